@@ -1,0 +1,52 @@
+//! The moves of a game.
+
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+use crate::Pos;
+
+/// A move. `x` is the column and `y` the row, from 0.
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[expect(missing_docs, reason = "each variant's sentence covers its fields")]
+pub enum Action {
+    /// Says that the round may begin.
+    Ready,
+    /// Gives up the round.
+    Resign,
+    /// Asks for the next round.
+    Again,
+    /// Opens a hidden cell.
+    Open { x: i64, y: i64 },
+    /// Opens the unflagged neighbours of a number that has all its flags.
+    Chord { x: i64, y: i64 },
+    /// Sets the mark on a hidden cell.
+    Mark { x: i64, y: i64, mark: Mark },
+    /// Lays a mine in the draft, or lifts it where `mine` is false.
+    Lay { x: i64, y: i64, mine: bool },
+    /// Chooses the cell that is opened when play begins.
+    Start { x: i64, y: i64 },
+    /// Lays the remaining mines.
+    Fill,
+    /// Replaces the draft with `rows` of `*` and `.`.
+    Load { rows: Vec<String>, start: Option<Pos> },
+    /// Empties the draft.
+    Clear,
+    /// Takes back the last change to the draft.
+    Undo,
+    /// Ends the laying.
+    Seal,
+}
+
+/// A sweeper's note on a hidden cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mark {
+    /// A mine: the cell cannot be opened.
+    Flag,
+    /// Only a reminder.
+    Question,
+    /// No mark.
+    None,
+}

@@ -1,0 +1,155 @@
+//! What a client sends, and how a server reads it.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use serde_with::skip_serializing_none;
+
+use crate::{Action, ErrorCode, PROTOCOL, PlayerId, Refusal, Token, minesweeper, printable};
+
+/// A number that a client puts on a request, and finds again on the one reply to it.
+pub type RequestId = i64;
+
+/// A message with the id of the request that it is, or answers.
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Envelope<M> {
+    /// The message itself.
+    #[serde(flatten)]
+    pub message: M,
+    /// The request's id, if it has one.
+    pub id: Option<RequestId>,
+}
+
+/// A request to the server.
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[expect(missing_docs, reason = "each variant's sentence covers its fields")]
+pub enum ClientMessage {
+    /// Comes first. Without a `token` the server makes a new player.
+    Hello { protocol: i64, name: String, token: Option<Token> },
+    /// Makes a room for `game` and takes its first seat.
+    Create { game: GameSettings },
+    /// Enters a room: in one's own seat, else in a free one unless `watch` is set.
+    Join {
+        room: String,
+        #[serde(default)]
+        watch: bool,
+    },
+    /// Makes a move.
+    Act { action: Action },
+    /// Shows others the cell that one points at. Without an id it gets no reply.
+    Cursor { x: i64, y: i64 },
+    /// Says something to the room.
+    Chat { text: String },
+    /// Wins the round against a player who has been away past the grace period.
+    Claim,
+    /// Takes `player` out of the room. Only the host may.
+    Remove { player: PlayerId },
+    /// Leaves the room and gives up the seat.
+    Leave,
+}
+
+/// Which game a room is for, and how it is played.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum GameSettings {
+    /// Minesweeper, in any mode.
+    Minesweeper(minesweeper::Settings),
+}
+
+impl ClientMessage {
+    /// Reads a text frame. Even a bad message keeps its id, so that the refusal can answer it.
+    pub fn decode(text: &str) -> Envelope<Result<Self, Refusal>> {
+        let error = match serde_json::from_str::<Envelope<Self>>(text) {
+            Ok(Envelope { message: Self::Hello { protocol, .. }, id }) if protocol != PROTOCOL => {
+                return Envelope { message: Err(unsupported(protocol)), id };
+            }
+            Ok(Envelope { message, id }) => return Envelope { message: Ok(message), id },
+            Err(error) => error,
+        };
+        let json: Value = serde_json::from_str(text).unwrap_or_default();
+        let refusal = match (json["type"].as_str(), json["protocol"].as_i64(), json["game"].as_object()) {
+            (Some("hello"), Some(protocol), _) if protocol != PROTOCOL => Some(unsupported(protocol)),
+            (Some("create"), _, Some(game)) => bad_settings(game),
+            _ => None,
+        };
+        let refusal = refusal.unwrap_or_else(|| ErrorCode::BadMessage.because(brief(&error)));
+        Envelope { message: Err(refusal), id: json["id"].as_i64() }
+    }
+}
+
+fn unsupported(protocol: i64) -> Refusal {
+    let message = format!("this server speaks protocol {PROTOCOL}, not {protocol}");
+    ErrorCode::UnsupportedProtocol.because(message)
+}
+
+/// Serde does not say which key held a bad value, so each is tried alone with the kind.
+fn bad_settings(game: &Map<String, Value>) -> Option<Refusal> {
+    ["kind"].into_iter().chain(game.keys().map(String::as_str)).find_map(|key| {
+        let alone = ["kind", key].into_iter().filter_map(|key| Some((key, game.get(key)?.clone())));
+        let error = serde_json::from_value::<GameSettings>(alone.collect()).err()?;
+        Some(ErrorCode::BadSettings.because(brief(&format_args!("{key}: {error}"))))
+    })
+}
+
+/// Errors quote the input, which may be long and may hold anything.
+fn brief(error: &impl ToString) -> String {
+    printable(&error.to_string()).chars().take(300).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn refusal(text: &str) -> (Option<RequestId>, ErrorCode, String) {
+        let Envelope { message, id } = ClientMessage::decode(text);
+        let Refusal { code, message } = message.unwrap_err();
+        (id, code, message)
+    }
+
+    #[test]
+    fn unknown_fields_are_passed_over() {
+        let decoded =
+            ClientMessage::decode(r#"{"type":"act","id":3,"new":1,"action":{"type":"seal","new":2}}"#);
+        assert_eq!(
+            decoded,
+            Envelope { message: Ok(ClientMessage::Act { action: Action::Seal }), id: Some(3) }
+        );
+    }
+
+    #[test]
+    fn junk_is_a_bad_message() {
+        let deep = "[".repeat(8000);
+        for junk in ["", "{", "null", "[]", r#"["leave"]"#, r#"{"type":"create"}"#, r#"{"id":"x"}"#, &deep] {
+            assert_eq!(refusal(junk).1, ErrorCode::BadMessage, "{junk}");
+        }
+    }
+
+    #[test]
+    fn a_bad_request_keeps_its_id() {
+        let (id, code, message) = refusal(r#"{"type":"act","id":7,"action":{"type":"dance"}}"#);
+        assert_eq!((id, code), (Some(7), ErrorCode::BadMessage));
+        assert!(message.contains("dance"), "{message}");
+    }
+
+    #[test]
+    fn a_bad_setting_is_named() {
+        for (game, key) in [
+            (r#"{"kind":"minesweeper","widht":8}"#, "widht"),
+            (r#"{"kind":"minesweeper","width":8,"mines":-1}"#, "mines"),
+            (r#"{"kind":"chess","board":1}"#, "kind"),
+            ("{}", "kind"),
+        ] {
+            let (_, code, message) = refusal(&format!(r#"{{"type":"create","game":{game}}}"#));
+            assert_eq!((code, message.split(':').next()), (ErrorCode::BadSettings, Some(key)));
+        }
+    }
+
+    #[test]
+    fn another_protocol_is_named_whatever_its_hello_holds() {
+        for hello in [r#"{"type":"hello","protocol":2,"name":"a"}"#, r#"{"type":"hello","protocol":2}"#] {
+            assert_eq!(refusal(hello).1, ErrorCode::UnsupportedProtocol);
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! What Sapper's server and clients say to each other.
+//!
+//! A client sends [`ClientMessage`]s and gets [`ServerMessage`]s, each in an [`Envelope`]. What it
+//! sees of a room is a [`State`] and some [`Board`]s, which arrive as a [`Snapshot`] and then as
+//! [`Diff`]s. A [`Replica`] adds those up.
+
+mod action;
+mod board;
+mod client;
+mod grid;
+mod ids;
+mod merge;
+pub mod minesweeper;
+mod refusal;
+mod server;
+mod state;
+mod text;
+mod view;
+
+pub use action::{Action, Mark};
+pub use board::{Board, BoardError, Run};
+pub use client::{ClientMessage, Envelope, GameSettings, RequestId};
+pub use grid::{Pos, Size};
+pub use ids::{IdError, PlayerId, RoomCode, Token};
+pub use merge::{Patch, patch_between};
+pub use refusal::{ErrorCode, Refusal};
+pub use server::ServerMessage;
+pub use state::{
+    Claim, Clock, Details, GameState, Member, Millis, Outcome, Phase, Role, RoomState, RoundResult, State,
+};
+pub use text::printable;
+pub use view::{Diff, Replica, ReplicaError, Snapshot};
+
+/// The version of the protocol that this crate speaks.
+pub const PROTOCOL: i64 = 1;
+
+/// The longest message that a client may send.
+pub const MAX_MESSAGE_BYTES: usize = 16 * 1024;
+
+/// Either end pings once it has heard nothing for this long.
+pub const PING_AFTER: std::time::Duration = std::time::Duration::from_secs(10);
+
+/// Either end takes the other for dead once it has heard nothing for this long.
+pub const DEAD_AFTER: std::time::Duration = std::time::Duration::from_secs(25);

@@ -1,0 +1,34 @@
+//! Keeps other people's text from steering a terminal or a log.
+
+/// `text` without control characters or invisible marks that reorder or pad it. Line breaks and
+/// other white space become plain spaces, and the ends are trimmed.
+pub fn printable(text: &str) -> String {
+    let spaced = text.chars().map(|c| if c.is_whitespace() { ' ' } else { c });
+    spaced.filter(|&c| !c.is_control() && !is_invisible(c)).collect::<String>().trim().to_owned()
+}
+
+/// The two joiners, U+200C and U+200D, stay: emoji and several scripts are spelled with them.
+fn is_invisible(c: char) -> bool {
+    matches!(
+        c,
+        '\u{ad}' | '\u{61c}' | '\u{180e}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}'
+            | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{fff9}'..='\u{fffb}'
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn controls_and_direction_marks_go() {
+        assert_eq!(printable(" Ёж\x1b[2J\x07\u{9b}\u{202e}\nb\0 "), "Ёж[2J b");
+    }
+
+    #[test]
+    fn real_writing_stays() {
+        for text in ["<b>ann</b>", "扫雷", "e\u{301}", "👩\u{200d}🚀", "O'Neil; --"] {
+            assert_eq!(printable(text), text);
+        }
+    }
+}
