@@ -1,0 +1,156 @@
+//! A layout while it is being laid.
+
+use std::collections::VecDeque;
+
+use sapper_protocol::{Action, ErrorCode, Pos, Refusal};
+use serde::{Deserialize, Serialize};
+
+use super::{Config, Fill, Layout, locate, not_allowed};
+use crate::{Job, Progress, Supply};
+
+/// Undo reaches back this many changes, or fewer where they add up to more than [`UNDO_CELLS`].
+const UNDO_STEPS: usize = 200;
+const UNDO_CELLS: usize = 20_000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Draft {
+    mines: usize,
+    layout: Layout,
+    start: Option<usize>,
+    history: VecDeque<Change>,
+}
+
+/// Turning the cells over and setting the start makes a change, or takes one back.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Change {
+    turned: Vec<usize>,
+    start: Option<usize>,
+}
+
+impl Draft {
+    /// Takes the layout out of the settings, so that it is the draft of one round only.
+    pub(super) fn new(config: &mut Config) -> Self {
+        Self {
+            mines: config.mines,
+            layout: config.layout.take().unwrap_or_else(|| Layout::empty(config.size)),
+            start: config.start.take().and_then(|start| config.size.cell(start)),
+            history: VecDeque::new(),
+        }
+    }
+
+    pub(super) fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    pub(super) fn start(&self) -> Option<Pos> {
+        self.start.map(|start| self.layout.size().pos(start))
+    }
+
+    pub(super) fn mines_to_lay(&self) -> usize {
+        self.mines - self.layout.mines()
+    }
+
+    /// `None` for an action that is not an edit.
+    pub(super) fn edit(
+        &mut self,
+        action: &Action,
+        supply: Option<&Supply>,
+    ) -> Option<Result<Progress, Refusal>> {
+        let edited = match (action, supply) {
+            (&Action::Lay { x, y, mine }, _) => self.lay(Pos::new(x, y), mine),
+            (&Action::Start { x, y }, _) => self.replace(&self.layout.clone(), Some(Pos::new(x, y))),
+            (Action::Load { rows, start }, _) => Layout::from_rows(rows)
+                .map_err(|error| bad_layout(error.to_string()))
+                .and_then(|layout| self.replace(&layout, *start)),
+            (Action::Clear, _) => self.replace(&Layout::empty(self.layout.size()), None),
+            (Action::Undo, _) => self.undo(),
+            (Action::Fill, Some(Supply::Layout { layout, start })) => self.replace(layout, *start),
+            (Action::Fill, _) => {
+                let fill = Fill { draft: self.layout.clone(), mines: self.mines, start: self.start };
+                return Some(Ok(Progress::Needs(Job::Fill(fill))));
+            }
+            _ => return None,
+        };
+        Some(edited.map(|()| Progress::Done))
+    }
+
+    pub(super) fn check_complete(&self) -> Result<(), Refusal> {
+        let (laid, mines) = (self.layout.mines(), self.mines);
+        if laid < mines {
+            return Err(bad_layout(format!("only {laid} of {mines} mines are laid; lay the rest, or fill")));
+        }
+        Ok(())
+    }
+
+    /// A sealed draft is never edited again.
+    pub(super) fn forget_history(&mut self) {
+        self.history = VecDeque::new();
+    }
+
+    fn lay(&mut self, pos: Pos, mine: bool) -> Result<(), Refusal> {
+        let cell = locate(self.layout.size(), pos)?;
+        if self.layout.is_mine(cell) == mine {
+            return Ok(());
+        }
+        if self.start == Some(cell) {
+            return Err(bad_layout(format!("{pos} is the start; move the start first")));
+        }
+        if mine && self.mines_to_lay() == 0 {
+            return Err(bad_layout(format!("all {} mines are laid; lift one first", self.mines)));
+        }
+        self.record(Change { turned: vec![cell], start: self.start });
+        Ok(())
+    }
+
+    fn replace(&mut self, layout: &Layout, start: Option<Pos>) -> Result<(), Refusal> {
+        let size = self.layout.size();
+        if layout.size() != size {
+            return Err(bad_layout(format!("this room's board is {size}, not {}", layout.size())));
+        }
+        if layout.mines() > self.mines {
+            return Err(bad_layout(format!(
+                "this room's board has {} mines, not {}",
+                self.mines,
+                layout.mines()
+            )));
+        }
+        let start = start.map(|start| locate(size, start)).transpose()?;
+        if let Some(cell) = start.filter(|&cell| layout.is_mine(cell)) {
+            return Err(bad_layout(format!("{} holds a mine; start on a safe cell", size.pos(cell))));
+        }
+        let differs = |&cell: &usize| layout.is_mine(cell) != self.layout.is_mine(cell);
+        let turned: Vec<usize> = (0..size.area()).filter(differs).collect();
+        if !turned.is_empty() || start != self.start {
+            self.record(Change { turned, start });
+        }
+        Ok(())
+    }
+
+    fn undo(&mut self) -> Result<(), Refusal> {
+        let Some(change) = self.history.pop_back() else { return not_allowed("there is nothing to undo") };
+        self.make(change);
+        Ok(())
+    }
+
+    fn record(&mut self, change: Change) {
+        let inverse = self.make(change);
+        self.history.push_back(inverse);
+        while self.history.len() > UNDO_STEPS
+            || self.history.iter().map(|change| change.turned.len()).sum::<usize>() > UNDO_CELLS
+        {
+            self.history.pop_front();
+        }
+    }
+
+    /// Returns the change that takes this one back.
+    fn make(&mut self, Change { turned, start }: Change) -> Change {
+        for &cell in &turned {
+            self.layout.set(cell, !self.layout.is_mine(cell));
+        }
+        Change { turned, start: std::mem::replace(&mut self.start, start) }
+    }
+}
+
+fn bad_layout(why: String) -> Refusal {
+    ErrorCode::BadLayout.because(why)
+}

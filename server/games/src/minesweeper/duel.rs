@@ -1,0 +1,226 @@
+//! One player lays the mines, the other sweeps, and then they swap.
+
+use sapper_protocol::minesweeper::{FIELD, LAYOUT, Sweep, commitment};
+use sapper_protocol::{
+    Action, Details, GameState, Millis, Outcome, Phase, PlayerId, Pos, Refusal, Role, RoundResult,
+};
+use serde::{Deserialize, Serialize};
+
+use super::attempt::{Attempt, Move};
+use super::draft::Draft;
+use super::score::Score;
+use super::{Config, not_allowed};
+use crate::{Job, Progress, Rules, Seat, Supply, View};
+
+/// Minesweeper on a board that the opponent laid.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Duel {
+    config: Config,
+    number: u32,
+    layer: Option<PlayerId>,
+    sweeper: Option<PlayerId>,
+    round: Round,
+    score: Score,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Round {
+    draft: Draft,
+    seal: Option<Seal>,
+    attempt: Attempt,
+    winner: Option<PlayerId>,
+    wants_again: Vec<PlayerId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Seal {
+    salt: String,
+    commitment: String,
+}
+
+impl Round {
+    fn new(config: &mut Config) -> Self {
+        let attempt = Attempt::new(config.size, config.rules);
+        Self { draft: Draft::new(config), seal: None, attempt, winner: None, wants_again: Vec::new() }
+    }
+}
+
+impl Duel {
+    pub(crate) fn new(mut config: Config) -> Self {
+        let round = Round::new(&mut config);
+        Self { config, number: 1, layer: None, sweeper: None, round, score: Score::default() }
+    }
+
+    fn role(&self, player: PlayerId) -> Role {
+        if self.layer == Some(player) { Role::Layer } else { Role::Sweeper }
+    }
+
+    fn lay(&mut self, action: &Action, supply: Option<&Supply>) -> Result<Progress, Refusal> {
+        let Round { draft, seal, attempt, .. } = &mut self.round;
+        if *action != Action::Seal {
+            return draft.edit(action, supply).unwrap_or_else(|| not_allowed("lay the mines and seal first"));
+        }
+        draft.check_complete()?;
+        let Some(Supply::Salt(salt)) = supply else { return Ok(Progress::Needs(Job::Salt)) };
+        let commitment = commitment(salt, draft.layout().board(), draft.start());
+        *seal = Some(Seal { salt: salt.clone(), commitment });
+        attempt.arm(draft.layout().clone());
+        draft.forget_history();
+        Ok(Progress::Done)
+    }
+
+    /// Lets `change` work on the attempt, and scores the round if that ends it.
+    fn advance(&mut self, conceded: bool, change: impl FnOnce(&mut Attempt)) {
+        let attempt = &mut self.round.attempt;
+        change(attempt);
+        if let (Some(outcome), Some(clock), Some(player)) = (attempt.outcome(), attempt.clock(), self.sweeper)
+        {
+            let cleared = outcome == Outcome::Cleared;
+            self.round.winner = if cleared || conceded { self.sweeper } else { self.layer };
+            let time_ms = clock.elapsed_ms(clock.started_ms);
+            self.score.record(Sweep { player, cleared, conceded, time_ms, cells: attempt.field().opened() });
+        }
+    }
+
+    fn resign(&mut self, player: PlayerId, now: Millis) {
+        self.advance(self.role(player) == Role::Layer, |attempt| attempt.end(Outcome::Resigned, now));
+    }
+
+    fn again(&mut self, player: PlayerId) {
+        if !self.round.wants_again.contains(&player) {
+            self.round.wants_again.push(player);
+        }
+        if self.round.wants_again.len() == 2 {
+            self.number = self.number.saturating_add(1);
+            std::mem::swap(&mut self.layer, &mut self.sweeper);
+            self.round = Round::new(&mut self.config);
+            self.score.begin_round();
+        }
+    }
+}
+
+impl Rules for Duel {
+    fn has_free_seat(&self) -> bool {
+        self.layer.is_none() || self.sweeper.is_none()
+    }
+
+    fn sit(&mut self, player: PlayerId) {
+        let seat = if self.layer.is_none() { &mut self.layer } else { &mut self.sweeper };
+        *seat = Some(player);
+        self.score.keep_for(self.layer.into_iter().chain(self.sweeper));
+    }
+
+    fn leave(&mut self, player: PlayerId, now: Millis) {
+        match (self.phase(), self.role(player)) {
+            (Phase::Playing, _) => self.resign(player, now),
+            // Whoever has seen the layout could otherwise come back to sweep it.
+            (Phase::Laying | Phase::Waiting, Role::Layer) => self.round = Round::new(&mut self.config),
+            _ => self.round.wants_again.retain(|&other| other != player),
+        }
+        self.layer.take_if(|layer| *layer == player);
+        self.sweeper.take_if(|sweeper| *sweeper == player);
+    }
+
+    fn seat(&self, player: PlayerId) -> Seat {
+        let role = self.role(player);
+        let ready = match self.phase() {
+            Phase::Laying => false,
+            Phase::Waiting => role == Role::Layer,
+            Phase::Over => self.round.wants_again.contains(&player),
+            _ => true,
+        };
+        Seat { role, ready }
+    }
+
+    fn phase(&self) -> Phase {
+        match (&self.round.seal, self.round.attempt.clock(), self.round.attempt.outcome()) {
+            (None, ..) => Phase::Laying,
+            (_, None, _) => Phase::Waiting,
+            (_, _, None) => Phase::Playing,
+            _ => Phase::Over,
+        }
+    }
+
+    fn act(
+        &mut self,
+        player: PlayerId,
+        action: &Action,
+        supply: Option<&Supply>,
+        now: Millis,
+    ) -> Result<Progress, Refusal> {
+        match (self.phase(), self.role(player), action) {
+            (Phase::Laying, Role::Layer, _) => return self.lay(action, supply),
+            (Phase::Laying, ..) => return not_allowed("the mines are still being laid; wait for the seal"),
+            (Phase::Waiting, Role::Sweeper, Action::Ready) => {
+                let start = self.round.draft.start();
+                self.advance(false, |attempt| {
+                    attempt.start_clock(now);
+                    attempt.open_start(start, now);
+                });
+            }
+            (Phase::Waiting, Role::Sweeper, _) => return not_allowed("say ready to begin the sweep"),
+            (Phase::Waiting, _, Action::Ready) => {}
+            (Phase::Playing, _, Action::Resign) => self.resign(player, now),
+            (Phase::Playing, Role::Sweeper, _) => match Move::read(action, self.config.size).transpose()? {
+                Some(step) => self.advance(false, |attempt| attempt.play(step, now)),
+                None => return not_allowed("you are sweeping: open, flag, chord or resign"),
+            },
+            (Phase::Over, _, Action::Again) => self.again(player),
+            (Phase::Over, ..) => return not_allowed("the round is over; play again for a new one"),
+            _ => return not_allowed("the board is sealed, and it is the sweeper's move"),
+        }
+        Ok(Progress::Done)
+    }
+
+    fn deadline(&self) -> Option<Millis> {
+        self.round.attempt.deadline()
+    }
+
+    fn reach_deadline(&mut self) {
+        if let Some(deadline) = self.deadline() {
+            self.advance(false, |attempt| attempt.end(Outcome::Timeout, deadline));
+        }
+    }
+
+    fn awaited(&self) -> Option<PlayerId> {
+        self.sweeper.filter(|_| self.phase() == Phase::Playing)
+    }
+
+    fn shares_cursor(&self, player: PlayerId, pos: Pos) -> bool {
+        self.awaited() == Some(player) && self.config.size.cell(pos).is_some()
+    }
+
+    fn view(&self, viewer: Option<PlayerId>) -> View<'_> {
+        let Round { draft, seal, attempt, winner, .. } = &self.round;
+        let (phase, role) = (self.phase(), viewer.map_or(Role::Watcher, |player| self.role(player)));
+        let knows_mines = role == Role::Layer || phase == Phase::Over;
+
+        let mut details = self.config.state();
+        attempt.describe(&mut details);
+        if (phase, role) == (Phase::Laying, Role::Layer) {
+            details.mines_left = draft.mines_to_lay() as i64;
+        }
+        details.start = draft.start().filter(|_| knows_mines || phase == Phase::Playing);
+        details.commitment = seal.as_ref().map(|seal| seal.commitment.clone());
+        details.sweeps = self.score.sweeps().to_vec();
+        details.pair_winner = self.score.pair_winner();
+
+        let result = attempt.outcome().map(|outcome| RoundResult {
+            outcome,
+            winners: Vec::from_iter(*winner),
+            salt: seal.as_ref().map(|seal| seal.salt.clone()),
+        });
+        let mut boards = vec![(FIELD, attempt.field().board())];
+        boards.extend(knows_mines.then(|| (LAYOUT, draft.layout().board())));
+        let state = GameState {
+            details: Details::Minesweeper(Box::new(details)),
+            phase,
+            round: self.number,
+            role,
+            clock: attempt.clock(),
+            scores: Some(self.score.pairs_won().clone()),
+            result,
+        };
+        View { state, boards }
+    }
+}

@@ -1,0 +1,100 @@
+//! The board as a sweeper sees it.
+
+use sapper_protocol::minesweeper::cell::{self, EXPLODED, FLAG, HIDDEN, MINE, QUESTION, WRONG_FLAG};
+use sapper_protocol::{Board, Mark, Size};
+use serde::{Deserialize, Serialize};
+
+use super::Layout;
+
+/// Holds no secret: a cell's content comes from the [`Layout`] at the moment it is opened.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Field {
+    board: Board,
+    opened: usize,
+    flags: usize,
+    exploded: bool,
+}
+
+impl Field {
+    pub(super) fn new(size: Size) -> Self {
+        Self { board: Board::filled(size, HIDDEN), opened: 0, flags: 0, exploded: false }
+    }
+
+    pub(super) fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// How many safe cells are open.
+    pub(super) fn opened(&self) -> usize {
+        self.opened
+    }
+
+    pub(super) fn flags(&self) -> usize {
+        self.flags
+    }
+
+    pub(super) fn has_exploded(&self) -> bool {
+        self.exploded
+    }
+
+    pub(super) fn can_open(&self, cell: usize) -> bool {
+        matches!(self.board[cell], HIDDEN | QUESTION)
+    }
+
+    pub(super) fn flags_exactly(&self, layout: &Layout) -> bool {
+        self.flags == layout.mines() && layout.mine_cells().all(|cell| self.board[cell] == FLAG)
+    }
+
+    pub(super) fn mark(&mut self, cell: usize, mark: Mark) {
+        let was_flagged = self.board[cell] == FLAG;
+        if was_flagged || self.can_open(cell) {
+            self.flags = self.flags + usize::from(mark == Mark::Flag) - usize::from(was_flagged);
+            self.board[cell] = match mark {
+                Mark::Flag => FLAG,
+                Mark::Question => QUESTION,
+                Mark::None => HIDDEN,
+            };
+        }
+    }
+
+    pub(super) fn open(&mut self, cell: usize, layout: &Layout, cascade: bool) {
+        let mut due = vec![cell];
+        while let Some(cell) = due.pop() {
+            if !self.can_open(cell) {
+                continue;
+            }
+            if layout.is_mine(cell) {
+                self.board[cell] = EXPLODED;
+                self.exploded = true;
+                continue;
+            }
+            self.board[cell] = layout.board()[cell];
+            self.opened += 1;
+            if cascade && self.board[cell] == b'0' {
+                due.extend(layout.size().neighbours(cell).filter(|&other| self.can_open(other)));
+            }
+        }
+    }
+
+    pub(super) fn chord(&mut self, cell: usize, layout: &Layout, cascade: bool) {
+        let around = layout.size().neighbours(cell);
+        let flags = around.clone().filter(|&other| self.board[other] == FLAG).count();
+        if cell::number(self.board[cell]).map(usize::from) == Some(flags) {
+            around.for_each(|other| self.open(other, layout, cascade));
+        }
+    }
+
+    pub(super) fn show_win(&mut self, layout: &Layout) {
+        layout.mine_cells().for_each(|cell| self.mark(cell, Mark::Flag));
+    }
+
+    pub(super) fn show_loss(&mut self, layout: &Layout) {
+        for cell in 0..layout.size().area() {
+            match (self.board[cell], layout.is_mine(cell)) {
+                (HIDDEN | QUESTION, true) => self.board[cell] = MINE,
+                (FLAG, false) => self.board[cell] = WRONG_FLAG,
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! The rules, played through the interface that a room uses.
+#![expect(clippy::unwrap_used, clippy::panic, reason = "test helpers fail by panicking")]
+
+mod duel;
+mod model;
+mod solo;
+mod table;

@@ -1,0 +1,98 @@
+//! A game with a clock and a generator beside it.
+
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
+use sapper_games::{Game, Progress};
+use sapper_protocol::minesweeper::{FIELD, State};
+use sapper_protocol::{
+    Action, Details, ErrorCode, GameSettings, GameState, Mark, Millis, Outcome, PlayerId, Refusal,
+};
+use serde_json::Value;
+
+pub(crate) const ANN: PlayerId = PlayerId::from_number(1);
+pub(crate) const BOB: PlayerId = PlayerId::from_number(2);
+pub(crate) const EVE: PlayerId = PlayerId::from_number(3);
+
+pub(crate) struct Table {
+    pub(crate) game: Game,
+    pub(crate) now: Millis,
+    pub(crate) rng: ChaCha8Rng,
+}
+
+impl Table {
+    /// Ann sits first, and Bob too where there is a seat for him.
+    pub(crate) fn new(settings: Value) -> Self {
+        let settings = GameSettings::Minesweeper(serde_json::from_value(settings).unwrap());
+        let mut game = Game::new(&settings, 0).unwrap();
+        game.rules_mut().sit(ANN);
+        if game.rules().has_free_seat() {
+            game.rules_mut().sit(BOB);
+        }
+        Self { game, now: 0, rng: ChaCha8Rng::seed_from_u64(1) }
+    }
+
+    pub(crate) fn try_act(&mut self, player: PlayerId, action: &Action) -> Result<(), Refusal> {
+        let rules = self.game.rules_mut();
+        if let Progress::Needs(job) = rules.act(player, action, None, self.now)? {
+            let supply = job.run(&mut self.rng)?;
+            assert_eq!(rules.act(player, action, Some(&supply), self.now)?, Progress::Done);
+        }
+        Ok(())
+    }
+
+    #[track_caller]
+    pub(crate) fn play(&mut self, player: PlayerId, actions: impl IntoIterator<Item = Action>) -> &mut Self {
+        for action in actions {
+            self.try_act(player, &action).unwrap();
+        }
+        self
+    }
+
+    #[track_caller]
+    pub(crate) fn refusal(&mut self, player: PlayerId, action: Action) -> ErrorCode {
+        let before = self.game.clone();
+        let code = self.try_act(player, &action).unwrap_err().code;
+        assert_eq!(self.game, before, "a refusal changed the game");
+        code
+    }
+
+    pub(crate) fn state(&self, viewer: Option<PlayerId>) -> GameState {
+        self.game.rules().view(viewer).state
+    }
+
+    pub(crate) fn details(&self, viewer: Option<PlayerId>) -> State {
+        match self.state(viewer).details {
+            Details::Minesweeper(details) => *details,
+            other => panic!("{other:?}"),
+        }
+    }
+
+    pub(crate) fn board(&self, viewer: Option<PlayerId>, name: &str) -> Option<Vec<String>> {
+        let boards = self.game.rules().view(viewer).boards;
+        boards.iter().find(|board| board.0 == name).map(|board| board.1.rows())
+    }
+
+    pub(crate) fn field(&self) -> Vec<String> {
+        self.board(None, FIELD).unwrap()
+    }
+
+    pub(crate) fn result(&self) -> Option<(Outcome, Vec<PlayerId>)> {
+        self.state(None).result.map(|result| (result.outcome, result.winners))
+    }
+}
+
+pub(crate) fn open(x: i64, y: i64) -> Action {
+    Action::Open { x, y }
+}
+
+pub(crate) fn flag(x: i64, y: i64) -> Action {
+    Action::Mark { x, y, mark: Mark::Flag }
+}
+
+pub(crate) fn lay(x: i64, y: i64) -> Action {
+    Action::Lay { x, y, mine: true }
+}
+
+pub(crate) fn load(rows: &[&str], start: Option<[i64; 2]>) -> Action {
+    Action::Load { rows: rows.iter().map(|&row| row.into()).collect(), start: start.map(Into::into) }
+}
