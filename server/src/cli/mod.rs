@@ -1,0 +1,107 @@
+//! The `sapper-server` program.
+
+mod args;
+mod settings_file;
+
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+
+use args::{Args, Chore, LogFormat};
+use tracing_subscriber::EnvFilter;
+
+use crate::store::{OpenError, Sqlite};
+use crate::{ListenError, Server, Tls, TlsError, listen, stop_signal};
+
+/// Descriptors kept free for the store, the listeners and connections that are being turned away.
+const SPARE_FILES: u64 = 128;
+
+#[derive(Debug, thiserror::Error)]
+enum Error {
+    #[error(transparent)]
+    Settings(#[from] settings_file::SettingsFileError),
+    #[error(transparent)]
+    Store(#[from] OpenError),
+    #[error(transparent)]
+    Listen(#[from] ListenError),
+    #[error(transparent)]
+    Tls(#[from] TlsError),
+    #[error("there is no home folder to keep the data in; give --data")]
+    NoHome(#[from] etcetera::HomeDirError),
+    #[error(transparent)]
+    System(#[from] io::Error),
+}
+
+/// Runs the server as the command line says, until it is asked to stop.
+pub fn main() -> ExitCode {
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            let _ = writeln!(io::stderr(), "sapper-server: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run() -> Result<(), Error> {
+    let args = Args::read()?;
+    if let Some(Chore::Backup { file }) = &args.chore {
+        Sqlite::back_up(&args.data_folder()?, file)?;
+        return Ok(writeln!(io::stdout(), "wrote {}", file.display())?);
+    }
+    start_logging(args.log_format);
+    let runtime = tokio::runtime::Runtime::new()?;
+    let served = runtime.block_on(serve(args));
+    runtime.shutdown_background();
+    served
+}
+
+async fn serve(mut args: Args) -> Result<(), Error> {
+    let stop = stop_signal()?;
+    fit_file_limit(&mut args.config.limits.max_connections)?;
+    let tls_files = args.tls_cert.as_ref().zip(args.tls_key.as_ref());
+    let tls = tls_files.map(|(chain, key)| Tls::from_pem_files(chain, key)).transpose()?;
+    let data = args.data_folder()?;
+    let store = Sqlite::open(&data)?;
+    let (listener, metrics) = (listen(args.listen)?, args.metrics.map(listen).transpose()?);
+
+    let scheme = if tls.is_some() { "https" } else { "http" };
+    let mut greeting = format!("listening on {scheme}://{}\n", listener.local_addr()?);
+    tracing::info!(data = %data.display(), version = env!("CARGO_PKG_VERSION"), "started");
+    let server = Server::start(store, args.config);
+    server.serve(listener, tls);
+    if let Some(metrics) = metrics {
+        greeting += &format!("metrics at http://{}/metrics\n", metrics.local_addr()?);
+        server.serve_metrics(metrics);
+    }
+    // A closed standard output is no reason not to serve.
+    let _ = io::stdout().write_all(greeting.as_bytes());
+
+    stop.await;
+    tracing::info!("stopping");
+    server.stop().await;
+    Ok(())
+}
+
+fn start_logging(format: LogFormat) {
+    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new("info"));
+    let logs = tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_writer(io::stderr)
+        // Its report of a failed write would panic where the log lies on the full disk too.
+        .log_internal_errors(false);
+    match format {
+        LogFormat::Text => logs.with_ansi(io::stderr().is_terminal()).init(),
+        LogFormat::Json => logs.json().flatten_event(true).init(),
+    }
+}
+
+/// Raises the limit on open files, and lowers `max_connections` where that is not enough.
+fn fit_file_limit(max_connections: &mut u32) -> io::Result<()> {
+    let wanted = u64::from(*max_connections) + SPARE_FILES;
+    let allowed = rlimit::increase_nofile_limit(wanted)?;
+    if allowed < wanted {
+        *max_connections = allowed.saturating_sub(SPARE_FILES).max(1) as u32;
+        tracing::warn!(max_connections, open_files = allowed, "the limit on open files caps the connections");
+    }
+    Ok(())
+}

@@ -1,0 +1,72 @@
+//! Reads a TOML file whose keys are flags. Each value is checked by its flag's own parser.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use toml::{Spanned, Value};
+
+const MAX_BYTES: u64 = 1 << 20;
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum SettingsFileError {
+    #[error("cannot read {path}: {cause}")]
+    Unreadable { path: PathBuf, cause: std::io::Error },
+    #[error("{path}, line {line}: {cause}")]
+    Mistake { path: PathBuf, line: usize, cause: String },
+}
+
+/// The values that the file gives, by the id of their flag.
+pub(super) fn read(
+    path: &Path,
+    flags: &clap::Command,
+) -> Result<Vec<(String, Vec<String>)>, SettingsFileError> {
+    let text = read_text(path).map_err(|cause| SettingsFileError::Unreadable { path: path.into(), cause })?;
+    let mistake = |offset: usize, cause: String| {
+        let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        SettingsFileError::Mistake { path: path.into(), line, cause: sapper_protocol::printable(&cause) }
+    };
+    let table: BTreeMap<Spanned<String>, Value> = toml::from_str(&text)
+        .map_err(|error| mistake(error.span().map_or(0, |span| span.start), error.message().to_owned()))?;
+    let checked = |(key, value): (Spanned<String>, Value)| {
+        setting(flags, key.get_ref(), value).map_err(|cause| mistake(key.span().start, cause))
+    };
+    table.into_iter().map(checked).collect()
+}
+
+/// Notepad writes a byte order mark, and sometimes UTF-16.
+fn read_text(path: &Path) -> std::io::Result<String> {
+    let mut bytes = Vec::new();
+    if File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
+        return Err(std::io::Error::other("it is longer than 1 MiB"));
+    }
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+fn setting(flags: &clap::Command, key: &str, value: Value) -> Result<(String, Vec<String>), String> {
+    let id = key.replace('-', "_");
+    let known = flags.get_arguments().find(|flag| flag.get_id() == &id && id != "config");
+    let flag = known.ok_or_else(|| format!("{key} is not a setting; --help lists them"))?;
+    let values = match value {
+        Value::Array(values) if matches!(flag.get_action(), clap::ArgAction::Append) => values,
+        value => vec![value],
+    };
+    let checked = |value| {
+        let text = match value {
+            Value::String(text) => text,
+            Value::Integer(number) => number.to_string(),
+            Value::Boolean(switch) => switch.to_string(),
+            other => return Err(format!("{key} cannot be of type {}", other.type_str())),
+        };
+        let alone = clap::Arg::new("value").value_parser(flag.get_value_parser().clone());
+        match clap::Command::new("").arg(alone).try_get_matches_from(["", "--", &text]) {
+            Ok(_) => Ok(text),
+            Err(error) => {
+                let why = std::error::Error::source(&error).map_or("see --help".into(), ToString::to_string);
+                Err(format!("{key} cannot be {text:?}: {why}"))
+            }
+        }
+    };
+    values.into_iter().map(checked).collect::<Result<_, _>>().map(|values| (id, values))
+}

@@ -1,0 +1,38 @@
+//! Sapper's server, as a library: a [`Server`] is handed its [`store::Store`] and its listeners.
+//!
+//! A move travels one way: socket, room, rules, store, each member's view, sockets.
+//!
+//! ```
+//! use sapper_server::store::Sqlite;
+//! use sapper_server::{Config, Server};
+//!
+//! # #[tokio::main]
+//! # async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! # let folder = tempfile::tempdir()?;
+//! let server = Server::start(Sqlite::open(folder.path())?, Config::default());
+//! server.serve(sapper_server::listen("127.0.0.1:0".parse()?)?, None);
+//! server.stop().await;
+//! # Ok(())
+//! # }
+//! ```
+
+pub mod cli;
+mod clock;
+mod config;
+mod metrics;
+mod net;
+mod room;
+mod server;
+pub mod store;
+
+pub use config::{Config, Limits, PublicUrl, PublicUrlError};
+pub use net::{ListenError, Tls, TlsError, listen};
+pub use server::{Server, stop_signal};
+
+/// The port that a server listens on unless told otherwise.
+pub const DEFAULT_PORT: u16 = 7878;
+
+/// Locks state that no panic can leave half changed, so poisoning is of no interest.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

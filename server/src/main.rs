@@ -1,0 +1,5 @@
+//! The `sapper-server` program.
+
+fn main() -> std::process::ExitCode {
+    sapper_server::cli::main()
+}

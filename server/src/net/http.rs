@@ -1,0 +1,103 @@
+//! The routes.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::extract::{Path, Request, State, WebSocketUpgrade};
+use axum::http::header::CONNECTION;
+use axum::http::{HeaderMap, StatusCode};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::{Extension, Router};
+use sapper_protocol::RoomCode;
+use tokio::time::timeout;
+
+use super::gate::Busy;
+use super::headers::{client_address, is_origin_allowed};
+use super::listener::Peer;
+use super::{Site, session};
+
+/// Requests are small. The library's default would cost 128 KiB a connection.
+const READ_BUFFER_BYTES: usize = 1024;
+const HEALTH_PATIENCE: Duration = Duration::from_secs(3);
+
+pub(crate) fn routes(site: Arc<Site>) -> Router {
+    Router::new()
+        .route("/", get(home))
+        .route("/r/{code}", get(invite))
+        .route("/r/{code}/", get(invite))
+        .route("/ws", get(upgrade))
+        .route("/healthz", get(health))
+        .layer(middleware::from_fn(turn_away_if_busy))
+        .with_state(site)
+}
+
+async fn turn_away_if_busy(Extension(peer): Extension<Peer>, request: Request, next: Next) -> Response {
+    match peer.pass {
+        Ok(_) => next.run(request).await,
+        Err(busy) => busy.into_response(),
+    }
+}
+
+impl IntoResponse for Busy {
+    fn into_response(self) -> Response {
+        let status = match self {
+            Self::Server(_) => StatusCode::SERVICE_UNAVAILABLE,
+            Self::Address(_) => StatusCode::TOO_MANY_REQUESTS,
+        };
+        (status, [(CONNECTION, "close")], format!("{self}\n")).into_response()
+    }
+}
+
+async fn home() -> &'static str {
+    "This is a Sapper server. To lay mines for a friend, run:\n\n    sapper new --server THIS-ADDRESS\n"
+}
+
+/// Says nothing of whether the room exists, so codes cannot be tried here.
+async fn invite(Path(code): Path<String>) -> (StatusCode, String) {
+    match code.parse::<RoomCode>() {
+        Ok(code) => {
+            let invitation = format!("You are invited to Minesweeper in room {code}. To play, run:");
+            (StatusCode::OK, format!("{invitation}\n\n    sapper join THIS-LINK\n"))
+        }
+        Err(error) => (StatusCode::NOT_FOUND, format!("This link is incomplete: {error}.\n")),
+    }
+}
+
+async fn health(State(site): State<Arc<Site>>) -> (StatusCode, String) {
+    let services = &site.services;
+    match timeout(HEALTH_PATIENCE, services.store.mark_time(services.clock.now())).await {
+        Ok(Ok(())) => (StatusCode::OK, "ok\n".into()),
+        Ok(Err(error)) => (StatusCode::SERVICE_UNAVAILABLE, format!("{error}\n")),
+        Err(_) => (StatusCode::SERVICE_UNAVAILABLE, "the server's store does not answer\n".into()),
+    }
+}
+
+async fn upgrade(
+    State(site): State<Arc<Site>>,
+    Extension(peer): Extension<Peer>,
+    headers: HeaderMap,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    let config = &site.services.config;
+    if !is_origin_allowed(config, &headers) {
+        return (StatusCode::FORBIDDEN, "pages of that origin may not connect here\n").into_response();
+    }
+    let forwarded = || site.gate.pass(client_address(config, peer.address, &headers)).map(Arc::new);
+    let pass = match peer.pass.clone().and_then(|own| own.map_or_else(forwarded, Ok)) {
+        Ok(pass) => pass,
+        Err(busy) => {
+            site.services.metrics.connections_refused.inc();
+            return busy.into_response();
+        }
+    };
+    let most = config.limits.max_message_bytes as usize;
+    let awaited_at_shutdown = site.services.tasks.token();
+    upgrade.read_buffer_size(READ_BUFFER_BYTES).max_message_size(most).max_frame_size(most).on_upgrade(
+        move |socket| async move {
+            session::run(socket, &site, &pass).await;
+            drop((peer, awaited_at_shutdown));
+        },
+    )
+}

@@ -1,0 +1,164 @@
+//! Takes connections and speaks HTTP on them. `axum::serve` would do neither within limits.
+
+use std::io;
+use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::routing::get;
+use axum::{Extension, Router};
+use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::net::{TcpListener, TcpSocket, TcpStream};
+use tokio::sync::OwnedSemaphorePermit;
+use tokio::time::{sleep, timeout};
+
+use super::gate::{Busy, Pass};
+use super::headers::is_trusted_proxy;
+use super::{Site, Tls, http};
+use crate::server::Services;
+
+/// Lets everyone reconnect at once after a restart.
+const BACKLOG: u32 = 4096;
+const MAX_HEADER_BYTES: usize = 32 * 1024;
+
+/// Ends a connection that neither becomes a WebSocket nor goes away.
+const HTTP_LIFETIME: Duration = Duration::from_secs(120);
+
+/// A port cannot be listened on.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot listen on {address}: {}", self.advice())]
+pub struct ListenError {
+    address: SocketAddr,
+    cause: io::Error,
+}
+
+impl ListenError {
+    /// Whether another program has the port.
+    pub fn is_in_use(&self) -> bool {
+        self.cause.kind() == io::ErrorKind::AddrInUse
+    }
+
+    fn advice(&self) -> String {
+        if self.is_in_use() {
+            "the port is in use; stop what is using it, or choose another with --listen".into()
+        } else {
+            format!("{}; choose another address with --listen", self.cause)
+        }
+    }
+}
+
+/// Opens a port for [`crate::Server::serve`]. Needs a Tokio runtime.
+pub fn listen(address: SocketAddr) -> Result<TcpListener, ListenError> {
+    let open = || {
+        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+        // On Windows this would share the port with another program instead.
+        socket.set_reuseaddr(cfg!(unix))?;
+        socket.bind(address)?;
+        socket.listen(BACKLOG)
+    };
+    open().map_err(|cause| ListenError { address, cause })
+}
+
+/// The far end of a connection, which holds its place for as long as any clone lives.
+#[derive(Clone)]
+pub(super) struct Peer {
+    pub(super) address: IpAddr,
+    /// No pass for a proxy: each of its clients gets their own once the headers name them.
+    pub(super) pass: Result<Option<Arc<Pass>>, Busy>,
+    _place: Arc<OwnedSemaphorePermit>,
+}
+
+pub(crate) async fn accept(listener: TcpListener, tls: Option<Tls>, site: Arc<Site>) {
+    let routes = http::routes(site.clone());
+    loop {
+        let (stream, address) = next(&listener).await;
+        admit(stream, address.ip(), tls.clone(), &site, routes.clone());
+    }
+}
+
+/// Serves one connection in a task of its own, if only to say that there is no room for it.
+pub(crate) fn admit(stream: impl Stream, address: IpAddr, tls: Option<Tls>, site: &Site, routes: Router) {
+    let Site { services, gate, .. } = site;
+    let pass = (!is_trusted_proxy(&services.config, address)).then(|| gate.pass(address).map(Arc::new));
+    let (pass, place) = match pass.transpose().and_then(|pass| Ok((pass, gate.place()?))) {
+        Ok((pass, place)) => (Ok(pass), place),
+        Err(busy) => {
+            services.metrics.connections_refused.inc();
+            let Some(place) = gate.place_for_apology() else { return };
+            (Err(busy), place)
+        }
+    };
+    let peer = Peer { address, pass, _place: Arc::new(place) };
+    let patience = header_time(services);
+    match tls {
+        None => services.spawn(speak_http(stream, routes, peer, patience)),
+        Some(Tls(acceptor)) => services.spawn(async move {
+            if let Ok(Ok(stream)) = timeout(patience, acceptor.accept(stream)).await {
+                speak_http(stream, routes, peer, patience).await;
+            }
+        }),
+    }
+}
+
+pub(crate) async fn accept_scrapes(listener: TcpListener, services: Arc<Services>) {
+    async fn scrape(
+        Extension(services): Extension<Arc<Services>>,
+    ) -> ([(&'static str, &'static str); 1], String) {
+        let format = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+        ([("content-type", format)], services.metrics.render())
+    }
+    let routes = Router::new().route("/metrics", get(scrape));
+    loop {
+        let (stream, _) = next(&listener).await;
+        services.spawn(speak_http(stream, routes.clone(), services.clone(), header_time(&services)));
+    }
+}
+
+pub(crate) trait Stream: AsyncRead + AsyncWrite + Unpin + Send + 'static {}
+impl<S: AsyncRead + AsyncWrite + Unpin + Send + 'static> Stream for S {}
+
+async fn next(listener: &TcpListener) -> (TcpStream, SocketAddr) {
+    loop {
+        match listener.accept().await {
+            Ok((stream, address)) if stream.set_nodelay(true).is_ok() => return (stream, address),
+            Ok(_) => {}
+            Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
+            Err(error) => {
+                // Out of descriptors, most likely, which trying again at once would not mend.
+                tracing::warn!(%error, "cannot accept a connection");
+                sleep(Duration::from_millis(100)).await;
+            }
+        }
+    }
+}
+
+fn header_time(services: &Services) -> Duration {
+    Duration::from_secs(services.config.limits.header_seconds.into())
+}
+
+/// Every request carries `context` to its handler.
+async fn speak_http(
+    stream: impl Stream,
+    routes: Router,
+    context: impl Clone + Send + Sync + 'static,
+    patience: Duration,
+) {
+    let routes = TowerToHyperService::new(routes);
+    let service = service_fn(move |mut request: hyper::Request<hyper::body::Incoming>| {
+        request.extensions_mut().insert(context.clone());
+        routes.call(request)
+    });
+    let connection = http1::Builder::new()
+        .timer(TokioTimer::new())
+        .header_read_timeout(patience)
+        .max_buf_size(MAX_HEADER_BYTES)
+        .serve_connection(TokioIo::new(stream), service)
+        .with_upgrades();
+    if let Ok(Err(error)) = timeout(patience + HTTP_LIFETIME, connection).await {
+        tracing::debug!(%error, "an HTTP connection failed");
+    }
+}

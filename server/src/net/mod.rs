@@ -1,0 +1,28 @@
+//! From a listening port to requests that a room can trust.
+
+mod allowance;
+mod gate;
+mod headers;
+mod http;
+mod listener;
+mod session;
+mod socket;
+mod tls;
+
+use std::sync::Arc;
+
+pub(crate) use gate::Gate;
+pub(crate) use http::routes;
+pub use listener::{ListenError, listen};
+pub(crate) use listener::{accept, accept_scrapes, admit};
+pub use tls::{Tls, TlsError};
+
+use crate::room::Registry;
+use crate::server::Services;
+
+/// What a connection needs of its server.
+pub(crate) struct Site {
+    pub(crate) services: Arc<Services>,
+    pub(crate) gate: Arc<Gate>,
+    pub(crate) rooms: Arc<Registry>,
+}

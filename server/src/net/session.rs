@@ -1,0 +1,234 @@
+//! One connection's conversation. It has one request under way at a time, which keeps replies in
+//! order and bounds every queue behind it.
+
+use std::convert::Infallible;
+use std::future::pending;
+use std::time::Duration;
+
+use axum::extract::ws::WebSocket;
+use sapper_protocol::{
+    ClientMessage, Envelope, ErrorCode, PROTOCOL, Pos, Refusal, RequestId, RoomCode, ServerMessage, Token,
+    printable,
+};
+use tokio::time::{Instant, sleep_until, timeout};
+
+use super::Site;
+use super::gate::Pass;
+use super::socket::{Decoded, End, Heard, Socket};
+use crate::room::{Frame, Intent, Mail, Presence, Request, Visitor, frame};
+
+/// Keeps a room that stops again and again from being loaded in a tight loop.
+const REENTRY_PAUSE: Duration = Duration::from_millis(250);
+
+type Reply = Result<Option<Frame>, Refusal>;
+
+/// The request that the room has yet to answer.
+#[derive(Clone, Copy)]
+struct Pending {
+    id: Option<RequestId>,
+    is_silent: bool,
+    is_leaving: bool,
+}
+
+struct Session<'a> {
+    socket: &'a mut Socket,
+    site: &'a Site,
+    pass: &'a Pass,
+    presence: Option<Presence>,
+    pending: Option<Pending>,
+    next_reentry: Instant,
+}
+
+pub(super) async fn run(socket: WebSocket, site: &Site, pass: &Pass) {
+    let services = &site.services;
+    let mut socket = Socket::new(socket, &services.config);
+    services.metrics.connections.inc();
+    let session = Session {
+        socket: &mut socket,
+        site,
+        pass,
+        presence: None,
+        pending: None,
+        next_reentry: Instant::now(),
+    };
+    let end = match services.stopping.child_token().run_until_cancelled(session.converse()).await {
+        Some(Err(end)) if !services.stopping.is_cancelled() => end,
+        _ => End::Stopping,
+    };
+    services.metrics.connections.dec();
+    tracing::debug!(?end, "a connection ended");
+    socket.close(end).await;
+}
+
+impl Session<'_> {
+    async fn converse(mut self) -> Result<Infallible, End> {
+        let patience = Duration::from_secs(self.site.services.config.limits.hello_seconds.into());
+        let visitor = timeout(patience, self.greet()).await.map_err(|_| End::NoHello)??;
+        loop {
+            tokio::select! {
+                heard = self.socket.listen(self.pending.is_none()) => match heard? {
+                    Heard::Message(message) => self.handle(message, &visitor).await?,
+                    Heard::Silence => self.socket.check_pulse().await?,
+                },
+                (code, mail) = next_mail(&mut self.presence) => match mail {
+                    Ok(mail) => self.forward(mail).await?,
+                    Err(cause) => self.reenter(code, cause, &visitor).await?,
+                },
+            }
+        }
+    }
+
+    async fn greet(&mut self) -> Result<Visitor, End> {
+        let Envelope { message, id } = loop {
+            match self.socket.listen(true).await? {
+                Heard::Message(message) => break message,
+                Heard::Silence => self.socket.check_pulse().await?,
+            }
+        };
+        let config = &self.site.services.config;
+        let greeting = message.and_then(|message| match message {
+            ClientMessage::Hello { name, token, .. } => Ok((
+                clean("a name", &name, config.limits.max_name_chars)?,
+                token.unwrap_or_else(Token::generate),
+            )),
+            _ => Err(ErrorCode::BadMessage.because("say hello first")),
+        });
+        match greeting {
+            Ok((name, token)) => {
+                let (player, public_url) =
+                    (token.player(), config.public_url.as_ref().map(ToString::to_string));
+                let welcome = ServerMessage::Welcome { protocol: PROTOCOL, player, token, public_url };
+                self.reply(id, Ok(Some(frame(&welcome)))).await.map(|()| Visitor { player, name })
+            }
+            Err(refusal) => self.reply(id, Err(refusal)).await.and(Err(End::NoHello)),
+        }
+    }
+
+    async fn handle(&mut self, Envelope { message, id }: Decoded, visitor: &Visitor) -> Result<(), End> {
+        let services = &self.site.services;
+        services.metrics.messages.inc();
+        let request = match message {
+            Ok(ClientMessage::Create { game }) => {
+                let created = async {
+                    self.pass.spend_room()?;
+                    let code = self.site.rooms.create(&game, visitor).await?;
+                    self.enter(code, visitor, Intent::Play).await
+                };
+                let reply = created.await;
+                return self.reply(id, reply).await;
+            }
+            Ok(ClientMessage::Join { room, watch }) => {
+                let reply = self.join(&room, watch, visitor).await;
+                return self.reply(id, reply).await;
+            }
+            Ok(ClientMessage::Hello { .. }) => Err(ErrorCode::BadMessage.because("hello comes only once")),
+            Ok(ClientMessage::Act { action }) => Ok(Request::Act(action)),
+            Ok(ClientMessage::Cursor { x, y }) => Ok(Request::Cursor(Pos::new(x, y))),
+            Ok(ClientMessage::Chat { text }) => {
+                clean("a chat message", &text, services.config.limits.max_chat_chars).map(Request::Chat)
+            }
+            Ok(ClientMessage::Claim) => Ok(Request::Claim),
+            Ok(ClientMessage::Remove { player }) => Ok(Request::Remove(player)),
+            Ok(ClientMessage::Leave) => Ok(Request::Leave),
+            Err(refusal) => Err(refusal),
+        };
+        match (request, &self.presence) {
+            (Ok(request), Some(presence)) => {
+                let is_silent = id.is_none() && matches!(request, Request::Cursor(_));
+                self.pending = Some(Pending { id, is_silent, is_leaving: matches!(request, Request::Leave) });
+                presence.ask(request);
+                Ok(())
+            }
+            (Ok(_), None) => {
+                self.reply(id, Err(ErrorCode::NotInRoom.because("create or join a room first"))).await
+            }
+            (Err(refusal), _) => self.reply(id, Err(refusal)).await,
+        }
+    }
+
+    /// An address that has used up its wrong codes learns of no more rooms, but players behind it
+    /// still get back to their own seats.
+    async fn join(&mut self, room: &str, watch: bool, visitor: &Visitor) -> Reply {
+        let may_try = self.pass.may_try_codes();
+        let intent = match (may_try, watch) {
+            (false, _) => Intent::OwnSeatOnly,
+            (true, false) => Intent::Play,
+            (true, true) => Intent::Watch,
+        };
+        let entered = match room.parse() {
+            Ok(code) => self.enter(code, visitor, intent).await,
+            Err(error) => Err(ErrorCode::NoSuchRoom.because(format!("there is no such room: {error}"))),
+        };
+        entered.map_err(|refusal| match refusal.code {
+            ErrorCode::NoSuchRoom if !(may_try && self.pass.spend_wrong_code()) => {
+                ErrorCode::RateLimited.because("too many wrong codes from your address; wait a minute")
+            }
+            _ => refusal,
+        })
+    }
+
+    /// The earlier room is left only once the new one is entered.
+    async fn enter(&mut self, code: RoomCode, visitor: &Visitor, intent: Intent) -> Reply {
+        let (presence, snapshot) = self.site.rooms.enter(code, visitor, intent).await?;
+        self.presence = Some(presence);
+        Ok(Some(snapshot))
+    }
+
+    async fn forward(&mut self, mail: Mail) -> Result<(), End> {
+        match mail {
+            Mail::News(frame) => self.socket.send(frame, None).await,
+            Mail::Reply(reply) => {
+                let Some(Pending { id, is_silent, is_leaving }) = self.pending.take() else { return Ok(()) };
+                self.presence.take_if(|_| is_leaving && reply.is_ok());
+                if is_silent { Ok(()) } else { self.reply(id, reply).await }
+            }
+            Mail::Evicted(refusal) => {
+                let (id, code) = (self.pending.take().and_then(|pending| pending.id), refusal.code);
+                self.presence = None;
+                self.reply(id, Err(refusal)).await?;
+                if code == ErrorCode::Replaced { Err(End::Replaced) } else { Ok(()) }
+            }
+            Mail::Overflowed => {
+                self.site.services.metrics.slow_readers.inc();
+                Err(End::TooSlow)
+            }
+        }
+    }
+
+    /// The room has stopped. Entering again brings it back as it was last stored.
+    async fn reenter(&mut self, code: RoomCode, cause: Refusal, visitor: &Visitor) -> Result<(), End> {
+        if let Some(Pending { id, is_silent: false, .. }) = self.pending.take() {
+            self.reply(id, Err(cause)).await?;
+        }
+        sleep_until(self.next_reentry).await;
+        self.next_reentry = Instant::now() + REENTRY_PAUSE;
+        let snapshot = self.enter(code, visitor, Intent::Watch).await.map_err(|_| End::RoomLost)?;
+        self.reply(None, Ok(snapshot)).await
+    }
+
+    async fn reply(&mut self, id: Option<RequestId>, reply: Reply) -> Result<(), End> {
+        let frame = match reply {
+            Ok(content) => content.unwrap_or_else(|| frame(&ServerMessage::Ok)),
+            Err(refusal) => {
+                self.site.services.metrics.count_refusal(refusal.code);
+                frame(&ServerMessage::Error(refusal))
+            }
+        };
+        self.socket.send(frame, id).await
+    }
+}
+
+async fn next_mail(presence: &mut Option<Presence>) -> (RoomCode, Result<Mail, Refusal>) {
+    match presence {
+        Some(presence) => (presence.code(), presence.receive().await),
+        None => pending().await,
+    }
+}
+
+/// Text as others will get it.
+fn clean(what: &str, text: &str, most: u32) -> Result<String, Refusal> {
+    let text = printable(text);
+    let fits = (1..=most as usize).contains(&text.chars().count());
+    fits.then_some(text)
+        .ok_or_else(|| ErrorCode::BadMessage.because(format!("{what} has 1 to {most} characters")))
+}

@@ -1,0 +1,65 @@
+//! Turns one viewer's views, one after another, into a snapshot and diffs.
+
+use sapper_games::View;
+use sapper_protocol::{
+    Board, Diff, GameState, Millis, Patch, RoomCode, RoomState, ServerMessage, Snapshot, State, patch_between,
+};
+
+use super::mail::{Frame, frame};
+
+/// The part of a view that all members share, and what has just changed in it.
+pub(super) struct Shared<'a> {
+    pub(super) code: RoomCode,
+    pub(super) state: &'a RoomState,
+    pub(super) patch: &'a Patch,
+    pub(super) now: Millis,
+}
+
+/// What one seat, or all watchers together, were last sent. Each feed counts its own `seq`, so
+/// that not even a gap in the numbers tells of a change that was meant for someone else.
+pub(super) struct Feed {
+    seq: u64,
+    state: GameState,
+    boards: Vec<(&'static str, Board)>,
+}
+
+impl Feed {
+    pub(super) fn new(View { state, boards }: View) -> Self {
+        Self {
+            seq: 0,
+            state,
+            boards: boards.into_iter().map(|(name, board)| (name, board.clone())).collect(),
+        }
+    }
+
+    pub(super) fn snapshot(&self, shared: &Shared) -> Frame {
+        frame(&ServerMessage::Snapshot(Snapshot {
+            room: shared.code,
+            seq: self.seq,
+            state: State { game: self.state.clone(), room: shared.state.clone(), now_ms: shared.now },
+            boards: self.boards.iter().map(|(name, board)| ((*name).to_owned(), board.clone())).collect(),
+        }))
+    }
+
+    /// The message that brings the viewer up to `view`, unless nothing has changed for them.
+    pub(super) fn update(&mut self, view: View, shared: &Shared) -> Option<Frame> {
+        let shapes = self.boards.iter().map(|(name, board)| (name, board.size()));
+        if !shapes.eq(view.boards.iter().map(|(name, board)| (name, board.size()))) {
+            *self = Self { seq: self.seq + 1, ..Self::new(view) };
+            return Some(self.snapshot(shared));
+        }
+        let mut diff = Diff { state: patch_between(&self.state, &view.state), ..Diff::default() };
+        diff.state.extend(shared.patch.clone());
+        self.state = view.state;
+        for ((name, sent), (_, board)) in self.boards.iter_mut().zip(view.boards) {
+            if sent != board {
+                diff.cells.insert((*name).to_owned(), sent.catch_up(board));
+            }
+        }
+        if diff == Diff::default() {
+            return None;
+        }
+        self.seq += 1;
+        Some(frame(&ServerMessage::Diff(Diff { seq: self.seq, ..diff })))
+    }
+}

@@ -1,0 +1,120 @@
+//! A room's record: how a table and its events are written down, and read back.
+
+use sapper_games::Progress;
+use sapper_protocol::{Millis, Refusal};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::table::{Event, Table};
+use crate::store::Entry;
+
+/// Rewrites the JSON of an entry, a checkpoint if the flag is set, from one format to the next.
+type Upgrade = fn(&mut Value, bool);
+
+/// The steps from format 1 to today's. Entries are upgraded as they are read, never on disk.
+const UPGRADES: &[Upgrade] = &[];
+const FORMAT: u32 = 1 + UPGRADES.len() as u32;
+
+/// Bounds what loading a room costs, however long it has been played.
+const EVENTS_PER_CHECKPOINT: usize = 256;
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum RecordError {
+    #[error("it is in format {0}, which this server does not read")]
+    Format(u32),
+    #[error("it does not begin with a checkpoint")]
+    NoCheckpoint,
+    #[error("an entry is unreadable: {0}")]
+    Json(#[from] serde_json::Error),
+    #[error("an event is against the rules: {0}")]
+    Refused(#[from] Refusal),
+    #[error("an event is incomplete")]
+    Incomplete,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Timed<E> {
+    at: Millis,
+    event: E,
+}
+
+/// A table that writes down whatever changes it.
+pub(super) struct Record {
+    table: Table,
+    events_since_checkpoint: usize,
+    unstored: Vec<Entry>,
+}
+
+impl Record {
+    /// Plays stored entries again, from a checkpoint on.
+    pub(super) fn restore(entries: &[Entry]) -> Result<Self, RecordError> {
+        let (first, events) = entries
+            .split_first()
+            .filter(|(first, _)| first.is_checkpoint)
+            .ok_or(RecordError::NoCheckpoint)?;
+        let mut table: Table = read(first, UPGRADES)?;
+        for entry in events {
+            let Timed { at, event } = read(entry, UPGRADES)?;
+            if table.apply(&event, at)? != Progress::Done {
+                return Err(RecordError::Incomplete);
+            }
+        }
+        Ok(Self { table, events_since_checkpoint: events.len(), unstored: Vec::new() })
+    }
+
+    pub(super) fn table(&self) -> &Table {
+        &self.table
+    }
+
+    pub(super) fn apply(&mut self, event: &Event, now: Millis) -> Result<Progress, Refusal> {
+        let progress = self.table.apply(event, now)?;
+        if progress == Progress::Done {
+            self.unstored.push(write(&Timed { at: now, event }, false));
+            self.events_since_checkpoint += 1;
+            if self.events_since_checkpoint >= EVENTS_PER_CHECKPOINT {
+                self.unstored.push(checkpoint(&self.table));
+                self.events_since_checkpoint = 0;
+            }
+        }
+        Ok(progress)
+    }
+
+    pub(super) fn take_unstored(&mut self) -> Vec<Entry> {
+        std::mem::take(&mut self.unstored)
+    }
+}
+
+pub(super) fn checkpoint(table: &Table) -> Entry {
+    write(table, true)
+}
+
+fn write(content: &impl Serialize, is_checkpoint: bool) -> Entry {
+    Entry { format: FORMAT, is_checkpoint, body: super::mail::json(content) }
+}
+
+fn read<T: DeserializeOwned>(entry: &Entry, upgrades: &[Upgrade]) -> Result<T, RecordError> {
+    let due = (entry.format as usize).checked_sub(1).and_then(|done| upgrades.get(done..));
+    let due = due.ok_or(RecordError::Format(entry.format))?;
+    let mut json = serde_json::from_str(&entry.body)?;
+    due.iter().for_each(|upgrade| upgrade(&mut json, entry.is_checkpoint));
+    Ok(serde_json::from_value(json)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_entry_gets_the_upgrades_since_its_format_and_a_newer_one_is_refused() {
+        let upgrades: [Upgrade; 2] = [
+            |json, _| *json = format!("{}+2", json.as_str().unwrap()).into(),
+            |json, _| *json = format!("{}+3", json.as_str().unwrap()).into(),
+        ];
+        let in_format = |format| {
+            read::<String>(&Entry { format, is_checkpoint: false, body: r#""a""#.into() }, &upgrades).ok()
+        };
+        let expected = [None, Some("a+2+3".into()), Some("a+3".into()), Some("a".into()), None];
+        assert_eq!([0, 1, 2, 3, 4].map(in_format), expected);
+    }
+}

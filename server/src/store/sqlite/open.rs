@@ -1,0 +1,190 @@
+//! Opening, checking, upgrading and copying the database file.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, OpenFlags};
+use rusqlite_migration::{M, Migrations};
+use sapper_protocol::Millis;
+
+use super::queries;
+
+const DATABASE_FILE: &str = "sapper.db";
+const LOCK_FILE: &str = "sapper.lock";
+const APPLICATION_ID: u32 = u32::from_be_bytes(*b"SAPR");
+
+/// The steps from an empty file to today's schema. Their count is the schema's version.
+const SCHEMA: &[M] = &[M::up(include_str!("schema-1.sql"))];
+
+/// A larger file is not read through at start-up. Damage in it shows when a room is loaded.
+const CHECKED_WHOLE_BYTES: u64 = 32 << 20;
+
+/// Why a data folder cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages describe the variants")]
+pub enum OpenError {
+    #[error("another server is using {0}; stop it, or choose another folder")]
+    InUse(PathBuf),
+    #[error("{path} has format {found}, from a newer Sapper; this one reads up to {known}, so upgrade it")]
+    Newer { path: PathBuf, found: u32, known: usize },
+    #[error("{path} is corrupt ({cause}); restore a backup, or move it away to start afresh")]
+    Corrupt { path: PathBuf, cause: String },
+    #[error("{0} is another program's database; choose another folder")]
+    Foreign(PathBuf),
+    #[error("cannot use {path}: {cause}")]
+    Io { path: PathBuf, cause: io::Error },
+    #[error("cannot use {path}: {cause}")]
+    Database { path: PathBuf, cause: String },
+}
+
+pub(super) struct Database {
+    pub(super) connection: Connection,
+    /// Dropped last, so that the folder is held until the connection has closed.
+    _lock: File,
+}
+
+/// The database and its clock.
+pub(super) fn open(folder: &Path) -> Result<(Database, Millis), OpenError> {
+    open_with(folder, SCHEMA)
+}
+
+fn open_with(folder: &Path, schema: &[M]) -> Result<(Database, Millis), OpenError> {
+    let lock = hold(folder)?;
+    let path = folder.join(DATABASE_FILE);
+    let bytes = check_header(&path)?;
+    let mut connection = Connection::open(&path).map_err(sql_error(&path))?;
+    // Closing would otherwise write the log into a file that is being refused.
+    let keep_log = |connection: &Connection, keep| {
+        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, keep).map_err(sql_error(&path))
+    };
+    keep_log(&connection, folder.join(format!("{DATABASE_FILE}-wal")).exists())?;
+    check_content(&connection, &path, schema.len(), bytes <= CHECKED_WHOLE_BYTES)?;
+    keep_log(&connection, false)?;
+
+    let pragmas = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+                   PRAGMA journal_size_limit = 16777216; PRAGMA temp_store = MEMORY";
+    connection.execute_batch(pragmas).map_err(sql_error(&path))?;
+    let upgraded = Migrations::from_slice(schema).to_latest(&mut connection);
+    upgraded.map_err(|error| OpenError::Database { path: path.clone(), cause: error.to_string() })?;
+    let clock_ms = queries::clock(&connection).map_err(sql_error(&path))?;
+    Ok((Database { connection, _lock: lock }, clock_ms))
+}
+
+pub(super) fn back_up(folder: &Path, to: &Path) -> Result<(), OpenError> {
+    let path = folder.join(DATABASE_FILE);
+    fs::metadata(&path).map_err(io_error(&path))?;
+    let source =
+        Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_ONLY).map_err(sql_error(&path))?;
+    check_content(&source, &path, SCHEMA.len(), false)?;
+
+    // An absolute path cannot be taken for a `file:` URI.
+    let to = &std::path::absolute(to).map_err(io_error(to))?;
+    let name = to.to_str().ok_or_else(|| io_error(to)(io::ErrorKind::InvalidFilename.into()))?;
+    let copy = private_file().create_new(true).open(to).map_err(io_error(to))?;
+    let copied = source.execute("VACUUM INTO ?", [name]).map_err(sql_error(&path));
+    copied.and_then(|_| copy.sync_all().map_err(io_error(to))).inspect_err(|_| drop(fs::remove_file(to)))
+}
+
+/// Makes the folder if need be, and keeps other servers out of it while the file is open.
+fn hold(folder: &Path) -> Result<File, OpenError> {
+    fs::create_dir_all(folder).map_err(io_error(folder))?;
+    let path = folder.join(LOCK_FILE);
+    let lock = private_file().create(true).truncate(false).open(&path).map_err(io_error(&path))?;
+    match lock.try_lock() {
+        Ok(()) => Ok(lock),
+        Err(TryLockError::WouldBlock) => Err(OpenError::InUse(folder.into())),
+        Err(TryLockError::Error(cause)) => Err(OpenError::Io { path, cause }),
+    }
+}
+
+/// The database holds unplayed layouts, so it is for its owner's eyes only.
+fn private_file() -> fs::OpenOptions {
+    let mut options = File::options();
+    options.read(true).write(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
+}
+
+/// Makes the file if need be and returns its length. SQLite rewrites its side files even when it
+/// refuses a file, so what is plainly no database never reaches it.
+fn check_header(path: &Path) -> Result<u64, OpenError> {
+    const MAGIC: &[u8] = b"SQLite format 3\0";
+    let file = private_file().create(true).truncate(false).open(path).map_err(io_error(path))?;
+    let mut header = Vec::new();
+    (&file).take(MAGIC.len() as u64).read_to_end(&mut header).map_err(io_error(path))?;
+    if !header.is_empty() && header != MAGIC {
+        return Err(OpenError::Corrupt { path: path.into(), cause: "it is not a database".into() });
+    }
+    Ok(file.metadata().map_err(io_error(path))?.len())
+}
+
+fn check_content(connection: &Connection, path: &Path, known: usize, whole: bool) -> Result<(), OpenError> {
+    let number = |sql| connection.query_row(sql, [], |row| row.get::<_, i64>(0)).map_err(sql_error(path));
+    let is_ours = number("PRAGMA application_id")? == i64::from(APPLICATION_ID);
+    let found = number("PRAGMA user_version")? as u32;
+    if found as usize > known && is_ours {
+        return Err(OpenError::Newer { path: path.into(), found, known });
+    }
+    if number("SELECT count(*) FROM sqlite_schema")? > 0 && !is_ours {
+        return Err(OpenError::Foreign(path.into()));
+    }
+    if whole {
+        let report: String =
+            connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0)).map_err(sql_error(path))?;
+        if report != "ok" {
+            return Err(OpenError::Corrupt { path: path.into(), cause: report.replace('\n', " ") });
+        }
+    }
+    Ok(())
+}
+
+fn io_error(path: &Path) -> impl Fn(io::Error) -> OpenError {
+    move |cause| OpenError::Io { path: path.into(), cause }
+}
+
+fn sql_error(path: &Path) -> impl Fn(rusqlite::Error) -> OpenError {
+    use rusqlite::ErrorCode::{DatabaseCorrupt, NotADatabase};
+    move |error| match error.sqlite_error_code() {
+        Some(DatabaseCorrupt | NotADatabase) => {
+            OpenError::Corrupt { path: path.into(), cause: error.to_string() }
+        }
+        _ => OpenError::Database { path: path.into(), cause: error.to_string() },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with_step(sql: &'static str) -> Vec<M<'static>> {
+        [SCHEMA, &[M::up(sql)]].concat()
+    }
+
+    #[test]
+    fn an_upgrade_keeps_the_data_and_shuts_out_the_older_version() {
+        let folder = tempfile::tempdir().unwrap();
+        queries::advance_clock(&open(folder.path()).unwrap().0.connection, 77).unwrap();
+        let next = with_step("ALTER TABLE clock ADD COLUMN added INTEGER");
+        assert_eq!(open_with(folder.path(), &next).unwrap().1, 77);
+        assert!(matches!(open(folder.path()), Err(OpenError::Newer { .. })));
+    }
+
+    #[test]
+    fn a_failed_upgrade_changes_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        queries::advance_clock(&open(folder.path()).unwrap().0.connection, 77).unwrap();
+        assert!(open_with(folder.path(), &with_step("DELETE FROM clock; not sql")).is_err());
+        assert_eq!(open(folder.path()).unwrap().1, 77);
+    }
+
+    #[test]
+    fn commits_wait_for_the_disk() {
+        let folder = tempfile::tempdir().unwrap();
+        let connection = open(folder.path()).unwrap().0.connection;
+        let sql = "SELECT journal_mode || synchronous FROM pragma_journal_mode, pragma_synchronous";
+        assert_eq!(connection.query_row(sql, [], |row| row.get::<_, String>(0)).unwrap(), "wal2");
+    }
+}

@@ -1,0 +1,102 @@
+//! The SQL behind each operation of the store.
+
+use rusqlite::{Connection, OptionalExtension, Result};
+use sapper_protocol::{Millis, RoomCode};
+
+use crate::store::Entry;
+
+const HOUR_MS: Millis = 60 * 60 * 1000;
+
+/// Bounds how long one round of expiry keeps moves waiting.
+const EXPIRED_AT_ONCE: i64 = 200;
+
+struct RoomRow {
+    id: i64,
+    head: i64,
+    active_hour: i64,
+}
+
+pub(super) fn clock(db: &Connection) -> Result<Millis> {
+    db.query_row("SELECT now_ms FROM clock", [], |row| row.get(0)).map(i64::cast_unsigned)
+}
+
+pub(super) fn advance_clock(db: &Connection, now: Millis) -> Result<()> {
+    let sql = "UPDATE clock SET now_ms = max(now_ms, ?), writes = writes + 1";
+    db.prepare_cached(sql)?.execute([now.cast_signed()]).map(drop)
+}
+
+/// `false` if the code is taken.
+pub(super) fn create(db: &Connection, code: RoomCode, checkpoint: &Entry, now: Millis) -> Result<bool> {
+    if find(db, code)?.is_some() {
+        return Ok(false);
+    }
+    let head = insert(db, None, checkpoint)?;
+    let sql = "INSERT INTO rooms (code, head, active_hour) VALUES (?, ?, ?)";
+    db.prepare_cached(sql)?.execute((code.to_string(), head, hour(now)))?;
+    Ok(true)
+}
+
+/// `false` if there is no such room.
+pub(super) fn append(db: &Connection, code: RoomCode, entries: &[Entry], now: Millis) -> Result<bool> {
+    let Some(room) = find(db, code)? else { return Ok(false) };
+    let head = entries.iter().try_fold(room.head, |previous, entry| insert(db, Some(previous), entry))?;
+    db.prepare_cached("UPDATE rooms SET head = ? WHERE id = ?")?.execute([head, room.id])?;
+    if room.active_hour != hour(now) {
+        db.prepare_cached("UPDATE rooms SET active_hour = ? WHERE id = ?")?.execute([hour(now), room.id])?;
+    }
+    Ok(true)
+}
+
+pub(super) fn load(db: &Connection, code: RoomCode) -> Result<Option<Vec<Entry>>> {
+    let Some(room) = find(db, code)? else { return Ok(None) };
+    // The comparison of ids ends the walk even where damage has made a loop.
+    let sql = "
+        WITH RECURSIVE chain AS (
+            SELECT * FROM journal WHERE id = ?
+            UNION ALL
+            SELECT journal.* FROM chain JOIN journal ON journal.id = chain.previous
+            WHERE NOT chain.is_checkpoint AND journal.id < chain.id
+        )
+        SELECT format, is_checkpoint, body FROM chain ORDER BY id";
+    let read = |row: &rusqlite::Row| {
+        Ok(Entry { format: row.get(0)?, is_checkpoint: row.get(1)?, body: row.get(2)? })
+    };
+    db.prepare_cached(sql)?.query_map([room.head], read)?.collect::<Result<_>>().map(Some)
+}
+
+pub(super) fn expire(db: &Connection, before: Millis) -> Result<usize> {
+    let delete_rooms = "
+        DELETE FROM rooms WHERE id IN (SELECT id FROM rooms WHERE active_hour < ? LIMIT ?)
+        RETURNING head";
+    let delete_entries = "
+        WITH RECURSIVE chain (id) AS (
+            SELECT ?
+            UNION
+            SELECT previous FROM journal JOIN chain USING (id)
+        )
+        DELETE FROM journal WHERE id IN chain";
+    let heads: Vec<i64> = db
+        .prepare_cached(delete_rooms)?
+        .query_map([hour(before), EXPIRED_AT_ONCE], |row| row.get(0))?
+        .collect::<Result<_>>()?;
+    for head in &heads {
+        db.prepare_cached(delete_entries)?.execute([head])?;
+    }
+    Ok(heads.len())
+}
+
+fn find(db: &Connection, code: RoomCode) -> Result<Option<RoomRow>> {
+    let read =
+        |row: &rusqlite::Row| Ok(RoomRow { id: row.get(0)?, head: row.get(1)?, active_hour: row.get(2)? });
+    let sql = "SELECT id, head, active_hour FROM rooms WHERE code = ?";
+    db.prepare_cached(sql)?.query_row([code.to_string()], read).optional()
+}
+
+fn insert(db: &Connection, previous: Option<i64>, entry: &Entry) -> Result<i64> {
+    let sql = "INSERT INTO journal (previous, format, is_checkpoint, body) VALUES (?, ?, ?, ?)";
+    db.prepare_cached(sql)?.insert((previous, entry.format, entry.is_checkpoint, &entry.body))
+}
+
+fn hour(time: Millis) -> i64 {
+    (time / HOUR_MS).cast_signed()
+}
