@@ -1,0 +1,67 @@
+//! The folder in which the client keeps its tokens, its seats and its own servers' games.
+
+mod seats;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use etcetera::BaseStrategy;
+pub(crate) use seats::{Place, Seat, SeatFile};
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum HomeError {
+    #[error("there is no home folder to keep games in; set SAPPER_HOME")]
+    Missing,
+    #[error("cannot write to {path}: {cause}; set SAPPER_HOME to a folder that you can write to")]
+    Unwritable { path: PathBuf, cause: io::Error },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Home(PathBuf);
+
+impl Home {
+    pub(crate) fn find() -> Result<Self, HomeError> {
+        if let Some(folder) = std::env::var_os("SAPPER_HOME").filter(|folder| !folder.is_empty()) {
+            return Ok(Self(folder.into()));
+        }
+        let platform = etcetera::base_strategy::choose_native_strategy().map_err(|_| HomeError::Missing)?;
+        Ok(Self(platform.data_dir().join("sapper")))
+    }
+
+    /// The data folder of one in-process server.
+    pub(crate) fn server_folder(&self, name: &str) -> Result<PathBuf, HomeError> {
+        Ok(self.folder("games")?.join(name))
+    }
+
+    /// Makes it if need be, closed to other users.
+    fn folder(&self, name: &str) -> Result<PathBuf, HomeError> {
+        let path = self.0.join(name);
+        let mut builder = std::fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(&path).map_err(unwritable(&path))?;
+        Ok(path)
+    }
+}
+
+/// Replaces a file whole or not at all. Only its owner can read it.
+fn write_private(path: &Path, content: &[u8]) -> Result<(), HomeError> {
+    let write = || {
+        let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+        file.write_all(content)?;
+        file.as_file().sync_all()?;
+        file.persist(path).map(drop).map_err(io::Error::from)
+    };
+    write().map_err(unwritable(path))
+}
+
+fn open_private(path: &Path) -> io::Result<std::fs::File> {
+    let mut options = std::fs::File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create(true).truncate(false).open(path)
+}
+
+fn unwritable(path: &Path) -> impl Fn(io::Error) -> HomeError {
+    move |cause| HomeError::Unwritable { path: path.into(), cause }
+}

@@ -1,0 +1,191 @@
+//! Which player this process is.
+//!
+//! A server and a name have numbered identities, each a token. A process locks the one that it
+//! uses in a room, so a second terminal with the same name takes the next and is another player.
+
+use std::cmp::Reverse;
+use std::fs::{self, File, TryLockError};
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use sapper_protocol::{RoomCode, Token};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::{Home, HomeError, unwritable, write_private};
+use crate::address::ServerUrl;
+
+/// Which server a room is on, and how to get to it again.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Place {
+    Remote { server: ServerUrl, ca: Option<PathBuf> },
+    Hosted { listen: SocketAddr, public_url: Option<String> },
+    Alone { folder: String },
+}
+
+/// A seat as it is remembered between runs.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Seat {
+    pub(crate) place: Place,
+    pub(crate) room: RoomCode,
+    pub(crate) name: String,
+    pub(crate) token: Token,
+    /// What the menu says of the game.
+    pub(crate) summary: String,
+    identity: u32,
+    terminal: u32,
+}
+
+/// The right to one identity in one room, until it is dropped.
+#[derive(Debug)]
+pub(crate) struct SeatFile {
+    path: PathBuf,
+    identity: u32,
+    identity_path: PathBuf,
+    _lock: File,
+}
+
+impl Home {
+    /// The seats that no running process holds: those of this terminal first, the latest on top.
+    pub(crate) fn resumable_seats(&self) -> Vec<Seat> {
+        self.seats().into_iter().filter(|seat| matches!(self.retake_seat(seat), Ok(Some(_)))).collect()
+    }
+
+    fn seats(&self) -> Vec<Seat> {
+        let files =
+            fs::read_dir(self.0.join("seats")).into_iter().flatten().flatten().map(|entry| entry.path());
+        let mut seats: Vec<(Seat, SystemTime)> = files
+            .filter(|path| path.extension().is_some_and(|ending| ending == "json"))
+            .filter_map(|path| Some((read_seat(&path)?, fs::metadata(&path).ok()?.modified().ok()?)))
+            .collect();
+        seats.sort_by_key(|(seat, modified)| Reverse((seat.terminal == terminal(), *modified)));
+        seats.into_iter().map(|(seat, _)| seat).collect()
+    }
+
+    /// The token that `name` makes new rooms with, once there is one.
+    pub(crate) fn first_token(&self, place: &Place, name: &str) -> Result<Option<Token>, HomeError> {
+        Ok(read_token(&self.folder("tokens")?.join(file_name(place, name, 0))))
+    }
+
+    /// Takes back a seat that `name` left in `room`, or else the first identity that is not in it.
+    pub(crate) fn take_seat(&self, place: &Place, name: &str, room: RoomCode) -> Result<SeatFile, HomeError> {
+        let is_ours = |seat: &Seat| seat.room == room && seat.name == name && key(&seat.place) == key(place);
+        let earlier = self.seats().into_iter().filter(is_ours).map(|seat| seat.identity);
+        let mut identities = earlier.chain(0..);
+        loop {
+            if let Some(file) = self.lock_seat(place, name, room, identities.next().unwrap_or_default())? {
+                return Ok(file);
+            }
+        }
+    }
+
+    /// `None` if another process has taken it meanwhile.
+    pub(crate) fn retake_seat(&self, seat: &Seat) -> Result<Option<SeatFile>, HomeError> {
+        self.lock_seat(&seat.place, &seat.name, seat.room, seat.identity)
+    }
+
+    fn lock_seat(
+        &self,
+        place: &Place,
+        name: &str,
+        room: RoomCode,
+        identity: u32,
+    ) -> Result<Option<SeatFile>, HomeError> {
+        let stem = file_name(place, name, identity);
+        let path = self.folder("seats")?.join(format!("{room}-{stem}.json"));
+        let identity_path = self.folder("tokens")?.join(stem);
+        Ok(try_lock(&path)?.map(|lock| SeatFile { path, identity, identity_path, _lock: lock }))
+    }
+}
+
+impl SeatFile {
+    /// The token of this seat, or else of its identity. A new identity has none yet.
+    pub(crate) fn token(&self) -> Option<Token> {
+        read_seat(&self.path).map(|seat| seat.token).or_else(|| read_token(&self.identity_path))
+    }
+
+    pub(crate) fn keep_token(&self, token: &Token) -> Result<(), HomeError> {
+        match read_token(&self.identity_path) {
+            Some(_) => Ok(()),
+            None => write_private(&self.identity_path, token.to_string().as_bytes()),
+        }
+    }
+
+    pub(crate) fn save(
+        &self,
+        place: Place,
+        room: RoomCode,
+        name: &str,
+        token: Token,
+        summary: String,
+    ) -> Result<(), HomeError> {
+        self.keep_token(&token)?;
+        let seat = Seat {
+            place,
+            room,
+            name: name.into(),
+            token,
+            summary,
+            identity: self.identity,
+            terminal: terminal(),
+        };
+        let json = serde_json::to_vec(&seat).map_err(|error| unwritable(&self.path)(error.into()))?;
+        write_private(&self.path, &json)
+    }
+
+    /// What cannot be deleted only stays in the menu, which is no reason to fail.
+    pub(crate) fn forget(&self) {
+        let _ = fs::remove_file(&self.path);
+    }
+}
+
+impl Drop for SeatFile {
+    fn drop(&mut self) {
+        if !self.path.exists() {
+            let _ = fs::remove_file(self.path.with_extension("lock"));
+        }
+    }
+}
+
+/// Tokens are kept apart by this, so that none is ever sent to another server.
+fn key(place: &Place) -> String {
+    match place {
+        Place::Remote { server, .. } => server.to_string(),
+        Place::Hosted { listen, .. } => format!("hosted on {}", listen.port()),
+        Place::Alone { .. } => "alone".into(),
+    }
+}
+
+/// A hash, since neither an address nor a name is safe in a path.
+fn file_name(place: &Place, name: &str, identity: u32) -> String {
+    format!("{}-{identity}", hex::encode(&Sha256::digest(format!("{}\n{name}", key(place)))[..16]))
+}
+
+fn read_seat(path: &Path) -> Option<Seat> {
+    serde_json::from_slice(&fs::read(path).ok()?).ok()
+}
+
+fn read_token(path: &Path) -> Option<Token> {
+    fs::read_to_string(path).ok()?.trim().parse().ok()
+}
+
+/// Locks a file beside the seat, because saving replaces the seat's own.
+fn try_lock(seat: &Path) -> Result<Option<File>, HomeError> {
+    let path = seat.with_extension("lock");
+    let file = super::open_private(&path).map_err(unwritable(&path))?;
+    match file.try_lock() {
+        Ok(()) => Ok(Some(file)),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(cause)) => Err(HomeError::Unwritable { path, cause }),
+    }
+}
+
+/// The shell that started us. It lets two terminals with one name each find their own seat again.
+fn terminal() -> u32 {
+    #[cfg(unix)]
+    return std::os::unix::process::parent_id();
+    #[cfg(not(unix))]
+    0
+}

@@ -1,0 +1,135 @@
+//! One connection that has said hello.
+
+use futures_util::{SinkExt, StreamExt};
+use sapper_protocol::{
+    ClientMessage, DEAD_AFTER, Envelope, PING_AFTER, PROTOCOL, ServerMessage, Snapshot, Token,
+};
+use tokio::time::{Instant, timeout_at};
+use tokio_tungstenite::tungstenite::Message;
+
+use super::dial::Socket;
+use super::{NetError, Route};
+
+const GONE: NetError = NetError::Lost("closed the connection");
+const SILENT: NetError = NetError::Lost("stopped answering");
+
+pub(crate) struct Connection {
+    wire: Wire,
+    pub(super) route: Route,
+    pub(super) name: String,
+    pub(crate) token: Token,
+    pub(crate) public_url: Option<String>,
+}
+
+struct Wire {
+    socket: Socket,
+    last_heard: Instant,
+    has_pinged: bool,
+}
+
+impl Connection {
+    pub(crate) async fn open(route: Route, name: &str, token: Option<Token>) -> Result<Self, NetError> {
+        let mut wire = Wire { socket: route.dial().await?, last_heard: Instant::now(), has_pinged: false };
+        let welcome = |message| match message {
+            ServerMessage::Welcome { token, public_url, .. } => Some((token, public_url)),
+            _ => None,
+        };
+        let hello = ClientMessage::Hello { protocol: PROTOCOL, name: name.into(), token };
+        let (token, public_url) = wire.ask(hello, welcome).await?;
+        Ok(Self { wire, route, name: name.into(), token, public_url })
+    }
+
+    /// Sends a `create` or a `join`.
+    pub(crate) async fn enter(&mut self, request: ClientMessage) -> Result<Snapshot, NetError> {
+        let snapshot = |message| match message {
+            ServerMessage::Snapshot(snapshot) => Some(snapshot),
+            _ => None,
+        };
+        self.wire.ask(request, snapshot).await
+    }
+
+    pub(super) async fn send(&mut self, request: &Envelope<ClientMessage>) -> Result<(), NetError> {
+        self.wire.send(request).await
+    }
+
+    /// Safe to cancel.
+    pub(super) async fn receive(&mut self) -> Result<Envelope<ServerMessage>, NetError> {
+        self.wire.receive().await
+    }
+}
+
+impl Wire {
+    async fn ask<T>(
+        &mut self,
+        message: ClientMessage,
+        pick: impl Fn(ServerMessage) -> Option<T>,
+    ) -> Result<T, NetError> {
+        self.send(&Envelope { message, id: None }).await?;
+        loop {
+            match self.receive().await?.message {
+                ServerMessage::Error(refusal) => return Err(refusal.into()),
+                other => match pick(other) {
+                    Some(answer) => return Ok(answer),
+                    None => continue,
+                },
+            }
+        }
+    }
+
+    async fn send(&mut self, request: &Envelope<ClientMessage>) -> Result<(), NetError> {
+        let json = serde_json::to_string(request).map_err(|error| NetError::Unreadable(error.to_string()))?;
+        self.write(Message::text(json)).await
+    }
+
+    async fn receive(&mut self) -> Result<Envelope<ServerMessage>, NetError> {
+        loop {
+            let patience = if self.has_pinged { DEAD_AFTER } else { PING_AFTER };
+            let Ok(frame) = timeout_at(self.last_heard + patience, self.socket.next()).await else {
+                if std::mem::replace(&mut self.has_pinged, true) {
+                    return Err(SILENT);
+                }
+                self.write(Message::Ping(Default::default())).await?;
+                continue;
+            };
+            (self.last_heard, self.has_pinged) = (Instant::now(), false);
+            if let Message::Text(json) = frame.and_then(Result::ok).ok_or(GONE)? {
+                return serde_json::from_str(&json).map_err(|error| NetError::Unreadable(error.to_string()));
+            }
+        }
+    }
+
+    async fn write(&mut self, message: Message) -> Result<(), NetError> {
+        timeout_at(self.last_heard + DEAD_AFTER, self.socket.send(message))
+            .await
+            .or(Err(SILENT))?
+            .or(Err(GONE))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use tokio_tungstenite::WebSocketStream;
+    use tokio_tungstenite::tungstenite::protocol::Role;
+
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn a_quiet_server_is_pinged_and_a_dead_one_noticed_within_30_seconds() {
+        let (ours, theirs) = tokio::io::duplex(1024);
+        let socket = Socket::from_raw_socket(Box::new(ours), Role::Client, None).await;
+        let mut wire = Wire { socket, last_heard: Instant::now(), has_pinged: false };
+        let mut server = WebSocketStream::from_raw_socket(theirs, Role::Server, None).await;
+        let answer_pings_for_a_while = async {
+            for _ in 0..10 {
+                assert!(server.next().await.unwrap().unwrap().is_ping());
+                server.flush().await.unwrap();
+            }
+            Instant::now()
+        };
+        let (heard, died_at) = tokio::join!(wire.receive(), answer_pings_for_a_while);
+        assert_eq!(heard.unwrap_err().to_string(), "the server stopped answering");
+        assert!((PING_AFTER..Duration::from_secs(30)).contains(&died_at.elapsed()));
+    }
+}

@@ -1,0 +1,110 @@
+//! Opens a WebSocket: over TCP, over TLS, or inside this process.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, ServerName};
+use rustls::{ClientConfig, RootCertStore};
+use sapper_server::Server;
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::net::TcpStream;
+use tokio::time::timeout;
+use tokio_rustls::TlsConnector;
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::{WebSocketStream, client_async_with_config, tungstenite};
+
+use super::NetError;
+use crate::address::ServerUrl;
+
+const PATIENCE: Duration = Duration::from_secs(8);
+
+pub(super) trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
+impl<S: AsyncRead + AsyncWrite + Unpin + Send> Stream for S {}
+
+pub(super) type Socket = WebSocketStream<Box<dyn Stream>>;
+
+#[derive(Clone)]
+pub(crate) enum Route {
+    InProcess(Arc<Server>),
+    Remote { server: ServerUrl, ca: Option<PathBuf> },
+}
+
+impl Route {
+    pub(super) async fn dial(&self) -> Result<Socket, NetError> {
+        match self {
+            Self::InProcess(server) => {
+                shake_hands("ws://localhost/ws", Box::new(server.connect()), "this server").await
+            }
+            Self::Remote { server, ca } => {
+                let dialled = timeout(PATIENCE, dial_remote(server, ca.as_deref())).await;
+                dialled.unwrap_or_else(|_| Err(unreachable(server, "no answer")))
+            }
+        }
+    }
+}
+
+async fn dial_remote(server: &ServerUrl, ca: Option<&Path>) -> Result<Socket, NetError> {
+    let tcp = TcpStream::connect((server.host(), server.port()))
+        .await
+        .map_err(|error| unreachable(server, error))?;
+    tcp.set_nodelay(true).map_err(|error| unreachable(server, error))?;
+    let stream: Box<dyn Stream> =
+        if server.is_secure() { secure(tcp, server, ca).await? } else { Box::new(tcp) };
+    shake_hands(&server.socket_url(), stream, &server.to_string()).await
+}
+
+async fn secure(tcp: TcpStream, server: &ServerUrl, ca: Option<&Path>) -> Result<Box<dyn Stream>, NetError> {
+    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but is a small and portable build")]
+    let provider = rustls::crypto::ring::default_provider();
+    let config = ClientConfig::builder_with_provider(Arc::new(provider))
+        .with_safe_default_protocol_versions()
+        .map_err(|error| unreachable(server, error))?
+        .with_root_certificates(authorities(ca)?)
+        .with_no_client_auth();
+    let name = ServerName::try_from(server.host().to_owned()).map_err(|error| unreachable(server, error))?;
+    match TlsConnector::from(Arc::new(config)).connect(name, tcp).await {
+        Ok(stream) => Ok(Box::new(stream)),
+        Err(error) => Err(match error.get_ref().and_then(|inner| inner.downcast_ref()) {
+            Some(rustls::Error::InvalidCertificate(_)) => {
+                NetError::Untrusted { server: server.to_string(), cause: error.to_string() }
+            }
+            _ => unreachable(server, format_args!("TLS failed: {error}")),
+        }),
+    }
+}
+
+fn authorities(ca: Option<&Path>) -> Result<RootCertStore, NetError> {
+    let mut roots = RootCertStore::empty();
+    let Some(path) = ca else {
+        roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
+        return Ok(roots);
+    };
+    let unreadable = |cause: String| NetError::Authority { path: path.into(), cause };
+    let found = CertificateDer::pem_file_iter(path).and_then(Iterator::collect::<Result<Vec<_>, _>>);
+    roots.add_parsable_certificates(found.map_err(|error| unreadable(error.to_string()))?);
+    if roots.is_empty() { Err(unreadable("it holds none in PEM form".into())) } else { Ok(roots) }
+}
+
+async fn shake_hands(url: &str, stream: Box<dyn Stream>, server: &str) -> Result<Socket, NetError> {
+    let config = WebSocketConfig::default().read_buffer_size(4096).max_message_size(Some(8 << 20));
+    match client_async_with_config(url, stream, Some(config)).await {
+        Ok((socket, _)) => Ok(socket),
+        Err(tungstenite::Error::Http(response)) => {
+            let body = String::from_utf8_lossy(response.body().as_deref().unwrap_or_default());
+            let answer = match (response.status().as_u16(), body.trim()) {
+                (429 | 503, reason) if !reason.is_empty() && !reason.contains('<') => {
+                    reason.chars().take(200).collect()
+                }
+                _ => format!("it answered {}; is it a Sapper server?", response.status()),
+            };
+            Err(NetError::TurnedAway { server: server.into(), answer })
+        }
+        Err(error) => Err(unreachable(server, error)),
+    }
+}
+
+fn unreachable(server: &(impl ToString + ?Sized), cause: impl ToString) -> NetError {
+    NetError::Unreachable { server: server.to_string(), cause: cause.to_string() }
+}

@@ -1,0 +1,135 @@
+//! The task that keeps a client in its room, over as many connections as it takes.
+
+use std::time::Duration;
+
+use rand::RngExt;
+use sapper_protocol::{ClientMessage, Envelope, ErrorCode, Role, ServerMessage, Snapshot};
+use tokio::sync::mpsc;
+use tokio::task::JoinHandle;
+use tokio::time::{Instant, sleep};
+
+use super::{Connection, NetError};
+
+const QUEUE: usize = 256;
+const FIRST_PAUSE: Duration = Duration::from_millis(200);
+const LONGEST_PAUSE: Duration = Duration::from_secs(4);
+
+#[expect(clippy::large_enum_variant, reason = "the large one is by far the most common")]
+pub(super) enum Event {
+    Heard(Envelope<ServerMessage>),
+    /// The next thing heard is a snapshot from a new connection.
+    Lost(NetError),
+    /// Connecting again would not help.
+    Ended(NetError),
+}
+
+pub(crate) struct Link {
+    pub(super) requests: mpsc::Sender<Envelope<ClientMessage>>,
+    pub(super) events: mpsc::Receiver<Event>,
+    /// Gets a fresh snapshot.
+    pub(super) rejoin: ClientMessage,
+    task: JoinHandle<Option<()>>,
+}
+
+impl Link {
+    /// Takes over a connection that has just entered a room.
+    pub(crate) fn start(connection: Connection, entered: &Snapshot) -> Self {
+        let watch = entered.state.game.role == Role::Watcher;
+        let rejoin = ClientMessage::Join { room: entered.room.to_string(), watch };
+        let (requests, outgoing) = mpsc::channel(QUEUE);
+        let (incoming, events) = mpsc::channel(QUEUE);
+        Self {
+            task: tokio::spawn(keep(connection, rejoin.clone(), outgoing, incoming)),
+            requests,
+            events,
+            rejoin,
+        }
+    }
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        self.task.abort();
+    }
+}
+
+async fn keep(
+    mut connection: Connection,
+    rejoin: ClientMessage,
+    mut requests: mpsc::Receiver<Envelope<ClientMessage>>,
+    events: mpsc::Sender<Event>,
+) -> Option<()> {
+    let mut pause = FIRST_PAUSE;
+    loop {
+        let connected_at = Instant::now();
+        let mut error = relay(&mut connection, &mut requests, &events).await?;
+        // A server that lets us in only to drop us must not be hammered either.
+        if connected_at.elapsed() > LONGEST_PAUSE {
+            pause = FIRST_PAUSE;
+        }
+        let snapshot = loop {
+            if is_final(&error) {
+                return events.send(Event::Ended(error)).await.ok();
+            }
+            events.send(Event::Lost(error)).await.ok()?;
+            // The jitter spreads out the clients of a server that has just restarted.
+            let jittered = pause.mul_f64(rand::rng().random_range(0.5..1.0));
+            sleep(jittered).await;
+            pause = (pause * 3 / 2).min(LONGEST_PAUSE);
+            match reconnect(&mut connection, rejoin.clone()).await {
+                Ok(snapshot) => break snapshot,
+                Err(next) => error = next,
+            }
+        };
+        // The snapshot is the truth, and moves made on an older view are not sent.
+        while requests.try_recv().is_ok() {}
+        events
+            .send(Event::Heard(Envelope { message: ServerMessage::Snapshot(snapshot), id: None }))
+            .await
+            .ok()?;
+    }
+}
+
+/// Returns what ended the connection, or `None` once nobody is listening.
+async fn relay(
+    connection: &mut Connection,
+    requests: &mut mpsc::Receiver<Envelope<ClientMessage>>,
+    events: &mpsc::Sender<Event>,
+) -> Option<NetError> {
+    loop {
+        tokio::select! {
+            heard = connection.receive() => match heard {
+                Ok(Envelope { message: ServerMessage::Error(refusal), .. }) if is_eviction(refusal.code) => {
+                    return Some(refusal.into());
+                }
+                Ok(heard) => events.send(Event::Heard(heard)).await.ok()?,
+                Err(error) => return Some(error),
+            },
+            request = requests.recv() => {
+                if let Err(error) = connection.send(&request?).await {
+                    return Some(error);
+                }
+            }
+        }
+    }
+}
+
+async fn reconnect(connection: &mut Connection, rejoin: ClientMessage) -> Result<Snapshot, NetError> {
+    let token = Some(connection.token.clone());
+    *connection = Connection::open(connection.route.clone(), &connection.name, token).await?;
+    connection.enter(rejoin).await
+}
+
+fn is_eviction(code: ErrorCode) -> bool {
+    matches!(code, ErrorCode::Replaced | ErrorCode::Removed)
+}
+
+fn is_final(error: &NetError) -> bool {
+    use ErrorCode::{BadMessage, NoSuchRoom, UnsupportedProtocol};
+    match error {
+        NetError::Refused(refusal) => {
+            is_eviction(refusal.code) || matches!(refusal.code, NoSuchRoom | UnsupportedProtocol | BadMessage)
+        }
+        _ => false,
+    }
+}

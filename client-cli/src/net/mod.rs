@@ -1,0 +1,32 @@
+//! The way to a server, and staying in a room over it.
+
+mod connection;
+mod dial;
+mod link;
+mod session;
+
+use std::path::PathBuf;
+
+pub(crate) use connection::Connection;
+pub(crate) use dial::Route;
+pub(crate) use link::Link;
+use sapper_protocol::Refusal;
+pub(crate) use session::{Session, Update};
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum NetError {
+    #[error("cannot reach {server} ({cause}); check the address, and that the server or host is running")]
+    Unreachable { server: String, cause: String },
+    #[error("cannot trust {server} ({cause}); for a private certificate, give its authority with --ca FILE")]
+    Untrusted { server: String, cause: String },
+    #[error("cannot read certificates from {path}: {cause}")]
+    Authority { path: PathBuf, cause: String },
+    #[error("{server} turned the connection away: {answer}")]
+    TurnedAway { server: String, answer: String },
+    #[error("the server {0}")]
+    Lost(&'static str),
+    #[error("the server sent something unreadable: {0}")]
+    Unreadable(String),
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+}

@@ -1,0 +1,86 @@
+//! What both screens work with: requests go in, and what is seen of the room stays current.
+
+use sapper_protocol::{
+    ClientMessage, Envelope, ErrorCode, PlayerId, Pos, Refusal, RequestId, ServerMessage, printable,
+};
+
+use super::link::Event;
+use super::{Link, NetError};
+use crate::error::Error;
+use crate::seen::Seen;
+
+pub(crate) struct Session {
+    link: Link,
+    pub(crate) seen: Seen,
+    last_id: RequestId,
+    leaving: Option<RequestId>,
+    /// The seat is gone for good: given up, taken away, or expired with its room.
+    pub(crate) has_left: bool,
+}
+
+/// What happened, besides any change to [`Session::seen`].
+#[derive(Default)]
+pub(crate) struct Update {
+    /// The request that has now been answered.
+    pub(crate) answers: Option<RequestId>,
+    pub(crate) refusal: Option<Refusal>,
+    pub(crate) chat: Option<(PlayerId, String)>,
+}
+
+impl Session {
+    pub(crate) fn new(link: Link, seen: Seen) -> Self {
+        Self { link, seen, last_id: 0, leaving: None, has_left: false }
+    }
+
+    /// `None` where it cannot be sent now. It is never sent later.
+    pub(crate) fn send(&mut self, message: ClientMessage) -> Option<RequestId> {
+        self.last_id += 1;
+        if message == ClientMessage::Leave {
+            self.leaving = Some(self.last_id);
+        }
+        self.post(message, Some(self.last_id)).then_some(self.last_id)
+    }
+
+    pub(crate) fn point_at(&mut self, Pos { x, y }: Pos) {
+        self.post(ClientMessage::Cursor { x, y }, None);
+    }
+
+    /// Safe to cancel.
+    pub(crate) async fn next(&mut self) -> Result<Update, Error> {
+        let Envelope { message, id } = match self.link.events.recv().await {
+            Some(Event::Heard(heard)) => heard,
+            Some(Event::Lost(cause)) => {
+                self.seen.lose_connection(printable(&cause.to_string()));
+                return Ok(Update::default());
+            }
+            Some(Event::Ended(cause)) => {
+                self.has_left =
+                    matches!(&cause, NetError::Refused(refusal) if refusal.code == ErrorCode::Removed);
+                return Err(cause.into());
+            }
+            None => return Err(NetError::Lost("closed the connection").into()),
+        };
+        let mut update = Update { answers: id, ..Update::default() };
+        match message {
+            ServerMessage::Snapshot(snapshot) => self.seen.replace(snapshot)?,
+            ServerMessage::Diff(diff) => {
+                let fits = self.seen.apply(&diff);
+                if !fits {
+                    self.post(self.link.rejoin.clone(), None);
+                }
+            }
+            ServerMessage::Cursor { player, x, y } => self.seen.point(player, Pos::new(x, y)),
+            ServerMessage::Chat { from, text } => update.chat = Some((from, printable(&text))),
+            ServerMessage::Error(refusal) if id.is_some() => {
+                update.refusal = Some(refusal.code.because(printable(&refusal.message)));
+            }
+            ServerMessage::Ok => self.has_left |= id.is_some() && id == self.leaving,
+            _ => {}
+        }
+        Ok(update)
+    }
+
+    fn post(&self, message: ClientMessage, id: Option<RequestId>) -> bool {
+        self.seen.outage().is_none() && self.link.requests.try_send(Envelope { message, id }).is_ok()
+    }
+}

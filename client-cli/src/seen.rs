@@ -1,0 +1,252 @@
+//! What this client knows of its room.
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use sapper_protocol::minesweeper::{self, FIELD, LAYOUT, cell, commitment};
+use sapper_protocol::{
+    Board, Details, Diff, GameState, Member, Millis, Phase, PlayerId, Pos, Replica, Role, RoomCode,
+    RoomState, Snapshot, printable,
+};
+
+use crate::address::ServerUrl;
+use crate::error::Error;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Seen {
+    pub(crate) me: PlayerId,
+    /// Where friends reach the room. A game that opens no port has no such place.
+    pub(crate) server: Option<ServerUrl>,
+    replica: Replica,
+    /// Kept beside the replica, which might at any time turn out to hold another game.
+    details: minesweeper::State,
+    field: Board,
+    snapshot_at: Instant,
+    outage: Option<String>,
+    cursors: BTreeMap<PlayerId, Pos>,
+    /// The round's commitment as it stood before the first move that we saw.
+    promise: Option<(u32, String)>,
+}
+
+/// What the commitment shows, once a round is over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Proof {
+    NeverMoved,
+    /// The layout fits, but the commitment was first seen together with it.
+    Unwitnessed,
+    Broken,
+}
+
+impl Seen {
+    pub(crate) fn new(me: PlayerId, server: Option<ServerUrl>, snapshot: Snapshot) -> Result<Self, Error> {
+        let (details, field) = minesweeper_of(&snapshot).ok_or(Error::UnknownGame)?;
+        let (replica, snapshot_at) = (Replica::new(snapshot), Instant::now());
+        let mut seen = Self {
+            me,
+            server,
+            replica,
+            details,
+            field,
+            snapshot_at,
+            outage: None,
+            cursors: BTreeMap::new(),
+            promise: None,
+        };
+        seen.take_note();
+        Ok(seen)
+    }
+
+    pub(crate) fn replace(&mut self, snapshot: Snapshot) -> Result<(), Error> {
+        let promise = self.promise.take();
+        *self = Self { promise, ..Self::new(self.me, self.server.clone(), snapshot)? };
+        self.take_note();
+        Ok(())
+    }
+
+    /// `false` where the diff does not fit, and a fresh snapshot is needed.
+    pub(crate) fn apply(&mut self, diff: &Diff) -> bool {
+        let applied = self.replica.apply(diff).ok().and_then(|()| minesweeper_of(self.replica.view()));
+        let Some((details, field)) = applied else { return false };
+        (self.details, self.field) = (details, field);
+        self.take_note();
+        true
+    }
+
+    pub(crate) fn lose_connection(&mut self, cause: String) {
+        self.outage = Some(cause);
+    }
+
+    pub(crate) fn point(&mut self, player: PlayerId, pos: Pos) {
+        self.cursors.insert(player, pos);
+    }
+
+    /// Why there is no connection, while there is none.
+    pub(crate) fn outage(&self) -> Option<&str> {
+        self.outage.as_deref()
+    }
+
+    pub(crate) fn code(&self) -> RoomCode {
+        self.replica.view().room
+    }
+
+    pub(crate) fn invite_link(&self) -> Option<String> {
+        Some(self.server.as_ref()?.invite_link(self.code()))
+    }
+
+    pub(crate) fn game(&self) -> &GameState {
+        &self.replica.view().state.game
+    }
+
+    pub(crate) fn room(&self) -> &RoomState {
+        &self.replica.view().state.room
+    }
+
+    pub(crate) fn details(&self) -> &minesweeper::State {
+        &self.details
+    }
+
+    pub(crate) fn field(&self) -> &Board {
+        &self.field
+    }
+
+    pub(crate) fn layout(&self) -> Option<&Board> {
+        self.replica.view().boards.get(LAYOUT)
+    }
+
+    pub(crate) fn is(&self, phase: Phase, role: Role) -> bool {
+        (self.game().phase, self.game().role) == (phase, role)
+    }
+
+    pub(crate) fn has_mine(&self, pos: Pos) -> bool {
+        self.layout().and_then(|layout| layout.get(pos)) == Some(cell::MINE)
+    }
+
+    pub(crate) fn is_pointed_at(&self, pos: Pos) -> bool {
+        self.cursors.values().any(|&cursor| cursor == pos)
+    }
+
+    pub(crate) fn seated(&self, role: Role) -> Option<(PlayerId, &Member)> {
+        self.room().members.iter().find(|(_, member)| member.role == role).map(|(&id, member)| (id, member))
+    }
+
+    /// Safe to print, whatever the server sent.
+    pub(crate) fn name(&self, player: PlayerId) -> String {
+        self.room().members.get(&player).map_or_else(|| "someone".into(), |member| printable(&member.name))
+    }
+
+    /// The server's clock, run on from the last snapshot.
+    pub(crate) fn now_ms(&self) -> Millis {
+        self.replica.view().state.now_ms.saturating_add(self.snapshot_at.elapsed().as_millis() as Millis)
+    }
+
+    pub(crate) fn elapsed_ms(&self) -> Millis {
+        self.game().clock.map_or(0, |clock| clock.elapsed_ms(self.now_ms()))
+    }
+
+    /// Whom we may win the round against, and in how long.
+    pub(crate) fn claim(&self) -> Option<(PlayerId, Millis)> {
+        let claim = self.room().claim.filter(|_| self.game().role != Role::Watcher)?;
+        Some((claim.against, claim.from_ms.saturating_sub(self.now_ms())))
+    }
+
+    /// Checks the revealed layout against the commitment, and against every cell that was opened.
+    pub(crate) fn proof(&self) -> Option<Proof> {
+        let result = self.game().result.as_ref()?;
+        let witnessed = self.promise.as_ref().map(|(_, promised)| promised);
+        let promised = witnessed.or(self.details.commitment.as_ref())?;
+        let holds = self.layout().zip(result.salt.as_ref()).is_some_and(|(layout, salt)| {
+            *promised == commitment(salt, layout, self.details.start) && explains(layout, &self.field)
+        });
+        Some(match (holds, witnessed) {
+            (false, _) => Proof::Broken,
+            (true, Some(_)) => Proof::NeverMoved,
+            (true, None) => Proof::Unwitnessed,
+        })
+    }
+
+    fn take_note(&mut self) {
+        let (phase, round) = (self.game().phase, self.game().round);
+        // Before play a layer may still leave, and the next one seals another board.
+        self.promise
+            .take_if(|(of_round, _)| *of_round != round || matches!(phase, Phase::Laying | Phase::Waiting));
+        if phase != Phase::Over && self.promise.is_none() {
+            self.promise = self.details.commitment.clone().map(|promised| (round, promised));
+        }
+        let members = &self.replica.view().state.room.members;
+        self.cursors
+            .retain(|player, _| phase == Phase::Playing && members.get(player).is_some_and(|it| it.online));
+    }
+}
+
+fn minesweeper_of(view: &Snapshot) -> Option<(minesweeper::State, Board)> {
+    match &view.state.game.details {
+        Details::Minesweeper(details) => Some(((**details).clone(), view.boards.get(FIELD)?.clone())),
+        Details::Unknown => None,
+    }
+}
+
+/// Whether the mines of `layout` give every number and explosion of `field`.
+fn explains(layout: &Board, field: &Board) -> bool {
+    let size = field.size();
+    let is_mine = |cell: &usize| layout[*cell] == cell::MINE;
+    layout.size() == size
+        && (0..size.area()).all(|cell| match cell::number(field[cell]) {
+            Some(number) => {
+                !is_mine(&cell) && size.neighbours(cell).filter(is_mine).count() == usize::from(number)
+            }
+            None => field[cell] != cell::EXPLODED || is_mine(&cell),
+        })
+}
+
+#[cfg(test)]
+pub(crate) mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    pub(crate) const ANN: PlayerId = PlayerId::from_number(1);
+    pub(crate) const BOB: PlayerId = PlayerId::from_number(2);
+
+    /// A duel that Ann lays and Bob sweeps, with `changes` laid over its state.
+    pub(crate) fn snapshot(changes: Value, boards: &[(&str, &[&str])]) -> Snapshot {
+        let member = |name, role| json!({"name": name, "role": role, "online": true, "ready": false});
+        let mut state = json!({
+            "kind": "minesweeper", "mode": "duel", "phase": "playing", "round": 1, "role": "sweeper", "now_ms": 0,
+            "mines": 1, "mines_left": 1, "rules": {"cascade": true, "fair": false, "win_by_flags": false},
+            "members": {ANN.to_string(): member("ann", "layer"), BOB.to_string(): member("bob", "sweeper")},
+            "scores": {ANN.to_string(): 0, BOB.to_string(): 0}, "host": ANN,
+        });
+        state.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+        Snapshot {
+            room: "K7QM2XHD".parse().unwrap(),
+            seq: 0,
+            state: serde_json::from_value(state).unwrap(),
+            boards: boards
+                .iter()
+                .map(|(name, rows)| ((*name).into(), Board::from_rows(rows).unwrap()))
+                .collect(),
+        }
+    }
+
+    #[test]
+    fn a_server_that_moves_a_mine_or_lies_about_a_number_is_caught() {
+        let hash = |row| commitment("salt", &Board::from_rows(&[row]).unwrap(), None);
+        let over = |field, layout| {
+            let result = json!({"outcome": "exploded", "winners": [], "salt": "salt"});
+            let state = json!({"phase": "over", "commitment": hash(layout), "result": result});
+            snapshot(state, &[(FIELD, &[field]), (LAYOUT, &[layout])])
+        };
+        let proof = |field, layout| {
+            let playing = snapshot(json!({"commitment": hash("1*1")}), &[(FIELD, &["###"])]);
+            let mut seen = Seen::new(BOB, None, playing).unwrap();
+            assert_eq!(seen.proof(), None);
+            seen.replace(over(field, layout)).unwrap();
+            seen.proof()
+        };
+        assert_eq!(proof("1X#", "1*1"), Some(Proof::NeverMoved));
+        assert_eq!(proof("##X", "01*"), Some(Proof::Broken));
+        assert_eq!(proof("0X#", "1*1"), Some(Proof::Broken));
+        assert_eq!(proof("1*X", "1*1"), Some(Proof::Broken));
+        assert_eq!(Seen::new(BOB, None, over("1X#", "1*1")).unwrap().proof(), Some(Proof::Unwitnessed));
+    }
+}

@@ -1,0 +1,124 @@
+//! Lays out a game's screen: who and how long above the board, what to do below it.
+
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Paragraph, Wrap};
+use sapper_protocol::minesweeper::Mode;
+use sapper_protocol::{Phase, Role};
+
+use super::app::App;
+use super::keys::{self, Binding};
+use super::theme::{ACCENT, BAD, GOOD, NOTICE, QUIET};
+use super::{board, dialog};
+use crate::seen::Seen;
+use crate::story;
+
+const MESSAGE_LINES: u16 = 3;
+
+pub(super) fn draw(frame: &mut Frame, app: &mut App, seen: &Seen) {
+    let whole = frame.area();
+    // The messages take whatever a tall window has to spare, and give way in a low one.
+    let message_lines =
+        if whole.height >= 30 { MESSAGE_LINES + 3 } else { MESSAGE_LINES.min(whole.height / 5) };
+    let rows = [1, 1].map(Constraint::Length).into_iter().chain([Constraint::Fill(1)]);
+    let [title, company, board, messages, keys] =
+        Layout::vertical(rows.chain([message_lines, 1].map(Constraint::Length))).areas(whole);
+
+    ends(frame, title, title_line(seen), gauges(seen));
+    if seen.server.is_some() || seen.details().mode != Mode::Solo {
+        let score = story::score(seen).map(|score| format!("{score} ")).unwrap_or_default();
+        ends(
+            frame,
+            company,
+            format!(" {}", story::company(seen).join("  ·  ")).into(),
+            Line::styled(score, Style::new().bold()),
+        );
+    }
+    app.viewport = app.viewport.fit(board, seen.field().size(), app.cursor, app.theme.has_colour);
+    board::draw(frame.buffer_mut(), app, seen);
+    let lines = message_lines_of(app, seen, messages.height.into());
+    frame.render_widget(Paragraph::new(lines).centered().wrap(Wrap { trim: true }), messages);
+    frame.render_widget(key_line(keys::bindings(seen), keys.width).centered(), keys);
+    if let Some(open) = app.dialog {
+        dialog::draw(frame, open, seen);
+    }
+}
+
+/// The right end wins where the two meet.
+fn ends(frame: &mut Frame, area: Rect, left: Line, right: Line) {
+    let [left_area, right_area] =
+        Layout::horizontal([Constraint::Fill(1), Constraint::Length(right.width() as u16)])
+            .spacing(1)
+            .areas(area);
+    frame.render_widget(left, left_area);
+    frame.render_widget(right, right_area);
+}
+
+fn title_line(seen: &Seen) -> Line<'static> {
+    let mut facts = vec![story::title(seen)];
+    facts.extend((seen.details().mode == Mode::Duel).then(|| format!("round {}", seen.game().round)));
+    facts.extend(seen.server.is_some().then(|| format!("room {}", seen.code())));
+    Line::from(vec![Span::styled(" Sapper  ", ACCENT), Span::styled(facts.join(" · "), QUIET)])
+}
+
+fn gauges(seen: &Seen) -> Line<'static> {
+    let minutes = |time_ms: u64| format!("{}:{:02}", time_ms / 60_000, time_ms / 1000 % 60);
+    let limit =
+        seen.details().rules.time_limit_ms.map(|limit| format!(" / {}", minutes(limit))).unwrap_or_default();
+    Line::styled(
+        format!("⚑ {}   {}{limit} ", seen.details().mines_left, minutes(seen.elapsed_ms())),
+        Style::new().bold(),
+    )
+}
+
+/// The headline, then as much of the rest as there are lines for. A notice always gets one.
+fn message_lines_of(app: &App, seen: &Seen, room: usize) -> Vec<Line<'static>> {
+    if let Some(cause) = seen.outage() {
+        return vec![
+            Line::styled("Reconnecting… your game is safe.", BAD),
+            Line::styled(story::sentence(cause), QUIET),
+        ];
+    }
+    let mood = match &seen.game().result {
+        Some(result) if result.winners.contains(&seen.me) => GOOD,
+        Some(_) if seen.game().role != Role::Watcher => BAD,
+        _ => Style::new().bold(),
+    };
+    let mut lines = vec![Line::styled(story::headline(seen), mood)];
+    let is_inviting =
+        story::has_free_seat(seen) || (seen.details().mode == Mode::Solo && seen.game().phase != Phase::Over);
+    if let Some((link, reach)) = story::invitation(seen).filter(|_| is_inviting) {
+        lines.push(Line::from(vec![
+            "Invite: ".into(),
+            Span::styled(link, ACCENT),
+            Span::styled(format!(" (works {reach})"), QUIET),
+        ]));
+    }
+    lines.extend(story::remarks(seen).into_iter().map(Line::from));
+    if let Some(notice) = &app.notice {
+        lines.truncate(room.saturating_sub(1));
+        lines.push(Line::styled(notice.clone(), NOTICE));
+    }
+    lines
+}
+
+/// Where not all fit, the last two stay: they lead to the rest, and out.
+fn key_line(mut bindings: Vec<Binding>, width: u16) -> Line<'static> {
+    loop {
+        let line = hints(bindings.iter().map(|binding| (binding.key_name(), binding.label)));
+        if line.width() <= width.into() || bindings.len() <= 2 {
+            return line;
+        }
+        bindings.remove(bindings.len() - 3);
+    }
+}
+
+/// Keys and what they do, side by side.
+pub(super) fn hints<K: Into<String>>(keys: impl IntoIterator<Item = (K, &'static str)>) -> Line<'static> {
+    let spans = keys
+        .into_iter()
+        .flat_map(|(key, label)| ["  ".into(), Span::styled(key.into(), ACCENT), format!(" {label}").into()]);
+    spans.skip(1).collect()
+}
