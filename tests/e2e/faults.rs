@@ -1,0 +1,119 @@
+//! A store that is slow, or that panics under a room.
+
+use std::sync::{Arc, Mutex};
+
+use async_trait::async_trait;
+use sapper_protocol::{ErrorCode, Millis, RoomCode};
+use sapper_server::store::{Entry, Sqlite, Store, StoreError};
+use sapper_server::{Config, Server};
+use serde_json::json;
+use tempfile::TempDir;
+use tokio::sync::RwLock;
+
+use crate::support::{Venue, duel, http_get, open};
+
+#[derive(Default)]
+struct Faults {
+    /// Writes wait while a test holds this.
+    disk: RwLock<()>,
+    panics_once_in: Mutex<Option<RoomCode>>,
+    batches: Mutex<Vec<usize>>,
+}
+
+struct Faulty(Sqlite, Arc<Faults>);
+
+#[async_trait]
+impl Store for Faulty {
+    async fn append(&self, room: RoomCode, entries: Vec<Entry>, now: Millis) -> Result<(), StoreError> {
+        let panics = self.1.panics_once_in.lock().unwrap().take_if(|code| *code == room).is_some();
+        assert!(!panics, "a planted fault");
+        self.1.batches.lock().unwrap().push(entries.len());
+        drop(self.1.disk.read().await);
+        self.0.append(room, entries, now).await
+    }
+
+    async fn mark_time(&self, now: Millis) -> Result<(), StoreError> {
+        drop(self.1.disk.read().await);
+        self.0.mark_time(now).await
+    }
+
+    fn clock_ms(&self) -> Millis {
+        self.0.clock_ms()
+    }
+
+    async fn create(&self, room: RoomCode, checkpoint: Entry, now: Millis) -> Result<bool, StoreError> {
+        self.0.create(room, checkpoint, now).await
+    }
+
+    async fn load(&self, room: RoomCode) -> Result<Vec<Entry>, StoreError> {
+        self.0.load(room).await
+    }
+
+    async fn expire(&self, before: Millis) -> Result<usize, StoreError> {
+        self.0.expire(before).await
+    }
+
+    async fn close(&self) {
+        self.0.close().await;
+    }
+}
+
+fn faulty() -> (Server, Arc<Faults>, TempDir) {
+    let (folder, faults) = (tempfile::tempdir().unwrap(), Arc::<Faults>::default());
+    (
+        Server::start(Faulty(Sqlite::open(folder.path()).unwrap(), faults.clone()), Config::default()),
+        faults,
+        folder,
+    )
+}
+
+#[tokio::test(start_paused = true)]
+async fn nobody_is_shown_a_move_before_it_is_stored() {
+    let (server, faults, _folder) = faulty();
+    let (mut ann, mut bob) = duel(&server).await;
+    let mut eve = server.player("eve").await;
+    let stalled = faults.disk.write().await;
+    bob.send(open(0, 0).to_string()).await;
+    assert_eq!(http_get(server.connect(), "/healthz").await.0, 503);
+    eve.send(json!({"type": "join", "room": ann.code()}).to_string()).await;
+    for player in [&mut ann, &mut bob, &mut eve] {
+        let heard = tokio::time::timeout(std::time::Duration::from_secs(2), player.receive()).await;
+        assert!(heard.is_err(), "{heard:?}");
+    }
+    drop(stalled);
+    eve.receive().await;
+    for player in [&mut ann, &mut bob, &mut eve] {
+        player.until(|player| player.field() == "1####").await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_room_takes_moves_during_a_commit_and_stores_them_together() {
+    let (server, faults, _folder) = faulty();
+    let (mut ann, mut bob) = duel(&server).await;
+    let mut renamed = crate::support::Player::hello(server.socket().await, "bobby", bob.token.clone()).await;
+    faults.batches.lock().unwrap().clear();
+    let stalled = faults.disk.write().await;
+    let resign = json!({"type": "act", "action": {"type": "resign"}});
+    let join = json!({"type": "join", "room": ann.code()});
+    for (player, request) in [(&mut bob, open(0, 0)), (&mut ann, resign), (&mut renamed, join)] {
+        player.send(request.to_string()).await;
+        // On a paused clock this returns once every task has done all that it can.
+        tokio::time::sleep(std::time::Duration::from_millis(1)).await;
+    }
+    drop(stalled);
+    ann.until(|ann| ann.room().members[&bob.id].name == "bobby").await;
+    assert_eq!(*faults.batches.lock().unwrap(), [1, 2]);
+}
+
+#[tokio::test]
+async fn a_panic_in_one_room_costs_one_move_and_no_other_room() {
+    let (server, faults, _folder) = faulty();
+    let ((mut ann, mut bob), (_layer, mut neighbour)) = (duel(&server).await, duel(&server).await);
+    bob.must(open(0, 0)).await;
+    *faults.panics_once_in.lock().unwrap() = Some(bob.view().room);
+    assert_eq!(bob.refusal(open(1, 0)).await, Some(ErrorCode::Internal));
+    neighbour.must(open(4, 0)).await;
+    bob.must(open(2, 0)).await;
+    ann.until(|ann| ann.field() == "1#2##").await;
+}

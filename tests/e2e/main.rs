@@ -1,0 +1,14 @@
+//! The real programs, over real sockets, files and terminals.
+#![cfg(unix)]
+#![expect(clippy::unwrap_used, clippy::panic, reason = "test helpers fail by panicking")]
+
+mod crashes;
+mod faults;
+mod limits;
+mod operating;
+mod plain_client;
+mod reconnecting;
+mod rooms;
+mod support;
+mod terminal_client;
+mod timers;

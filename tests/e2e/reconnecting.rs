@@ -1,0 +1,66 @@
+//! The client on a bad network.
+
+use sapper_protocol::Phase;
+use serde_json::json;
+
+use crate::support::{Home, Player, Proxy, ROW, ServerProcess, Typist, Venue};
+
+/// Ann's sealed board, and a client that sweeps it by way of `url`.
+async fn sweep(server: &ServerProcess, home: &Home, url: &str) -> (Player, Typist) {
+    let mut ann =
+        server.player("ann").await.create(json!({"mode": "duel", "layout": [ROW], "fair": false})).await;
+    ann.act("seal").await;
+    let mut bob = home.start(&format!("join {} --server {url}", ann.code()));
+    bob.enter("ready\nflag b1").await.expect("1  # F # # #").await;
+    ann.until(|ann| ann.game().phase == Phase::Playing).await;
+    (ann, bob)
+}
+
+#[tokio::test]
+async fn a_cut_connection_comes_back_with_its_seat_and_flags() {
+    let (server, home) = (ServerProcess::start(&[]).await, Home::new());
+    let proxy = Proxy::to(server.address()).await;
+    let (mut ann, mut bob) = sweep(&server, &home, &proxy.url).await;
+    for (cell, row) in [("a1", "1  1 F # # #"), ("c1", "1  1 F 2 # #")] {
+        proxy.cut();
+        bob.expect("Reconnecting").await;
+        bob.enter(cell).await.expect("Connected again").await;
+        bob.expect(row).await;
+    }
+    ann.until(|ann| ann.field() == "1F2##").await;
+}
+
+#[tokio::test]
+async fn a_move_lost_in_a_stalled_connection_is_not_sent_again() {
+    let (server, home) = (ServerProcess::start(&[]).await, Home::new());
+    let proxy = Proxy::to(server.address()).await;
+    let (mut ann, mut bob) = sweep(&server, &home, &proxy.url).await;
+    proxy.stall();
+    bob.enter("d1").await;
+    proxy.stalled_input().await;
+    proxy.cut();
+    bob.expect("lost before the answer came").await;
+    bob.enter("a1").await;
+    assert_eq!(ann.until(|ann| ann.field() == "1F###").await.result(), None);
+}
+
+#[tokio::test]
+async fn a_client_that_is_removed_stays_out() {
+    let (server, home) = (ServerProcess::start(&[]).await, Home::new());
+    let (mut ann, bob) = sweep(&server, &home, &server.url).await;
+    ann.act("resign").await;
+    let other = *ann.room().members.keys().find(|&&id| id != ann.id).unwrap();
+    ann.must(json!({"type": "remove", "player": other})).await;
+    assert!(bob.complaint().await.contains("the host removed you"));
+    assert!(home.complaint("resume").await.contains("no such game"));
+}
+
+#[tokio::test]
+async fn a_client_that_is_replaced_does_not_fight_for_the_seat() {
+    let (server, home) = (ServerProcess::start(&[]).await, Home::new());
+    let (ann, bob) = sweep(&server, &home, &server.url).await;
+    let file = std::fs::read_dir(home.path().join("tokens")).unwrap().next().unwrap().unwrap().path();
+    let token = std::fs::read_to_string(file).unwrap().parse().unwrap();
+    let _elsewhere = Player::hello(server.socket().await, "bob", token).await.join(&ann.code()).await;
+    assert!(bob.complaint().await.contains("somewhere else"));
+}

@@ -1,0 +1,33 @@
+//! Ways to run and to talk to Sapper.
+
+mod player;
+mod process;
+mod proxy;
+mod terminal;
+mod typist;
+
+use std::time::Duration;
+
+pub(crate) use player::{Player, Venue, close_code, duel, mark, open};
+pub(crate) use process::{ServerProcess, http_get, server_command, signal};
+pub(crate) use proxy::Proxy;
+use sapper_server::store::Sqlite;
+use sapper_server::{Config, Server};
+use tempfile::TempDir;
+pub(crate) use terminal::Terminal;
+pub(crate) use typist::{Home, Typist};
+
+/// Its safe cells are a1, c1 and e1, and none opens another.
+pub(crate) const ROW: &str = ".*.*.";
+
+/// Fails a test that would otherwise hang. No passing test waits this long.
+pub(crate) async fn soon<T>(what: &str, work: impl Future<Output = T>) -> T {
+    let done = tokio::time::timeout(Duration::from_secs(40), work).await;
+    done.unwrap_or_else(|_| panic!("gave up waiting for {what}"))
+}
+
+/// A server in this process, where Tokio's clock can be paused.
+pub(crate) fn embedded(config: Config) -> (Server, TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    (Server::start(Sqlite::open(folder.path()).unwrap(), config), folder)
+}

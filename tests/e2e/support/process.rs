@@ -1,0 +1,110 @@
+//! `sapper-server` as a process.
+
+use std::path::{Path, PathBuf};
+use std::process::{ExitStatus, Stdio};
+
+use rustix::process::{Pid, Signal};
+use tempfile::TempDir;
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, Lines};
+use tokio::net::TcpStream;
+use tokio::process::{Child, ChildStdout, Command};
+
+use super::player::Stream;
+use super::{Venue, soon};
+
+pub(crate) struct ServerProcess {
+    pub(crate) url: String,
+    child: Child,
+    output: Lines<BufReader<ChildStdout>>,
+    flags: Vec<String>,
+    folder: TempDir,
+}
+
+/// The signal for a file that is too large is ignored, so that such a write fails as on a full disk.
+pub(crate) fn server_command() -> Command {
+    let mut command = Command::new("sh");
+    command.args(["-c", r#"trap "" XFSZ; exec "$0" "$@""#, env!("CARGO_BIN_EXE_server-under-test")]);
+    command.env("RUST_LOG", "trace").kill_on_drop(true);
+    command
+}
+
+pub(crate) fn signal(process: u32, signal: Signal) {
+    rustix::process::kill_process(Pid::from_raw(process.cast_signed()).unwrap(), signal).unwrap();
+}
+
+impl ServerProcess {
+    pub(crate) async fn start(flags: &[&str]) -> Self {
+        Self::start_in(tempfile::tempdir().unwrap(), flags).await
+    }
+
+    /// Its data lies under `data` in `folder`.
+    pub(crate) async fn start_in(folder: TempDir, flags: &[&str]) -> Self {
+        let flags: Vec<String> = flags.iter().map(|&flag| flag.into()).collect();
+        let (child, output, url) = spawn("127.0.0.1:0", folder.path(), &flags).await;
+        Self { url, child, output, flags, folder }
+    }
+
+    pub(crate) async fn kill(&mut self) {
+        self.child.kill().await.unwrap();
+    }
+
+    pub(crate) async fn terminate(&mut self) -> ExitStatus {
+        signal(self.pid(), Signal::TERM);
+        soon("the server to exit", self.child.wait()).await.unwrap()
+    }
+
+    /// On the same port and with the same data.
+    pub(crate) async fn start_again(&mut self) {
+        (self.child, self.output, _) = spawn(self.address(), self.folder.path(), &self.flags).await;
+    }
+
+    pub(crate) async fn next_line(&mut self) -> String {
+        soon("a line of output", self.output.next_line()).await.unwrap().unwrap()
+    }
+
+    pub(crate) fn address(&self) -> &str {
+        self.url.split_once("://").unwrap().1
+    }
+
+    pub(crate) fn pid(&self) -> u32 {
+        self.child.id().unwrap()
+    }
+
+    pub(crate) fn data(&self) -> PathBuf {
+        self.folder.path().join("data")
+    }
+
+    pub(crate) fn log(&self) -> String {
+        std::fs::read_to_string(self.folder.path().join("log")).unwrap()
+    }
+}
+
+async fn spawn(
+    listen: &str,
+    folder: &Path,
+    flags: &[String],
+) -> (Child, Lines<BufReader<ChildStdout>>, String) {
+    let log = std::fs::File::options().create(true).append(true).open(folder.join("log")).unwrap();
+    let mut command = server_command();
+    command.args(["--listen", listen, "--data"]).arg(folder.join("data")).args(flags);
+    let mut child = command.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
+    let mut output = BufReader::new(child.stdout.take().unwrap()).lines();
+    let line = soon("the server to listen", output.next_line()).await.unwrap();
+    let line = line.unwrap_or_else(|| panic!("{}", std::fs::read_to_string(folder.join("log")).unwrap()));
+    (child, output, line.strip_prefix("listening on ").unwrap().into())
+}
+
+impl Venue for ServerProcess {
+    async fn stream(&self) -> Box<dyn Stream> {
+        Box::new(TcpStream::connect(self.address()).await.unwrap())
+    }
+}
+
+/// The status and the body.
+pub(crate) async fn http_get(mut stream: impl Stream, path: &str) -> (u16, String) {
+    let request = format!("GET {path} HTTP/1.1\r\nHost: sapper.test\r\nConnection: close\r\n\r\n");
+    stream.write_all(request.as_bytes()).await.unwrap();
+    let mut response = String::new();
+    soon("a response", stream.read_to_string(&mut response)).await.unwrap();
+    (response[9..12].parse().unwrap(), response.split_once("\r\n\r\n").unwrap().1.into())
+}

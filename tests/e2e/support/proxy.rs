@@ -1,0 +1,77 @@
+//! A TCP proxy that can stall and cut what passes through it.
+
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::watch;
+use tokio_util::task::AbortOnDropHandle;
+
+/// Connections are numbered as they come, from 1. These are the last of each kind.
+#[derive(Clone, Copy, Default)]
+struct Marks {
+    accepted: usize,
+    stalled: usize,
+    cut: usize,
+    has_held_input: bool,
+}
+
+pub(crate) struct Proxy {
+    pub(crate) url: String,
+    marks: watch::Sender<Marks>,
+    _task: AbortOnDropHandle<()>,
+}
+
+impl Proxy {
+    pub(crate) async fn to(server: &str) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        let marks = watch::Sender::new(Marks::default());
+        let (server, shared) = (server.to_owned(), marks.clone());
+        let task = tokio::spawn(async move {
+            while let Ok((client, _)) = listener.accept().await {
+                shared.send_modify(|marks| marks.accepted += 1);
+                let number = shared.borrow().accepted;
+                tokio::spawn(relay(
+                    client,
+                    TcpStream::connect(&server).await.unwrap(),
+                    number,
+                    shared.clone(),
+                ));
+            }
+        });
+        Self { url, marks, _task: AbortOnDropHandle::new(task) }
+    }
+
+    /// The open connections pass nothing more.
+    pub(crate) fn stall(&self) {
+        self.marks.send_modify(|marks| marks.stalled = marks.accepted);
+    }
+
+    /// Waits until a client has sent something into a stalled connection.
+    pub(crate) async fn stalled_input(&self) {
+        drop(super::soon("input", self.marks.subscribe().wait_for(|marks| marks.has_held_input)).await);
+    }
+
+    /// The clients' ends are closed. The server's stay open, as after a lost network.
+    pub(crate) fn cut(&self) {
+        self.marks.send_modify(|marks| (marks.stalled, marks.cut) = (marks.accepted, marks.accepted));
+    }
+}
+
+async fn relay(mut client: TcpStream, mut server: TcpStream, number: usize, shared: watch::Sender<Marks>) {
+    let mut marks = shared.subscribe();
+    tokio::select! {
+        biased;
+        _ = marks.wait_for(|marks| marks.stalled >= number) => {}
+        _ = tokio::io::copy_bidirectional(&mut client, &mut server) => return,
+    }
+    let note_input = async {
+        let has_input = client.peek(&mut [0]).await.is_ok();
+        shared.send_modify(|marks| marks.has_held_input |= has_input);
+        std::future::pending::<()>().await;
+    };
+    tokio::select! {
+        () = note_input => {}
+        _ = marks.wait_for(|marks| marks.cut >= number) => {}
+    }
+    drop(client);
+    std::future::pending::<()>().await;
+}

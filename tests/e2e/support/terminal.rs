@@ -1,0 +1,99 @@
+//! `sapper` in a pseudo-terminal of 80 by 24, read through a terminal emulator.
+
+use std::io::{Read, Write};
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+use tokio::sync::watch;
+
+use super::{Home, soon};
+
+pub(crate) struct Terminal {
+    child: Box<dyn Child + Send + Sync>,
+    master: Box<dyn MasterPty + Send>,
+    keyboard: Box<dyn Write + Send>,
+    emulator: watch::Receiver<vt100::Parser>,
+    modes_at_start: String,
+}
+
+impl Terminal {
+    pub(crate) fn start(home: &Home, arguments: &str) -> Self {
+        let pty = native_pty_system().openpty(PtySize { rows: 24, cols: 80, ..PtySize::default() }).unwrap();
+        let modes_at_start = format!("{:?}", pty.master.get_termios());
+        let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_client-under-test"));
+        command.args(arguments.split_whitespace());
+        command.env("SAPPER_HOME", home.path());
+        command.env("USER", "kim");
+        command.env_remove("NO_COLOR");
+        let child = pty.slave.spawn_command(command).unwrap();
+
+        let (sender, emulator) = watch::channel(vt100::Parser::new(24, 80, 0));
+        let mut output = pty.master.try_clone_reader().unwrap();
+        std::thread::spawn(move || {
+            let mut buffer = [0; 1 << 14];
+            while let Ok(length @ 1..) = output.read(&mut buffer) {
+                sender.send_modify(|emulator| emulator.process(&buffer[..length]));
+            }
+        });
+        Self {
+            child,
+            keyboard: pty.master.take_writer().unwrap(),
+            master: pty.master,
+            emulator,
+            modes_at_start,
+        }
+    }
+
+    pub(crate) fn pid(&self) -> u32 {
+        self.child.process_id().unwrap()
+    }
+
+    pub(crate) fn press(&mut self, keys: &str) -> &mut Self {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    /// Presses and releases a button (0 is the left, 2 the right) on the last `glyph` of the board.
+    pub(crate) fn click_last(&mut self, glyph: char, button: u8) -> &mut Self {
+        let rows: Vec<String> = self.emulator.borrow().screen().rows(0, 80).collect();
+        let mut places =
+            (3..21).flat_map(|y| rows[y].chars().enumerate().map(move |(x, c)| (c, x + 1, y + 1)));
+        let (_, x, y) = places.by_ref().filter(|place| place.0 == glyph).last().unwrap();
+        self.press(&format!("\x1b[<{button};{x};{y}M\x1b[<{button};{x};{y}m"))
+    }
+
+    pub(crate) fn text(&self) -> String {
+        self.emulator.borrow().screen().contents()
+    }
+
+    /// Waits until the screen shows `text`.
+    pub(crate) async fn see(&mut self, text: &str) -> &mut Self {
+        let mut emulator = self.emulator.clone();
+        let shown = emulator.wait_for(|emulator| emulator.screen().contents().contains(text));
+        let is_shown =
+            tokio::time::timeout(std::time::Duration::from_secs(40), shown).await.is_ok_and(|it| it.is_ok());
+        assert!(is_shown, "{text:?} never showed on:\n{}", self.text());
+        self
+    }
+
+    pub(crate) async fn link(&mut self) -> String {
+        self.see(" (works ").await.text().split(' ').find(|word| word.starts_with("http")).unwrap().into()
+    }
+
+    /// Waits for the exit, checks that the terminal is as it was found, and returns the exit code.
+    pub(crate) async fn exit_code(&mut self) -> u32 {
+        while soon("the client to exit", self.emulator.changed()).await.is_ok() {}
+        let screen = self.emulator.borrow().screen().clone();
+        assert!(!screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste());
+        assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+        assert_eq!(format!("{:?}", self.master.get_termios()), self.modes_at_start);
+        self.child.wait().unwrap().exit_code()
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        if let Ok(None) = self.child.try_wait() {
+            let _ = self.child.kill();
+        }
+    }
+}
