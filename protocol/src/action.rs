@@ -23,6 +23,10 @@ pub enum Action {
     Chord { x: i64, y: i64 },
     /// Sets the mark on a hidden cell.
     Mark { x: i64, y: i64, mark: Mark },
+    /// Asks for the best cell to open next, which comes in the state.
+    Hint,
+    /// Asks for every cell's chance of being a mine, which comes in a reply of its own.
+    Odds,
     /// Lays a mine in the draft, or lifts it where `mine` is false.
     Lay { x: i64, y: i64, mine: bool },
     /// Chooses the cell that is opened when play begins.
@@ -31,6 +35,8 @@ pub enum Action {
     Fill,
     /// Replaces the draft with `rows` of `*` and `.`.
     Load { rows: Vec<String>, start: Option<Pos> },
+    /// Makes the draft fair with the least change that is found.
+    Repair,
     /// Empties the draft.
     Clear,
     /// Takes back the last change to the draft.

@@ -100,12 +100,14 @@ impl Board {
 impl Index<usize> for Board {
     type Output = u8;
 
+    #[inline]
     fn index(&self, cell: usize) -> &u8 {
         &self.cells[cell]
     }
 }
 
 impl IndexMut<usize> for Board {
+    #[inline]
     fn index_mut(&mut self, cell: usize) -> &mut u8 {
         &mut self.cells[cell]
     }

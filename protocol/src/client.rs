@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use serde_with::skip_serializing_none;
 
-use crate::{Action, ErrorCode, PROTOCOL, PlayerId, Refusal, Token, minesweeper, printable};
+use crate::{Action, ErrorCode, PROTOCOL, PlayerId, Refusal, Strength, Token, minesweeper, printable};
 
 /// A number that a client puts on a request, and finds again on the one reply to it.
 pub type RequestId = i64;
@@ -46,6 +46,8 @@ pub enum ClientMessage {
     Claim,
     /// Takes `player` out of the room. Only the host may.
     Remove { player: PlayerId },
+    /// Gives a free seat to a bot. Only the host may.
+    AddBot { strength: Strength },
     /// Leaves the room and gives up the seat.
     Leave,
 }
@@ -75,8 +77,15 @@ impl ClientMessage {
             _ => None,
         };
         let refusal = refusal.unwrap_or_else(|| ErrorCode::BadMessage.because(brief(&error)));
-        Envelope { message: Err(refusal), id: json["id"].as_i64() }
+        // Skipping the other values gets past some that cannot be read, such as half an emoji.
+        let id = serde_json::from_str::<OnlyId>(text).ok().filter(|_| !json.is_array()).map(|only| only.id);
+        Envelope { message: Err(refusal), id }
     }
+}
+
+#[derive(Deserialize)]
+struct OnlyId {
+    id: RequestId,
 }
 
 fn unsupported(protocol: i64) -> Refusal {
@@ -131,6 +140,11 @@ mod tests {
         let (id, code, message) = refusal(r#"{"type":"act","id":7,"action":{"type":"dance"}}"#);
         assert_eq!((id, code), (Some(7), ErrorCode::BadMessage));
         assert!(message.contains("dance"), "{message}");
+        for unreadable in
+            [r#"{"type":"chat","id":7,"text":"\ud800"}"#, r#"{"type":"cursor","x":1e999,"id":7}"#]
+        {
+            assert_eq!(refusal(unreadable).0, Some(7), "{unreadable}");
+        }
     }
 
     #[test]

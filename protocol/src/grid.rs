@@ -84,6 +84,7 @@ impl Size {
     }
 
     /// The up to eight cells that touch `cell`, in ascending order.
+    #[inline]
     pub fn neighbours(self, cell: usize) -> impl Iterator<Item = usize> + Clone {
         let (x, y) = (cell % self.width, cell / self.width);
         let columns = x.saturating_sub(1)..self.width.min(x + 2);

@@ -27,6 +27,7 @@ pub use refusal::{ErrorCode, Refusal};
 pub use server::ServerMessage;
 pub use state::{
     Claim, Clock, Details, GameState, Member, Millis, Outcome, Phase, Role, RoomState, RoundResult, State,
+    Strength,
 };
 pub use text::printable;
 pub use view::{Diff, Replica, ReplicaError, Snapshot};

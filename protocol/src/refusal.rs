@@ -34,6 +34,8 @@ pub enum ErrorCode {
     BadLayout,
     /// The layout is not proven fair.
     UnfairLayout,
+    /// The solver gave up on this position.
+    TooHard,
     /// Too much in too short a time.
     RateLimited,
     /// The same player entered the room on another connection, and this one is closed.

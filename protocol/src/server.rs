@@ -24,6 +24,8 @@ pub enum ServerMessage {
     Error(Refusal),
     /// `player` points at a cell.
     Cursor { player: PlayerId, x: i64, y: i64 },
+    /// Answers the action `odds`, row by row, with none for an open cell.
+    Odds { probabilities: Vec<Option<f64>> },
     /// A member said something.
     Chat { from: PlayerId, text: String },
     /// A message from a newer server.

@@ -35,7 +35,8 @@ pub struct RoomState {
     pub claim: Option<Claim>,
 }
 
-/// One person in a room.
+/// One person, or bot, in a room.
+#[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Member {
     /// What they call themselves. Names need not differ.
@@ -46,6 +47,23 @@ pub struct Member {
     pub online: bool,
     /// Whether they have done their part for the round to begin or, once it is over, asked for another.
     pub ready: bool,
+    /// How well it plays, if it is a bot.
+    pub bot: Option<Strength>,
+}
+
+/// How well a bot plays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Strength {
+    /// Like a beginner.
+    Easy,
+    /// Like someone who knows the game.
+    Medium,
+    /// As well as it can.
+    Hard,
+    /// A strength from a newer version.
+    #[serde(other)]
+    Unknown,
 }
 
 /// When the round can be won against an absent player.

@@ -1,29 +1,48 @@
 //! The one clock that games are timed by.
 
+use std::sync::Mutex;
 use std::time::Duration;
 
 use sapper_protocol::Millis;
 use tokio::time::Instant;
 
-/// Counts the time for which a store has been served. It stands still while the server is down and
-/// never follows the wall clock, so neither is counted against a player.
+use crate::lock;
+
+/// Counts the time for which moves could be made. It stands still while the server is down or its
+/// store fails, and never follows the wall clock, so none of those is counted against a player.
+#[derive(Debug)]
+pub(crate) struct Clock(Mutex<Reading>);
+
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Clock {
-    resumed_ms: Millis,
-    resumed_at: Instant,
+struct Reading {
+    base_ms: Millis,
+    running_since: Option<Instant>,
+}
+
+impl Reading {
+    fn now(self) -> Millis {
+        self.base_ms + self.running_since.map_or(0, |since| since.elapsed().as_millis() as Millis)
+    }
 }
 
 impl Clock {
-    pub(crate) fn resume_from(resumed_ms: Millis) -> Self {
-        Self { resumed_ms, resumed_at: Instant::now() }
+    pub(crate) fn resume_from(base_ms: Millis) -> Self {
+        Self(Mutex::new(Reading { base_ms, running_since: Some(Instant::now()) }))
     }
 
-    pub(crate) fn now(self) -> Millis {
-        self.resumed_ms + self.resumed_at.elapsed().as_millis() as Millis
+    pub(crate) fn now(&self) -> Millis {
+        lock(&self.0).now()
     }
 
-    /// When the clock reads `reading`.
-    pub(crate) fn instant(self, reading: Millis) -> Instant {
-        self.resumed_at + Duration::from_millis(reading.saturating_sub(self.resumed_ms))
+    /// The earliest instant at which it can read `reading`.
+    pub(crate) fn instant(&self, reading: Millis) -> Instant {
+        Instant::now() + Duration::from_millis(reading.saturating_sub(self.now()))
+    }
+
+    pub(crate) fn set_running(&self, runs: bool) {
+        let mut reading = lock(&self.0);
+        if runs != reading.running_since.is_some() {
+            *reading = Reading { base_ms: reading.now(), running_since: runs.then(Instant::now) };
+        }
     }
 }

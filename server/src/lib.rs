@@ -21,12 +21,15 @@ mod clock;
 mod config;
 mod metrics;
 mod net;
+mod pool;
 mod room;
 mod server;
 pub mod store;
 
 pub use config::{Config, Limits, PublicUrl, PublicUrlError};
 pub use net::{ListenError, Tls, TlsError, listen};
+#[cfg(feature = "fuzzing")]
+pub use room::play_script;
 pub use server::{Server, stop_signal};
 
 /// The port that a server listens on unless told otherwise.

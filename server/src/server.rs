@@ -4,6 +4,7 @@ use std::net::Ipv4Addr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use sapper_protocol::RoomCode;
 use tokio::io::DuplexStream;
 use tokio::net::TcpListener;
 use tokio::time::{sleep, timeout};
@@ -14,12 +15,14 @@ use crate::Config;
 use crate::clock::Clock;
 use crate::metrics::Metrics;
 use crate::net::{self, Gate, Site, Tls};
+use crate::pool::Pool;
 use crate::room::Registry;
 use crate::store::{Store, StoreError};
 
 /// Also the most by which a crash sets the clock back.
 const CHORE_INTERVAL: Duration = Duration::from_secs(10);
 const DRAIN_TIME: Duration = Duration::from_secs(3);
+const CLOSE_TIME: Duration = Duration::from_secs(1);
 const DAY_MS: u64 = 24 * 60 * 60 * 1000;
 
 /// What every task of a server has at hand.
@@ -28,6 +31,7 @@ pub(crate) struct Services {
     pub(crate) clock: Clock,
     pub(crate) store: Box<dyn Store>,
     pub(crate) metrics: Metrics,
+    pub(crate) pool: Pool,
     pub(crate) tasks: TaskTracker,
     pub(crate) stopping: CancellationToken,
 }
@@ -38,9 +42,19 @@ impl Services {
         self.tasks.spawn(self.stopping.child_token().run_until_cancelled_owned(task));
     }
 
-    pub(crate) fn report(&self, error: &StoreError) {
+    /// Passes on how a write went. The clock runs only while writes succeed.
+    pub(crate) fn note_write<T>(&self, written: Result<T, StoreError>) -> Result<T, StoreError> {
+        self.clock.set_running(matches!(written, Ok(_) | Err(StoreError::NoSuchRoom | StoreError::Damaged)));
+        written
+    }
+
+    pub(crate) async fn mark_time(&self) -> Result<(), StoreError> {
+        self.note_write(self.store.mark_time(self.clock.now()).await)
+    }
+
+    pub(crate) fn report(&self, error: &StoreError, room: Option<RoomCode>) {
         self.metrics.store_failures.inc();
-        tracing::error!(%error, "the store failed");
+        tracing::error!(%error, room = room.map(tracing::field::display), "the store failed");
     }
 }
 
@@ -58,6 +72,7 @@ impl Server {
             clock: Clock::resume_from(store.clock_ms()),
             store: Box::new(store),
             metrics: Metrics::new(),
+            pool: Pool::new(),
             tasks: TaskTracker::new(),
             stopping: CancellationToken::new(),
         });
@@ -82,18 +97,22 @@ impl Server {
         theirs
     }
 
-    /// Closes every connection with code 1001, and then the store.
+    /// Closes every connection with code 1001, and then the store. Takes 4 s at most.
     pub async fn stop(&self) {
-        let Services { clock, store, tasks, stopping, .. } = &*self.site.services;
+        let services = &*self.site.services;
+        let Services { store, tasks, stopping, .. } = services;
         stopping.cancel();
         tasks.close();
         if timeout(DRAIN_TIME, tasks.wait()).await.is_err() {
             tracing::warn!(connections = tasks.len(), "stopping without waiting for stalled connections");
         }
-        if let Err(error) = store.mark_time(clock.now()).await {
-            self.site.services.report(&error);
+        let close = async {
+            services.mark_time().await.unwrap_or_else(|error| services.report(&error, None));
+            store.close().await;
+        };
+        if timeout(CLOSE_TIME, close).await.is_err() {
+            tracing::warn!("stopping without waiting for the store; every answered move is in it");
         }
-        store.close().await;
     }
 }
 
@@ -103,22 +122,30 @@ async fn do_chores(services: Arc<Services>, gate: Arc<Gate>) {
         sleep(CHORE_INTERVAL).await;
         gate.forget_quiet_addresses();
         let abandoned_before = clock.now().saturating_sub(u64::from(config.limits.keep_days) * DAY_MS);
-        match store.mark_time(clock.now()).await.and(store.expire(abandoned_before).await) {
+        match services.mark_time().await.and(store.expire(abandoned_before).await) {
             Ok(0) => {}
             Ok(rooms) => tracing::info!(rooms, "deleted abandoned rooms"),
-            Err(error) => services.report(&error),
+            Err(error) => services.report(&error, None),
         }
     }
 }
 
 /// Resolves once the process is asked to end. The signals are caught from this call on, not from
-/// the first poll.
-pub fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+/// the first poll. A program that `owns_terminal` must also restore it after SIGHUP and SIGQUIT;
+/// any other leaves those alone, so that `nohup` works.
+pub fn stop_signal(owns_terminal: bool) -> std::io::Result<impl Future<Output = ()>> {
     #[cfg(unix)]
-    let mut signals = {
+    let mut signals: Vec<_> = {
         use tokio::signal::unix::{SignalKind, signal};
-        [signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?, signal(SignalKind::hangup())?]
+        let of_terminal = [SignalKind::hangup(), SignalKind::quit()].into_iter().filter(|_| owns_terminal);
+        [SignalKind::terminate(), SignalKind::interrupt()]
+            .into_iter()
+            .chain(of_terminal)
+            .map(signal)
+            .collect::<Result<_, _>>()?
     };
+    #[cfg(windows)]
+    let _ = owns_terminal;
     #[cfg(windows)]
     let mut signals = [tokio::signal::windows::ctrl_c()?];
     Ok(std::future::poll_fn(move |context| {

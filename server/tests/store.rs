@@ -81,7 +81,7 @@ async fn only_abandoned_rooms_expire_and_their_whole_record_goes() {
     assert_eq!([store.expire(HOUR_MS).await, store.expire(4 * HOUR_MS).await], [Ok(0), Ok(1)]);
     assert_eq!(store.load(code(1)).await, Err(StoreError::NoSuchRoom));
     assert_eq!(store.load(code(2)).await.unwrap(), ["B", "b"].map(entry));
-    assert_eq!(sql(folder.path()).query_row("SELECT count(*) FROM journal", [], |row| row.get(0)), Ok(4));
+    assert_eq!(sql(folder.path()).query_row("SELECT count(*) FROM journal", [], |row| row.get(0)), Ok(2));
 }
 
 #[tokio::test]
@@ -101,7 +101,11 @@ async fn an_unusable_database_is_refused_by_name_and_left_untouched() {
         fs::write(folder.join("sapper.db"), bytes).unwrap();
     }
     type Damage = fn(&Path);
-    let cases: [(&str, Damage); 5] = [
+    let cases: [(&str, Damage); 6] = [
+        ("missing or empty", |folder| {
+            overwrite(folder, Vec::clear);
+            fs::write(folder.join("sapper.db-wal"), "moves").unwrap();
+        }),
         ("newer Sapper", |folder| sql(folder).execute_batch("PRAGMA user_version = 99").unwrap()),
         ("another program's", |folder| sql(folder).execute_batch("PRAGMA application_id = 7").unwrap()),
         ("corrupt", |folder| overwrite(folder, |bytes| bytes.fill(b'x'))),

@@ -1,9 +1,11 @@
 //! Minesweeper's settings, state and cell characters.
 
+mod analysis;
 mod commitment;
 mod settings;
 mod state;
 
+pub use analysis::{Hint, Reasoning, Repair, Review, Stats, Steps, Verdict};
 pub use commitment::commitment;
 pub use settings::{FirstClick, Level, Mode, Settings};
 pub use state::{Rules, State, Sweep};
@@ -33,6 +35,15 @@ pub mod cell {
     pub const WRONG_FLAG: u8 = b'!';
     /// A safe cell, in the rows of a `layout` setting or a `load`.
     pub const SAFE: u8 = b'.';
+
+    /// What a hidden cell shows under `mark`.
+    pub const fn marked(mark: crate::Mark) -> u8 {
+        match mark {
+            crate::Mark::Flag => FLAG,
+            crate::Mark::Question => QUESTION,
+            crate::Mark::None => HIDDEN,
+        }
+    }
 
     /// How many mines touch the cell, if it shows a number.
     pub const fn number(cell: u8) -> Option<u8> {

@@ -24,9 +24,13 @@ pub struct Settings {
     pub density: Option<f64>,
     /// What the first move on a dealt board is promised.
     pub first_click: Option<FirstClick>,
+    /// Whether a dealt board can always be cleared without a guess. Off by default.
+    pub no_guess: Option<bool>,
+    /// Whether the sweeper may ask for hints and odds. On by default in solo only.
+    pub hints: Option<bool>,
     /// Whether a zero opens its neighbours. On by default.
     pub cascade: Option<bool>,
-    /// Whether a duel takes only layouts that need no guess.
+    /// Whether a duel takes only layouts that need no guess. On by default.
     pub fair: Option<bool>,
     /// Whether flagging exactly the mines wins. Off by default.
     pub win_by_flags: Option<bool>,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use super::Mode;
+use super::{Hint, Mode, Repair, Review, Stats, Verdict};
 use crate::{Millis, PlayerId, Pos};
 
 /// The keys that Minesweeper adds to a view's state.
@@ -20,6 +20,25 @@ pub struct State {
     pub rules: Rules,
     /// The cell that is opened when play begins. Until then only the layer is told.
     pub start: Option<Pos>,
+    /// For the layer of a fair duel who has laid every mine and chosen no start: a good one.
+    pub suggested_start: Option<Pos>,
+    /// For the layer, once the draft has all its mines and a start, and has been judged.
+    pub verdict: Option<Verdict>,
+    /// For the layer, until the next edit.
+    pub repair: Option<Repair>,
+    /// The answer to `hint`, until another cell is opened.
+    pub hint: Option<Hint>,
+    /// The sweeper has had a hint or the odds in this round.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hinted: bool,
+    /// Whose sweep it was, once the round is over. They may have left since.
+    pub swept_by: Option<PlayerId>,
+    /// Once the round is over.
+    pub stats: Option<Stats>,
+    /// Shortly after the round is lost.
+    pub review: Option<Review>,
+    /// Once a duel's round is over, if its layout was fair.
+    pub difficulty: Option<u32>,
     /// The hash of a sealed layout.
     pub commitment: Option<String>,
     /// With `win_by_flags`: there are as many flags as mines, and some are wrong.
@@ -40,6 +59,12 @@ pub struct Rules {
     pub cascade: bool,
     /// Only a layout that needs no guess can be sealed.
     pub fair: bool,
+    /// A dealt board needs no guess.
+    #[serde(default)]
+    pub no_guess: bool,
+    /// The sweeper may ask for hints and odds.
+    #[serde(default)]
+    pub hints: bool,
     /// Flagging exactly the mines wins.
     pub win_by_flags: bool,
     /// How long a sweep may take.

@@ -33,6 +33,12 @@ pub trait Rules {
         now: Millis,
     ) -> Result<Progress, Refusal>;
 
+    /// Work that no move waits for, such as a verdict. It is dropped as soon as this differs.
+    fn wanted(&self) -> Option<Job>;
+
+    /// Takes what the job that is [`Rules::wanted`] has yielded.
+    fn provide(&mut self, supply: &Supply);
+
     /// When the game next changes by itself.
     fn deadline(&self) -> Option<Millis>;
 

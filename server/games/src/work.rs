@@ -1,24 +1,19 @@
 //! Work that the rules hand out because it is random or slow.
 
-use rand::{CryptoRng, RngExt};
-use sapper_protocol::{Pos, Refusal};
+use rand::CryptoRng;
+use sapper_protocol::minesweeper::{Hint, Review, Verdict};
+use sapper_protocol::{Pos, Refusal, ServerMessage};
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use crate::minesweeper::{Deal, Fill, Layout};
+use crate::Budget;
+use crate::minesweeper::{Layout, Task};
 
-/// Something that a move needs and the rules cannot make themselves.
+/// Something that a game needs and the rules cannot make themselves.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Job {
-    /// A board for a first move.
-    Deal(Deal),
-    /// The rest of a draft.
-    Fill(Fill),
-    /// The secret half of a commitment.
-    Salt,
-}
+pub struct Job(pub(crate) Task);
 
-/// What a [`Job`] yields. It is stored with the move, so a record never depends on a generator.
+/// What a [`Job`] yields. It is stored, so a record depends on no generator and no solver.
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -32,15 +27,26 @@ pub enum Supply {
     },
     /// 128 random bits in hex.
     Salt(String),
+    /// A good start for a draft.
+    Start(Pos),
+    /// Whether a draft is fair.
+    Verdict(Verdict),
+    /// The best cell to open next.
+    Hint(Hint),
+    /// How things stood before a loss.
+    Review(Review),
+    /// A message for the player who asked. Only the fact that it was given is stored.
+    Reply(#[serde(skip)] Option<Box<ServerMessage>>),
 }
 
 impl Job {
+    /// Whether it takes so little time that handing it to another thread would cost more.
+    pub fn is_instant(&self) -> bool {
+        self.0.is_instant()
+    }
+
     /// Does the work. Boards and salts must not be predictable, hence the kind of generator.
-    pub fn run(&self, rng: &mut impl CryptoRng) -> Result<Supply, Refusal> {
-        Ok(match self {
-            Self::Deal(deal) => Supply::Layout { layout: deal.run(rng), start: None },
-            Self::Fill(fill) => Supply::Layout { layout: fill.run(rng), start: fill.start() },
-            Self::Salt => Supply::Salt(hex::encode(rng.random::<[u8; 16]>())),
-        })
+    pub fn run(&self, rng: &mut impl CryptoRng, budget: &mut Budget) -> Result<Supply, Refusal> {
+        self.0.run(rng, budget)
     }
 }

@@ -60,7 +60,12 @@ impl Args {
     pub(super) fn read() -> Result<Self, SettingsFileError> {
         let mut command = Self::command().mut_args(|arg| {
             let variable = format!("SAPPER_{}", arg.get_id().as_str().to_uppercase());
-            arg.env(variable)
+            // Compose files often pass on a variable that is set to nothing.
+            if std::env::var_os(&variable).is_some_and(|value| value.is_empty()) {
+                arg
+            } else {
+                arg.env(variable)
+            }
         });
         let parse = |command: &clap::Command| {
             Self::from_arg_matches(&command.clone().get_matches()).unwrap_or_else(|error| error.exit())

@@ -21,8 +21,10 @@ enum Error {
     Settings(#[from] settings_file::SettingsFileError),
     #[error(transparent)]
     Store(#[from] OpenError),
-    #[error(transparent)]
+    #[error("{0}; choose another with --listen")]
     Listen(#[from] ListenError),
+    #[error("{0}; choose another with --metrics")]
+    Metrics(ListenError),
     #[error(transparent)]
     Tls(#[from] TlsError),
     #[error("there is no home folder to keep the data in; give --data")]
@@ -56,13 +58,14 @@ fn run() -> Result<(), Error> {
 }
 
 async fn serve(mut args: Args) -> Result<(), Error> {
-    let stop = stop_signal()?;
+    let stop = stop_signal(false)?;
     fit_file_limit(&mut args.config.limits.max_connections)?;
     let tls_files = args.tls_cert.as_ref().zip(args.tls_key.as_ref());
     let tls = tls_files.map(|(chain, key)| Tls::from_pem_files(chain, key)).transpose()?;
     let data = args.data_folder()?;
     let store = Sqlite::open(&data)?;
-    let (listener, metrics) = (listen(args.listen)?, args.metrics.map(listen).transpose()?);
+    let (listener, metrics) =
+        (listen(args.listen)?, args.metrics.map(listen).transpose().map_err(Error::Metrics)?);
 
     let scheme = if tls.is_some() { "https" } else { "http" };
     let mut greeting = format!("listening on {scheme}://{}\n", listener.local_addr()?);

@@ -67,7 +67,7 @@ async fn invite(Path(code): Path<String>) -> (StatusCode, String) {
 
 async fn health(State(site): State<Arc<Site>>) -> (StatusCode, String) {
     let services = &site.services;
-    match timeout(HEALTH_PATIENCE, services.store.mark_time(services.clock.now())).await {
+    match timeout(HEALTH_PATIENCE, services.mark_time()).await {
         Ok(Ok(())) => (StatusCode::OK, "ok\n".into()),
         Ok(Err(error)) => (StatusCode::SERVICE_UNAVAILABLE, format!("{error}\n")),
         Err(_) => (StatusCode::SERVICE_UNAVAILABLE, "the server's store does not answer\n".into()),

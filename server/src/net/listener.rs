@@ -30,7 +30,7 @@ const HTTP_LIFETIME: Duration = Duration::from_secs(120);
 
 /// A port cannot be listened on.
 #[derive(Debug, thiserror::Error)]
-#[error("cannot listen on {address}: {}", self.advice())]
+#[error("cannot listen on {address}: {}", if self.is_in_use() { "the port is in use".into() } else { cause.to_string() })]
 pub struct ListenError {
     address: SocketAddr,
     cause: io::Error,
@@ -40,14 +40,6 @@ impl ListenError {
     /// Whether another program has the port.
     pub fn is_in_use(&self) -> bool {
         self.cause.kind() == io::ErrorKind::AddrInUse
-    }
-
-    fn advice(&self) -> String {
-        if self.is_in_use() {
-            "the port is in use; stop what is using it, or choose another with --listen".into()
-        } else {
-            format!("{}; choose another address with --listen", self.cause)
-        }
     }
 }
 

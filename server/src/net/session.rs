@@ -70,9 +70,9 @@ impl Session<'_> {
                     Heard::Message(message) => self.handle(message, &visitor).await?,
                     Heard::Silence => self.socket.check_pulse().await?,
                 },
-                (code, mail) = next_mail(&mut self.presence) => match mail {
+                mail = next_mail(&mut self.presence) => match mail {
                     Ok(mail) => self.forward(mail).await?,
-                    Err(cause) => self.reenter(code, cause, &visitor).await?,
+                    Err(cause) => self.reenter(cause, &visitor).await?,
                 },
             }
         }
@@ -129,6 +129,7 @@ impl Session<'_> {
             }
             Ok(ClientMessage::Claim) => Ok(Request::Claim),
             Ok(ClientMessage::Remove { player }) => Ok(Request::Remove(player)),
+            Ok(ClientMessage::AddBot { strength }) => Ok(Request::AddBot(strength)),
             Ok(ClientMessage::Leave) => Ok(Request::Leave),
             Err(refusal) => Err(refusal),
         };
@@ -196,14 +197,21 @@ impl Session<'_> {
     }
 
     /// The room has stopped. Entering again brings it back as it was last stored.
-    async fn reenter(&mut self, code: RoomCode, cause: Refusal, visitor: &Visitor) -> Result<(), End> {
+    async fn reenter(&mut self, cause: Refusal, visitor: &Visitor) -> Result<(), End> {
         if let Some(Pending { id, is_silent: false, .. }) = self.pending.take() {
             self.reply(id, Err(cause)).await?;
         }
         sleep_until(self.next_reentry).await;
         self.next_reentry = Instant::now() + REENTRY_PAUSE;
-        let snapshot = self.enter(code, visitor, Intent::Watch).await.map_err(|_| End::RoomLost)?;
-        self.reply(None, Ok(snapshot)).await
+        let earlier = self.presence.take().ok_or(End::RoomLost)?;
+        match self.site.rooms.reenter(&earlier, visitor).await {
+            Ok((presence, snapshot)) => {
+                self.presence = Some(presence);
+                self.socket.send(snapshot, None).await
+            }
+            Err(refusal) if refusal.code == ErrorCode::Replaced => self.forward(Mail::Evicted(refusal)).await,
+            Err(_) => Err(End::RoomLost),
+        }
     }
 
     async fn reply(&mut self, id: Option<RequestId>, reply: Reply) -> Result<(), End> {
@@ -218,9 +226,9 @@ impl Session<'_> {
     }
 }
 
-async fn next_mail(presence: &mut Option<Presence>) -> (RoomCode, Result<Mail, Refusal>) {
+async fn next_mail(presence: &mut Option<Presence>) -> Result<Mail, Refusal> {
     match presence {
-        Some(presence) => (presence.code(), presence.receive().await),
+        Some(presence) => presence.receive().await,
         None => pending().await,
     }
 }

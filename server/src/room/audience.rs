@@ -8,7 +8,7 @@ use super::feed::{Feed, Shared};
 use super::mail::{Frame, Mail, Outbox};
 use super::table::Table;
 
-/// One connection's stay in a room. A player who comes back does so with a new ticket.
+/// One connection's stay in a room. A player who comes back does so with a higher number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Ticket {
     pub(super) player: PlayerId,
@@ -49,6 +49,10 @@ impl Audience {
 
     pub(super) fn holds(&self, ticket: Ticket) -> bool {
         self.guests.get(&ticket.player).is_some_and(|guest| guest.ticket == ticket)
+    }
+
+    pub(super) fn holds_later_than(&self, ticket: Ticket) -> bool {
+        self.guests.get(&ticket.player).is_some_and(|guest| guest.ticket.number > ticket.number)
     }
 
     /// How many members were last announced.

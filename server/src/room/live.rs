@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use sapper_games::{Job, Progress, Supply};
+use sapper_games::{Bot, Job, Progress, Supply};
 use sapper_protocol::{
     Action, Claim, ErrorCode, Member, Millis, Phase, PlayerId, Pos, Refusal, Role, RoomCode, RoomState,
-    ServerMessage,
+    ServerMessage, Strength,
 };
 
 use super::audience::{Audience, Cause, Ticket};
@@ -47,6 +47,7 @@ pub(crate) enum Request {
     Chat(String),
     Claim,
     Remove(PlayerId),
+    AddBot(Strength),
     Leave,
 }
 
@@ -97,8 +98,24 @@ impl Room {
         self.record.table()
     }
 
+    /// Bots keep a room in memory only while their clock runs.
     pub(super) fn is_deserted(&self) -> bool {
-        self.audience.guests().next().is_none()
+        let is_bot = |player| self.table().is_bot(player);
+        self.audience.guests().all(|(player, _)| is_bot(player))
+            && !self.table().rules().awaited().is_some_and(is_bot)
+    }
+
+    /// A seated bot that nothing plays yet.
+    pub(super) fn absent_bot(&self) -> Option<(Bot, String)> {
+        let absent = self.table().seats().iter().filter(|seat| !self.audience.is_online(seat.player));
+        absent
+            .into_iter()
+            .find_map(|seat| Some((Bot { player: seat.player, strength: seat.bot? }, seat.name.clone())))
+    }
+
+    /// Takes what the job that the game wanted has yielded.
+    pub(super) fn provide(&mut self, supply: Supply, now: Millis) {
+        self.apply_unasked(&Event::Provided(supply), now);
     }
 
     pub(super) fn take_batch(&mut self) -> Batch {
@@ -114,10 +131,12 @@ impl Room {
 
     pub(super) fn arrive(&mut self, Arrival { ticket, name, intent, outbox }: Arrival, now: Millis) {
         let player = ticket.player;
-        if let Err(refusal) = self.find_place(Seated { player, name: name.clone() }, intent, now) {
+        let replaced = ErrorCode::Replaced.because("you entered this room somewhere else");
+        if self.audience.holds_later_than(ticket) {
+            return self.audience.turn_away(outbox, replaced);
+        } else if let Err(refusal) = self.find_place(Seated::person(player, &name), intent, now) {
             return self.audience.turn_away(outbox, refusal);
         }
-        let replaced = ErrorCode::Replaced.because("you entered this room somewhere else");
         self.audience.dismiss(player, Some(Mail::Evicted(replaced)));
         self.audience.admit(ticket, name, outbox);
         self.publish(Cause::Arrival(player), now);
@@ -151,6 +170,7 @@ impl Room {
             }
             Request::Claim => self.claim(player, now),
             Request::Remove(other) => self.remove(player, other, now),
+            Request::AddBot(strength) => self.add_bot(player, strength, now),
             Request::Leave => self.put_out(player, Mail::Reply(Ok(None)), now),
         };
         self.answer(player, outcome, now);
@@ -168,6 +188,17 @@ impl Room {
         let again = self.request(ticket, Request::Act(action), now)?;
         match result {
             _ if again.job != job => Some(again),
+            Ok(Supply::Reply(message)) => {
+                let event = Event::Acted {
+                    player: ticket.player,
+                    action: again.action,
+                    supply: Some(Supply::Reply(None)),
+                };
+                let reply = self.record.apply(&event, now).map(|_| message.as_deref().map(frame));
+                self.publish(Cause::Nobody, now);
+                self.audience.tell(ticket.player, Mail::Reply(reply));
+                None
+            }
             Ok(supply) => self.act(ticket, again.action, Some(supply), now),
             Err(refusal) => {
                 self.answer(ticket.player, Err(refusal), now);
@@ -179,7 +210,7 @@ impl Room {
     fn find_place(&mut self, seated: Seated, intent: Intent, now: Millis) -> Result<(), Refusal> {
         let has_free_seat = self.table().rules().has_free_seat();
         match (self.table().seat_of(seated.player), intent) {
-            (Some(seat), _) if *seat == seated => Ok(()),
+            (Some(seat), _) if seat.name == seated.name => Ok(()),
             (None, Intent::OwnSeatOnly) => Err(no_such_room(self.code)),
             (Some(_), _) => self.record.apply(&Event::Sat(seated), now).map(drop),
             (None, Intent::Play) if has_free_seat => self.record.apply(&Event::Sat(seated), now).map(drop),
@@ -224,9 +255,8 @@ impl Room {
 
     fn remove(&mut self, player: PlayerId, other: PlayerId, now: Millis) -> Result<(), Refusal> {
         let is_seated = self.table().seat_of(other).is_some();
-        if self.table().host() != Some(player) {
-            Err(not_allowed("only the host can remove someone"))
-        } else if other == player || !(is_seated || self.audience.is_online(other)) {
+        self.check_host(player)?;
+        if other == player || !(is_seated || self.audience.is_online(other)) {
             Err(not_allowed("that is not another member of this room"))
         } else if is_seated && self.table().rules().phase() == Phase::Playing {
             Err(not_allowed("a player cannot be removed during the round; finish, resign or claim it first"))
@@ -237,6 +267,17 @@ impl Room {
                 now,
             )
         }
+    }
+
+    fn add_bot(&mut self, player: PlayerId, strength: Strength, now: Millis) -> Result<(), Refusal> {
+        self.check_host(player)?;
+        self.record.apply(&Event::Sat(self.table().new_bot(strength)?), now).map(drop)
+    }
+
+    fn check_host(&self, player: PlayerId) -> Result<(), Refusal> {
+        (self.table().host() == Some(player))
+            .then_some(())
+            .ok_or_else(|| not_allowed("only the host can do that"))
     }
 
     fn put_out(&mut self, player: PlayerId, last: Mail, now: Millis) -> Result<(), Refusal> {
@@ -270,14 +311,21 @@ impl Room {
         self.cursors.retain(|&player, pos| {
             self.audience.is_online(player) && table.rules().shares_cursor(player, *pos)
         });
-        let watcher =
-            |name: &str| Member { name: name.into(), role: Role::Watcher, online: true, ready: false };
+        let watcher = |name: &str| Member {
+            name: name.into(),
+            role: Role::Watcher,
+            online: true,
+            ready: false,
+            bot: None,
+        };
         let mut members: BTreeMap<_, _> =
             self.audience.guests().map(|(id, name)| (id, watcher(name))).collect();
-        for Seated { player, name } in table.seats() {
+        for Seated { player, name, bot } in table.seats() {
             let (seat, online) = (table.rules().seat(*player), self.audience.is_online(*player));
-            members
-                .insert(*player, Member { name: name.clone(), role: seat.role, online, ready: seat.ready });
+            members.insert(
+                *player,
+                Member { name: name.clone(), role: seat.role, online, ready: seat.ready, bot: *bot },
+            );
         }
         let state = RoomState { members, host: table.host(), claim: self.open_claim() };
         self.audience.publish(self.code, table, state, cause, now);

@@ -4,11 +4,18 @@
 //! synchronous. A task drives one against the store, and the [`Registry`] finds it by its code.
 
 mod audience;
+mod bot;
 mod feed;
+mod idleness;
+mod jobs;
 mod live;
 mod mail;
 mod record;
 mod registry;
+#[cfg(any(test, feature = "fuzzing"))]
+mod script;
+#[cfg(any(test, feature = "fuzzing"))]
+mod stage;
 mod table;
 mod task;
 #[cfg(test)]
@@ -17,3 +24,5 @@ mod tests;
 pub(crate) use live::{Intent, Request, Visitor};
 pub(crate) use mail::{Frame, Mail, frame};
 pub(crate) use registry::{Presence, Registry};
+#[cfg(feature = "fuzzing")]
+pub use script::play_script;

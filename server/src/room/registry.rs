@@ -7,10 +7,13 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use futures_util::FutureExt;
 use rand::RngExt;
-use sapper_protocol::{ErrorCode, GameSettings, Refusal, RoomCode};
+use sapper_games::Bot;
+use sapper_protocol::{ErrorCode, GameSettings, PlayerId, Refusal, RoomCode};
 use tokio::sync::mpsc;
 
 use super::audience::Ticket;
+use super::bot;
+use super::idleness::Idleness;
 use super::live::{Arrival, Intent, Request, Visitor};
 use super::mail::{self, Frame, Mail, Mailbox};
 use super::record::checkpoint;
@@ -22,6 +25,7 @@ use crate::server::Services;
 pub(crate) struct Registry {
     services: Arc<Services>,
     loaded: Mutex<HashMap<RoomCode, Arc<Handle>>>,
+    idleness: Arc<Idleness>,
     tickets: AtomicU64,
 }
 
@@ -33,19 +37,23 @@ struct Handle {
 
 impl Registry {
     pub(crate) fn new(services: Arc<Services>) -> Arc<Self> {
-        Arc::new(Self { services, loaded: Mutex::default(), tickets: AtomicU64::new(0) })
+        Arc::new(Self {
+            services,
+            loaded: Mutex::default(),
+            idleness: Arc::default(),
+            tickets: AtomicU64::new(0),
+        })
     }
 
     /// Stores a new room with `host` in its first seat.
     pub(crate) async fn create(&self, settings: &GameSettings, host: &Visitor) -> Result<RoomCode, Refusal> {
         let Services { clock, store, metrics, .. } = &*self.services;
-        let table =
-            Table::new(settings, Seated { player: host.player, name: host.name.clone() }, clock.now())?;
+        let table = Table::new(settings, Seated::person(host.player, &host.name), clock.now())?;
         self.check_space(lock(&self.loaded).len())?;
         loop {
             let code = RoomCode::generate(|bound| rand::rng().random_range(..bound));
-            let is_new = store.create(code, checkpoint(&table), clock.now()).await;
-            if is_new.map_err(|error| store_refusal(&self.services, &error))? {
+            let is_new = self.services.note_write(store.create(code, checkpoint(&table), clock.now()).await);
+            if is_new.map_err(|error| store_refusal(&self.services, code, &error))? {
                 metrics.rooms_created.inc();
                 tracing::info!(room = %code, "made a room");
                 return Ok(code);
@@ -60,7 +68,29 @@ impl Registry {
         visitor: &Visitor,
         intent: Intent,
     ) -> Result<(Presence, Frame), Refusal> {
-        let ticket = Ticket { player: visitor.player, number: self.tickets.fetch_add(1, Ordering::Relaxed) };
+        self.enter_with(self.ticket(visitor.player), code, visitor, intent).await
+    }
+
+    /// Enters a room again that has stopped. The old ticket yields to any connection made since.
+    pub(crate) async fn reenter(
+        self: &Arc<Self>,
+        earlier: &Presence,
+        visitor: &Visitor,
+    ) -> Result<(Presence, Frame), Refusal> {
+        self.enter_with(earlier.ticket, earlier.code, visitor, Intent::Watch).await
+    }
+
+    fn ticket(&self, player: PlayerId) -> Ticket {
+        Ticket { player, number: self.tickets.fetch_add(1, Ordering::Relaxed) }
+    }
+
+    async fn enter_with(
+        self: &Arc<Self>,
+        ticket: Ticket,
+        code: RoomCode,
+        visitor: &Visitor,
+        intent: Intent,
+    ) -> Result<(Presence, Frame), Refusal> {
         let (outbox, mailbox) = mail::channel();
         let arrival = Arrival { ticket, name: visitor.name.clone(), intent, outbox };
         let mut presence = Presence { code, ticket, mailbox, room: self.announce(code, arrival)? };
@@ -79,6 +109,9 @@ impl Registry {
             return Ok(handle.clone());
         }
         self.check_space(loaded.len())?;
+        if loaded.len() >= self.services.config.limits.max_rooms as usize {
+            self.idleness.end_one();
+        }
         let (commands, receiver) = mpsc::unbounded_channel();
         let handle = Arc::new(Handle { commands, stopped_by: OnceLock::new() });
         handle.send(Command::Arrive(arrival));
@@ -101,7 +134,7 @@ impl Registry {
         let most = self.services.config.limits.max_rooms;
         let full =
             || ErrorCode::ServerFull.because(format!("this server has its {most} rooms open; try later"));
-        (loaded < most as usize).then_some(()).ok_or_else(full)
+        (loaded.saturating_sub(self.idleness.rooms()) < most as usize).then_some(()).ok_or_else(full)
     }
 }
 
@@ -127,6 +160,18 @@ pub(super) struct Inbox {
 impl Inbox {
     pub(super) async fn receive(&mut self) -> Option<Command> {
         self.receiver.recv().await
+    }
+
+    pub(super) fn idleness(&self) -> Arc<Idleness> {
+        self.registry.idleness.clone()
+    }
+
+    /// Starts the task that plays `bot`, and returns its arrival for the room to take.
+    pub(super) fn start_bot(&self, bot: Bot, name: String) -> Arrival {
+        let (ticket, (outbox, mailbox)) = (self.registry.ticket(bot.player), mail::channel());
+        let presence = Presence { code: self.code, ticket, room: self.handle.clone(), mailbox };
+        self.registry.services.spawn(bot::play(bot, presence, self.registry.services.clone()));
+        Arrival { ticket, name, intent: Intent::OwnSeatOnly, outbox }
     }
 
     /// Says what the room's connections are to be told when it stops.
@@ -160,10 +205,6 @@ pub(crate) struct Presence {
 }
 
 impl Presence {
-    pub(crate) fn code(&self) -> RoomCode {
-        self.code
-    }
-
     /// The caller waits for the [`Mail::Reply`] before it asks again.
     pub(crate) fn ask(&self, request: Request) {
         self.room.send(Command::Request(self.ticket, request));

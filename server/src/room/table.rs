@@ -1,7 +1,7 @@
 //! The part of a room that is stored: its game and who sits at it.
 
 use sapper_games::{Game, Progress, Rules, Supply};
-use sapper_protocol::{Action, ErrorCode, GameSettings, Millis, PlayerId, Refusal};
+use sapper_protocol::{Action, ErrorCode, GameSettings, Millis, PlayerId, Refusal, Strength};
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
@@ -9,14 +9,22 @@ use serde_with::skip_serializing_none;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Table {
     game: Game,
-    /// In the order in which they sat down. The first is the host.
+    /// In the order in which they sat down. The first person is the host.
     seats: Vec<Seated>,
 }
 
+#[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Seated {
     pub(super) player: PlayerId,
     pub(super) name: String,
+    pub(super) bot: Option<Strength>,
+}
+
+impl Seated {
+    pub(super) fn person(player: PlayerId, name: &str) -> Self {
+        Self { player, name: name.into(), bot: None }
+    }
 }
 
 #[skip_serializing_none]
@@ -32,6 +40,7 @@ pub(super) enum Event {
         supply: Option<Supply>,
     },
     DeadlineReached,
+    Provided(Supply),
 }
 
 impl Table {
@@ -54,7 +63,28 @@ impl Table {
     }
 
     pub(super) fn host(&self) -> Option<PlayerId> {
-        self.seats.first().map(|seat| seat.player)
+        self.seats.iter().find(|seat| seat.bot.is_none()).map(|seat| seat.player)
+    }
+
+    pub(super) fn is_bot(&self, player: PlayerId) -> bool {
+        self.seat_of(player).is_some_and(|seat| seat.bot.is_some())
+    }
+
+    /// A bot that is not yet at this table. Each strength has ids of its own, so a score goes on
+    /// only against the same opponent.
+    pub(super) fn new_bot(&self, strength: Strength) -> Result<Seated, Refusal> {
+        let (name, first) = match strength {
+            Strength::Easy => ("easy bot", 1 << 8),
+            Strength::Medium => ("medium bot", 2 << 8),
+            Strength::Hard => ("hard bot", 3 << 8),
+            Strength::Unknown => return Err(ErrorCode::BadMessage.because("a bot is easy, medium or hard")),
+        };
+        let unused = (first..).map(PlayerId::from_number).find(|&player| self.seat_of(player).is_none());
+        Ok(Seated {
+            player: unused.unwrap_or(PlayerId::from_number(first)),
+            name: name.into(),
+            bot: Some(strength),
+        })
     }
 
     /// Nothing changes unless the answer is [`Progress::Done`].
@@ -71,6 +101,7 @@ impl Table {
                 return self.game.rules_mut().act(*player, action, supply.as_ref(), now);
             }
             Event::DeadlineReached => self.game.rules_mut().reach_deadline(),
+            Event::Provided(supply) => self.game.rules_mut().provide(supply),
         }
         Ok(Progress::Done)
     }

@@ -9,7 +9,8 @@ use sapper_protocol::{ErrorCode, Refusal, RoomCode};
 use tokio::time::{Instant, sleep_until};
 
 use super::audience::Ticket;
-use super::live::{Arrival, Batch, Errand, Request, Room, no_such_room};
+use super::jobs::{Done, Jobs};
+use super::live::{Arrival, Batch, Request, Room, no_such_room};
 use super::mail::{Mail, Outbox};
 use super::record::Record;
 use super::registry::Inbox;
@@ -29,6 +30,7 @@ struct Driver<'a> {
     services: &'a Services,
     code: RoomCode,
     room: Room,
+    jobs: Jobs<'a>,
     /// A room has one write under way at most, so a failure never leaves a gap in its record.
     /// It goes on taking moves meanwhile, and they share the next write.
     write: Fuse<BoxFuture<'a, Result<(), StoreError>>>,
@@ -44,21 +46,23 @@ pub(super) async fn run(code: RoomCode, services: &Services, inbox: Inbox) {
         Err(refusal) => return inbox.blame(refusal),
     };
     let (write, write_began) = (Fuse::terminated(), Instant::now());
-    let mut driver = Driver { inbox, services, code, room, write, write_began, awaiting_write: Vec::new() };
+    let jobs = Jobs::new(&services.pool);
+    let mut driver =
+        Driver { inbox, services, code, room, jobs, write, write_began, awaiting_write: Vec::new() };
     if let Err(error) = driver.drive().await {
-        driver.inbox.blame(store_refusal(services, &error));
+        driver.inbox.blame(store_refusal(services, code, &error));
     }
 }
 
-pub(super) fn store_refusal(services: &Services, error: &StoreError) -> Refusal {
-    services.report(error);
+pub(super) fn store_refusal(services: &Services, code: RoomCode, error: &StoreError) -> Refusal {
+    services.report(error, Some(code));
     ErrorCode::StoreFailed.because(format!("{error}; nothing was changed, so try again later"))
 }
 
 async fn load(code: RoomCode, services: &Services) -> Result<Room, Refusal> {
     let entries = services.store.load(code).await.map_err(|error| match error {
         StoreError::NoSuchRoom => no_such_room(code),
-        error => store_refusal(services, &error),
+        error => store_refusal(services, code, &error),
     })?;
     let record = Record::restore(&entries).map_err(|error| {
         tracing::error!(room = %code, error = error.to_string(), "cannot restore a room");
@@ -71,25 +75,29 @@ impl Driver<'_> {
     async fn drive(&mut self) -> Result<(), StoreError> {
         let Services { clock, config, metrics, .. } = self.services;
         let idle_time = Duration::from_secs(config.limits.idle_room_seconds.into());
+        let idleness = self.inbox.idleness();
         loop {
+            self.seat_bots();
+            self.jobs.want(self.room.table().rules().wanted());
+            if self.write.is_terminated() {
+                self.begin_write();
+            }
             let deadline = self.room.table().rules().deadline().map(|deadline| clock.instant(deadline));
             let is_idle = self.room.is_deserted() && self.write.is_terminated();
             tokio::select! {
                 Some(command) = self.inbox.receive() => self.obey(command),
+                done = self.jobs.next() => self.take(done),
                 written = &mut self.write => {
-                    written?;
+                    self.services.note_write(written)?;
                     metrics.store_seconds.observe(self.write_began.elapsed().as_secs_f64());
                     deliver(std::mem::take(&mut self.awaiting_write));
                 }
                 () = at(deadline) => self.room.pass_time(clock.now()),
-                () = at(is_idle.then(|| Instant::now() + idle_time)) => {
+                () = idleness.last(idle_time), if is_idle => {
                     if self.inbox.retire() {
                         return Ok(());
                     }
                 }
-            }
-            if self.write.is_terminated() {
-                self.begin_write();
             }
         }
     }
@@ -100,17 +108,25 @@ impl Driver<'_> {
         match command {
             Command::Arrive(arrival) => self.room.arrive(arrival, now),
             Command::Disconnect(ticket) => self.room.disconnect(ticket, now),
-            Command::Request(ticket, request) => {
-                let errand = self.room.request(ticket, request, now);
-                self.run_errand(errand);
+            Command::Request(ticket, request) => self.jobs.extend(self.room.request(ticket, request, now)),
+        }
+    }
+
+    fn take(&mut self, done: Done) {
+        let now = self.services.clock.now();
+        match done {
+            // Before any time passes, so that the game still wants what it asked for.
+            Done::Wanted(supply) => self.room.provide(supply, now),
+            Done::Errand(errand, outcome) => {
+                self.room.pass_time(now);
+                self.jobs.extend(self.room.resume(errand, outcome, now));
             }
         }
     }
 
-    fn run_errand(&mut self, mut errand: Option<Errand>) {
-        while let Some(due) = errand {
-            let result = due.job.run(&mut rand::rng());
-            errand = self.room.resume(due, result, self.services.clock.now());
+    fn seat_bots(&mut self) {
+        while let Some((bot, name)) = self.room.absent_bot() {
+            self.room.arrive(self.inbox.start_bot(bot, name), self.services.clock.now());
         }
     }
 

@@ -23,6 +23,9 @@ pub enum StoreError {
     /// There is no space left.
     #[error("the server's disk is full")]
     Full,
+    /// What was to be read or changed is corrupt.
+    #[error("the server's database is damaged")]
+    Damaged,
     /// The room was never made, or has expired.
     #[error("the room is no longer stored")]
     NoSuchRoom,
@@ -44,7 +47,7 @@ pub trait Store: Send + Sync + 'static {
     /// Begins a room's record with a checkpoint, or returns `false` if the code is taken.
     async fn create(&self, room: RoomCode, checkpoint: Entry, now: Millis) -> Result<bool, StoreError>;
 
-    /// Adds all of `entries` to a room's record, or none.
+    /// Adds all of `entries` to a room's record, or none. What precedes a checkpoint is dropped.
     async fn append(&self, room: RoomCode, entries: Vec<Entry>, now: Millis) -> Result<(), StoreError>;
 
     /// A room's last checkpoint and all that follows it, writes already under way included.

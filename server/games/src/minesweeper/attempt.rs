@@ -1,11 +1,12 @@
-//! One try at one board: its moves, its clock and its end. Every mode is built on this.
+//! One try at one board: its moves, its clock, its hints and its end. Every mode is built on this.
 
-use sapper_protocol::minesweeper::{Rules, State};
-use sapper_protocol::{Action, Clock, Mark, Millis, Outcome, Pos, Refusal, Size};
+use sapper_protocol::minesweeper::{Hint, Review, Rules, State, Stats, cell};
+use sapper_protocol::{Action, Board, Clock, Mark, Millis, Outcome, Pos, Refusal, Size};
 use serde::{Deserialize, Serialize};
 
 use super::field::Field;
-use super::{Layout, locate};
+use super::{Clicks, Layout, Puzzle, Task, locate, not_allowed};
+use crate::{Progress, Supply};
 
 /// A sweeper's action, with its cell found on the board.
 #[derive(Clone, Copy)]
@@ -36,11 +37,32 @@ pub(super) struct Attempt {
     layout: Option<Layout>,
     clock: Option<Clock>,
     outcome: Option<Outcome>,
+    #[serde(default)]
+    clicks: usize,
+    #[serde(default)]
+    hinted: bool,
+    hint: Option<Hint>,
+    /// The field just before the fatal move, and the mine that was hit.
+    blast: Option<(Board, usize)>,
+    stats: Option<Stats>,
+    review: Option<Review>,
 }
 
 impl Attempt {
     pub(super) fn new(size: Size, rules: Rules) -> Self {
-        Self { rules, field: Field::new(size), layout: None, clock: None, outcome: None }
+        Self {
+            rules,
+            field: Field::new(size),
+            layout: None,
+            clock: None,
+            outcome: None,
+            clicks: 0,
+            hinted: false,
+            hint: None,
+            blast: None,
+            stats: None,
+            review: None,
+        }
     }
 
     pub(super) fn field(&self) -> &Field {
@@ -76,30 +98,50 @@ impl Attempt {
     }
 
     pub(super) fn play(&mut self, step: Move, now: Millis) {
-        match (step, &self.layout) {
-            (Move::Mark(cell, mark), _) => self.field.mark(cell, mark),
-            (Move::Open(cell), Some(layout)) => self.field.open(cell, layout, self.rules.cascade),
-            (Move::Chord(cell), Some(layout)) => self.field.chord(cell, layout, self.rules.cascade),
-            (_, None) => {}
-        }
-        if self.field.opened() > 0 || self.field.has_exploded() {
-            self.start_clock(now);
+        self.clicks += 1;
+        match step {
+            Move::Mark(cell, mark) => self.field.mark(cell, mark),
+            Move::Open(cell) => self.open(Vec::from_iter(self.field.can_open(cell).then_some(cell)), now),
+            Move::Chord(cell) => self.open(self.field.chorded(cell), now),
         }
         if let Some(outcome) = self.outcome_on_the_board() {
+            // Flags alone can win a given board.
+            self.start_clock(now);
             self.end(outcome, now);
         }
     }
 
+    /// Answers `hint` and `odds`, from the field alone.
+    pub(super) fn advise(&mut self, action: &Action, supply: Option<&Supply>) -> Result<Progress, Refusal> {
+        let Some(layout) = self.layout.as_ref().filter(|_| self.rules.hints) else {
+            return not_allowed(if self.rules.hints {
+                "the first move is safe anywhere"
+            } else {
+                "this room allows no hints"
+            });
+        };
+        let puzzle = || Puzzle::new(self.field.board(), layout.mines());
+        match (action, supply) {
+            (Action::Hint, Some(Supply::Hint(hint))) => self.hint = Some(hint.clone()),
+            (Action::Hint, _) => return Ok(Task::Hint(puzzle()).needed()),
+            (_, Some(Supply::Reply(_))) => {}
+            _ => return Ok(Task::Odds(puzzle()).needed()),
+        }
+        self.hinted = true;
+        Ok(Progress::Done)
+    }
+
     pub(super) fn end(&mut self, outcome: Outcome, now: Millis) {
-        self.outcome = Some(outcome);
+        (self.outcome, self.hint) = (Some(outcome), None);
         if let Some(clock) = &mut self.clock {
             clock.stopped_ms = Some(now);
         }
-        match (&self.layout, outcome) {
-            (Some(layout), Outcome::Cleared) => self.field.show_win(layout),
-            (Some(layout), _) => self.field.show_loss(layout),
-            (None, _) => {}
-        }
+        let Some(layout) = &self.layout else { return };
+        let Clicks { openings, lone_numbers } = Clicks::of(layout);
+        let needed = openings.iter().chain(&lone_numbers);
+        let bv3_solved = needed.clone().filter(|&&at| cell::number(self.field.board()[at]).is_some()).count();
+        self.stats = Some(Stats { bv3: needed.count(), bv3_solved, clicks: self.clicks });
+        if outcome == Outcome::Cleared { self.field.show_win(layout) } else { self.field.show_loss(layout) }
     }
 
     pub(super) fn deadline(&self) -> Option<Millis> {
@@ -107,16 +149,41 @@ impl Attempt {
         Some(running.started_ms + self.rules.time_limit_ms?)
     }
 
+    /// The review of a loss, until it has come.
+    pub(super) fn wanted(&self) -> Option<Task> {
+        self.outcome.filter(|&outcome| outcome != Outcome::Cleared && self.review.is_none())?;
+        let (field, hit) =
+            self.blast.as_ref().map_or((self.field.board(), None), |(field, hit)| (field, Some(*hit)));
+        Some(Task::Review(Puzzle::new(field, self.layout.as_ref()?.mines()), hit))
+    }
+
+    pub(super) fn provide(&mut self, supply: &Supply) {
+        if let Supply::Review(review) = supply {
+            self.review = Some(review.clone());
+        }
+    }
+
     /// Adds what the field says to the state that the settings give.
     pub(super) fn describe(&self, state: &mut State) {
         state.mines_left = state.mines as i64 - self.field.flags() as i64;
-        let is_live = self.outcome.is_none() && self.field.flags() > 0;
+        let is_live = self.layout.is_some() && self.outcome.is_none() && self.field.flags() > 0;
         state.check_again = self.rules.win_by_flags && is_live && state.mines_left == 0;
+        (state.hint, state.hinted) = (self.hint.clone(), self.hinted);
+        (state.stats, state.review) = (self.stats, self.review.clone());
+    }
+
+    fn open(&mut self, cells: Vec<usize>, now: Millis) {
+        let Some(layout) = self.layout.as_ref().filter(|_| !cells.is_empty()) else { return };
+        self.blast =
+            cells.iter().find(|&&cell| layout.is_mine(cell)).map(|&hit| (self.field.board().clone(), hit));
+        self.field.open(cells, layout, self.rules.cascade);
+        self.hint = None;
+        self.start_clock(now);
     }
 
     fn outcome_on_the_board(&self) -> Option<Outcome> {
         let layout = self.layout.as_ref()?;
-        if self.field.has_exploded() {
+        if self.blast.is_some() {
             return Some(Outcome::Exploded);
         }
         let is_flagged = self.rules.win_by_flags && self.field.flags_exactly(layout);

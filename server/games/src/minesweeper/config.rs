@@ -4,7 +4,7 @@ use sapper_protocol::minesweeper::{FirstClick, Level, Mode, Rules, Settings, Sta
 use sapper_protocol::{ErrorCode, Millis, Pos, Refusal, Size};
 use serde::{Deserialize, Serialize};
 
-use super::{Layout, LayoutError};
+use super::{Deal, Layout, LayoutError};
 
 const DUEL_BOARD: (Size, usize) = (Size::new(8, 8), 10);
 const MAX_TIME_LIMIT_MS: Millis = 24 * 60 * 60 * 1000;
@@ -20,8 +20,10 @@ pub(crate) struct Config {
     pub(super) start: Option<Pos>,
 }
 
+/// Why settings make no game.
 #[derive(Debug, PartialEq, thiserror::Error)]
-pub(crate) enum SettingsError {
+#[expect(missing_docs, reason = "the messages describe the variants")]
+pub enum SettingsError {
     #[error("mode is solo or duel")]
     Mode,
     #[error("give {0} or {1}, not both")]
@@ -30,12 +32,14 @@ pub(crate) enum SettingsError {
     Layout(#[from] LayoutError),
     #[error("density is a percentage from 0 to 100")]
     Density,
-    #[error("{size} takes up to {most} mines, so that {reason}; {mines} are too many")]
+    #[error("{size} takes up to {most} mines, not {mines}, so that {reason}")]
     TooManyMines { size: Size, mines: usize, most: usize, reason: &'static str },
     #[error("the layout is {size} with {mines} mines, and the other settings ask for something else")]
     LayoutDiffers { size: Size, mines: usize },
     #[error("start goes with a layout, and must be one of its safe cells")]
     Start,
+    #[error("no_guess is for dealt boards; {0}")]
+    NoGuess(&'static str),
     #[error("the time limit is from 1 ms to 24 hours")]
     TimeLimit,
 }
@@ -59,13 +63,21 @@ impl Config {
         let (size, mines) = board(settings, standard)?;
         let rules = Rules {
             cascade: settings.cascade.unwrap_or(true),
-            fair: false,
+            fair: mode == Mode::Duel && settings.fair.unwrap_or(true),
+            no_guess: settings.no_guess.unwrap_or(false),
+            hints: settings.hints.unwrap_or(mode == Mode::Solo),
             win_by_flags: settings.win_by_flags.unwrap_or(false),
             time_limit_ms: settings.time_limit_ms,
         };
         let first_click = settings.first_click.unwrap_or_default();
-        let config = Self { mode, size, mines, first_click, rules, layout, start: settings.start };
+        // A number without an opening around it decides nothing.
+        let first_click = if rules.no_guess { FirstClick::Opening } else { first_click };
+        let mut config = Self { mode, size, mines, first_click, rules, layout, start: settings.start };
         config.check_layout()?;
+        if settings.mines.is_none() && settings.density.is_none() {
+            config.mines =
+                mines.min(config.most_mines().0.max(config.layout.as_ref().map_or(0, Layout::mines)));
+        }
         config.check_mines()?;
         match rules.time_limit_ms {
             None | Some(1..=MAX_TIME_LIMIT_MS) => Ok(config),
@@ -81,6 +93,15 @@ impl Config {
             mines_left: self.mines as i64,
             rules: self.rules,
             start: None,
+            suggested_start: None,
+            verdict: None,
+            repair: None,
+            hint: None,
+            hinted: false,
+            swept_by: None,
+            stats: None,
+            review: None,
+            difficulty: None,
             commitment: None,
             check_again: false,
             sweeps: Vec::new(),
@@ -89,6 +110,15 @@ impl Config {
     }
 
     fn check_layout(&self) -> Result<(), SettingsError> {
+        match (self.rules.no_guess, self.mode, &self.layout) {
+            (true, Mode::Duel, _) if !self.rules.fair => {
+                return Err(SettingsError::NoGuess("a duel needs fair instead"));
+            }
+            (true, Mode::Solo, Some(_)) => {
+                return Err(SettingsError::NoGuess("a given layout is played as it is"));
+            }
+            _ => {}
+        }
         if let Some(layout) = &self.layout {
             let is_unfinished_draft = self.mode == Mode::Duel && layout.mines() < self.mines;
             if layout.size() != self.size || (layout.mines() != self.mines && !is_unfinished_draft) {
@@ -104,15 +134,28 @@ impl Config {
 
     fn check_mines(&self) -> Result<(), SettingsError> {
         let &Self { size, mines, .. } = self;
-        let is_dealt = self.mode == Mode::Solo && self.layout.is_none();
-        let (kept_safe, reason) = if is_dealt && self.first_click == FirstClick::Opening {
-            (size.width.min(3) * size.height.min(3), "the first move can open an area")
-        } else {
-            (1, "a cell stays safe")
-        };
-        let most = size.area() - kept_safe;
+        let (most, reason) = self.most_mines();
         if mines > most { Err(SettingsError::TooManyMines { size, mines, most, reason }) } else { Ok(()) }
     }
+
+    fn most_mines(&self) -> (usize, &'static str) {
+        let is_dealt = self.mode == Mode::Solo && self.layout.is_none();
+        let (promise, reason) = match self.first_click {
+            FirstClick::Opening if is_dealt && self.rules.no_guess => {
+                (FirstClick::Opening, "there is an opening to reason from")
+            }
+            FirstClick::Opening if is_dealt => {
+                (FirstClick::Opening, "the first move can open an area; a safe first click allows more")
+            }
+            _ => (FirstClick::Safe, "a cell stays safe"),
+        };
+        (Deal::most_mines(self.size, promise), reason)
+    }
+}
+
+/// The size, the number of mines and the first move's promise that solo `settings` come to.
+pub fn dealt_board(settings: &Settings) -> Result<(Size, usize, FirstClick), SettingsError> {
+    Config::new(settings).map(|config| (config.size, config.mines, config.first_click))
 }
 
 /// The size and the number of mines. Where only a size is given, `standard`'s density is kept.
@@ -160,6 +203,7 @@ mod tests {
             (json!({"width": 8, "height": 8, "mines": 55}), "8x8", 55),
             (json!({"width": 8, "height": 8, "mines": 63, "first_click": "safe"}), "8x8", 63),
             (json!({"width": 1, "height": 5, "mines": 2}), "1x5", 2),
+            (json!({"width": 3, "height": 3}), "3x3", 0),
             (json!({"layout": ["*.", ".."], "start": [1, 1]}), "2x2", 1),
             (json!({"mode": "duel", "layout": ["*.", ".."], "mines": 3}), "2x2", 3),
         ] {
@@ -184,6 +228,8 @@ mod tests {
             (json!({"layout": ["*."], "start": [0, 0]}), "safe cells"),
             (json!({"layout": ["*."], "start": [2, 0]}), "safe cells"),
             (json!({"start": [0, 0]}), "goes with a layout"),
+            (json!({"no_guess": true, "first_click": "safe", "mines": 73}), "up to 72 mines"),
+            (json!({"no_guess": true, "layout": ["*."]}), "for dealt boards"),
             (json!({"time_limit_ms": 0}), "24 hours"),
         ] {
             let message = read(settings.clone()).unwrap_err();

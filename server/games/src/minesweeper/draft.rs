@@ -2,11 +2,13 @@
 
 use std::collections::VecDeque;
 
+use sapper_protocol::minesweeper::{Repair, State, Verdict};
 use sapper_protocol::{Action, ErrorCode, Pos, Refusal};
 use serde::{Deserialize, Serialize};
 
-use super::{Config, Fill, Layout, locate, not_allowed};
-use crate::{Job, Progress, Supply};
+use super::task::insist_on_fair;
+use super::{Config, Fill, Layout, Setup, Task, locate, not_allowed};
+use crate::{Progress, Supply};
 
 /// Undo reaches back this many changes, or fewer where they add up to more than [`UNDO_CELLS`].
 const UNDO_STEPS: usize = 200;
@@ -18,6 +20,16 @@ pub(super) struct Draft {
     layout: Layout,
     start: Option<usize>,
     history: VecDeque<Change>,
+    #[serde(default)]
+    notes: Notes,
+}
+
+/// What has been found out about the draft as it stands. Any change voids it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Notes {
+    suggested_start: Option<Pos>,
+    verdict: Option<Verdict>,
+    repair: Option<Repair>,
 }
 
 /// Turning the cells over and setting the start makes a change, or takes one back.
@@ -35,6 +47,7 @@ impl Draft {
             layout: config.layout.take().unwrap_or_else(|| Layout::empty(config.size)),
             start: config.start.take().and_then(|start| config.size.cell(start)),
             history: VecDeque::new(),
+            notes: Notes::default(),
         }
     }
 
@@ -46,8 +59,35 @@ impl Draft {
         self.start.map(|start| self.layout.size().pos(start))
     }
 
-    pub(super) fn mines_to_lay(&self) -> usize {
-        self.mines - self.layout.mines()
+    pub(super) fn verdict(&self) -> Option<&Verdict> {
+        self.notes.verdict.as_ref()
+    }
+
+    /// Adds what only a layer who is laying may know.
+    pub(super) fn describe(&self, state: &mut State) {
+        state.mines_left = self.mines_to_lay() as i64;
+        (state.suggested_start, state.repair) = (self.notes.suggested_start, self.notes.repair.clone());
+    }
+
+    pub(super) fn wanted(&self, is_fair: bool) -> Option<Task> {
+        match self.start {
+            _ if self.mines_to_lay() > 0 => None,
+            Some(start) if self.notes.verdict.is_none() => {
+                Some(Task::Judge(Setup { layout: self.layout.clone(), start }))
+            }
+            None if is_fair && self.notes.suggested_start.is_none() => {
+                Some(Task::SuggestStart(self.layout.clone()))
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn provide(&mut self, supply: &Supply) {
+        match supply {
+            Supply::Verdict(verdict) => self.notes.verdict = Some(verdict.clone()),
+            &Supply::Start(start) => self.notes.suggested_start = Some(start),
+            _ => {}
+        }
     }
 
     /// `None` for an action that is not an edit.
@@ -55,6 +95,7 @@ impl Draft {
         &mut self,
         action: &Action,
         supply: Option<&Supply>,
+        is_fair: bool,
     ) -> Option<Result<Progress, Refusal>> {
         let edited = match (action, supply) {
             (&Action::Lay { x, y, mine }, _) => self.lay(Pos::new(x, y), mine),
@@ -67,14 +108,46 @@ impl Draft {
             (Action::Fill, Some(Supply::Layout { layout, start })) => self.replace(layout, *start),
             (Action::Fill, _) => {
                 let fill = Fill { draft: self.layout.clone(), mines: self.mines, start: self.start };
-                return Some(Ok(Progress::Needs(Job::Fill(fill))));
+                return Some(Ok(if is_fair { Task::FillFair(fill) } else { Task::Fill(fill) }.needed()));
             }
+            (Action::Repair, Some(Supply::Layout { layout, start })) => self.take_repair(layout, *start),
+            (Action::Repair, _) => return Some(self.setup().map(|draft| Task::Repair(draft).needed())),
             _ => return None,
         };
         Some(edited.map(|()| Progress::Done))
     }
 
-    pub(super) fn check_complete(&self) -> Result<(), Refusal> {
+    /// What sealing takes, or why the draft cannot be sealed.
+    pub(super) fn sealing(&self, is_fair: bool) -> Result<Task, Refusal> {
+        match &self.notes.verdict {
+            _ if !is_fair => self.check_complete().map(|()| Task::Salt),
+            Some(verdict) => insist_on_fair(verdict).map(|()| Task::Salt),
+            None => self.setup().map(Task::SaltIfFair),
+        }
+    }
+
+    fn setup(&self) -> Result<Setup, Refusal> {
+        self.check_complete()?;
+        let start = self.start.ok_or_else(|| bad_layout("there is no start; choose one, or fill".into()))?;
+        Ok(Setup { layout: self.layout.clone(), start })
+    }
+
+    fn mines_to_lay(&self) -> usize {
+        self.mines - self.layout.mines()
+    }
+
+    fn take_repair(&mut self, layout: &Layout, start: Option<Pos>) -> Result<(), Refusal> {
+        let only_in = |one: &Layout, other: &Layout| -> Vec<Pos> {
+            one.mine_cells().filter(|&cell| !other.is_mine(cell)).map(|cell| one.size().pos(cell)).collect()
+        };
+        let (before, moved_start) = (self.layout.clone(), start != self.start());
+        self.replace(layout, start)?;
+        self.notes.repair =
+            Some(Repair { lifted: only_in(&before, layout), laid: only_in(layout, &before), moved_start });
+        Ok(())
+    }
+
+    fn check_complete(&self) -> Result<(), Refusal> {
         let (laid, mines) = (self.layout.mines(), self.mines);
         if laid < mines {
             return Err(bad_layout(format!("only {laid} of {mines} mines are laid; lay the rest, or fill")));
@@ -144,6 +217,7 @@ impl Draft {
 
     /// Returns the change that takes this one back.
     fn make(&mut self, Change { turned, start }: Change) -> Change {
+        self.notes = Notes::default();
         for &cell in &turned {
             self.layout.set(cell, !self.layout.is_mine(cell));
         }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::attempt::{Attempt, Move};
 use super::draft::Draft;
 use super::score::Score;
-use super::{Config, not_allowed};
+use super::{Config, Task, not_allowed};
 use crate::{Job, Progress, Rules, Seat, Supply, View};
 
 /// Minesweeper on a board that the opponent laid.
@@ -29,6 +29,7 @@ struct Round {
     seal: Option<Seal>,
     attempt: Attempt,
     winner: Option<PlayerId>,
+    swept_by: Option<PlayerId>,
     wants_again: Vec<PlayerId>,
 }
 
@@ -41,7 +42,14 @@ struct Seal {
 impl Round {
     fn new(config: &mut Config) -> Self {
         let attempt = Attempt::new(config.size, config.rules);
-        Self { draft: Draft::new(config), seal: None, attempt, winner: None, wants_again: Vec::new() }
+        Self {
+            draft: Draft::new(config),
+            seal: None,
+            attempt,
+            winner: None,
+            swept_by: None,
+            wants_again: Vec::new(),
+        }
     }
 }
 
@@ -57,11 +65,13 @@ impl Duel {
 
     fn lay(&mut self, action: &Action, supply: Option<&Supply>) -> Result<Progress, Refusal> {
         let Round { draft, seal, attempt, .. } = &mut self.round;
+        let is_fair = self.config.rules.fair;
         if *action != Action::Seal {
-            return draft.edit(action, supply).unwrap_or_else(|| not_allowed("lay the mines and seal first"));
+            return draft
+                .edit(action, supply, is_fair)
+                .unwrap_or_else(|| not_allowed("lay the mines and seal first"));
         }
-        draft.check_complete()?;
-        let Some(Supply::Salt(salt)) = supply else { return Ok(Progress::Needs(Job::Salt)) };
+        let Some(Supply::Salt(salt)) = supply else { return draft.sealing(is_fair).map(Task::needed) };
         let commitment = commitment(salt, draft.layout().board(), draft.start());
         *seal = Some(Seal { salt: salt.clone(), commitment });
         attempt.arm(draft.layout().clone());
@@ -77,6 +87,7 @@ impl Duel {
         {
             let cleared = outcome == Outcome::Cleared;
             self.round.winner = if cleared || conceded { self.sweeper } else { self.layer };
+            self.round.swept_by = self.sweeper;
             let time_ms = clock.elapsed_ms(clock.started_ms);
             self.score.record(Sweep { player, cleared, conceded, time_ms, cells: attempt.field().opened() });
         }
@@ -105,6 +116,10 @@ impl Rules for Duel {
     }
 
     fn sit(&mut self, player: PlayerId) {
+        // Players who have both left might come back in each other's seats.
+        if self.layer.or(self.sweeper).is_none() {
+            self.score = Score::default();
+        }
         let seat = if self.layer.is_none() { &mut self.layer } else { &mut self.sweeper };
         *seat = Some(player);
         self.score.keep_for(self.layer.into_iter().chain(self.sweeper));
@@ -149,6 +164,9 @@ impl Rules for Duel {
         now: Millis,
     ) -> Result<Progress, Refusal> {
         match (self.phase(), self.role(player), action) {
+            (Phase::Laying | Phase::Waiting, _, Action::Resign) => {
+                return not_allowed("the sweep has not begun; to give up your seat, leave");
+            }
             (Phase::Laying, Role::Layer, _) => return self.lay(action, supply),
             (Phase::Laying, ..) => return not_allowed("the mines are still being laid; wait for the seal"),
             (Phase::Waiting, Role::Sweeper, Action::Ready) => {
@@ -161,6 +179,9 @@ impl Rules for Duel {
             (Phase::Waiting, Role::Sweeper, _) => return not_allowed("say ready to begin the sweep"),
             (Phase::Waiting, _, Action::Ready) => {}
             (Phase::Playing, _, Action::Resign) => self.resign(player, now),
+            (Phase::Playing, Role::Sweeper, Action::Hint | Action::Odds) => {
+                return self.round.attempt.advise(action, supply);
+            }
             (Phase::Playing, Role::Sweeper, _) => match Move::read(action, self.config.size).transpose()? {
                 Some(step) => self.advance(false, |attempt| attempt.play(step, now)),
                 None => return not_allowed("you are sweeping: open, flag, chord or resign"),
@@ -170,6 +191,15 @@ impl Rules for Duel {
             _ => return not_allowed("the board is sealed, and it is the sweeper's move"),
         }
         Ok(Progress::Done)
+    }
+
+    fn wanted(&self) -> Option<Job> {
+        self.round.draft.wanted(self.config.rules.fair).or_else(|| self.round.attempt.wanted()).map(Job)
+    }
+
+    fn provide(&mut self, supply: &Supply) {
+        self.round.draft.provide(supply);
+        self.round.attempt.provide(supply);
     }
 
     fn deadline(&self) -> Option<Millis> {
@@ -191,15 +221,19 @@ impl Rules for Duel {
     }
 
     fn view(&self, viewer: Option<PlayerId>) -> View<'_> {
-        let Round { draft, seal, attempt, winner, .. } = &self.round;
+        let Round { draft, seal, attempt, winner, swept_by, .. } = &self.round;
         let (phase, role) = (self.phase(), viewer.map_or(Role::Watcher, |player| self.role(player)));
         let knows_mines = role == Role::Layer || phase == Phase::Over;
 
         let mut details = self.config.state();
         attempt.describe(&mut details);
-        if (phase, role) == (Phase::Laying, Role::Layer) {
-            details.mines_left = draft.mines_to_lay() as i64;
+        match (phase, role) {
+            (Phase::Laying, Role::Layer) => draft.describe(&mut details),
+            (Phase::Over, _) => details.difficulty = draft.verdict().and_then(|verdict| verdict.difficulty),
+            _ => {}
         }
+        details.verdict = draft.verdict().filter(|_| role == Role::Layer).cloned();
+        details.swept_by = *swept_by;
         details.start = draft.start().filter(|_| knows_mines || phase == Phase::Playing);
         details.commitment = seal.as_ref().map(|seal| seal.commitment.clone());
         details.sweeps = self.score.sweeps().to_vec();

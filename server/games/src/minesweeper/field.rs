@@ -12,12 +12,11 @@ pub(super) struct Field {
     board: Board,
     opened: usize,
     flags: usize,
-    exploded: bool,
 }
 
 impl Field {
     pub(super) fn new(size: Size) -> Self {
-        Self { board: Board::filled(size, HIDDEN), opened: 0, flags: 0, exploded: false }
+        Self { board: Board::filled(size, HIDDEN), opened: 0, flags: 0 }
     }
 
     pub(super) fn board(&self) -> &Board {
@@ -33,10 +32,6 @@ impl Field {
         self.flags
     }
 
-    pub(super) fn has_exploded(&self) -> bool {
-        self.exploded
-    }
-
     pub(super) fn can_open(&self, cell: usize) -> bool {
         matches!(self.board[cell], HIDDEN | QUESTION)
     }
@@ -49,23 +44,17 @@ impl Field {
         let was_flagged = self.board[cell] == FLAG;
         if was_flagged || self.can_open(cell) {
             self.flags = self.flags + usize::from(mark == Mark::Flag) - usize::from(was_flagged);
-            self.board[cell] = match mark {
-                Mark::Flag => FLAG,
-                Mark::Question => QUESTION,
-                Mark::None => HIDDEN,
-            };
+            self.board[cell] = cell::marked(mark);
         }
     }
 
-    pub(super) fn open(&mut self, cell: usize, layout: &Layout, cascade: bool) {
-        let mut due = vec![cell];
+    pub(super) fn open(&mut self, mut due: Vec<usize>, layout: &Layout, cascade: bool) {
         while let Some(cell) = due.pop() {
             if !self.can_open(cell) {
                 continue;
             }
             if layout.is_mine(cell) {
                 self.board[cell] = EXPLODED;
-                self.exploded = true;
                 continue;
             }
             self.board[cell] = layout.board()[cell];
@@ -76,12 +65,12 @@ impl Field {
         }
     }
 
-    pub(super) fn chord(&mut self, cell: usize, layout: &Layout, cascade: bool) {
-        let around = layout.size().neighbours(cell);
+    /// The cells that a chord on `cell` opens.
+    pub(super) fn chorded(&self, cell: usize) -> Vec<usize> {
+        let around = self.board.size().neighbours(cell);
         let flags = around.clone().filter(|&other| self.board[other] == FLAG).count();
-        if cell::number(self.board[cell]).map(usize::from) == Some(flags) {
-            around.for_each(|other| self.open(other, layout, cascade));
-        }
+        let has_its_flags = cell::number(self.board[cell]).map(usize::from) == Some(flags);
+        around.filter(|&other| has_its_flags && self.can_open(other)).collect()
     }
 
     pub(super) fn show_win(&mut self, layout: &Layout) {

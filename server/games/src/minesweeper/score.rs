@@ -36,8 +36,6 @@ impl Score {
     }
 
     pub(super) fn record(&mut self, sweep: Sweep) {
-        // Players who left and came back may have changed seats.
-        self.sweeps.retain(|earlier| earlier.player != sweep.player);
         self.sweeps.push(sweep);
         if let Some(winner) = self.pair_winner() {
             *self.pairs_won.entry(winner).or_default() += 1;

@@ -7,7 +7,7 @@ use sapper_protocol::{
 use serde::{Deserialize, Serialize};
 
 use super::attempt::{Attempt, Move};
-use super::{Config, Deal, not_allowed};
+use super::{Config, Deal, Task, not_allowed};
 use crate::{Job, Progress, Rules, Seat, Supply, View};
 
 /// Classic Minesweeper.
@@ -33,7 +33,8 @@ impl Solo {
         {
             let Some(Supply::Layout { layout, .. }) = supply else {
                 let Config { size, mines, first_click, .. } = self.config;
-                return Progress::Needs(Job::Deal(Deal { size, mines, first, first_click }));
+                let task = if self.config.rules.no_guess { Task::DealNoGuess } else { Task::Deal };
+                return task(Deal { size, mines, first, first_click }).needed();
             };
             self.attempt.arm(layout.clone());
         }
@@ -91,11 +92,20 @@ impl Rules for Solo {
             }
             (Phase::Over, ..) => return not_allowed("the round is over; play again for a new one"),
             (_, _, Some(step)) => return Ok(self.play(step?, supply, now)),
+            (_, Action::Hint | Action::Odds, _) => return self.attempt.advise(action, supply),
             (_, Action::Resign, _) => self.attempt.end(Outcome::Resigned, now),
             (_, Action::Again | Action::Ready, _) => return not_allowed("the round is being played"),
             _ => return not_allowed("mines are laid by hand only in a duel"),
         }
         Ok(Progress::Done)
+    }
+
+    fn wanted(&self) -> Option<Job> {
+        self.attempt.wanted().map(Job)
+    }
+
+    fn provide(&mut self, supply: &Supply) {
+        self.attempt.provide(supply);
     }
 
     fn deadline(&self) -> Option<Millis> {
@@ -120,6 +130,7 @@ impl Rules for Solo {
         let mut details = self.config.state();
         self.attempt.describe(&mut details);
         details.start = self.config.start;
+        details.swept_by = self.attempted_by.filter(|_| self.phase() == Phase::Over);
         let result = self.attempt.outcome().map(|outcome| {
             let winner = self.attempted_by.filter(|_| outcome == Outcome::Cleared);
             RoundResult { outcome, winners: Vec::from_iter(winner), salt: None }

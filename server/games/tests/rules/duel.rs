@@ -157,3 +157,12 @@ fn only_a_sweeping_players_cursor_is_shared() {
     assert_eq!(shared(&table), [false, true]);
     assert!(!table.game.rules().shares_cursor(BOB, Pos::new(5, 0)));
 }
+
+#[test]
+fn players_who_both_left_start_the_score_over_but_a_result_keeps_its_sweeper() {
+    let mut table = duel();
+    round(&mut table, BOB, 10, &[1]);
+    [ANN, BOB].into_iter().for_each(|player| table.game.rules_mut().leave(player, 0));
+    [BOB, ANN].into_iter().for_each(|player| table.game.rules_mut().sit(player));
+    assert_eq!((table.details(None).sweeps, table.details(None).swept_by), (vec![], Some(BOB)));
+}

@@ -3,5 +3,6 @@
 
 mod duel;
 mod model;
+mod refereeing;
 mod solo;
 mod table;

@@ -97,3 +97,9 @@ fn a_win_stays_with_the_player_who_earned_it() {
     assert_eq!(table.result(), Some((Outcome::Cleared, vec![ANN])));
     assert_eq!(table.play(BOB, [Action::Again]).state(None).phase, Phase::Playing);
 }
+
+#[test]
+fn flags_are_not_called_wrong_before_there_are_mines() {
+    let mut table = Table::new(json!({"mines": 1, "win_by_flags": true}));
+    assert!(!table.play(ANN, [flag(0, 0)]).details(None).check_again);
+}

@@ -2,7 +2,7 @@
 
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
-use sapper_games::{Game, Progress};
+use sapper_games::{Budget, Game, Progress};
 use sapper_protocol::minesweeper::{FIELD, State};
 use sapper_protocol::{
     Action, Details, ErrorCode, GameSettings, GameState, Mark, Millis, Outcome, PlayerId, Refusal,
@@ -34,7 +34,7 @@ impl Table {
     pub(crate) fn try_act(&mut self, player: PlayerId, action: &Action) -> Result<(), Refusal> {
         let rules = self.game.rules_mut();
         if let Progress::Needs(job) = rules.act(player, action, None, self.now)? {
-            let supply = job.run(&mut self.rng)?;
+            let supply = job.run(&mut self.rng, &mut Budget::new(Budget::FULL))?;
             assert_eq!(rules.act(player, action, Some(&supply), self.now)?, Progress::Done);
         }
         Ok(())

@@ -9,7 +9,9 @@ use sapper_protocol::minesweeper::{FIELD, cell};
 use sapper_protocol::{Action, Details, Mark, Phase, PlayerId, Pos, Size};
 use serde_json::json;
 
-use super::{ANN, BOB, EVE, Intent, Request, Stage};
+use super::stage;
+use crate::room::stage::{ANN, BOB, EVE, Stage};
+use crate::room::{Intent, Request};
 
 const SIZE: Size = Size::new(7, 6);
 const MINES: usize = 9;
@@ -27,13 +29,13 @@ fn act(stage: &mut Stage, player: PlayerId, action: Action) {
 /// A round in play over `layout`, and its sweeper. A layer who `dithers` takes another way there.
 fn begin(is_duel: bool, cascade: bool, layout: &Layout, dithers: bool) -> (Stage, PlayerId) {
     if !is_duel {
-        let mut stage = Stage::new(json!({"layout": layout.rows(), "cascade": cascade}));
+        let mut stage = stage(json!({"layout": layout.rows(), "cascade": cascade}));
         stage.enter(EVE, Intent::Watch);
         return (stage, ANN);
     }
     let (width, height) = (SIZE.width, SIZE.height);
-    let settings = json!({"mode": "duel", "width": width, "height": height, "mines": MINES, "cascade": cascade, "fair": false});
-    let mut stage = Stage::new(settings);
+    let settings = json!({"mode": "duel", "width": width, "height": height, "mines": MINES, "cascade": cascade, "fair": false, "hints": true});
+    let mut stage = stage(settings);
     stage.enter(BOB, Intent::Play);
     stage.enter(EVE, Intent::Watch);
     if dithers {
@@ -58,12 +60,14 @@ fn transcript(stage: &Stage, player: PlayerId) -> String {
 }
 
 fn moves() -> impl Strategy<Value = Vec<Action>> {
-    let step = (0..SIZE.area(), 0..4).prop_map(|(cell, kind)| {
+    let step = (0..SIZE.area(), 0..6).prop_map(|(cell, kind)| {
         let Pos { x, y } = SIZE.pos(cell);
         match kind {
             0 => Action::Open { x, y },
             1 => Action::Chord { x, y },
             2 => Action::Lay { x, y, mine: false },
+            3 => Action::Hint,
+            4 => Action::Odds,
             _ => Action::Mark { x, y, mark: Mark::Flag },
         }
     });

@@ -57,7 +57,13 @@ impl Store for Sqlite {
     }
 
     async fn expire(&self, before: Millis) -> Result<usize, StoreError> {
-        self.writer.write(before, move |db| queries::expire(db, before)).await
+        // Room by room, so that moves get their turn and one damaged record holds up no other.
+        let heads = self.writer.write(before, move |db| queries::forget_rooms(db, before)).await?;
+        let mut outcome = Ok(heads.len());
+        for head in heads {
+            outcome = self.writer.write(before, move |db| queries::delete_chain(db, head)).await.and(outcome);
+        }
+        outcome
     }
 
     async fn close(&self) {
@@ -69,6 +75,7 @@ impl From<rusqlite::Error> for StoreError {
     fn from(error: rusqlite::Error) -> Self {
         match error.sqlite_error_code() {
             Some(rusqlite::ErrorCode::DiskFull) => Self::Full,
+            Some(rusqlite::ErrorCode::DatabaseCorrupt) => Self::Damaged,
             _ => Self::Database(error.to_string()),
         }
     }

@@ -29,7 +29,7 @@ pub enum OpenError {
     InUse(PathBuf),
     #[error("{path} has format {found}, from a newer Sapper; this one reads up to {known}, so upgrade it")]
     Newer { path: PathBuf, found: u32, known: usize },
-    #[error("{path} is corrupt ({cause}); restore a backup, or move it away to start afresh")]
+    #[error("{path} is corrupt ({cause}); restore a backup, or move the folder away to start afresh")]
     Corrupt { path: PathBuf, cause: String },
     #[error("{0} is another program's database; choose another folder")]
     Foreign(PathBuf),
@@ -53,13 +53,21 @@ pub(super) fn open(folder: &Path) -> Result<(Database, Millis), OpenError> {
 fn open_with(folder: &Path, schema: &[M]) -> Result<(Database, Millis), OpenError> {
     let lock = hold(folder)?;
     let path = folder.join(DATABASE_FILE);
+    let log = fs::metadata(folder.join(format!("{DATABASE_FILE}-wal")));
+    let is_void = fs::metadata(&path).map_or(true, |file| file.len() == 0);
+    if is_void && log.as_ref().is_ok_and(|log| log.len() > 0) {
+        return Err(OpenError::Corrupt {
+            path,
+            cause: "it is missing or empty, though its -wal file is not".into(),
+        });
+    }
     let bytes = check_header(&path)?;
     let mut connection = Connection::open(&path).map_err(sql_error(&path))?;
     // Closing would otherwise write the log into a file that is being refused.
     let keep_log = |connection: &Connection, keep| {
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, keep).map_err(sql_error(&path))
     };
-    keep_log(&connection, folder.join(format!("{DATABASE_FILE}-wal")).exists())?;
+    keep_log(&connection, log.is_ok())?;
     check_content(&connection, &path, schema.len(), bytes <= CHECKED_WHOLE_BYTES)?;
     keep_log(&connection, false)?;
 
@@ -186,5 +194,15 @@ mod tests {
         let connection = open(folder.path()).unwrap().0.connection;
         let sql = "SELECT journal_mode || synchronous FROM pragma_journal_mode, pragma_synchronous";
         assert_eq!(connection.query_row(sql, [], |row| row.get::<_, String>(0)).unwrap(), "wal2");
+    }
+
+    #[test]
+    fn a_database_that_cannot_grow_says_that_the_disk_is_full() {
+        let folder = tempfile::tempdir().unwrap();
+        let connection = open(folder.path()).unwrap().0.connection;
+        connection.pragma_update(None, "max_page_count", 1).unwrap();
+        let entry = crate::store::Entry { format: 1, is_checkpoint: true, body: "x".repeat(100_000) };
+        let error = queries::create(&connection, "K7QM2XHD".parse().unwrap(), &entry, 0).unwrap_err();
+        assert_eq!(crate::store::StoreError::from(error).to_string(), "the server's disk is full");
     }
 }

@@ -36,11 +36,18 @@ pub(super) fn create(db: &Connection, code: RoomCode, checkpoint: &Entry, now: M
     Ok(true)
 }
 
-/// `false` if there is no such room.
+/// `false` if there is no such room. A checkpoint deletes the entries that it makes needless.
 pub(super) fn append(db: &Connection, code: RoomCode, entries: &[Entry], now: Millis) -> Result<bool> {
     let Some(room) = find(db, code)? else { return Ok(false) };
-    let head = entries.iter().try_fold(room.head, |previous, entry| insert(db, Some(previous), entry))?;
-    db.prepare_cached("UPDATE rooms SET head = ? WHERE id = ?")?.execute([head, room.id])?;
+    let checkpoint = entries.iter().rposition(|entry| entry.is_checkpoint);
+    if checkpoint.is_some() {
+        delete_chain(db, room.head)?;
+    }
+    let mut head = Some(room.head).filter(|_| checkpoint.is_none());
+    for entry in &entries[checkpoint.unwrap_or(0)..] {
+        head = Some(insert(db, head, entry)?);
+    }
+    db.prepare_cached("UPDATE rooms SET head = ? WHERE id = ?")?.execute((head, room.id))?;
     if room.active_hour != hour(now) {
         db.prepare_cached("UPDATE rooms SET active_hour = ? WHERE id = ?")?.execute([hour(now), room.id])?;
     }
@@ -64,25 +71,23 @@ pub(super) fn load(db: &Connection, code: RoomCode) -> Result<Option<Vec<Entry>>
     db.prepare_cached(sql)?.query_map([room.head], read)?.collect::<Result<_>>().map(Some)
 }
 
-pub(super) fn expire(db: &Connection, before: Millis) -> Result<usize> {
-    let delete_rooms = "
+/// Returns the heads of their records, which are still to be deleted.
+pub(super) fn forget_rooms(db: &Connection, before: Millis) -> Result<Vec<i64>> {
+    let sql = "
         DELETE FROM rooms WHERE id IN (SELECT id FROM rooms WHERE active_hour < ? LIMIT ?)
         RETURNING head";
-    let delete_entries = "
+    db.prepare_cached(sql)?.query_map([hour(before), EXPIRED_AT_ONCE], |row| row.get(0))?.collect()
+}
+
+pub(super) fn delete_chain(db: &Connection, head: i64) -> Result<()> {
+    let sql = "
         WITH RECURSIVE chain (id) AS (
             SELECT ?
             UNION
             SELECT previous FROM journal JOIN chain USING (id)
         )
         DELETE FROM journal WHERE id IN chain";
-    let heads: Vec<i64> = db
-        .prepare_cached(delete_rooms)?
-        .query_map([hour(before), EXPIRED_AT_ONCE], |row| row.get(0))?
-        .collect::<Result<_>>()?;
-    for head in &heads {
-        db.prepare_cached(delete_entries)?.execute([head])?;
-    }
-    Ok(heads.len())
+    db.prepare_cached(sql)?.execute([head]).map(drop)
 }
 
 fn find(db: &Connection, code: RoomCode) -> Result<Option<RoomRow>> {

@@ -1,17 +1,21 @@
 //! Group commit: the one task that uses the database.
 
+use std::sync::{Arc, Mutex};
+
 use rusqlite::{Connection, TransactionBehavior};
 use sapper_protocol::Millis;
 use tokio::sync::{mpsc, oneshot};
 
 use super::open::Database;
 use super::queries;
+use crate::lock;
 use crate::store::StoreError;
 
 /// How many operations may wait, and so how many one commit holds at most.
 const QUEUE: usize = 4096;
 
-type Query = Box<dyn FnOnce(&Connection) -> rusqlite::Result<()> + Send>;
+/// It may be run again after a rollback.
+type Query = Box<dyn Fn(&Connection) -> rusqlite::Result<()> + Send>;
 type Done = oneshot::Sender<Result<(), StoreError>>;
 
 enum Operation {
@@ -44,7 +48,7 @@ impl Writer {
     pub(super) async fn write<T: Send + 'static>(
         &self,
         now: Millis,
-        query: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
+        query: impl Fn(&Connection) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T, StoreError> {
         self.submit(query, |query, done| Operation::Write(now, query, done)).await
     }
@@ -52,7 +56,7 @@ impl Writer {
     /// Runs `query` after the writes that came before it.
     pub(super) async fn read<T: Send + 'static>(
         &self,
-        query: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
+        query: impl Fn(&Connection) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T, StoreError> {
         self.submit(query, Operation::Read).await
     }
@@ -65,15 +69,16 @@ impl Writer {
 
     async fn submit<T: Send + 'static>(
         &self,
-        query: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
+        query: impl Fn(&Connection) -> rusqlite::Result<T> + Send + 'static,
         operation: impl FnOnce(Query, Done) -> Operation,
     ) -> Result<T, StoreError> {
-        let (give_value, value) = oneshot::channel();
+        let value = Arc::new(Mutex::new(None));
+        let slot = value.clone();
         let (done, outcome) = oneshot::channel();
-        let query = Box::new(move |db: &Connection| query(db).map(|value| drop(give_value.send(value))));
+        let query = Box::new(move |db: &Connection| query(db).map(|value| *lock(&slot) = Some(value)));
         self.queue.send(operation(query, done)).await.map_err(|_| StoreError::Closed)?;
         outcome.await.map_err(|_| StoreError::Closed)??;
-        value.await.map_err(|_| StoreError::Closed)
+        lock(&value).take().ok_or(StoreError::Closed)
     }
 }
 
@@ -93,9 +98,13 @@ fn run(mut database: Database, batch: Vec<Operation>) -> Option<Database> {
         }
     }
     if !writes.is_empty() {
-        let outcome = commit(&mut database.connection, writes, latest).map_err(StoreError::from);
-        for done in writers {
-            let _ = done.send(outcome.clone());
+        let mut commit = |writes| commit(&mut database.connection, writes, latest).map_err(StoreError::from);
+        let together = commit(&writes);
+        for (write, done) in writes.chunks(1).zip(writers) {
+            // Damage in one room's record must not fail the rooms that shared its commit.
+            let is_suspect =
+                together.as_ref().is_err_and(|error| *error == StoreError::Damaged) && writes.len() > 1;
+            let _ = done.send(if is_suspect { commit(write) } else { together.clone() });
         }
     }
     for (query, done) in reads {
@@ -104,9 +113,9 @@ fn run(mut database: Database, batch: Vec<Operation>) -> Option<Database> {
     stays_open.then_some(database)
 }
 
-fn commit(connection: &mut Connection, writes: Vec<Query>, now: Millis) -> rusqlite::Result<()> {
+fn commit(connection: &mut Connection, writes: &[Query], now: Millis) -> rusqlite::Result<()> {
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    writes.into_iter().try_for_each(|write| write(&transaction))?;
+    writes.iter().try_for_each(|write| write(&transaction))?;
     queries::advance_clock(&transaction, now)?;
     transaction.commit()
 }

@@ -1,0 +1,39 @@
+//! A player that the server plays itself, whatever the game.
+
+use rand::Rng;
+use sapper_protocol::{Action, Details, Millis, PlayerId, Pos, Snapshot, Strength};
+
+use crate::{Budget, minesweeper};
+
+/// A seated bot. It has no memory: every move follows from its view.
+#[derive(Clone, Copy, Debug)]
+pub struct Bot {
+    /// Who it is in the room.
+    pub player: PlayerId,
+    /// How well it plays.
+    pub strength: Strength,
+}
+
+/// A bot's next move.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Decision {
+    /// How long a person would take over it.
+    pub pause_ms: Millis,
+    /// Where they would point meanwhile.
+    pub cursor: Option<Pos>,
+    /// The move.
+    pub action: Action,
+}
+
+impl Bot {
+    /// `None` where there is nothing to do until the view changes.
+    pub fn decide(&self, view: &Snapshot, rng: &mut dyn Rng, budget: &mut Budget) -> Option<Decision> {
+        let is_ready = view.state.room.members.get(&self.player)?.ready;
+        match &view.state.game.details {
+            Details::Minesweeper(state) => {
+                minesweeper::decide(view, state, is_ready, self.strength, rng, budget)
+            }
+            Details::Unknown => None,
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Text as editors and spreadsheets save it.
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use super::{FormatError, MAX_BYTES};
+
+/// A line that is not blank.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Line<'a> {
+    /// From 1.
+    pub(super) number: usize,
+    /// Without white space at its ends.
+    pub(super) text: &'a str,
+    /// With it, since a tab there may stand for an empty cell.
+    pub(super) whole: &'a str,
+}
+
+/// `None` for bytes that are not text.
+pub(super) fn decode(bytes: &[u8]) -> Result<Option<String>, FormatError> {
+    if bytes.len() > MAX_BYTES {
+        return Err(FormatError::new(format!(
+            "it is longer than {} MiB, which no board is",
+            MAX_BYTES >> 20
+        )));
+    }
+    let is_zero_from = |first| bytes.len() > 3 && bytes.iter().skip(first).step_by(2).all(|&byte| byte == 0);
+    let encoding = match Encoding::for_bom(bytes) {
+        Some((marked, _)) => marked,
+        None if is_zero_from(1) => UTF_16LE,
+        None if is_zero_from(0) => UTF_16BE,
+        None => UTF_8,
+    };
+    // DOS ends a file with Ctrl-Z, and word processors make an ellipsis of three dots.
+    let text = encoding.decode(bytes).0.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n");
+    let text = text.replace(['\u{feff}', '\u{200b}'], "").replace('…', "...");
+    if text.trim().is_empty() {
+        return Err(FormatError::new("it is empty"));
+    }
+    Ok((!text.contains(|c: char| c.is_control() && !c.is_whitespace())).then_some(text))
+}
+
+pub(super) fn lines(text: &str) -> Vec<Line<'_>> {
+    let all = text.lines().zip(1..).map(|(whole, number)| Line { number, text: whole.trim(), whole });
+    all.filter(|line| !line.text.is_empty() || line.whole.contains('\t')).collect()
+}
+
+/// Whether it only stands between cells.
+pub(super) fn is_separator(c: char) -> bool {
+    c.is_whitespace() || matches!(c, ',' | ';' | '|' | '"' | '\'' | '[' | ']')
+}
+
+/// The rows among `lines`, without a title before them or a note after. A row with a slip in it
+/// must not pass for a title, so a title needs several letters that no row has.
+pub(super) fn rows_among<'a, 'b>(
+    mut lines: &'b [Line<'a>],
+    is_cell: impl Fn(char) -> bool,
+) -> &'b [Line<'a>] {
+    let is_prose = |line: &Line| {
+        let marks = line.text.chars().filter(|&c| !is_separator(c));
+        let letters = marks.clone().filter(|&c| c.is_alphabetic() && !is_cell(c)).count();
+        let is_rule = line.text.len() > 2
+            && marks.clone().all(|c| matches!(c, '`' | '=' | '~'))
+            && marks.clone().next().is_some();
+        is_rule || (letters >= 2 && 4 * letters >= marks.count())
+    };
+    while let [first, rest @ ..] = lines
+        && is_prose(first)
+    {
+        lines = rest;
+    }
+    while let [rest @ .., last] = lines
+        && is_prose(last)
+    {
+        lines = rest;
+    }
+    lines
+}
+
+/// Reads numbers joined by `x`, such as `9x9x10`.
+pub(super) fn dimensions<const N: usize>(text: &str) -> Option<[usize; N]> {
+    let numbers = text.trim_matches(is_separator).split(['x', 'X', '×']).map(|part| {
+        let part = part.trim();
+        // A number too long to hold is still a number, and is refused as a size.
+        (!part.is_empty() && part.bytes().all(|digit| digit.is_ascii_digit()))
+            .then(|| part.parse().unwrap_or(usize::MAX))
+    });
+    numbers.collect::<Option<Vec<_>>>()?.try_into().ok()
+}

@@ -1,0 +1,79 @@
+//! Minesweeper's jobs.
+
+use rand::{Rng, RngExt};
+use sapper_protocol::minesweeper::Verdict;
+use sapper_protocol::{ErrorCode, Refusal, ServerMessage};
+
+use super::generate::{best_start, repair};
+use super::{Deal, Fill, Layout, Puzzle, Setup, Unsolved, hint, judge, probabilities, review};
+use crate::{Budget, Job, Progress, Supply};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Task {
+    Deal(Deal),
+    DealNoGuess(Deal),
+    Fill(Fill),
+    FillFair(Fill),
+    Repair(Setup),
+    SuggestStart(Layout),
+    Judge(Setup),
+    Salt,
+    SaltIfFair(Setup),
+    Hint(Puzzle),
+    Odds(Puzzle),
+    Review(Puzzle, Option<usize>),
+}
+
+impl Task {
+    pub(super) fn needed(self) -> Progress {
+        Progress::Needs(Job(self))
+    }
+
+    pub(crate) fn is_instant(&self) -> bool {
+        matches!(self, Self::Deal(_) | Self::Fill(_) | Self::Salt)
+    }
+
+    pub(crate) fn run(&self, rng: &mut dyn Rng, budget: &mut Budget) -> Result<Supply, Refusal> {
+        let board = |layout: Layout, start: Option<usize>| Supply::Layout {
+            start: start.map(|start| layout.size().pos(start)),
+            layout,
+        };
+        let setup = |Setup { layout, start }| board(layout, Some(start));
+        let unsolved = |error: Unsolved| ErrorCode::TooHard.because(error.to_string());
+        Ok(match self {
+            Self::Deal(deal) => board(deal.any(rng), None),
+            Self::DealNoGuess(deal) => board(
+                deal.no_guess(rng, budget)
+                    .map_err(|error| ErrorCode::BadSettings.because(error.to_string()))?,
+                None,
+            ),
+            Self::Fill(fill) => board(fill.any(rng), fill.start),
+            Self::FillFair(fill) => setup(fill.fair(rng, budget)),
+            Self::Repair(draft) => setup(repair(draft, rng, budget).map_err(|_| {
+                ErrorCode::UnfairLayout.because("found no repair; lift some mines and fill again")
+            })?),
+            Self::SuggestStart(layout) => Supply::Start(layout.size().pos(best_start(layout, budget).0)),
+            Self::Judge(draft) => Supply::Verdict(judge(&draft.layout, draft.start, budget)),
+            Self::Salt => Supply::Salt(hex::encode(rng.random::<[u8; 16]>())),
+            Self::SaltIfFair(draft) => {
+                insist_on_fair(&judge(&draft.layout, draft.start, budget))?;
+                Self::Salt.run(rng, budget)?
+            }
+            Self::Hint(puzzle) => Supply::Hint(hint(puzzle, budget).map_err(unsolved)?),
+            Self::Odds(puzzle) => {
+                let probabilities = probabilities(puzzle, budget).map_err(unsolved)?;
+                Supply::Reply(Some(Box::new(ServerMessage::Odds { probabilities })))
+            }
+            Self::Review(puzzle, hit) => Supply::Review(review(puzzle, *hit, budget)),
+        })
+    }
+}
+
+pub(super) fn insist_on_fair(verdict: &Verdict) -> Result<(), Refusal> {
+    let why = match verdict {
+        Verdict { fair: true, .. } => return Ok(()),
+        Verdict { too_hard: true, .. } => "this layout is too hard to judge; move some mines, or repair",
+        _ => "this layout needs a guess; move some mines or the start, or repair",
+    };
+    Err(ErrorCode::UnfairLayout.because(why))
+}

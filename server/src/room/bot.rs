@@ -1,0 +1,77 @@
+//! Plays a bot's seat. It is a member like any other: it gets mail, keeps a replica and asks.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::Duration;
+
+use sapper_games::Bot;
+use sapper_protocol::{Replica, ServerMessage};
+use tokio::time::sleep;
+
+use super::{Mail, Presence, Request};
+use crate::server::Services;
+
+struct Seat {
+    presence: Presence,
+    replica: Option<Replica>,
+}
+
+/// Returns when the bot is removed, or the room stops.
+pub(super) async fn play(bot: Bot, presence: Presence, services: Arc<Services>) {
+    Seat { presence, replica: None }.play(bot, &services).await;
+}
+
+impl Seat {
+    async fn play(&mut self, bot: Bot, services: &Services) -> Option<Infallible> {
+        self.await_reply().await?;
+        loop {
+            let view = self.replica.as_ref()?.view().clone();
+            let seq = view.seq;
+            let thought = services.pool.run(move |budget| bot.decide(&view, &mut rand::rng(), budget));
+            if let Some(decision) = self.keep_up_during(thought).await? {
+                if let Some(pos) = decision.cursor {
+                    self.presence.ask(Request::Cursor(pos));
+                    self.await_reply().await?;
+                }
+                self.keep_up_during(sleep(Duration::from_millis(decision.pause_ms))).await?;
+                // A move that the game has overtaken is refused, and the next thought starts afresh.
+                self.presence.ask(Request::Act(decision.action));
+                self.await_reply().await?;
+                continue;
+            }
+            while self.replica.as_ref()?.view().seq == seq {
+                self.read().await?;
+            }
+        }
+    }
+
+    async fn keep_up_during<T>(&mut self, work: impl Future<Output = T>) -> Option<T> {
+        let mut work = std::pin::pin!(work);
+        loop {
+            tokio::select! {
+                done = &mut work => return Some(done),
+                read = self.read() => read?,
+            };
+        }
+    }
+
+    async fn await_reply(&mut self) -> Option<()> {
+        while !self.read().await? {}
+        Some(())
+    }
+
+    /// Takes in one piece of mail, and says whether it was a reply.
+    async fn read(&mut self) -> Option<bool> {
+        let (frame, is_reply) = match self.presence.receive().await.ok()? {
+            Mail::News(frame) => (Some(frame), false),
+            Mail::Reply(reply) => (reply.ok().flatten(), true),
+            Mail::Evicted(_) | Mail::Overflowed => return None,
+        };
+        match frame.and_then(|frame| serde_json::from_str(&frame).ok()) {
+            Some(ServerMessage::Snapshot(snapshot)) => self.replica = Some(Replica::new(snapshot)),
+            Some(ServerMessage::Diff(diff)) => self.replica.as_mut()?.apply(&diff).ok()?,
+            _ => {}
+        }
+        Some(is_reply)
+    }
+}

@@ -1,0 +1,66 @@
+//! The jobs that a room has handed to the pool.
+
+use futures_util::future::{BoxFuture, Fuse};
+use futures_util::stream::FuturesUnordered;
+use futures_util::{FutureExt, StreamExt};
+use sapper_games::{Budget, Job, Supply};
+use sapper_protocol::Refusal;
+
+use super::live::Errand;
+use crate::pool::Pool;
+
+type Outcome = Result<Supply, Refusal>;
+
+pub(super) enum Done {
+    /// What a move was waiting for.
+    Errand(Errand, Outcome),
+    /// What the game wanted.
+    Wanted(Supply),
+}
+
+pub(super) struct Jobs<'a> {
+    pool: &'a Pool,
+    errands: FuturesUnordered<BoxFuture<'a, (Errand, Outcome)>>,
+    wanted: Option<Job>,
+    wanted_run: Fuse<BoxFuture<'a, Outcome>>,
+}
+
+impl<'a> Jobs<'a> {
+    pub(super) fn new(pool: &'a Pool) -> Self {
+        Self { pool, errands: FuturesUnordered::new(), wanted: None, wanted_run: Fuse::terminated() }
+    }
+
+    pub(super) fn extend(&mut self, errand: Option<Errand>) {
+        let start =
+            |errand: Errand| run(self.pool, errand.job.clone()).map(|outcome| (errand, outcome)).boxed();
+        self.errands.extend(errand.map(start));
+    }
+
+    /// Starts `job` unless it is running, and cancels whichever was wanted before.
+    pub(super) fn want(&mut self, job: Option<Job>) {
+        if job != self.wanted {
+            self.wanted_run =
+                job.clone().map_or_else(Fuse::terminated, |job| run(self.pool, job).boxed().fuse());
+            self.wanted = job;
+        }
+    }
+
+    /// Safe to cancel.
+    pub(super) async fn next(&mut self) -> Done {
+        tokio::select! {
+            Some((errand, outcome)) = self.errands.next() => Done::Errand(errand, outcome),
+            Ok(supply) = &mut self.wanted_run => {
+                self.wanted = None;
+                Done::Wanted(supply)
+            }
+            else => std::future::pending().await,
+        }
+    }
+}
+
+async fn run(pool: &Pool, job: Job) -> Outcome {
+    if job.is_instant() {
+        return job.run(&mut rand::rng(), &mut Budget::new(Budget::QUICK));
+    }
+    pool.run(move |budget| job.run(&mut rand::rng(), budget)).await
+}

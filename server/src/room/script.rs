@@ -1,0 +1,43 @@
+//! Plays text against a room, for the fuzzer and for the tests of what it has found.
+
+use sapper_protocol::{ClientMessage, Pos};
+
+use super::stage::{ANN, BOB, EVE, Stage};
+use super::{Intent, Request};
+
+/// Panics if `script` breaks a room. Its first line is a `create`. Each other begins with a letter
+/// for the member, and goes on with a message, `-` to disconnect or `+` to let a minute pass.
+#[cfg_attr(not(feature = "fuzzing"), allow(unreachable_pub))]
+pub fn play_script(script: &str) {
+    let mut lines = script.lines();
+    let Ok(ClientMessage::Create { game }) = ClientMessage::decode(lines.next().unwrap_or_default()).message
+    else {
+        return;
+    };
+    let Ok(mut stage) = Stage::try_new(&game) else { return };
+    for (member, text) in lines.filter_map(|line| line.split_at_checked(1)) {
+        let player = [EVE, ANN, BOB][usize::from(member.as_bytes()[0] % 16) % 3];
+        let request = match (text, ClientMessage::decode(text).message) {
+            (_, Ok(ClientMessage::Act { action })) => Request::Act(action),
+            (_, Ok(ClientMessage::Cursor { x, y })) => Request::Cursor(Pos { x, y }),
+            (_, Ok(ClientMessage::Chat { text })) => Request::Chat(text),
+            (_, Ok(ClientMessage::Claim)) => Request::Claim,
+            (_, Ok(ClientMessage::Remove { player })) => Request::Remove(player),
+            (_, Ok(ClientMessage::AddBot { strength })) => Request::AddBot(strength),
+            (_, Ok(ClientMessage::Leave)) => Request::Leave,
+            (text, other) => {
+                match (text, other) {
+                    ("-", _) => stage.disconnect(player),
+                    ("+", _) => stage.wait(60_000),
+                    (_, Ok(ClientMessage::Join { watch, .. })) => {
+                        stage.enter(player, if watch { Intent::Watch } else { Intent::Play })
+                    }
+                    _ => {}
+                }
+                continue;
+            }
+        };
+        stage.ask_or_enter(player, request);
+    }
+    stage.check_record();
+}
