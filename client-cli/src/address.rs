@@ -1,7 +1,7 @@
 //! Servers' addresses and invite links, however they were typed or pasted.
 
 use std::fmt;
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::str::FromStr;
 
 use sapper_protocol::{IdError, RoomCode};
@@ -34,6 +34,14 @@ pub(crate) enum Reach {
 }
 
 impl ServerUrl {
+    /// The way from here to a server of this machine that listens on `listen`.
+    pub(crate) fn on_this_machine(mut listen: SocketAddr) -> Result<Self, AddressError> {
+        if listen.ip().is_unspecified() {
+            listen.set_ip(Ipv4Addr::LOCALHOST.into());
+        }
+        format!("http://{listen}").parse()
+    }
+
     pub(crate) fn is_secure(&self) -> bool {
         self.0.scheme() == "https"
     }

@@ -1,8 +1,8 @@
 //! What a player means by pointing at a cell. Keys and typed lines toggle, but the protocol wants
 //! the end result, so that is worked out here from what is seen.
 
-use sapper_protocol::minesweeper::{cell, mine_rows};
-use sapper_protocol::{Action, Mark, Phase, Pos, Role};
+use sapper_protocol::minesweeper::cell;
+use sapper_protocol::{Action, Board, Mark, Phase, Pos, Role};
 
 use crate::seen::Seen;
 
@@ -19,34 +19,50 @@ pub(crate) enum Touch {
 /// The action to send, or why there is no point in sending one. The server judges the rest.
 pub(crate) fn action(touch: Touch, pos: Pos, seen: &Seen) -> Result<Action, String> {
     let Pos { x, y } = pos;
-    let shown = seen.field().get(pos).filter(|_| seen.is(Phase::Playing, Role::Sweeper));
+    let field = expected_field(seen);
+    let shown = field.get(pos).filter(|_| seen.is(Phase::Playing, Role::Sweeper));
     let number = shown.and_then(cell::number);
     let toggle =
-        |mark, marked| Action::Mark { x, y, mark: if shown == Some(marked) { Mark::None } else { mark } };
+        |mark| Action::Mark { x, y, mark: if shown == Some(cell::marked(mark)) { Mark::None } else { mark } };
     match touch {
         Touch::Press if seen.game().phase == Phase::Laying => {
-            Ok(Action::Lay { x, y, mine: !seen.has_mine(pos) })
+            Ok(Action::Lay { x, y, mine: !expects_mine(pos, seen) })
         }
-        Touch::Start => Ok(match seen.layout().filter(|_| seen.details().start == Some(pos)) {
-            Some(layout) if !seen.details().rules.fair => {
-                Action::Load { rows: mine_rows(layout), start: None }
-            }
-            _ => Action::Start { x, y },
-        }),
-        Touch::Chord if shown.is_some() => check_chord(pos, number, seen).map(|()| Action::Chord { x, y }),
+        Touch::Start => Ok(Action::Start { x, y }),
+        Touch::Chord if shown.is_some() => check_chord(pos, number, &field).map(|()| Action::Chord { x, y }),
         Touch::Chord => Ok(Action::Chord { x, y }),
         _ if number.is_some() => Err(format!("{pos} is already open; choose a hidden cell")),
         Touch::Press if shown == Some(cell::FLAG) => {
             Err(format!("{pos} is flagged; take the flag off to open it"))
         }
         Touch::Press => Ok(Action::Open { x, y }),
-        Touch::Flag => Ok(toggle(Mark::Flag, cell::FLAG)),
-        Touch::Question => Ok(toggle(Mark::Question, cell::QUESTION)),
+        Touch::Flag => Ok(toggle(Mark::Flag)),
+        Touch::Question => Ok(toggle(Mark::Question)),
     }
 }
 
-fn check_chord(pos: Pos, number: Option<u8>, seen: &Seen) -> Result<(), String> {
-    let field = seen.field();
+/// The field once the marks on their way have landed. Keys come faster than answers.
+fn expected_field(seen: &Seen) -> Board {
+    let mut field = seen.field().clone();
+    for (_, action) in &seen.unanswered {
+        if let &Action::Mark { x, y, mark } = action
+            && let Some(at) = field.size().cell(Pos { x, y }).filter(|&at| cell::number(field[at]).is_none())
+        {
+            field[at] = cell::marked(mark);
+        }
+    }
+    field
+}
+
+fn expects_mine(pos: Pos, seen: &Seen) -> bool {
+    let latest = seen.unanswered.iter().rev().find_map(|(_, action)| match *action {
+        Action::Lay { x, y, mine } if Pos::new(x, y) == pos => Some(mine),
+        _ => None,
+    });
+    latest.unwrap_or_else(|| seen.has_mine(pos))
+}
+
+fn check_chord(pos: Pos, number: Option<u8>, field: &Board) -> Result<(), String> {
     let (number, cell) =
         number.zip(field.size().cell(pos)).ok_or(format!("{pos} is hidden; chord an open number"))?;
     let around =
@@ -59,5 +75,19 @@ fn check_chord(pos: Pos, number: Option<u8>, seen: &Seen) -> Result<(), String> 
         flags => {
             Err(format!("{pos} shows {number} and has {flags} flagged beside it; a chord needs as many"))
         }
+    }
+}
+
+/// Reads `c4`, `C 4`, `3 4` or `3,4`.
+pub(crate) fn read_cell(text: &str) -> Result<Pos, &'static str> {
+    let (column, row) = text.split_at(text.trim_end_matches(|c: char| c.is_ascii_digit()).len());
+    let column = column.trim_end_matches([' ', ',']).to_ascii_lowercase();
+    let is_lettered =
+        (1..=2).contains(&column.len()) && column.bytes().all(|letter| letter.is_ascii_lowercase());
+    let lettered = || column.bytes().fold(0, |x, letter| x * 26 + u32::from(letter - b'a') + 1);
+    match (is_lettered.then(lettered).or_else(|| column.parse().ok()), row.parse::<u32>()) {
+        (Some(x @ 1..), Ok(y @ 1..)) => Ok(Pos::new(i64::from(x) - 1, i64::from(y) - 1)),
+        (Some(_), Ok(_)) => Err("that is off the board; columns and rows count from 1"),
+        _ => Err("that is not a cell such as c4"),
     }
 }

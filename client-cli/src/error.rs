@@ -2,11 +2,13 @@
 
 use std::io;
 
+use sapper_games::minesweeper::{DealError, SettingsError, Unsolved};
 use sapper_protocol::Refusal;
 use sapper_server::ListenError;
 use sapper_server::store::OpenError;
 
 use crate::address::AddressError;
+use crate::board_file::BoardFileError;
 use crate::home::HomeError;
 use crate::net::NetError;
 
@@ -18,7 +20,7 @@ pub(crate) enum Error {
     Home(#[from] HomeError),
     #[error(transparent)]
     Net(#[from] NetError),
-    #[error(transparent)]
+    #[error("{0}; choose another with --listen")]
     Listen(#[from] ListenError),
     #[error(transparent)]
     Store(#[from] OpenError),
@@ -26,8 +28,20 @@ pub(crate) enum Error {
     Refused(#[from] Refusal),
     #[error("there is no such game to resume, or it is open in another terminal; `sapper` lists them")]
     NothingToResume,
-    #[error("a duel needs two; run `sapper host` and send the link to a friend")]
-    NoOpponent,
+    #[error("{0}; the game's link names that port, so free it and resume again")]
+    Rehost(ListenError),
+    #[error(transparent)]
+    BoardFile(#[from] BoardFileError),
+    #[error(transparent)]
+    Settings(#[from] SettingsError),
+    #[error(transparent)]
+    Deal(#[from] DealError),
+    #[error(transparent)]
+    Unsolved(#[from] Unsolved),
+    #[error("a binary MBF file holds one board; for more, use --format mbf-hex")]
+    OneBoardOnly,
+    #[error("a bot needs a seat, and solo has only yours; play a duel")]
+    NoSeatForBot,
     #[error("this room's game is unknown to this version of Sapper; upgrade it")]
     UnknownGame,
     #[error(transparent)]

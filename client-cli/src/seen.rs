@@ -5,8 +5,8 @@ use std::time::Instant;
 
 use sapper_protocol::minesweeper::{self, FIELD, LAYOUT, cell, commitment};
 use sapper_protocol::{
-    Board, Details, Diff, GameState, Member, Millis, Phase, PlayerId, Pos, Replica, Role, RoomCode,
-    RoomState, Snapshot, printable,
+    Action, Board, Details, Diff, GameState, Member, Millis, Outcome, Phase, PlayerId, Pos, Replica,
+    RequestId, Role, RoomCode, RoomState, Snapshot, printable,
 };
 
 use crate::address::ServerUrl;
@@ -17,6 +17,10 @@ pub(crate) struct Seen {
     pub(crate) me: PlayerId,
     /// Where friends reach the room. A game that opens no port has no such place.
     pub(crate) server: Option<ServerUrl>,
+    /// Moves that have been sent and not yet answered.
+    pub(crate) unanswered: Vec<(RequestId, Action)>,
+    /// The odds that were asked for, until another cell is opened.
+    pub(crate) odds: Option<Vec<Option<f64>>>,
     replica: Replica,
     /// Kept beside the replica, which might at any time turn out to hold another game.
     details: minesweeper::State,
@@ -44,6 +48,8 @@ impl Seen {
         let mut seen = Self {
             me,
             server,
+            unanswered: Vec::new(),
+            odds: None,
             replica,
             details,
             field,
@@ -57,8 +63,8 @@ impl Seen {
     }
 
     pub(crate) fn replace(&mut self, snapshot: Snapshot) -> Result<(), Error> {
-        let promise = self.promise.take();
-        *self = Self { promise, ..Self::new(self.me, self.server.clone(), snapshot)? };
+        let (promise, unanswered) = (self.promise.take(), std::mem::take(&mut self.unanswered));
+        *self = Self { promise, unanswered, ..Self::new(self.me, self.server.clone(), snapshot)? };
         self.take_note();
         Ok(())
     }
@@ -67,13 +73,18 @@ impl Seen {
     pub(crate) fn apply(&mut self, diff: &Diff) -> bool {
         let applied = self.replica.apply(diff).ok().and_then(|()| minesweeper_of(self.replica.view()));
         let Some((details, field)) = applied else { return false };
+        let opened = self.opened();
         (self.details, self.field) = (details, field);
+        if opened != self.opened() || self.game().phase != Phase::Playing {
+            self.odds = None;
+        }
         self.take_note();
         true
     }
 
     pub(crate) fn lose_connection(&mut self, cause: String) {
         self.outage = Some(cause);
+        self.unanswered.clear();
     }
 
     pub(crate) fn point(&mut self, player: PlayerId, pos: Pos) {
@@ -111,6 +122,25 @@ impl Seen {
 
     pub(crate) fn layout(&self) -> Option<&Board> {
         self.replica.view().boards.get(LAYOUT)
+    }
+
+    pub(crate) fn opened(&self) -> usize {
+        self.field.cells().iter().filter_map(|&shown| cell::number(shown)).count()
+    }
+
+    /// The cell that the solver points to, during the round or in its review.
+    pub(crate) fn advice(&self) -> Option<&minesweeper::Hint> {
+        self.details.hint.as_ref().or_else(|| self.details.review.as_ref()?.best.as_ref())
+    }
+
+    /// Whether the server is still working out something that belongs to this view.
+    pub(crate) fn awaits_solver(&self) -> bool {
+        let details = &self.details;
+        let is_complete = self.is(Phase::Laying, Role::Layer) && details.mines_left == 0;
+        let is_lost = self.game().result.as_ref().is_some_and(|result| result.outcome != Outcome::Cleared);
+        let is_judged = details.verdict.is_some() || details.suggested_start.is_some();
+        (is_complete && !is_judged && (details.start.is_some() || details.rules.fair))
+            || (is_lost && self.layout().is_some() && details.review.is_none())
     }
 
     pub(crate) fn is(&self, phase: Phase, role: Role) -> bool {

@@ -1,6 +1,8 @@
-//! A store that is slow, or that panics under a room.
+//! A store that is slow or full, or that panics under a room.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use async_trait::async_trait;
 use sapper_protocol::{ErrorCode, Millis, RoomCode};
@@ -17,10 +19,18 @@ struct Faults {
     /// Writes wait while a test holds this.
     disk: RwLock<()>,
     panics_once_in: Mutex<Option<RoomCode>>,
+    is_full: AtomicBool,
     batches: Mutex<Vec<usize>>,
 }
 
 struct Faulty(Sqlite, Arc<Faults>);
+
+impl Faulty {
+    async fn reach_disk(&self) -> Result<(), StoreError> {
+        drop(self.1.disk.read().await);
+        if self.1.is_full.load(Ordering::Relaxed) { Err(StoreError::Full) } else { Ok(()) }
+    }
+}
 
 #[async_trait]
 impl Store for Faulty {
@@ -28,12 +38,12 @@ impl Store for Faulty {
         let panics = self.1.panics_once_in.lock().unwrap().take_if(|code| *code == room).is_some();
         assert!(!panics, "a planted fault");
         self.1.batches.lock().unwrap().push(entries.len());
-        drop(self.1.disk.read().await);
+        self.reach_disk().await?;
         self.0.append(room, entries, now).await
     }
 
     async fn mark_time(&self, now: Millis) -> Result<(), StoreError> {
-        drop(self.1.disk.read().await);
+        self.reach_disk().await?;
         self.0.mark_time(now).await
     }
 
@@ -77,7 +87,7 @@ async fn nobody_is_shown_a_move_before_it_is_stored() {
     assert_eq!(http_get(server.connect(), "/healthz").await.0, 503);
     eve.send(json!({"type": "join", "room": ann.code()}).to_string()).await;
     for player in [&mut ann, &mut bob, &mut eve] {
-        let heard = tokio::time::timeout(std::time::Duration::from_secs(2), player.receive()).await;
+        let heard = tokio::time::timeout(Duration::from_secs(2), player.receive()).await;
         assert!(heard.is_err(), "{heard:?}");
     }
     drop(stalled);
@@ -99,11 +109,11 @@ async fn a_room_takes_moves_during_a_commit_and_stores_them_together() {
     for (player, request) in [(&mut bob, open(0, 0)), (&mut ann, resign), (&mut renamed, join)] {
         player.send(request.to_string()).await;
         // On a paused clock this returns once every task has done all that it can.
-        tokio::time::sleep(std::time::Duration::from_millis(1)).await;
+        tokio::time::sleep(Duration::from_millis(1)).await;
     }
     drop(stalled);
     ann.until(|ann| ann.room().members[&bob.id].name == "bobby").await;
-    assert_eq!(*faults.batches.lock().unwrap(), [1, 2]);
+    assert_eq!(*faults.batches.lock().unwrap(), [1, 3], "the resignation, its review and the new name");
 }
 
 #[tokio::test]
@@ -116,4 +126,41 @@ async fn a_panic_in_one_room_costs_one_move_and_no_other_room() {
     neighbour.must(open(4, 0)).await;
     bob.must(open(2, 0)).await;
     ann.until(|ann| ann.field() == "1#2##").await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_time_limit_stands_still_while_the_disk_is_full() {
+    let (server, faults, _folder) = faulty();
+    let mut ann = server
+        .player("ann")
+        .await
+        .create(json!({"layout": [".*.*."], "start": [0, 0], "time_limit_ms": 30_000}))
+        .await;
+    faults.is_full.store(true, Ordering::Relaxed);
+    assert_eq!(ann.refusal(open(2, 0)).await, Some(ErrorCode::StoreFailed));
+    tokio::time::sleep(Duration::from_secs(300)).await;
+    faults.is_full.store(false, Ordering::Relaxed);
+    ann.must(open(2, 0)).await;
+    assert_eq!((ann.field().as_str(), ann.result()), ("1#2##", None));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_connection_that_reenters_a_failed_room_yields_to_a_newer_one() {
+    let (server, faults, _folder) = faulty();
+    let (ann, mut old) = duel(&server).await;
+    faults.is_full.store(true, Ordering::Relaxed);
+    for _ in 0..2 {
+        assert_eq!(old.refusal(open(0, 0)).await, Some(ErrorCode::StoreFailed));
+    }
+    faults.is_full.store(false, Ordering::Relaxed);
+    let mut new = server.again(&old).await.join(&ann.code()).await;
+    assert_eq!((old.until_closed().await, old.was_told(ErrorCode::Replaced)), (Some(1000), true));
+    new.must(open(0, 0)).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_stop_does_not_wait_for_a_hung_disk() {
+    let (server, faults, _folder) = faulty();
+    let _hung = faults.disk.write().await;
+    assert!(tokio::time::timeout(Duration::from_secs(5), server.stop()).await.is_ok());
 }

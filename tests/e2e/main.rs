@@ -9,6 +9,8 @@ mod operating;
 mod plain_client;
 mod reconnecting;
 mod rooms;
+mod solver;
 mod support;
 mod terminal_client;
 mod timers;
+mod tools;

@@ -131,3 +131,23 @@ async fn a_game_is_played_over_tls_with_a_given_authority_and_refused_without_it
             .contains("PEM certificate")
     );
 }
+
+#[tokio::test]
+async fn a_variable_beats_the_file_and_an_empty_one_counts_as_unset() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("sapper.toml");
+    std::fs::write(&file, "tls-cert = 'from-file'\ntls-key = 'key'").unwrap();
+    for (value, winner) in [("from-variable", "from-variable"), ("", "from-file")] {
+        let mut command = server_command();
+        command.env("SAPPER_CONFIG", &file).env("SAPPER_TLS_CERT", value).args([
+            "--listen",
+            "127.0.0.1:0",
+            "--data",
+        ]);
+        assert!(
+            String::from_utf8(command.arg(folder.path()).output().await.unwrap().stderr)
+                .unwrap()
+                .contains(winner)
+        );
+    }
+}

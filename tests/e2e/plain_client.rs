@@ -115,8 +115,12 @@ async fn a_hosted_game_is_resumed_beside_a_newer_one_on_the_same_port() {
     first.finish().await;
     let mut second = home.start(&format!("host --listen {}", link.split('/').nth(2).unwrap()));
     second.link().await;
-    let resumed = home.run("resume", "").await;
-    assert!(resumed.contains(&link) && resumed.contains("2  . . *"), "{resumed}");
+    let mut resumed = home.start("resume");
+    assert_eq!(resumed.link().await, link);
+    resumed.expect("2  . . *").await;
+    second.finish().await;
+    resumed.expect("Connected again").await;
+    assert!(Home::new().run(&format!("join {link}"), "").await.contains("Type ready"));
 }
 
 #[tokio::test]
@@ -156,4 +160,11 @@ async fn a_script_that_outruns_the_rate_limit_loses_no_move() {
     let server = ServerProcess::start(&["--message-burst", "2", "--messages-per-second", "20"]).await;
     let new = format!("new --server {} --classic --width 7 --height 1 --mines 6", server.url);
     assert!(Home::new().run(&new, "a1\nb1\nc1\nd1\ne1\nf1\nseal").await.contains("Sealed"));
+}
+
+#[tokio::test]
+async fn flags_set_before_the_first_move_are_kept() {
+    let home = Home::new();
+    home.run("play", "flag a1").await;
+    assert!(home.run("resume", "").await.contains("Mines left: 9"));
 }

@@ -64,3 +64,14 @@ async fn a_client_that_is_replaced_does_not_fight_for_the_seat() {
     let _elsewhere = Player::hello(server.socket().await, "bob", token).await.join(&ann.code()).await;
     assert!(bob.complaint().await.contains("somewhere else"));
 }
+
+#[tokio::test]
+async fn a_client_that_is_removed_while_away_does_not_take_the_freed_seat() {
+    let (server, home) = (ServerProcess::start(&[]).await, Home::new());
+    let (mut ann, bob) = sweep(&server, &home, &server.url).await;
+    bob.kill().await;
+    ann.act("resign").await;
+    let other = *ann.room().members.keys().find(|&&id| id != ann.id).unwrap();
+    ann.must(json!({"type": "remove", "player": other})).await;
+    assert!(home.complaint("resume").await.contains("removed from the room while you were away"));
+}

@@ -22,10 +22,10 @@ async fn two_terminals_play_a_pair_of_rounds() {
         .see("All mines are laid")
         .await
         .press("e");
-    bob.see("Space ready").await;
+    bob.see("r ready").await;
     assert!(!bob.text().contains('●'));
 
-    bob.press(" ").see("Space open/chord").await.press("h");
+    bob.press("r").see("Space open/chord").await.press("h");
     ann.see("<●>").await;
     bob.press("f").see("[⚑]").await.press("h ").see("[1]").await.press("ll ").see("[2]").await;
     bob.click_last('·', 0).see("You cleared the board").await.see("the mines never moved").await;
@@ -33,9 +33,11 @@ async fn two_terminals_play_a_pair_of_rounds() {
     bob.see("ann wants to play again").await.press("n").see("Hide your mines").await;
 
     bob.press(" ").see("1 of 2 to go").await.press("f").see("All mines are laid").await.press("e");
-    ann.see("To beat for the point: a clear in").await.see("Space ready").await.press(" ");
+    ann.see("To beat for the point: a clear in").await.see("r ready").await.press("r");
     ann.see("Space open/chord").await.click_last('·', 2).see("[⚑]").await;
     ann.press("hh ").see("You hit a mine").await.see("A point for bob").await.see("you 0 : 1 bob").await;
+    ann.press("n");
+    bob.see("ann wants to play again").await;
     assert_eq!([bob.press("q").exit_code().await, ann.press("q").exit_code().await], [0, 0]);
     assert!(ann.text().contains("sapper resume"));
 }
@@ -46,7 +48,7 @@ async fn both_play_on_after_the_server_is_killed_and_restarted() {
     let mut ann = Terminal::start(&home, &format!("new --server {} {SMALL_DUEL}", server.url));
     let mut bob = Terminal::start(&home, &format!("join {}", ann.link().await));
     ann.press("h ll e");
-    bob.see("Space ready").await.press(" ").see("Space open/chord").await.press(" ").see("[2]").await;
+    bob.see("r ready").await.press("r").see("Space open/chord").await.press(" ").see("[2]").await;
 
     server.kill().await;
     ann.see("Reconnecting").await;
@@ -69,7 +71,9 @@ async fn the_menu_starts_a_game_and_resumes_it() {
 #[tokio::test]
 async fn the_terminal_is_restored_on_every_way_out() {
     for arguments in ["", "play"] {
-        for way_out in [Err("q"), Err("\x03"), Ok(Signal::TERM), Ok(Signal::INT), Ok(Signal::HUP)] {
+        for way_out in
+            [Err("q"), Err("\x03"), Ok(Signal::TERM), Ok(Signal::INT), Ok(Signal::HUP), Ok(Signal::QUIT)]
+        {
             let home = Home::new();
             let mut terminal = Terminal::start(&home, arguments);
             terminal.see("q quit").await;
@@ -91,4 +95,42 @@ async fn an_error_in_mid_game_is_readable_afterwards() {
     ann.see("bob sweeps").await.press("pjx");
     assert_eq!(bob.exit_code().await, 1);
     assert!(bob.text().contains("sapper: the host removed you from the room"));
+}
+
+#[tokio::test]
+async fn a_layer_repairs_a_draft_and_a_sweeper_gets_a_hint_the_odds_and_a_review() {
+    let home = Home::new();
+    let mut ann = Terminal::start(&home, "host --listen 127.0.0.1:0 --hints --board 4x3:2,0,u101");
+    let mut bob = Terminal::start(&home, &format!("join {}", ann.link().await));
+    ann.see("Needs a guess").await.see("(●)").await.press("e").see("This layout needs a guess").await;
+    ann.press("r").see("Repaired by").await.see("Fair: [").await.press("e");
+    bob.see("needs no guess").await;
+
+    let mut solo = Terminal::start(&home, "play --board 5x1:1,0,u90");
+    solo.see("o odds").await.press("o").see("50").await.press("i").see("No cell is sure").await;
+    solo.press("hhhh ").see("A forced guess").await.see("with hints").await;
+}
+
+#[tokio::test]
+async fn keys_that_outrun_the_answers_act_on_what_the_player_means() {
+    let home = Home::new();
+    let mut solo = Terminal::start(&home, "play --board 4x1:1,0,u9");
+    solo.see("[1]").await.press("lffhhfl ").see("You cleared the board").await;
+}
+
+#[tokio::test]
+async fn a_seat_that_another_terminal_left_is_offered_and_not_taken() {
+    let (server, home) = (ServerProcess::start(&[]).await, Home::new());
+    let mut layer = home.start(&format!("new --server {}", server.url));
+    let link = layer.link().await;
+    layer.enter("fill\nseal").await;
+    layer.finish().await;
+    let seat = std::fs::read_dir(home.path().join("seats")).unwrap().map(|file| file.unwrap().path());
+    let seat = seat.into_iter().find(|path| path.extension().unwrap() == "json").unwrap();
+    let this_terminal = format!(r#""terminal":{}"#, std::process::id());
+    std::fs::write(&seat, std::fs::read_to_string(&seat).unwrap().replace(&this_terminal, r#""terminal":1"#))
+        .unwrap();
+
+    let mut other = Terminal::start(&home, &format!("join {link}"));
+    other.see("as the layer").await.press("\r").see("kim (you) sweeps").await;
 }

@@ -114,20 +114,19 @@ async fn slow_headers_and_a_missing_hello_end_the_connection() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn an_idle_room_makes_space_in_memory_and_comes_back_on_join() {
+async fn a_deserted_room_makes_space_in_memory_and_comes_back_on_join() {
     let (server, _folder) =
         embedded(Config { limits: Limits { max_rooms: 1, ..Limits::default() }, ..Config::default() });
     let mut ann = server.player("ann").await.create(json!({"layout": [ROW]})).await;
     ann.must(open(0, 0)).await;
-    let (code, mut bob) = (ann.code(), server.player("bob").await);
-    let ann_again = server.again(&ann).await;
-    drop(ann);
+    let (code, mut bob, ann_again) = (ann.code(), server.player("bob").await, server.again(&ann).await);
     let create = || json!({"type": "create", "game": {"kind": "minesweeper"}});
     assert_eq!(bob.refusal(create()).await, Some(ErrorCode::ServerFull));
-    sleep(seconds(61)).await;
+    drop(ann);
+    sleep(seconds(1)).await;
     bob.must(create()).await;
     drop(bob);
-    sleep(seconds(61)).await;
+    sleep(seconds(1)).await;
     assert_eq!(ann_again.join(&code).await.field(), "1####");
 }
 

@@ -60,7 +60,7 @@ impl Home {
             .filter(|path| path.extension().is_some_and(|ending| ending == "json"))
             .filter_map(|path| Some((read_seat(&path)?, fs::metadata(&path).ok()?.modified().ok()?)))
             .collect();
-        seats.sort_by_key(|(seat, modified)| Reverse((seat.terminal == terminal(), *modified)));
+        seats.sort_by_key(|(seat, modified)| Reverse((seat.is_of_this_terminal(), *modified)));
         seats.into_iter().map(|(seat, _)| seat).collect()
     }
 
@@ -69,11 +69,19 @@ impl Home {
         Ok(read_token(&self.folder("tokens")?.join(file_name(place, name, 0))))
     }
 
-    /// Takes back a seat that `name` left in `room`, or else the first identity that is not in it.
-    pub(crate) fn take_seat(&self, place: &Place, name: &str, room: RoomCode) -> Result<SeatFile, HomeError> {
-        let is_ours = |seat: &Seat| seat.room == room && seat.name == name && key(&seat.place) == key(place);
-        let earlier = self.seats().into_iter().filter(is_ours).map(|seat| seat.identity);
-        let mut identities = earlier.chain(0..);
+    /// Takes the first identity of `name` that has no seat in `room` or, if it `may_return`, one
+    /// that has left its seat there.
+    pub(crate) fn take_seat(
+        &self,
+        place: &Place,
+        name: &str,
+        room: RoomCode,
+        may_return: bool,
+    ) -> Result<SeatFile, HomeError> {
+        let seats = self.seats().into_iter().filter(|seat| seat.is_of(place, name, room));
+        let seated: Vec<u32> = seats.map(|seat| seat.identity).collect();
+        let earlier = seated.iter().copied().filter(|_| may_return);
+        let mut identities = earlier.chain((0..).filter(|identity| !seated.contains(identity)));
         loop {
             if let Some(file) = self.lock_seat(place, name, room, identities.next().unwrap_or_default())? {
                 return Ok(file);
@@ -97,6 +105,16 @@ impl Home {
         let path = self.folder("seats")?.join(format!("{room}-{stem}.json"));
         let identity_path = self.folder("tokens")?.join(stem);
         Ok(try_lock(&path)?.map(|lock| SeatFile { path, identity, identity_path, _lock: lock }))
+    }
+}
+
+impl Seat {
+    pub(crate) fn is_of(&self, place: &Place, name: &str, room: RoomCode) -> bool {
+        self.room == room && self.name == name && key(&self.place) == key(place)
+    }
+
+    pub(crate) fn is_of_this_terminal(&self) -> bool {
+        self.terminal == terminal()
     }
 }
 

@@ -1,9 +1,11 @@
 //! The real server, run inside this process for `sapper play` and `sapper host`.
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use sapper_server::store::{OpenError, Sqlite};
-use sapper_server::{Config, DEFAULT_PORT, ListenError, Server, listen};
+use sapper_server::{Config, DEFAULT_PORT, Server, listen};
 use tokio::net::TcpListener;
 
 use crate::error::Error;
@@ -17,44 +19,78 @@ const VIRTUAL_INTERFACES: [&str; 11] =
     ["docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "lxc", "cni", "tun", "utun", "wg"];
 
 /// A server for one game, with no port. Nobody else can reach it, so nothing is rationed.
-pub(crate) fn start_alone(home: &Home, folder: &str) -> Result<Server, Error> {
-    let store = Sqlite::open(&home.server_folder(folder)?)?;
-    Ok(Server::start(store, Config { no_rate_limits: true, ..Config::default() }))
+pub(super) fn start_alone(folder: &Path) -> Result<Server, OpenError> {
+    Ok(Server::start(Sqlite::open(folder)?, Config { no_rate_limits: true, ..Config::default() }))
 }
 
-pub(crate) fn open_port(wanted: Option<SocketAddr>) -> Result<TcpListener, ListenError> {
-    let usual = |offset| listen((Ipv4Addr::UNSPECIFIED, DEFAULT_PORT + offset).into());
-    match wanted {
-        Some(address) => listen(address),
-        None => (0..PORTS_TRIED).find_map(|offset| usual(offset).ok()).map_or_else(|| usual(0), Ok),
+/// The server of one port. Each port has a database of its own, so every link that was ever given
+/// out for it works whenever it is hosted again, and hosts on other ports run side by side.
+pub(crate) struct Host {
+    folder: PathBuf,
+    listen: SocketAddr,
+    public_url: Option<String>,
+    /// Empty for as long as another `sapper` of this home serves the port.
+    server: OnceLock<Server>,
+}
+
+impl Host {
+    pub(super) fn start(
+        home: &Home,
+        wanted: Option<SocketAddr>,
+        public_url: Option<String>,
+    ) -> Result<Self, Error> {
+        let usual = |offset| listen((Ipv4Addr::UNSPECIFIED, DEFAULT_PORT + offset).into());
+        let first_free =
+            || (0..PORTS_TRIED).find_map(|offset| usual(offset).ok()).map_or_else(|| usual(0), Ok);
+        let listener = wanted.map_or_else(first_free, listen)?;
+        let host = Self::new(home, listener.local_addr()?, public_url)?;
+        host.serve(Sqlite::open(&host.folder)?, listener);
+        Ok(host)
+    }
+
+    pub(super) fn resume(home: &Home, listen: SocketAddr, public_url: Option<String>) -> Result<Self, Error> {
+        let host = Self::new(home, listen, public_url)?;
+        host.own_server()?;
+        Ok(host)
+    }
+
+    pub(crate) fn listen(&self) -> SocketAddr {
+        self.listen
+    }
+
+    /// Takes the port over, unless another `sapper` of this home has its database open.
+    pub(crate) fn own_server(&self) -> Result<Option<&Server>, Error> {
+        if self.server.get().is_none() {
+            match Sqlite::open(&self.folder) {
+                Err(OpenError::InUse(_)) => {}
+                store => self.serve(store?, listen(self.listen).map_err(Error::Rehost)?),
+            }
+        }
+        Ok(self.server.get())
+    }
+
+    pub(super) async fn stop(&self) {
+        if let Some(server) = self.server.get() {
+            server.stop().await;
+        }
+    }
+
+    fn new(home: &Home, listen: SocketAddr, public_url: Option<String>) -> Result<Self, Error> {
+        let folder = home.server_folder(&format!("port-{}", listen.port()))?;
+        Ok(Self { folder, listen, public_url, server: OnceLock::new() })
+    }
+
+    fn serve(&self, store: Sqlite, listener: TcpListener) {
+        let config = Config {
+            public_url: self.public_url.as_ref().and_then(|url| url.parse().ok()),
+            ..Config::default()
+        };
+        self.server.get_or_init(|| Server::start(store, config)).serve(listener, None);
     }
 }
 
-/// Each port has a database of its own, so every link that was ever given out for a port works
-/// whenever that port is hosted again, and hosts on other ports run side by side.
-pub(crate) fn start_hosted(
-    home: &Home,
-    listener: TcpListener,
-    public_url: Option<&str>,
-) -> Result<Server, Error> {
-    let store = open_store(home, listener.local_addr()?.port())?;
-    let config = Config { public_url: public_url.and_then(|url| url.parse().ok()), ..Config::default() };
-    let server = Server::start(store, config);
-    server.serve(listener, None);
-    Ok(server)
-}
-
-/// Whether another `sapper` under this home is the one that has the port.
-pub(crate) fn is_hosted_next_door(home: &Home, port: u16) -> bool {
-    matches!(open_store(home, port), Err(Error::Store(OpenError::InUse(_))))
-}
-
-fn open_store(home: &Home, port: u16) -> Result<Sqlite, Error> {
-    Ok(Sqlite::open(&home.server_folder(&format!("port-{port}"))?)?)
-}
-
 /// The address under which others reach a port. It is read from the interfaces; nothing is sent.
-pub(crate) fn reachable_address(listen: SocketAddr) -> SocketAddr {
+pub(super) fn reachable_address(listen: SocketAddr) -> SocketAddr {
     if !listen.ip().is_unspecified() {
         return listen;
     }

@@ -2,7 +2,8 @@
 
 use futures_util::{SinkExt, StreamExt};
 use sapper_protocol::{
-    ClientMessage, DEAD_AFTER, Envelope, PING_AFTER, PROTOCOL, ServerMessage, Snapshot, Token,
+    ClientMessage, DEAD_AFTER, Envelope, ErrorCode, PING_AFTER, PROTOCOL, Role, RoomCode, ServerMessage,
+    Snapshot, Strength, Token,
 };
 use tokio::time::{Instant, timeout_at};
 use tokio_tungstenite::tungstenite::Message;
@@ -46,6 +47,28 @@ impl Connection {
             _ => None,
         };
         self.wire.ask(request, snapshot).await
+    }
+
+    /// Enters without taking a free seat. A seat that we held and have lost meanwhile stays lost.
+    pub(crate) async fn come_back(&mut self, room: RoomCode, had_seat: bool) -> Result<Snapshot, NetError> {
+        let snapshot = self.enter(ClientMessage::Join { room: room.to_string(), watch: true }).await?;
+        if had_seat && snapshot.state.game.role == Role::Watcher {
+            return Err(ErrorCode::Removed
+                .because("you were removed from the room while you were away")
+                .into());
+        }
+        Ok(snapshot)
+    }
+
+    /// Returns the room with the bot in it.
+    pub(crate) async fn seat_bot(
+        &mut self,
+        strength: Strength,
+        room: RoomCode,
+    ) -> Result<Snapshot, NetError> {
+        let diff = |message| matches!(message, ServerMessage::Diff(_)).then_some(());
+        self.wire.ask(ClientMessage::AddBot { strength }, diff).await?;
+        self.come_back(room, true).await
     }
 
     pub(super) async fn send(&mut self, request: &Envelope<ClientMessage>) -> Result<(), NetError> {

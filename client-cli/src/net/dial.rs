@@ -17,7 +17,9 @@ use tokio_tungstenite::{WebSocketStream, client_async_with_config, tungstenite};
 
 use super::NetError;
 use crate::address::ServerUrl;
+use crate::launch::Host;
 
+const OWN: &str = "your own server";
 const PATIENCE: Duration = Duration::from_secs(8);
 
 pub(super) trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
@@ -28,19 +30,33 @@ pub(super) type Socket = WebSocketStream<Box<dyn Stream>>;
 #[derive(Clone)]
 pub(crate) enum Route {
     InProcess(Arc<Server>),
+    Hosted(Arc<Host>),
     Remote { server: ServerUrl, ca: Option<PathBuf> },
 }
 
 impl Route {
     pub(super) async fn dial(&self) -> Result<Socket, NetError> {
+        let in_process =
+            async |server: &Server| shake_hands("ws://localhost/ws", Box::new(server.connect()), OWN).await;
+        let remote = async |server: &ServerUrl, ca| {
+            timeout(PATIENCE, dial_remote(server, ca))
+                .await
+                .unwrap_or_else(|_| Err(unreachable(server, "no answer")))
+        };
         match self {
-            Self::InProcess(server) => {
-                shake_hands("ws://localhost/ws", Box::new(server.connect()), "this server").await
-            }
-            Self::Remote { server, ca } => {
-                let dialled = timeout(PATIENCE, dial_remote(server, ca.as_deref())).await;
-                dialled.unwrap_or_else(|_| Err(unreachable(server, "no answer")))
-            }
+            Self::InProcess(server) => in_process(server).await,
+            Self::Remote { server, ca } => remote(server, ca.as_deref()).await,
+            Self::Hosted(host) => match host.own_server().map_err(|error| unreachable(OWN, error))? {
+                Some(server) => in_process(server).await,
+                None => {
+                    remote(
+                        &ServerUrl::on_this_machine(host.listen())
+                            .map_err(|error| unreachable(OWN, error))?,
+                        None,
+                    )
+                    .await
+                }
+            },
         }
     }
 }
@@ -68,7 +84,13 @@ async fn secure(tcp: TcpStream, server: &ServerUrl, ca: Option<&Path>) -> Result
         Ok(stream) => Ok(Box::new(stream)),
         Err(error) => Err(match error.get_ref().and_then(|inner| inner.downcast_ref()) {
             Some(rustls::Error::InvalidCertificate(_)) => {
-                NetError::Untrusted { server: server.to_string(), cause: error.to_string() }
+                let advice = match ca {
+                    Some(_) => {
+                        "it needs a certificate for this name that is not marked as an authority, signed by the one given"
+                    }
+                    None => "for a private certificate, give its authority with --ca FILE",
+                };
+                NetError::Untrusted { server: server.to_string(), cause: error.to_string(), advice }
             }
             _ => unreachable(server, format_args!("TLS failed: {error}")),
         }),
@@ -100,6 +122,12 @@ async fn shake_hands(url: &str, stream: Box<dyn Stream>, server: &str) -> Result
                 _ => format!("it answered {}; is it a Sapper server?", response.status()),
             };
             Err(NetError::TurnedAway { server: server.into(), answer })
+        }
+        Err(tungstenite::Error::Protocol(tungstenite::error::ProtocolError::HttparseError(_))) => {
+            Err(NetError::TurnedAway {
+                server: server.into(),
+                answer: "it does not speak plain HTTP; try https://".into(),
+            })
         }
         Err(error) => Err(unreachable(server, error)),
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use rand::RngExt;
-use sapper_protocol::{ClientMessage, Envelope, ErrorCode, Role, ServerMessage, Snapshot};
+use sapper_protocol::{ClientMessage, Envelope, ErrorCode, Role, RoomCode, ServerMessage, Snapshot};
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep};
@@ -26,24 +26,16 @@ pub(super) enum Event {
 pub(crate) struct Link {
     pub(super) requests: mpsc::Sender<Envelope<ClientMessage>>,
     pub(super) events: mpsc::Receiver<Event>,
-    /// Gets a fresh snapshot.
-    pub(super) rejoin: ClientMessage,
     task: JoinHandle<Option<()>>,
 }
 
 impl Link {
     /// Takes over a connection that has just entered a room.
     pub(crate) fn start(connection: Connection, entered: &Snapshot) -> Self {
-        let watch = entered.state.game.role == Role::Watcher;
-        let rejoin = ClientMessage::Join { room: entered.room.to_string(), watch };
+        let (room, had_seat) = (entered.room, entered.state.game.role != Role::Watcher);
         let (requests, outgoing) = mpsc::channel(QUEUE);
         let (incoming, events) = mpsc::channel(QUEUE);
-        Self {
-            task: tokio::spawn(keep(connection, rejoin.clone(), outgoing, incoming)),
-            requests,
-            events,
-            rejoin,
-        }
+        Self { task: tokio::spawn(keep(connection, room, had_seat, outgoing, incoming)), requests, events }
     }
 }
 
@@ -55,7 +47,8 @@ impl Drop for Link {
 
 async fn keep(
     mut connection: Connection,
-    rejoin: ClientMessage,
+    room: RoomCode,
+    had_seat: bool,
     mut requests: mpsc::Receiver<Envelope<ClientMessage>>,
     events: mpsc::Sender<Event>,
 ) -> Option<()> {
@@ -76,7 +69,7 @@ async fn keep(
             let jittered = pause.mul_f64(rand::rng().random_range(0.5..1.0));
             sleep(jittered).await;
             pause = (pause * 3 / 2).min(LONGEST_PAUSE);
-            match reconnect(&mut connection, rejoin.clone()).await {
+            match reconnect(&mut connection, room, had_seat).await {
                 Ok(snapshot) => break snapshot,
                 Err(next) => error = next,
             }
@@ -114,10 +107,14 @@ async fn relay(
     }
 }
 
-async fn reconnect(connection: &mut Connection, rejoin: ClientMessage) -> Result<Snapshot, NetError> {
+async fn reconnect(
+    connection: &mut Connection,
+    room: RoomCode,
+    had_seat: bool,
+) -> Result<Snapshot, NetError> {
     let token = Some(connection.token.clone());
     *connection = Connection::open(connection.route.clone(), &connection.name, token).await?;
-    connection.enter(rejoin).await
+    connection.come_back(room, had_seat).await
 }
 
 fn is_eviction(code: ErrorCode) -> bool {

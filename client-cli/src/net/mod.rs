@@ -17,8 +17,8 @@ pub(crate) use session::{Session, Update};
 pub(crate) enum NetError {
     #[error("cannot reach {server} ({cause}); check the address, and that the server or host is running")]
     Unreachable { server: String, cause: String },
-    #[error("cannot trust {server} ({cause}); for a private certificate, give its authority with --ca FILE")]
-    Untrusted { server: String, cause: String },
+    #[error("cannot trust {server} ({cause}); {advice}")]
+    Untrusted { server: String, cause: String, advice: &'static str },
     #[error("cannot read certificates from {path}: {cause}")]
     Authority { path: PathBuf, cause: String },
     #[error("{server} turned the connection away: {answer}")]

@@ -38,7 +38,11 @@ impl Session {
         if message == ClientMessage::Leave {
             self.leaving = Some(self.last_id);
         }
-        self.post(message, Some(self.last_id)).then_some(self.last_id)
+        let id = self.post(message.clone(), Some(self.last_id)).then_some(self.last_id)?;
+        if let ClientMessage::Act { action } = message {
+            self.seen.unanswered.push((id, action));
+        }
+        Some(id)
     }
 
     pub(crate) fn point_at(&mut self, Pos { x, y }: Pos) {
@@ -60,16 +64,18 @@ impl Session {
             }
             None => return Err(NetError::Lost("closed the connection").into()),
         };
+        self.seen.unanswered.retain(|(asked, _)| Some(*asked) != id);
         let mut update = Update { answers: id, ..Update::default() };
         match message {
             ServerMessage::Snapshot(snapshot) => self.seen.replace(snapshot)?,
             ServerMessage::Diff(diff) => {
                 let fits = self.seen.apply(&diff);
                 if !fits {
-                    self.post(self.link.rejoin.clone(), None);
+                    self.post(ClientMessage::Join { room: self.seen.code().to_string(), watch: true }, None);
                 }
             }
             ServerMessage::Cursor { player, x, y } => self.seen.point(player, Pos::new(x, y)),
+            ServerMessage::Odds { probabilities } => self.seen.odds = Some(probabilities),
             ServerMessage::Chat { from, text } => update.chat = Some((from, printable(&text))),
             ServerMessage::Error(refusal) if id.is_some() => {
                 update.refusal = Some(refusal.code.because(printable(&refusal.message)));

@@ -1,20 +1,23 @@
 //! Reads typed lines, and what they ask for.
 
 use std::io::{self, BufRead, Read};
+use std::path::PathBuf;
 
-use sapper_protocol::{Action, ClientMessage, Pos, printable};
+use sapper_protocol::{Action, ClientMessage, Pos, Strength, printable};
 use tokio::sync::mpsc;
 
-use crate::command::Touch;
+use crate::command::{Touch, read_cell};
 
 pub(super) const HELP: &str = "\
 A cell is its column and row: c4, or 3 4, or 3,4.
   c4           open it; while laying, lay or lift a mine
   flag c4      put a flag on or take it off; mark c4 does so with a question mark
   chord c4     open all around a number that has its flags
-Laying:        start c4, fill, undo, clear, seal
+  hint, odds   the best next cell; every cell's chance of a mine
+Laying:        start c4, fill, repair, undo, clear, seal
 The round:     ready, resign, again, claim (against a player who stays offline)
-The room:      show, who, say TEXT, remove NUMBER (host only), leave (gives up your seat)
+The room:      show, who, say TEXT, save FILE (the board), leave (gives up your seat)
+The host:      bot easy, bot medium, bot hard, remove NUMBER
   quit         keeps your seat
 The board: # hidden, F flag, ? mark, * mine, X the mine hit, ! wrong flag, S start.";
 
@@ -53,6 +56,7 @@ pub(super) enum Order {
     Touch(Touch, Pos),
     Send(ClientMessage),
     Remove(usize),
+    Save(Option<PathBuf>),
     Show,
     Who,
     Help,
@@ -64,8 +68,11 @@ pub(super) fn parse(line: &str) -> Result<Order, String> {
     let (word, rest) = line.split_once(' ').map_or((line, ""), |(word, rest)| (word, rest.trim()));
     let word = word.to_lowercase();
     let act = |action| Ok(Order::Send(ClientMessage::Act { action }));
+    let bot = |strength| Ok(Order::Send(ClientMessage::AddBot { strength }));
     let touch = |touch| {
-        cell(rest).map(|pos| Order::Touch(touch, pos)).ok_or(format!("name a cell, as in: {word} c4"))
+        read_cell(rest)
+            .map(|pos| Order::Touch(touch, pos))
+            .map_err(|why| format!("{why}; type for example: {word} c4"))
     };
     match (word.as_str(), rest) {
         ("", _) => Ok(Order::Nothing),
@@ -81,6 +88,13 @@ pub(super) fn parse(line: &str) -> Result<Order, String> {
         ("ready", "") => act(Action::Ready),
         ("resign", "") => act(Action::Resign),
         ("again", "") => act(Action::Again),
+        ("repair", "") => act(Action::Repair),
+        ("hint", "") => act(Action::Hint),
+        ("odds", "") => act(Action::Odds),
+        ("save", path) => Ok(Order::Save((!path.is_empty()).then(|| path.into()))),
+        ("bot", "easy") => bot(Strength::Easy),
+        ("bot", "" | "medium") => bot(Strength::Medium),
+        ("bot", "hard") => bot(Strength::Hard),
         ("claim", "") => Ok(Order::Send(ClientMessage::Claim)),
         ("leave", "") => Ok(Order::Send(ClientMessage::Leave)),
         ("say", text) => Ok(Order::Send(ClientMessage::Chat { text: text.into() })),
@@ -91,25 +105,10 @@ pub(super) fn parse(line: &str) -> Result<Order, String> {
         ("who", "") => Ok(Order::Who),
         ("help" | "?", _) => Ok(Order::Help),
         ("quit" | "exit" | "q", "") => Ok(Order::Quit),
-        _ => cell(line).map(|pos| Order::Touch(Touch::Press, pos)).ok_or_else(|| {
-            let quoted: String = line.chars().take(40).collect();
-            format!("\"{quoted}\" is neither a cell such as c4 nor a command; type help")
-        }),
+        _ => read_cell(line)
+            .map(|pos| Order::Touch(Touch::Press, pos))
+            .map_err(|why| format!("{why}; type help for the commands")),
     }
-}
-
-/// Reads `c4`, `C 4`, `3 4` or `3,4`.
-fn cell(text: &str) -> Option<Pos> {
-    let is_separator = |c: char| c == ' ' || c == ',';
-    let (column, row) = text.split_at(text.trim_end_matches(|c: char| c.is_ascii_digit()).len());
-    let column = column.trim_end_matches(is_separator).to_ascii_lowercase();
-    let lettered =
-        (1..=2).contains(&column.len()) && column.bytes().all(|letter| letter.is_ascii_lowercase());
-    let x = match lettered {
-        true => column.bytes().fold(0, |x, letter| x * 26 + u32::from(letter - b'a') + 1),
-        false => column.parse().ok()?,
-    };
-    Some(Pos::new(i64::from(x) - 1, i64::from(row.parse::<u32>().ok()?) - 1))
 }
 
 #[cfg(test)]
@@ -126,9 +125,21 @@ mod tests {
 
     #[test]
     fn a_mistyped_line_is_never_taken_for_a_move() {
-        for typed in
-            ["what?", "34", "c", "c4 d5", "1 2 3", "flg4", "flag", "seal now", "ж4", "c-4", "c99999999999"]
-        {
+        for typed in [
+            "what?",
+            "34",
+            "c",
+            "c4 d5",
+            "1 2 3",
+            "flg4",
+            "flag",
+            "seal now",
+            "ж4",
+            "c-4",
+            "c99999999999",
+            "0 0",
+            "a0",
+        ] {
             assert!(parse(typed).is_err(), "{typed}");
         }
     }

@@ -1,30 +1,39 @@
 //! Plain mode: lines in, lines out. It suits pipes, scripts and screen readers.
 
+mod grid;
 mod input;
 mod report;
 
 use std::io::{self, Write};
 use std::time::Duration;
 
+pub(crate) use grid::{grid, odds_grid};
 pub(crate) use input::Lines;
 use input::{HELP, Order};
 use report::Reporter;
-use sapper_protocol::{ClientMessage, ErrorCode, Phase, Refusal, Role};
+use sapper_protocol::{Action, ClientMessage, ErrorCode, Phase, Refusal, Role};
 use tokio::time::{sleep, timeout};
 
 use crate::error::Error;
 use crate::launch::Plan;
-use crate::menu::{Choice, Entry};
+use crate::menu::{Choice, Menu};
 use crate::net::{Session, Update};
-use crate::{command, story};
+use crate::seen::Seen;
+use crate::{board_file, command, story};
 
 /// How long a typed command waits for a lost connection to come back.
 const OUTAGE_PATIENCE: Duration = Duration::from_secs(15);
 
+const SOLVER_PATIENCE: Duration = Duration::from_secs(3);
+
 /// A script can type faster than a server allows. It is slowed down instead of losing moves.
 const RATE_PAUSE: Duration = Duration::from_millis(100);
 
-pub(crate) async fn menu(mut entries: Vec<Entry>, lines: &mut Lines) -> Result<Option<Plan>, Error> {
+pub(crate) async fn menu(
+    Menu { heading, mut entries }: Menu,
+    lines: &mut Lines,
+) -> Result<Option<Plan>, Error> {
+    say(heading)?;
     for (index, entry) in entries.iter().enumerate() {
         say(format_args!("{}. {}", index + 1, entry.label))?;
     }
@@ -81,7 +90,13 @@ impl Plain<'_> {
             Order::Help => return Ok(say(HELP)?),
             Order::Show => return Ok(Reporter::default().report(&self.session.seen)?),
             Order::Who => return Ok(report::members(&self.session.seen)?),
-            _ if !self.await_connection().await? => Err("still not connected, so that was not sent".into()),
+            Order::Save(path) => {
+                return Ok(say(board_file::save(&self.session.seen, path)
+                    .unwrap_or_else(|error| story::sentence(&error.to_string())))?);
+            }
+            _ if !self.wait_while(|seen| seen.outage().is_some(), OUTAGE_PATIENCE).await? => {
+                Err("still not connected, so that was not sent".into())
+            }
             Order::Send(request) => Ok(request),
             Order::Remove(number) => match story::roster(&self.session.seen).get(number.wrapping_sub(1)) {
                 Some(&player) => Ok(ClientMessage::Remove { player }),
@@ -105,6 +120,9 @@ impl Plain<'_> {
     async fn carry_out(&mut self, request: ClientMessage) -> Result<Result<(), String>, Error> {
         const UNANSWERED: &str =
             "the connection was lost before the answer came; look at the board once it is back";
+        if request == (ClientMessage::Act { action: Action::Hint }) {
+            self.reporter.forget_remarks();
+        }
         loop {
             let Some(id) = self.session.send(request.clone()) else { return Ok(Err(UNANSWERED.into())) };
             let refusal = loop {
@@ -119,20 +137,27 @@ impl Plain<'_> {
             match refusal {
                 Some(Refusal { code: ErrorCode::RateLimited, .. }) => sleep(RATE_PAUSE).await,
                 Some(refusal) => return Ok(Err(refusal.message)),
-                None => return Ok(Ok(())),
+                None => break,
             }
         }
+        let seen = &self.session.seen;
+        if let (ClientMessage::Act { action: Action::Odds }, Some(odds)) = (request, &seen.odds) {
+            odds_grid(seen.field(), odds).iter().try_for_each(say)?;
+        }
+        // A verdict or a review is part of the result.
+        self.wait_while(Seen::awaits_solver, SOLVER_PATIENCE).await.map(|_| Ok(()))
     }
 
-    async fn await_connection(&mut self) -> Result<bool, Error> {
-        let reconnected = async {
-            while self.session.seen.outage().is_some() {
+    /// Shows what happens meanwhile. `false` if patience ran out.
+    async fn wait_while(&mut self, holds: impl Fn(&Seen) -> bool, patience: Duration) -> Result<bool, Error> {
+        let ended = async {
+            while holds(&self.session.seen) {
                 let update = self.session.next().await?;
                 self.show(&update)?;
             }
             Ok(true)
         };
-        timeout(OUTAGE_PATIENCE, reconnected).await.unwrap_or(Ok(false))
+        timeout(patience, ended).await.unwrap_or(Ok(false))
     }
 
     fn show(&mut self, update: &Update) -> io::Result<()> {

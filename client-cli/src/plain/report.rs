@@ -3,9 +3,9 @@
 use std::io;
 
 use sapper_protocol::minesweeper::cell;
-use sapper_protocol::{Phase, Pos, Role};
+use sapper_protocol::{Phase, Role};
 
-use super::say;
+use super::{grid, say};
 use crate::seen::Seen;
 use crate::story;
 
@@ -18,6 +18,11 @@ pub(super) struct Reporter {
 }
 
 impl Reporter {
+    /// Makes the next report say the remarks after the headline again.
+    pub(super) fn forget_remarks(&mut self) {
+        self.sentences.truncate(1);
+    }
+
     pub(super) fn report(&mut self, seen: &Seen) -> io::Result<()> {
         match (std::mem::replace(&mut self.was_offline, seen.outage().is_some()), seen.outage()) {
             (false, Some(cause)) => return say(format_args!("Reconnecting: {cause}.")),
@@ -63,28 +68,18 @@ fn sentences(seen: &Seen) -> Vec<String> {
     [story::headline(seen)].into_iter().chain(story::remarks(seen)).chain(prompt.map(String::from)).collect()
 }
 
-/// Two characters a cell. Past `z` the column names stand upright over two lines.
 fn board(seen: &Seen) -> Vec<String> {
     let (phase, size) = (seen.game().phase, seen.field().size());
     let is_before_play = matches!(phase, Phase::Laying | Phase::Waiting);
     if is_before_play && seen.layout().is_none() {
         return Vec::new();
     }
-    let line = |label: String, cell: &dyn Fn(usize) -> char| {
-        (0..size.width).fold(format!("{label:>3} "), |line, x| format!("{line} {}", cell(x)))
-    };
-    let letter = |from_end| move |x| Pos::column_name(x).chars().nth_back(from_end).unwrap_or(' ');
     let shown = |pos| match seen.field().get(pos).unwrap_or(cell::HIDDEN) {
         _ if is_before_play && seen.details().start == Some(pos) => b'S',
         cell::HIDDEN if seen.has_mine(pos) => cell::MINE,
         cell::HIDDEN if is_before_play => cell::SAFE,
         other => other,
     };
-    let names = (0..Pos::column_name(size.width - 1).len())
-        .rev()
-        .map(|from_end| line(String::new(), &letter(from_end)));
-    let rows =
-        (0..size.height).map(|y| line((y + 1).to_string(), &|x| shown(Pos::new(x as i64, y as i64)).into()));
     let counter = (phase == Phase::Playing).then(|| format!("Mines left: {}", seen.details().mines_left));
-    names.chain(rows).chain(counter).collect()
+    grid(size, 1, |pos| char::from(shown(pos)).into()).into_iter().chain(counter).collect()
 }

@@ -1,7 +1,13 @@
 //! The sentences that tell a player where the game stands, for both screens.
 
-use sapper_protocol::minesweeper::{Mode, Sweep};
-use sapper_protocol::{Millis, Outcome, Phase, PlayerId, Role, RoundResult};
+mod analysis;
+mod ending;
+mod people;
+
+pub(crate) use analysis::{hint, risk, verdict};
+pub(crate) use people::{company, member, roster, score};
+use sapper_protocol::minesweeper::Mode;
+use sapper_protocol::{Millis, Outcome, Phase, Role};
 
 use crate::address::Reach;
 use crate::seen::{Proof, Seen};
@@ -11,11 +17,19 @@ pub(crate) fn headline(seen: &Seen) -> String {
     let name = |role| seen.seated(role).map(|(player, _)| seen.name(player));
     let (layer, sweeper, details) = (name(Role::Layer), name(Role::Sweeper), seen.details());
     if let Some(result) = &seen.game().result {
-        return ending(seen, result);
+        return ending::ending(seen, result);
     }
     match (seen.game().phase, seen.game().role, layer, sweeper) {
         (Phase::Laying, Role::Layer, ..) if details.mines_left > 0 => {
             format!("Hide your mines: {} of {} to go.", details.mines_left, details.mines)
+        }
+        (Phase::Laying, Role::Layer, ..) if details.rules.fair && details.start.is_none() => {
+            "All mines are laid. Choose where the sweeper starts.".into()
+        }
+        (Phase::Laying, Role::Layer, ..)
+            if details.rules.fair && details.verdict.as_ref().is_some_and(|it| !it.fair) =>
+        {
+            "Only a fair board can be sealed. Move some mines, or repair.".into()
         }
         (Phase::Laying, Role::Layer, ..) => "All mines are laid. Seal the board when you like it.".into(),
         (Phase::Laying, _, Some(layer), _) => format!("{layer} is laying the mines."),
@@ -41,11 +55,19 @@ pub(crate) fn headline(seen: &Seen) -> String {
 
 /// What else is worth knowing now, the most pressing first.
 pub(crate) fn remarks(seen: &Seen) -> Vec<String> {
-    let proof = seen.proof().map(|proof| match proof {
-        Proof::NeverMoved => "Checked against the seal: the mines never moved.",
-        Proof::Unwitnessed => "The mines fit the seal, which you did not see before the round.",
-        Proof::Broken => "WARNING: the mines do not fit the seal. Do not trust this server.",
-    });
+    let details = seen.details();
+    let warning = (seen.proof() == Some(Proof::Broken))
+        .then(|| "WARNING: the mines do not fit the seal. Do not trust this server.".into());
+    let proof = match seen.proof() {
+        Some(Proof::NeverMoved) => Some("Checked against the seal: the mines never moved.".into()),
+        Some(Proof::Unwitnessed) => {
+            Some("The mines fit the seal, which you did not see before the round.".into())
+        }
+        _ => None,
+    };
+    let has_exploded = seen.game().result.as_ref().is_some_and(|result| result.outcome == Outcome::Exploded);
+    let judged = details.verdict.as_ref().filter(|_| seen.game().phase == Phase::Laying);
+    let mut judged = judged.map(|judged| verdict(judged, details.mines)).unwrap_or_default().into_iter();
     let absence = seen.claim().map(|(absent, wait_ms)| match wait_ms {
         0 => format!("{} is still offline. You may claim the round.", seen.name(absent)),
         _ => format!(
@@ -54,7 +76,24 @@ pub(crate) fn remarks(seen: &Seen) -> Vec<String> {
             wait_ms.div_ceil(1000)
         ),
     });
-    [absence, pair(seen), proof.map(String::from), rematch(seen)].into_iter().flatten().collect()
+    let remarks = [
+        warning,
+        absence,
+        ending::rematch(seen),
+        details.hint.as_ref().map(hint),
+        details.suggested_start.map(|start| format!("A good start is {start}. Fill takes it.")),
+        judged.next(),
+        details.repair.as_ref().map(analysis::repair),
+        judged.next(),
+        details.review.as_ref().and_then(|review| analysis::review(review, has_exploded)),
+        ending::pair(seen),
+        details.stats.map(|stats| analysis::stats(stats, seen.elapsed_ms(), details.hinted)),
+        details
+            .difficulty
+            .map(|difficulty| format!("Difficulty: {}.", analysis::meter(difficulty, details.mines))),
+        proof,
+    ];
+    remarks.into_iter().flatten().collect()
 }
 
 /// The link, and how far it reaches.
@@ -83,42 +122,8 @@ pub(crate) fn summary(seen: &Seen) -> String {
     let others =
         seen.room().members.iter().filter(|(id, member)| **id != seen.me && member.role != Role::Watcher);
     let opponent: String = others.map(|(&id, _)| format!(", with {}", seen.name(id))).collect();
-    title(seen) + &opponent
-}
-
-/// Such as `ann (you) lays` or `bob sweeps, offline`.
-pub(crate) fn member(seen: &Seen, player: PlayerId) -> String {
-    let Some(member) = seen.room().members.get(&player) else { return String::new() };
-    let part = match member.role {
-        Role::Layer => "lays",
-        Role::Sweeper => "sweeps",
-        Role::Watcher | Role::Unknown => "watches",
-    };
-    let you = if player == seen.me { " (you)" } else { "" };
-    format!("{}{you} {part}{}", seen.name(player), if member.online { "" } else { ", offline" })
-}
-
-/// The members with the layer first and the watchers last.
-pub(crate) fn roster(seen: &Seen) -> Vec<PlayerId> {
-    let mut members: Vec<_> = seen.room().members.iter().collect();
-    members.sort_by_key(|(_, member)| (member.role != Role::Layer, member.role == Role::Watcher));
-    members.into_iter().map(|(&player, _)| player).collect()
-}
-
-/// Each player, and then how many are watching.
-pub(crate) fn company(seen: &Seen) -> Vec<String> {
-    let is_watcher = |player: &PlayerId| seen.room().members[player].role == Role::Watcher;
-    let (watchers, players): (Vec<_>, Vec<_>) = roster(seen).into_iter().partition(is_watcher);
-    let watching = (!watchers.is_empty()).then(|| format!("{} watching", watchers.len()));
-    players.into_iter().map(|player| member(seen, player)).chain(watching).collect()
-}
-
-/// Such as `you 2 : 1 bob`.
-pub(crate) fn score(seen: &Seen) -> Option<String> {
-    let mut scores: Vec<_> = seen.game().scores.as_ref()?.iter().collect();
-    scores.sort_by_key(|(player, _)| **player != seen.me);
-    let [(left, ours), (right, theirs)] = scores[..] else { return None };
-    Some(format!("{} {ours} : {theirs} {}", who(seen, *left), who(seen, *right)))
+    let part = if seen.game().role == Role::Layer { ", as the layer" } else { "" };
+    title(seen) + &opponent + part
 }
 
 /// Such as `42.3 s` or `2:05.0`.
@@ -146,63 +151,4 @@ pub(crate) fn sentence(clause: &str) -> String {
 
 pub(crate) fn count(number: usize, thing: &str) -> String {
     format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
-}
-
-fn who(seen: &Seen, player: PlayerId) -> String {
-    if player == seen.me { "you".into() } else { seen.name(player) }
-}
-
-/// Like [`who`], for the start of a sentence. Names keep their own spelling.
-fn subject(seen: &Seen, player: Option<PlayerId>) -> String {
-    match player.filter(|player| seen.room().members.contains_key(player)) {
-        Some(player) if player == seen.me => "You".into(),
-        Some(player) => seen.name(player),
-        None => "A player who has left".into(),
-    }
-}
-
-fn ending(seen: &Seen, result: &RoundResult) -> String {
-    let sweep = seen.details().sweeps.last();
-    let sweeper = sweep.map(|sweep| sweep.player).or(seen.seated(Role::Sweeper).map(|(player, _)| player));
-    let (sweeper, time) = (subject(seen, sweeper), duration(seen.elapsed_ms()));
-    let event = match result.outcome {
-        Outcome::Cleared => format!("{sweeper} cleared the board in {time}."),
-        Outcome::Exploded => format!("{sweeper} hit a mine after {time}."),
-        Outcome::Timeout => format!("{sweeper} ran out of time."),
-        Outcome::Resigned if sweep.is_some_and(|sweep| sweep.conceded) => "The layer gave up.".into(),
-        Outcome::Resigned => format!("{sweeper} gave up."),
-        Outcome::Unknown => "The round is over.".into(),
-    };
-    match result.winners.first().filter(|_| seen.details().mode == Mode::Duel) {
-        Some(&winner) => format!("{event} {} won the round.", subject(seen, Some(winner))),
-        None => event,
-    }
-}
-
-fn pair(seen: &Seen) -> Option<String> {
-    let feat = |sweep: &Sweep| match sweep {
-        Sweep { conceded: true, .. } => "a win by resignation".into(),
-        Sweep { cleared: true, .. } => format!("a clear in {}", duration(sweep.time_ms)),
-        _ => count(sweep.cells, "cell"),
-    };
-    match (seen.details().sweeps.as_slice(), seen.details().pair_winner) {
-        ([_], _) if seen.game().phase == Phase::Over => None,
-        ([first], _) => {
-            Some(format!("To beat for the point: {} by {}.", feat(first), who(seen, first.player)))
-        }
-        ([first, second], Some(winner)) => {
-            let (better, worse) = if first.player == winner { (first, second) } else { (second, first) };
-            Some(format!("A point for {}: {} beats {}.", who(seen, winner), feat(better), feat(worse)))
-        }
-        ([first, _], None) => Some(format!("No point: {} each.", feat(first))),
-        _ => None,
-    }
-}
-
-fn rematch(seen: &Seen) -> Option<String> {
-    let members = seen.room().members.iter().filter(|_| seen.game().phase == Phase::Over);
-    match members.filter(|(_, member)| member.ready).map(|(&player, _)| player).next()? {
-        player if player == seen.me => Some("Waiting for the other player to play again.".into()),
-        player => Some(format!("{} wants to play again.", seen.name(player))),
-    }
 }

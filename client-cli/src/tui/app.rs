@@ -2,7 +2,7 @@
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
 use sapper_protocol::minesweeper::cell;
-use sapper_protocol::{Action, ClientMessage, Phase, Pos, Role};
+use sapper_protocol::{Action, ClientMessage, Phase, Pos, Role, Strength};
 
 use super::keys::{self, Intent};
 use super::theme::Theme;
@@ -19,6 +19,11 @@ pub(super) struct App {
     pub(super) viewport: Viewport,
     pub(super) notice: Option<String>,
     pub(super) dialog: Option<Dialog>,
+    pub(super) shows_odds: bool,
+    /// How many cells were open when the odds were last asked for.
+    odds_asked_at: Option<usize>,
+    /// The hint that the cursor has been taken to.
+    followed_hint: Option<Pos>,
     stage: (u32, Phase),
 }
 
@@ -27,6 +32,8 @@ pub(super) enum Dialog {
     Help,
     Resign,
     Leave,
+    Bot,
+    Remarks,
     People { chosen: usize },
 }
 
@@ -34,6 +41,7 @@ pub(super) enum Dialog {
 pub(super) enum Effect {
     Send(ClientMessage),
     Copy(String),
+    Save,
     Quit,
 }
 
@@ -43,7 +51,17 @@ impl App {
         let middle = Pos::new((size.width as i64 - 1) / 2, (size.height as i64 - 1) / 2);
         let cursor = seen.details().start.filter(|&start| size.cell(start).is_some()).unwrap_or(middle);
         let stage = (seen.game().round, seen.game().phase);
-        Self { theme, cursor, viewport: Viewport::default(), notice: None, dialog: None, stage }
+        Self {
+            theme,
+            cursor,
+            viewport: Viewport::default(),
+            notice: None,
+            dialog: None,
+            shows_odds: false,
+            odds_asked_at: None,
+            followed_hint: None,
+            stage,
+        }
     }
 
     pub(super) fn complain(&mut self, clause: &str) {
@@ -57,12 +75,29 @@ impl App {
             let cursor = if seen.game().phase == Phase::Over { self.cursor } else { fresh.cursor };
             *self = Self { cursor, dialog, viewport: self.viewport, ..fresh };
         }
+        let hinted = seen
+            .details()
+            .hint
+            .as_ref()
+            .map(|hint| hint.cell)
+            .filter(|&cell| seen.field().get(cell).is_some());
+        if std::mem::replace(&mut self.followed_hint, hinted) != hinted {
+            self.cursor = hinted.unwrap_or(self.cursor);
+        }
+        self.odds_asked_at.take_if(|_| seen.outage().is_some() || seen.odds.is_some());
         if let Some(refusal) = &update.refusal {
             self.complain(&refusal.message);
         }
         if let Some((from, text)) = &update.chat {
             self.notice = Some(format!("<{}> {text}", seen.name(*from)));
         }
+    }
+
+    /// Keeps the overlay current: one request for each position.
+    pub(super) fn ask_for_odds(&mut self, seen: &Seen) -> Option<ClientMessage> {
+        let is_due = self.shows_odds && seen.odds.is_none() && seen.outage().is_none();
+        let is_new = is_due && self.odds_asked_at.replace(seen.opened()) != Some(seen.opened());
+        is_new.then_some(ClientMessage::Act { action: Action::Odds })
     }
 
     pub(super) fn handle(&mut self, event: &Event, seen: &Seen) -> Option<Effect> {
@@ -96,6 +131,10 @@ impl App {
                 self.notice = Some("The link is on the clipboard, if your terminal allows that.".into());
                 return seen.invite_link().map(Effect::Copy);
             }
+            Intent::Save => return Some(Effect::Save),
+            Intent::Odds => (self.shows_odds, self.odds_asked_at) = (!self.shows_odds, None),
+            Intent::Bot => self.dialog = Some(Dialog::Bot),
+            Intent::Remarks => self.dialog = Some(Dialog::Remarks),
             Intent::Resign => self.dialog = Some(Dialog::Resign),
             Intent::People => self.dialog = Some(Dialog::People { chosen: 0 }),
             Intent::Help => self.dialog = Some(Dialog::Help),
@@ -108,6 +147,11 @@ impl App {
         match (dialog, keys::character(key), keys::direction(key)) {
             (Dialog::Resign, Some('y'), _) => return Some(act(Action::Resign)),
             (Dialog::Leave, Some('y'), _) => return Some(Effect::Send(ClientMessage::Leave)),
+            (Dialog::Bot, Some(digit @ '1'..='3'), _) => {
+                let strength =
+                    [Strength::Easy, Strength::Medium, Strength::Hard][digit as usize - '1' as usize];
+                return Some(Effect::Send(ClientMessage::AddBot { strength }));
+            }
             (Dialog::People { chosen }, _, Some((_, step))) => {
                 let last = seen.room().members.len().saturating_sub(1);
                 self.dialog =
@@ -135,9 +179,6 @@ impl App {
         let (is_laying, is_sweeping) =
             (seen.is(Phase::Laying, Role::Layer), seen.is(Phase::Playing, Role::Sweeper));
         let touch = match mouse.kind {
-            MouseEventKind::Up(MouseButton::Left) if seen.is(Phase::Waiting, Role::Sweeper) => {
-                return Some(act(Action::Ready));
-            }
             MouseEventKind::Up(MouseButton::Left) if is_laying || is_sweeping => Touch::Press,
             MouseEventKind::Down(MouseButton::Right) if is_laying => Touch::Start,
             MouseEventKind::Down(MouseButton::Right) if is_sweeping => Touch::Flag,

@@ -4,7 +4,7 @@ use ratatui::Frame;
 use ratatui::layout::Constraint;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span, Text};
-use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph};
+use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph, Wrap};
 use sapper_protocol::{Phase, Role};
 
 use super::app::Dialog;
@@ -22,6 +22,16 @@ pub(super) fn draw(frame: &mut Frame, dialog: Dialog, seen: &Seen) {
         Dialog::Resign => {
             (" Resign ", vec!["Give up this round?".into()], hints([("y", "resign"), ("Esc", "play on")]))
         }
+        Dialog::Bot => (
+            " Bot ",
+            vec!["Give the free seat to a bot?".into()],
+            hints([("1", "easy"), ("2", "medium"), ("3", "hard"), ("Esc", "no")]),
+        ),
+        Dialog::Remarks => (
+            " Details ",
+            story::remarks(seen).into_iter().map(Line::from).collect(),
+            hints([("Esc", "close")]),
+        ),
         Dialog::Leave => {
             let warning = "Give up your seat? A round in play is lost. To keep the seat, quit.";
             (" Leave ", vec![warning.into()], hints([("y", "leave"), ("Esc", "stay")]))
@@ -39,12 +49,16 @@ pub(super) fn draw(frame: &mut Frame, dialog: Dialog, seen: &Seen) {
     };
     lines.extend([Line::default(), keys]);
     let text = Text::from(lines);
-    let (width, height) = (text.width() as u16 + 6, text.height() as u16 + 2);
+    let inner = text.width().min(frame.area().width.saturating_sub(8).into()).max(1);
+    // Wrapping at words may take one line more than the widths say.
+    let height: usize =
+        text.iter().map(|line| if line.width() > inner { line.width() / inner + 2 } else { 1 }).sum();
+    let (width, height) = (inner as u16 + 6, height as u16 + 2);
     let area = frame.area().centered(Constraint::Length(width), Constraint::Length(height));
     let block =
         Block::bordered().border_type(BorderType::Rounded).title(title).padding(Padding::horizontal(2));
     frame.render_widget(Clear, area);
-    frame.render_widget(Paragraph::new(text).block(block), area);
+    frame.render_widget(Paragraph::new(text).wrap(Wrap { trim: false }).block(block), area);
 }
 
 fn help(seen: &Seen) -> Vec<Line<'static>> {

@@ -6,6 +6,7 @@ use sapper_protocol::{Action, Phase, Role};
 
 use crate::command::Touch;
 use crate::seen::Seen;
+use crate::story;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Intent {
@@ -13,6 +14,10 @@ pub(super) enum Intent {
     Act(Action),
     Resign,
     Claim,
+    Odds,
+    Bot,
+    Save,
+    Remarks,
     CopyLink,
     People,
     Help,
@@ -27,7 +32,11 @@ pub(super) struct Binding {
 
 impl Binding {
     pub(super) fn key_name(&self) -> String {
-        if self.key == ' ' { "Space".into() } else { self.key.into() }
+        match self.key {
+            ' ' => "Space".into(),
+            '\t' => "Tab".into(),
+            key => key.into(),
+        }
     }
 }
 
@@ -43,7 +52,8 @@ pub(super) fn bindings(seen: &Seen) -> Vec<Binding> {
             key('u', "undo", Intent::Act(Action::Undo)),
             key('c', "clear", Intent::Act(Action::Clear)),
         ],
-        (Phase::Waiting, Role::Sweeper) => vec![key(' ', "ready", Intent::Act(Action::Ready))],
+        // Not Space: pressed twice, it would open whatever lies under the cursor.
+        (Phase::Waiting, Role::Sweeper) => vec![key('r', "ready", Intent::Act(Action::Ready))],
         (Phase::Playing, Role::Sweeper) => vec![
             key(' ', "open/chord", Intent::Touch(Touch::Press)),
             key('f', "flag", Intent::Touch(Touch::Flag)),
@@ -52,18 +62,36 @@ pub(super) fn bindings(seen: &Seen) -> Vec<Binding> {
         ],
         (Phase::Playing, Role::Layer) => vec![key('x', "resign", Intent::Resign)],
         (Phase::Over, Role::Layer | Role::Sweeper) => {
-            let label =
-                if seen.details().mode == Mode::Duel { "next round, roles swapped" } else { "new game" };
+            let label = if seen.details().mode == Mode::Duel { "swap and play again" } else { "new game" };
             vec![key('n', label, Intent::Act(Action::Again))]
         }
         _ => Vec::new(),
     };
+    if seen.is(Phase::Laying, Role::Layer)
+        && seen.details().verdict.as_ref().is_some_and(|verdict| !verdict.fair)
+    {
+        keys.insert(1, key('r', "repair", Intent::Act(Action::Repair)));
+    }
+    if seen.is(Phase::Playing, Role::Sweeper) && seen.details().rules.hints {
+        keys.splice(2..2, [key('i', "hint", Intent::Act(Action::Hint)), key('o', "odds", Intent::Odds)]);
+    }
+    if seen.game().phase == Phase::Over && seen.layout().is_some() {
+        keys.push(key('s', "save board", Intent::Save));
+    }
     if seen.claim().is_some_and(|(_, wait_ms)| wait_ms == 0) {
         keys.insert(0, key('c', "claim the round", Intent::Claim));
     }
     if seen.server.is_some() {
         keys.push(key('y', "link", Intent::CopyLink));
+    }
+    if story::has_free_seat(seen) && seen.room().host == Some(seen.me) {
+        keys.push(key('b', "bot", Intent::Bot));
+    }
+    if seen.server.is_some() || seen.details().mode == Mode::Duel {
         keys.push(key('p', "people", Intent::People));
+    }
+    if !story::remarks(seen).is_empty() {
+        keys.push(key('\t', "details", Intent::Remarks));
     }
     keys.extend([key('?', "keys", Intent::Help), key('q', "quit", Intent::Quit)]);
     keys
@@ -74,6 +102,7 @@ pub(super) fn character(key: &KeyEvent) -> Option<char> {
     match key.code {
         _ if key.modifiers.intersects(KeyModifiers::CONTROL | KeyModifiers::ALT) => None,
         KeyCode::Enter => Some(' '),
+        KeyCode::Tab => Some('\t'),
         KeyCode::Char(c) => Some(c.to_ascii_lowercase()),
         _ => None,
     }

@@ -16,7 +16,7 @@ use super::terminal::{Screen, next_event};
 use super::theme::{ACCENT, NOTICE, QUIET};
 use crate::error::Error;
 use crate::launch::Plan;
-use crate::menu::{Choice, Entry};
+use crate::menu::{Choice, Entry, Menu};
 use crate::story;
 
 /// The lines above the first entry.
@@ -24,8 +24,9 @@ const HEADING: u16 = 3;
 const MAX_LINK_CHARS: usize = 300;
 
 #[derive(Default)]
-pub(super) struct Menu {
-    pub(super) entries: Vec<Entry>,
+struct Chooser {
+    heading: &'static str,
+    entries: Vec<Entry>,
     chosen: usize,
     /// What has been typed, while a link is asked for.
     link: Option<String>,
@@ -36,9 +37,12 @@ pub(super) struct Menu {
 /// Breaks with the plan, or with none to quit.
 type Step = ControlFlow<Option<Plan>>;
 
-pub(crate) async fn menu(entries: Vec<Entry>, events: &mut EventStream) -> Result<Option<Plan>, Error> {
+pub(crate) async fn menu(
+    Menu { heading, entries }: Menu,
+    events: &mut EventStream,
+) -> Result<Option<Plan>, Error> {
     let mut screen = Screen::take()?;
-    let mut menu = Menu { entries, ..Menu::default() };
+    let mut menu = Chooser { heading, entries, ..Chooser::default() };
     loop {
         screen.draw(|frame| menu.draw(frame))?;
         if let Break(plan) = menu.handle(next_event(events).await?) {
@@ -47,7 +51,7 @@ pub(crate) async fn menu(entries: Vec<Entry>, events: &mut EventStream) -> Resul
     }
 }
 
-impl Menu {
+impl Chooser {
     fn handle(&mut self, event: Event) -> Step {
         match event {
             Event::Key(key) if key.kind == KeyEventKind::Release => {}
@@ -102,10 +106,10 @@ impl Menu {
         Continue(())
     }
 
-    pub(super) fn draw(&mut self, frame: &mut Frame) {
+    fn draw(&mut self, frame: &mut Frame) {
         let mut text = Text::from(vec![
             Line::styled("Sapper", ACCENT),
-            Line::styled("Minesweeper with someone", QUIET),
+            Line::styled(self.heading, QUIET),
             Line::default(),
         ]);
         if let Some(link) = &self.link {

@@ -10,6 +10,7 @@ mod terminal;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod tile;
 mod viewport;
 
 use std::time::Duration;
@@ -21,6 +22,7 @@ use sapper_protocol::{Phase, Role};
 use terminal::Screen;
 use tokio::time::{Instant, sleep, sleep_until};
 
+use crate::board_file;
 use crate::error::Error;
 use crate::net::Session;
 use crate::seen::Seen;
@@ -33,6 +35,7 @@ pub(crate) async fn play(session: &mut Session, events: &mut EventStream) -> Res
     let mut app = App::new(&session.seen, theme::Theme::detect());
     let (mut shared_cursor, mut next_share) = (None, Instant::now());
     while !session.has_left {
+        app.ask_for_odds(&session.seen).and_then(|request| session.send(request));
         screen.draw(|frame| screen::draw(frame, &mut app, &session.seen))?;
         let is_sweeping = session.seen.is(Phase::Playing, Role::Sweeper) && session.seen.outage().is_none();
         let cursor = is_sweeping.then_some(app.cursor);
@@ -41,6 +44,10 @@ pub(crate) async fn play(session: &mut Session, events: &mut EventStream) -> Res
             event = terminal::next_event(events) => match app.handle(&event?, &session.seen) {
                 Some(Effect::Quit) => break,
                 Some(Effect::Copy(text)) => screen.copy(&text)?,
+                Some(Effect::Save) => match board_file::save(&session.seen, None) {
+                    Ok(done) => app.notice = Some(done),
+                    Err(error) => app.complain(&error.to_string()),
+                },
                 Some(Effect::Send(request)) => {
                     let sent = session.send(request);
                     if sent.is_none() {

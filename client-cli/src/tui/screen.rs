@@ -1,7 +1,7 @@
 //! Lays out a game's screen: who and how long above the board, what to do below it.
 
 use ratatui::Frame;
-use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::layout::{Constraint, Flex, Layout, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Wrap};
@@ -11,11 +11,14 @@ use sapper_protocol::{Phase, Role};
 use super::app::App;
 use super::keys::{self, Binding};
 use super::theme::{ACCENT, BAD, GOOD, NOTICE, QUIET};
+use super::viewport::GUTTER;
 use super::{board, dialog};
 use crate::seen::Seen;
 use crate::story;
 
 const MESSAGE_LINES: u16 = 3;
+const PANEL_WIDTHS: std::ops::RangeInclusive<u16> = 28..=44;
+const PANEL_LINES: u16 = 17;
 
 pub(super) fn draw(frame: &mut Frame, app: &mut App, seen: &Seen) {
     let whole = frame.area();
@@ -36,14 +39,36 @@ pub(super) fn draw(frame: &mut Frame, app: &mut App, seen: &Seen) {
             Line::styled(score, Style::new().bold()),
         );
     }
-    app.viewport = app.viewport.fit(board, seen.field().size(), app.cursor, app.theme.has_colour);
+    let fit = |space| app.viewport.fit(space, seen.field().size(), app.cursor, app.theme.has_colour);
+    let (board, panel) = make_room_for_panel(board, fit(board).area.width + GUTTER);
+    app.viewport = fit(board);
+    let mut remarks: Vec<Line> = story::remarks(seen).into_iter().map(Line::from).collect();
+    if let Some(panel) = panel {
+        let spaced = remarks.drain(..).flat_map(|remark| [remark, Line::default()]);
+        let top = app.viewport.area.y.clamp(panel.y, panel.bottom().saturating_sub(PANEL_LINES).max(panel.y));
+        let panel = Rect { y: top, height: panel.bottom() - top, ..panel };
+        frame.render_widget(Paragraph::new(spaced.collect::<Vec<_>>()).wrap(Wrap { trim: true }), panel);
+    }
     board::draw(frame.buffer_mut(), app, seen);
-    let lines = message_lines_of(app, seen, messages.height.into());
+    let lines = message_lines_of(app, seen, remarks, messages.height.into());
     frame.render_widget(Paragraph::new(lines).centered().wrap(Wrap { trim: true }), messages);
     frame.render_widget(key_line(keys::bindings(seen), keys.width).centered(), keys);
     if let Some(open) = app.dialog {
         dialog::draw(frame, open, seen);
     }
+}
+
+/// Beside a narrow board the remarks get a panel. It is kept even while empty, so nothing jumps.
+fn make_room_for_panel(space: Rect, board_width: u16) -> (Rect, Option<Rect>) {
+    let spare = space.width.saturating_sub(board_width + 4).min(*PANEL_WIDTHS.end());
+    if !PANEL_WIDTHS.contains(&spare) {
+        return (space, None);
+    }
+    let [board, panel] = Layout::horizontal([board_width, spare].map(Constraint::Length))
+        .spacing(3)
+        .flex(Flex::Center)
+        .areas(space);
+    (board, Some(panel))
 }
 
 /// The right end wins where the two meet.
@@ -74,7 +99,7 @@ fn gauges(seen: &Seen) -> Line<'static> {
 }
 
 /// The headline, then as much of the rest as there are lines for. A notice always gets one.
-fn message_lines_of(app: &App, seen: &Seen, room: usize) -> Vec<Line<'static>> {
+fn message_lines_of<'a>(app: &App, seen: &Seen, remarks: Vec<Line<'a>>, room: usize) -> Vec<Line<'a>> {
     if let Some(cause) = seen.outage() {
         return vec![
             Line::styled("Reconnecting… your game is safe.", BAD),
@@ -96,7 +121,7 @@ fn message_lines_of(app: &App, seen: &Seen, room: usize) -> Vec<Line<'static>> {
             Span::styled(format!(" (works {reach})"), QUIET),
         ]));
     }
-    lines.extend(story::remarks(seen).into_iter().map(Line::from));
+    lines.extend(remarks);
     if let Some(notice) = &app.notice {
         lines.truncate(room.saturating_sub(1));
         lines.push(Line::styled(notice.clone(), NOTICE));

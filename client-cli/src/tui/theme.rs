@@ -13,6 +13,8 @@ pub(super) const COVERED: [Color; 2] = [Color::Indexed(67), Color::Indexed(68)];
 pub(super) const OPEN: [Color; 2] = [Color::Indexed(253), Color::Indexed(255)];
 pub(super) const BLAST: Color = Color::Indexed(160);
 pub(super) const START: Color = Color::Indexed(114);
+pub(super) const CLUE: Color = Color::Indexed(159);
+pub(super) const UNDECIDED: Color = Color::Indexed(216);
 pub(super) const OWN_CURSOR: Color = Color::Indexed(220);
 pub(super) const OTHER_CURSOR: Color = Color::Indexed(213);
 

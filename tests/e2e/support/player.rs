@@ -187,6 +187,13 @@ impl Player {
         &self.view().state.game
     }
 
+    pub(crate) fn details(&self) -> &sapper_protocol::minesweeper::State {
+        match &self.game().details {
+            sapper_protocol::Details::Minesweeper(details) => details,
+            other => panic!("{other:?}"),
+        }
+    }
+
     pub(crate) fn room(&self) -> &RoomState {
         &self.view().state.room
     }

@@ -68,7 +68,7 @@ impl Terminal {
     /// Waits until the screen shows `text`.
     pub(crate) async fn see(&mut self, text: &str) -> &mut Self {
         let mut emulator = self.emulator.clone();
-        let shown = emulator.wait_for(|emulator| emulator.screen().contents().contains(text));
+        let shown = emulator.wait_for(|emulator| reading_order(emulator.screen()).contains(text));
         let is_shown =
             tokio::time::timeout(std::time::Duration::from_secs(40), shown).await.is_ok_and(|it| it.is_ok());
         assert!(is_shown, "{text:?} never showed on:\n{}", self.text());
@@ -96,4 +96,11 @@ impl Drop for Terminal {
             let _ = self.child.kill();
         }
     }
+}
+
+/// The screen, and then its right-hand panel once more with the wrapped lines joined.
+fn reading_order(screen: &vt100::Screen) -> String {
+    let panels =
+        (24..56).map(|left| screen.rows(left, 80 - left).map(|row| row.trim().to_owned() + " ").collect());
+    panels.chain([screen.contents()]).collect::<Vec<String>>().join("\n")
 }

@@ -54,7 +54,8 @@ impl Home {
 
 impl Typist {
     pub(crate) async fn enter(&mut self, lines: &str) -> &mut Self {
-        self.child.stdin.as_mut().unwrap().write_all(format!("{lines}\n").as_bytes()).await.unwrap();
+        // A command that reads no input may have ended already.
+        let _ = self.child.stdin.as_mut().unwrap().write_all(format!("{lines}\n").as_bytes()).await;
         self
     }
 

@@ -1,0 +1,93 @@
+//! Where boards are read from and saved to.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use sapper_games::minesweeper::formats::{self, BoardFile, Format, FormatError, MAX_BYTES};
+use sapper_games::minesweeper::{Layout, Puzzle};
+use sapper_protocol::minesweeper::mine_rows;
+use sapper_protocol::{Phase, Pos};
+
+use crate::seen::Seen;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum BoardFileError {
+    #[error("cannot read {name}: {cause}")]
+    Unreadable { name: String, cause: io::Error },
+    #[error("{name}: {cause}")]
+    Broken { name: String, cause: FormatError },
+    #[error("the start, {0}, is not a safe cell of the board")]
+    Start(Pos),
+    #[error("cannot write {path}: {cause}")]
+    Unwritable { path: PathBuf, cause: io::Error },
+    #[error("a board can be saved once its round is over, or by its layer")]
+    Unfinished,
+}
+
+/// `source` is a path, `-` for standard input, or an ID or link itself. `start` replaces its own.
+pub(crate) fn read_board(source: &Path, start: Option<Pos>) -> Result<BoardFile, BoardFileError> {
+    let mut board = read(source, formats::read_board)?;
+    if let Some(start) = start {
+        let cell = board.layout.size().cell(start).filter(|&cell| !board.layout.is_mine(cell));
+        board.start = Some(cell.ok_or(BoardFileError::Start(start))?);
+    }
+    Ok(board)
+}
+
+pub(crate) fn read_position(source: &Path) -> Result<Puzzle, BoardFileError> {
+    read(source, formats::read_position)
+}
+
+fn read<T>(source: &Path, parse: fn(&[u8]) -> Result<T, FormatError>) -> Result<T, BoardFileError> {
+    let bounded = |input: &mut dyn Read| {
+        let mut bytes = Vec::new();
+        input.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    let text = source.to_string_lossy();
+    let (name, bytes) = if text == "-" {
+        ("standard input".into(), bounded(&mut io::stdin()))
+    } else if !source.exists() && is_inline(&text) {
+        ("the board given".into(), Ok(text.as_bytes().to_vec()))
+    } else {
+        (text.to_string(), File::open(source).and_then(|mut file| bounded(&mut file)))
+    };
+    match bytes {
+        Ok(bytes) => parse(&bytes).map_err(|cause| BoardFileError::Broken { name, cause }),
+        Err(cause) => Err(BoardFileError::Unreadable { name, cause }),
+    }
+}
+
+/// A mistyped file name must not be read as a row of cells.
+fn is_inline(text: &str) -> bool {
+    let is_hex = text.len() >= 8 && text.chars().all(|c| c.is_ascii_hexdigit() || c == ' ');
+    is_hex || (text.contains([':', '=', '#', '\n']) && !text.contains('\\'))
+}
+
+/// The format that a file's name asks for. Where it asks for none, the one that loses nothing.
+pub(crate) fn format_for(path: &Path, board: &BoardFile) -> Format {
+    match path.extension().and_then(|ending| ending.to_str()).map(str::to_lowercase).as_deref() {
+        Some("mbf" | "abf") => Format::Mbf,
+        Some("mine") => Format::Mine,
+        _ if board.start.is_some() => Format::Tatham,
+        _ => Format::Grid,
+    }
+}
+
+/// Never replaces a file.
+pub(crate) fn write_new(path: &Path, content: &[u8]) -> Result<(), BoardFileError> {
+    let written = File::create_new(path).and_then(|mut file| file.write_all(content));
+    written.map_err(|cause| BoardFileError::Unwritable { path: path.into(), cause })
+}
+
+/// Saves the layout that is in sight, by default into the current folder, and says where.
+pub(crate) fn save(seen: &Seen, path: Option<PathBuf>) -> Result<String, BoardFileError> {
+    let layout = seen.layout().and_then(|layout| Layout::from_rows(&mine_rows(layout)).ok());
+    let layout = layout.ok_or(BoardFileError::Unfinished)?;
+    let board = BoardFile { start: seen.details().start.and_then(|start| layout.size().cell(start)), layout };
+    let stage = if seen.game().phase == Phase::Over { "" } else { "-draft" };
+    let path =
+        path.unwrap_or_else(|| format!("sapper-{}-{}{stage}.txt", seen.code(), seen.game().round).into());
+    write_new(&path, &formats::write_board(&board, format_for(&path, &board)))?;
+    Ok(format!("Saved as {}. Play it with --board.", sapper_protocol::printable(&path.to_string_lossy())))
+}

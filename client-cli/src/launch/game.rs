@@ -1,0 +1,139 @@
+//! A game under way: entering its room, remembering the seat, and tidying up afterwards.
+
+use sapper_protocol::minesweeper::{Mode, cell};
+use sapper_protocol::{ClientMessage, ErrorCode, Phase, Role, RoomCode, Token};
+
+use super::NewRoom;
+use super::venue::Venue;
+use crate::error::Error;
+use crate::home::{Home, Place, SeatFile};
+use crate::net::{Connection, Link, NetError, Session};
+use crate::seen::Seen;
+use crate::story;
+
+pub(super) enum Entrance {
+    Create(NewRoom),
+    Sit(RoomCode, SeatFile),
+    /// Only into the seat that we hold, never into another.
+    Resume(RoomCode, SeatFile),
+    Watch(RoomCode),
+}
+
+pub(crate) struct Game {
+    pub(crate) session: Session,
+    venue: Venue,
+    name: String,
+    token: Token,
+    seat: Option<SeatFile>,
+}
+
+impl Game {
+    pub(super) async fn enter(
+        home: &Home,
+        venue: Venue,
+        name: String,
+        entrance: Entrance,
+    ) -> Result<Self, Error> {
+        let token = match &entrance {
+            Entrance::Create(_) => home.first_token(&venue.place, &name)?,
+            Entrance::Sit(_, seat) | Entrance::Resume(_, seat) => seat.token(),
+            // A token that holds a seat would take it back, so a watcher is always someone new.
+            Entrance::Watch(_) => None,
+        };
+        let (session, token) = match connect(&venue, &name, token, &entrance).await {
+            Ok(entered) => entered,
+            Err(error) => {
+                let is_gone = |code| matches!(code, ErrorCode::NoSuchRoom | ErrorCode::Removed);
+                let is_gone =
+                    matches!(&error, Error::Net(NetError::Refused(refusal)) if is_gone(refusal.code));
+                entrance.seat().filter(|_| is_gone).into_iter().for_each(SeatFile::forget);
+                venue.close(is_gone || matches!(entrance, Entrance::Create(_))).await;
+                return Err(error);
+            }
+        };
+        let seat = match entrance {
+            Entrance::Create(_) => Some(home.take_seat(&venue.place, &name, session.seen.code(), false)?),
+            Entrance::Sit(_, seat) | Entrance::Resume(_, seat) => Some(seat),
+            Entrance::Watch(_) => None,
+        };
+        let game = Self { session, venue, name, token, seat };
+        game.remember(game.session.seen.game().role != Role::Watcher)?;
+        Ok(game)
+    }
+
+    /// Stops any server of our own, and returns what to tell the player.
+    pub(crate) async fn finish(self) -> Result<Vec<String>, Error> {
+        let seen = &self.session.seen;
+        let is_untouched = seen.field().cells().iter().all(|&shown| shown == cell::HIDDEN);
+        let is_idle_solo =
+            seen.details().mode == Mode::Solo && (is_untouched || seen.game().phase == Phase::Over);
+        let is_done = is_idle_solo && matches!(self.venue.place, Place::Alone { .. });
+        let keeps_seat = !(is_done || self.session.has_left || seen.game().role == Role::Watcher);
+        self.remember(keeps_seat)?;
+        let mut farewell = Vec::new();
+        if keeps_seat {
+            farewell.push(format!("Your game is saved. To go on: sapper resume {}", seen.code()));
+        }
+        if keeps_seat && matches!(self.venue.place, Place::Hosted { .. }) {
+            farewell.push("The link works again as soon as you do.".into());
+        }
+        drop(self.session);
+        self.venue.close(!keeps_seat).await;
+        Ok(farewell)
+    }
+
+    fn remember(&self, keeps_seat: bool) -> Result<(), Error> {
+        let seen = &self.session.seen;
+        match &self.seat {
+            Some(seat) if keeps_seat => {
+                seat.save(
+                    self.venue.place.clone(),
+                    seen.code(),
+                    &self.name,
+                    self.token.clone(),
+                    story::summary(seen),
+                )?;
+            }
+            Some(seat) => seat.forget(),
+            None => {}
+        }
+        Ok(())
+    }
+}
+
+impl Entrance {
+    fn seat(&self) -> Option<&SeatFile> {
+        match self {
+            Self::Sit(_, seat) | Self::Resume(_, seat) => Some(seat),
+            Self::Create(_) | Self::Watch(_) => None,
+        }
+    }
+}
+
+async fn connect(
+    venue: &Venue,
+    name: &str,
+    token: Option<Token>,
+    entrance: &Entrance,
+) -> Result<(Session, Token), Error> {
+    let mut connection = Connection::open(venue.route.clone(), name, token).await?;
+    // Kept before the seat is taken, so that a crash in between cannot lock us out of it.
+    entrance.seat().map(|seat| seat.keep_token(&connection.token)).transpose()?;
+    let snapshot = match entrance {
+        Entrance::Create(NewRoom { game, bot }) => {
+            let created = connection.enter(ClientMessage::Create { game: game.clone() }).await?;
+            match *bot {
+                Some(strength) => connection.seat_bot(strength, created.room).await?,
+                None => created,
+            }
+        }
+        Entrance::Sit(room, _) => {
+            connection.enter(ClientMessage::Join { room: room.to_string(), watch: false }).await?
+        }
+        Entrance::Resume(room, _) => connection.come_back(*room, true).await?,
+        Entrance::Watch(room) => connection.come_back(*room, false).await?,
+    };
+    let (token, server) = (connection.token.clone(), venue.public_address(connection.public_url.as_deref()));
+    let link = Link::start(connection, &snapshot);
+    Ok((Session::new(link, Seen::new(token.player(), server, snapshot)?), token))
+}

@@ -1,0 +1,61 @@
+//! `sapper analyze`.
+
+use std::io::{self, Write};
+
+use sapper_games::Budget;
+use sapper_games::minesweeper::formats::BoardFile;
+use sapper_games::minesweeper::{Clicks, judge};
+use sapper_protocol::minesweeper::{Verdict, cell};
+use sapper_protocol::{Pos, Size};
+use serde::Serialize;
+
+use crate::plain::grid;
+use crate::story;
+
+#[serde_with::skip_serializing_none]
+#[derive(Serialize)]
+struct Analysis {
+    #[serde(flatten)]
+    size: Size,
+    mines: usize,
+    rows: Vec<String>,
+    bv3: usize,
+    openings: usize,
+    start: Option<Pos>,
+    #[serde(flatten)]
+    verdict: Option<Verdict>,
+}
+
+pub(super) fn run(
+    BoardFile { layout, start }: &BoardFile,
+    json: bool,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let (size, clicks) = (layout.size(), Clicks::of(layout));
+    let analysis = Analysis {
+        size,
+        mines: layout.mines(),
+        rows: layout.rows(),
+        bv3: clicks.bv3(),
+        openings: clicks.openings.len(),
+        start: start.map(|start| size.pos(start)),
+        verdict: start.map(|start| judge(layout, start, &mut Budget::new(Budget::FULL))),
+    };
+    if json {
+        return writeln!(out, "{}", serde_json::to_value(analysis)?);
+    }
+    let shown = |pos| match layout.board().get(pos) {
+        _ if analysis.start == Some(pos) => 'S',
+        Some(cell::MINE) => '*',
+        _ => '.',
+    };
+    grid(size, 1, |pos| shown(pos).into()).iter().try_for_each(|line| writeln!(out, "{line}"))?;
+    let (mines, openings) =
+        (story::count(analysis.mines, "mine"), story::count(analysis.openings, "opening"));
+    writeln!(out, "{size}, {mines}, 3BV {}, {openings}.", analysis.bv3)?;
+    let sentences = match &analysis.verdict {
+        Some(verdict) => story::verdict(verdict, analysis.mines),
+        None => vec!["To see whether it needs a guess, name the first cell with --start.".into()],
+    };
+    sentences.iter().try_for_each(|sentence| writeln!(out, "{sentence}"))
+}

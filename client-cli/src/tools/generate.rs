@@ -1,0 +1,78 @@
+//! `sapper generate`.
+
+use std::io::Write;
+
+use rand::RngExt;
+use rayon::prelude::*;
+use sapper_games::Budget;
+use sapper_games::minesweeper::formats::{BoardFile, Format, write_board};
+use sapper_games::minesweeper::{Deal, DealError, dealt_board};
+use sapper_protocol::minesweeper::Settings;
+
+use super::{FormatName, generators, progress, text_of};
+use crate::args::DealArgs;
+use crate::error::Error;
+
+/// Boards are printed as they come, about this many cells at a time.
+const CELLS_AT_ONCE: usize = 200_000;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    deal: DealArgs,
+    /// Only boards that can be cleared from their start without a guess
+    #[arg(long)]
+    no_guess: bool,
+    /// How many boards
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    count: u64,
+    /// Gives the same boards each time, within one version of Sapper
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How each board is written
+    #[arg(long, default_value = "tatham", ignore_case = true)]
+    format: FormatName,
+    /// Print one JSON object a board, with the text as `board`, and its `start`
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: Args, out: &mut impl Write) -> Result<(), Error> {
+    let (size, mines, first_click) =
+        dealt_board(&Settings { no_guess: Some(args.no_guess), ..args.deal.settings() })?;
+    let format = args.format.format(args.json);
+    if format == Format::Mbf && args.count > 1 {
+        return Err(Error::OneBoardOnly);
+    }
+    let generator = generators(args.seed);
+    let deal = |index| -> Result<BoardFile, DealError> {
+        let rng = &mut generator(index);
+        let deal = Deal { size, mines, first: rng.random_range(..size.area()), first_click };
+        let layout =
+            if args.no_guess { deal.no_guess(rng, &mut Budget::new(Budget::FULL))? } else { deal.any(rng) };
+        Ok(BoardFile { layout, start: Some(deal.first) })
+    };
+    let (bar, at_once) = (progress(args.count, "boards"), CELLS_AT_ONCE / size.area());
+    for first in (0..args.count).step_by(at_once) {
+        let indices = first..args.count.min(first.saturating_add(at_once as u64));
+        let boards: Vec<BoardFile> =
+            indices.into_par_iter().map(deal).inspect(|_| bar.inc(1)).collect::<Result<_, _>>()?;
+        bar.suspend(|| {
+            for board in boards {
+                let content = write_board(&board, format);
+                match format {
+                    _ if args.json => {
+                        let start = board.start.map(|start| size.pos(start));
+                        writeln!(out, "{}", serde_json::json!({"board": text_of(&content), "start": start}))?;
+                    }
+                    Format::Grid | Format::Mine if args.count > 1 => {
+                        writeln!(out, "{}\n", text_of(&content))?
+                    }
+                    _ => out.write_all(&content)?,
+                }
+            }
+            out.flush()
+        })?;
+    }
+    Ok(())
+}

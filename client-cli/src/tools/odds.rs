@@ -1,0 +1,22 @@
+//! `sapper odds`.
+
+use std::io::Write;
+
+use sapper_games::Budget;
+use sapper_games::minesweeper::{Puzzle, hint, probabilities};
+
+use crate::error::Error;
+use crate::plain::odds_grid;
+use crate::story;
+
+pub(super) fn run(puzzle: &Puzzle, json: bool, out: &mut impl Write) -> Result<(), Error> {
+    let probabilities = probabilities(puzzle, &mut Budget::new(Budget::FULL))?;
+    if json {
+        return Ok(writeln!(out, "{}", serde_json::json!({"probabilities": probabilities}))?);
+    }
+    let best = hint(puzzle, &mut Budget::new(Budget::FULL)).ok().map(|hint| story::hint(&hint));
+    Ok(odds_grid(puzzle.field(), &probabilities)
+        .into_iter()
+        .chain(best)
+        .try_for_each(|line| writeln!(out, "{line}"))?)
+}
