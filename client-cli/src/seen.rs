@@ -128,6 +128,16 @@ impl Seen {
         self.field.cells().iter().filter_map(|&shown| cell::number(shown)).count()
     }
 
+    pub(crate) fn touches_a_number(&self, at: usize) -> bool {
+        self.field.size().neighbours(at).any(|other| cell::number(self.field[other]).is_some())
+    }
+
+    /// The risk of the hidden cells that no number touches, where the odds are at hand.
+    pub(crate) fn risk_elsewhere(&self) -> Option<f64> {
+        let odds = self.odds.as_ref()?.iter().take(self.field.size().area());
+        odds.enumerate().find_map(|(at, risk)| risk.filter(|_| !self.touches_a_number(at)))
+    }
+
     /// The cell that the solver points to, during the round or in its review.
     pub(crate) fn advice(&self) -> Option<&minesweeper::Hint> {
         self.details.hint.as_ref().or_else(|| self.details.review.as_ref()?.best.as_ref())

@@ -107,7 +107,16 @@ async fn a_layer_repairs_a_draft_and_a_sweeper_gets_a_hint_the_odds_and_a_review
     bob.see("needs no guess").await;
 
     let mut solo = Terminal::start(&home, "play --board 5x1:1,0,u90");
-    solo.see("o odds").await.press("o").see("50").await.press("i").see("No cell is sure").await;
+    solo.see("o odds")
+        .await
+        .press("o")
+        .see(" 50 ")
+        .await
+        .see("Away from the numbers it is 50%")
+        .await
+        .press("i")
+        .see("No cell is sure")
+        .await;
     solo.press("hhhh ").see("A forced guess").await.see("with hints").await;
 }
 

@@ -1,6 +1,6 @@
 //! The solver's findings, in words.
 
-use sapper_protocol::minesweeper::{Hint, Reasoning, Repair, Review, Stats, Verdict};
+use sapper_protocol::minesweeper::{Hint, Reasoning, Repair, Review, Stats, Steps, Verdict};
 use sapper_protocol::{Millis, Pos};
 
 use super::count;
@@ -20,15 +20,21 @@ pub(super) fn meter(difficulty: u32, mines: usize) -> String {
 pub(crate) fn verdict(verdict: &Verdict, mines: usize) -> Vec<String> {
     let undecided = cells(verdict.undecided.as_deref().unwrap_or_default());
     match (verdict.difficulty.filter(|_| verdict.fair), verdict.steps.unwrap_or_default()) {
-        (Some(difficulty), steps) => vec![
-            format!("Fair: {}.", meter(difficulty, mines)),
-            format!(
-                "Steps by one number: {}; by two: {}; by a chain: {}; by the mine count: {}.",
-                steps.single, steps.pair, steps.chain, steps.count
-            ),
-        ],
+        (Some(difficulty), steps) => vec![format!("Fair: {}.", meter(difficulty, mines)), steps_taken(steps)],
         _ if verdict.too_hard => vec!["Too hard to judge: the solver gave up on this layout.".into()],
         _ => vec![format!("Needs a guess: nothing decides {undecided}.")],
+    }
+}
+
+fn steps_taken(Steps { single, pair, chain, count }: Steps) -> String {
+    let kinds =
+        [(single, "one number"), (pair, "two numbers"), (chain, "a longer chain"), (count, "the mine count")];
+    let taken: Vec<String> =
+        kinds.iter().filter(|kind| kind.0 > 0).map(|(times, kind)| format!("{times} with {kind}")).collect();
+    if taken.is_empty() {
+        "The start opens all of it.".into()
+    } else {
+        format!("Steps: {}.", taken.join(", "))
     }
 }
 

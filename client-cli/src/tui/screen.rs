@@ -43,6 +43,11 @@ pub(super) fn draw(frame: &mut Frame, app: &mut App, seen: &Seen) {
     let (board, panel) = make_room_for_panel(board, fit(board).area.width + GUTTER);
     app.viewport = fit(board);
     let mut remarks: Vec<Line> = story::remarks(seen).into_iter().map(Line::from).collect();
+    if let Some(risk) = seen.risk_elsewhere().filter(|&risk| app.shows_odds && risk < 1.0) {
+        remarks.push(
+            format!("Risks are in percent. Away from the numbers it is {}%.", story::risk(risk)).into(),
+        );
+    }
     if let Some(panel) = panel {
         let spaced = remarks.drain(..).flat_map(|remark| [remark, Line::default()]);
         let top = app.viewport.area.y.clamp(panel.y, panel.bottom().saturating_sub(PANEL_LINES).max(panel.y));
@@ -60,7 +65,7 @@ pub(super) fn draw(frame: &mut Frame, app: &mut App, seen: &Seen) {
 
 /// Beside a narrow board the remarks get a panel. It is kept even while empty, so nothing jumps.
 fn make_room_for_panel(space: Rect, board_width: u16) -> (Rect, Option<Rect>) {
-    let spare = space.width.saturating_sub(board_width + 4).min(*PANEL_WIDTHS.end());
+    let spare = space.width.saturating_sub(board_width + 5).min(*PANEL_WIDTHS.end());
     if !PANEL_WIDTHS.contains(&spare) {
         return (space, None);
     }

@@ -62,12 +62,14 @@ impl<'a> Tiles<'a> {
         Tile { ink, ground, brackets: Some(brackets), ..bare }
     }
 
+    /// The cells that no number touches all have one risk, which the remarks give.
     fn with_odds(&self, pos: Pos) -> Option<Tile> {
         let field = self.seen.field();
         let at = field.size().cell(pos).filter(|&at| self.app.shows_odds && field[at] != cell::FLAG)?;
         let (text, ink, ground) = match (*self.seen.odds.as_ref()?.get(at)?)? {
             0.0 => (story::risk(0.0), theme::INK, theme::START),
             1.0 => (MINE.into(), theme::INK, theme::UNDECIDED),
+            _ if !self.seen.touches_a_number(at) => return None,
             risk => (story::risk(risk), theme::CHALK, theme::COVERED[shade(pos)]),
         };
         Some(Tile { text, ink, ground, brackets: None })

@@ -74,6 +74,7 @@ fn every_spelling_of_one_board_reads_the_same() {
         ",x,\n,,x",
         "\tx\t\n\t\tx",
         "1*2\n12*",
+        "0.0,1.0,0.0\n0.0,0.0,1.0",
         "[[0, 1, 0],\n [0, 0, 1]]",
         "3x2\n.*.\n..*\nlaid by Ann",
         "```\n.*.\n..*\n```",
@@ -99,7 +100,8 @@ fn an_id_that_tathams_mines_masked_is_unmasked() {
 #[test]
 fn a_broken_file_gets_the_cause_and_the_place() {
     let oversized = vec![b'.'; MAX_BYTES + 1];
-    let cases: [(&[u8], &str); 19] = [
+    let cases: [(&[u8], &str); 20] = [
+        (b"NaN,1,0,0\n0,0,1,0", "line 1: cell 1 is 'N'"),
         (b" \n", "it is empty"),
         (&oversized, "longer than 8 MiB"),
         (&oversized[..101], "1 to 100 columns"),

@@ -85,6 +85,9 @@ fn split<'a>(line: &'a Line) -> Result<Row<'a>, FormatError> {
     let mut cells = Vec::new();
     let is_delimiter = |c| matches!(c, ',' | ';' | '\t');
     for field in line.whole.split(is_delimiter) {
+        // Data frames write 0 and 1 as 0.0 and 1.0.
+        let is_number = |digit: &&str| digit.len() == 1 && field.len() < line.whole.len();
+        let field = field.trim().strip_suffix(".0").filter(is_number).unwrap_or(field);
         let before = cells.len();
         for c in field.chars().filter(|&c| !is_separator(c)) {
             if !is_cell(c) {

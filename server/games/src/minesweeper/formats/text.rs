@@ -61,7 +61,10 @@ pub(super) fn rows_among<'a, 'b>(
         let is_rule = line.text.len() > 2
             && marks.clone().all(|c| matches!(c, '`' | '=' | '~'))
             && marks.clone().next().is_some();
-        is_rule || (letters >= 2 && 4 * letters >= marks.count())
+        let words = line.text.split(is_separator).filter(|word| !word.is_empty());
+        let lone_cells = words.clone().filter(|word| word.len() == 1 && word.chars().all(&is_cell)).count();
+        let is_spaced_row = lone_cells >= 2 && 2 * lone_cells > words.count();
+        is_rule || (letters >= 2 && 4 * letters >= marks.count() && !is_spaced_row)
     };
     while let [first, rest @ ..] = lines
         && is_prose(first)
