@@ -21,6 +21,8 @@ pub(crate) enum BoardFileError {
     Start(Pos),
     #[error("cannot write {path}: {cause}")]
     Unwritable { path: PathBuf, cause: io::Error },
+    #[error("RAWVF is a replay, and can only be read; choose another ending")]
+    Replay,
     #[error("a board can be saved once its round is over, or by its layer")]
     Unfinished,
 }
@@ -68,6 +70,7 @@ fn is_inline(text: &str) -> bool {
 pub(crate) fn format_for(path: &Path, board: &BoardFile) -> Format {
     match path.extension().and_then(|ending| ending.to_str()).map(str::to_lowercase).as_deref() {
         Some("mbf" | "abf") => Format::Mbf,
+        Some("csv") => Format::Grid,
         Some("mine") => Format::Mine,
         _ if board.start.is_some() => Format::Tatham,
         _ => Format::Grid,
@@ -76,6 +79,9 @@ pub(crate) fn format_for(path: &Path, board: &BoardFile) -> Format {
 
 /// Never replaces a file.
 pub(crate) fn write_new(path: &Path, content: &[u8]) -> Result<(), BoardFileError> {
+    if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("rawvf")) {
+        return Err(BoardFileError::Replay);
+    }
     let written = File::create_new(path).and_then(|mut file| file.write_all(content));
     written.map_err(|cause| BoardFileError::Unwritable { path: path.into(), cause })
 }

@@ -2,12 +2,13 @@
 
 use std::ops::{Index, IndexMut};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Pos, Size};
 
 /// What a member sees of a board: one ASCII character a cell, indexed by cell number.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "Rows", into = "Rows")]
 pub struct Board {
     size: Size,
@@ -15,7 +16,7 @@ pub struct Board {
 }
 
 /// Changed cells side by side: the column and row of the first, then the characters.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Run(pub usize, pub usize, pub String);
 
 /// Why rows or a run do not make a board.
@@ -121,7 +122,7 @@ fn check_printable(cells: &[u8]) -> Result<(), BoardError> {
     cells.iter().all(|cell| (b' '..=b'~').contains(cell)).then_some(()).ok_or(BoardError::NotAscii)
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 struct Rows {
     width: usize,
     height: usize,

@@ -1,5 +1,6 @@
 //! What a client sends, and how a server reads it.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use serde_with::skip_serializing_none;
@@ -11,7 +12,7 @@ pub type RequestId = i64;
 
 /// A message with the id of the request that it is, or answers.
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Envelope<M> {
     /// The message itself.
     #[serde(flatten)]
@@ -22,7 +23,7 @@ pub struct Envelope<M> {
 
 /// A request to the server.
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[expect(missing_docs, reason = "each variant's sentence covers its fields")]
 pub enum ClientMessage {
@@ -48,12 +49,14 @@ pub enum ClientMessage {
     Remove { player: PlayerId },
     /// Gives a free seat to a bot. Only the host may.
     AddBot { strength: Strength },
+    /// Is answered with `ok`. A page cannot see WebSocket pings, and needs this to notice a dead server.
+    Ping,
     /// Leaves the room and gives up the seat.
     Leave,
 }
 
 /// Which game a room is for, and how it is played.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum GameSettings {
     /// Minesweeper, in any mode.

@@ -3,6 +3,7 @@
 use std::fmt::{self, Write};
 use std::str::FromStr;
 
+use schemars::JsonSchema;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 use sha2::{Digest, Sha256};
 use uuid::{Builder, Uuid, Version};
@@ -22,7 +23,10 @@ pub enum IdError {
 }
 
 /// The name of a room, and all that it takes to enter it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, SerializeDisplay, DeserializeFromStr)]
+#[derive(
+    Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, SerializeDisplay, DeserializeFromStr, JsonSchema,
+)]
+#[schemars(with = "String")]
 pub struct RoomCode([u8; 8]);
 
 impl RoomCode {
@@ -59,7 +63,8 @@ impl fmt::Debug for RoomCode {
 }
 
 /// A player's secret. `Debug` hides it, so that it cannot slip into a log.
-#[derive(Clone, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
+#[derive(Clone, PartialEq, Eq, SerializeDisplay, DeserializeFromStr, JsonSchema)]
+#[schemars(with = "String")]
 pub struct Token(Uuid);
 
 impl Token {
@@ -97,7 +102,10 @@ impl fmt::Debug for Token {
 }
 
 /// The public name of a player.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, SerializeDisplay, DeserializeFromStr)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, SerializeDisplay, DeserializeFromStr, JsonSchema,
+)]
+#[schemars(with = "String")]
 pub struct PlayerId(Uuid);
 
 impl PlayerId {

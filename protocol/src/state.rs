@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
@@ -11,7 +12,7 @@ use crate::{PlayerId, minesweeper};
 pub type Millis = u64;
 
 /// Everything that a member knows of a room besides its boards. On the wire it is one flat object.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct State {
     /// What this member sees of the game.
     #[serde(flatten)]
@@ -25,7 +26,7 @@ pub struct State {
 
 /// Who is in a room.
 #[skip_serializing_none]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct RoomState {
     /// Everyone who holds a seat, and every watcher who is connected.
     pub members: BTreeMap<PlayerId, Member>,
@@ -37,7 +38,7 @@ pub struct RoomState {
 
 /// One person, or bot, in a room.
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Member {
     /// What they call themselves. Names need not differ.
     pub name: String,
@@ -52,7 +53,7 @@ pub struct Member {
 }
 
 /// How well a bot plays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Strength {
     /// Like a beginner.
@@ -67,7 +68,7 @@ pub enum Strength {
 }
 
 /// When the round can be won against an absent player.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Claim {
     /// The absent player.
     pub against: PlayerId,
@@ -77,7 +78,7 @@ pub struct Claim {
 
 /// What one member sees of the game.
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct GameState {
     /// The game's `kind`, and what only that kind has.
     #[serde(flatten)]
@@ -97,7 +98,7 @@ pub struct GameState {
 }
 
 /// The state that belongs to one kind of game.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Details {
     /// Minesweeper, in any mode.
@@ -108,7 +109,7 @@ pub enum Details {
 }
 
 /// The stages of a round.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Phase {
     /// The board is being made.
@@ -125,7 +126,7 @@ pub enum Phase {
 }
 
 /// A member's part in a round.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
     /// Hides the mines.
@@ -141,7 +142,7 @@ pub enum Role {
 
 /// A round's clock, as readings of the server's.
 #[skip_serializing_none]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Clock {
     /// When it started.
     pub started_ms: Millis,
@@ -158,7 +159,7 @@ impl Clock {
 
 /// How a round ended.
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct RoundResult {
     /// What ended it.
     pub outcome: Outcome,
@@ -169,7 +170,7 @@ pub struct RoundResult {
 }
 
 /// The ways in which a round ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
     /// The board was solved.

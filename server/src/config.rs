@@ -57,8 +57,8 @@ limits! {
     messages_per_second = 100, at least 1;
     /// Messages that one connection may send at once
     message_burst = 400, at least 1;
-    /// Open connections from one address
-    connections_per_address = 256, at least 1;
+    /// Open connections from one address; a browser opens up to seven while it loads
+    connections_per_address = 512, at least 1;
     /// New rooms from one address
     rooms_per_minute = 120, at least 1;
     /// Wrong room codes from one address

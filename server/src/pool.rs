@@ -3,15 +3,22 @@
 use std::panic::resume_unwind;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use sapper_games::Budget;
-use tokio::sync::Semaphore;
+use tokio::sync::{AcquireError, OwnedSemaphorePermit, Semaphore};
+use tokio::time::{Instant, timeout_at};
 
-/// Work is first tried with a small budget, and only what outgrows that waits for a slow lane. So
-/// a layout built to be hard keeps nobody's ordinary verdict waiting.
+/// The budgets that work is tried with in turn.
+const BUDGETS: [u64; 3] = [Budget::QUICK, Budget::FULL / 4, Budget::FULL];
+
+/// Work that has not got a slower lane this long after it began makes do with what it has.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// Each budget has lanes of its own, and only work that outgrows one goes on to the next. So a
+/// layout built to be hard keeps nobody's ordinary verdict waiting.
 pub(crate) struct Pool {
-    quick: Arc<Semaphore>,
-    slow: Arc<Semaphore>,
+    lanes: [Arc<Semaphore>; BUDGETS.len()],
 }
 
 struct CancelOnDrop(Arc<AtomicBool>);
@@ -25,8 +32,7 @@ impl Drop for CancelOnDrop {
 impl Pool {
     pub(crate) fn new() -> Self {
         let half_the_cores = std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(2));
-        let lanes = || Arc::new(Semaphore::new(half_the_cores));
-        Self { quick: lanes(), slow: lanes() }
+        Self { lanes: BUDGETS.map(|_| Arc::new(Semaphore::new(half_the_cores))) }
     }
 
     /// Dropping the future cancels the work. A panic in it is the caller's.
@@ -34,9 +40,9 @@ impl Pool {
         &self,
         work: impl Fn(&mut Budget) -> T + Send + Sync + 'static,
     ) -> T {
-        let (work, cancel) = (Arc::new(work), CancelOnDrop(Arc::default()));
-        let attempt = async |lanes: &Arc<Semaphore>, units| {
-            let (lane, work) = (lanes.clone().acquire_owned().await, work.clone());
+        let (work, cancel, began) = (Arc::new(work), CancelOnDrop(Arc::default()), Instant::now());
+        let attempt = async |lane: Result<OwnedSemaphorePermit, AcquireError>, units| {
+            let work = work.clone();
             let mut budget = Budget::new(units).cancelled_by(cancel.0.clone());
             let thread = tokio::task::spawn_blocking(move || {
                 let _held_until_done = lane;
@@ -49,9 +55,13 @@ impl Pool {
                 Err(Err(_)) => std::future::pending().await,
             }
         };
-        match attempt(&self.quick, Budget::QUICK).await {
-            (result, false) => result,
-            (_, true) => attempt(&self.slow, Budget::FULL).await.0,
+        let (mut result, mut was_short) =
+            attempt(self.lanes[0].clone().acquire_owned().await, BUDGETS[0]).await;
+        for (lanes, units) in self.lanes.iter().zip(BUDGETS).skip(1) {
+            if was_short && let Ok(lane) = timeout_at(began + PATIENCE, lanes.clone().acquire_owned()).await {
+                (result, was_short) = attempt(lane, units).await;
+            }
         }
+        result
     }
 }

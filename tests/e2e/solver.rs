@@ -55,25 +55,42 @@ async fn a_no_guess_board_is_cleared_by_following_the_odds() {
 }
 
 #[tokio::test]
-async fn a_search_that_must_fail_says_so_and_holds_up_no_other_room() {
+async fn a_no_guess_board_that_cannot_exist_is_refused_and_none_is_dealt() {
     let server = ServerProcess::start(&[]).await;
     let mut ann = server
         .player("ann")
         .await
         .create(json!({"width": 4, "height": 2, "mines": 1, "no_guess": true}))
         .await;
-    let mut bob = server.player("bob").await.create(json!({"mode": "duel"})).await;
-    let other_room = async {
-        bob.act("fill").await;
-        bob.until(|bob| bob.details().verdict.is_some()).await;
+    assert_eq!(
+        (ann.refusal(open(0, 0)).await, ann.field().as_str()),
+        (Some(ErrorCode::BadSettings), "####/####")
+    );
+}
+
+#[tokio::test]
+async fn an_exponential_layout_is_too_hard_to_judge_and_holds_up_no_other_room() {
+    // Repeated, this tile leaves a frontier that is wide in both directions.
+    let tile = [".**", "..*", "...", "...", ".**", "**."];
+    let cell = |x: usize, y: usize| {
+        if (3..57).contains(&x) && (3..57).contains(&y) { &tile[y % 6][x % 3..][..1] } else { "." }
     };
-    let hopeless = ann.refusal(open(0, 0));
-    let mut hopeless = std::pin::pin!(hopeless);
-    tokio::select! {
-        biased;
-        _ = &mut hopeless => panic!("the other room's verdict came only afterwards"),
-        () = other_room => assert_eq!(hopeless.await, Some(ErrorCode::BadSettings)),
-    }
+    let rows: Vec<String> = (0..60).map(|y| (0..60).map(|x| cell(x, y)).collect()).collect();
+    let server = ServerProcess::start(&[]).await;
+    let mut bob = server.player("bob").await.create(json!({"mode": "duel"})).await;
+    let mut ann =
+        server.player("ann").await.create(json!({"mode": "duel", "layout": rows, "start": [0, 0]})).await;
+    bob.act("fill").await;
+    bob.until(|bob| bob.details().verdict.is_some()).await;
+    ann.must(json!({"type": "ping"})).await;
+    assert_eq!(ann.details().verdict, None, "the other room's verdict came only afterwards");
+
+    let verdict = ann.until(|ann| ann.details().verdict.is_some()).await.details().verdict.clone().unwrap();
+    assert!(verdict.too_hard && !verdict.fair);
+    assert_eq!(
+        ann.refusal(json!({"type": "act", "action": {"type": "seal"}})).await,
+        Some(ErrorCode::UnfairLayout)
+    );
 }
 
 #[tokio::test(start_paused = true)]
@@ -141,4 +158,21 @@ async fn plain_mode_shows_hints_odds_and_the_review_before_it_reads_on() {
     ] {
         assert!(output.contains(expected), "{expected:?} is not in:\n{output}");
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_bot_that_finds_no_fair_layout_says_so_and_frees_its_seat() {
+    let (server, _folder) = embedded(Config::default());
+    // Every safe cell of 2 by 2 touches the mine, so no layout is fair.
+    let mut ann =
+        server.player("ann").await.create(json!({"mode": "duel", "width": 2, "height": 2, "mines": 1})).await;
+    let mut bob = server.player("bob").await.join(&ann.code()).await;
+    ann.must(json!({"type": "leave"})).await;
+    bob.must(json!({"type": "add_bot", "strength": "easy"})).await;
+    bob.until(|bob| bob.room().members.len() == 1).await;
+    assert!(
+        bob.heard.iter().any(
+            |message| matches!(message, ServerMessage::Chat { text, .. } if text.contains("no fair way"))
+        )
+    );
 }

@@ -55,7 +55,7 @@ async fn bad_input_gets_one_line() {
         ("analyze /dev/zero", "longer than 8 MiB"),
         ("analyze 4x2:u10 --start d1", "not a safe cell"),
         ("generate --width 8 --height 8 --mines 56", "up to 55 mines"),
-        ("generate --width 4 --height 2 --mines 1 --no-guess --count 9 --seed 1", "found no 4x2 board"),
+        ("generate --width 5 --height 2 --mines 1 --no-guess --count 9 --seed 1", "found no 5x2 board"),
     ] {
         let complaint = Home::new().complaint(arguments).await;
         assert!(complaint.contains(cause), "{arguments}: {complaint}");

@@ -81,16 +81,16 @@ impl Host {
     }
 
     fn serve(&self, store: Sqlite, listener: TcpListener) {
-        let config = Config {
-            public_url: self.public_url.as_ref().and_then(|url| url.parse().ok()),
-            ..Config::default()
-        };
+        // A browser on this machine is to hand out the same link as the terminal.
+        let public_url =
+            self.public_url.clone().unwrap_or_else(|| format!("http://{}", reachable_address(self.listen)));
+        let config = Config { public_url: public_url.parse().ok(), ..Config::default() };
         self.server.get_or_init(|| Server::start(store, config)).serve(listener, None);
     }
 }
 
 /// The address under which others reach a port. It is read from the interfaces; nothing is sent.
-pub(super) fn reachable_address(listen: SocketAddr) -> SocketAddr {
+fn reachable_address(listen: SocketAddr) -> SocketAddr {
     if !listen.ip().is_unspecified() {
         return listen;
     }

@@ -46,10 +46,7 @@ impl Venue {
     pub(super) fn public_address(&self, announced: Option<&str>) -> Option<ServerUrl> {
         announced.and_then(|url| url.parse().ok()).or_else(|| match &self.place {
             Place::Remote { server, .. } => Some(server.clone()),
-            Place::Hosted { listen, .. } => {
-                format!("http://{}", hosting::reachable_address(*listen)).parse().ok()
-            }
-            Place::Alone { .. } => None,
+            Place::Hosted { .. } | Place::Alone { .. } => None,
         })
     }
 

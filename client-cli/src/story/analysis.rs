@@ -3,7 +3,7 @@
 use sapper_protocol::minesweeper::{Hint, Reasoning, Repair, Review, Stats, Steps, Verdict};
 use sapper_protocol::{Millis, Pos};
 
-use super::count;
+use super::{count, duration};
 
 /// The meter's words, each with the least difficulty for ten mines that earns it.
 const GRADES: [(u32, &str); 5] =
@@ -57,6 +57,7 @@ pub(super) fn repair(Repair { lifted, laid, moved_start }: &Repair) -> String {
 pub(crate) fn hint(hint: &Hint) -> String {
     match hint.reasoning {
         Some(_) => format!("{} is safe: {}.", hint.cell, proof(hint)),
+        None if hint.risk_permille == 1000 => "Only mines are left.".into(),
         None => {
             format!("No cell is sure. The least risk is {}, at {}.", percent(hint.risk_permille), hint.cell)
         }
@@ -96,7 +97,8 @@ pub(super) fn stats(Stats { bv3, bv3_solved, clicks }: Stats, time_ms: Millis, i
         bv3_solved.saturating_mul(100).checked_div(clicks).map(|share| format!(", {share}% efficiency"));
     let hints = if is_hinted { ", with hints" } else { "" };
     format!(
-        "3BV {solved}{}, {}{}{hints}.",
+        "{}, 3BV {solved}{}, {}{}{hints}.",
+        duration(time_ms),
         speed.unwrap_or_default(),
         count(clicks, "click"),
         efficiency.unwrap_or_default()
@@ -116,7 +118,7 @@ fn proof(hint: &Hint) -> String {
     let clues = cells(&hint.clues);
     match (hint.reasoning, hint.clues.len()) {
         (Some(Reasoning::Count), 0) => "no mines are left".into(),
-        (Some(Reasoning::Count), _) => format!("all the mines left are needed around {clues}"),
+        (Some(Reasoning::Count), _) => format!("a mine there cannot fit both the mine count and {clues}"),
         (_, 1) => format!("the number at {clues} has no mine left"),
         (Some(Reasoning::Single), _) => format!("counting around {clues} accounts for the mines"),
         (Some(Reasoning::Pair), _) => format!("comparing {clues} puts the mines elsewhere"),

@@ -13,6 +13,9 @@ use super::{FormatName, generators, progress, text_of};
 use crate::args::DealArgs;
 use crate::error::Error;
 
+/// On a narrow board, some starts allow no fair layout.
+const STARTS_TRIED: usize = 30;
+
 /// Boards are printed as they come, about this many cells at a time.
 const CELLS_AT_ONCE: usize = 200_000;
 
@@ -46,12 +49,20 @@ pub(super) fn run(args: Args, out: &mut impl Write) -> Result<(), Error> {
     }
     let generator = generators(args.seed);
     let deal = |index| -> Result<BoardFile, DealError> {
-        let rng = &mut generator(index);
-        let deal = Deal { size, mines, first: rng.random_range(..size.area()), first_click };
-        let layout =
-            if args.no_guess { deal.no_guess(rng, &mut Budget::new(Budget::FULL))? } else { deal.any(rng) };
-        Ok(BoardFile { layout, start: Some(deal.first) })
+        let (rng, budget) = (&mut generator(index), &mut Budget::new(Budget::FULL));
+        let mut from_a_random_start = || {
+            let deal = Deal { size, mines, first: rng.random_range(..size.area()), first_click };
+            let layout = if args.no_guess { deal.no_guess(rng, budget)? } else { deal.any(rng) };
+            Ok(BoardFile { layout, start: Some(deal.first) })
+        };
+        (1..STARTS_TRIED).fold(from_a_random_start(), |board, _| board.or_else(|_| from_a_random_start()))
     };
+    if args.no_guess && !args.json && !matches!(format, Format::Tatham | Format::TathamMasked) {
+        writeln!(
+            std::io::stderr(),
+            "sapper: this format drops the start, from which alone a board needs no guess"
+        )?;
+    }
     let (bar, at_once) = (progress(args.count, "boards"), CELLS_AT_ONCE / size.area());
     for first in (0..args.count).step_by(at_once) {
         let indices = first..args.count.min(first.saturating_add(at_once as u64));

@@ -1,7 +1,8 @@
 //! Lays out a game's screen: who and how long above the board, what to do below it.
 
 use ratatui::Frame;
-use ratatui::layout::{Constraint, Flex, Layout, Rect};
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Flex, Layout, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Wrap};
@@ -25,12 +26,14 @@ pub(super) fn draw(frame: &mut Frame, app: &mut App, seen: &Seen) {
     // The messages take whatever a tall window has to spare, and give way in a low one.
     let message_lines =
         if whole.height >= 30 { MESSAGE_LINES + 3 } else { MESSAGE_LINES.min(whole.height / 5) };
-    let rows = [1, 1].map(Constraint::Length).into_iter().chain([Constraint::Fill(1)]);
-    let [title, company, board, messages, keys] =
-        Layout::vertical(rows.chain([message_lines, 1].map(Constraint::Length))).areas(whole);
+    let has_company = seen.server.is_some() || seen.details().mode != Mode::Solo;
+    let (company_lines, message_lines) =
+        if has_company { (1, message_lines) } else { (0, message_lines + 1) };
+    let rows = [Length(1), Length(company_lines), Fill(1), Length(message_lines), Length(1)];
+    let [title, company, board, messages, keys] = Layout::vertical(rows).areas(whole);
 
     ends(frame, title, title_line(seen), gauges(seen));
-    if seen.server.is_some() || seen.details().mode != Mode::Solo {
+    if has_company {
         let score = story::score(seen).map(|score| format!("{score} ")).unwrap_or_default();
         ends(
             frame,
@@ -69,19 +72,15 @@ fn make_room_for_panel(space: Rect, board_width: u16) -> (Rect, Option<Rect>) {
     if !PANEL_WIDTHS.contains(&spare) {
         return (space, None);
     }
-    let [board, panel] = Layout::horizontal([board_width, spare].map(Constraint::Length))
-        .spacing(3)
-        .flex(Flex::Center)
-        .areas(space);
+    let [board, panel] =
+        Layout::horizontal([board_width, spare].map(Length)).spacing(3).flex(Flex::Center).areas(space);
     (board, Some(panel))
 }
 
 /// The right end wins where the two meet.
 fn ends(frame: &mut Frame, area: Rect, left: Line, right: Line) {
     let [left_area, right_area] =
-        Layout::horizontal([Constraint::Fill(1), Constraint::Length(right.width() as u16)])
-            .spacing(1)
-            .areas(area);
+        Layout::horizontal([Fill(1), Length(right.width() as u16)]).spacing(1).areas(area);
     frame.render_widget(left, left_area);
     frame.render_widget(right, right_area);
 }

@@ -1,5 +1,6 @@
 //! What the solver says about a layout, a position and a finished round.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
@@ -7,7 +8,7 @@ use crate::Pos;
 
 /// Whether a layout can be cleared from its start without a guess.
 #[skip_serializing_none]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Verdict {
     /// It is proven that it can.
     pub fair: bool,
@@ -23,7 +24,7 @@ pub struct Verdict {
 }
 
 /// The kinds of reasoning, from the simplest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Reasoning {
     /// One number has all its mines, or needs all its hidden neighbours.
@@ -40,7 +41,7 @@ pub enum Reasoning {
 }
 
 /// How often each kind of [`Reasoning`] is used by someone who always takes the simplest.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[expect(missing_docs, reason = "the fields are the kinds of reasoning")]
 pub struct Steps {
     pub single: u32,
@@ -57,7 +58,7 @@ impl Steps {
 }
 
 /// What the last repair of a draft changed.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Repair {
     /// Where mines were taken from.
     pub lifted: Vec<Pos>,
@@ -69,7 +70,7 @@ pub struct Repair {
 
 /// The cell that is best opened next.
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Hint {
     /// The cell.
     pub cell: Pos,
@@ -83,7 +84,7 @@ pub struct Hint {
 
 /// How things stood just before a round was lost.
 #[skip_serializing_none]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Review {
     /// What a hint would have said: a safe cell makes the loss a mistake, a risk a forced guess.
     /// Absent where the position was too hard to judge.
@@ -93,7 +94,7 @@ pub struct Review {
 }
 
 /// The measures of a finished sweep.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Stats {
     /// The fewest clicks that clear the board without chords.
     pub bv3: usize,

@@ -1,5 +1,6 @@
 //! What the creator of a room asks for.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
@@ -7,7 +8,7 @@ use crate::{Millis, Pos, Size};
 
 /// The settings of a Minesweeper room. Whatever is left out takes the mode's default.
 #[skip_serializing_none]
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Settings {
     /// Who plays, and how. Solo by default.
@@ -43,7 +44,7 @@ pub struct Settings {
 }
 
 /// The ways to play Minesweeper.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Mode {
     /// One sweeper and a dealt board.
@@ -56,7 +57,7 @@ pub enum Mode {
 }
 
 /// The three classic boards.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Level {
     /// 9×9 with 10 mines.
@@ -79,7 +80,7 @@ impl Level {
 }
 
 /// What the first move on a dealt board is promised.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum FirstClick {
     /// It is a zero.

@@ -1,5 +1,6 @@
 //! What a member sees of a Minesweeper round, besides the boards.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
@@ -8,7 +9,7 @@ use crate::{Millis, PlayerId, Pos};
 
 /// The keys that Minesweeper adds to a view's state.
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct State {
     /// Who plays, and how.
     pub mode: Mode,
@@ -53,7 +54,7 @@ pub struct State {
 
 /// The settings that change how a round is played.
 #[skip_serializing_none]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Rules {
     /// A zero opens its neighbours.
     pub cascade: bool,
@@ -72,7 +73,7 @@ pub struct Rules {
 }
 
 /// How one player did as the sweeper of a duel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Sweep {
     /// The sweeper.
     pub player: PlayerId,

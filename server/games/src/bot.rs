@@ -14,15 +14,20 @@ pub struct Bot {
     pub strength: Strength,
 }
 
-/// A bot's next move.
+/// What a bot does next.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Decision {
-    /// How long a person would take over it.
-    pub pause_ms: Millis,
-    /// Where they would point meanwhile.
-    pub cursor: Option<Pos>,
-    /// The move.
-    pub action: Action,
+pub enum Decision {
+    /// It makes a move.
+    Move {
+        /// How long a person would take over it.
+        pause_ms: Millis,
+        /// Where they would point meanwhile.
+        cursor: Option<Pos>,
+        /// The move.
+        action: Action,
+    },
+    /// It says this and leaves its seat, so that nobody waits for it in vain.
+    GiveUp(&'static str),
 }
 
 impl Bot {

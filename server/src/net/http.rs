@@ -3,20 +3,19 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::extract::{Path, Request, State, WebSocketUpgrade};
+use axum::extract::{Request, State, WebSocketUpgrade};
 use axum::http::header::CONNECTION;
 use axum::http::{HeaderMap, StatusCode};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Router};
-use sapper_protocol::RoomCode;
 use tokio::time::timeout;
 
 use super::gate::Busy;
 use super::headers::{client_address, is_origin_allowed};
 use super::listener::Peer;
-use super::{Site, session};
+use super::{Site, pages, session};
 
 /// Requests are small. The library's default would cost 128 KiB a connection.
 const READ_BUFFER_BYTES: usize = 1024;
@@ -24,9 +23,7 @@ const HEALTH_PATIENCE: Duration = Duration::from_secs(3);
 
 pub(crate) fn routes(site: Arc<Site>) -> Router {
     Router::new()
-        .route("/", get(home))
-        .route("/r/{code}", get(invite))
-        .route("/r/{code}/", get(invite))
+        .merge(pages::routes())
         .route("/ws", get(upgrade))
         .route("/healthz", get(health))
         .layer(middleware::from_fn(turn_away_if_busy))
@@ -47,21 +44,6 @@ impl IntoResponse for Busy {
             Self::Address(_) => StatusCode::TOO_MANY_REQUESTS,
         };
         (status, [(CONNECTION, "close")], format!("{self}\n")).into_response()
-    }
-}
-
-async fn home() -> &'static str {
-    "This is a Sapper server. To lay mines for a friend, run:\n\n    sapper new --server THIS-ADDRESS\n"
-}
-
-/// Says nothing of whether the room exists, so codes cannot be tried here.
-async fn invite(Path(code): Path<String>) -> (StatusCode, String) {
-    match code.parse::<RoomCode>() {
-        Ok(code) => {
-            let invitation = format!("You are invited to Minesweeper in room {code}. To play, run:");
-            (StatusCode::OK, format!("{invitation}\n\n    sapper join THIS-LINK\n"))
-        }
-        Err(error) => (StatusCode::NOT_FOUND, format!("This link is incomplete: {error}.\n")),
     }
 }
 

@@ -5,6 +5,7 @@ mod gate;
 mod headers;
 mod http;
 mod listener;
+mod pages;
 mod session;
 mod socket;
 mod tls;

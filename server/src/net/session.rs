@@ -121,6 +121,7 @@ impl Session<'_> {
                 let reply = self.join(&room, watch, visitor).await;
                 return self.reply(id, reply).await;
             }
+            Ok(ClientMessage::Ping) => return self.reply(id, Ok(None)).await,
             Ok(ClientMessage::Hello { .. }) => Err(ErrorCode::BadMessage.because("hello comes only once")),
             Ok(ClientMessage::Act { action }) => Ok(Request::Act(action)),
             Ok(ClientMessage::Cursor { x, y }) => Ok(Request::Cursor(Pos::new(x, y))),

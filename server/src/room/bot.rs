@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
-use sapper_games::Bot;
+use sapper_games::{Bot, Decision};
 use sapper_protocol::{Replica, ServerMessage};
 use tokio::time::sleep;
 
@@ -28,21 +28,32 @@ impl Seat {
             let view = self.replica.as_ref()?.view().clone();
             let seq = view.seq;
             let thought = services.pool.run(move |budget| bot.decide(&view, &mut rand::rng(), budget));
-            if let Some(decision) = self.keep_up_during(thought).await? {
-                if let Some(pos) = decision.cursor {
-                    self.presence.ask(Request::Cursor(pos));
-                    self.await_reply().await?;
+            match self.keep_up_during(thought).await? {
+                Some(Decision::Move { pause_ms, cursor, action }) => {
+                    if let Some(pos) = cursor {
+                        self.ask(Request::Cursor(pos)).await?;
+                    }
+                    self.keep_up_during(sleep(Duration::from_millis(pause_ms))).await?;
+                    // A move that the game has overtaken is refused, and the next thought starts afresh.
+                    self.ask(Request::Act(action)).await?;
                 }
-                self.keep_up_during(sleep(Duration::from_millis(decision.pause_ms))).await?;
-                // A move that the game has overtaken is refused, and the next thought starts afresh.
-                self.presence.ask(Request::Act(decision.action));
-                self.await_reply().await?;
-                continue;
-            }
-            while self.replica.as_ref()?.view().seq == seq {
-                self.read().await?;
+                Some(Decision::GiveUp(why)) => {
+                    self.ask(Request::Chat(why.into())).await?;
+                    self.ask(Request::Leave).await?;
+                    return None;
+                }
+                None => {
+                    while self.replica.as_ref()?.view().seq == seq {
+                        self.read().await?;
+                    }
+                }
             }
         }
+    }
+
+    async fn ask(&mut self, request: Request) -> Option<()> {
+        self.presence.ask(request);
+        self.await_reply().await
     }
 
     async fn keep_up_during<T>(&mut self, work: impl Future<Output = T>) -> Option<T> {

@@ -121,8 +121,9 @@ impl Draft {
     pub(super) fn sealing(&self, is_fair: bool) -> Result<Task, Refusal> {
         match &self.notes.verdict {
             _ if !is_fair => self.check_complete().map(|()| Task::Salt),
-            Some(verdict) => insist_on_fair(verdict).map(|()| Task::Salt),
-            None => self.setup().map(Task::SaltIfFair),
+            Some(verdict) if !verdict.too_hard => insist_on_fair(verdict).map(|()| Task::Salt),
+            // A busy server may have given up early.
+            _ => self.setup().map(Task::SaltIfFair),
         }
     }
 

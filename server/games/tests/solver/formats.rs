@@ -74,6 +74,9 @@ fn every_spelling_of_one_board_reads_the_same() {
         ",x,\n,,x",
         "\tx\t\n\t\tx",
         "1*2\n12*",
+        "Room 1\n---\n.*.\n..*\n---",
+        "3x2x2\n.*.\n..*",
+        "3x2: my board\nhttps://boards.example/\n.*.\n..*",
         "0.0,1.0,0.0\n0.0,0.0,1.0",
         "[[0, 1, 0],\n [0, 0, 1]]",
         "3x2\n.*.\n..*\nlaid by Ann",
@@ -100,7 +103,10 @@ fn an_id_that_tathams_mines_masked_is_unmasked() {
 #[test]
 fn a_broken_file_gets_the_cause_and_the_place() {
     let oversized = vec![b'.'; MAX_BYTES + 1];
-    let cases: [(&[u8], &str); 20] = [
+    let cases: [(&[u8], &str); 23] = [
+        (b". . * .\n. B . B", "line 2: cell 2 is 'B'"),
+        (b"..*.....\n..xx.ss.", "line 2: cell 6 is 's'"),
+        (b".*\n..\n\n*.\n..", "line 4: this looks like a second board"),
         (b"NaN,1,0,0\n0,0,1,0", "line 1: cell 1 is 'N'"),
         (b" \n", "it is empty"),
         (&oversized, "longer than 8 MiB"),
@@ -132,4 +138,9 @@ fn a_broken_file_gets_the_cause_and_the_place() {
 fn a_positions_flags_are_not_trusted() {
     let puzzle = read_position(b"4x1x2\n1F?h").unwrap();
     assert_eq!((puzzle.field().rows(), puzzle.mines()), (vec!["1###".to_owned()], 2));
+}
+
+#[test]
+fn spaced_hex_of_only_zeros_and_ones_is_no_row_of_cells() {
+    assert_eq!(rows(b"01 01 00 00").as_deref(), Ok("."));
 }

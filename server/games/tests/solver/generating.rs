@@ -53,6 +53,8 @@ fn no_guess_boards_are_fair_from_any_first_cell_at_any_density() {
         (9, 9, 40),
         (9, 9, 72),
         (100, 100, 2000),
+        (100, 100, 4000),
+        (50, 50, 1500),
         (1, 30, 6),
         (3, 3, 0),
     ] {

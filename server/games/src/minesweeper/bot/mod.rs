@@ -47,13 +47,16 @@ pub(crate) fn decide(
     budget: &mut Budget,
 ) -> Option<Decision> {
     let (style, field) = (Style::of(strength), view.boards.get(FIELD)?);
-    let after = |pause_ms, action| Some(Decision { pause_ms, cursor: None, action });
+    let after = |pause_ms, action| Some(Decision::Move { pause_ms, cursor: None, action });
     match (view.state.game.phase, view.state.game.role) {
         (Phase::Laying, Role::Layer) if state.start.is_some() && state.verdict.is_none() => None,
-        (Phase::Laying, Role::Layer)
-            if state.verdict.as_ref().is_some_and(|it| it.fair || !state.rules.fair) =>
-        {
-            after(style.pace_ms, Action::Seal)
+        (Phase::Laying, Role::Layer) if state.verdict.is_some() => {
+            let can_seal = !state.rules.fair || state.verdict.as_ref().is_some_and(|verdict| verdict.fair);
+            if can_seal {
+                after(style.pace_ms, Action::Seal)
+            } else {
+                Some(Decision::GiveUp("I found no fair way to lay this board."))
+            }
         }
         (Phase::Laying, Role::Layer) => {
             let wanted = (style.deviousness * state.mines as u32).div_ceil(10);
@@ -102,7 +105,7 @@ fn sweep(
         _ => 4.0,
     };
     let pause_ms = (style.pace_ms as f64 * beats * rng.random_range(0.7..1.3)) as Millis;
-    Some(Decision { pause_ms, cursor: Some(at), action: Action::Open { x, y } })
+    Some(Decision::Move { pause_ms, cursor: Some(at), action: Action::Open { x, y } })
 }
 
 /// Judges a cell by the most alarming number beside it, as people do.

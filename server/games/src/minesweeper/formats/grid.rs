@@ -24,9 +24,10 @@ fn is_cell(c: char) -> bool {
 pub(super) fn read(lines: &[Line]) -> Result<Layout, FormatError> {
     let lines = rows_among(lines, is_cell);
     let whole = read_rows(lines);
-    // `8x8` is a title, but `1x1` may be a row.
-    let Some((first, [width, height])) =
-        lines.first().and_then(|first| Some((first, dimensions(first.text)?)))
+    // `8x8` and `8x8x10` are titles, but `1x1` may be a row.
+    let size_in =
+        |text| dimensions(text).or_else(|| dimensions(text).map(|[width, height, _]| [width, height]));
+    let Some((first, [width, height])) = lines.first().and_then(|first| Some((first, size_in(first.text)?)))
     else {
         return whole;
     };
@@ -39,8 +40,34 @@ pub(super) fn read(lines: &[Line]) -> Result<Layout, FormatError> {
     }
 }
 
+/// Dashes or underscores above or below a board that writes its safe cells otherwise are a frame.
+fn drop_frame(rows: &mut Vec<Row>) {
+    let is_rule = |row: &Row| row.cells.iter().all(|c| "-_".contains(*c));
+    let inner = || rows.iter().filter(|row| !is_rule(row)).flat_map(|row| &row.cells);
+    if inner().any(|&c| SAFE.contains(c)) && !inner().any(|c| "-_".contains(*c)) {
+        rows.pop_if(|row| is_rule(row));
+        rows.drain(..usize::from(rows.first().is_some_and(is_rule)));
+    }
+}
+
+/// Blank lines mean nothing, unless they part blocks that are alike and each tall enough for a board.
+fn check_alone(rows: &[Row]) -> Result<(), FormatError> {
+    let blocks: Vec<&[Row]> =
+        rows.chunk_by(|above, below| above.line.number + 1 == below.line.number).collect();
+    let is_board = |first: &[Row]| first.len() > 1.max(first[0].cells.len() / 2);
+    match blocks[..] {
+        [first, second, ..] if is_board(first) && blocks.iter().all(|block| block.len() == first.len()) => {
+            let cause = "this looks like a second board; give one at a time, without a blank line in it";
+            Err(FormatError::new(cause).at(second[0].line))
+        }
+        _ => Ok(()),
+    }
+}
+
 fn read_rows(lines: &[Line]) -> Result<Layout, FormatError> {
     let mut rows = lines.iter().map(split).collect::<Result<Vec<_>, _>>()?;
+    drop_frame(&mut rows);
+    check_alone(&rows)?;
     // A spreadsheet pads a board that names its safe cells; in one that does not, blanks are they.
     let has_gap = rows.iter().any(|row| trimmed(&row.cells).contains(&BLANK));
     let names_safe_cells = rows.iter().flat_map(|row| &row.cells).any(|&c| SAFE.contains(c));

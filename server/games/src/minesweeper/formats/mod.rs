@@ -116,7 +116,8 @@ fn read_text(lines: &[Line]) -> Result<BoardFile, FormatError> {
         return read_rawvf(lines, board).map(startless);
     }
     let read_id = |line: &Line| {
-        let board = tatham::read(line.text).or_else(|| Some(query::read(line.text)?.map(startless)))?;
+        let board = tatham::read(line.text)
+            .or_else(|| Some(query::read(line.text, lines.len() == 1)?.map(startless)))?;
         Some((line.number, board.map_err(|error| error.at(line))))
     };
     let mut ids = lines.iter().filter_map(read_id);
@@ -127,6 +128,9 @@ fn read_text(lines: &[Line]) -> Result<BoardFile, FormatError> {
         }
         _ if mine::is_present(lines) => mine::read_layout(lines).map(startless),
         _ => match (mbf::read_hex(lines), grid::read(lines)) {
+            (Some(Ok(layout)), Ok(_)) if lines.len() == 1 && lines[0].text.contains(' ') => {
+                Ok(startless(layout))
+            }
             (Some(Ok(_)), Ok(_)) if lines.len() == 1 => Err(FormatError::new(
                 "this could be MBF in hex or one row of cells; write a row with * and .",
             )),

@@ -9,8 +9,8 @@ use crate::minesweeper::Layout;
 
 const LEVELS: [(&str, Level); 3] = [("1", Level::Beginner), ("2", Level::Intermediate), ("3", Level::Expert)];
 
-/// `None` unless the line is a link or such a query.
-pub(super) fn read(line: &str) -> Option<Result<Layout, FormatError>> {
+/// `None` unless the line holds such a query, or is a link with no other line beside it.
+pub(super) fn read(line: &str, is_alone: bool) -> Option<Result<Layout, FormatError>> {
     let line = line.to_ascii_lowercase().replace("&amp;", "&");
     let value =
         |key| line.split(|c| "?&#<>".contains(c) || is_separator(c)).find_map(|pair| pair.strip_prefix(key));
@@ -18,7 +18,7 @@ pub(super) fn read(line: &str) -> Option<Result<Layout, FormatError>> {
         (Some(board), Some(mines)) => Some(read_size(board).and_then(|size| {
             digits(mines, 32, size.area().div_ceil(5)).map(|digits| unpack(size, &digits, 5))
         })),
-        (None, None) if !line.starts_with("http") => None,
+        (None, None) if !(is_alone && line.starts_with("http")) => None,
         _ => Some(Err(FormatError::new("a link holds a board only with both b= and m=; nothing is fetched"))),
     }
 }

@@ -13,9 +13,8 @@ pub(super) fn read(line: &str) -> Option<Result<BoardFile, FormatError>> {
     let (size, kind, description) = line.match_indices([':', '#']).find_map(|(at, kind)| {
         let parameters = line[..at].rsplit(|c: char| !c.is_ascii_alphanumeric()).next()?;
         let size = parameters.split(|c: char| c != 'x' && !c.is_ascii_digit()).next()?;
+        let is_description = line[at + 1..].starts_with(|c: char| c.is_ascii_digit() || "umr".contains(c));
         let description = line[at + 1..].trim_matches(is_separator);
-        let is_description = description.starts_with(|c: char| c.is_ascii_digit() || "umr".contains(c))
-            && !description.contains(" mine");
         let [width, height] = dimensions(size).filter(|_| kind == "#" || is_description)?;
         Some((Size::new(width, height), kind, description))
     })?;

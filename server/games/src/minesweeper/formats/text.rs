@@ -49,34 +49,44 @@ pub(super) fn is_separator(c: char) -> bool {
     c.is_whitespace() || matches!(c, ',' | ';' | '|' | '"' | '\'' | '[' | ']')
 }
 
-/// The rows among `lines`, without a title before them or a note after. A row with a slip in it
-/// must not pass for a title, so a title needs several letters that no row has.
+/// The rows among `lines`, without a title before them or a note after.
 pub(super) fn rows_among<'a, 'b>(
     mut lines: &'b [Line<'a>],
     is_cell: impl Fn(char) -> bool,
 ) -> &'b [Line<'a>] {
-    let is_prose = |line: &Line| {
-        let marks = line.text.chars().filter(|&c| !is_separator(c));
-        let letters = marks.clone().filter(|&c| c.is_alphabetic() && !is_cell(c)).count();
-        let is_rule = line.text.len() > 2
-            && marks.clone().all(|c| matches!(c, '`' | '=' | '~'))
-            && marks.clone().next().is_some();
-        let words = line.text.split(is_separator).filter(|word| !word.is_empty());
-        let lone_cells = words.clone().filter(|word| word.len() == 1 && word.chars().all(&is_cell)).count();
-        let is_spaced_row = lone_cells >= 2 && 2 * lone_cells > words.count();
-        is_rule || (letters >= 2 && 4 * letters >= marks.count() && !is_spaced_row)
-    };
     while let [first, rest @ ..] = lines
-        && is_prose(first)
+        && is_prose(first, rest.first(), &is_cell)
     {
         lines = rest;
     }
     while let [rest @ .., last] = lines
-        && is_prose(last)
+        && is_prose(last, rest.last(), &is_cell)
     {
         lines = rest;
     }
     lines
+}
+
+/// A row with a slip in it must not pass for a title, or the board would silently lose it.
+fn is_prose(line: &Line, neighbour: Option<&Line>, is_cell: &impl Fn(char) -> bool) -> bool {
+    let count = |line: &Line, wanted: &dyn Fn(char) -> bool| {
+        line.text.chars().filter(|&c| !is_separator(c) && wanted(c)).count()
+    };
+    let (marks, cells, letters) =
+        (count(line, &|_| true), count(line, is_cell), count(line, &char::is_alphabetic));
+    let is_fence = marks > 2 && count(line, &|c| matches!(c, '`' | '=' | '~')) == marks;
+    let has_words = match count(line, &|c| c.is_alphabetic() && !is_cell(c)) {
+        0 => false,
+        1 => 2 * letters > marks && line.text.starts_with(char::is_uppercase),
+        2 => 2 * letters > marks,
+        _ => true,
+    };
+    let words = line.text.split(is_separator).filter(|word| !word.is_empty());
+    let lone_cells = words.clone().filter(|word| word.len() == 1 && word.chars().all(is_cell)).count();
+    let is_spaced_row = lone_cells >= 2 && 2 * lone_cells > words.count();
+    let is_as_wide = neighbour.is_some_and(|next| count(next, is_cell) == marks);
+    let is_tight_row = 2 * cells >= marks && !line.text.contains(' ') && is_as_wide;
+    is_fence || (has_words && !is_spaced_row && !is_tight_row)
 }
 
 /// Reads numbers joined by `x`, such as `9x9x10`.

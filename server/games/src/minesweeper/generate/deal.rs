@@ -29,7 +29,7 @@ pub struct Deal {
 
 /// No board without a guess was found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("found no {} board with {} mines that needs no guess from {}; use fewer mines, or another first cell", .0.size, .0.mines, .0.size.pos(.0.first))]
+#[error("found no {} board with {} mines that needs no guess from {}; use fewer mines", .0.size, .0.mines, .0.size.pos(.0.first))]
 pub struct DealError(Deal);
 
 impl Deal {

@@ -56,7 +56,7 @@ impl Fill {
         let mut mended = unfair.clone();
         let fixed: Vec<usize> =
             self.draft.mine_cells().chain(opening(self.draft.size(), unfair.start)).collect();
-        let outcome = budget.within(Budget::FULL / 4, |budget| mend(&mut mended, &fixed, rng, budget));
+        let outcome = budget.within(Budget::FULL * 9 / 10, |budget| mend(&mut mended, &fixed, rng, budget));
         if outcome.is_ok() { mended } else { unfair }
     }
 

@@ -5,8 +5,15 @@ use rand::{Rng, RngExt};
 use sapper_protocol::minesweeper::Reasoning;
 
 use super::Setup;
-use crate::minesweeper::solver::{Status, Walk};
+use crate::minesweeper::solver::{Place, Status, Walk};
 use crate::{Budget, TooHard};
+
+/// After passes over this many cells in all, only single numbers are relied on. No move can undo
+/// what they decided, so the mending then comes to an end even on a huge, dense board.
+const CELLS_WITH_PAIRS: usize = 60_000;
+
+/// With fewer numbers than this to go on from, filling one might wall the walk in.
+const NARROW_FRONTIER: usize = 12;
 
 /// The cells in `fixed`, and the start, stay as they are.
 ///
@@ -17,36 +24,47 @@ pub(super) fn mend(
     rng: &mut dyn Rng,
     budget: &mut Budget,
 ) -> Result<(), TooHard> {
-    let mut is_fixed = vec![false; setup.layout.size().area()];
+    let area = setup.layout.size().area();
+    let mut is_fixed = vec![false; area];
     fixed.iter().chain([&setup.start]).for_each(|&cell| is_fixed[cell] = true);
-    loop {
-        let walk = Walk::new(&setup.layout, setup.start);
-        let mut mender = Mender { setup, walk, is_fixed: &is_fixed, rng };
-        if mender.is_cleared(budget)? {
-            return Ok(());
-        }
+    // A small board that has not given way by then never will.
+    budget.within(200 * (area * area + 1000) as u64, |budget| {
+        let mut cells_passed = 0;
         loop {
-            budget.spend(is_fixed.len())?;
-            if !mender.settle_a_number() {
-                mender.move_a_known_mine().ok_or(TooHard)?;
-                break;
-            } else if mender.is_cleared(budget)? {
-                break;
+            let limit = if cells_passed < CELLS_WITH_PAIRS { Reasoning::Pair } else { Reasoning::Single };
+            let walk = Walk::new(&setup.layout, setup.start);
+            if (Mender { setup, walk, limit, is_fixed: &is_fixed, rng }).pass(budget)? {
+                return Ok(());
             }
+            cells_passed += area;
         }
-    }
+    })
 }
 
 struct Mender<'a> {
     setup: &'a mut Setup,
     walk: Walk,
+    limit: Reasoning,
     is_fixed: &'a [bool],
     rng: &'a mut dyn Rng,
 }
 
 impl Mender<'_> {
+    /// Walks the board once, mending on the way. `true` if it needed no mending.
+    fn pass(&mut self, budget: &mut Budget) -> Result<bool, TooHard> {
+        let mut is_untouched = true;
+        while !self.is_cleared(budget)? {
+            is_untouched = false;
+            budget.spend(self.is_fixed.len() / 2)?;
+            if !self.settle_numbers() {
+                return self.move_a_known_mine().map(|()| false).ok_or(TooHard);
+            }
+        }
+        Ok(is_untouched)
+    }
+
     fn is_cleared(&mut self, budget: &mut Budget) -> Result<bool, TooHard> {
-        let is_cleared = self.walk.go_on(&self.setup.layout, Reasoning::Pair, budget)?;
+        let is_cleared = self.walk.go_on(&self.setup.layout, self.limit, budget)?;
         Ok(is_cleared || self.walk.position.mines_left() == Ok(0))
     }
 
@@ -58,9 +76,8 @@ impl Mender<'_> {
         !self.is_fixed[self.walk.position.cell(spot)]
     }
 
-    /// Empties or fills the unknown cells of one number by trading with other unknown cells, so that
-    /// the number decides them. The walk can go on from where it stands.
-    fn settle_a_number(&mut self) -> bool {
+    /// Settles a few of the numbers at which the walk is stuck, so that it can go on from there.
+    fn settle_numbers(&mut self) -> bool {
         let position = &self.walk.position;
         let mut clues: Vec<usize> = position.clues().collect();
         clues.shuffle(self.rng);
@@ -68,26 +85,30 @@ impl Mender<'_> {
         for spot in position.spots(Status::Unknown).filter(|&spot| self.is_movable(spot)) {
             others[usize::from(self.is_mine(spot))].push(spot);
         }
-        for clue in clues {
-            let place = position[clue];
+        let (is_narrow, wanted) = (clues.len() < NARROW_FRONTIER, 1 + clues.len() / (4 * NARROW_FRONTIER));
+        let mut settle = |&clue: &usize| {
+            let Place { need, room, .. } = self.walk.position[clue];
             // Filling as often as mines occur keeps the rest of the board as dense as it was.
-            let fills_first = self.rng.random_range(0..position.unknown()) < others[1].len()
-                && place.room <= 2 * place.need + 1;
-            for fills in [fills_first, !fills_first] {
-                let own: Vec<usize> =
-                    position.unknown_around(clue).filter(|&spot| self.is_mine(spot) != fills).collect();
-                let pool = &others[usize::from(fills)];
-                let is_elsewhere = |spot: &&usize| !position.around(clue).contains(spot);
-                let mut partners: Vec<usize> =
-                    pool.sample(self.rng, 8 + 2 * own.len()).filter(is_elsewhere).copied().collect();
-                if partners.len() >= own.len() && own.iter().all(|&spot| self.is_movable(spot)) {
-                    partners.sort_by_key(|&spot| !position.is_interior(spot));
-                    own.iter().chain(&partners[..own.len()]).for_each(|&spot| self.turn(spot));
-                    return true;
-                }
-            }
+            let is_due = self.rng.random_range(..self.walk.position.unknown()) < others[1].len();
+            let fills = is_due && !is_narrow && room <= 2 * need + 1;
+            [fills, !fills].into_iter().any(|fills| self.settle(clue, fills, &others[usize::from(fills)]))
+        };
+        clues.iter().filter(|clue| settle(clue)).take(wanted).count() > 0
+    }
+
+    /// Fills or empties the unknown cells of one number, by trading with some of `pool`.
+    fn settle(&mut self, clue: usize, fills: bool, pool: &[usize]) -> bool {
+        let position = &self.walk.position;
+        let own: Vec<usize> =
+            position.unknown_around(clue).filter(|&spot| self.is_mine(spot) != fills).collect();
+        let mut partners: Vec<usize> = pool.sample(self.rng, 8 + 2 * own.len()).copied().collect();
+        partners.retain(|&spot| self.is_mine(spot) == fills && !position.around(clue).contains(&spot));
+        partners.sort_by_key(|&spot| !position.is_interior(spot));
+        let can_trade = partners.len() >= own.len() && own.iter().all(|&spot| self.is_movable(spot));
+        if can_trade {
+            own.iter().chain(&partners[..own.len()]).for_each(|&spot| self.turn(spot));
         }
-        false
+        can_trade
     }
 
     /// The last resort: a mine beside the unknown cells moves into them. The walk must start over.

@@ -72,7 +72,9 @@ impl Diagram {
                     edges.push(Edge { from: from as u32, to: to as u32, mines });
                 }
             }
-            budget.spend(3 * (edges.len() - first_edge) + node_of.capacity() / 256)?;
+            // A large layer falls out of the cache.
+            let cost = if node_of.len() > 1000 { 8 } else { 3 };
+            budget.spend(cost * (edges.len() - first_edge) + node_of.capacity() / 256)?;
             match edges.len() {
                 MAX_EDGES.. => return Err(TooHard.into()),
                 length if length == first_edge => return Err(Unsolved::Impossible),

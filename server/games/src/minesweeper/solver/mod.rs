@@ -18,7 +18,7 @@ pub use judge::judge;
 pub(super) use judge::{Walk, difficulty};
 pub(super) use odds::Odds;
 pub use odds::probabilities;
-pub(super) use position::{Position, Status};
+pub(super) use position::{Place, Position, Status};
 use sapper_protocol::Board;
 use sapper_protocol::minesweeper::cell;
 

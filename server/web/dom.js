@@ -1,0 +1,76 @@
+// Small helpers for the page. Text only ever enters it through `textContent` and `append`.
+
+/** Where the server's routes begin, whatever path a proxy has put them under. */
+export const ROOT = new URL("../", import.meta.url);
+
+/** @param {string} id */
+export function byId(id) {
+  const found = document.getElementById(id);
+  if (!found) throw new Error(`the page has no #${id}`);
+  return found;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {...(Node | string)} children
+ */
+export function make(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * Leaves an unchanged text alone, so that a screen reader does not say it again.
+ * @param {HTMLElement} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * Replaces only the children that differ, which keeps the focus and a click under way.
+ * @param {HTMLElement} parent
+ * @param {HTMLElement[]} children
+ */
+export function setChildren(parent, children) {
+  const old = [...parent.children];
+  const wanted = children.map((child) => old.find((other) => other.isEqualNode(child)) ?? child);
+  old.filter((child) => !wanted.includes(child)).forEach((child) => child.remove());
+  wanted.forEach((child, index) => {
+    if (parent.children[index] !== child) parent.insertBefore(child, parent.children[index] ?? null);
+  });
+}
+
+/** @param {"home" | "message" | "room"} name */
+export function showSection(name) {
+  for (const id of ["home", "message", "room"]) byId(id).hidden = id !== name;
+}
+
+/**
+ * Asks a question. With `answer` it asks for a text, and that is what the field begins with.
+ * @param {string} question
+ * @param {string} yes
+ * @param {string} [answer]
+ * @returns {Promise<string | undefined>} nothing if it was cancelled
+ */
+export function ask(question, yes, answer) {
+  const dialog = /** @type {HTMLDialogElement} */ (byId("dialog"));
+  const input = /** @type {HTMLInputElement} */ (byId("dialog-input"));
+  setText(byId("dialog-text"), question);
+  setText(byId("dialog-yes"), yes);
+  Object.assign(input, {
+    hidden: answer === undefined,
+    disabled: answer === undefined,
+    value: answer ?? "yes",
+  });
+  dialog.returnValue = "";
+  dialog.showModal();
+  input.select();
+  return new Promise((resolve) => {
+    dialog.onclose = () => resolve(dialog.returnValue === "yes" ? input.value.trim() : undefined);
+  });
+}

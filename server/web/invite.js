@@ -1,0 +1,34 @@
+// The invite link: shown, copied, and as a QR code.
+
+import { ROOT, byId, setText } from "./dom.js";
+
+const COPIED_MS = 2000;
+
+/**
+ * @param {string} room
+ * @param {string | null | undefined} publicUrl
+ */
+export function showInvite(room, publicUrl) {
+  const link = publicUrl ? `${publicUrl}/r/${room}` : new URL(`r/${room}`, ROOT).href;
+  const field = /** @type {HTMLInputElement} */ (byId("link"));
+  field.value = link;
+  field.onfocus = () => field.select();
+  byId("qr-box").ontoggle = () =>
+    byId("qr").setAttribute("src", new URL(`qr.svg?${new URLSearchParams({ link })}`, ROOT).href);
+  byId("copy").onclick = async () => {
+    setText(byId("copy"), (await copy(field)) ? "Copied" : "Selected");
+    setTimeout(() => setText(byId("copy"), "Copy"), COPIED_MS);
+  };
+}
+
+/** @param {HTMLInputElement} field */
+async function copy(field) {
+  try {
+    await navigator.clipboard.writeText(field.value);
+    return true;
+  } catch {
+    // A page on plain http has no clipboard API, but the older command still works there.
+    field.select();
+    return document.execCommand("copy");
+  }
+}

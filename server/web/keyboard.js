@@ -1,0 +1,74 @@
+// The keys, which are the terminal's.
+
+/** @import { Touch } from "./moves.js" */
+/** @import { Room } from "./room.js" */
+
+import { actionsOf } from "./actions.js";
+
+const FAR = 1000;
+
+/** @type {Record<string, [number, number] | undefined>} */
+const STEPS = {
+  arrowleft: [-1, 0],
+  h: [-1, 0],
+  arrowdown: [0, 1],
+  j: [0, 1],
+  arrowup: [0, -1],
+  k: [0, -1],
+  arrowright: [1, 0],
+  l: [1, 0],
+  home: [-FAR, 0],
+  end: [FAR, 0],
+  pageup: [0, -FAR],
+  pagedown: [0, FAR],
+};
+
+/** @type {Record<string, Touch | undefined>} */
+const TOUCHES = { " ": "press", enter: "press", f: "flag", m: "question", t: "start" };
+
+/** @param {Room} room */
+export function listenToKeys(room) {
+  const { board } = room;
+  board.element.addEventListener("focus", () =>
+    board.element.classList.toggle("keyed", board.element.matches(":focus-visible")),
+  );
+  addEventListener("keydown", (event) => {
+    const key = event.key?.toLowerCase();
+    const within = (/** @type {string} */ selector) =>
+      event.target instanceof Element && event.target.closest(selector);
+    const pressesButton = (key === " " || key === "enter") && within("button, a, summary");
+    if (
+      room.hasEnded ||
+      event.ctrlKey ||
+      event.metaKey ||
+      event.altKey ||
+      pressesButton ||
+      within("input, dialog")
+    )
+      return;
+
+    const { seen } = room;
+    const [step, touch, action] = [
+      STEPS[key],
+      TOUCHES[key],
+      actionsOf(room).find((action) => action.key === key),
+    ];
+    if (!step && !touch && !action) return;
+    event.preventDefault();
+    board.element.focus({ preventScroll: true });
+    board.element.classList.add("keyed");
+    if (step) {
+      const inside = (/** @type {number} */ at, /** @type {number} */ length) =>
+        Math.max(0, Math.min(length - 1, at));
+      const [x, y] = seen.pos(board.current);
+      room.point(seen.cell([inside(x + step[0], seen.width), inside(y + step[1], seen.height)]));
+      board.reveal(board.current);
+    } else if (event.repeat) {
+      // A held key must not flip a flag back and forth.
+    } else if (action) {
+      if (!action.isDisabled) action.run();
+    } else if (touch) {
+      room.touch(touch, board.current);
+    }
+  });
+}

@@ -1,0 +1,57 @@
+// What a player means by touching a cell. Touches toggle, but the protocol wants the end result.
+
+/** @import { Action } from "./protocol.js" */
+/** @import { Seen } from "./seen.js" */
+/** @typedef {"press" | "chord" | "flag" | "question" | "start"} Touch */
+
+import { isNumber } from "./seen.js";
+
+const MARKS = { flag: "F", question: "?", none: "#" };
+
+/**
+ * @param {Touch} touch
+ * @param {number} cell
+ * @param {Seen} seen
+ * @returns {Action | undefined} nothing where the touch can have no effect
+ */
+export function actionFor(touch, cell, seen) {
+  const [x, y] = seen.pos(cell);
+  if (seen.isLaying) {
+    if (touch === "start") return { type: "start", x, y };
+    const hasMine = latest(seen, cell, "lay")?.mine ?? seen.layout?.[cell] === "*";
+    return touch === "press" ? { type: "lay", x, y, mine: !hasMine } : undefined;
+  }
+  if (!seen.isSweeping || touch === "start") return undefined;
+
+  // Fingers are faster than answers, so a mark on its way counts as made.
+  const pending = latest(seen, cell, "mark");
+  const shown = pending && !isNumber(seen.field[cell]) ? MARKS[pending.mark] : seen.field[cell];
+  if (isNumber(shown)) return touch === "question" ? undefined : { type: "chord", x, y };
+  if (touch === "chord") return undefined;
+  if (touch === "press") return shown === "F" ? undefined : { type: "open", x, y };
+  return { type: "mark", x, y, mark: shown === MARKS[touch] ? "none" : touch };
+}
+
+/**
+ * The cells that look pressed while a button is held on `cell`.
+ * @param {number} cell
+ * @param {Seen} seen
+ */
+export function pressedBy(cell, seen) {
+  const cells = isNumber(seen.field[cell]) ? seen.neighbours(cell) : [cell];
+  return cells.filter((other) => seen.isSweeping && "#?".includes(seen.field[other]));
+}
+
+/**
+ * @template {"lay" | "mark"} Type
+ * @param {Seen} seen
+ * @param {number} cell
+ * @param {Type} type
+ */
+function latest(seen, cell, type) {
+  const isHere = (/** @type {Action} */ action) =>
+    action.type === type && "x" in action && seen.cell([action.x, action.y]) === cell;
+  return /** @type {Extract<Action, { type: Type }> | undefined} */ (
+    [...seen.unanswered.values()].findLast(isHere)
+  );
+}

@@ -1,0 +1,131 @@
+// One stay in one room, from the first request to whatever ends it.
+
+/** @import { Heard, Refusal } from "./link.js" */
+/** @import { ClientMessage, Strength } from "./protocol.js" */
+/** @import { Seat } from "./seats.js" */
+/** @import { Snapshot } from "./seen.js" */
+
+import { ROOT } from "./dom.js";
+import { showInvite } from "./invite.js";
+import { Link } from "./link.js";
+import { Room } from "./room.js";
+import { keep, keepName, release } from "./seats.js";
+import { Seen } from "./seen.js";
+import { title, who } from "./story.js";
+
+/** @typedef {{ code: Refusal["code"], message: string }} Ending */
+
+export class Session {
+  /** @type {Room | undefined} */
+  #room;
+  /** @type {Extract<Heard, { type: "welcome" }> | undefined} */
+  #welcome;
+  /** @type {number | undefined} */
+  #leaving;
+  /** The name to go back to if the server refuses a new one. @type {string | undefined} */
+  #formerName;
+  #seat;
+  #link;
+  #options;
+
+  /**
+   * @param {Seat} seat
+   * @param {ClientMessage} entry
+   * @param {{ bot?: Strength, waiting: () => void, ended: (ending: Ending) => void }} options
+   */
+  constructor(seat, entry, options) {
+    this.#seat = seat;
+    this.#options = options;
+    this.#link = new Link(seat, entry, {
+      heard: (message) => this.#hear(message),
+      lost: () => this.#lose(),
+      ended: (refusal) => this.#end(refusal),
+    });
+  }
+
+  /** @param {Heard} message */
+  #hear(message) {
+    const room = this.#room;
+    const asked = room?.seen.unanswered.get(message.id ?? 0);
+    room?.seen.unanswered.delete(message.id ?? 0);
+    if (message.type === "welcome") {
+      this.#welcome = message;
+      if (this.#formerName) keepName(this.#seat.name);
+      this.#formerName = undefined;
+      // Kept before the seat is taken, so that a reload in between cannot lock us out of it.
+      if (this.#seat.room) keep(this.#seat);
+    } else if (message.type === "snapshot") {
+      this.#replace(message);
+    } else if (!room) {
+      // Nothing else comes before the first snapshot.
+    } else if (message.type === "diff") {
+      if (room.seen.apply(message)) room.draw();
+      else this.#link.reconnect();
+    } else if (message.type === "cursor") {
+      room.board.overlay("pointed", [room.seen.cell([message.x, message.y])]);
+    } else if (message.type === "chat") {
+      room.notify(`${who(room.seen, message.from, "You")}: ${message.text}`);
+    } else if (message.type === "odds") {
+      room.seen.odds = message.probabilities;
+      room.draw();
+    } else if (message.type === "error" && message.id) {
+      if (asked?.type === "odds" && room.showsOdds) room.toggleOdds();
+      room.complain(message.message);
+    } else if (message.type === "ok" && message.id && message.id === this.#leaving) {
+      release(this.#seat, true);
+      location.assign(ROOT);
+    }
+  }
+
+  /** @param {Snapshot} snapshot */
+  #replace(snapshot) {
+    const earlier = this.#room?.seen;
+    if (snapshot.state.kind !== "minesweeper")
+      return this.#end({ code: "unknown", message: "this page cannot show that game" });
+    if (earlier && earlier.state.role !== "watcher" && snapshot.state.role === "watcher") {
+      return this.#end({ code: "removed", message: "you were removed from the room while you were away" });
+    }
+    const seen = new Seen(this.#welcome?.player ?? "", snapshot, earlier);
+    keep(Object.assign(this.#seat, { room: seen.room, summary: title(seen) }));
+    if (!this.#room) {
+      const address = new URL(`r/${seen.room}${location.search}`, ROOT);
+      if (location.pathname === ROOT.pathname) history.pushState(null, "", address);
+      else history.replaceState(null, "", address);
+      showInvite(seen.room, this.#welcome?.public_url);
+      const leave = () => (this.#leaving = this.#link.request({ type: "leave" }));
+      this.#room = new Room(seen, this.#link, { rename: (name) => this.#rename(name), leave });
+      if (this.#options.bot) this.#room.request({ type: "add_bot", strength: this.#options.bot });
+    }
+    this.#room.seen = seen;
+    this.#room.draw();
+  }
+
+  /**
+   * A name is given in `hello`, so a new one takes a new connection.
+   * @param {string} name
+   */
+  #rename(name) {
+    [this.#formerName, this.#seat.name] = [this.#seat.name, name];
+    this.#link.reconnect();
+  }
+
+  #lose() {
+    if (!this.#room) return this.#options.waiting();
+    this.#room.seen.isOffline = true;
+    this.#room.seen.unanswered.clear();
+    this.#room.draw();
+  }
+
+  /** @param {Ending} ending */
+  #end(ending) {
+    if (this.#formerName && ending.code === "bad_message") {
+      [this.#seat.name, this.#formerName] = [this.#formerName, undefined];
+      this.#room?.complain(ending.message);
+      return this.#link.reconnect();
+    }
+    this.#link.close();
+    if (this.#room) this.#room.hasEnded = true;
+    release(this.#seat, ending.code === "removed" || ending.code === "no_such_room");
+    this.#options.ended(ending);
+  }
+}

@@ -1,0 +1,120 @@
+import assert from "node:assert/strict";
+import test from "node:test";
+
+import { PHONE, button, cell, see, world } from "./support.js";
+
+const slow = { timeout: 90_000 };
+
+/** A sweeper's page on a board that the terminal has laid. */
+async function sweeping(t, flags, options) {
+  const { hosted, tab } = await world(t);
+  const [terminal, path] = await hosted(`--any-layout --hints ${flags}`);
+  terminal.type("fill", "seal");
+  const page = await tab(path, options);
+  await button(page, "Ready").click();
+  await see(page, "Open every cell");
+  return page;
+}
+
+/** Three by three, with a mine in the last corner and the middle open. */
+const CORNER = "--board 3x3:1,1,u008";
+
+async function middleOf(locator) {
+  const { x, y, width, height } = await locator.boundingBox();
+  return { x: x + width / 2, y: y + height / 2 };
+}
+
+test("the mouse opens on release, shows what is pressed, and chords", slow, async (t) => {
+  const page = await sweeping(t, CORNER);
+  await cell(page, "c3").hover();
+  await page.mouse.down();
+  await page
+    .locator(".pressed")
+    .and(cell(page, "c3", "hidden"))
+    .waitFor();
+  await page.mouse.move(0, 0);
+  await page.mouse.up();
+  await cell(page, "c3").click({ button: "right" });
+  await cell(page, "c3", "flag").waitFor();
+  await cell(page, "b2").hover();
+  await page.mouse.down({ button: "middle" });
+  assert.equal(await page.locator(".pressed").count(), 7);
+  await page.mouse.up({ button: "middle" });
+  await see(page, "You cleared the board");
+});
+
+test("a whole round is played by keyboard, with a hint, the odds and a review", slow, async (t) => {
+  const page = await sweeping(t, CORNER);
+  await page.keyboard.press("o");
+  await cell(page, "a1", "hidden, 13% risk").waitFor();
+  await page.keyboard.press("i");
+  await see(page, "The least risk is 12.5%, at a1");
+  for (const key of ["m", "End", "ArrowDown", "j"]) await page.keyboard.press(key);
+  assert.equal(
+    await page.getByRole("grid").getAttribute("aria-activedescendant"),
+    await cell(page, "c3").getAttribute("id"),
+  );
+  await page.keyboard.press("Space");
+  await see(page, "A forced guess, and the best one");
+  await page.locator("[aria-live]", { hasText: "You hit a mine" }).waitFor();
+});
+
+test("on a phone a tap digs, and a long press or the switch flags", slow, async (t) => {
+  const page = await sweeping(t, CORNER, PHONE);
+  const finger = await page.context().newCDPSession(page);
+  await finger.send("Input.dispatchTouchEvent", {
+    type: "touchStart",
+    touchPoints: [await middleOf(cell(page, "c3"))],
+  });
+  await cell(page, "c3", "flag").waitFor();
+  await finger.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await button(page, "Flag").tap();
+  await cell(page, "c3").tap();
+  await cell(page, "c3", "hidden").waitFor();
+  await button(page, "Dig").tap();
+  await cell(page, "a1").tap();
+  await see(page, "You cleared the board");
+});
+
+test("on a phone a large board keeps its cells large, and pans without opening any", slow, async (t) => {
+  const page = await sweeping(t, "--level expert", PHONE);
+  assert((await cell(page, "a1").boundingBox()).width >= 32);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+  const viewport = page.locator("#viewport");
+  const [before, { x, y }] = [await viewport.evaluate((it) => it.scrollLeft), await middleOf(viewport)];
+  const finger = await page.context().newCDPSession(page);
+  for (const [type, moved] of [
+    ["touchStart", 0],
+    ["touchMove", 40],
+    ["touchMove", 80],
+    ["touchMove", 120],
+    ["touchEnd"],
+  ]) {
+    await finger.send("Input.dispatchTouchEvent", {
+      type,
+      touchPoints: type === "touchEnd" ? [] : [{ x: x - moved, y }],
+    });
+  }
+  await page.waitForFunction((before) => document.getElementById("viewport").scrollLeft > before, before);
+  await page.keyboard.press("i");
+  await see(page, "No cell is sure");
+  assert.equal(await page.locator('[aria-label*=", hidden"]').count(), 480);
+});
+
+test("on 100 by 100 a diff touches only its own cell", slow, async (t) => {
+  const page = await sweeping(t, "--width 100 --height 100");
+  await page.evaluate(() => {
+    window.touched = new Set();
+    const note = (records) => records.forEach(({ target }) => window.touched.add(target.id));
+    new MutationObserver(note).observe(document.getElementById("board"), {
+      subtree: true,
+      attributes: true,
+      childList: true,
+    });
+  });
+  await page.keyboard.press("f");
+  await cell(page, "ax50", "flag").waitFor();
+  assert.deepEqual(await page.evaluate(() => [...window.touched].filter((id) => id !== "board")), [
+    "cell-4949",
+  ]);
+});

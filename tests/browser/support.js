@@ -1,0 +1,125 @@
+// A real server, a real Chromium and the real terminal client, all ended with the test.
+
+import assert from "node:assert/strict";
+import { execSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { after } from "node:test";
+
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+
+const PROGRAMS = join(process.env.CARGO_TARGET_DIR ?? resolve(import.meta.dirname, "../../target"), "debug");
+
+/** Under this name the server is no secure context, as on a LAN. Chromium maps it to loopback. */
+const LAN_NAME = "sapper.test";
+
+export const PHONE = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true };
+
+const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim(),
+  args: [
+    `--host-resolver-rules=MAP ${LAN_NAME} 127.0.0.1, MAP * ~NOTFOUND`,
+    "--no-proxy-server",
+    "--disable-quic",
+  ],
+});
+after(() => browser.close());
+
+function start(test, program, words, env = {}) {
+  const child = spawn(join(PROGRAMS, program), words, {
+    env: { ...process.env, RUST_LOG: "error", ...env },
+    stdio: ["pipe", "pipe", "inherit"],
+  });
+  test.after(() => child.kill("SIGKILL"));
+  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+  return {
+    child,
+    type: (...typed) => child.stdin.write(typed.map((line) => `${line}\n`).join("")),
+    async expect(pattern) {
+      for (;;) {
+        const { value, done } = await lines.next();
+        assert(!done, `the output ended without ${pattern}`);
+        if (pattern.test(value)) return value.match(pattern);
+      }
+    },
+  };
+}
+
+export async function world(test) {
+  const folder = mkdtempSync(join(tmpdir(), "sapper-"));
+  const serve = (port) =>
+    start(test, "server-under-test", ["--listen", `127.0.0.1:${port}`, "--data", folder]);
+  let server = serve(0);
+  const [, port] = await server.expect(/listening on .*:(\d+)/);
+  const [errors, contexts] = [[], []];
+  let isDown = false;
+  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
+  test.after(async () => {
+    await Promise.all(contexts.map((context) => context.close()));
+    assert.deepEqual(errors, []);
+  });
+
+  const self = {
+    url: `http://${LAN_NAME}:${port}`,
+    direct: `http://127.0.0.1:${port}`,
+    errors,
+
+    /** A tab of a new browser profile, or of the profile of `beside`. */
+    async tab(path, { beside, ...options } = {}) {
+      const context = beside?.context() ?? (await browser.newContext(options));
+      contexts.push(context);
+      const page = await context.newPage();
+      page.on("pageerror", (error) => errors.push(error.message));
+      page.on("console", (message) => {
+        // Chromium itself reports each attempt to reach a server that is down.
+        const isExpected = isDown && message.text().startsWith("WebSocket connection to");
+        if (message.type() === "error" && !isExpected) errors.push(message.text());
+      });
+      await page.goto(new URL(path, self.url).href);
+      return page;
+    },
+
+    terminal: (words) =>
+      start(test, "client-under-test", words.split(" "), { SAPPER_HOME: join(folder, "home") }),
+
+    /** Makes a room from the terminal, and returns that client and the room's path. */
+    async hosted(flags) {
+      const terminal = self.terminal(`new ${flags} --name tess --server ${self.direct}`);
+      return [terminal, (await terminal.expect(/\/r\/\w+/))[0]];
+    },
+
+    async kill() {
+      isDown = true;
+      server.child.kill("SIGKILL");
+      await once(server.child, "exit");
+    },
+
+    async restart() {
+      server = serve(port);
+      await server.expect(/listening on/);
+    },
+  };
+  return self;
+}
+
+/** The cell of that name, once its label goes on with `state`. */
+export const cell = (page, name, state = "") =>
+  page.locator(`[role=gridcell][aria-label^="${name}, ${state}"]`);
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const see = (page, text) => page.getByText(text).filter({ visible: true }).first().waitFor();
+
+export async function assertAccessible(page) {
+  await page.evaluate(axe.source);
+  await page.evaluate(() =>
+    Promise.allSettled(document.getAnimations().map((animation) => animation.finished)),
+  );
+  const { violations } = await page.evaluate(() => window.axe.run());
+  assert.deepEqual(
+    violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+    [],
+  );
+}
