@@ -39,6 +39,9 @@ export function actionsOf(room) {
   }
   if (phase === "waiting" && role === "sweeper")
     return [{ ...move("Ready", "r", { type: "ready" }), isPrimary: true }];
+  if (phase === "waiting" && seen.hasFreeSeat) {
+    return [{ label: "Copy the invite link", key: "y", run: () => room.copyLink(), isPrimary: true }];
+  }
   if (phase === "over") {
     const label = mode === "duel" ? "Swap and play again" : "Play again";
     return [{ ...move(label, "n", { type: "again" }), isPrimary: true, isDisabled: members[seen.me].ready }];
@@ -64,8 +67,9 @@ export function actionsOf(room) {
 /** @param {Room} room */
 export function drawActions(room) {
   const buttons = actionsOf(room).map(({ label, key, run, isPrimary, isDisabled = false, isOn }) => {
-    const onclick = () => {
-      run();
+    const onclick = (/** @type {MouseEvent} */ { detail: clicks }) => {
+      // The second half of a double click would land on whichever button has taken the place.
+      if (clicks <= 1 || key === "u") run();
       // So that Space goes to the board next, and not to this button again.
       if (!document.querySelector("dialog[open]")) room.board.element.focus({ preventScroll: true });
     };

@@ -42,7 +42,7 @@ export class Board {
       const overlays = OVERLAYS.filter((name) => this.#overlays[name].includes(cell));
       element.className = ["cell", tile[0], ...overlays].join(" ");
       element.textContent = tile[1];
-      element.ariaLabel = `${cellName(seen.pos(cell))}, ${tile[2]}`;
+      element.ariaLabel = `${(element.dataset.name ??= cellName(seen.pos(cell)))}, ${tile[2]}`;
       if (old && !old[0].includes("open") && tile[0].includes("open") && !seen.isLaying) uncovered.push(cell);
     });
     if (uncovered.length <= MAX_ANIMATED) this.#ripple(uncovered, seen);
@@ -79,6 +79,16 @@ export class Board {
     viewport.scrollBy(
       past(inner.left - outer.left, inner.right - outer.right),
       past(inner.top - outer.top, inner.bottom - outer.bottom),
+    );
+  }
+
+  /** @param {number} cell */
+  centre(cell) {
+    const viewport = byId("viewport");
+    const [outer, inner] = [viewport.getBoundingClientRect(), this.#cells[cell].getBoundingClientRect()];
+    viewport.scrollBy(
+      (inner.left + inner.right - outer.left - outer.right) / 2,
+      (inner.top + inner.bottom - outer.top - outer.bottom) / 2,
     );
   }
 

@@ -1,8 +1,6 @@
 // The invite link: shown, copied, and as a QR code.
 
-import { ROOT, byId, setText } from "./dom.js";
-
-const COPIED_MS = 2000;
+import { ROOT, byId } from "./dom.js";
 
 /**
  * @param {string} room
@@ -15,14 +13,11 @@ export function showInvite(room, publicUrl) {
   field.onfocus = () => field.select();
   byId("qr-box").ontoggle = () =>
     byId("qr").setAttribute("src", new URL(`qr.svg?${new URLSearchParams({ link })}`, ROOT).href);
-  byId("copy").onclick = async () => {
-    setText(byId("copy"), (await copy(field)) ? "Copied" : "Selected");
-    setTimeout(() => setText(byId("copy"), "Copy"), COPIED_MS);
-  };
 }
 
-/** @param {HTMLInputElement} field */
-async function copy(field) {
+/** @returns {Promise<boolean>} false where it could only be selected */
+export async function copyInvite() {
+  const field = /** @type {HTMLInputElement} */ (byId("link"));
   try {
     await navigator.clipboard.writeText(field.value);
     return true;

@@ -12,7 +12,10 @@ import { sentence } from "./story.js";
 const UNREACHABLE = "The server does not answer. This page keeps trying.";
 
 setUpPreferences();
-for (const link of document.querySelectorAll(".home-link")) link.setAttribute("href", ROOT.href);
+// The address changes when a game starts, and relative links would then point elsewhere.
+for (const link of document.querySelectorAll("a[href], link[rel=icon]")) {
+  link.setAttribute("href", /** @type {HTMLAnchorElement} */ (link).href);
+}
 // A page holds one session, so going back or forward begins afresh.
 addEventListener("popstate", () => location.reload());
 addEventListener("pageshow", (event) => event.persisted && location.reload());

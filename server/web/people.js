@@ -30,14 +30,13 @@ export function drawPeople(room) {
   };
   const leave = async () =>
     (await ask("Give up your place? A round in play is lost.", "Leave")) && room.leave();
-  const bots = hasFreeSeat && state.host === me ? STRENGTHS : [];
-  setChildren(byId("seat-actions"), [
-    ...bots.map((strength) =>
-      button(`Add ${strength} bot`, () => room.request({ type: "add_bot", strength })),
-    ),
-    button("Change name", rename),
-    button("Leave", leave),
-  ]);
+  const addBot = (/** @type {Strength} */ strength) => {
+    const add = button(strength, () => room.request({ type: "add_bot", strength }));
+    return Object.assign(add, { ariaLabel: `Add ${strength} bot` });
+  };
+  const offersBots = hasFreeSeat && state.host === me;
+  setChildren(byId("bots"), offersBots ? [make("span", {}, "Add a bot:"), ...STRENGTHS.map(addBot)] : []);
+  setChildren(byId("seat-actions"), [button("Change name", rename), button("Leave", leave)]);
 }
 
 /**

@@ -9,6 +9,7 @@
 import { drawActions } from "./actions.js";
 import { Board } from "./board.js";
 import { byId, setText, showSection } from "./dom.js";
+import { copyInvite } from "./invite.js";
 import { listenToKeys } from "./keyboard.js";
 import { actionFor } from "./moves.js";
 import { drawNotes } from "./notes.js";
@@ -20,6 +21,7 @@ import { tilesOf } from "./tiles.js";
 
 /** A mouse crosses cells faster than is worth telling anyone. */
 const CURSOR_INTERVAL_MS = 40;
+const NOTICE_MS = 6000;
 
 export class Room {
   board = new Board();
@@ -32,6 +34,7 @@ export class Room {
   #drawn;
   #cursorTimer = 0;
   #clockTimer = 0;
+  #noticeTimer = 0;
 
   /**
    * @param {Seen} seen
@@ -46,6 +49,7 @@ export class Room {
     showSection("room");
     listenToPointer(this);
     listenToKeys(this);
+    byId("copy").onclick = () => this.copyLink();
   }
 
   /** @param {ClientMessage} message */
@@ -90,6 +94,10 @@ export class Room {
     drawActions(this);
   }
 
+  async copyLink() {
+    this.notify((await copyInvite()) ? "The link is copied." : "The link is selected, for you to copy.");
+  }
+
   toggleOdds() {
     this.showsOdds = !this.showsOdds;
     this.draw();
@@ -107,6 +115,8 @@ export class Room {
   notify(text, mood = "") {
     setText(byId("notice"), text);
     byId("notice").className = mood;
+    clearTimeout(this.#noticeTimer);
+    if (text) this.#noticeTimer = setTimeout(() => this.notify(""), NOTICE_MS);
   }
 
   draw() {
@@ -154,7 +164,7 @@ export class Room {
   /** @param {number} cell */
   #goTo(cell) {
     this.point(cell);
-    this.board.reveal(cell);
+    this.board.centre(cell);
   }
 
   /** Draws what changes with the time, and again when the clock shows another second. */

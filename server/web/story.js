@@ -19,7 +19,7 @@ export function headline(seen) {
   if (phase === "laying")
     return layer ? `${layer} is laying the mines.` : "Waiting for someone to lay the mines.";
   if (phase === "waiting" && role === "sweeper") {
-    return `The board is sealed${rules.fair ? ", and needs no guess" : ""}. Your clock starts when you are ready.`;
+    return `Sealed${rules.fair ? ", and proven fair" : ""}. Your clock starts when you are ready.`;
   }
   if (phase === "waiting")
     return `Sealed. Waiting for ${sweeper ? `${sweeper} to be ready` : "a friend to join"}.`;

@@ -45,7 +45,7 @@ export function tilesOf(seen, showsOdds) {
   const startCell = draft && start ? seen.cell(start) : -1;
 
   return (cell) => {
-    if (cell === startCell) return ["start", "S", "start"];
+    if (cell === startCell) return ["start", "", "start"];
     const tile = (showsOdds && oddsTile(cell, seen)) || PLAIN[shownAt(cell, seen, draft)] || PLAIN["#"];
     const highlight = highlights.get(cell);
     return highlight ? [`${tile[0]} ${highlight[0]}`, tile[1], `${tile[2]}, ${highlight[1]}`] : tile;
@@ -80,7 +80,7 @@ function shownAt(cell, seen, draft) {
 function oddsTile(cell, seen) {
   const risk = seen.odds?.[cell];
   if (typeof risk !== "number" || seen.field[cell] === "F") return undefined;
-  if (risk === 0) return ["risk safe", "0", "hidden, safe"];
+  if (risk === 0) return ["risk safe", "0", "hidden, 0% risk"];
   if (risk === 1) return ["deadly", "", "hidden, a mine for sure"];
   return isInterior(cell, seen) ? undefined : ["risk", `${percent(risk)}`, `hidden, ${percent(risk)}% risk`];
 }
