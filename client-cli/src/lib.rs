@@ -7,6 +7,7 @@ mod board_file;
 mod command;
 mod error;
 mod home;
+mod hosting;
 mod launch;
 mod menu;
 mod net;

@@ -1,14 +1,12 @@
 //! From what the player asked for to a seat in a room.
 
 mod game;
-mod hosting;
 mod venue;
 
 use std::net::SocketAddr;
 
 use game::Entrance;
 pub(crate) use game::Game;
-pub(crate) use hosting::Host;
 use sapper_protocol::minesweeper::Mode;
 use sapper_protocol::{GameSettings, RoomCode, Strength, printable};
 use venue::Venue;

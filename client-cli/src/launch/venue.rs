@@ -4,10 +4,10 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::hosting::{self, Host};
 use crate::address::ServerUrl;
 use crate::error::Error;
 use crate::home::{Home, Place};
+use crate::hosting::{self, Host};
 use crate::net::Route;
 
 pub(super) struct Venue {

@@ -17,7 +17,7 @@ use tokio_tungstenite::{WebSocketStream, client_async_with_config, tungstenite};
 
 use super::NetError;
 use crate::address::ServerUrl;
-use crate::launch::Host;
+use crate::hosting::Host;
 
 const OWN: &str = "your own server";
 const PATIENCE: Duration = Duration::from_secs(8);

@@ -19,7 +19,7 @@ const VIRTUAL_INTERFACES: [&str; 11] =
     ["docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "lxc", "cni", "tun", "utun", "wg"];
 
 /// A server for one game, with no port. Nobody else can reach it, so nothing is rationed.
-pub(super) fn start_alone(folder: &Path) -> Result<Server, OpenError> {
+pub(crate) fn start_alone(folder: &Path) -> Result<Server, OpenError> {
     Ok(Server::start(Sqlite::open(folder)?, Config { no_rate_limits: true, ..Config::default() }))
 }
 
@@ -34,7 +34,7 @@ pub(crate) struct Host {
 }
 
 impl Host {
-    pub(super) fn start(
+    pub(crate) fn start(
         home: &Home,
         wanted: Option<SocketAddr>,
         public_url: Option<String>,
@@ -48,7 +48,7 @@ impl Host {
         Ok(host)
     }
 
-    pub(super) fn resume(home: &Home, listen: SocketAddr, public_url: Option<String>) -> Result<Self, Error> {
+    pub(crate) fn resume(home: &Home, listen: SocketAddr, public_url: Option<String>) -> Result<Self, Error> {
         let host = Self::new(home, listen, public_url)?;
         host.own_server()?;
         Ok(host)
@@ -69,7 +69,7 @@ impl Host {
         Ok(self.server.get())
     }
 
-    pub(super) async fn stop(&self) {
+    pub(crate) async fn stop(&self) {
         if let Some(server) = self.server.get() {
             server.stop().await;
         }

@@ -1,11 +1,13 @@
 //! A room in memory: what each request does. It waits for nothing and is told the time.
 
+mod members;
+
 use std::collections::BTreeMap;
 
-use sapper_games::{Bot, Job, Progress, Supply};
+use sapper_games::{Job, Progress, Supply};
 use sapper_protocol::{
-    Action, Claim, ErrorCode, Member, Millis, Phase, PlayerId, Pos, Refusal, Role, RoomCode, RoomState,
-    ServerMessage, Strength,
+    Action, ErrorCode, Member, Millis, PlayerId, Pos, Refusal, Role, RoomCode, RoomState, ServerMessage,
+    Strength,
 };
 
 use super::audience::{Audience, Cause, Ticket};
@@ -98,21 +100,6 @@ impl Room {
         self.record.table()
     }
 
-    /// Bots keep a room in memory only while their clock runs.
-    pub(super) fn is_deserted(&self) -> bool {
-        let is_bot = |player| self.table().is_bot(player);
-        self.audience.guests().all(|(player, _)| is_bot(player))
-            && !self.table().rules().awaited().is_some_and(is_bot)
-    }
-
-    /// A seated bot that nothing plays yet.
-    pub(super) fn absent_bot(&self) -> Option<(Bot, String)> {
-        let absent = self.table().seats().iter().filter(|seat| !self.audience.is_online(seat.player));
-        absent
-            .into_iter()
-            .find_map(|seat| Some((Bot { player: seat.player, strength: seat.bot? }, seat.name.clone())))
-    }
-
     /// Takes what the job that the game wanted has yielded.
     pub(super) fn provide(&mut self, supply: Supply, now: Millis) {
         self.apply_unasked(&Event::Provided(supply), now);
@@ -126,33 +113,6 @@ impl Room {
     pub(super) fn pass_time(&mut self, now: Millis) {
         if self.table().rules().deadline().is_some_and(|deadline| deadline <= now) {
             self.apply_unasked(&Event::DeadlineReached, now);
-        }
-    }
-
-    pub(super) fn arrive(&mut self, Arrival { ticket, name, intent, outbox }: Arrival, now: Millis) {
-        let player = ticket.player;
-        let replaced = ErrorCode::Replaced.because("you entered this room somewhere else");
-        if self.audience.holds_later_than(ticket) {
-            return self.audience.turn_away(outbox, replaced);
-        } else if let Err(refusal) = self.find_place(Seated::person(player, &name), intent, now) {
-            return self.audience.turn_away(outbox, refusal);
-        }
-        self.audience.dismiss(player, Some(Mail::Evicted(replaced)));
-        self.audience.admit(ticket, name, outbox);
-        self.publish(Cause::Arrival(player), now);
-        for (&other, &pos) in self.cursors.iter().filter(|(other, _)| **other != player) {
-            self.audience.tell(player, Mail::News(cursor(other, pos)));
-        }
-    }
-
-    /// The connection has gone. Its seat stays.
-    pub(super) fn disconnect(&mut self, ticket: Ticket, now: Millis) {
-        if self.audience.holds(ticket) {
-            self.audience.dismiss(ticket.player, None);
-            self.last_seen.insert(ticket.player, now);
-            let table = self.record.table();
-            self.last_seen.retain(|&player, _| table.seat_of(player).is_some());
-            self.publish(Cause::Nobody, now);
         }
     }
 
@@ -207,20 +167,6 @@ impl Room {
         }
     }
 
-    fn find_place(&mut self, seated: Seated, intent: Intent, now: Millis) -> Result<(), Refusal> {
-        let has_free_seat = self.table().rules().has_free_seat();
-        match (self.table().seat_of(seated.player), intent) {
-            (Some(seat), _) if seat.name == seated.name => Ok(()),
-            (None, Intent::OwnSeatOnly) => Err(no_such_room(self.code)),
-            (Some(_), _) => self.record.apply(&Event::Sat(seated), now).map(drop),
-            (None, Intent::Play) if has_free_seat => self.record.apply(&Event::Sat(seated), now).map(drop),
-            _ if self.audience.members() < self.max_members || self.audience.is_online(seated.player) => {
-                Ok(())
-            }
-            _ => Err(ErrorCode::ServerFull.because(format!("a room holds {} people", self.max_members))),
-        }
-    }
-
     fn act(&mut self, ticket: Ticket, action: Action, supply: Option<Supply>, now: Millis) -> Option<Errand> {
         match self.record.apply(&Event::Acted { player: ticket.player, action: action.clone(), supply }, now)
         {
@@ -241,53 +187,6 @@ impl Room {
         self.audience.broadcast(&frame(&ServerMessage::Chat { from, text }), |_| true);
     }
 
-    fn claim(&mut self, player: PlayerId, now: Millis) -> Result<(), Refusal> {
-        self.table().check_seated(player)?;
-        let claim =
-            self.open_claim().ok_or_else(|| not_allowed("the round waits for nobody who is offline"))?;
-        if now < claim.from_ms {
-            let seconds = (claim.from_ms - now).div_ceil(1000);
-            return Err(not_allowed(format!("they have {seconds} s left to come back")));
-        }
-        let resignation = Event::Acted { player: claim.against, action: Action::Resign, supply: None };
-        self.record.apply(&resignation, now).map(drop)
-    }
-
-    fn remove(&mut self, player: PlayerId, other: PlayerId, now: Millis) -> Result<(), Refusal> {
-        let is_seated = self.table().seat_of(other).is_some();
-        self.check_host(player)?;
-        if other == player || !(is_seated || self.audience.is_online(other)) {
-            Err(not_allowed("that is not another member of this room"))
-        } else if is_seated && self.table().rules().phase() == Phase::Playing {
-            Err(not_allowed("a player cannot be removed during the round; finish, resign or claim it first"))
-        } else {
-            self.put_out(
-                other,
-                Mail::Evicted(ErrorCode::Removed.because("the host removed you from the room")),
-                now,
-            )
-        }
-    }
-
-    fn add_bot(&mut self, player: PlayerId, strength: Strength, now: Millis) -> Result<(), Refusal> {
-        self.check_host(player)?;
-        self.record.apply(&Event::Sat(self.table().new_bot(strength)?), now).map(drop)
-    }
-
-    fn check_host(&self, player: PlayerId) -> Result<(), Refusal> {
-        (self.table().host() == Some(player))
-            .then_some(())
-            .ok_or_else(|| not_allowed("only the host can do that"))
-    }
-
-    fn put_out(&mut self, player: PlayerId, last: Mail, now: Millis) -> Result<(), Refusal> {
-        if self.table().seat_of(player).is_some() {
-            self.record.apply(&Event::Left(player), now)?;
-        }
-        self.audience.dismiss(player, Some(last));
-        Ok(())
-    }
-
     fn apply_unasked(&mut self, event: &Event, now: Millis) {
         if self.record.apply(event, now).is_ok() {
             self.publish(Cause::Nobody, now);
@@ -299,11 +198,6 @@ impl Room {
             Ok(()) => self.publish(Cause::Request(player), now),
             Err(refusal) => self.audience.tell(player, Mail::Reply(Err(refusal))),
         }
-    }
-
-    fn open_claim(&self) -> Option<Claim> {
-        let against = self.table().rules().awaited().filter(|&player| !self.audience.is_online(player))?;
-        Some(Claim { against, from_ms: self.last_seen.get(&against)? + self.grace_ms })
     }
 
     fn publish(&mut self, cause: Cause, now: Millis) {
@@ -334,8 +228,4 @@ impl Room {
 
 fn cursor(player: PlayerId, Pos { x, y }: Pos) -> Frame {
     frame(&ServerMessage::Cursor { player, x, y })
-}
-
-fn not_allowed(why: impl Into<String>) -> Refusal {
-    ErrorCode::NotAllowed.because(why)
 }
