@@ -25,7 +25,10 @@ export function actionsOf(room) {
     run: async () => (await ask("Give up this round?", "Resign")) && room.act({ type: "resign" }),
   };
 
-  if (role === "watcher") return [];
+  if (role === "watcher") {
+    const run = () => room.request({ type: "join", room: seen.room, watch: false });
+    return seen.hasFreeSeat ? [{ label: "Take the free seat", key: "s", run, isPrimary: true }] : [];
+  }
   if (seen.isLaying) {
     const isUnfair = verdict?.fair === false;
     const canSeal = left === 0 && !(rules.fair && (isUnfair || !seen.state.start));

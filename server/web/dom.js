@@ -74,3 +74,7 @@ export function ask(question, yes, answer) {
     dialog.onclose = () => resolve(dialog.returnValue === "yes" ? input.value.trim() : undefined);
   });
 }
+
+export function cancelQuestion() {
+  /** @type {HTMLDialogElement} */ (byId("dialog")).close("");
+}

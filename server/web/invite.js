@@ -23,7 +23,11 @@ export async function copyInvite() {
     return true;
   } catch {
     // A page on plain http has no clipboard API, but the older command still works there.
+    const focused = document.activeElement;
     field.select();
-    return document.execCommand("copy");
+    const isCopied = document.execCommand("copy");
+    if (isCopied) field.blur();
+    if (isCopied && focused instanceof HTMLElement) focused.focus({ preventScroll: true });
+    return isCopied;
   }
 }

@@ -23,7 +23,8 @@ byId("retry").onclick = () => location.reload();
 byId("by-code").onsubmit = (event) => {
   event.preventDefault();
   const code = new FormData(/** @type {HTMLFormElement} */ (event.target)).get("code");
-  location.assign(new URL(`r/${encodeURIComponent(`${code}`.split("/r/").at(-1) ?? "")}`, ROOT));
+  const [bare] = `${code}`.split("/r/").at(-1)?.split(/[/?#]/) ?? [];
+  location.assign(new URL(`r/${encodeURIComponent(bare.trim())}`, ROOT));
 };
 
 const [, typedCode] = location.pathname.slice(ROOT.pathname.length).match(/^r\/([^/]*)/) ?? [];
@@ -48,8 +49,9 @@ function offerGames() {
 
 /** @param {string} room */
 async function join(room) {
-  const seat = { ...(await seatFor(room)), room };
   const watch = new URLSearchParams(location.search).has("watch");
+  // A token that holds a seat would take it back, and might show a layer's mines.
+  const seat = { ...(watch ? newSeat() : await seatFor(room)), room };
   new Session(
     seat,
     { type: "join", room, watch },

@@ -6,6 +6,7 @@ import { pressedBy } from "./moves.js";
 
 const LONG_PRESS_MS = 380;
 const TAP_SLOP_PX = 10;
+const BOTH_BUTTONS = 3;
 const [LEFT, MIDDLE, RIGHT] = [0, 1, 2];
 
 /** @param {Room} room */
@@ -14,10 +15,11 @@ export function listenToPointer(room) {
   /** @type {PointerEvent | undefined} */
   let press;
   let longPress = 0;
+  let isChording = false;
 
   /** @param {number | undefined} cell */
   const showPressed = (cell) => {
-    const digs = press?.button === MIDDLE || room.tool === "press";
+    const digs = isChording || room.tool === "press";
     board.overlay("pressed", cell !== undefined && press && digs ? pressedBy(cell, room.seen) : []);
   };
   const release = () => {
@@ -25,11 +27,7 @@ export function listenToPointer(room) {
     press = undefined;
     showPressed(undefined);
   };
-  /** @param {number} cell */
-  const secondTouch = (cell) => {
-    const second = room.seen.isLaying ? "start" : "flag";
-    room.touch(room.tool === second ? "press" : second, cell);
-  };
+  const secondTouch = () => (room.seen.isLaying ? "start" : "flag");
 
   board.element.addEventListener("pointerdown", (event) => {
     const cell = board.cellOf(event.target);
@@ -39,13 +37,14 @@ export function listenToPointer(room) {
     board.element.classList.remove("keyed");
     room.point(cell);
     // On a Mac, a click with Control is the right button.
-    if (event.button === RIGHT || event.ctrlKey) return secondTouch(cell);
+    if (event.button === RIGHT || event.ctrlKey) return room.touch(secondTouch(), cell);
     press = event;
+    isChording = event.button === MIDDLE;
     showPressed(cell);
     if (event.pointerType === "mouse") return;
     longPress = setTimeout(() => {
       release();
-      secondTouch(cell);
+      room.touch(room.tool === secondTouch() ? "press" : secondTouch(), cell);
     }, LONG_PRESS_MS);
   });
 
@@ -54,6 +53,8 @@ export function listenToPointer(room) {
       if (press && Math.hypot(event.x - press.x, event.y - press.y) > TAP_SLOP_PX) release();
       return;
     }
+    // A second button fires no event of its own. Both together are the classic chord.
+    isChording ||= event.buttons === BOTH_BUTTONS;
     const cell = board.cellOf(event.target);
     if (cell !== undefined && cell !== board.current && (event.movementX || event.movementY))
       room.point(cell);
@@ -61,10 +62,9 @@ export function listenToPointer(room) {
   });
 
   addEventListener("pointerup", (event) => {
-    const [cell, button] = [board.cellOf(event.target), press?.button];
+    const [cell, wasPressed] = [board.cellOf(event.target), press?.button === LEFT || (isChording && press)];
     release();
-    if (cell !== undefined && button === LEFT) room.touch(room.tool, cell);
-    if (cell !== undefined && button === MIDDLE) room.touch("chord", cell);
+    if (cell !== undefined && wasPressed) room.touch(isChording ? "chord" : room.tool, cell);
   });
   addEventListener("pointercancel", release);
 

@@ -8,7 +8,7 @@
 
 import { drawActions } from "./actions.js";
 import { Board } from "./board.js";
-import { byId, setText, showSection } from "./dom.js";
+import { byId, cancelQuestion, setText, showSection } from "./dom.js";
 import { copyInvite } from "./invite.js";
 import { listenToKeys } from "./keyboard.js";
 import { actionFor } from "./moves.js";
@@ -52,12 +52,16 @@ export class Room {
     byId("copy").onclick = () => this.copyLink();
   }
 
-  /** @param {ClientMessage} message */
+  /**
+   * @param {ClientMessage} message
+   * @returns {number | undefined} its id, unless it could not be sent
+   */
   request(message) {
     this.complain("");
     const id = this.#link.request(message);
     if (id === undefined) this.complain("not connected, so that was not sent");
     else if (message.type === "act") this.seen.unanswered.set(id, message.action);
+    return id;
   }
 
   /** @param {Action} action */
@@ -142,7 +146,10 @@ export class Room {
     setText(byId("headline"), headline(seen));
     setText(byId("title"), state.mode === "duel" ? `${title(seen)} · round ${state.round}` : title(seen));
     setText(byId("mines-left"), `${state.mines_left}`);
-    setText(byId("invite-title"), seen.hasFreeSeat ? "Invite a friend" : "Invite someone to watch");
+    setText(
+      byId("invite-title"),
+      `${seen.hasFreeSeat ? "Invite a friend" : "Invite a watcher"}: ${seen.room}`,
+    );
     drawNotes(seen, this.showsOdds);
     drawPeople(this);
     this.#tick();
@@ -156,6 +163,7 @@ export class Room {
     const { phase, role, start, result } = seen.state;
     this.complain("");
     if (phase !== "over") this.#goTo(seen.cell(start ?? [(seen.width - 1) >> 1, (seen.height - 1) >> 1]));
+    if (result) cancelQuestion();
     if (!this.#drawn || role === "watcher") return;
     if (result) play(result.winners.includes(seen.me) ? "win" : "loss");
     else if (phase === "waiting" && role === "sweeper") play("call");

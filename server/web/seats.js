@@ -2,7 +2,7 @@
 
 import { recall, remember } from "./storage.js";
 
-/** @typedef {{ name: string, token?: string, room?: string, summary?: string }} Seat */
+/** @typedef {{ name: string, token?: string, room?: string, summary?: string, since?: number }} Seat */
 
 const SEATS_KEPT = 50;
 const ROLL_CALL_MS = 300;
@@ -62,13 +62,17 @@ export async function seatFor(room) {
   const earlier = savedSeats().filter((seat) => seat.room === room);
   if (earlier.length === 0) return newSeat();
   const taken = await rollCall();
-  const free = earlier.filter((seat) => !taken.has(seat.token));
+  // The seat taken first is most likely this person's own, and a later one a try of the link.
+  const free = earlier
+    .filter((seat) => !taken.has(seat.token))
+    .sort((a, b) => (a.since ?? 0) - (b.since ?? 0));
   return free.find((seat) => seat.token === own) ?? free[0] ?? { name: madeUpName() };
 }
 
 /** @param {Seat} seat */
 export function keep(seat) {
   held = seat;
+  seat.since ??= Date.now();
   remember("sessionStorage", seat.room ?? "", seat.token);
   remember("localStorage", "seats", [seat, ...othersThan(seat)].slice(0, SEATS_KEPT));
   if (recall("localStorage", "name") === null) keepName(seat.name);

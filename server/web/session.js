@@ -5,7 +5,7 @@
 /** @import { Seat } from "./seats.js" */
 /** @import { Snapshot } from "./seen.js" */
 
-import { ROOT } from "./dom.js";
+import { ROOT, cancelQuestion } from "./dom.js";
 import { showInvite } from "./invite.js";
 import { Link } from "./link.js";
 import { Room } from "./room.js";
@@ -73,7 +73,8 @@ export class Session {
       room.complain(message.message);
     } else if (message.type === "ok" && message.id && message.id === this.#leaving) {
       release(this.#seat, true);
-      location.assign(ROOT);
+      // Going back would otherwise take the seat again.
+      location.replace(ROOT);
     }
   }
 
@@ -86,13 +87,18 @@ export class Session {
       return this.#end({ code: "removed", message: "you were removed from the room while you were away" });
     }
     const seen = new Seen(this.#welcome?.player ?? "", snapshot, earlier);
-    keep(Object.assign(this.#seat, { room: seen.room, summary: title(seen) }));
+    Object.assign(this.#seat, { room: seen.room, summary: title(seen) });
+    // A watcher has nothing to come back to, and must not stand in the way of a real seat.
+    if (seen.state.role === "watcher") release(this.#seat, true);
+    else keep(this.#seat);
+    if (earlier?.state.role === "watcher" && seen.state.role !== "watcher")
+      history.replaceState(null, "", location.pathname);
     if (!this.#room) {
       const address = new URL(`r/${seen.room}${location.search}`, ROOT);
       if (location.pathname === ROOT.pathname) history.pushState(null, "", address);
       else history.replaceState(null, "", address);
       showInvite(seen.room, this.#welcome?.public_url);
-      const leave = () => (this.#leaving = this.#link.request({ type: "leave" }));
+      const leave = () => (this.#leaving = this.#room?.request({ type: "leave" }));
       this.#room = new Room(seen, this.#link, { rename: (name) => this.#rename(name), leave });
       if (this.#options.bot) this.#room.request({ type: "add_bot", strength: this.#options.bot });
     }
@@ -124,6 +130,7 @@ export class Session {
       return this.#link.reconnect();
     }
     this.#link.close();
+    cancelQuestion();
     if (this.#room) this.#room.hasEnded = true;
     release(this.#seat, ending.code === "removed" || ending.code === "no_such_room");
     this.#options.ended(ending);

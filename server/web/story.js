@@ -42,7 +42,7 @@ export function title(seen) {
 export function pair(seen) {
   const { sweeps: [first, second] = [], pair_winner: winner, phase } = seen.state;
   if (!first || (!second && phase === "over")) return undefined;
-  if (!second) return `To beat for the point: ${feat(first)} by ${who(seen, first.player)}.`;
+  if (!second) return `To beat for the point: ${feat(first)} (${who(seen, first.player)}).`;
   if (!winner) return `No point: ${feat(first)} each.`;
   const [better, worse] = first.player === winner ? [first, second] : [second, first];
   return `A point for ${who(seen, winner)}: ${feat(better)} beats ${feat(worse)}.`;
@@ -111,7 +111,10 @@ function ending(seen) {
     cleared: `${sweeper} cleared the board in ${time}.`,
     exploded: `${sweeper} hit a mine after ${time}.`,
     timeout: `${sweeper} ran out of time.`,
-    resigned: winner && winner === sweptBy ? "The layer gave up." : `${sweeper} gave up.`,
+    resigned:
+      winner && winner === sweptBy
+        ? `${seen.state.role === "layer" ? "You" : "The layer"} gave up.`
+        : `${sweeper} gave up.`,
   };
   const event = events[result?.outcome ?? ""] ?? "The round is over.";
   return mode === "duel" && winner ? `${event} ${who(seen, winner, "You")} won the round.` : event;

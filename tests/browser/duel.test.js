@@ -62,6 +62,7 @@ test("a layer gets a verdict, repairs and seals, and a second tab is the friend"
   });
   await button(sweeper, "Ready").click();
   await see(layer, "is sweeping");
+  await see(sweeper, "Open every cell");
   assert.equal(await sweeper.locator(".cell.mine").count(), 0);
   assert.equal(await layer.locator(".cell.mine").count(), 10);
 });

@@ -76,6 +76,11 @@ test("on a phone a tap digs, and a long press or the switch flags", slow, async 
   await see(page, "You cleared the board");
 });
 
+test("on a phone the usual board fits without panning", slow, async (t) => {
+  const page = await sweeping(t, "duel", PHONE);
+  assert.equal(await page.locator("#viewport").evaluate((it) => it.scrollWidth - it.clientWidth), 0);
+});
+
 test("on a phone a large board keeps its cells large, and pans without opening any", slow, async (t) => {
   const page = await sweeping(t, "--level expert", PHONE);
   assert((await cell(page, "a1").boundingBox()).width >= 32);
@@ -117,4 +122,28 @@ test("on 100 by 100 a diff touches only its own cell", slow, async (t) => {
   assert.deepEqual(await page.evaluate(() => [...window.touched].filter((id) => id !== "board")), [
     "cell-4949",
   ]);
+});
+
+test("the right button always flags, and both buttons never open a hidden cell", slow, async (t) => {
+  const page = await sweeping(t, CORNER);
+  await cell(page, "c3").hover();
+  for (const [move, button] of [
+    ["down", "left"],
+    ["down", "right"],
+    ["up", "right"],
+    ["up", "left"],
+  ])
+    await page.mouse[move]({ button });
+  await button(page, "Flag").click();
+  await cell(page, "c3").click({ button: "right" });
+  await cell(page, "c3", "flag").waitFor();
+  await see(page, "Open every cell");
+});
+
+test("the cell size is a plain length, so that the clock restyles no cells", slow, async (t) => {
+  const page = await sweeping(t, CORNER);
+  assert.match(
+    await cell(page, "a1").evaluate((it) => getComputedStyle(it).getPropertyValue("--cell")),
+    /^\d+px$/,
+  );
 });

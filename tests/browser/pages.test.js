@@ -33,6 +33,15 @@ for (const [name, options] of Object.entries({
     await see(page, /^Fair: /);
     await assertAccessible(page);
 
+    await button(page, "Seal").click();
+    const friend = await tab(page.url(), options);
+    await button(friend, "Ready").waitFor();
+    await assertAccessible(friend);
+    await button(friend, "Ready").click();
+    const watcher = await tab(page.url(), options);
+    await see(watcher, /is sweeping|cleared the board/);
+    for (const onlooker of [page, watcher]) await assertAccessible(onlooker);
+
     await page.getByRole("link", { name: "Sapper" }).click();
     await button(page, "Intermediate").click();
     await cell(page, "h8").click();
@@ -74,10 +83,14 @@ test(
       .on("websocket", (socket) => urls.push(socket.url()));
     await button(page, "Lay mines for a friend").click();
     await button(page, "Copy").click();
-    await button(page, "Change name").click();
+    await see(page, "The link is copied");
+    await page.evaluate(() =>
+      addEventListener("paste", (event) => (window.pasted = event.clipboardData.getData("text"))),
+    );
     await page.keyboard.press("Control+V");
-    assert.equal(await page.getByRole("dialog").getByRole("textbox").inputValue(), page.url().slice(0, 32));
-    await page.keyboard.press("Escape");
+    assert.equal(await page.evaluate(() => window.pasted), page.url());
+    await page.keyboard.press("f");
+    await see(page, /^Fair: /);
 
     await page.getByText("QR code").click();
     await page.waitForFunction(() => document.getElementById("qr").naturalWidth > 0);

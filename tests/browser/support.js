@@ -49,10 +49,10 @@ function start(test, program, words, env = {}) {
   };
 }
 
-export async function world(test) {
+export async function world(test, flags = []) {
   const folder = mkdtempSync(join(tmpdir(), "sapper-"));
   const serve = (port) =>
-    start(test, "server-under-test", ["--listen", `127.0.0.1:${port}`, "--data", folder]);
+    start(test, "server-under-test", ["--listen", `127.0.0.1:${port}`, "--data", folder, ...flags]);
   let server = serve(0);
   const [, port] = await server.expect(/listening on .*:(\d+)/);
   const [errors, contexts] = [[], []];

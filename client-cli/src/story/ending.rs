@@ -1,7 +1,7 @@
 //! How a round ended and what it did to the score, in words.
 
 use sapper_protocol::minesweeper::{Mode, Sweep};
-use sapper_protocol::{Outcome, Phase, PlayerId, RoundResult};
+use sapper_protocol::{Outcome, Phase, PlayerId, Role, RoundResult};
 
 use super::people::who;
 use super::{count, duration};
@@ -15,7 +15,7 @@ pub(super) fn ending(seen: &Seen, result: &RoundResult) -> String {
         Outcome::Exploded => format!("{sweeper} hit a mine after {time}."),
         Outcome::Timeout => format!("{sweeper} ran out of time."),
         Outcome::Resigned if swept_by.is_some_and(|player| result.winners.contains(&player)) => {
-            "The layer gave up.".into()
+            format!("{} gave up.", if seen.game().role == Role::Layer { "You" } else { "The layer" })
         }
         Outcome::Resigned => format!("{sweeper} gave up."),
         Outcome::Unknown => "The round is over.".into(),
@@ -35,7 +35,7 @@ pub(super) fn pair(seen: &Seen) -> Option<String> {
     match (seen.details().sweeps.as_slice(), seen.details().pair_winner) {
         ([_], _) if seen.game().phase == Phase::Over => None,
         ([first], _) => {
-            Some(format!("To beat for the point: {} by {}.", feat(first), who(seen, first.player)))
+            Some(format!("To beat for the point: {} ({}).", feat(first), who(seen, first.player)))
         }
         ([first, second], Some(winner)) => {
             let (better, worse) = if first.player == winner { (first, second) } else { (second, first) };
