@@ -164,3 +164,23 @@ async fn a_stop_does_not_wait_for_a_hung_disk() {
     let _hung = faults.disk.write().await;
     assert!(tokio::time::timeout(Duration::from_secs(5), server.stop()).await.is_ok());
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_bystander_stays_connected_when_reentering_meets_another_failed_write() {
+    let (server, faults, _folder) = faulty();
+    let (mut ann, mut bob) = duel(&server).await;
+    faults.is_full.store(true, Ordering::Relaxed);
+    for _ in 0..2 {
+        assert_eq!(bob.refusal(open(0, 0)).await, Some(ErrorCode::StoreFailed));
+        tokio::time::sleep(Duration::from_millis(1)).await;
+    }
+    // Ann pauses before she enters again, and by then this write is under way.
+    let mut bob = server.again(&bob).await.join(&ann.code()).await;
+    let stalled = faults.disk.write().await;
+    bob.send(open(0, 0).to_string()).await;
+    tokio::time::sleep(Duration::from_secs(1)).await;
+    drop(stalled);
+    bob.until(|bob| bob.was_told(ErrorCode::StoreFailed)).await;
+    faults.is_full.store(false, Ordering::Relaxed);
+    ann.act("resign").await;
+}

@@ -20,6 +20,9 @@ use crate::room::{Frame, Intent, Mail, Presence, Request, Visitor, frame};
 /// Keeps a room that stops again and again from being loaded in a tight loop.
 const REENTRY_PAUSE: Duration = Duration::from_millis(250);
 
+/// Entering can fail merely because someone else's move has stopped the room once more.
+const REENTRY_TRIES: usize = 8;
+
 type Reply = Result<Option<Frame>, Refusal>;
 
 /// The request that the room has yet to answer.
@@ -202,17 +205,22 @@ impl Session<'_> {
         if let Some(Pending { id, is_silent: false, .. }) = self.pending.take() {
             self.reply(id, Err(cause)).await?;
         }
-        sleep_until(self.next_reentry).await;
-        self.next_reentry = Instant::now() + REENTRY_PAUSE;
         let earlier = self.presence.take().ok_or(End::RoomLost)?;
-        match self.site.rooms.reenter(&earlier, visitor).await {
-            Ok((presence, snapshot)) => {
-                self.presence = Some(presence);
-                self.socket.send(snapshot, None).await
+        for _ in 0..REENTRY_TRIES {
+            sleep_until(self.next_reentry).await;
+            self.next_reentry = Instant::now() + REENTRY_PAUSE;
+            match self.site.rooms.reenter(&earlier, visitor).await {
+                Ok((presence, snapshot)) => {
+                    self.presence = Some(presence);
+                    return self.socket.send(snapshot, None).await;
+                }
+                Err(refusal) if refusal.code == ErrorCode::Replaced => {
+                    return self.forward(Mail::Evicted(refusal)).await;
+                }
+                Err(_) => {}
             }
-            Err(refusal) if refusal.code == ErrorCode::Replaced => self.forward(Mail::Evicted(refusal)).await,
-            Err(_) => Err(End::RoomLost),
         }
+        Err(End::RoomLost)
     }
 
     async fn reply(&mut self, id: Option<RequestId>, reply: Reply) -> Result<(), End> {
