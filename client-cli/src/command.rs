@@ -2,7 +2,7 @@
 //! the end result, so that is worked out here from what is seen.
 
 use sapper_protocol::minesweeper::cell;
-use sapper_protocol::{Action, Board, Mark, Phase, Pos, Role};
+use sapper_protocol::{Action, Board, Mark, Phase, Pos};
 
 use crate::seen::Seen;
 
@@ -14,13 +14,14 @@ pub(crate) enum Touch {
     Flag,
     Question,
     Start,
+    Bomb,
 }
 
 /// The action to send, or why there is no point in sending one. The server judges the rest.
 pub(crate) fn action(touch: Touch, pos: Pos, seen: &Seen) -> Result<Action, String> {
     let Pos { x, y } = pos;
     let field = expected_field(seen);
-    let shown = field.get(pos).filter(|_| seen.is(Phase::Playing, Role::Sweeper));
+    let shown = field.get(pos).filter(|_| seen.is_sweeping() || seen.has_turn());
     let number = shown.and_then(cell::number);
     let toggle =
         |mark| Action::Mark { x, y, mark: if shown == Some(cell::marked(mark)) { Mark::None } else { mark } };
@@ -29,13 +30,17 @@ pub(crate) fn action(touch: Touch, pos: Pos, seen: &Seen) -> Result<Action, Stri
             Ok(Action::Lay { x, y, mine: !expects_mine(pos, seen) })
         }
         Touch::Start => Ok(Action::Start { x, y }),
+        Touch::Bomb => Ok(Action::Bomb { x, y }),
         Touch::Chord if shown.is_some() => check_chord(pos, number, &field).map(|()| Action::Chord { x, y }),
         Touch::Chord => Ok(Action::Chord { x, y }),
-        _ if number.is_some() => Err(format!("{pos} is already open; choose a hidden cell")),
+        _ if number.is_some() || shown.is_some_and(cell::is_known_mine) => {
+            Err(format!("{pos} is already open; choose a hidden cell"))
+        }
         Touch::Press if shown == Some(cell::FLAG) => {
             Err(format!("{pos} is flagged; take the flag off to open it"))
         }
         Touch::Press => Ok(Action::Open { x, y }),
+        Touch::Flag if seen.was_just_flagged(pos) => Err(format!("someone else has just flagged {pos}")),
         Touch::Flag => Ok(toggle(Mark::Flag)),
         Touch::Question => Ok(toggle(Mark::Question)),
     }
@@ -67,7 +72,7 @@ fn check_chord(pos: Pos, number: Option<u8>, field: &Board) -> Result<(), String
         number.zip(field.size().cell(pos)).ok_or(format!("{pos} is hidden; chord an open number"))?;
     let around =
         |kinds: &[u8]| field.size().neighbours(cell).filter(|&other| kinds.contains(&field[other])).count();
-    match around(&[cell::FLAG]) {
+    match around(&[cell::FLAG, cell::EXPLODED]) {
         _ if around(&[cell::HIDDEN, cell::QUESTION]) == 0 => {
             Err(format!("nothing is left to open around {pos}"))
         }

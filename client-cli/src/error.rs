@@ -3,7 +3,8 @@
 use std::io;
 
 use sapper_games::minesweeper::{DealError, SettingsError, Unsolved};
-use sapper_protocol::Refusal;
+use sapper_protocol::minesweeper::Mode;
+use sapper_protocol::{Refusal, ReplayError};
 use sapper_server::ListenError;
 use sapper_server::store::OpenError;
 
@@ -11,6 +12,7 @@ use crate::address::AddressError;
 use crate::board_file::BoardFileError;
 use crate::home::HomeError;
 use crate::net::NetError;
+use crate::replay_file::ReplayFileError;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
@@ -40,8 +42,18 @@ pub(crate) enum Error {
     Unsolved(#[from] Unsolved),
     #[error("a binary MBF file holds one board; for more, use --format mbf-hex")]
     OneBoardOnly,
-    #[error("a bot needs a seat, and solo has only yours; play a duel")]
-    NoSeatForBot,
+    #[error("a bot needs a seat, and {} has only {} besides yours", .0.name(), .0.seats() - 1)]
+    NoSeatForBot(Mode),
+    #[error("name a server with --server, or with `server` in the settings file")]
+    NoServer,
+    #[error("cancelled")]
+    Cancelled,
+    #[error(transparent)]
+    Preferences(#[from] crate::settings::SettingsError),
+    #[error(transparent)]
+    ReplayFile(#[from] ReplayFileError),
+    #[error("the replay cannot be shown: {0}")]
+    Replay(#[from] ReplayError),
     #[error("this room's game is unknown to this version of Sapper; upgrade it")]
     UnknownGame,
     #[error(transparent)]

@@ -18,15 +18,28 @@ const PORTS_TRIED: u16 = 20;
 const VIRTUAL_INTERFACES: [&str; 11] =
     ["docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "lxc", "cni", "tun", "utun", "wg"];
 
-/// A server for one game, with no port. Nobody else can reach it, so nothing is rationed.
-pub(crate) fn start_alone(folder: &Path) -> Result<Server, OpenError> {
-    Ok(Server::start(Sqlite::open(folder)?, Config { no_rate_limits: true, ..Config::default() }))
+/// A server for one game, with no port. One without an `archive` leaves no records behind.
+pub(crate) fn start_alone(folder: &Path, archive: Option<&Path>) -> Result<Server, OpenError> {
+    let store =
+        archive.map_or_else(|| Sqlite::open(folder), |archive| Sqlite::open_with_archive(folder, archive))?;
+    Ok(Server::start(store, unrationed()))
+}
+
+/// A server that only answers questions about the rounds that were played on this machine.
+pub(crate) fn start_archive(home: &Home) -> Result<Server, Error> {
+    Ok(Server::start(Sqlite::open_archive(&home.archive_folder()?)?, unrationed()))
+}
+
+/// For a server that nobody else can reach.
+fn unrationed() -> Config {
+    Config { no_rate_limits: true, ..Config::default() }
 }
 
 /// The server of one port. Each port has a database of its own, so every link that was ever given
 /// out for it works whenever it is hosted again, and hosts on other ports run side by side.
 pub(crate) struct Host {
     folder: PathBuf,
+    archive: PathBuf,
     listen: SocketAddr,
     public_url: Option<String>,
     /// Empty for as long as another `sapper` of this home serves the port.
@@ -44,7 +57,7 @@ impl Host {
             || (0..PORTS_TRIED).find_map(|offset| usual(offset).ok()).map_or_else(|| usual(0), Ok);
         let listener = wanted.map_or_else(first_free, listen)?;
         let host = Self::new(home, listener.local_addr()?, public_url)?;
-        host.serve(Sqlite::open(&host.folder)?, listener);
+        host.serve(Sqlite::open_with_archive(&host.folder, &host.archive)?, listener);
         Ok(host)
     }
 
@@ -61,7 +74,7 @@ impl Host {
     /// Takes the port over, unless another `sapper` of this home has its database open.
     pub(crate) fn own_server(&self) -> Result<Option<&Server>, Error> {
         if self.server.get().is_none() {
-            match Sqlite::open(&self.folder) {
+            match Sqlite::open_with_archive(&self.folder, &self.archive) {
                 Err(OpenError::InUse(_)) => {}
                 store => self.serve(store?, listen(self.listen).map_err(Error::Rehost)?),
             }
@@ -77,7 +90,7 @@ impl Host {
 
     fn new(home: &Home, listen: SocketAddr, public_url: Option<String>) -> Result<Self, Error> {
         let folder = home.server_folder(&format!("port-{}", listen.port()))?;
-        Ok(Self { folder, listen, public_url, server: OnceLock::new() })
+        Ok(Self { folder, archive: home.archive_folder()?, listen, public_url, server: OnceLock::new() })
     }
 
     fn serve(&self, store: Sqlite, listener: TcpListener) {

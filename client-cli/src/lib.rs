@@ -4,46 +4,38 @@
 mod address;
 mod args;
 mod board_file;
+mod client;
 mod command;
 mod error;
+mod front;
 mod home;
 mod hosting;
 mod launch;
+mod lesson;
 mod menu;
 mod net;
 mod plain;
+mod playback;
+mod replay_file;
 mod seen;
+mod settings;
 mod story;
+mod text_file;
 mod tools;
 mod tui;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-use args::{Args, Player, Task};
+use args::{Args, Command, Task};
 use clap::Parser;
 use clap::error::ErrorKind;
-use crossterm::event::EventStream;
+use client::Client;
 use error::Error;
-use home::Home;
+use front::Front;
 use launch::{Game, Plan};
-use menu::Menu;
-
-/// Made once for the menu and the game. A second `EventStream` could lose a key to the wake-up
-/// that dropping the first leaves behind.
-enum Input {
-    Lines(plain::Lines),
-    Keys(EventStream),
-}
-
-impl Input {
-    async fn choose(&mut self, menu: Menu) -> Result<Option<Plan>, Error> {
-        match self {
-            Self::Lines(lines) => plain::menu(menu, lines).await,
-            Self::Keys(keys) => tui::menu(menu, keys).await,
-        }
-    }
-}
+use menu::Page;
+use playback::Playback;
 
 /// Runs `sapper` as the command line says.
 pub fn main() -> ExitCode {
@@ -52,82 +44,80 @@ pub fn main() -> ExitCode {
         ExitCode::from(code)
     };
     match Args::try_parse().map(run) {
-        Ok(Ok(())) => ExitCode::SUCCESS,
+        Ok(Ok(()) | Err(Error::Cancelled)) => ExitCode::SUCCESS,
         // Whoever read the output has seen enough.
         Ok(Err(Error::Terminal(error))) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Ok(Err(error)) => complain(&error.to_string(), 1),
         // A wrong value needs no usage text around it.
         Err(error) if matches!(error.kind(), ErrorKind::InvalidValue | ErrorKind::ValueValidation) => {
-            let text = error.to_string();
-            let words = text.split("\n\n").next().unwrap_or_default().split_whitespace().skip(1);
-            complain(&words.collect::<Vec<_>>().join(" "), 2)
+            complain(&args::cause(&error), 2)
         }
         Err(error) => error.exit(),
     }
 }
 
-fn run(Args { task, player, plain }: Args) -> Result<(), Error> {
-    let (home, plan) = match task {
-        Some(Task::Tool(tool)) => return tool.run(),
-        Some(Task::Game(command)) => {
-            let home = Home::find()?;
-            let plan = Plan::from_command(command, &home)?;
-            (home, Some(plan))
-        }
-        None => (Home::find()?, None),
-    };
+fn run(Args { task, options }: Args) -> Result<(), Error> {
+    if let Some(Task::Tool(tool)) = task {
+        return tool.run();
+    }
+    let wants_plain = options.plain;
+    let mut client = Client::new(options)?;
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
-    let played = runtime.block_on(play(&home, plan, player, plain));
+    let last_words = runtime.block_on(async {
+        match task {
+            Some(Task::List(list)) => Ok(list.page(&client)?.open(&client).await?.lines()),
+            Some(Task::Replay { source, server }) => {
+                let replay = replay_file::find(&client, &source, server.as_ref()).await?;
+                let mut front = Front::new(wants_plain, &client.settings);
+                let stop = sapper_server::stop_signal(matches!(front, Front::Screen(_)))?;
+                unless(stop, front.replay(Playback::new(replay)?)).await.map(|_| Vec::new())
+            }
+            Some(Task::Game(command)) => play(&mut client, Some(command), wants_plain).await,
+            _ => play(&mut client, None, wants_plain).await,
+        }
+    });
     runtime.shutdown_background();
-    played
+    Ok(last_words?.iter().try_for_each(|line| writeln!(io::stdout(), "{line}"))?)
+}
+
+/// Returns what to tell the player once the terminal is theirs again.
+async fn play(
+    client: &mut Client,
+    command: Option<Command>,
+    wants_plain: bool,
+) -> Result<Vec<String>, Error> {
+    // Before standard input is taken, since a board may come from there.
+    let plan = command.map(|command| Plan::from_command(command, client)).transpose()?;
+    let mut front = Front::new(wants_plain, &client.settings);
+    let mut stop = std::pin::pin!(sapper_server::stop_signal(matches!(front, Front::Screen(_)))?);
+    let Some(mut game) = unless(&mut stop, launch(client, plan, &mut front)).await?.flatten() else {
+        return Ok(Vec::new());
+    };
+    let played = unless(&mut stop, front.play(&mut game.session, &client.settings)).await;
+    drop(front);
+    let farewell = game.finish().await?;
+    played.map(|_| farewell)
 }
 
 /// Asks whatever the command line leaves open. `None` if the player quits instead.
-async fn launch(
-    home: &Home,
-    plan: Option<Plan>,
-    player: Player,
-    input: &mut Input,
-) -> Result<Option<Game>, Error> {
-    let mut plan = if plan.is_some() { plan } else { input.choose(Menu::main(home)).await? };
-    // A script cannot be asked, and gets its latest seat back.
-    let seats =
-        plan.as_ref().filter(|_| io::stdin().is_terminal()).map(|plan| plan.doubtful_seats(home, &player));
-    if let Some(seats) = seats.filter(|seats| !seats.is_empty())
-        && let Some(join) = plan.take()
-    {
-        plan = input.choose(Menu::who_is_joining(seats, join)).await?;
-    }
+async fn launch(client: &mut Client, plan: Option<Plan>, front: &mut Front) -> Result<Option<Game>, Error> {
     match plan {
-        Some(plan) => plan.launch(home, player).await.map(Some),
-        None => Ok(None),
+        // A script cannot be asked, and gets its latest seat back.
+        Some(plan) if !io::stdin().is_terminal() || plan.doubtful_seats(client).is_empty() => {
+            plan.launch(client).await.map(Some)
+        }
+        Some(plan) => menu::navigate(Page::WhoIsJoining(plan.into()), client, front).await,
+        None => menu::navigate(Page::Main, client, front).await,
     }
 }
 
-async fn play(home: &Home, plan: Option<Plan>, player: Player, wants_plain: bool) -> Result<(), Error> {
-    let is_plain = wants_plain || !io::stdin().is_terminal() || !io::stdout().is_terminal();
-    let mut stop = std::pin::pin!(sapper_server::stop_signal(!is_plain)?);
-    let mut input =
-        if is_plain { Input::Lines(plain::Lines::start()) } else { Input::Keys(EventStream::new()) };
-    let mut game = tokio::select! {
-        launched = launch(home, plan, player, &mut input) => match launched? {
-            Some(game) => game,
-            None => return Ok(()),
-        },
-        () = &mut stop => return Ok(()),
-    };
-
-    let screen = async {
-        match &mut input {
-            Input::Lines(lines) => plain::play(&mut game.session, lines).await,
-            Input::Keys(keys) => tui::play(&mut game.session, keys).await,
-        }
-    };
-    let played = tokio::select! {
-        played = screen => played,
-        () = &mut stop => Ok(()),
-    };
-    let farewell = game.finish().await?;
-    played?;
-    Ok(farewell.iter().try_for_each(|line| writeln!(io::stdout(), "{line}"))?)
+/// `None` if `stop` comes first.
+async fn unless<T>(
+    stop: impl Future<Output = ()>,
+    work: impl Future<Output = Result<T, Error>>,
+) -> Result<Option<T>, Error> {
+    tokio::select! {
+        done = work => done.map(Some),
+        () = stop => Ok(None),
+    }
 }

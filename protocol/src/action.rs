@@ -24,6 +24,10 @@ pub enum Action {
     Chord { x: i64, y: i64 },
     /// Sets the mark on a hidden cell.
     Mark { x: i64, y: i64, mark: Mark },
+    /// In flags, opens the 5×5 cells around this one. Each player has one, to use when behind.
+    Bomb { x: i64, y: i64 },
+    /// In solo, stops the clock and hides the board, or goes on where `paused` is false.
+    Pause { paused: bool },
     /// Asks for the best cell to open next, which comes in the state.
     Hint,
     /// Asks for every cell's chance of being a mine, which comes in a reply of its own.
@@ -44,6 +48,21 @@ pub enum Action {
     Undo,
     /// Ends the laying.
     Seal,
+}
+
+impl Action {
+    /// The cell that it names, if it names one.
+    pub fn cell(&self) -> Option<Pos> {
+        match *self {
+            Self::Open { x, y }
+            | Self::Chord { x, y }
+            | Self::Mark { x, y, .. }
+            | Self::Bomb { x, y }
+            | Self::Lay { x, y, .. }
+            | Self::Start { x, y } => Some(Pos { x, y }),
+            _ => None,
+        }
+    }
 }
 
 /// A sweeper's note on a hidden cell.

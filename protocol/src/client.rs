@@ -29,8 +29,15 @@ pub struct Envelope<M> {
 pub enum ClientMessage {
     /// Comes first. Without a `token` the server makes a new player.
     Hello { protocol: i64, name: String, token: Option<Token> },
-    /// Makes a room for `game` and takes its first seat.
-    Create { game: GameSettings },
+    /// Makes a room for `game` and takes its first seat. A `public` room is listed.
+    Create {
+        game: GameSettings,
+        #[serde(default)]
+        public: bool,
+    },
+    /// Takes a seat in a public room of the same mode as `game`, or of any without it. Where there
+    /// is none, it makes one.
+    QuickMatch { game: Option<GameSettings> },
     /// Enters a room: in one's own seat, else in a free one unless `watch` is set.
     Join {
         room: String,
@@ -43,12 +50,29 @@ pub enum ClientMessage {
     Cursor { x: i64, y: i64 },
     /// Says something to the room.
     Chat { text: String },
-    /// Wins the round against a player who has been away past the grace period.
+    /// Goes on without the players who are waited for and have been away past the grace period.
     Claim,
     /// Takes `player` out of the room. Only the host may.
     Remove { player: PlayerId },
     /// Gives a free seat to a bot. Only the host may.
     AddBot { strength: Strength },
+    /// Changes what the room plays. Only the host may, between rounds.
+    Configure { game: GameSettings },
+    /// Puts the room on the server's list, or takes it off. Only the host may.
+    SetPublic { public: bool },
+    /// Asks for the public rooms.
+    Rooms,
+    /// Asks for the rooms in which one has a seat.
+    MyGames,
+    /// Asks for one's own records.
+    Records,
+    /// Asks for the server's fastest players.
+    Leaderboard,
+    /// Asks how the daily board of `day` went, by default today's.
+    Daily { day: Option<String> },
+    /// Asks for the replay with this `key`, or else for that of this room's `round`, by default
+    /// the last that was finished.
+    Replay { key: Option<String>, round: Option<u32> },
     /// Is answered with `ok`. A page cannot see WebSocket pings, and needs this to notice a dead server.
     Ping,
     /// Leaves the room and gives up the seat.
@@ -61,6 +85,13 @@ pub enum ClientMessage {
 pub enum GameSettings {
     /// Minesweeper, in any mode.
     Minesweeper(minesweeper::Settings),
+}
+
+/// The duel, which is what Sapper is for.
+impl Default for GameSettings {
+    fn default() -> Self {
+        Self::Minesweeper(minesweeper::Settings { mode: Some(minesweeper::Mode::Duel), ..Default::default() })
+    }
 }
 
 impl ClientMessage {
@@ -76,7 +107,7 @@ impl ClientMessage {
         let json: Value = serde_json::from_str(text).unwrap_or_default();
         let refusal = match (json["type"].as_str(), json["protocol"].as_i64(), json["game"].as_object()) {
             (Some("hello"), Some(protocol), _) if protocol != PROTOCOL => Some(unsupported(protocol)),
-            (Some("create"), _, Some(game)) => bad_settings(game),
+            (Some("create" | "configure" | "quick_match"), _, Some(game)) => bad_settings(game),
             _ => None,
         };
         let refusal = refusal.unwrap_or_else(|| ErrorCode::BadMessage.because(brief(&error)));

@@ -95,6 +95,12 @@ impl Size {
         rows.flat_map(move |y| columns.clone().map(move |x| y * self.width + x))
             .filter(move |&other| other != cell)
     }
+
+    /// The cells that lie at most `reach` columns and rows from `centre`, row by row.
+    pub fn square(self, centre: Pos, reach: i64) -> impl Iterator<Item = usize> {
+        let around = move |at: i64| at.saturating_sub(reach)..=at.saturating_add(reach);
+        around(centre.y).flat_map(move |y| around(centre.x).filter_map(move |x| self.cell(Pos { x, y })))
+    }
 }
 
 impl fmt::Display for Size {

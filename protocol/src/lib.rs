@@ -9,9 +9,12 @@ mod board;
 mod client;
 mod grid;
 mod ids;
+mod lobby;
 mod merge;
 pub mod minesweeper;
+mod records;
 mod refusal;
+mod replay;
 mod server;
 mod state;
 mod text;
@@ -22,14 +25,19 @@ pub use board::{Board, BoardError, Run};
 pub use client::{ClientMessage, Envelope, GameSettings, RequestId};
 pub use grid::{Pos, Size};
 pub use ids::{IdError, PlayerId, RoomCode, Token};
+pub use lobby::{Listing, MyGame};
 pub use merge::{Patch, patch_between};
+pub use records::{Daily, Entrant, Place, Ranking, Records, Rivalry, RoundSummary, Tally};
 pub use refusal::{ErrorCode, Refusal};
-pub use server::ServerMessage;
+pub use replay::{
+    Change, Judgement, MAX_REPLAY_BYTES, REPLAY_VERSION, Replay, ReplayBoard, ReplayError, Step,
+};
+pub use server::{ChatLine, ServerMessage};
 pub use state::{
     Claim, Clock, Details, GameState, Member, Millis, Outcome, Phase, Role, RoomState, RoundResult, State,
     Strength,
 };
-pub use text::printable;
+pub use text::{count, duration, printable};
 pub use view::{Diff, Replica, ReplicaError, Snapshot};
 
 /// The version of the protocol that this crate speaks.

@@ -23,6 +23,8 @@ pub enum ErrorCode {
     UnsupportedProtocol,
     /// No room has that code.
     NoSuchRoom,
+    /// No replay is kept under that key or round.
+    NoSuchReplay,
     /// The request needs a room, and the connection is in none.
     NotInRoom,
     /// No game can be made from those settings.

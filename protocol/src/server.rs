@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use crate::{Diff, PlayerId, Refusal, Snapshot, Token};
+use crate::{Daily, Diff, Listing, MyGame, PlayerId, Ranking, Records, Refusal, Replay, Snapshot, Token};
 
 /// A reply to a request, or news of the room.
 #[skip_serializing_none]
@@ -28,8 +28,37 @@ pub enum ServerMessage {
     /// Answers the action `odds`, row by row, with none for an open cell.
     Odds { probabilities: Vec<Option<f64>> },
     /// A member said something.
-    Chat { from: PlayerId, text: String },
+    Chat(ChatLine),
+    /// The room's recent chat, the oldest first. It replaces what has been heard so far.
+    History { lines: Vec<ChatLine> },
+    /// Answers `rooms`, with those that have a free seat first.
+    Rooms { rooms: Vec<Listing> },
+    /// Answers `my_games`, with those that wait for the player first.
+    MyGames { games: Vec<MyGame> },
+    /// Answers `records`.
+    Records(Records),
+    /// Answers `leaderboard`, with a ranking for each category that has one.
+    Leaderboard { rankings: Vec<Ranking> },
+    /// Answers `daily`.
+    Daily(Daily),
+    /// Answers `replay`.
+    Replay { replay: Box<Replay> },
     /// A message from a newer server.
     #[serde(other)]
     Unknown,
+}
+
+/// Something that a member said.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct ChatLine {
+    /// Who.
+    pub from: PlayerId,
+    /// Their name, since they may have left by the time that it is read.
+    #[serde(default)]
+    pub name: String,
+    /// What.
+    pub text: String,
+    /// A watcher said it during a round, so the players get it only afterwards.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub aside: bool,
 }

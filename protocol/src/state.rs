@@ -30,10 +30,16 @@ pub struct State {
 pub struct RoomState {
     /// Everyone who holds a seat, and every watcher who is connected.
     pub members: BTreeMap<PlayerId, Member>,
-    /// The member who may remove others.
+    /// The member who may change the game and remove others.
     pub host: Option<PlayerId>,
-    /// Present while the round waits for a player who is offline.
+    /// Present while the others wait for a player who is offline.
     pub claim: Option<Claim>,
+    /// Whether a newcomer or a watcher would get a seat.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub free_seat: bool,
+    /// Whether the room is on the server's list.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub public: bool,
 }
 
 /// One person, or bot, in a room.
@@ -48,6 +54,8 @@ pub struct Member {
     pub online: bool,
     /// Whether they have done their part for the round to begin or, once it is over, asked for another.
     pub ready: bool,
+    /// The number of their seat, from 0, which gives them their colour.
+    pub seat: Option<u8>,
     /// How well it plays, if it is a bot.
     pub bot: Option<Strength>,
 }
@@ -67,7 +75,7 @@ pub enum Strength {
     Unknown,
 }
 
-/// When the round can be won against an absent player.
+/// When the others can go on without an absent player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Claim {
     /// The absent player.
@@ -89,12 +97,33 @@ pub struct GameState {
     pub round: u32,
     /// This member's part in the round.
     pub role: Role,
+    /// Whose move it is, where players take turns.
+    pub turn: Option<PlayerId>,
+    /// During a countdown, the reading of the server's clock at which play begins.
+    pub starts_ms: Option<Millis>,
     /// The round's clock, once it has started.
     pub clock: Option<Clock>,
     /// The running score, where there is one.
     pub scores: Option<BTreeMap<PlayerId, u32>>,
     /// How the round ended, while it is over.
     pub result: Option<RoundResult>,
+}
+
+impl GameState {
+    /// A state without any of the optional keys.
+    pub fn new(details: Details, phase: Phase, round: u32, role: Role) -> Self {
+        Self {
+            details,
+            phase,
+            round,
+            role,
+            turn: None,
+            starts_ms: None,
+            clock: None,
+            scores: None,
+            result: None,
+        }
+    }
 }
 
 /// The state that belongs to one kind of game.
@@ -133,6 +162,8 @@ pub enum Role {
     Layer,
     /// Looks for them.
     Sweeper,
+    /// Has a seat in a game whose seats are all alike.
+    Player,
     /// Has no seat.
     Watcher,
     /// A role from a newer server.
@@ -181,6 +212,10 @@ pub enum Outcome {
     Timeout,
     /// A player gave up, left, or stayed away.
     Resigned,
+    /// A player has found more than half of the mines.
+    Majority,
+    /// Nobody can win any more.
+    Draw,
     /// An outcome from a newer server.
     #[serde(other)]
     Unknown,

@@ -1,10 +1,27 @@
-//! Keeps other people's text from steering a terminal or a log.
+//! Text for people.
 
-/// `text` without control characters or invisible marks that reorder or pad it. Line breaks and
-/// other white space become plain spaces, and the ends are trimmed.
+use crate::Millis;
+
+/// `text` without the control characters and invisible marks that could steer a terminal or a log.
+/// Line breaks and other white space become plain spaces, and the ends are trimmed.
 pub fn printable(text: &str) -> String {
     let spaced = text.chars().map(|c| if c.is_whitespace() { ' ' } else { c });
     spaced.filter(|&c| !c.is_control() && !is_invisible(c)).collect::<String>().trim().to_owned()
+}
+
+/// Such as `42.3 s` or `2:05.0`.
+pub fn duration(time_ms: Millis) -> String {
+    let (seconds, tenths) = (time_ms / 1000, time_ms / 100 % 10);
+    if seconds < 60 {
+        format!("{seconds}.{tenths} s")
+    } else {
+        format!("{}:{:02}.{tenths}", seconds / 60, seconds % 60)
+    }
+}
+
+/// Such as `1 mine` or `3 mines`.
+pub fn count(number: usize, thing: &str) -> String {
+    format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
 }
 
 /// The two joiners, U+200C and U+200D, stay: emoji and several scripts are spelled with them.

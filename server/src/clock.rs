@@ -1,7 +1,7 @@
 //! The one clock that games are timed by.
 
 use std::sync::Mutex;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use sapper_protocol::Millis;
 use tokio::time::Instant;
@@ -32,6 +32,13 @@ impl Clock {
 
     pub(crate) fn now(&self) -> Millis {
         lock(&self.0).now()
+    }
+
+    /// The time since 1970, which only dates rounds and days. It also follows Tokio's clock where
+    /// that is moved ahead of the real one.
+    pub(crate) fn wall_ms(&self) -> Millis {
+        let ahead = Instant::now().into_std().saturating_duration_since(std::time::Instant::now());
+        (SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default() + ahead).as_millis() as Millis
     }
 
     /// The earliest instant at which it can read `reading`.

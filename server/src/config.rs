@@ -77,12 +77,14 @@ limits! {
     header_seconds = 10, at least 1;
     /// Time to say hello
     hello_seconds = 10, at least 1;
-    /// How long a player may be offline before the opponent can claim the round
+    /// How long a player may be offline before the others can go on without them
     grace_seconds = 60, at least 1;
     /// How long a room with nobody connected stays in memory
     idle_room_seconds = 60, at least 0;
     /// How long a room is stored after its last change
     keep_days = 60, at least 1;
+    /// Space for replays; past it the oldest are deleted
+    replay_megabytes = 2048, at least 1;
 }
 
 fn network(text: &str) -> Result<IpNet, ipnet::AddrParseError> {

@@ -19,6 +19,7 @@
 pub mod cli;
 mod clock;
 mod config;
+mod daily;
 mod metrics;
 mod net;
 mod pool;
@@ -38,4 +39,9 @@ pub const DEFAULT_PORT: u16 = 7878;
 /// Locks state that no panic can leave half changed, so poisoning is of no interest.
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}
+
+#[expect(clippy::expect_used, reason = "only a map with keys other than strings fails, and there is none")]
+fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("JSON has a form for every type that is sent or stored")
 }

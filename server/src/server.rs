@@ -4,7 +4,7 @@ use std::net::Ipv4Addr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use sapper_protocol::RoomCode;
+use sapper_protocol::{ErrorCode, Refusal, RoomCode};
 use tokio::io::DuplexStream;
 use tokio::net::TcpListener;
 use tokio::time::{sleep, timeout};
@@ -50,6 +50,12 @@ impl Services {
 
     pub(crate) async fn mark_time(&self) -> Result<(), StoreError> {
         self.note_write(self.store.mark_time(self.clock.now()).await)
+    }
+
+    /// Reports `error`, and returns what to tell the player.
+    pub(crate) fn refusal(&self, error: &StoreError, room: Option<RoomCode>) -> Refusal {
+        self.report(error, room);
+        ErrorCode::StoreFailed.because(format!("{error}; nothing was changed, so try again later"))
     }
 
     pub(crate) fn report(&self, error: &StoreError, room: Option<RoomCode>) {
@@ -126,6 +132,11 @@ async fn do_chores(services: Arc<Services>, gate: Arc<Gate>) {
             Ok(0) => {}
             Ok(rooms) => tracing::info!(rooms, "deleted abandoned rooms"),
             Err(error) => services.report(&error, None),
+        }
+        if let Err(error) =
+            store.archive().trim_replays(u64::from(config.limits.replay_megabytes) << 20).await
+        {
+            services.report(&error, None);
         }
     }
 }

@@ -6,8 +6,8 @@ use std::fs;
 use std::path::Path;
 
 use futures_util::future::try_join_all;
-use sapper_protocol::RoomCode;
-use sapper_server::store::{Entry, Sqlite, Store, StoreError};
+use sapper_protocol::{Listing, Phase, RoomCode};
+use sapper_server::store::{Card, Change, Entry, Sqlite, Store, StoreError};
 
 const HOUR_MS: u64 = 3_600_000;
 
@@ -25,6 +25,16 @@ fn entry(body: &str) -> Entry {
     Entry { format: 1, is_checkpoint: body.starts_with(char::is_uppercase), body: body.into() }
 }
 
+fn entries(bodies: &[&str]) -> Change {
+    Change { entries: bodies.iter().map(|body| entry(body)).collect(), ..Change::default() }
+}
+
+async fn create(store: &Sqlite, number: usize, body: &str, now: u64) -> Result<bool, StoreError> {
+    let (room, game, title) = (code(number), String::new(), String::new());
+    let listing = Listing { room, game, title, phase: Phase::Laying, players: Vec::new(), free_seat: true };
+    store.create(room, entry(body), Card { listing, people: Vec::new(), guards_replays: false }, now).await
+}
+
 fn files(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     let entries = fs::read_dir(folder).unwrap().map(Result::unwrap);
     entries.map(|file| (file.file_name().into_string().unwrap(), fs::read(file.path()).unwrap())).collect()
@@ -38,10 +48,10 @@ fn sql(folder: &Path) -> rusqlite::Connection {
 async fn a_room_loads_from_its_last_checkpoint_after_reopening() {
     let folder = tempfile::tempdir().unwrap();
     let store = Sqlite::open(folder.path()).unwrap();
-    assert_eq!(store.create(code(1), entry("A"), 10).await, Ok(true));
-    assert_eq!(store.create(code(1), entry("Taken"), 10).await, Ok(false));
-    store.append(code(1), ["a", "B", "'); DROP TABLE rooms; --"].map(entry).into(), 30).await.unwrap();
-    store.append(code(1), vec![entry("c")], 20).await.unwrap();
+    assert_eq!(create(&store, 1, "A", 10).await, Ok(true));
+    assert_eq!(create(&store, 1, "Taken", 10).await, Ok(false));
+    store.append(code(1), entries(&["a", "B", "'); DROP TABLE rooms; --"]), 30).await.unwrap();
+    store.append(code(1), entries(&["c"]), 20).await.unwrap();
     store.close().await;
     assert_eq!(store.mark_time(99).await, Err(StoreError::Closed));
 
@@ -49,16 +59,16 @@ async fn a_room_loads_from_its_last_checkpoint_after_reopening() {
     assert_eq!(store.load(code(1)).await.unwrap(), ["B", "'); DROP TABLE rooms; --", "c"].map(entry));
     assert_eq!(store.clock_ms(), 30);
     assert_eq!(store.load(code(2)).await, Err(StoreError::NoSuchRoom));
-    assert_eq!(store.append(code(2), vec![entry("a")], 0).await, Err(StoreError::NoSuchRoom));
+    assert_eq!(store.append(code(2), entries(&["a"]), 0).await, Err(StoreError::NoSuchRoom));
 }
 
 #[tokio::test]
 async fn rooms_that_write_together_share_commits_and_keep_their_own_order() {
     let folder = tempfile::tempdir().unwrap();
     let store = Sqlite::open(folder.path()).unwrap();
-    try_join_all((0..100).map(|room| store.create(code(room), entry("A"), 0))).await.unwrap();
+    try_join_all((0..100).map(|room| create(&store, room, "A", 0))).await.unwrap();
     for turn in 0..3 {
-        let write = |room| store.append(code(room), vec![entry(&format!("{room}/{turn}"))], 0);
+        let write = |room| store.append(code(room), entries(&[&format!("{room}/{turn}")]), 0);
         try_join_all((0..100).map(write)).await.unwrap();
     }
     assert_eq!(store.load(code(42)).await.unwrap(), ["A", "42/0", "42/1", "42/2"].map(entry));
@@ -72,11 +82,8 @@ async fn only_abandoned_rooms_expire_and_their_whole_record_goes() {
     let folder = tempfile::tempdir().unwrap();
     let store = Sqlite::open(folder.path()).unwrap();
     for room in [1, 2] {
-        store.create(code(room), entry("A"), 0).await.unwrap();
-        store
-            .append(code(room), ["a", "B", "b"].map(entry).into(), (room * room) as u64 * HOUR_MS)
-            .await
-            .unwrap();
+        create(&store, room, "A", 0).await.unwrap();
+        store.append(code(room), entries(&["a", "B", "b"]), (room * room) as u64 * HOUR_MS).await.unwrap();
     }
     assert_eq!([store.expire(HOUR_MS).await, store.expire(4 * HOUR_MS).await], [Ok(0), Ok(1)]);
     assert_eq!(store.load(code(1)).await, Err(StoreError::NoSuchRoom));
@@ -115,7 +122,7 @@ async fn an_unusable_database_is_refused_by_name_and_left_untouched() {
     for (cause, damage) in cases {
         let folder = tempfile::tempdir().unwrap();
         let store = Sqlite::open(folder.path()).unwrap();
-        store.create(code(1), entry("A"), 0).await.unwrap();
+        create(&store, 1, "A", 0).await.unwrap();
         store.close().await;
         damage(folder.path());
         let before = files(folder.path());

@@ -6,6 +6,7 @@
 /** @typedef {{ label: string, key: string, run: () => void, isPrimary?: boolean, isDisabled?: boolean, isOn?: boolean }} Offer */
 
 import { ask, byId, make, setChildren } from "./dom.js";
+import { who } from "./story.js";
 
 /**
  * @param {Room} room
@@ -13,58 +14,74 @@ import { ask, byId, make, setChildren } from "./dom.js";
  */
 export function actionsOf(room) {
   const { seen } = room;
-  const { phase, role, mode, rules, verdict, claim, members, mines_left: left } = seen.state;
+  const { phase, role, mode, rules, verdict, members, paused, mines_left: left } = seen.state;
   const move = (/** @type {string} */ label, /** @type {string} */ key, /** @type {Action} */ action) => ({
     label,
     key,
     run: () => room.act(action),
   });
-  const resign = {
-    label: "Resign",
-    key: "x",
-    run: async () => (await ask("Give up this round?", "Resign")) && room.act({ type: "resign" }),
-  };
+  const isUnfair = verdict?.fair === false;
+  const canSeal = left === 0 && !(rules.fair && (isUnfair || !seen.state.start));
+  const again =
+    mode === "duel" ? "Swap and play again" : mode === "daily" ? "Try again, unranked" : "Play again";
+  const sit = () => room.request({ type: "join", room: seen.room, watch: false });
+  const resign = async () =>
+    (await ask(mode === "coop" ? "Give up this round for everyone?" : "Give up this round?", "Resign")) &&
+    room.act({ type: "resign" });
+  const [isSeated, isOver, hasHints] = [role !== "watcher", phase === "over", seen.isSweeping && rules.hints];
+  const isInviting = phase !== "playing" && !isOver && isSeated && members[seen.me].ready && seen.hasFreeSeat;
+  const mayPause = mode === "solo" && phase === "playing" && isSeated && seen.state.clock;
 
-  if (role === "watcher") {
-    const run = () => room.request({ type: "join", room: seen.room, watch: false });
-    return seen.hasFreeSeat ? [{ label: "Take the free seat", key: "s", run, isPrimary: true }] : [];
-  }
-  if (seen.isLaying) {
-    const isUnfair = verdict?.fair === false;
-    const canSeal = left === 0 && !(rules.fair && (isUnfair || !seen.state.start));
-    return [
+  /** @type {[unknown, Offer][]} */
+  const offers = [
+    [!isSeated && seen.hasFreeSeat, { label: "Take the free seat", key: "s", run: sit, isPrimary: true }],
+    [
+      seen.isLaying,
       { ...move("Fill", "f", { type: "fill" }), isPrimary: left > 0 || Boolean(seen.state.suggested_start) },
-      move("Undo", "u", { type: "undo" }),
-      move("Clear", "c", { type: "clear" }),
-      ...(isUnfair ? [{ ...move("Repair", "r", { type: "repair" }), isPrimary: rules.fair }] : []),
-      { ...move("Seal", "e", { type: "seal" }), isPrimary: canSeal },
-    ];
-  }
-  if (phase === "waiting" && role === "sweeper")
-    return [{ ...move("Ready", "r", { type: "ready" }), isPrimary: true }];
-  if (phase === "waiting" && seen.hasFreeSeat) {
-    return [{ label: "Copy the invite link", key: "y", run: () => room.copyLink(), isPrimary: true }];
-  }
-  if (phase === "over") {
-    const label = mode === "duel" ? "Swap and play again" : "Play again";
-    return [{ ...move(label, "n", { type: "again" }), isPrimary: true, isDisabled: members[seen.me].ready }];
-  }
-  if (seen.isSweeping && rules.hints) {
-    return [
-      move("Hint", "i", { type: "hint" }),
-      { label: "Odds", key: "o", run: () => room.toggleOdds(), isOn: room.showsOdds },
-      resign,
-    ];
-  }
-  if (claim) {
-    const wait = Math.ceil((claim.from_ms - seen.nowMs) / 1000);
-    const label = wait > 0 ? `Claim the round in ${wait} s` : "Claim the round";
-    return [
-      { label, key: "c", run: () => room.request({ type: "claim" }), isDisabled: wait > 0, isPrimary: true },
-      resign,
-    ];
-  }
-  return phase === "playing" ? [resign] : [];
+    ],
+    [seen.isLaying, move("Undo", "u", { type: "undo" })],
+    [seen.isLaying, move("Clear", "c", { type: "clear" })],
+    [seen.isLaying && isUnfair, { ...move("Repair", "r", { type: "repair" }), isPrimary: rules.fair }],
+    [seen.isLaying, { ...move("Seal", "e", { type: "seal" }), isPrimary: canSeal }],
+    [phase === "waiting" && seen.isAsked, { ...move("Ready", "r", { type: "ready" }), isPrimary: true }],
+    [
+      isInviting && !seen.state.starts_ms,
+      { label: "Copy the invite link", key: "y", run: () => room.copyLink(), isPrimary: true },
+    ],
+    [
+      isOver && isSeated,
+      { ...move(again, "n", { type: "again" }), isPrimary: true, isDisabled: !seen.isAsked },
+    ],
+    [isOver && room.daily?.line, { label: "Copy my result", key: "y", run: () => room.copyResult() }],
+    [isOver && seen.state.clock && mode !== "daily", { label: "Replay", key: "r", run: () => room.replay() }],
+    [hasHints, move("Hint", "i", { type: "hint" })],
+    [hasHints, { label: "Odds", key: "o", run: () => room.toggleOdds(), isOn: room.showsOdds }],
+    [mayPause, move(paused ? "Go on" : "Pause", "z", { type: "pause", paused: !paused })],
+    [seen.state.claim && isSeated && !seen.isLaying, claim(room)],
+    [phase === "playing" && isSeated, { label: "Resign", key: "x", run: resign }],
+  ];
+  return offers.filter(([isDue]) => isDue).map(([, offer]) => offer);
+}
+
+/**
+ * @param {Room} room
+ * @returns {Offer}
+ */
+function claim(room) {
+  const { phase, claim, mode } = room.seen.state;
+  const [wait, absent] = [room.seen.secondsTo(claim?.from_ms ?? 0), who(room.seen, claim?.against)];
+  const isPlaying = phase === "playing";
+  const label = isPlaying && mode !== "race" ? "Claim the round" : `Go on without ${absent}`;
+  const run = async () =>
+    (isPlaying || (await ask(`Free the seat of ${absent}, with any board laid from it?`, "Free it"))) &&
+    room.request({ type: "claim" });
+  return {
+    label: wait > 0 ? `${label} in ${wait} s` : label,
+    key: "c",
+    run,
+    isDisabled: wait > 0,
+    isPrimary: isPlaying,
+  };
 }
 
 /** @param {Room} room */
@@ -95,7 +112,9 @@ export function drawActions(room) {
     ? { press: "Mine", start: "Start" }
     : room.seen.isSweeping
       ? { press: "Dig", flag: "Flag", question: "Mark" }
-      : {};
+      : room.seen.mayBomb
+        ? { press: "Dig", bomb: "Bomb" }
+        : {};
   const switches = Object.entries(tools).map(([tool, label]) =>
     make(
       "button",

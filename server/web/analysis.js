@@ -3,7 +3,7 @@
 /** @import { Hint, Repair, Review, Steps, Verdict } from "./protocol.js" */
 /** @import { Pos } from "./seen.js" */
 
-import { cellName, count } from "./story.js";
+import { cellName, count, list } from "./story.js";
 
 export const GRADES = ["easy", "moderate", "tricky", "hard", "devious"];
 
@@ -95,5 +95,5 @@ function why({ reasoning, clues }) {
 /** @param {Pos[]} all */
 function cells(all) {
   const more = all.length > CELLS_NAMED ? [`${all.length - CELLS_NAMED} more`] : [];
-  return new Intl.ListFormat("en-GB").format([...all.slice(0, CELLS_NAMED).map(cellName), ...more]);
+  return list([...all.slice(0, CELLS_NAMED).map(cellName), ...more]);
 }

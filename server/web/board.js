@@ -1,9 +1,8 @@
-// The board on the page: an ARIA grid in which only changed cells are touched.
+// A board on the page: an ARIA grid in which only changed cells are touched.
 
-/** @import { Seen } from "./seen.js" */
 /** @import { Tile } from "./tiles.js" */
 
-import { byId, make } from "./dom.js";
+import { make } from "./dom.js";
 import { cellName } from "./story.js";
 
 const OVERLAYS = /** @type {const} */ (["current", "pointed", "pressed"]);
@@ -14,7 +13,6 @@ const DELAY_PER_CELL_MS = 18;
 const LONGEST_DELAY_MS = 300;
 
 export class Board {
-  element = byId("board");
   /** The cell that keys act on. */
   current = 0;
   /** @type {HTMLElement[]} */
@@ -26,13 +24,21 @@ export class Board {
   #width = 0;
 
   /**
-   * @param {Seen} seen
-   * @param {(cell: number) => Tile} tileAt
+   * @param {HTMLElement} element Its parent scrolls it.
+   * @param {HTMLElement} frame whose styles are told the number of columns and rows
    */
-  draw(seen, tileAt) {
-    if (this.#width !== seen.width || this.#cells.length !== seen.field.length) this.#build(seen);
-    this.element.classList.toggle("live", seen.isLaying || seen.isSweeping);
-    this.element.classList.toggle("stale", seen.isOffline);
+  constructor(element, frame) {
+    this.element = element;
+    this.frame = frame;
+  }
+
+  /**
+   * @param {{ width: number, height: number }} size
+   * @param {(cell: number) => Tile} tileAt
+   * @param {boolean} isAnimated
+   */
+  draw({ width, height }, tileAt, isAnimated) {
+    if (this.#width !== width || this.#cells.length !== width * height) this.#build(width, height);
     /** @type {number[]} */
     const uncovered = [];
     this.#cells.forEach((element, cell) => {
@@ -42,10 +48,19 @@ export class Board {
       const overlays = OVERLAYS.filter((name) => this.#overlays[name].includes(cell));
       element.className = ["cell", tile[0], ...overlays].join(" ");
       element.textContent = tile[1];
-      element.ariaLabel = `${(element.dataset.name ??= cellName(seen.pos(cell)))}, ${tile[2]}`;
-      if (old && !old[0].includes("open") && tile[0].includes("open") && !seen.isLaying) uncovered.push(cell);
+      element.ariaLabel = `${(element.dataset.name ??= cellName(this.#pos(cell)))}, ${tile[2]}`;
+      if (old && !old[0].includes("open") && tile[0].includes("open") && isAnimated) uncovered.push(cell);
     });
-    if (uncovered.length <= MAX_ANIMATED) this.#ripple(uncovered, seen);
+    if (uncovered.length <= MAX_ANIMATED) this.#ripple(uncovered);
+  }
+
+  /** @param {[cell: number, seat: number][]} cursors */
+  showCursors(cursors) {
+    for (const [cell, seat] of cursors) this.#cells[cell]?.style.setProperty("--pointer", `${seat}`);
+    this.overlay(
+      "pointed",
+      cursors.map(([cell]) => cell),
+    );
   }
 
   /**
@@ -72,7 +87,7 @@ export class Board {
    * @param {number} cell
    */
   reveal(cell) {
-    const viewport = byId("viewport");
+    const viewport = this.element.parentElement ?? this.element;
     const [outer, inner] = [viewport.getBoundingClientRect(), this.#cells[cell].getBoundingClientRect()];
     const past = (/** @type {number} */ before, /** @type {number} */ after) =>
       Math.min(0, before - inner.width) || Math.max(0, after + inner.width);
@@ -84,7 +99,7 @@ export class Board {
 
   /** @param {number} cell */
   centre(cell) {
-    const viewport = byId("viewport");
+    const viewport = this.element.parentElement ?? this.element;
     const [outer, inner] = [viewport.getBoundingClientRect(), this.#cells[cell].getBoundingClientRect()];
     viewport.scrollBy(
       (inner.left + inner.right - outer.left - outer.right) / 2,
@@ -94,30 +109,39 @@ export class Board {
 
   /** @param {EventTarget | null} target */
   cellOf(target) {
-    const isCell = target instanceof HTMLElement && target.classList.contains("cell");
-    return isCell ? Number(target.id.slice("cell-".length)) : undefined;
-  }
-
-  /** @param {Seen} seen */
-  #build({ width, height, field }) {
-    this.#width = width;
-    this.#tiles = [];
-    this.#cells = field.map((_, cell) => make("div", { id: `cell-${cell}`, role: "gridcell" }));
-    const row = (/** @type {number} */ y) =>
-      make("div", { role: "row" }, ...this.#cells.slice(y * width, (y + 1) * width));
-    this.element.replaceChildren(...Array.from({ length: height }, (_, y) => row(y)));
-    byId("room").style.setProperty("--columns", `${width}`);
-    byId("room").style.setProperty("--rows", `${height}`);
+    const isCell = target instanceof HTMLElement && target.parentElement?.parentElement === this.element;
+    return isCell ? Number(target.id.split("-").at(-1)) : undefined;
   }
 
   /**
-   * @param {number[]} cells
-   * @param {Seen} seen
+   * @param {number} cell
+   * @returns {[number, number]}
    */
-  #ripple(cells, seen) {
-    const [originX, originY] = seen.pos(this.#overlays.pointed[0] ?? this.current);
+  #pos(cell) {
+    return [cell % this.#width, Math.floor(cell / this.#width)];
+  }
+
+  /**
+   * @param {number} width
+   * @param {number} height
+   */
+  #build(width, height) {
+    [this.#width, this.#tiles, this.current] = [width, [], 0];
+    const cellAt = (/** @type {number} */ cell) =>
+      make("div", { id: `${this.element.id}-${cell}`, role: "gridcell" });
+    this.#cells = Array.from({ length: width * height }, (_, cell) => cellAt(cell));
+    const row = (/** @type {number} */ y) =>
+      make("div", { role: "row" }, ...this.#cells.slice(y * width, (y + 1) * width));
+    this.element.replaceChildren(...Array.from({ length: height }, (_, y) => row(y)));
+    this.frame.style.setProperty("--columns", `${width}`);
+    this.frame.style.setProperty("--rows", `${height}`);
+  }
+
+  /** @param {number[]} cells */
+  #ripple(cells) {
+    const [originX, originY] = this.#pos(this.#overlays.pointed[0] ?? this.current);
     for (const cell of cells) {
-      const [x, y] = seen.pos(cell);
+      const [x, y] = this.#pos(cell);
       const delayMs = Math.min(LONGEST_DELAY_MS, Math.hypot(x - originX, y - originY) * DELAY_PER_CELL_MS);
       this.#cells[cell].style.setProperty("--delay", `${Math.round(delayMs)}ms`);
       this.#cells[cell].classList.add("fresh");

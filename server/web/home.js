@@ -1,54 +1,97 @@
-// The page that starts a game.
+// The page that starts a game, and lists those that are under way.
 
-/** @import { GameSettings, Level, Strength } from "./protocol.js" */
+/** @import { ClientMessage, Level, Listing, Mode, MyGame, Strength } from "./protocol.js" */
 
-import { ROOT, byId, make, showSection } from "./dom.js";
-import { savedSeats } from "./seats.js";
+import { ROOT, byId, make, setChildren, setText, showSection } from "./dom.js";
+import { lookUp } from "./lookup.js";
+import { settings } from "./options.js";
+import { showRecords } from "./records.js";
+import { openReplayFile } from "./replay-file.js";
+import { showReplay } from "./replay.js";
+import { newSeat, savedSeats } from "./seats.js";
+import { list, sentence } from "./story.js";
 
-const GAMES_LISTED = 6;
+const GAMES_LISTED = 8;
+const REFRESH_MS = 10_000;
 
-/** @param {(game: GameSettings, bot?: Strength) => void} start */
+/** @param {(entry: ClientMessage, bot?: Strength) => void} start */
 export function showHome(start) {
   showSection("home");
-  byId("host").onclick = () => start(settings("duel"));
-  byId("custom").onclick = () => start(settings("solo"));
-  byId("options").onsubmit = (event) => event.preventDefault();
+  const isPublic = () => /** @type {HTMLInputElement} */ (byId("public")).checked;
   for (const button of byId("home").querySelectorAll("button")) {
-    const { bot, level } = /** @type {{ bot?: Strength, level?: Level }} */ (button.dataset);
-    if (bot) button.onclick = () => start({ ...settings("duel"), hints: true }, bot);
-    if (level)
-      button.onclick = () =>
-        start({ ...settings("solo"), level, width: undefined, height: undefined, mines: undefined });
+    const { mode, bot, level } = /** @type {{ mode?: Mode, bot?: Strength, level?: Level }} */ (
+      button.dataset
+    );
+    if (!mode) continue;
+    button.onclick = () => {
+      const game = bot ? { ...settings(mode), hints: true } : settings(mode, level);
+      start({ type: "create", game, public: isPublic() }, bot);
+    };
   }
+  byId("quick").onclick = () => start({ type: "quick_match" });
+  byId("records").onclick = () => showRecords().catch(complain);
+  const file = /** @type {HTMLInputElement} */ (byId("replay-file"));
+  byId("open-replay").onclick = () => file.click();
+  file.onchange = async () => {
+    if (file.files?.length) await openReplayFile(file.files[0]).then(showReplay).catch(complain);
+    file.value = "";
+  };
 
-  const rooms = new Map(savedSeats().flatMap(({ room, summary }) => (summary ? [[room, summary]] : [])));
-  const links = [...rooms]
-    .slice(0, GAMES_LISTED)
-    .map(([room, summary]) => make("a", { href: new URL(`r/${room}`, ROOT).href }, `${summary} · ${room}`));
-  byId("recent-list").replaceChildren(...links.map((link) => make("li", {}, link)));
-  byId("recent").hidden = links.length === 0;
+  drawGames([]);
+  void refresh();
+  setInterval(refresh, REFRESH_MS);
+  document.addEventListener("visibilitychange", refresh);
+}
+
+/** @param {Error} error */
+function complain(error) {
+  setText(byId("home-error"), sentence(error.message));
+}
+
+/** A list that cannot be had stays as it is. Starting a game then says what is wrong. */
+async function refresh() {
+  if (document.hidden || byId("home").hidden) return;
+  const games = await lookUp({ type: "my_games" }).catch(() => undefined);
+  if (games?.type !== "my_games") return;
+  drawGames(games.games);
+  const rooms = await lookUp({ type: "rooms" }).catch(() => undefined);
+  if (rooms?.type !== "rooms") return;
+  const rows = rooms.rooms.map((room) => row(room, room.free_seat ? "A seat is free." : "You would watch."));
+  setChildren(
+    byId("rooms"),
+    rows.length ? rows : [make("li", { className: "quiet" }, "No public room is open.")],
+  );
+}
+
+/** @param {MyGame[]} games */
+function drawGames(games) {
+  const rows = games.map((game) => {
+    const feats = game.last?.players.map(({ name, feat }) => `${name} ${feat}`);
+    const news = feats ? `Last round: ${feats.join("; ")}.` : "";
+    return row(game, news, game.waits_for_me);
+  });
+  // The server knows only the seats of this browser's own identity, not those of a second tab.
+  const { token: own } = newSeat();
+  for (const { room, summary, token } of savedSeats()) {
+    if (room && summary && token !== own && !games.some((game) => game.room === room))
+      rows.push(row({ room, title: summary, players: [] }, ""));
+  }
+  setChildren(byId("recent-list"), rows.slice(0, GAMES_LISTED));
+  byId("recent").hidden = rows.length === 0;
 }
 
 /**
- * What is left out takes the server's default, and the server names what is impossible.
- * @param {"solo" | "duel"} mode
- * @returns {GameSettings}
+ * @param {Pick<Listing, "room" | "title" | "players">} listing
+ * @param {string} news
+ * @param {boolean} isDue
  */
-function settings(mode) {
-  const form = new FormData(/** @type {HTMLFormElement} */ (byId("options")));
-  const number = (/** @type {string} */ name, unit = 1) =>
-    form.get(name) ? Number(form.get(name)) * unit : undefined;
-  return {
-    kind: "minesweeper",
-    mode,
-    width: number("width"),
-    height: number("height"),
-    mines: number("mines"),
-    time_limit_ms: number("seconds", 1000),
-    no_guess: mode === "solo" && form.has("no_guess"),
-    hints: mode === "solo" || form.has("hints"),
-    win_by_flags: form.has("win_by_flags"),
-    fair: !form.has("any_layout") && !form.has("classic"),
-    cascade: !form.has("classic"),
-  };
+function row({ room, title, players }, news, isDue = false) {
+  const name = title.replace(/^./, (letter) => letter.toUpperCase()).replace(/(\d)x(\d)/, "$1×$2");
+  return make(
+    "li",
+    {},
+    make("a", { href: new URL(`r/${room}`, ROOT).href }, `${name} · ${room}`),
+    isDue ? make("strong", { className: "badge" }, "Your move") : "",
+    make("p", { className: "quiet" }, players.length ? `${list(players)}. ${news}` : news),
+  );
 }

@@ -4,6 +4,7 @@
 /** @import { Room } from "./room.js" */
 
 import { actionsOf } from "./actions.js";
+import { byId } from "./dom.js";
 
 const FAR = 1000;
 
@@ -24,7 +25,7 @@ const STEPS = {
 };
 
 /** @type {Record<string, Touch | undefined>} */
-const TOUCHES = { " ": "press", enter: "press", f: "flag", m: "question", t: "start" };
+const TOUCHES = { " ": "press", enter: "press", f: "flag", m: "question", t: "start", b: "bomb" };
 
 /** @param {Room} room */
 export function listenToKeys(room) {
@@ -43,10 +44,15 @@ export function listenToKeys(room) {
       event.metaKey ||
       event.altKey ||
       pressesButton ||
-      within("input, dialog")
+      within("input") ||
+      document.querySelector("dialog[open]")
     )
       return;
 
+    if (key === "/") {
+      event.preventDefault();
+      return byId("chat-input").focus();
+    }
     const { seen } = room;
     const [step, touch, action] = [
       STEPS[key],

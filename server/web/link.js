@@ -13,6 +13,8 @@
 
 import { ROOT } from "./dom.js";
 
+export const SOCKET_URL = new URL("ws", ROOT).href.replace(/^http/, "ws");
+
 const PING_AFTER_MS = 10_000;
 const ANSWER_WITHIN_MS = 10_000;
 const ANSWER_AFTER_WAKING_MS = 3_000;
@@ -67,7 +69,7 @@ export class Link {
 
   reconnect() {
     this.#drop();
-    const socket = (this.#socket = new WebSocket(new URL("ws", ROOT).href.replace(/^http/, "ws")));
+    const socket = (this.#socket = new WebSocket(SOCKET_URL));
     const { name, token } = this.#seat;
     socket.onopen = () => socket.send(JSON.stringify({ type: "hello", protocol: 1, name, token }));
     socket.onmessage = ({ data }) => this.#hear(JSON.parse(data));

@@ -33,7 +33,7 @@ else void join(typedCode.replace(/%20|-/g, "").toUpperCase());
 
 function offerGames() {
   let isStarting = false;
-  showHome((game, bot) => {
+  showHome((entry, bot) => {
     if (isStarting) return;
     isStarting = true;
     const waiting = () => setText(byId("home-error"), UNREACHABLE);
@@ -43,15 +43,14 @@ function offerGames() {
       if (byId("home").hidden) explain(ending);
       else setText(byId("home-error"), sentence(ending.message));
     };
-    new Session(newSeat(), { type: "create", game }, { bot, waiting, ended });
+    new Session(newSeat(), entry, { bot, waiting, ended });
   });
 }
 
 /** @param {string} room */
 async function join(room) {
   const watch = new URLSearchParams(location.search).has("watch");
-  // A token that holds a seat would take it back, and might show a layer's mines.
-  const seat = { ...(watch ? newSeat() : await seatFor(room)), room };
+  const seat = { ...(await seatFor(room, watch)), room };
   new Session(
     seat,
     { type: "join", room, watch },

@@ -2,10 +2,11 @@
 
 /** @import { Action } from "./protocol.js" */
 /** @import { Seen } from "./seen.js" */
-/** @typedef {"press" | "chord" | "flag" | "question" | "start"} Touch */
+/** @typedef {"press" | "chord" | "flag" | "question" | "start" | "bomb"} Touch */
 
 import { isNumber } from "./seen.js";
 
+const BOMB_REACH = 2;
 const MARKS = { flag: "F", question: "?", none: "#" };
 
 /**
@@ -21,7 +22,9 @@ export function actionFor(touch, cell, seen) {
     const hasMine = latest(seen, cell, "lay")?.mine ?? seen.layout?.[cell] === "*";
     return touch === "press" ? { type: "lay", x, y, mine: !hasMine } : undefined;
   }
-  if (!seen.isSweeping || touch === "start") return undefined;
+  if (seen.hasTurn && touch === "bomb") return { type: "bomb", x, y };
+  if (seen.hasTurn && touch === "press" && seen.field[cell] === "#") return { type: "open", x, y };
+  if (!seen.isSweeping || seen.isFrozen || touch === "start" || touch === "bomb") return undefined;
 
   // Fingers are faster than answers, so a mark on its way counts as made.
   const pending = latest(seen, cell, "mark");
@@ -29,6 +32,7 @@ export function actionFor(touch, cell, seen) {
   if (isNumber(shown)) return touch === "question" ? undefined : { type: "chord", x, y };
   if (touch === "chord") return undefined;
   if (touch === "press") return shown === "F" ? undefined : { type: "open", x, y };
+  if (shown === "F" && seen.wasJustFlagged(cell)) return undefined;
   return { type: "mark", x, y, mark: shown === MARKS[touch] ? "none" : touch };
 }
 
@@ -39,7 +43,21 @@ export function actionFor(touch, cell, seen) {
  */
 export function pressedBy(cell, seen) {
   const cells = isNumber(seen.field[cell]) ? seen.neighbours(cell) : [cell];
-  return cells.filter((other) => seen.isSweeping && "#?".includes(seen.field[other]));
+  return cells.filter(
+    (other) => (seen.isSweeping || (seen.hasTurn && other === cell)) && "#?".includes(seen.field[other]),
+  );
+}
+
+/**
+ * The hidden cells that a bomb on `cell` would open.
+ * @param {number} cell
+ * @param {Seen} seen
+ */
+export function bombedBy(cell, seen) {
+  const [x, y] = seen.pos(cell);
+  const isNear = (/** @type {number[]} */ [otherX, otherY]) =>
+    Math.max(Math.abs(otherX - x), Math.abs(otherY - y)) <= BOMB_REACH;
+  return seen.field.flatMap((shown, other) => (shown === "#" && isNear(seen.pos(other)) ? [other] : []));
 }
 
 /**

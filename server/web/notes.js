@@ -1,12 +1,14 @@
 // The card beside the board: verdict, hint, review, score and proof.
 
 /** @import { Stats } from "./protocol.js" */
+/** @import { Room } from "./room.js" */
 /** @import { Seen } from "./seen.js" */
 
 import { GRADES, grade, hinted, percent, repaired, reviewed, stepsTaken, unfairness } from "./analysis.js";
 import { byId, make, setChildren } from "./dom.js";
 import { proof } from "./proof.js";
-import { cellName, duration, pair, rematch, who } from "./story.js";
+import { ranking } from "./records.js";
+import { cellName, duration, pair, rematch, standings, who } from "./story.js";
 import { isInterior } from "./tiles.js";
 
 const PROOFS = {
@@ -15,11 +17,9 @@ const PROOFS = {
   broken: ["Warning: the mines do not fit the seal. Do not trust this server.", "bad"],
 };
 
-/**
- * @param {Seen} seen
- * @param {boolean} showsOdds
- */
-export function drawNotes(seen, showsOdds) {
+/** @param {Room} room */
+export function drawNotes({ seen, showsOdds, daily }) {
+  const ranks = standings(seen).map((standing) => make("li", {}, standing));
   const { claim, hint, suggested_start: suggested, repair, review, stats, mines } = seen.state;
   const verdict = seen.isLaying ? seen.state.verdict : undefined;
   const difficulty = verdict?.difficulty ?? seen.state.difficulty;
@@ -30,6 +30,15 @@ export function drawNotes(seen, showsOdds) {
   const notes = [
     claim && line(`${who(seen, claim.against)} is offline.`),
     line(rematch(seen)),
+    seen.state.given &&
+      seen.state.mode !== "solo" &&
+      !seen.state.result &&
+      line("The host chose this board, and may know it."),
+    seen.state.daily?.first === false &&
+      line("You have seen this board before, so this attempt is not ranked."),
+    line(daily?.line ?? undefined),
+    ...(daily ? ranking(daily.ranking, "First attempts", false) : []),
+    ranks.length > 0 && make("ol", {}, ...ranks),
     hint && line(hinted(hint)),
     typeof elsewhere === "number" &&
       line(`Risks are in percent. Away from the numbers it is ${percent(elsewhere)}%.`),

@@ -1,13 +1,16 @@
-// Who is in the room, their score, and what can be done about seats.
+// Who is in the room, how they are doing, and what can be done about seats and the game.
 
 /** @import { Member, Strength } from "./protocol.js" */
 /** @import { Room } from "./room.js" */
+/** @import { Seen } from "./seen.js" */
 
 import { ask, byId, make, setChildren } from "./dom.js";
+import { askForGame } from "./options.js";
 
 const PARTS = new Map([
   ["layer", "lays"],
   ["sweeper", "sweeps"],
+  ["player", "plays"],
 ]);
 const PEOPLE_LISTED = 20;
 
@@ -17,9 +20,11 @@ const STRENGTHS = ["easy", "medium", "hard"];
 /** @param {Room} room */
 export function drawPeople(room) {
   const { me, state, hasFreeSeat } = room.seen;
-  const rank = (/** @type {[string, Member]} */ [player, { role }]) =>
-    ({ layer: 0, sweeper: 1, watcher: player === me ? 2 : 3, unknown: 3 })[role];
-  const members = Object.entries(state.members).sort((a, b) => rank(a) - rank(b));
+  const lead = (/** @type {string} */ player) => (state.mode === "race" && state.progress?.[player]) || 0;
+  const place = (/** @type {[string, Member]} */ [player, { seat }]) => seat ?? (player === me ? 98 : 99);
+  const members = Object.entries(state.members).sort(
+    (a, b) => lead(b[0]) - lead(a[0]) || place(a) - place(b),
+  );
   const rows = members.slice(0, PEOPLE_LISTED).map(([player, member]) => row(room, player, member));
   if (members.length > PEOPLE_LISTED) rows.push(make("li", {}, `and ${members.length - PEOPLE_LISTED} more`));
   setChildren(byId("people"), rows);
@@ -34,9 +39,27 @@ export function drawPeople(room) {
     const add = button(strength, () => room.request({ type: "add_bot", strength }));
     return Object.assign(add, { ariaLabel: `Add ${strength} bot` });
   };
-  const offersBots = hasFreeSeat && state.host === me;
-  setChildren(byId("bots"), offersBots ? [make("span", {}, "Add a bot:"), ...STRENGTHS.map(addBot)] : []);
-  setChildren(byId("seat-actions"), [button("Change name", rename), button("Leave", leave)]);
+  const changeGame = async () => {
+    const game = await askForGame(room.seen);
+    if (game) room.request({ type: "configure", game });
+  };
+  const isHost = state.host === me;
+  const isBetweenRounds = state.phase !== "playing" || !state.clock;
+  setChildren(
+    byId("bots"),
+    hasFreeSeat && isHost ? [make("span", {}, "Add a bot:"), ...STRENGTHS.map(addBot)] : [],
+  );
+  const hosting = [
+    ...(isBetweenRounds ? [button("Change game", changeGame)] : []),
+    button(state.public ? "Make private" : "Make public", () =>
+      room.request({ type: "set_public", public: !state.public }),
+    ),
+  ];
+  setChildren(byId("seat-actions"), [
+    ...(isHost ? hosting : []),
+    button("Change name", rename),
+    button("Leave", leave),
+  ]);
 }
 
 /**
@@ -44,23 +67,38 @@ export function drawPeople(room) {
  * @param {string} player
  * @param {Member} member
  */
-function row(room, player, { name, role, online }) {
-  const { me, state } = room.seen;
-  const part = `${player === me ? " (you)" : ""} ${PARTS.get(role) ?? "watches"}${online ? "" : ", offline"}`;
+function row(room, player, member) {
+  const { me, state, field } = room.seen;
+  const { name, role, online, seat } = member;
+  const part = `${player === me ? " (you)" : ""} ${status(room.seen, player, member)}${online ? "" : ", offline"}`;
   const who = make(
     "span",
     { className: "who" },
     make("bdi", {}, name),
     make("span", { className: "quiet" }, part),
   );
-  const item = make("li", { id: `member-${player}`, className: online ? "" : "offline" }, who);
-  if (state.host === me && player !== me && (role === "watcher" || state.phase !== "playing")) {
-    item.append(
-      button(
-        "Remove",
-        async () => (await ask(`Remove ${name}?`, "Remove")) && room.request({ type: "remove", player }),
+  const look = [online ? "" : "offline", seat === undefined ? "" : "seated"].join(" ");
+  const item = make("li", { id: `member-${player}`, className: look }, who);
+  item.style.setProperty("--seat", `${seat ?? 0}`);
+
+  const opened = state.progress?.[player];
+  if (opened !== undefined) {
+    const max = field.length - state.mines;
+    const percent = `${Math.floor((100 * opened) / max)}%`;
+    who.append(
+      make(
+        "span",
+        { className: "bar" },
+        make("progress", { max, value: opened, ariaLabel: `Opened by ${name}` }),
+        percent,
       ),
     );
+  }
+  const isRemovable = role === "watcher" || state.phase !== "playing" || state.mode === "coop";
+  if (state.host === me && player !== me && isRemovable) {
+    const remove = async () =>
+      (await ask(`Remove ${name}?`, "Remove")) && room.request({ type: "remove", player });
+    item.append(button("Remove", remove));
   }
   const score = state.scores?.[player];
   if (score !== undefined)
@@ -68,6 +106,19 @@ function row(room, player, { name, role, online }) {
       make("span", { className: "score" }, make("span", { className: "unseen" }, "Points: "), `${score}`),
     );
   return item;
+}
+
+/**
+ * @param {Seen} seen
+ * @param {string} player
+ * @param {Member} member
+ */
+function status({ state }, player, { role, ready, seat }) {
+  if (role === "player" && state.phase !== "waiting")
+    return `is ${"AB"[seat ?? 0]}${state.bombs?.includes(player) ? ", has a bomb" : ""}`;
+  if (role !== "watcher" && state.phase === "waiting" && state.mode !== "duel")
+    return ready ? "is ready" : "is not ready";
+  return PARTS.get(role) ?? "watches";
 }
 
 /**

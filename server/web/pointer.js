@@ -2,7 +2,7 @@
 
 /** @import { Room } from "./room.js" */
 
-import { pressedBy } from "./moves.js";
+import { bombedBy, pressedBy } from "./moves.js";
 
 const LONG_PRESS_MS = 380;
 const TAP_SLOP_PX = 10;
@@ -19,6 +19,8 @@ export function listenToPointer(room) {
 
   /** @param {number | undefined} cell */
   const showPressed = (cell) => {
+    if (room.tool === "bomb")
+      return board.overlay("pressed", cell === undefined ? [] : bombedBy(cell, room.seen));
     const digs = isChording || room.tool === "press";
     board.overlay("pressed", cell !== undefined && press && digs ? pressedBy(cell, room.seen) : []);
   };

@@ -2,29 +2,34 @@
 
 /** @import { Link } from "./link.js" */
 /** @import { Touch } from "./moves.js" */
-/** @import { Action, ClientMessage } from "./protocol.js" */
+/** @import { Action, ClientMessage, ServerMessage } from "./protocol.js" */
 /** @import { Game, Seen } from "./seen.js" */
 /** @typedef {{ rename: (name: string) => void, leave: () => void }} Membership */
 
 import { drawActions } from "./actions.js";
 import { Board } from "./board.js";
+import { listenToChat } from "./chat.js";
 import { byId, cancelQuestion, setText, showSection } from "./dom.js";
-import { copyInvite } from "./invite.js";
+import { headline } from "./headline.js";
+import { copyInvite, copyWithAddress } from "./invite.js";
 import { listenToKeys } from "./keyboard.js";
 import { actionFor } from "./moves.js";
 import { drawNotes } from "./notes.js";
 import { drawPeople } from "./people.js";
 import { listenToPointer } from "./pointer.js";
 import { play } from "./sound.js";
-import { headline, minutes, sentence, title } from "./story.js";
-import { tilesOf } from "./tiles.js";
+import { minutes, sentence, title, who } from "./story.js";
+import { tileOver, tilesOf } from "./tiles.js";
 
 /** A mouse crosses cells faster than is worth telling anyone. */
 const CURSOR_INTERVAL_MS = 40;
 const NOTICE_MS = 6000;
 
 export class Room {
-  board = new Board();
+  board = new Board(byId("board"), byId("room"));
+  #rival = new Board(byId("rival"), byId("rival-card"));
+  /** How the daily board stands, once the attempt is over. @type {Extract<ServerMessage, { type: "daily" }> | undefined} */
+  daily;
   /** What a tap or a left click does. @type {Touch} */
   tool = "press";
   showsOdds = false;
@@ -49,6 +54,7 @@ export class Room {
     showSection("room");
     listenToPointer(this);
     listenToKeys(this);
+    listenToChat(this);
     byId("copy").onclick = () => this.copyLink();
   }
 
@@ -78,7 +84,7 @@ export class Room {
     if (!action) return;
     this.act(action);
     play(action.type === "open" || action.type === "chord" ? "open" : "flag");
-    if (touch === "start") this.chooseTool("press");
+    if (touch === "start" || touch === "bomb") this.chooseTool("press");
   }
 
   /** @param {number} cell */
@@ -88,7 +94,7 @@ export class Room {
     this.#cursorTimer = setTimeout(() => {
       this.#cursorTimer = 0;
       const [x, y] = this.seen.pos(this.board.current);
-      if (this.seen.isSweeping) this.#link.tell({ type: "cursor", x, y });
+      if (this.seen.isSweeping || this.seen.hasTurn) this.#link.tell({ type: "cursor", x, y });
     }, CURSOR_INTERVAL_MS);
   }
 
@@ -100,6 +106,26 @@ export class Room {
 
   async copyLink() {
     this.notify((await copyInvite()) ? "The link is copied." : "The link is selected, for you to copy.");
+  }
+
+  async copyResult() {
+    const isCopied = await copyWithAddress(this.daily?.line ?? "");
+    this.notify(isCopied ? "Your result is copied." : "This browser allows no copying.");
+  }
+
+  replay() {
+    this.request({ type: "replay", round: this.seen.state.round });
+  }
+
+  drawCursors() {
+    const { cursors, state } = this.seen;
+    const isShown = (/** @type {string} */ player) =>
+      state.phase === "playing" && state.members[player]?.online && (state.turn ?? player) === player;
+    for (const player of cursors.keys()) if (!isShown(player)) cursors.delete(player);
+    for (const board of [this.board, this.#rival]) {
+      const own = [...cursors].filter(([player]) => (player === state.rival) === (board === this.#rival));
+      board.showCursors(own.map(([player, cell]) => [cell, state.members[player].seat ?? 0]));
+    }
   }
 
   toggleOdds() {
@@ -126,13 +152,22 @@ export class Room {
   draw() {
     const { seen, board } = this;
     const { state } = seen;
-    const isNewStage = this.#drawn?.phase !== state.phase || this.#drawn.round !== state.round;
-    if (isNewStage) [this.tool, this.showsOdds] = ["press", false];
-    board.draw(seen, tilesOf(seen, this.showsOdds));
+    const [drawn, earlierTitle] = [this.#drawn, byId("title").textContent];
+    const hasRounds = state.mode !== "solo" && state.mode !== "daily";
+    setText(byId("title"), hasRounds ? `${title(seen)} · round ${state.round}` : title(seen));
+    const isNewStage =
+      drawn?.phase !== state.phase ||
+      drawn.round !== state.round ||
+      earlierTitle !== byId("title").textContent;
+    if (isNewStage) [this.tool, this.showsOdds, this.daily] = ["press", false, undefined];
+    board.draw(seen, tilesOf(seen, this.showsOdds), !seen.isLaying);
+    board.element.classList.toggle("live", seen.isLaying || seen.isSweeping || seen.hasTurn);
+    this.#drawRival();
+    if (seen.hasTurn && drawn && drawn.turn !== state.turn) play("call");
     if (isNewStage) this.#beginStage();
     if (state.hint && `${state.hint.cell}` !== `${this.#drawn?.hint?.cell}`)
       this.#goTo(seen.cell(state.hint.cell));
-    if (state.phase !== "playing" || state.claim) board.overlay("pointed", []);
+    this.drawCursors();
     this.#drawn = state;
 
     const isDecided = state.result && state.role !== "watcher";
@@ -143,19 +178,28 @@ export class Room {
           ? "good"
           : "bad"
         : "";
-    setText(byId("headline"), headline(seen));
-    setText(byId("title"), state.mode === "duel" ? `${title(seen)} · round ${state.round}` : title(seen));
+    byId("lives").hidden = state.lives_left === undefined;
+    setText(byId("lives"), `♥ ${state.lives_left}`);
     setText(byId("mines-left"), `${state.mines_left}`);
     setText(
       byId("invite-title"),
       `${seen.hasFreeSeat ? "Invite a friend" : "Invite a watcher"}: ${seen.room}`,
     );
-    drawNotes(seen, this.showsOdds);
+    drawNotes(this);
     drawPeople(this);
     this.#tick();
 
     const isAsking = [...seen.unanswered.values()].some((action) => action.type === "odds");
     if (this.showsOdds && !seen.odds && !isAsking && !seen.isOffline) this.act({ type: "odds" });
+  }
+
+  #drawRival() {
+    const { boards, state, me } = this.seen;
+    byId("rival-card").hidden = !boards.rival;
+    if (!boards.rival) return;
+    const name = state.rival ? who(this.seen, state.rival) : "Your opponent";
+    setText(byId("rival-title"), state.swept_by === me ? `${name} on your mines` : name);
+    this.#rival.draw(this.seen, (cell) => tileOver(boards.rival[cell], boards.rival_layout?.[cell]), true);
   }
 
   #beginStage() {
@@ -164,9 +208,10 @@ export class Room {
     this.complain("");
     if (phase !== "over") this.#goTo(seen.cell(start ?? [(seen.width - 1) >> 1, (seen.height - 1) >> 1]));
     if (result) cancelQuestion();
+    if (result && seen.state.daily) this.#link.request({ type: "daily", day: seen.state.daily.day });
     if (!this.#drawn || role === "watcher") return;
     if (result) play(result.winners.includes(seen.me) ? "win" : "loss");
-    else if (phase === "waiting" && role === "sweeper") play("call");
+    else if (phase === "waiting" && seen.isAsked) play("call");
   }
 
   /** @param {number} cell */
@@ -175,14 +220,21 @@ export class Room {
     this.board.centre(cell);
   }
 
-  /** Draws what changes with the time, and again when the clock shows another second. */
+  /** Draws what changes with the time, and again when any count of seconds does. */
   #tick() {
-    const { elapsedMs, state, isOffline } = this.seen;
-    const limit = state.rules.time_limit_ms;
+    const { elapsedMs, nowMs, state, isOffline, isFrozen } = this.seen;
+    const limit = state.mode !== "daily" && state.rules.time_limit_ms;
     setText(byId("clock"), minutes(elapsedMs) + (limit ? ` / ${minutes(limit)}` : ""));
+    setText(byId("headline"), headline(this.seen));
+    this.board.element.classList.toggle("stale", isOffline || isFrozen);
     drawActions(this);
     clearTimeout(this.#clockTimer);
-    const isRunning = state.clock && state.phase === "playing" && !isOffline && !this.hasEnded;
-    if (isRunning) this.#clockTimer = setTimeout(() => this.#tick(), 1000 - (elapsedMs % 1000));
+    const ahead = [state.starts_ms, state.frozen_until_ms, state.claim?.from_ms].map(
+      (reading) => (reading ?? 0) - nowMs,
+    );
+    const waits = ahead.filter((leftMs) => leftMs > 0).map((leftMs) => leftMs % 1000);
+    if (state.clock && state.phase === "playing") waits.push(1000 - (elapsedMs % 1000));
+    if (waits.length && !isOffline && !this.hasEnded)
+      this.#clockTimer = setTimeout(() => this.#tick(), Math.min(...waits) + 1);
   }
 }

@@ -1,4 +1,5 @@
 // Which player this tab is. A closed tab's seat is taken back, but an open tab's never.
+// The browser has one identity, which its records belong to. A second tab in a room gets another.
 
 import { recall, remember } from "./storage.js";
 
@@ -38,7 +39,7 @@ const tabs = new BroadcastChannel("sapper");
 /** @type {Seat | undefined} */
 let held;
 tabs.addEventListener("message", ({ data }) => {
-  if (data === "who" && held?.token) tabs.postMessage({ holds: held.token });
+  if (data === "who" && held?.token) tabs.postMessage({ holds: held.token, room: held.room });
 });
 
 /** @returns {Seat[]} the latest first */
@@ -49,19 +50,33 @@ export function savedSeats() {
 
 /** @returns {Seat} */
 export function newSeat() {
-  const name = recall("localStorage", "name");
-  return { name: typeof name === "string" ? name : madeUpName() };
+  const [name, token] = [recall("localStorage", "name"), recall("localStorage", "token")];
+  return {
+    name: typeof name === "string" ? name : madeUpName(),
+    token: typeof token === "string" ? token : undefined,
+  };
+}
+
+/**
+ * The first token that the server issues becomes the browser's identity.
+ * @param {string} token
+ */
+export function keepIdentity(token) {
+  if (!newSeat().token) remember("localStorage", "token", token);
 }
 
 /**
  * @param {string} room
+ * @param {boolean} isWatching
  * @returns {Promise<Seat>}
  */
-export async function seatFor(room) {
+export async function seatFor(room, isWatching) {
   const own = recall("sessionStorage", room);
   const earlier = savedSeats().filter((seat) => seat.room === room);
   if (earlier.length === 0) return newSeat();
-  const taken = await rollCall();
+  // A token that holds a seat would take it back, and might show a layer's mines.
+  if (isWatching) return { name: newSeat().name };
+  const taken = await rollCall(room);
   // The seat taken first is most likely this person's own, and a later one a try of the link.
   const free = earlier
     .filter((seat) => !taken.has(seat.token))
@@ -94,13 +109,16 @@ export function release(seat, isGone) {
 
 /** @param {Seat} seat */
 function othersThan(seat) {
-  return savedSeats().filter((other) => other.token !== seat.token);
+  return savedSeats().filter((other) => other.token !== seat.token || other.room !== seat.room);
 }
 
-/** The tokens that other tabs are playing with. */
-async function rollCall() {
+/**
+ * The tokens that other tabs are playing with.
+ * @param {string} room
+ */
+async function rollCall(room) {
   const taken = new Set();
-  const note = (/** @type {MessageEvent} */ { data }) => taken.add(data.holds);
+  const note = (/** @type {MessageEvent} */ { data }) => data.room === room && taken.add(data.holds);
   tabs.addEventListener("message", note);
   tabs.postMessage("who");
   await new Promise((resolve) => setTimeout(resolve, ROLL_CALL_MS));

@@ -1,11 +1,18 @@
 // What this page knows of its room: a snapshot with the diffs since then applied.
 
-/** @import { Action, ServerMessage, State } from "./protocol.js" */
+/** @import { Action, Member, Run, ServerMessage, State } from "./protocol.js" */
 /** @typedef {Extract<ServerMessage, { type: "snapshot" }>} Snapshot */
 /** @typedef {Extract<State, { kind: "minesweeper" }>} Game */
 /** @typedef {[number, number]} Pos */
 
+/** A click this soon after someone else's flag appeared was meant to set that flag too. */
+const SIMULTANEOUS_MS = 700;
+
 export class Seen {
+  /** Where others point, by player. @type {Map<string, number>} */
+  cursors = new Map();
+  /** When others last flagged each cell. @type {Map<number, number>} */
+  #flaggedAt = new Map();
   /** Moves that have been sent and not yet answered, by id. @type {Map<number, Action>} */
   unanswered = new Map();
   /** The odds that were asked for, until another cell is opened. @type {(number | null)[] | undefined} */
@@ -37,17 +44,18 @@ export class Seen {
   }
 
   /**
-   * @param {Extract<ServerMessage, { type: "diff" }>} diff
+   * @param {Extract<ServerMessage, { type: "diff" }> & { id?: number }} diff
    * @returns {boolean} false where one was missed, and a fresh snapshot is needed
    */
-  apply({ seq, state, cells }) {
+  apply({ seq, state, cells, id }) {
     if (seq !== ++this.seq) return false;
     const { round } = this.state;
     this.state = /** @type {Game} */ (merged(this.state, state ?? {}));
     for (const [name, runs] of Object.entries(cells ?? {})) {
-      for (const [x, y, run] of runs) {
-        this.boards[name].splice(y * this.width + x, run.length, ...run);
-        if (/\d/.test(run)) this.odds = undefined;
+      writeRuns(this.boards[name], this.width, runs);
+      for (const [x, y, run] of name === "field" ? runs : []) {
+        if (/[\dX]/.test(run)) this.odds = undefined;
+        if (run === "F" && !id) this.#flaggedAt.set(this.cell([x, y]), performance.now());
       }
     }
     if (this.state.phase !== "playing") this.odds = undefined;
@@ -69,11 +77,32 @@ export class Seen {
   }
 
   get isSweeping() {
-    return this.state.phase === "playing" && this.state.role === "sweeper";
+    return (
+      this.state.phase === "playing" && this.state.role === "sweeper" && !this.state.out && !this.state.paused
+    );
+  }
+
+  get isFrozen() {
+    return this.secondsTo(this.state.frozen_until_ms ?? 0) > 0;
+  }
+
+  get hasTurn() {
+    return this.state.turn === this.me;
+  }
+
+  get mayBomb() {
+    const { scores, bombs } = this.state;
+    const isBehind = Object.values(scores ?? {}).some((score) => score > (scores?.[this.me] ?? 0));
+    return this.hasTurn && isBehind && Boolean(bombs?.includes(this.me));
+  }
+
+  /** Whether the next round or phase waits for our word. */
+  get isAsked() {
+    return this.state.role !== "watcher" && !this.state.members[this.me].ready;
   }
 
   get hasFreeSeat() {
-    return this.state.mode === "duel" && !(this.seated("layer") && this.seated("sweeper"));
+    return Boolean(this.state.free_seat);
   }
 
   /** The server's clock, run on from the last snapshot. */
@@ -86,9 +115,21 @@ export class Seen {
     return clock ? Math.max(0, (clock.stopped_ms ?? this.nowMs) - clock.started_ms) : 0;
   }
 
-  /** @param {string} role */
-  seated(role) {
-    return Object.values(this.state.members).find((member) => member.role === role);
+  /** @param {number} readingMs of the server's clock */
+  secondsTo(readingMs) {
+    return Math.ceil((readingMs - this.nowMs) / 1000);
+  }
+
+  /** @param {(member: Member) => boolean} isWanted */
+  names(isWanted) {
+    return Object.values(this.state.members)
+      .filter(isWanted)
+      .map((member) => member.name);
+  }
+
+  /** @param {number} cell */
+  wasJustFlagged(cell) {
+    return performance.now() - (this.#flaggedAt.get(cell) ?? -Infinity) < SIMULTANEOUS_MS;
   }
 
   /** @param {Pos} pos */
@@ -123,6 +164,15 @@ export class Seen {
     if (round !== earlierRound || phase === "laying" || phase === "waiting") this.promise = undefined;
     if (phase !== "over") this.promise ??= commitment ?? undefined;
   }
+}
+
+/**
+ * @param {string[]} cells
+ * @param {number} width
+ * @param {Run[]} runs
+ */
+export function writeRuns(cells, width, runs) {
+  for (const [x, y, run] of runs) cells.splice(y * width + x, run.length, ...run);
 }
 
 /** @param {string} shown */

@@ -5,13 +5,15 @@
 /** @import { Seat } from "./seats.js" */
 /** @import { Snapshot } from "./seen.js" */
 
+import { showChat } from "./chat.js";
 import { ROOT, cancelQuestion } from "./dom.js";
 import { showInvite } from "./invite.js";
 import { Link } from "./link.js";
+import { showReplay } from "./replay.js";
 import { Room } from "./room.js";
-import { keep, keepName, release } from "./seats.js";
+import { keep, keepIdentity, keepName, release } from "./seats.js";
 import { Seen } from "./seen.js";
-import { title, who } from "./story.js";
+import { title } from "./story.js";
 
 /** @typedef {{ code: Refusal["code"], message: string }} Ending */
 
@@ -50,6 +52,7 @@ export class Session {
     room?.seen.unanswered.delete(message.id ?? 0);
     if (message.type === "welcome") {
       this.#welcome = message;
+      keepIdentity(message.token);
       if (this.#formerName) keepName(this.#seat.name);
       this.#formerName = undefined;
       // Kept before the seat is taken, so that a reload in between cannot lock us out of it.
@@ -62,9 +65,18 @@ export class Session {
       if (room.seen.apply(message)) room.draw();
       else this.#link.reconnect();
     } else if (message.type === "cursor") {
-      room.board.overlay("pointed", [room.seen.cell([message.x, message.y])]);
+      room.seen.cursors.set(message.player, room.seen.cell([message.x, message.y]));
+      room.drawCursors();
     } else if (message.type === "chat") {
-      room.notify(`${who(room.seen, message.from, "You")}: ${message.text}`);
+      showChat([message], false);
+      if (message.from !== room.seen.me) room.notify(`${message.name}: ${message.text}`);
+    } else if (message.type === "history") {
+      showChat(message.lines, true);
+    } else if (message.type === "replay") {
+      showReplay(message.replay);
+    } else if (message.type === "daily") {
+      room.daily = message;
+      room.draw();
     } else if (message.type === "odds") {
       room.seen.odds = message.probabilities;
       room.draw();
@@ -83,8 +95,8 @@ export class Session {
     const earlier = this.#room?.seen;
     if (snapshot.state.kind !== "minesweeper")
       return this.#end({ code: "unknown", message: "this page cannot show that game" });
-    if (earlier && earlier.state.role !== "watcher" && snapshot.state.role === "watcher") {
-      return this.#end({ code: "removed", message: "you were removed from the room while you were away" });
+    if (earlier?.isOffline && earlier.state.role !== "watcher" && snapshot.state.role === "watcher") {
+      return this.#end({ code: "removed", message: "you were removed from your seat while you were away" });
     }
     const seen = new Seen(this.#welcome?.player ?? "", snapshot, earlier);
     Object.assign(this.#seat, { room: seen.room, summary: title(seen) });

@@ -4,35 +4,8 @@
 /** @import { Pos, Seen } from "./seen.js" */
 
 /** @param {Seen} seen */
-export function headline(seen) {
-  const { phase, role, rules, mines, mines_left: left, start, verdict, check_again: checkAgain } = seen.state;
-  const [layer, sweeper] = [seen.seated("layer")?.name, seen.seated("sweeper")?.name];
-  if (seen.isOffline) return "Reconnecting… your game is safe.";
-  if (phase === "over") return ending(seen);
-  if (seen.isLaying) {
-    if (left > 0) return `Hide your mines: ${left} of ${mines} to go.`;
-    if (rules.fair && !start) return "All mines are laid. Choose where the sweeper starts.";
-    if (rules.fair && verdict?.fair === false)
-      return "Only a fair board can be sealed. Move some mines, or repair.";
-    return "All mines are laid. Seal the board when you like it.";
-  }
-  if (phase === "laying")
-    return layer ? `${layer} is laying the mines.` : "Waiting for someone to lay the mines.";
-  if (phase === "waiting" && role === "sweeper") {
-    return `Sealed${rules.fair ? ", and proven fair" : ""}. Your clock starts when you are ready.`;
-  }
-  if (phase === "waiting")
-    return `Sealed. Waiting for ${sweeper ? `${sweeper} to be ready` : "a friend to join"}.`;
-  if (role !== "sweeper") return `${sweeper ?? "Someone"} is sweeping.`;
-  if (checkAgain) return "As many flags as mines, but some are wrong: check again.";
-  return rules.win_by_flags
-    ? "Open every safe cell, or flag every mine."
-    : "Open every cell that holds no mine.";
-}
-
-/** @param {Seen} seen */
-export function title(seen) {
-  return `${seen.state.mode === "duel" ? "Duel" : "Solo"} ${seen.width}×${seen.height}, ${count(seen.state.mines, "mine")}`;
+export function title({ state: { mode, mines }, width, height }) {
+  return `${mode === "coop" ? "Co-op" : sentence(mode).slice(0, -1)} ${width}×${height}, ${count(mines, "mine")}`;
 }
 
 /**
@@ -50,11 +23,31 @@ export function pair(seen) {
 
 /** @param {Seen} seen */
 export function rematch(seen) {
-  const [eager] = Object.entries(seen.state.members).find(([, member]) => member.ready) ?? [];
-  if (!eager || seen.state.phase !== "over") return undefined;
-  return eager === seen.me
-    ? "Waiting for the other player to play again."
-    : `${who(seen, eager)} wants to play again.`;
+  const eager = seen.names((member) => member.ready);
+  const others = seen.names((member) => member.role !== "watcher" && !member.ready);
+  if (eager.length === 0 || seen.state.phase !== "over") return undefined;
+  return seen.state.members[seen.me].ready
+    ? `Waiting for ${others.length ? list(others) : "another player"} to play again.`
+    : `${list(eager)} ${eager.length > 1 ? "want" : "wants"} to play again.`;
+}
+
+/**
+ * The ranking of a race that is over.
+ * @param {Seen} seen
+ */
+export function standings(seen) {
+  const safeCells = seen.field.length - seen.state.mines;
+  /** @type {Record<string, string | undefined>} */
+  const ends = { exploded: "hit a mine at", resigned: "gave up at" };
+  return (seen.state.standings ?? []).map(({ player, outcome, cells, time_ms: time }) => {
+    const reach = `${ends[outcome] ?? "got to"} ${Math.floor((100 * cells) / safeCells)}%`;
+    return `${who(seen, player, "You")} ${outcome === "cleared" ? `cleared it in ${duration(time)}` : reach}`;
+  });
+}
+
+/** @param {string[]} items */
+export function list(items) {
+  return new Intl.ListFormat("en-GB").format(items);
 }
 
 /**
@@ -100,24 +93,6 @@ export function count(number, thing) {
  */
 export function sentence(clause) {
   return `${clause.replace(/^[a-z](?![a-z]?\d)/, (letter) => letter.toUpperCase())}.`;
-}
-
-/** @param {Seen} seen */
-function ending(seen) {
-  const { result, swept_by: sweptBy, mode } = seen.state;
-  const [sweeper, time, winner] = [who(seen, sweptBy, "You"), duration(seen.elapsedMs), result?.winners[0]];
-  /** @type {Record<string, string | undefined>} */
-  const events = {
-    cleared: `${sweeper} cleared the board in ${time}.`,
-    exploded: `${sweeper} hit a mine after ${time}.`,
-    timeout: `${sweeper} ran out of time.`,
-    resigned:
-      winner && winner === sweptBy
-        ? `${seen.state.role === "layer" ? "You" : "The layer"} gave up.`
-        : `${sweeper} gave up.`,
-  };
-  const event = events[result?.outcome ?? ""] ?? "The round is over.";
-  return mode === "duel" && winner ? `${event} ${who(seen, winner, "You")} won the round.` : event;
 }
 
 /** @param {Sweep} sweep */

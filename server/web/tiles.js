@@ -16,6 +16,8 @@ const PLAIN = {
   X: ["exploded", "", "exploded mine"],
   "!": ["open wrong", "✕", "wrong flag"],
   "F*": ["mine flag", "", "flag on a mine"],
+  A: ["found first", "A", "mine found by A"],
+  B: ["found second", "B", "mine found by B"],
   0: ["open", "", "empty"],
 };
 for (let number = 1; number <= 8; number++)
@@ -27,7 +29,7 @@ for (let number = 1; number <= 8; number++)
  * @returns {(cell: number) => Tile}
  */
 export function tilesOf(seen, showsOdds) {
-  const { phase, start, suggested_start: suggested, verdict, hint, review } = seen.state;
+  const { phase, start, suggested_start: suggested, verdict, hint, review, last_move: last } = seen.state;
   const draft = phase === "laying" || phase === "waiting" ? seen.layout : undefined;
   const advice = hint ?? review?.best;
 
@@ -42,11 +44,14 @@ export function tilesOf(seen, showsOdds) {
       advice.reasoning ? ["advised safe", "proven safe"] : ["advised", "least risk"],
     );
   if (suggested) highlights.set(seen.cell(suggested), ["suggested", "suggested start"]);
+  if (last) highlights.set(seen.cell(last), ["moved", "last move"]);
   const startCell = draft && start ? seen.cell(start) : -1;
 
   return (cell) => {
     if (cell === startCell) return ["start", "", "start"];
-    const tile = (showsOdds && oddsTile(cell, seen)) || PLAIN[shownAt(cell, seen, draft)] || PLAIN["#"];
+    const tile =
+      (showsOdds && oddsTile(cell, seen)) ||
+      tileOver((draft ?? seen.field)[cell], seen.state.phase === "playing" ? seen.layout?.[cell] : undefined);
     const highlight = highlights.get(cell);
     return highlight ? [`${tile[0]} ${highlight[0]}`, tile[1], `${tile[2]}, ${highlight[1]}`] : tile;
   };
@@ -62,14 +67,14 @@ export function isInterior(cell, seen) {
 }
 
 /**
- * @param {number} cell
- * @param {Seen} seen
- * @param {string[] | undefined} draft
+ * A cell for someone who knows what lies under it.
+ * @param {string} shown
+ * @param {string | undefined} under
+ * @returns {Tile}
  */
-function shownAt(cell, seen, draft) {
-  const shown = (draft ?? seen.field)[cell];
-  if (seen.layout?.[cell] !== "*" || seen.state.phase !== "playing") return shown;
-  return shown === "F" ? "F*" : "*";
+export function tileOver(shown, under) {
+  const covered = under === "*" ? { "#": "*", "?": "*", F: "F*" }[shown] : undefined;
+  return PLAIN[covered ?? shown] ?? PLAIN["#"];
 }
 
 /**
@@ -79,7 +84,7 @@ function shownAt(cell, seen, draft) {
  */
 function oddsTile(cell, seen) {
   const risk = seen.odds?.[cell];
-  if (typeof risk !== "number" || seen.field[cell] === "F") return undefined;
+  if (typeof risk !== "number" || "FX".includes(seen.field[cell])) return undefined;
   if (risk === 0) return ["risk safe", "0", "hidden, 0% risk"];
   if (risk === 1) return ["deadly", "", "hidden, a mine for sure"];
   return isInterior(cell, seen) ? undefined : ["risk", `${percent(risk)}`, `hidden, ${percent(risk)}% risk`];

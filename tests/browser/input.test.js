@@ -120,7 +120,7 @@ test("on 100 by 100 a diff touches only its own cell", slow, async (t) => {
   await page.keyboard.press("f");
   await cell(page, "ax50", "flag").waitFor();
   assert.deepEqual(await page.evaluate(() => [...window.touched].filter((id) => id !== "board")), [
-    "cell-4949",
+    "board-4949",
   ]);
 });
 

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use async_trait::async_trait;
-use sapper_protocol::{ErrorCode, Millis, RoomCode};
-use sapper_server::store::{Entry, Sqlite, Store, StoreError};
+use sapper_protocol::{ErrorCode, Listing, Millis, PlayerId, RoomCode};
+use sapper_server::store::{Archive, Card, Change, Entry, Sqlite, Store, StoreError};
 use sapper_server::{Config, Server};
 use serde_json::json;
 use tempfile::TempDir;
@@ -34,12 +34,12 @@ impl Faulty {
 
 #[async_trait]
 impl Store for Faulty {
-    async fn append(&self, room: RoomCode, entries: Vec<Entry>, now: Millis) -> Result<(), StoreError> {
+    async fn append(&self, room: RoomCode, change: Change, now: Millis) -> Result<(), StoreError> {
         let panics = self.1.panics_once_in.lock().unwrap().take_if(|code| *code == room).is_some();
         assert!(!panics, "a planted fault");
-        self.1.batches.lock().unwrap().push(entries.len());
+        self.1.batches.lock().unwrap().push(change.entries.len());
         self.reach_disk().await?;
-        self.0.append(room, entries, now).await
+        self.0.append(room, change, now).await
     }
 
     async fn mark_time(&self, now: Millis) -> Result<(), StoreError> {
@@ -51,12 +51,30 @@ impl Store for Faulty {
         self.0.clock_ms()
     }
 
-    async fn create(&self, room: RoomCode, checkpoint: Entry, now: Millis) -> Result<bool, StoreError> {
-        self.0.create(room, checkpoint, now).await
+    async fn create(
+        &self,
+        room: RoomCode,
+        checkpoint: Entry,
+        card: Card,
+        now: Millis,
+    ) -> Result<bool, StoreError> {
+        self.0.create(room, checkpoint, card, now).await
     }
 
     async fn load(&self, room: RoomCode) -> Result<Vec<Entry>, StoreError> {
         self.0.load(room).await
+    }
+
+    async fn rooms_of(&self, player: PlayerId) -> Result<Vec<(Listing, bool)>, StoreError> {
+        self.0.rooms_of(player).await
+    }
+
+    async fn guards_replays(&self, room: RoomCode) -> Result<bool, StoreError> {
+        self.0.guards_replays(room).await
+    }
+
+    fn archive(&self) -> &dyn Archive {
+        self.0.archive()
     }
 
     async fn expire(&self, before: Millis) -> Result<usize, StoreError> {

@@ -5,12 +5,16 @@
 mod crashes;
 mod faults;
 mod limits;
+mod lists;
+mod modes;
 mod operating;
 mod plain_client;
+mod plain_modes;
 mod reconnecting;
 mod rooms;
 mod solver;
 mod support;
 mod terminal_client;
+mod terminal_manners;
 mod timers;
 mod tools;

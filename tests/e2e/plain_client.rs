@@ -149,7 +149,7 @@ async fn tokens_are_private_and_kept_apart_by_server_and_name() {
         |folder| std::fs::read_dir(home.path().join(folder)).unwrap().map(|file| file.unwrap().path());
     let tokens: std::collections::BTreeSet<_> =
         files("tokens").map(|file| std::fs::read(file).unwrap()).collect();
-    assert_eq!(tokens.len(), 3);
+    assert_eq!(tokens.len(), 4, "ann's on each server, bob's, and that of ann as a watcher");
     for path in files("tokens").chain(files("seats")) {
         assert_eq!(path.metadata().unwrap().permissions().mode() & 0o077, 0, "{path:?}");
     }

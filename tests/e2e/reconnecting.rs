@@ -73,5 +73,5 @@ async fn a_client_that_is_removed_while_away_does_not_take_the_freed_seat() {
     ann.act("resign").await;
     let other = *ann.room().members.keys().find(|&&id| id != ann.id).unwrap();
     ann.must(json!({"type": "remove", "player": other})).await;
-    assert!(home.complaint("resume").await.contains("removed from the room while you were away"));
+    assert!(home.complaint("resume").await.contains("removed from your seat while you were away"));
 }

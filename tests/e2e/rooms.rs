@@ -108,10 +108,15 @@ async fn the_host_frees_a_seat_but_not_to_win_a_round() {
 #[tokio::test]
 async fn names_and_chat_reach_others_as_text() {
     let server = ServerProcess::start(&[]).await;
-    let (mut ann, _bob) = duel(&server).await;
+    let mut ann = server.player("ann").await.create(json!({"mode": "duel"})).await;
     let mut eve = server.player("Ёж\x1b[2J\u{9b}").await.join(&ann.code()).await;
     eve.must(json!({"type": "chat", "text": "<b>\x07hi\n'; --"})).await;
-    let said = ServerMessage::Chat { from: eve.id, text: "<b>hi '; --".into() };
+    let said = ServerMessage::Chat(sapper_protocol::ChatLine {
+        from: eve.id,
+        name: "Ёж[2J".into(),
+        text: "<b>hi '; --".into(),
+        aside: false,
+    });
     assert_eq!(ann.until(|ann| ann.heard.contains(&said)).await.room().members[&eve.id].name, "Ёж[2J");
 }
 

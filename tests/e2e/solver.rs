@@ -171,8 +171,8 @@ async fn a_bot_that_finds_no_fair_layout_says_so_and_frees_its_seat() {
     bob.must(json!({"type": "add_bot", "strength": "easy"})).await;
     bob.until(|bob| bob.room().members.len() == 1).await;
     assert!(
-        bob.heard.iter().any(
-            |message| matches!(message, ServerMessage::Chat { text, .. } if text.contains("no fair way"))
-        )
+        bob.heard
+            .iter()
+            .any(|message| matches!(message, ServerMessage::Chat(line) if line.text.contains("no fair way")))
     );
 }

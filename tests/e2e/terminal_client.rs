@@ -63,8 +63,9 @@ async fn both_play_on_after_the_server_is_killed_and_restarted() {
 async fn the_menu_starts_a_game_and_resumes_it() {
     let home = Home::new();
     let mut terminal = Terminal::start(&home, "");
-    terminal.see("Play expert").await.press("k\r").see("solo 30x16, 99 mines").await;
-    assert_eq!(terminal.press(" ").see("⚑ 99   0:01").await.press("q").exit_code().await, 0);
+    terminal.see("Play alone").await.press("jjj\r").see("the usual one").await;
+    terminal.press("jj   ").see("expert, 30x16").await.press("kk\r").see("solo 30x16, 99 mines").await;
+    assert_eq!(terminal.press(" ").see("⚑ 99   0:01").await.press("qy").exit_code().await, 0);
     Terminal::start(&home, "").see("> Resume solo 30x16").await.press("\r").see("Space open/chord").await;
 }
 

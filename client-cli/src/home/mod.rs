@@ -1,4 +1,4 @@
-//! The folder in which the client keeps its tokens, its seats and its own servers' games.
+//! The folder in which the client keeps its settings, its tokens, its seats and its own servers' games.
 
 mod seats;
 
@@ -7,6 +7,11 @@ use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
 pub(crate) use seats::{Place, Seat, SeatFile};
+
+use crate::address::ServerUrl;
+
+const SETTINGS_FILE: &str = "settings.toml";
+const LAST_SERVER_FILE: &str = "last-server";
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum HomeError {
@@ -17,15 +22,47 @@ pub(crate) enum HomeError {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Home(PathBuf);
+pub(crate) struct Home {
+    data: PathBuf,
+    settings: PathBuf,
+}
 
 impl Home {
     pub(crate) fn find() -> Result<Self, HomeError> {
         if let Some(folder) = std::env::var_os("SAPPER_HOME").filter(|folder| !folder.is_empty()) {
-            return Ok(Self(folder.into()));
+            return Ok(Self::in_folder(Path::new(&folder)));
         }
         let platform = etcetera::base_strategy::choose_native_strategy().map_err(|_| HomeError::Missing)?;
-        Ok(Self(platform.data_dir().join("sapper")))
+        Ok(Self {
+            data: platform.data_dir().join("sapper"),
+            settings: platform.config_dir().join("sapper").join(SETTINGS_FILE),
+        })
+    }
+
+    pub(crate) fn in_folder(folder: &Path) -> Self {
+        Self { data: folder.into(), settings: folder.join(SETTINGS_FILE) }
+    }
+
+    pub(crate) fn settings_path(&self) -> &Path {
+        &self.settings
+    }
+
+    pub(crate) fn last_server(&self) -> Option<ServerUrl> {
+        std::fs::read_to_string(self.data.join(LAST_SERVER_FILE)).ok()?.parse().ok()
+    }
+
+    pub(crate) fn keep_last_server(&self, server: &ServerUrl) -> Result<(), HomeError> {
+        let is_new = self.last_server().as_ref() != Some(server);
+        if is_new {
+            write_private(&self.data.join(LAST_SERVER_FILE), server.to_string().as_bytes())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Where all the servers that run in this home keep their finished rounds.
+    pub(crate) fn archive_folder(&self) -> Result<PathBuf, HomeError> {
+        self.folder("archive")
     }
 
     /// The data folder of one in-process server.
@@ -35,7 +72,7 @@ impl Home {
 
     /// Makes it if need be, closed to other users.
     fn folder(&self, name: &str) -> Result<PathBuf, HomeError> {
-        let path = self.0.join(name);
+        let path = self.data.join(name);
         let mut builder = std::fs::DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
@@ -45,9 +82,13 @@ impl Home {
 }
 
 /// Replaces a file whole or not at all. Only its owner can read it.
-fn write_private(path: &Path, content: &[u8]) -> Result<(), HomeError> {
+pub(crate) fn write_private(path: &Path, content: &[u8]) -> Result<(), HomeError> {
     let write = || {
-        let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+        // A link stays a link, as where settings are kept in a repository.
+        let path = &path.canonicalize().unwrap_or_else(|_| path.into());
+        let folder = path.parent().unwrap_or(path);
+        std::fs::create_dir_all(folder)?;
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
         file.write_all(content)?;
         file.as_file().sync_all()?;
         file.persist(path).map(drop).map_err(io::Error::from)

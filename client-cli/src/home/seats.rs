@@ -55,7 +55,7 @@ impl Home {
 
     fn seats(&self) -> Vec<Seat> {
         let files =
-            fs::read_dir(self.0.join("seats")).into_iter().flatten().flatten().map(|entry| entry.path());
+            fs::read_dir(self.data.join("seats")).into_iter().flatten().flatten().map(|entry| entry.path());
         let mut seats: Vec<(Seat, SystemTime)> = files
             .filter(|path| path.extension().is_some_and(|ending| ending == "json"))
             .filter_map(|path| Some((read_seat(&path)?, fs::metadata(&path).ok()?.modified().ok()?)))
@@ -171,8 +171,8 @@ impl Drop for SeatFile {
 fn key(place: &Place) -> String {
     match place {
         Place::Remote { server, .. } => server.to_string(),
-        Place::Hosted { listen, .. } => format!("hosted on {}", listen.port()),
-        Place::Alone { .. } => "alone".into(),
+        // Our own servers share an archive, so to them we are one player.
+        Place::Hosted { .. } | Place::Alone { .. } => "this machine".into(),
     }
 }
 

@@ -1,7 +1,7 @@
 //! A game under way: entering its room, remembering the seat, and tidying up afterwards.
 
-use sapper_protocol::minesweeper::{Mode, cell};
-use sapper_protocol::{ClientMessage, ErrorCode, Phase, Role, RoomCode, Token};
+use sapper_protocol::minesweeper::cell;
+use sapper_protocol::{ClientMessage, ErrorCode, GameSettings, Phase, Role, RoomCode, Token};
 
 use super::NewRoom;
 use super::venue::Venue;
@@ -9,14 +9,19 @@ use crate::error::Error;
 use crate::home::{Home, Place, SeatFile};
 use crate::net::{Connection, Link, NetError, Session};
 use crate::seen::Seen;
-use crate::story;
+use crate::{lesson, story};
 
 pub(super) enum Entrance {
     Create(NewRoom),
-    Sit(RoomCode, SeatFile),
+    Match(Option<GameSettings>),
+    Lesson,
+    Join {
+        room: RoomCode,
+        seat: SeatFile,
+        watch: bool,
+    },
     /// Only into the seat that we hold, never into another.
     Resume(RoomCode, SeatFile),
-    Watch(RoomCode),
 }
 
 pub(crate) struct Game {
@@ -34,11 +39,9 @@ impl Game {
         name: String,
         entrance: Entrance,
     ) -> Result<Self, Error> {
-        let token = match &entrance {
-            Entrance::Create(_) => home.first_token(&venue.place, &name)?,
-            Entrance::Sit(_, seat) | Entrance::Resume(_, seat) => seat.token(),
-            // A token that holds a seat would take it back, so a watcher is always someone new.
-            Entrance::Watch(_) => None,
+        let token = match entrance.seat() {
+            Some(seat) => seat.token(),
+            None => home.first_token(&venue.place, &name)?,
         };
         let (session, token) = match connect(&venue, &name, token, &entrance).await {
             Ok(entered) => entered,
@@ -47,15 +50,18 @@ impl Game {
                 let is_gone =
                     matches!(&error, Error::Net(NetError::Refused(refusal)) if is_gone(refusal.code));
                 entrance.seat().filter(|_| is_gone).into_iter().for_each(SeatFile::forget);
-                venue.close(is_gone || matches!(entrance, Entrance::Create(_))).await;
+                venue.close(is_gone || entrance.seat().is_none()).await;
                 return Err(error);
             }
         };
         let seat = match entrance {
-            Entrance::Create(_) => Some(home.take_seat(&venue.place, &name, session.seen.code(), false)?),
-            Entrance::Sit(_, seat) | Entrance::Resume(_, seat) => Some(seat),
-            Entrance::Watch(_) => None,
+            Entrance::Join { seat, .. } | Entrance::Resume(_, seat) => Some(seat),
+            Entrance::Lesson => None,
+            _ => Some(home.take_seat(&venue.place, &name, session.seen.code(), false)?),
         };
+        if let Place::Remote { server, .. } = &venue.place {
+            home.keep_last_server(server)?;
+        }
         let game = Self { session, venue, name, token, seat };
         game.remember(game.session.seen.game().role != Role::Watcher)?;
         Ok(game)
@@ -64,10 +70,10 @@ impl Game {
     /// Stops any server of our own, and returns what to tell the player.
     pub(crate) async fn finish(self) -> Result<Vec<String>, Error> {
         let seen = &self.session.seen;
-        let is_untouched = seen.field().cells().iter().all(|&shown| shown == cell::HIDDEN);
-        let is_idle_solo =
-            seen.details().mode == Mode::Solo && (is_untouched || seen.game().phase == Phase::Over);
-        let is_done = is_idle_solo && matches!(self.venue.place, Place::Alone { .. });
+        let is_untouched =
+            seen.game().clock.is_none() && seen.field().cells().iter().all(|&shown| shown == cell::HIDDEN);
+        let is_idle = seen.details().mode.seats() == 1 && (is_untouched || seen.game().phase == Phase::Over);
+        let is_done = seen.is_lesson || (is_idle && matches!(self.venue.place, Place::Alone { .. }));
         let keeps_seat = !(is_done || self.session.has_left || seen.game().role == Role::Watcher);
         self.remember(keeps_seat)?;
         let mut farewell = Vec::new();
@@ -104,8 +110,8 @@ impl Game {
 impl Entrance {
     fn seat(&self) -> Option<&SeatFile> {
         match self {
-            Self::Sit(_, seat) | Self::Resume(_, seat) => Some(seat),
-            Self::Create(_) | Self::Watch(_) => None,
+            Self::Join { seat, .. } | Self::Resume(_, seat) => Some(seat),
+            Self::Create(_) | Self::Match(_) | Self::Lesson => None,
         }
     }
 }
@@ -120,20 +126,28 @@ async fn connect(
     // Kept before the seat is taken, so that a crash in between cannot lock us out of it.
     entrance.seat().map(|seat| seat.keep_token(&connection.token)).transpose()?;
     let snapshot = match entrance {
-        Entrance::Create(NewRoom { game, bot }) => {
-            let created = connection.enter(ClientMessage::Create { game: game.clone() }).await?;
-            match *bot {
-                Some(strength) => connection.seat_bot(strength, created.room).await?,
-                None => created,
+        Entrance::Create(NewRoom { game, bots, is_public }) => {
+            let created =
+                connection.enter(ClientMessage::Create { game: game.clone(), public: *is_public }).await?;
+            for &strength in bots {
+                connection.ask(ClientMessage::AddBot { strength }).await?;
             }
+            if bots.is_empty() { created } else { connection.come_back(created.room).await? }
         }
-        Entrance::Sit(room, _) => {
-            connection.enter(ClientMessage::Join { room: room.to_string(), watch: false }).await?
+        Entrance::Match(game) => connection.enter(ClientMessage::QuickMatch { game: game.clone() }).await?,
+        Entrance::Lesson => {
+            connection.enter(ClientMessage::Create { game: lesson::settings(), public: false }).await?
         }
-        Entrance::Resume(room, _) => connection.come_back(*room, true).await?,
-        Entrance::Watch(room) => connection.come_back(*room, false).await?,
+        &Entrance::Join { room, watch, .. } => {
+            connection.enter(ClientMessage::Join { room: room.to_string(), watch }).await?
+        }
+        Entrance::Resume(room, _) => Some(connection.come_back(*room).await?)
+            .filter(|snapshot| snapshot.state.game.role != Role::Watcher)
+            .ok_or_else(NetError::seat_lost)?,
     };
     let (token, server) = (connection.token.clone(), venue.public_address(connection.public_url.as_deref()));
-    let link = Link::start(connection, &snapshot);
-    Ok((Session::new(link, Seen::new(token.player(), server, snapshot)?), token))
+    let link = Link::start(connection, snapshot.room);
+    let mut seen = Seen::new(token.player(), server, snapshot)?;
+    seen.is_lesson = matches!(entrance, Entrance::Lesson);
+    Ok((Session::new(link, seen), token))
 }

@@ -7,26 +7,51 @@ use std::net::SocketAddr;
 
 use game::Entrance;
 pub(crate) use game::Game;
-use sapper_protocol::minesweeper::Mode;
-use sapper_protocol::{GameSettings, RoomCode, Strength, printable};
+use sapper_protocol::minesweeper::{Mode, Settings};
+use sapper_protocol::{GameSettings, RoomCode, Strength};
 use venue::Venue;
 
 use crate::address::{AddressError, ServerUrl, read_invite};
-use crate::args::{Command, Player};
+use crate::args::Command;
+use crate::client::Client;
 use crate::error::Error;
-use crate::home::{Home, Place, Seat};
+use crate::home::{Place, Seat};
 
+#[derive(Clone)]
 pub(crate) enum Plan {
     Play(NewRoom),
     Host { room: NewRoom, listen: Option<SocketAddr>, public_url: Option<String> },
     New { room: NewRoom, server: ServerUrl },
+    Quick { game: Option<GameSettings>, server: ServerUrl },
     Join { server: ServerUrl, room: RoomCode, manner: Manner },
     Resume(Seat),
+    Lesson,
 }
 
+#[derive(Clone)]
 pub(crate) struct NewRoom {
     pub(crate) game: GameSettings,
-    pub(crate) bot: Option<Strength>,
+    pub(crate) bots: Vec<Strength>,
+    pub(crate) is_public: bool,
+}
+
+impl From<GameSettings> for NewRoom {
+    fn from(game: GameSettings) -> Self {
+        Self { game, bots: Vec::new(), is_public: false }
+    }
+}
+
+impl NewRoom {
+    /// With nobody else there, a hint wrongs nobody, and a game for several needs a bot.
+    fn for_one(mut self) -> Self {
+        let GameSettings::Minesweeper(settings) = &mut self.game;
+        let mode = settings.mode.unwrap_or_default();
+        settings.hints = settings.hints.or((mode != Mode::Daily).then_some(true));
+        if self.bots.is_empty() && mode.seats() > 1 {
+            self.bots.push(Strength::Medium);
+        }
+        self
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,7 +63,7 @@ pub(crate) enum Manner {
 }
 
 impl Plan {
-    pub(crate) fn from_command(command: Command, home: &Home) -> Result<Self, Error> {
+    pub(crate) fn from_command(command: Command, client: &Client) -> Result<Self, Error> {
         Ok(match command {
             Command::Play(game) => Self::Play(game.into_room(Mode::Solo)?),
             Command::Host { game, listen, public_url } => Self::Host {
@@ -46,14 +71,25 @@ impl Plan {
                 listen,
                 public_url: public_url.map(|url| url.to_string()),
             },
-            Command::New { game, server } => Self::New { room: game.into_room(Mode::Duel)?, server },
+            Command::New { game, server } => Self::New {
+                room: game.into_room(Mode::Duel)?,
+                server: client.server_or_usual(server.server)?,
+            },
+            Command::Quick { mode, server } => Self::Quick {
+                game: mode.map(|_| GameSettings::Minesweeper(Settings { mode, ..Settings::default() })),
+                server: client.server_or_usual(server.server)?,
+            },
+            Command::Learn => Self::Lesson,
             Command::Join { link, server, watch } => {
                 let (server, room) = read_invite(&link.join(" "), server)?;
                 Self::Join { server, room, manner: if watch { Manner::Watch } else { Manner::Return } }
             }
             Command::Resume { code } => {
-                let seat =
-                    home.resumable_seats().into_iter().find(|seat| code.is_none_or(|code| code == seat.room));
+                let seat = client
+                    .home
+                    .resumable_seats()
+                    .into_iter()
+                    .find(|seat| code.is_none_or(|code| code == seat.room));
                 Self::Resume(seat.ok_or(Error::NothingToResume)?)
             }
         })
@@ -65,60 +101,40 @@ impl Plan {
 
     /// The seats that other terminals left in the room to be joined, where nothing says whether
     /// this is one of those players or their friend. Guessing could show a sweeper the mines.
-    pub(crate) fn doubtful_seats(&self, home: &Home, player: &Player) -> Vec<Seat> {
+    pub(crate) fn doubtful_seats(&self, client: &Client) -> Vec<Seat> {
         let Self::Join { server, room, manner: Manner::Return } = self else { return Vec::new() };
-        let place = Place::Remote { server: server.clone(), ca: None };
-        let seats =
-            home.resumable_seats().into_iter().filter(|seat| seat.is_of(&place, &name_of(player), *room));
-        let seats: Vec<Seat> = seats.collect();
-        let is_clear =
-            seats.iter().any(Seat::is_of_this_terminal) || (player.name.is_some() && seats.len() == 1);
+        let mut seats = client.home.resumable_seats();
+        seats.retain(|seat| seat.is_of(&client.remote(server.clone()), &client.name(), *room));
+        let is_clear = seats.iter().any(Seat::is_of_this_terminal) || (client.is_named && seats.len() == 1);
         if is_clear { Vec::new() } else { seats }
     }
 
-    pub(crate) async fn launch(self, home: &Home, player: Player) -> Result<Game, Error> {
-        let mut name = name_of(&player);
-        let remote =
-            |server| Place::Remote { server, ca: player.ca.map(|ca| std::path::absolute(&ca).unwrap_or(ca)) };
-        let (place, entrance) = match self {
-            Self::Play(NewRoom { mut game, bot }) => {
-                let GameSettings::Minesweeper(settings) = &mut game;
-                // Nobody is wronged by a hint against a bot.
-                settings.hints = Some(true);
-                let bot = bot.or((settings.mode == Some(Mode::Duel)).then_some(Strength::Medium));
-                (
-                    Place::Alone { folder: uuid::Uuid::new_v4().to_string() },
-                    Entrance::Create(NewRoom { game, bot }),
-                )
+    pub(crate) async fn launch(self, client: &Client) -> Result<Game, Error> {
+        let (home, mut name) = (&client.home, client.name());
+        let remote = |server| Venue::open(home, client.remote(server));
+        let (venue, entrance) = match self {
+            Self::Play(room) => {
+                let place = Place::Alone { folder: uuid::Uuid::new_v4().to_string() };
+                (Venue::open(home, place)?, Entrance::Create(room.for_one()))
             }
+            Self::Lesson => (Venue::scratch(home)?, Entrance::Lesson),
             Self::Host { room, listen, public_url } => {
-                return Game::enter(
-                    home,
-                    Venue::host(home, listen, public_url)?,
-                    name,
-                    Entrance::Create(room),
-                )
-                .await;
+                (Venue::host(home, listen, public_url)?, Entrance::Create(room))
             }
-            Self::New { room, server } => (remote(server), Entrance::Create(room)),
-            Self::Join { server, room, manner: Manner::Watch } => (remote(server), Entrance::Watch(room)),
+            Self::New { room, server } => (remote(server)?, Entrance::Create(room)),
+            Self::Quick { game, server } => (remote(server)?, Entrance::Match(game)),
             Self::Join { server, room, manner } => {
-                let place = remote(server);
-                let seat = home.take_seat(&place, &name, room, manner == Manner::Return)?;
-                (place, Entrance::Sit(room, seat))
+                let venue = remote(server)?;
+                // A token that holds a seat would take it back, so a watcher has one that holds none.
+                let seat = home.take_seat(&venue.place, &name, room, manner == Manner::Return)?;
+                (venue, Entrance::Join { room, seat, watch: manner == Manner::Watch })
             }
             Self::Resume(seat) => {
                 let file = home.retake_seat(&seat)?.ok_or(Error::NothingToResume)?;
                 name = seat.name;
-                (seat.place, Entrance::Resume(seat.room, file))
+                (Venue::open(home, seat.place)?, Entrance::Resume(seat.room, file))
             }
         };
-        Game::enter(home, Venue::open(home, place)?, name, entrance).await
+        Game::enter(home, venue, name, entrance).await
     }
-}
-
-fn name_of(player: &Player) -> String {
-    let login = ["USER", "USERNAME", "LOGNAME"].iter().find_map(|variable| std::env::var(variable).ok());
-    let login: String = printable(&login.unwrap_or_default()).chars().take(20).collect();
-    player.name.clone().unwrap_or(if login.is_empty() { "player".into() } else { login })
 }

@@ -23,13 +23,24 @@ impl Venue {
             Place::Remote { server, ca } => (Route::Remote { server, ca }, None),
             Place::Alone { folder } => {
                 let folder = home.server_folder(&folder)?;
-                (Route::InProcess(Arc::new(hosting::start_alone(&folder)?)), Some(folder))
+                (
+                    Route::InProcess(Arc::new(hosting::start_alone(&folder, Some(&home.archive_folder()?))?)),
+                    Some(folder),
+                )
             }
             Place::Hosted { listen, public_url } => {
                 (Route::Hosted(Arc::new(Host::resume(home, listen, public_url)?)), None)
             }
         };
         Ok(Self { place, route, own_folder })
+    }
+
+    /// For a game that is neither resumed nor recorded.
+    pub(super) fn scratch(home: &Home) -> Result<Self, Error> {
+        let name = uuid::Uuid::new_v4().to_string();
+        let folder = home.server_folder(&name)?;
+        let route = Route::InProcess(Arc::new(hosting::start_alone(&folder, None)?));
+        Ok(Self { place: Place::Alone { folder: name }, route, own_folder: Some(folder) })
     }
 
     pub(super) fn host(

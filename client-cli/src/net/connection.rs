@@ -2,8 +2,7 @@
 
 use futures_util::{SinkExt, StreamExt};
 use sapper_protocol::{
-    ClientMessage, DEAD_AFTER, Envelope, ErrorCode, PING_AFTER, PROTOCOL, Role, RoomCode, ServerMessage,
-    Snapshot, Strength, Token,
+    ClientMessage, DEAD_AFTER, Envelope, PING_AFTER, PROTOCOL, RoomCode, ServerMessage, Snapshot, Token,
 };
 use tokio::time::{Instant, timeout_at};
 use tokio_tungstenite::tungstenite::Message;
@@ -31,44 +30,29 @@ struct Wire {
 impl Connection {
     pub(crate) async fn open(route: Route, name: &str, token: Option<Token>) -> Result<Self, NetError> {
         let mut wire = Wire { socket: route.dial().await?, last_heard: Instant::now(), has_pinged: false };
-        let welcome = |message| match message {
-            ServerMessage::Welcome { token, public_url, .. } => Some((token, public_url)),
-            _ => None,
-        };
         let hello = ClientMessage::Hello { protocol: PROTOCOL, name: name.into(), token };
-        let (token, public_url) = wire.ask(hello, welcome).await?;
+        let ServerMessage::Welcome { token, public_url, .. } = wire.ask(hello).await? else {
+            return Err(NetError::Unreadable("no welcome".into()));
+        };
         Ok(Self { wire, route, name: name.into(), token, public_url })
     }
 
-    /// Sends a `create` or a `join`.
+    /// Returns the reply, and passes over all else.
+    pub(crate) async fn ask(&mut self, request: ClientMessage) -> Result<ServerMessage, NetError> {
+        self.wire.ask(request).await
+    }
+
+    /// Sends a request that enters a room.
     pub(crate) async fn enter(&mut self, request: ClientMessage) -> Result<Snapshot, NetError> {
-        let snapshot = |message| match message {
-            ServerMessage::Snapshot(snapshot) => Some(snapshot),
-            _ => None,
-        };
-        self.wire.ask(request, snapshot).await
-    }
-
-    /// Enters without taking a free seat. A seat that we held and have lost meanwhile stays lost.
-    pub(crate) async fn come_back(&mut self, room: RoomCode, had_seat: bool) -> Result<Snapshot, NetError> {
-        let snapshot = self.enter(ClientMessage::Join { room: room.to_string(), watch: true }).await?;
-        if had_seat && snapshot.state.game.role == Role::Watcher {
-            return Err(ErrorCode::Removed
-                .because("you were removed from the room while you were away")
-                .into());
+        match self.ask(request).await? {
+            ServerMessage::Snapshot(snapshot) => Ok(snapshot),
+            _ => Err(NetError::Unreadable("no snapshot".into())),
         }
-        Ok(snapshot)
     }
 
-    /// Returns the room with the bot in it.
-    pub(crate) async fn seat_bot(
-        &mut self,
-        strength: Strength,
-        room: RoomCode,
-    ) -> Result<Snapshot, NetError> {
-        let diff = |message| matches!(message, ServerMessage::Diff(_)).then_some(());
-        self.wire.ask(ClientMessage::AddBot { strength }, diff).await?;
-        self.come_back(room, true).await
+    /// Enters without taking a free seat, so one that we have lost meanwhile stays lost.
+    pub(crate) async fn come_back(&mut self, room: RoomCode) -> Result<Snapshot, NetError> {
+        self.enter(ClientMessage::Join { room: room.to_string(), watch: true }).await
     }
 
     pub(super) async fn send(&mut self, request: &Envelope<ClientMessage>) -> Result<(), NetError> {
@@ -82,19 +66,15 @@ impl Connection {
 }
 
 impl Wire {
-    async fn ask<T>(
-        &mut self,
-        message: ClientMessage,
-        pick: impl Fn(ServerMessage) -> Option<T>,
-    ) -> Result<T, NetError> {
-        self.send(&Envelope { message, id: None }).await?;
+    async fn ask(&mut self, message: ClientMessage) -> Result<ServerMessage, NetError> {
+        let is_hello = matches!(message, ClientMessage::Hello { .. });
+        self.send(&Envelope { message, id: (!is_hello).then_some(0) }).await?;
         loop {
-            match self.receive().await?.message {
-                ServerMessage::Error(refusal) => return Err(refusal.into()),
-                other => match pick(other) {
-                    Some(answer) => return Ok(answer),
-                    None => continue,
-                },
+            match self.receive().await? {
+                Envelope { message: ServerMessage::Error(refusal), .. } => return Err(refusal.into()),
+                Envelope { message: welcome @ ServerMessage::Welcome { .. }, .. } => return Ok(welcome),
+                Envelope { message, id: Some(_) } => return Ok(message),
+                _ => {}
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use rand::RngExt;
-use sapper_protocol::{ClientMessage, Envelope, ErrorCode, Role, RoomCode, ServerMessage, Snapshot};
+use sapper_protocol::{ClientMessage, Envelope, ErrorCode, RoomCode, ServerMessage, Snapshot};
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep};
@@ -31,11 +31,10 @@ pub(crate) struct Link {
 
 impl Link {
     /// Takes over a connection that has just entered a room.
-    pub(crate) fn start(connection: Connection, entered: &Snapshot) -> Self {
-        let (room, had_seat) = (entered.room, entered.state.game.role != Role::Watcher);
+    pub(crate) fn start(connection: Connection, room: RoomCode) -> Self {
         let (requests, outgoing) = mpsc::channel(QUEUE);
         let (incoming, events) = mpsc::channel(QUEUE);
-        Self { task: tokio::spawn(keep(connection, room, had_seat, outgoing, incoming)), requests, events }
+        Self { task: tokio::spawn(keep(connection, room, outgoing, incoming)), requests, events }
     }
 }
 
@@ -48,7 +47,6 @@ impl Drop for Link {
 async fn keep(
     mut connection: Connection,
     room: RoomCode,
-    had_seat: bool,
     mut requests: mpsc::Receiver<Envelope<ClientMessage>>,
     events: mpsc::Sender<Event>,
 ) -> Option<()> {
@@ -69,7 +67,7 @@ async fn keep(
             let jittered = pause.mul_f64(rand::rng().random_range(0.5..1.0));
             sleep(jittered).await;
             pause = (pause * 3 / 2).min(LONGEST_PAUSE);
-            match reconnect(&mut connection, room, had_seat).await {
+            match reconnect(&mut connection, room).await {
                 Ok(snapshot) => break snapshot,
                 Err(next) => error = next,
             }
@@ -107,14 +105,10 @@ async fn relay(
     }
 }
 
-async fn reconnect(
-    connection: &mut Connection,
-    room: RoomCode,
-    had_seat: bool,
-) -> Result<Snapshot, NetError> {
+async fn reconnect(connection: &mut Connection, room: RoomCode) -> Result<Snapshot, NetError> {
     let token = Some(connection.token.clone());
     *connection = Connection::open(connection.route.clone(), &connection.name, token).await?;
-    connection.come_back(room, had_seat).await
+    connection.come_back(room).await
 }
 
 fn is_eviction(code: ErrorCode) -> bool {

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 pub(crate) use connection::Connection;
 pub(crate) use dial::Route;
 pub(crate) use link::Link;
-use sapper_protocol::Refusal;
+use sapper_protocol::{ErrorCode, Refusal};
 pub(crate) use session::{Session, Update};
 
 #[derive(Debug, thiserror::Error)]
@@ -29,4 +29,10 @@ pub(crate) enum NetError {
     Unreadable(String),
     #[error(transparent)]
     Refused(#[from] Refusal),
+}
+
+impl NetError {
+    pub(crate) fn seat_lost() -> Self {
+        ErrorCode::Removed.because("you were removed from your seat while you were away").into()
+    }
 }

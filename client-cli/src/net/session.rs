@@ -1,7 +1,8 @@
 //! What both screens work with: requests go in, and what is seen of the room stays current.
 
 use sapper_protocol::{
-    ClientMessage, Envelope, ErrorCode, PlayerId, Pos, Refusal, RequestId, ServerMessage, printable,
+    ChatLine, ClientMessage, Envelope, ErrorCode, Phase, Pos, Refusal, Replay, RequestId, Role,
+    ServerMessage, printable,
 };
 
 use super::link::Event;
@@ -14,6 +15,8 @@ pub(crate) struct Session {
     pub(crate) seen: Seen,
     last_id: RequestId,
     leaving: Option<RequestId>,
+    /// The round whose daily ranking has been asked for on this connection.
+    ranked_round: Option<u32>,
     /// The seat is gone for good: given up, taken away, or expired with its room.
     pub(crate) has_left: bool,
 }
@@ -24,12 +27,16 @@ pub(crate) struct Update {
     /// The request that has now been answered.
     pub(crate) answers: Option<RequestId>,
     pub(crate) refusal: Option<Refusal>,
-    pub(crate) chat: Option<(PlayerId, String)>,
+    /// The lines that had not been heard before.
+    pub(crate) chat: Vec<ChatLine>,
+    pub(crate) replay: Option<Box<Replay>>,
 }
 
 impl Session {
     pub(crate) fn new(link: Link, seen: Seen) -> Self {
-        Self { link, seen, last_id: 0, leaving: None, has_left: false }
+        let mut session = Self { link, seen, last_id: 0, leaving: None, ranked_round: None, has_left: false };
+        session.ask_for_ranking();
+        session
     }
 
     /// `None` where it cannot be sent now. It is never sent later.
@@ -55,6 +62,7 @@ impl Session {
             Some(Event::Heard(heard)) => heard,
             Some(Event::Lost(cause)) => {
                 self.seen.lose_connection(printable(&cause.to_string()));
+                self.ranked_round = None;
                 return Ok(Update::default());
             }
             Some(Event::Ended(cause)) => {
@@ -67,23 +75,43 @@ impl Session {
         self.seen.unanswered.retain(|(asked, _)| Some(*asked) != id);
         let mut update = Update { answers: id, ..Update::default() };
         match message {
-            ServerMessage::Snapshot(snapshot) => self.seen.replace(snapshot)?,
+            ServerMessage::Snapshot(snapshot) => {
+                let had_seat = self.seen.outage().is_some() && self.seen.game().role != Role::Watcher;
+                if had_seat && snapshot.state.game.role == Role::Watcher {
+                    self.has_left = true;
+                    return Err(NetError::seat_lost().into());
+                }
+                self.seen.replace(snapshot)?;
+            }
             ServerMessage::Diff(diff) => {
-                let fits = self.seen.apply(&diff);
+                let fits = self.seen.apply(&diff, id.is_some());
                 if !fits {
                     self.post(ClientMessage::Join { room: self.seen.code().to_string(), watch: true }, None);
                 }
             }
             ServerMessage::Cursor { player, x, y } => self.seen.point(player, Pos::new(x, y)),
             ServerMessage::Odds { probabilities } => self.seen.odds = Some(probabilities),
-            ServerMessage::Chat { from, text } => update.chat = Some((from, printable(&text))),
+            ServerMessage::Chat(line) => update.chat = self.seen.hear(line),
+            ServerMessage::History { lines } => update.chat = self.seen.hear_history(lines),
+            ServerMessage::Daily(daily) => self.seen.daily = Some(daily),
+            ServerMessage::Replay { replay } => update.replay = Some(replay),
             ServerMessage::Error(refusal) if id.is_some() => {
                 update.refusal = Some(refusal.code.because(printable(&refusal.message)));
             }
             ServerMessage::Ok => self.has_left |= id.is_some() && id == self.leaving,
             _ => {}
         }
+        self.ask_for_ranking();
         Ok(update)
+    }
+
+    fn ask_for_ranking(&mut self) {
+        let (game, entry) = (self.seen.game(), &self.seen.details().daily);
+        if let Some(entry) = entry.as_ref().filter(|_| game.phase == Phase::Over)
+            && self.ranked_round.replace(game.round) != Some(game.round)
+        {
+            self.post(ClientMessage::Daily { day: Some(entry.day.clone()) }, None);
+        }
     }
 
     fn post(&self, message: ClientMessage, id: Option<RequestId>) -> bool {

@@ -3,23 +3,30 @@
 use std::io::{self, BufRead, Read};
 use std::path::PathBuf;
 
-use sapper_protocol::{Action, ClientMessage, Pos, Strength, printable};
+use clap::Parser;
+use sapper_protocol::minesweeper::Mode;
+use sapper_protocol::{Action, ClientMessage, GameSettings, Pos, Strength, printable};
 use tokio::sync::mpsc;
 
+use crate::args::{self, GameArgs};
 use crate::command::{Touch, read_cell};
+use crate::launch::NewRoom;
 
 pub(super) const HELP: &str = "\
 A cell is its column and row: c4, or 3 4, or 3,4.
   c4           open it; while laying, lay or lift a mine
   flag c4      put a flag on or take it off; mark c4 does so with a question mark
   chord c4     open all around a number that has its flags
+  bomb c4      in flags, once and when behind: open the 5 by 5 cells around it
+  look c4      say what it and its neighbours show
   hint, odds   the best next cell; every cell's chance of a mine
 Laying:        start c4, fill, repair, undo, clear, seal
-The round:     ready, resign, again, claim (against a player who stays offline)
-The room:      show, who, say TEXT, save FILE (the board), leave (gives up your seat)
-The host:      bot easy, bot medium, bot hard, remove NUMBER
+The round:     ready, pause, resign, again, replay, claim (against a player who stays offline)
+The room:      show, who, say TEXT, sit, save FILE (the board), leave (gives up your seat)
+The host:      game race --level expert, bot easy, bot hard, remove NUMBER, public, private
+  brief        names the cells that change, in place of printing the board; again to undo
   quit         keeps your seat
-The board: # hidden, F flag, ? mark, * mine, X the mine hit, ! wrong flag, S start.";
+The board: # hidden, F flag, ? mark, * mine, X a mine hit, ! wrong flag, S start, A and B found mines.";
 
 /// The rest of a longer line is passed over.
 const MAX_LINE_BYTES: u64 = 4096;
@@ -57,6 +64,10 @@ pub(super) enum Order {
     Send(ClientMessage),
     Remove(usize),
     Save(Option<PathBuf>),
+    Look(Pos),
+    Pause,
+    Sit,
+    Brief,
     Show,
     Who,
     Help,
@@ -81,6 +92,19 @@ pub(super) fn parse(line: &str) -> Result<Order, String> {
         ("mark", _) => touch(Touch::Question),
         ("chord", _) => touch(Touch::Chord),
         ("start", _) => touch(Touch::Start),
+        ("bomb", _) => touch(Touch::Bomb),
+        ("look", _) => {
+            read_cell(rest).map(Order::Look).map_err(|why| format!("{why}; type for example: look c4"))
+        }
+        ("pause", "") => Ok(Order::Pause),
+        ("sit", "") => Ok(Order::Sit),
+        ("brief", "") => Ok(Order::Brief),
+        ("public" | "private", "") => Ok(Order::Send(ClientMessage::SetPublic { public: word == "public" })),
+        ("game", flags) => game(flags).map(|game| Order::Send(ClientMessage::Configure { game })),
+        ("replay", round) => match round.parse() {
+            Err(_) if !round.is_empty() => Err("give a round's number or none, as in: replay 2".into()),
+            round => Ok(Order::Send(ClientMessage::Replay { key: None, round: round.ok() })),
+        },
         ("fill", "") => act(Action::Fill),
         ("undo", "") => act(Action::Undo),
         ("clear", "") => act(Action::Clear),
@@ -111,6 +135,24 @@ pub(super) fn parse(line: &str) -> Result<Order, String> {
     }
 }
 
+/// Reads a mode and flags, as `sapper host` takes them.
+fn game(flags: &str) -> Result<GameSettings, String> {
+    let words = ["game"].into_iter().chain(flags.split_whitespace());
+    match GameArgs::try_parse_from(words) {
+        Ok(_) if flags.is_empty() || flags.starts_with('-') => {
+            Err("name a mode first, as in: game race".into())
+        }
+        Ok(_) if flags.split_whitespace().any(|word| word == "-") => {
+            Err("a board cannot come from the input here".into())
+        }
+        Ok(args) => match args.into_room(Mode::Duel).map_err(|error| error.to_string())? {
+            NewRoom { game, bots, is_public: false } if bots.is_empty() => Ok(game),
+            _ => Err("bot and public are commands of their own".into()),
+        },
+        Err(error) => Err(args::cause(&error)),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -134,6 +176,10 @@ mod tests {
             "flg4",
             "flag",
             "seal now",
+            "game",
+            "game chess",
+            "game race --board -",
+            "game race --bot hard",
             "ж4",
             "c-4",
             "c99999999999",

@@ -2,77 +2,69 @@
 
 mod grid;
 mod input;
+mod menu;
+mod replay;
 mod report;
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
+use futures_util::future::OptionFuture;
 pub(crate) use grid::{grid, odds_grid};
 pub(crate) use input::Lines;
 use input::{HELP, Order};
+pub(crate) use menu::{ask, choose};
+use replay::Viewer;
+pub(crate) use replay::replay;
 use report::Reporter;
-use sapper_protocol::{Action, ClientMessage, ErrorCode, Phase, Refusal, Role};
+use sapper_protocol::{Action, ClientMessage, ErrorCode, Refusal};
 use tokio::time::{sleep, timeout};
 
 use crate::error::Error;
-use crate::launch::Plan;
-use crate::menu::{Choice, Menu};
 use crate::net::{Session, Update};
+use crate::playback::Playback;
 use crate::seen::Seen;
+use crate::settings::Settings;
+use crate::story::Chime;
 use crate::{board_file, command, story};
 
 /// How long a typed command waits for a lost connection to come back.
 const OUTAGE_PATIENCE: Duration = Duration::from_secs(15);
 
-const SOLVER_PATIENCE: Duration = Duration::from_secs(3);
+const SERVER_PATIENCE: Duration = Duration::from_secs(3);
+const BOT_PATIENCE: Duration = Duration::from_secs(60);
 
 /// A script can type faster than a server allows. It is slowed down instead of losing moves.
 const RATE_PAUSE: Duration = Duration::from_millis(100);
 
-pub(crate) async fn menu(
-    Menu { heading, mut entries }: Menu,
-    lines: &mut Lines,
-) -> Result<Option<Plan>, Error> {
-    say(heading)?;
-    for (index, entry) in entries.iter().enumerate() {
-        say(format_args!("{}. {}", index + 1, entry.label))?;
-    }
-    let mut prompt = "Type a number, paste a link, or quit.".to_owned();
-    loop {
-        say(&prompt)?;
-        let Some(line) = lines.next().await.filter(|line| !line.eq_ignore_ascii_case("quit")) else {
-            return Ok(None);
-        };
-        let index = line.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
-        prompt = match index.filter(|&index| index < entries.len()) {
-            Some(index) if matches!(entries[index].choice, Choice::AskForLink) => "Paste the link.".into(),
-            Some(index) => return Ok(entries.swap_remove(index).choice.into_plan()),
-            None if line.contains('/') => match Plan::from_link(&line) {
-                Ok(plan) => return Ok(Some(plan)),
-                Err(error) => story::sentence(&error.to_string()),
-            },
-            None => format!("Type a number from 1 to {}, paste a link, or quit.", entries.len()),
-        };
-    }
-}
-
-pub(crate) async fn play(session: &mut Session, lines: &mut Lines) -> Result<(), Error> {
+pub(crate) async fn play(session: &mut Session, lines: &mut Lines, settings: &Settings) -> Result<(), Error> {
     say(format_args!("Sapper: {}. Type help for the commands.", story::title(&session.seen)))?;
     if let Some((link, reach)) = story::invitation(&session.seen) {
         say(format_args!("Invite link (works {reach}): {link}"))?;
     }
-    let mut game = Plain { session, reporter: Reporter::default() };
+    let chime = (settings.bell && io::stdout().is_terminal()).then(|| Chime::of(&session.seen));
+    let mut game = Plain { session, reporter: Reporter::default(), viewer: None, chime };
     game.reporter.report(&game.session.seen)?;
     while !game.session.has_left {
+        let next_step = OptionFuture::from(game.viewer.as_ref().map(Viewer::next_step));
         tokio::select! {
             // What has happened comes before what is typed, so a command meets the current board.
             biased;
-            update = game.session.next() => game.show(&update?)?,
-            line = lines.next() => match line.as_deref().map(input::parse) {
-                None | Some(Ok(Order::Quit)) => break,
-                Some(Ok(order)) => game.obey(order).await?,
-                Some(Err(mistake)) => say(story::sentence(&mistake))?,
+            update = game.session.next() => game.show(update?)?,
+            line = lines.next() => match (line, &mut game.viewer) {
+                (None, _) => break,
+                (Some(line), Some(viewer)) => {
+                    if !viewer.obey(&line)? {
+                        game.close_replay()?;
+                    }
+                }
+                (Some(line), None) => match input::parse(&line) {
+                    Ok(Order::Quit) => break,
+                    Ok(order) => game.obey(order).await?,
+                    Err(mistake) => say(story::sentence(&mistake))?,
+                },
             },
+            Some(()) = next_step => game.viewer.iter_mut().try_for_each(Viewer::advance)?,
         }
     }
     Ok(())
@@ -81,6 +73,10 @@ pub(crate) async fn play(session: &mut Session, lines: &mut Lines) -> Result<(),
 struct Plain<'a> {
     session: &'a mut Session,
     reporter: Reporter,
+    /// While a replay is shown, it gets the lines that are typed.
+    viewer: Option<Viewer>,
+    /// Absent where no bell is to ring.
+    chime: Option<Chime>,
 }
 
 impl Plain<'_> {
@@ -88,7 +84,9 @@ impl Plain<'_> {
         let request = match order {
             Order::Nothing | Order::Quit => return Ok(()),
             Order::Help => return Ok(say(HELP)?),
-            Order::Show => return Ok(Reporter::default().report(&self.session.seen)?),
+            Order::Show => return Ok(report::everything(&self.session.seen)?),
+            Order::Look(pos) => return Ok(say(report::surroundings(&self.session.seen, pos))?),
+            Order::Brief => return Ok(self.reporter.toggle_brief()?),
             Order::Who => return Ok(report::members(&self.session.seen)?),
             Order::Save(path) => {
                 return Ok(say(board_file::save(&self.session.seen, path)
@@ -98,12 +96,20 @@ impl Plain<'_> {
                 Err("still not connected, so that was not sent".into())
             }
             Order::Send(request) => Ok(request),
+            Order::Pause => Ok(ClientMessage::Act {
+                action: Action::Pause { paused: !self.session.seen.details().paused },
+            }),
+            Order::Sit if self.session.seen.is_seated() => Err("you have a seat".into()),
+            Order::Sit if !self.session.seen.room().free_seat => Err("no seat is free just now".into()),
+            Order::Sit => {
+                Ok(ClientMessage::Join { room: self.session.seen.code().to_string(), watch: false })
+            }
             Order::Remove(number) => match story::roster(&self.session.seen).get(number.wrapping_sub(1)) {
                 Some(&player) => Ok(ClientMessage::Remove { player }),
                 None => Err(format!("nobody has the number {number}; type who for the list")),
             },
             Order::Touch(touch, pos) => {
-                if self.session.seen.is(Phase::Playing, Role::Sweeper) {
+                if self.session.seen.is_sweeping() {
                     self.session.point_at(pos);
                 }
                 command::action(touch, pos, &self.session.seen).map(|action| ClientMessage::Act { action })
@@ -127,9 +133,10 @@ impl Plain<'_> {
             let Some(id) = self.session.send(request.clone()) else { return Ok(Err(UNANSWERED.into())) };
             let refusal = loop {
                 let update = self.session.next().await?;
-                self.show(&update)?;
-                if update.answers == Some(id) {
-                    break update.refusal;
+                let (answers, refusal) = (update.answers, update.refusal.clone());
+                self.show(update)?;
+                if answers == Some(id) {
+                    break refusal;
                 } else if self.session.seen.outage().is_some() {
                     return Ok(Err(UNANSWERED.into()));
                 }
@@ -144,8 +151,9 @@ impl Plain<'_> {
         if let (ClientMessage::Act { action: Action::Odds }, Some(odds)) = (request, &seen.odds) {
             odds_grid(seen.field(), odds).iter().try_for_each(say)?;
         }
-        // A verdict or a review is part of the result.
-        self.wait_while(Seen::awaits_solver, SOLVER_PATIENCE).await.map(|_| Ok(()))
+        // A bot's answer, a countdown, a verdict and a review are part of the result.
+        self.wait_while(Seen::awaits_bots, BOT_PATIENCE).await?;
+        self.wait_while(Seen::awaits_server, SERVER_PATIENCE).await.map(|_| Ok(()))
     }
 
     /// Shows what happens meanwhile. `false` if patience ran out.
@@ -153,18 +161,30 @@ impl Plain<'_> {
         let ended = async {
             while holds(&self.session.seen) {
                 let update = self.session.next().await?;
-                self.show(&update)?;
+                self.show(update)?;
             }
             Ok(true)
         };
         timeout(patience, ended).await.unwrap_or(Ok(false))
     }
 
-    fn show(&mut self, update: &Update) -> io::Result<()> {
-        if let Some((from, text)) = &update.chat {
-            say(format_args!("<{}> {text}", self.session.seen.name(*from)))?;
+    fn show(&mut self, update: Update) -> Result<(), Error> {
+        let seen = &self.session.seen;
+        update.chat.iter().map(story::said).try_for_each(say)?;
+        if self.chime.as_mut().is_some_and(|chime| chime.follow(seen)) {
+            write!(io::stdout(), "\x07")?;
         }
-        self.reporter.report(&self.session.seen)
+        if let Some(replay) = update.replay {
+            self.viewer = Some(Viewer::new(Playback::new(*replay)?)?);
+        }
+        self.reporter.report(seen)?;
+        Ok(())
+    }
+
+    fn close_replay(&mut self) -> io::Result<()> {
+        self.viewer = None;
+        say("Back in the room.")?;
+        report::everything(&self.session.seen)
     }
 }
 

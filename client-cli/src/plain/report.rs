@@ -2,22 +2,37 @@
 
 use std::io;
 
-use sapper_protocol::minesweeper::cell;
-use sapper_protocol::{Phase, Role};
+use sapper_protocol::minesweeper::{Mode, RIVAL, RIVAL_LAYOUT, cell};
+use sapper_protocol::{Board, Phase, Pos, Role};
 
 use super::{grid, say};
+use crate::command::Touch;
 use crate::seen::Seen;
-use crate::story;
+use crate::{lesson, story};
+
+/// Past this many changed cells, the board is shorter than their list.
+const CELLS_NAMED: usize = 30;
 
 #[derive(Default)]
 pub(super) struct Reporter {
+    /// For a screen reader, to which a whole board after every move is a long speech.
+    is_brief: bool,
     was_offline: bool,
     members: String,
-    board: Vec<String>,
+    board: Option<Board>,
     sentences: Vec<String>,
 }
 
 impl Reporter {
+    pub(super) fn toggle_brief(&mut self) -> io::Result<()> {
+        self.is_brief ^= true;
+        say(if self.is_brief {
+            "Only changed cells are named. Type show for the board."
+        } else {
+            "The board is printed again."
+        })
+    }
+
     /// Makes the next report say the remarks after the headline again.
     pub(super) fn forget_remarks(&mut self) {
         self.sentences.truncate(1);
@@ -29,7 +44,7 @@ impl Reporter {
             (true, Some(_)) => return Ok(()),
             (true, None) => {
                 say("Connected again.")?;
-                *self = Self::default();
+                *self = Self { is_brief: self.is_brief, ..Self::default() };
             }
             (false, None) => {}
         }
@@ -38,14 +53,35 @@ impl Reporter {
             say(&members)?;
         }
         let board = board(seen);
-        if board != self.board {
-            board.iter().try_for_each(say)?;
+        if let Some(board) = board.as_ref().filter(|&board| self.board.as_ref() != Some(board)) {
+            match self.board.as_ref().filter(|_| self.is_brief).and_then(|old| changes(old, board)) {
+                Some(changes) => say(changes)?,
+                None => print(board)?,
+            }
+            gauges(seen).into_iter().try_for_each(say)?;
         }
         let sentences = sentences(seen);
         sentences.iter().filter(|sentence| !self.sentences.contains(sentence)).try_for_each(say)?;
-        *self = Self { was_offline: false, members, board, sentences };
+        (self.members, self.board, self.sentences) = (members, board, sentences);
         Ok(())
     }
+}
+
+/// Also the rival's board, which would be too much to print at each of their moves.
+pub(super) fn everything(seen: &Seen) -> io::Result<()> {
+    if let (Some(rival), Some(player)) = (seen.board(RIVAL), seen.details().rival) {
+        say(format_args!("The board that {} sweeps:", seen.name(player)))?;
+        print(&with_mines(rival, seen.board(RIVAL_LAYOUT), cell::HIDDEN))?;
+    }
+    Reporter::default().report(seen)
+}
+
+/// Such as `c4 2. Around it: b3 1, c3 hidden, d3 flag.`
+pub(super) fn surroundings(seen: &Seen, pos: Pos) -> String {
+    let board = board(seen).unwrap_or_else(|| seen.field().clone());
+    let Some(at) = board.size().cell(pos) else { return format!("{pos} is off the board.") };
+    let around: Vec<String> = board.size().neighbours(at).map(|other| spoken(&board, other)).collect();
+    format!("{}. Around it: {}.", spoken(&board, at), around.join(", "))
 }
 
 pub(super) fn members(seen: &Seen) -> io::Result<()> {
@@ -55,31 +91,81 @@ pub(super) fn members(seen: &Seen) -> io::Result<()> {
 
 fn overview(seen: &Seen) -> String {
     let score = story::score(seen).map(|score| format!(" Score: {score}.")).unwrap_or_default();
-    format!("Round {}: {}.{score}", seen.game().round, story::company(seen).join("; "))
+    let listed = if seen.room().public { " The room is public." } else { "" };
+    format!("Round {}: {}.{score}{listed}", seen.game().round, story::company(seen).join("; "))
 }
 
 fn sentences(seen: &Seen) -> Vec<String> {
+    let step = lesson::advice(seen).and_then(|advice| advice.step).map(|(touch, pos)| match touch {
+        Touch::Flag => format!("Type flag {pos}."),
+        Touch::Chord => format!("Type chord {pos}."),
+        _ => format!("Type {pos}."),
+    });
     let prompt = match (seen.game().phase, seen.game().role) {
+        (_, Role::Watcher) if seen.room().free_seat => Some("A seat is free. Type sit to take it."),
         (Phase::Laying, Role::Layer) => Some("Type a cell to lay a mine there; then start c4, fill, seal."),
-        (Phase::Waiting, Role::Sweeper) => Some("Type ready."),
-        (Phase::Over, Role::Layer | Role::Sweeper) => Some("Type again for another round."),
-        _ => None,
+        (Phase::Waiting, _) if seen.is_asked() => Some("Type ready."),
+        (Phase::Over, _) if seen.is_seated() => Some("Type again for another round."),
+        _ if seen.details().paused && seen.is_seated() => Some("Type pause to go on."),
+        _ => seen.may_bomb().then_some("You are behind, and may throw your bomb."),
     };
-    [story::headline(seen)].into_iter().chain(story::remarks(seen)).chain(prompt.map(String::from)).collect()
+    let game = (seen.game().phase != Phase::Over && seen.game().round > 1)
+        .then(|| format!("The game is {}.", story::title(seen)));
+    let told = [story::headline(seen)].into_iter().chain(game).chain(story::remarks(seen));
+    told.chain(step.or(prompt.map(String::from))).collect()
 }
 
-fn board(seen: &Seen) -> Vec<String> {
-    let (phase, size) = (seen.game().phase, seen.field().size());
-    let is_before_play = matches!(phase, Phase::Laying | Phase::Waiting);
-    if is_before_play && seen.layout().is_none() {
-        return Vec::new();
+fn gauges(seen: &Seen) -> Option<String> {
+    let details = seen.details();
+    let lives = details.lives_left.map(|lives| format!("lives: {lives}"));
+    let shares = story::progress(seen).into_iter().filter(|_| details.mode != Mode::Daily);
+    let shares = shares.map(|(player, percent)| format!("{} {percent}%", story::who(seen, player)));
+    let all: Vec<String> =
+        [format!("Mines left: {}", details.mines_left)].into_iter().chain(lives).chain(shares).collect();
+    (seen.game().phase == Phase::Playing).then(|| all.join(", "))
+}
+
+/// The characters to print, unless there is nothing to see yet.
+fn board(seen: &Seen) -> Option<Board> {
+    if !matches!(seen.game().phase, Phase::Laying | Phase::Waiting) {
+        return Some(with_mines(seen.field(), seen.layout(), cell::HIDDEN));
     }
-    let shown = |pos| match seen.field().get(pos).unwrap_or(cell::HIDDEN) {
-        _ if is_before_play && seen.details().start == Some(pos) => b'S',
-        cell::HIDDEN if seen.has_mine(pos) => cell::MINE,
-        cell::HIDDEN if is_before_play => cell::SAFE,
-        other => other,
+    let mut draft = with_mines(seen.field(), Some(seen.layout()?), cell::SAFE);
+    if let Some(start) = seen.details().start.and_then(|start| draft.size().cell(start)) {
+        draft[start] = b'S';
+    }
+    Some(draft)
+}
+
+fn with_mines(field: &Board, layout: Option<&Board>, covered: u8) -> Board {
+    let mut board = field.clone();
+    for at in (0..field.size().area()).filter(|&at| field[at] == cell::HIDDEN) {
+        board[at] = if layout.is_some_and(|layout| layout[at] == cell::MINE) { cell::MINE } else { covered };
+    }
+    board
+}
+
+fn print(board: &Board) -> io::Result<()> {
+    grid(board.size(), 1, |pos| board.get(pos).map(char::from).into_iter().collect()).iter().try_for_each(say)
+}
+
+fn changes(old: &Board, new: &Board) -> Option<String> {
+    let changed = (0..new.size().area()).filter(|&at| old.size() != new.size() || old[at] != new[at]);
+    let named: Vec<String> = changed.map(|at| spoken(new, at)).collect();
+    (named.len() <= CELLS_NAMED).then(|| named.join(", ") + ".")
+}
+
+fn spoken(board: &Board, at: usize) -> String {
+    let word = match board[at] {
+        cell::HIDDEN => "hidden",
+        cell::SAFE => "empty",
+        cell::FLAG => "flag",
+        cell::QUESTION => "marked",
+        cell::MINE => "mine",
+        cell::EXPLODED => "exploded",
+        cell::WRONG_FLAG => "wrong flag",
+        b'S' => "start",
+        other => return format!("{} {}", board.size().pos(at), char::from(other)),
     };
-    let counter = (phase == Phase::Playing).then(|| format!("Mines left: {}", seen.details().mines_left));
-    grid(size, 1, |pos| char::from(shown(pos)).into()).into_iter().chain(counter).collect()
+    format!("{} {word}", board.size().pos(at))
 }

@@ -1,19 +1,25 @@
 //! What this client knows of its room.
 
 mod proof;
+mod questions;
 
 use std::collections::BTreeMap;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 pub(crate) use proof::Proof;
 use sapper_protocol::minesweeper::{self, FIELD, LAYOUT, cell};
 use sapper_protocol::{
-    Action, Board, Details, Diff, GameState, Member, Millis, Outcome, Phase, PlayerId, Pos, Replica,
-    RequestId, Role, RoomCode, RoomState, Snapshot, printable,
+    Action, Board, ChatLine, Daily, Details, Diff, GameState, Millis, Phase, PlayerId, Pos, Replica,
+    RequestId, RoomCode, RoomState, Run, Snapshot, printable,
 };
 
 use crate::address::ServerUrl;
 use crate::error::Error;
+
+const CHAT_LINES_KEPT: usize = 100;
+
+/// A key this soon after someone else's flag appeared was meant to set that flag too.
+const SIMULTANEOUS: Duration = Duration::from_millis(700);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Seen {
@@ -24,6 +30,12 @@ pub(crate) struct Seen {
     pub(crate) unanswered: Vec<(RequestId, Action)>,
     /// The odds that were asked for, until another cell is opened.
     pub(crate) odds: Option<Vec<Option<f64>>>,
+    /// How the daily board stands, once the attempt at it is over.
+    pub(crate) daily: Option<Daily>,
+    pub(crate) is_lesson: bool,
+    chat: Vec<ChatLine>,
+    /// The cells that others have just flagged, and when.
+    fresh_flags: Vec<(Pos, Instant)>,
     replica: Replica,
     /// Kept beside the replica, which might at any time turn out to hold another game.
     details: minesweeper::State,
@@ -44,6 +56,10 @@ impl Seen {
             server,
             unanswered: Vec::new(),
             odds: None,
+            daily: None,
+            is_lesson: false,
+            chat: Vec::new(),
+            fresh_flags: Vec::new(),
             replica,
             details,
             field,
@@ -57,14 +73,16 @@ impl Seen {
     }
 
     pub(crate) fn replace(&mut self, snapshot: Snapshot) -> Result<(), Error> {
-        let (promise, unanswered) = (self.promise.take(), std::mem::take(&mut self.unanswered));
-        *self = Self { promise, unanswered, ..Self::new(self.me, self.server.clone(), snapshot)? };
+        let fresh = Self::new(self.me, self.server.clone(), snapshot)?;
+        let Self { promise, unanswered, daily, is_lesson, chat, .. } = std::mem::replace(self, fresh);
+        (self.promise, self.unanswered, self.daily, self.is_lesson, self.chat) =
+            (promise, unanswered, daily, is_lesson, chat);
         self.take_note();
         Ok(())
     }
 
     /// `false` where the diff does not fit, and a fresh snapshot is needed.
-    pub(crate) fn apply(&mut self, diff: &Diff) -> bool {
+    pub(crate) fn apply(&mut self, diff: &Diff, is_ours: bool) -> bool {
         let applied = self.replica.apply(diff).ok().and_then(|()| minesweeper_of(self.replica.view()));
         let Some((details, field)) = applied else { return false };
         let opened = self.opened();
@@ -72,6 +90,14 @@ impl Seen {
         if opened != self.opened() || self.game().phase != Phase::Playing {
             self.odds = None;
         }
+        self.fresh_flags.retain(|(_, at)| at.elapsed() < SIMULTANEOUS);
+        let flags = diff
+            .cells
+            .get(FIELD)
+            .into_iter()
+            .flatten()
+            .filter(|run| !is_ours && run.2.as_bytes() == [cell::FLAG]);
+        self.fresh_flags.extend(flags.map(|&Run(x, y, _)| (Pos::new(x as i64, y as i64), Instant::now())));
         self.take_note();
         true
     }
@@ -83,6 +109,33 @@ impl Seen {
 
     pub(crate) fn point(&mut self, player: PlayerId, pos: Pos) {
         self.cursors.insert(player, pos);
+    }
+
+    /// Returns it as the only new line.
+    pub(crate) fn hear(&mut self, line: ChatLine) -> Vec<ChatLine> {
+        self.chat.drain(..self.chat.len().saturating_sub(CHAT_LINES_KEPT - 1));
+        self.chat.push(line.clone());
+        vec![line]
+    }
+
+    /// Returns the lines that are new.
+    pub(crate) fn hear_history(&mut self, lines: Vec<ChatLine>) -> Vec<ChatLine> {
+        let known = std::mem::replace(&mut self.chat, lines);
+        self.chat.iter().filter(|line| !known.contains(line)).cloned().collect()
+    }
+
+    pub(crate) fn chat(&self) -> &[ChatLine] {
+        &self.chat
+    }
+
+    pub(crate) fn was_just_flagged(&self, pos: Pos) -> bool {
+        self.fresh_flags.iter().any(|(flagged, at)| *flagged == pos && at.elapsed() < SIMULTANEOUS)
+    }
+
+    /// Who points where: on the rival's board, or else on our own.
+    pub(crate) fn cursors(&self, on_rival: bool) -> impl Iterator<Item = (PlayerId, Pos)> {
+        let all = self.cursors.iter().map(|(&player, &pos)| (player, pos));
+        all.filter(move |(player, _)| (self.details.rival == Some(*player)) == on_rival)
     }
 
     /// Why there is no connection, while there is none.
@@ -115,52 +168,12 @@ impl Seen {
     }
 
     pub(crate) fn layout(&self) -> Option<&Board> {
-        self.replica.view().boards.get(LAYOUT)
+        self.board(LAYOUT)
     }
 
-    pub(crate) fn opened(&self) -> usize {
-        self.field.cells().iter().filter_map(|&shown| cell::number(shown)).count()
-    }
-
-    pub(crate) fn touches_a_number(&self, at: usize) -> bool {
-        self.field.size().neighbours(at).any(|other| cell::number(self.field[other]).is_some())
-    }
-
-    /// The risk of the hidden cells that no number touches, where the odds are at hand.
-    pub(crate) fn risk_elsewhere(&self) -> Option<f64> {
-        let odds = self.odds.as_ref()?.iter().take(self.field.size().area());
-        odds.enumerate().find_map(|(at, risk)| risk.filter(|_| !self.touches_a_number(at)))
-    }
-
-    /// The cell that the solver points to, during the round or in its review.
-    pub(crate) fn advice(&self) -> Option<&minesweeper::Hint> {
-        self.details.hint.as_ref().or_else(|| self.details.review.as_ref()?.best.as_ref())
-    }
-
-    /// Whether the server is still working out something that belongs to this view.
-    pub(crate) fn awaits_solver(&self) -> bool {
-        let details = &self.details;
-        let is_complete = self.is(Phase::Laying, Role::Layer) && details.mines_left == 0;
-        let is_lost = self.game().result.as_ref().is_some_and(|result| result.outcome != Outcome::Cleared);
-        let is_judged = details.verdict.is_some() || details.suggested_start.is_some();
-        (is_complete && !is_judged && (details.start.is_some() || details.rules.fair))
-            || (is_lost && self.layout().is_some() && details.review.is_none())
-    }
-
-    pub(crate) fn is(&self, phase: Phase, role: Role) -> bool {
-        (self.game().phase, self.game().role) == (phase, role)
-    }
-
-    pub(crate) fn has_mine(&self, pos: Pos) -> bool {
-        self.layout().and_then(|layout| layout.get(pos)) == Some(cell::MINE)
-    }
-
-    pub(crate) fn is_pointed_at(&self, pos: Pos) -> bool {
-        self.cursors.values().any(|&cursor| cursor == pos)
-    }
-
-    pub(crate) fn seated(&self, role: Role) -> Option<(PlayerId, &Member)> {
-        self.room().members.iter().find(|(_, member)| member.role == role).map(|(&id, member)| (id, member))
+    /// One that is as large as the field, as all of a game's are.
+    pub(crate) fn board(&self, name: &str) -> Option<&Board> {
+        self.replica.view().boards.get(name).filter(|board| board.size() == self.field.size())
     }
 
     /// Safe to print, whatever the server sent.
@@ -173,16 +186,6 @@ impl Seen {
         self.replica.view().state.now_ms.saturating_add(self.snapshot_at.elapsed().as_millis() as Millis)
     }
 
-    pub(crate) fn elapsed_ms(&self) -> Millis {
-        self.game().clock.map_or(0, |clock| clock.elapsed_ms(self.now_ms()))
-    }
-
-    /// Whom we may win the round against, and in how long.
-    pub(crate) fn claim(&self) -> Option<(PlayerId, Millis)> {
-        let claim = self.room().claim.filter(|_| self.game().role != Role::Watcher)?;
-        Some((claim.against, claim.from_ms.saturating_sub(self.now_ms())))
-    }
-
     fn take_note(&mut self) {
         let (phase, round) = (self.game().phase, self.game().round);
         // Before play a layer may still leave, and the next one seals another board.
@@ -191,9 +194,11 @@ impl Seen {
         if phase != Phase::Over && self.promise.is_none() {
             self.promise = self.details.commitment.clone().map(|promised| (round, promised));
         }
-        let members = &self.replica.view().state.room.members;
-        self.cursors
-            .retain(|player, _| phase == Phase::Playing && members.get(player).is_some_and(|it| it.online));
+        self.daily.take_if(|_| phase != Phase::Over);
+        let (members, turn) = (&self.replica.view().state.room.members, self.game().turn);
+        let is_moving =
+            |player: &PlayerId| phase == Phase::Playing && turn.is_none_or(|turn| turn == *player);
+        self.cursors.retain(|player, _| is_moving(player) && members.get(player).is_some_and(|it| it.online));
     }
 }
 
@@ -215,7 +220,7 @@ pub(crate) mod tests {
 
     /// A duel that Ann lays and Bob sweeps, with `changes` laid over its state.
     pub(crate) fn snapshot(changes: Value, boards: &[(&str, &[&str])]) -> Snapshot {
-        let member = |name, role| json!({"name": name, "role": role, "online": true, "ready": false});
+        let member = |name, role| json!({"name": name, "role": role, "seat": u8::from(role != "layer"), "online": true, "ready": false});
         let mut state = json!({
             "kind": "minesweeper", "mode": "duel", "phase": "playing", "round": 1, "role": "sweeper", "now_ms": 0,
             "mines": 1, "mines_left": 1, "rules": {"cascade": true, "fair": false, "win_by_flags": false},

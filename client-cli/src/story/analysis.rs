@@ -1,9 +1,9 @@
 //! The solver's findings, in words.
 
 use sapper_protocol::minesweeper::{Hint, Reasoning, Repair, Review, Stats, Steps, Verdict};
-use sapper_protocol::{Millis, Pos};
+use sapper_protocol::{Millis, Pos, count, duration};
 
-use super::{count, duration};
+use super::people::list;
 
 /// The meter's words, each with the least difficulty for ten mines that earns it.
 const GRADES: [(u32, &str); 5] =
@@ -132,11 +132,6 @@ fn percent(permille: u16) -> String {
 
 fn cells(cells: &[Pos]) -> String {
     let mut names: Vec<String> = cells.iter().take(CELLS_NAMED).map(Pos::to_string).collect();
-    let last = if cells.len() > CELLS_NAMED {
-        Some(format!("{} more", cells.len() - CELLS_NAMED))
-    } else {
-        names.pop()
-    };
-    let last = last.unwrap_or_default();
-    if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
+    names.extend((cells.len() > CELLS_NAMED).then(|| format!("{} more", cells.len() - CELLS_NAMED)));
+    list(&names)
 }

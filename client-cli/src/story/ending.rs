@@ -1,16 +1,31 @@
 //! How a round ended and what it did to the score, in words.
 
-use sapper_protocol::minesweeper::{Mode, Sweep};
-use sapper_protocol::{Outcome, Phase, PlayerId, Role, RoundResult};
+use sapper_protocol::minesweeper::{Mode, Standing, Sweep};
+use sapper_protocol::{Outcome, Phase, PlayerId, Role, RoundResult, count, duration};
 
-use super::people::who;
-use super::{count, duration};
+use super::people::{list, names, who};
 use crate::seen::Seen;
 
 pub(super) fn ending(seen: &Seen, result: &RoundResult) -> String {
-    let swept_by = seen.details().swept_by;
+    let (mode, swept_by) = (seen.details().mode, seen.details().swept_by);
     let (sweeper, time) = (subject(seen, swept_by), duration(seen.elapsed_ms()));
+    let mut winners = result.winners.clone();
+    winners.sort_by_key(|&player| player != seen.me);
+    let winners = list(&winners.into_iter().map(|player| subject(seen, Some(player))).collect::<Vec<_>>());
+    let is_contest = matches!(mode, Mode::Race | Mode::Crossfire | Mode::Flags);
     let event = match result.outcome {
+        Outcome::Cleared if is_contest => format!("{winners} cleared the board first, in {time}."),
+        Outcome::Exploded | Outcome::Timeout if is_contest && winners.is_empty() => {
+            "Nobody cleared the board: a tie.".into()
+        }
+        Outcome::Exploded | Outcome::Timeout if is_contest => {
+            format!("Nobody cleared the board. {winners} got furthest.")
+        }
+        Outcome::Resigned if is_contest => format!("{winners} won by resignation."),
+        Outcome::Majority => format!("{winners} won, with more than half of the mines."),
+        Outcome::Draw => "A draw: each found half of the mines.".into(),
+        Outcome::Cleared if mode == Mode::Coop => format!("Cleared together in {time}."),
+        Outcome::Timeout if mode == Mode::Coop => "The time ran out.".into(),
         Outcome::Cleared => format!("{sweeper} cleared the board in {time}."),
         Outcome::Exploded => format!("{sweeper} hit a mine after {time}."),
         Outcome::Timeout => format!("{sweeper} ran out of time."),
@@ -20,10 +35,26 @@ pub(super) fn ending(seen: &Seen, result: &RoundResult) -> String {
         Outcome::Resigned => format!("{sweeper} gave up."),
         Outcome::Unknown => "The round is over.".into(),
     };
-    match result.winners.first().filter(|_| seen.details().mode == Mode::Duel) {
-        Some(&winner) => format!("{event} {} won the round.", subject(seen, Some(winner))),
-        None => event,
+    if mode == Mode::Duel && !winners.is_empty() {
+        format!("{event} {winners} won the round.")
+    } else {
+        event
     }
+}
+
+/// The ranking of a race that is over, a line for each.
+pub(super) fn standings(seen: &Seen) -> Option<String> {
+    let line = |(&Standing { player, outcome, cells, time_ms }, rank): (&Standing, usize)| {
+        let feat = match outcome {
+            Outcome::Cleared => format!("cleared it in {}", duration(time_ms)),
+            Outcome::Exploded => format!("hit a mine at {}%", seen.percent(cells)),
+            Outcome::Resigned => format!("gave up at {}%", seen.percent(cells)),
+            _ => format!("got to {}%", seen.percent(cells)),
+        };
+        format!("{rank}. {} {feat}.", subject(seen, Some(player)))
+    };
+    let lines: Vec<String> = seen.details().standings.iter().zip(1..).map(line).collect();
+    (!lines.is_empty()).then(|| lines.join("\n"))
 }
 
 pub(super) fn pair(seen: &Seen) -> Option<String> {
@@ -47,11 +78,15 @@ pub(super) fn pair(seen: &Seen) -> Option<String> {
 }
 
 pub(super) fn rematch(seen: &Seen) -> Option<String> {
-    let members = seen.room().members.iter().filter(|_| seen.game().phase == Phase::Over);
-    match members.filter(|(_, member)| member.ready).map(|(&player, _)| player).next()? {
-        player if player == seen.me => Some("Waiting for the other player to play again.".into()),
-        player => Some(format!("{} wants to play again.", seen.name(player))),
-    }
+    let eager = names(seen, |member| member.ready);
+    let others = names(seen, |member| member.role != Role::Watcher && !member.ready);
+    (seen.game().phase == Phase::Over && !eager.is_empty()).then(|| match &others[..] {
+        _ if seen.is_asked() || !seen.is_seated() => {
+            format!("{} {} to play again.", list(&eager), if eager.len() > 1 { "want" } else { "wants" })
+        }
+        [] => "Waiting for another player to play again.".into(),
+        others => format!("Waiting for {} to play again.", list(others)),
+    })
 }
 
 /// Like [`who`], for the start of a sentence. Names keep their own spelling.

@@ -1,60 +1,27 @@
 //! The sentences that tell a player where the game stands, for both screens.
 
 mod analysis;
+mod chime;
 mod ending;
+mod headline;
 mod people;
 
 pub(crate) use analysis::{hint, risk, verdict};
-pub(crate) use people::{company, member, roster, score};
-use sapper_protocol::minesweeper::Mode;
-use sapper_protocol::{Millis, Outcome, Phase, Role};
+pub(crate) use chime::Chime;
+pub(crate) use headline::headline;
+pub(crate) use people::{company, member, progress, roster, said, score, who};
+use sapper_protocol::minesweeper::{Mode, cell};
+use sapper_protocol::{Phase, Ranking, Role, RoundSummary, printable};
+use unicode_width::UnicodeWidthStr;
 
 use crate::address::Reach;
 use crate::seen::{Proof, Seen};
 
-/// What is going on, and what is ours to do.
-pub(crate) fn headline(seen: &Seen) -> String {
-    let name = |role| seen.seated(role).map(|(player, _)| seen.name(player));
-    let (layer, sweeper, details) = (name(Role::Layer), name(Role::Sweeper), seen.details());
-    if let Some(result) = &seen.game().result {
-        return ending::ending(seen, result);
-    }
-    match (seen.game().phase, seen.game().role, layer, sweeper) {
-        (Phase::Laying, Role::Layer, ..) if details.mines_left > 0 => {
-            format!("Hide your mines: {} of {} to go.", details.mines_left, details.mines)
-        }
-        (Phase::Laying, Role::Layer, ..) if details.rules.fair && details.start.is_none() => {
-            "All mines are laid. Choose where the sweeper starts.".into()
-        }
-        (Phase::Laying, Role::Layer, ..)
-            if details.rules.fair && details.verdict.as_ref().is_some_and(|it| !it.fair) =>
-        {
-            "Only a fair board can be sealed. Move some mines, or repair.".into()
-        }
-        (Phase::Laying, Role::Layer, ..) => "All mines are laid. Seal the board when you like it.".into(),
-        (Phase::Laying, _, Some(layer), _) => format!("{layer} is laying the mines."),
-        (Phase::Laying, ..) => "Waiting for someone to join and lay the mines.".into(),
-        (Phase::Waiting, Role::Sweeper, ..) if details.rules.fair => {
-            "The board is sealed, and needs no guess. Your clock starts when you are ready.".into()
-        }
-        (Phase::Waiting, Role::Sweeper, ..) => {
-            "The board is sealed. Your clock starts when you are ready.".into()
-        }
-        (Phase::Waiting, _, _, Some(sweeper)) => format!("Sealed. Waiting for {sweeper} to be ready."),
-        (Phase::Waiting, ..) => "Sealed. Waiting for a friend to join.".into(),
-        (_, Role::Sweeper, ..) if details.check_again => {
-            "As many flags as mines, but some are wrong: check again.".into()
-        }
-        (_, Role::Sweeper, ..) if details.rules.win_by_flags => {
-            "Open every safe cell, or flag every mine.".into()
-        }
-        (_, Role::Sweeper, ..) => "Open every cell that holds no mine.".into(),
-        (.., sweeper) => format!("{} is sweeping.", sweeper.unwrap_or_else(|| "Someone".into())),
-    }
-}
-
 /// What else is worth knowing now, the most pressing first.
 pub(crate) fn remarks(seen: &Seen) -> Vec<String> {
+    if seen.is_lesson {
+        return Vec::new();
+    }
     let details = seen.details();
     let warning = (seen.proof() == Some(Proof::Broken))
         .then(|| "WARNING: the mines do not fit the seal. Do not trust this server.".into());
@@ -65,21 +32,26 @@ pub(crate) fn remarks(seen: &Seen) -> Vec<String> {
         }
         _ => None,
     };
-    let has_exploded = seen.game().result.as_ref().is_some_and(|result| result.outcome == Outcome::Exploded);
+    let has_exploded = details.review.is_some() && seen.field().cells().contains(&cell::EXPLODED);
     let judged = details.verdict.as_ref().filter(|_| seen.game().phase == Phase::Laying);
     let mut judged = judged.map(|judged| verdict(judged, details.mines)).unwrap_or_default().into_iter();
-    let absence = seen.claim().map(|(absent, wait_ms)| match wait_ms {
-        0 => format!("{} is still offline. You may claim the round.", seen.name(absent)),
-        _ => format!(
-            "{} is offline. You may claim the round in {} s.",
-            seen.name(absent),
-            wait_ms.div_ceil(1000)
-        ),
+    let absence = seen.claim().map(|(absent, seconds)| {
+        let (absent, way_on) = (seen.name(absent), claim(seen));
+        match seconds {
+            0 => format!("{absent} is still offline. You may {way_on}."),
+            _ => format!("{absent} is offline. You may {way_on} in {seconds} s."),
+        }
     });
+    let is_chosen = details.given && details.mode != Mode::Solo && seen.game().result.is_none();
+    let is_practice = details.daily.as_ref().is_some_and(|entry| !entry.first);
     let remarks = [
         warning,
         absence,
         ending::rematch(seen),
+        is_chosen.then(|| "The host chose this board, and may know it.".into()),
+        is_practice.then(|| "You have seen this board before, so this attempt is not ranked.".into()),
+        daily_line(seen),
+        ending::standings(seen),
         details.hint.as_ref().map(hint),
         details.suggested_start.map(|start| format!("A good start is {start}. Fill takes it.")),
         judged.next(),
@@ -93,28 +65,76 @@ pub(crate) fn remarks(seen: &Seen) -> Vec<String> {
             .map(|difficulty| format!("Difficulty: {}.", analysis::meter(difficulty, details.mines))),
         proof,
     ];
-    remarks.into_iter().flatten().collect()
+    let ranking = seen.daily.iter().map(|daily| places(&daily.ranking).collect::<Vec<_>>().join("\n"));
+    remarks.into_iter().flatten().chain(ranking.filter(|ranking| !ranking.is_empty())).collect()
+}
+
+/// What a claim does just now.
+pub(crate) fn claim(seen: &Seen) -> &'static str {
+    match (seen.game().phase, seen.details().mode) {
+        (Phase::Playing, Mode::Race) => "go on without them",
+        (Phase::Playing, _) => "claim the round",
+        _ => "free their seat",
+    }
+}
+
+/// The result to paste to friends, with the place where they can try the same board.
+pub(crate) fn daily_line(seen: &Seen) -> Option<String> {
+    let address = seen.server.as_ref().map(|server| format!(" {server}")).unwrap_or_default();
+    Some(printable(seen.daily.as_ref()?.line.as_ref()?) + &address)
+}
+
+pub(crate) fn places(ranking: &Ranking) -> impl Iterator<Item = String> {
+    let places = ranking.places.iter().zip(1..);
+    places.map(|(place, rank)| format!("{rank}. {}: {}", printable(&place.name), printable(&place.feat)))
+}
+
+/// Such as `bob cleared it in 42.3 s; ann laid the mines`.
+pub(crate) fn feats(round: &RoundSummary) -> String {
+    printable(
+        &round.players.iter().map(|it| format!("{} {}", it.name, it.feat)).collect::<Vec<_>>().join("; "),
+    )
+}
+
+/// Anyone's text, cut or padded to take exactly `width` columns.
+pub(crate) fn column(text: &str, width: usize) -> String {
+    let mut text = printable(text);
+    if text.width() > width {
+        while text.width() + 2 > width && text.pop().is_some() {}
+        text += &".."[..width.min(2)];
+    }
+    let padding = " ".repeat(width.saturating_sub(text.width()));
+    text + &padding
 }
 
 /// The link, and how far it reaches.
 pub(crate) fn invitation(seen: &Seen) -> Option<(String, &'static str)> {
     let reach = match seen.server.as_ref()?.reach() {
         Reach::ThisMachine => "on this machine only",
-        Reach::LocalNetwork => "on your network",
+        Reach::LocalNetwork => "on your local network only",
         Reach::Anywhere => "anywhere",
     };
     Some((seen.invite_link()?, reach))
 }
 
-pub(crate) fn has_free_seat(seen: &Seen) -> bool {
-    seen.details().mode == Mode::Duel
-        && [Role::Layer, Role::Sweeper].iter().any(|&role| seen.seated(role).is_none())
+/// What to do about a link that does not reach everyone.
+pub(crate) fn reach_advice(seen: &Seen) -> Option<&'static str> {
+    match seen.server.as_ref()?.reach() {
+        Reach::ThisMachine => Some("For others to reach it, host without --listen, or give a --public-url."),
+        Reach::LocalNetwork => {
+            Some("A friend elsewhere needs a forwarded port or a tunnel, given as --public-url.")
+        }
+        Reach::Anywhere => None,
+    }
 }
 
 /// Such as `duel 8x8, 10 mines`.
 pub(crate) fn title(seen: &Seen) -> String {
-    let mode = format!("{:?}", seen.details().mode).to_lowercase();
-    format!("{mode} {}, {}", seen.field().size(), count(seen.details().mines, "mine"))
+    if seen.is_lesson {
+        "lesson".into()
+    } else {
+        seen.details().mode.title(seen.field().size(), seen.details().mines)
+    }
 }
 
 /// Enough to recognise the game in a list.
@@ -124,16 +144,6 @@ pub(crate) fn summary(seen: &Seen) -> String {
     let opponent: String = others.map(|(&id, _)| format!(", with {}", seen.name(id))).collect();
     let part = if seen.game().role == Role::Layer { ", as the layer" } else { "" };
     title(seen) + &opponent + part
-}
-
-/// Such as `42.3 s` or `2:05.0`.
-pub(crate) fn duration(time_ms: Millis) -> String {
-    let (seconds, tenths) = (time_ms / 1000, time_ms / 100 % 10);
-    if seconds < 60 {
-        format!("{seconds}.{tenths} s")
-    } else {
-        format!("{}:{:02}.{tenths}", seconds / 60, seconds % 60)
-    }
 }
 
 /// Turns a refusal's clause into a sentence. One that opens with a cell's name keeps it as typed.
@@ -149,6 +159,19 @@ pub(crate) fn sentence(clause: &str) -> String {
         .collect()
 }
 
-pub(crate) fn count(number: usize, thing: &str) -> String {
-    format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_column_is_as_wide_whatever_the_script() {
+        for name in
+            ["ann", "扫雷高手扫雷高手", "e\u{301}e\u{301}", "👩\u{200d}🚀👩\u{200d}🚀x", "a\x1b[2Jb", ""]
+        {
+            for width in 0..9 {
+                assert_eq!(column(name, width).width(), width, "{name}");
+            }
+        }
+        assert_eq!([column("扫雷高手", 7), column("ann", 5)], ["扫雷.. ", "ann  "]);
+    }
 }

@@ -1,25 +1,34 @@
 //! Who is in the room, in words.
 
-use sapper_protocol::{PlayerId, Role};
+use std::cmp::Reverse;
+
+use sapper_protocol::minesweeper::Mode;
+use sapper_protocol::{ChatLine, Member, Phase, PlayerId, Role, printable};
 
 use crate::seen::Seen;
 
 /// Such as `ann (you) lays` or `bob sweeps, offline`.
 pub(crate) fn member(seen: &Seen, player: PlayerId) -> String {
     let Some(member) = seen.room().members.get(&player) else { return String::new() };
+    let is_gathering = seen.game().phase == Phase::Waiting && seen.details().mode != Mode::Duel;
     let part = match member.role {
+        Role::Watcher | Role::Unknown => "watches",
+        _ if is_gathering && member.ready => "is ready",
+        _ if is_gathering => "is not ready",
         Role::Layer => "lays",
         Role::Sweeper => "sweeps",
-        Role::Watcher | Role::Unknown => "watches",
+        Role::Player if member.seat == Some(0) => "is A",
+        Role::Player => "is B",
     };
     let you = if player == seen.me { " (you)" } else { "" };
-    format!("{}{you} {part}{}", seen.name(player), if member.online { "" } else { ", offline" })
+    let bomb = if seen.details().bombs.contains(&player) { ", has a bomb" } else { "" };
+    format!("{}{you} {part}{bomb}{}", seen.name(player), if member.online { "" } else { ", offline" })
 }
 
-/// The members with the layer first and the watchers last.
+/// The members by seat, and then the watchers.
 pub(crate) fn roster(seen: &Seen) -> Vec<PlayerId> {
     let mut members: Vec<_> = seen.room().members.iter().collect();
-    members.sort_by_key(|(_, member)| (member.role != Role::Layer, member.role == Role::Watcher));
+    members.sort_by_key(|(_, member)| (member.role == Role::Watcher, member.seat));
     members.into_iter().map(|(&player, _)| player).collect()
 }
 
@@ -31,15 +40,54 @@ pub(crate) fn company(seen: &Seen) -> Vec<String> {
     players.into_iter().map(|player| member(seen, player)).chain(watching).collect()
 }
 
-/// Such as `you 2 : 1 bob`.
-pub(crate) fn score(seen: &Seen) -> Option<String> {
-    let mut scores: Vec<_> = seen.game().scores.as_ref()?.iter().collect();
-    scores.sort_by_key(|(player, _)| **player != seen.me);
-    scores.retain(|(player, _)| seen.room().members.contains_key(player));
-    let [(left, ours), (right, theirs)] = scores[..] else { return None };
-    Some(format!("{} {ours} : {theirs} {}", who(seen, *left), who(seen, *right)))
+/// The percentage of the safe cells that each player has opened, the highest first.
+pub(crate) fn progress(seen: &Seen) -> Vec<(PlayerId, usize)> {
+    let mut opened: Vec<_> = seen.details().progress.iter().flatten().collect();
+    opened.retain(|(player, _)| seen.room().members.contains_key(player));
+    opened.sort_by_key(|(_, cells)| Reverse(**cells));
+    opened.into_iter().map(|(&player, &cells)| (player, seen.percent(cells))).collect()
 }
 
-pub(super) fn who(seen: &Seen, player: PlayerId) -> String {
+/// Such as `you 2 : 1 bob`, or with more players `you 2, bob 1, eve 0`.
+pub(crate) fn score(seen: &Seen) -> Option<String> {
+    let mut scores: Vec<_> = seen.game().scores.as_ref()?.iter().collect();
+    scores.retain(|(player, _)| seen.room().members.contains_key(player));
+    scores.sort_by_key(|(player, points)| {
+        (**player != seen.me, Reverse(**points), seen.room().members[player].seat)
+    });
+    let each = |(player, points): &(&PlayerId, &u32)| format!("{} {points}", who(seen, **player));
+    match scores[..] {
+        [] | [_] => None,
+        [left, (right, theirs)] => Some(format!("{} : {theirs} {}", each(&left), who(seen, *right))),
+        _ => Some(scores.iter().take(3).map(each).collect::<Vec<_>>().join(", ")),
+    }
+}
+
+pub(crate) fn said(line: &ChatLine) -> String {
+    format!(
+        "<{}{}> {}",
+        printable(&line.name),
+        if line.aside { ", watching" } else { "" },
+        printable(&line.text)
+    )
+}
+
+pub(crate) fn who(seen: &Seen, player: PlayerId) -> String {
     if player == seen.me { "you".into() } else { seen.name(player) }
+}
+
+pub(super) fn names(seen: &Seen, is_wanted: impl Fn(&Member) -> bool) -> Vec<String> {
+    roster(seen)
+        .into_iter()
+        .filter(|player| is_wanted(&seen.room().members[player]))
+        .map(|player| seen.name(player))
+        .collect()
+}
+
+/// Such as `ann, bob and eve`.
+pub(super) fn list(items: &[String]) -> String {
+    match items.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => items.concat(),
+    }
 }

@@ -50,8 +50,10 @@ pub(super) fn run(
         _ => '.',
     };
     grid(size, 1, |pos| shown(pos).into()).iter().try_for_each(|line| writeln!(out, "{line}"))?;
-    let (mines, openings) =
-        (story::count(analysis.mines, "mine"), story::count(analysis.openings, "opening"));
+    let (mines, openings) = (
+        sapper_protocol::count(analysis.mines, "mine"),
+        sapper_protocol::count(analysis.openings, "opening"),
+    );
     writeln!(out, "{size}, {mines}, 3BV {}, {openings}.", analysis.bv3)?;
     let sentences = match &analysis.verdict {
         Some(verdict) => story::verdict(verdict, analysis.mines),

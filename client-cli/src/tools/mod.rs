@@ -1,19 +1,23 @@
-//! The commands that need no game: they read, judge, make and play boards by themselves.
+//! The commands that need no game: they read, judge, make and play boards by themselves,
+//! or describe the program.
 
 mod analyze;
 mod generate;
+mod manual;
 mod odds;
 mod selfplay;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use clap::CommandFactory;
 use indicatif::{ProgressBar, ProgressStyle};
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use sapper_games::minesweeper::formats::{Format, write_board};
 use sapper_protocol::Pos;
 
+use crate::args::Args;
 use crate::board_file;
 use crate::error::Error;
 
@@ -52,6 +56,13 @@ pub(crate) enum Tool {
         #[arg(long, conflicts_with = "output")]
         json: bool,
     },
+    /// Print the script that teaches a shell to complete these commands
+    Completions {
+        /// Whose script it is to be
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    Man,
 }
 
 #[derive(Debug, clap::Args)]
@@ -108,6 +119,13 @@ impl Tool {
             Self::Odds { position, json } => odds::run(&board_file::read_position(&position)?, json, out)?,
             Self::Generate(args) => generate::run(args, out)?,
             Self::Selfplay(args) => selfplay::run(args, out)?,
+            Self::Completions { shell } => {
+                // It panics where it cannot write.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Args::command(), "sapper", &mut script);
+                out.write_all(&script)?;
+            }
+            Self::Man => manual::write(out)?,
             Self::Convert { board, output, format, json } => {
                 let board = board_file::read_board(&board.board, board.start)?;
                 let usual = || board_file::format_for(&output.clone().unwrap_or_default(), &board);

@@ -1,40 +1,50 @@
-//! What keys, clicks and news do. Nothing here draws or sends.
+//! What the game's screen remembers, and how news and time change it. Nothing here draws or sends.
 
-use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
-use sapper_protocol::minesweeper::cell;
-use sapper_protocol::{Action, ClientMessage, Phase, Pos, Role, Strength};
+use std::time::{Duration, Instant};
 
-use super::keys::{self, Intent};
-use super::theme::Theme;
+use sapper_protocol::minesweeper::Mode;
+use sapper_protocol::{Action, ClientMessage, Phase, Pos, Size};
+
+use super::Look;
+use super::dialog::{Dialog, Question};
+use super::text::Typing;
 use super::viewport::Viewport;
-use crate::command::{self, Touch};
+use super::walk::{Walker, World};
 use crate::net::Update;
 use crate::seen::Seen;
 use crate::story;
 
+const FRAME: Duration = Duration::from_millis(16);
+
 pub(super) struct App {
-    pub(super) theme: Theme,
+    pub(super) look: Look,
     pub(super) cursor: Pos,
     /// Where the board was last drawn.
     pub(super) viewport: Viewport,
     pub(super) notice: Option<String>,
     pub(super) dialog: Option<Dialog>,
+    pub(super) prompt: Option<(Prompt, Typing)>,
+    /// Present in the first-person view, where the cursor is whatever it faces.
+    pub(super) walker: Option<Walker>,
     pub(super) shows_odds: bool,
+    /// Whether the last frame had room for the chat.
+    pub(super) shows_chat: bool,
+    /// While the mouse leads, where the cursor was before. The board scrolls to this, so that it
+    /// does not slide away under the pointer.
+    pub(super) anchor: Option<Pos>,
+    /// A button went down on the board, and has not come up.
+    pub(super) is_pressed: bool,
     /// How many cells were open when the odds were last asked for.
-    odds_asked_at: Option<usize>,
+    pub(super) odds_asked_at: Option<usize>,
     /// The hint that the cursor has been taken to.
     followed_hint: Option<Pos>,
-    stage: (u32, Phase),
+    stage: (u32, Phase, Mode, Size),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Dialog {
-    Help,
-    Resign,
-    Leave,
-    Bot,
-    Remarks,
-    People { chosen: usize },
+pub(super) enum Prompt {
+    Chat,
+    GoTo,
 }
 
 #[derive(Debug, PartialEq)]
@@ -46,21 +56,22 @@ pub(super) enum Effect {
 }
 
 impl App {
-    pub(super) fn new(seen: &Seen, theme: Theme) -> Self {
-        let size = seen.field().size();
-        let middle = Pos::new((size.width as i64 - 1) / 2, (size.height as i64 - 1) / 2);
-        let cursor = seen.details().start.filter(|&start| size.cell(start).is_some()).unwrap_or(middle);
-        let stage = (seen.game().round, seen.game().phase);
+    pub(super) fn new(seen: &Seen, look: Look) -> Self {
         Self {
-            theme,
-            cursor,
+            look,
+            cursor: first_cell(seen),
             viewport: Viewport::default(),
             notice: None,
             dialog: None,
+            prompt: None,
+            walker: None,
             shows_odds: false,
+            shows_chat: false,
+            anchor: None,
+            is_pressed: false,
             odds_asked_at: None,
             followed_hint: None,
-            stage,
+            stage: stage(seen),
         }
     }
 
@@ -69,11 +80,8 @@ impl App {
     }
 
     pub(super) fn follow(&mut self, update: &Update, seen: &Seen) {
-        if self.stage != (seen.game().round, seen.game().phase) {
-            let dialog = self.dialog.filter(|&dialog| dialog != Dialog::Resign);
-            let fresh = Self::new(seen, self.theme);
-            let cursor = if seen.game().phase == Phase::Over { self.cursor } else { fresh.cursor };
-            *self = Self { cursor, dialog, viewport: self.viewport, ..fresh };
+        if std::mem::replace(&mut self.stage, stage(seen)) != self.stage {
+            self.begin_stage(seen);
         }
         let hinted = seen
             .details()
@@ -82,127 +90,69 @@ impl App {
             .map(|hint| hint.cell)
             .filter(|&cell| seen.field().get(cell).is_some());
         if std::mem::replace(&mut self.followed_hint, hinted) != hinted {
-            self.cursor = hinted.unwrap_or(self.cursor);
+            (self.cursor, self.anchor) =
+                (hinted.unwrap_or(self.cursor), self.anchor.filter(|_| hinted.is_none()));
         }
         self.odds_asked_at.take_if(|_| seen.outage().is_some() || seen.odds.is_some());
         if let Some(refusal) = &update.refusal {
             self.complain(&refusal.message);
         }
-        if let Some((from, text)) = &update.chat {
-            self.notice = Some(format!("<{}> {text}", seen.name(*from)));
+        if let Some(line) = update.chat.last().filter(|_| !self.shows_chat) {
+            self.notice = Some(story::said(line));
         }
+    }
+
+    /// Lets the walker move on. A pause hides the board, and must not sweep them off it.
+    pub(super) fn pass_time(&mut self, seen: &Seen, now: Instant) {
+        if let Some(walker) = self.walker.as_mut().filter(|_| !seen.details().paused) {
+            walker.advance(&World::of(seen), now);
+            self.cursor = walker.target(&World::of(seen)).unwrap_or(self.cursor);
+        }
+    }
+
+    /// How long until the screen changes by itself, if it ever does.
+    pub(super) fn next_change(&self, seen: &Seen) -> Option<Duration> {
+        let (game, now_ms) = (seen.game(), seen.now_ms());
+        let is_ticking = self.look.has_timer && game.clock.is_some_and(|clock| clock.stopped_ms.is_none());
+        let counted_to =
+            [game.starts_ms, seen.details().frozen_until_ms, seen.room().claim.map(|claim| claim.from_ms)];
+        let seconds = counted_to
+            .into_iter()
+            .flatten()
+            .filter(|&end| end > now_ms)
+            .map(|end| (end - now_ms - 1) % 1000 + 1);
+        let tick_ms = seconds.chain(is_ticking.then(|| 1000 - seen.elapsed_ms() % 1000)).min();
+        let is_moving = self.walker.as_ref().is_some_and(Walker::is_moving) && !seen.details().paused;
+        is_moving.then_some(FRAME).or(tick_ms.filter(|_| seen.outage().is_none()).map(Duration::from_millis))
     }
 
     /// Keeps the overlay current: one request for each position.
     pub(super) fn ask_for_odds(&mut self, seen: &Seen) -> Option<ClientMessage> {
-        let is_due = self.shows_odds && seen.odds.is_none() && seen.outage().is_none();
+        let is_due = self.shows_odds && seen.is_sweeping() && seen.odds.is_none() && seen.outage().is_none();
         let is_new = is_due && self.odds_asked_at.replace(seen.opened()) != Some(seen.opened());
         is_new.then_some(ClientMessage::Act { action: Action::Odds })
     }
 
-    pub(super) fn handle(&mut self, event: &Event, seen: &Seen) -> Option<Effect> {
-        match event {
-            Event::Key(key) if key.kind == KeyEventKind::Release => None,
-            Event::Key(key) if keys::is_interrupt(key) => Some(Effect::Quit),
-            Event::Key(key) => {
-                self.notice = None;
-                match self.dialog.take() {
-                    Some(dialog) => self.answer(dialog, key, seen),
-                    None => self.press(key, seen),
-                }
-            }
-            Event::Mouse(mouse) if self.dialog.is_none() => self.click(mouse, seen),
-            _ => None,
+    /// A result must not lie under a window, nor a question outlive its round.
+    fn begin_stage(&mut self, seen: &Seen) {
+        let is_over = seen.game().phase == Phase::Over;
+        let is_stale =
+            |dialog: &mut Dialog| matches!(dialog, Dialog::Confirm(Question::Resign | Question::Unseat));
+        self.dialog.take_if(|dialog| is_over || seen.is_under_way() || is_stale(dialog));
+        (self.notice, self.shows_odds, self.odds_asked_at) = (None, false, None);
+        if !is_over || seen.field().get(self.cursor).is_none() {
+            (self.cursor, self.anchor) = (first_cell(seen), None);
+            self.walker = self.walker.take().map(|_| Walker::near(self.cursor, &World::of(seen)));
         }
-    }
-
-    fn press(&mut self, key: &KeyEvent, seen: &Seen) -> Option<Effect> {
-        if let Some(step) = keys::direction(key) {
-            self.step(step, seen);
-            return None;
-        }
-        let pressed = keys::character(key)?;
-        match keys::bindings(seen).into_iter().find(|binding| binding.key == pressed)?.intent {
-            Intent::Touch(touch) => return self.touch(touch, seen),
-            Intent::Act(action) => return Some(act(action)),
-            Intent::Claim => return Some(Effect::Send(ClientMessage::Claim)),
-            Intent::Quit => return Some(Effect::Quit),
-            Intent::CopyLink => {
-                self.notice = Some("The link is on the clipboard, if your terminal allows that.".into());
-                return seen.invite_link().map(Effect::Copy);
-            }
-            Intent::Save => return Some(Effect::Save),
-            Intent::Odds => (self.shows_odds, self.odds_asked_at) = (!self.shows_odds, None),
-            Intent::Bot => self.dialog = Some(Dialog::Bot),
-            Intent::Remarks => self.dialog = Some(Dialog::Remarks),
-            Intent::Resign => self.dialog = Some(Dialog::Resign),
-            Intent::People => self.dialog = Some(Dialog::People { chosen: 0 }),
-            Intent::Help => self.dialog = Some(Dialog::Help),
-        }
-        None
-    }
-
-    /// Any key that a dialog has no use for closes it.
-    fn answer(&mut self, dialog: Dialog, key: &KeyEvent, seen: &Seen) -> Option<Effect> {
-        match (dialog, keys::character(key), keys::direction(key)) {
-            (Dialog::Resign, Some('y'), _) => return Some(act(Action::Resign)),
-            (Dialog::Leave, Some('y'), _) => return Some(Effect::Send(ClientMessage::Leave)),
-            (Dialog::Bot, Some(digit @ '1'..='3'), _) => {
-                let strength =
-                    [Strength::Easy, Strength::Medium, Strength::Hard][digit as usize - '1' as usize];
-                return Some(Effect::Send(ClientMessage::AddBot { strength }));
-            }
-            (Dialog::People { chosen }, _, Some((_, step))) => {
-                let last = seen.room().members.len().saturating_sub(1);
-                self.dialog =
-                    Some(Dialog::People { chosen: chosen.saturating_add_signed(step as isize).min(last) });
-            }
-            (Dialog::People { chosen }, pressed, _)
-                if pressed == Some('x') || key.code == KeyCode::Delete =>
-            {
-                match *story::roster(seen).get(chosen)? {
-                    player if player == seen.me => self.dialog = Some(Dialog::Leave),
-                    player => return Some(Effect::Send(ClientMessage::Remove { player })),
-                }
-            }
-            _ => {}
-        }
-        None
-    }
-
-    fn click(&mut self, mouse: &MouseEvent, seen: &Seen) -> Option<Effect> {
-        match mouse.kind {
-            MouseEventKind::ScrollUp => self.step((0, -1), seen),
-            MouseEventKind::ScrollDown => self.step((0, 1), seen),
-            _ => self.cursor = self.viewport.cell_at(mouse.column, mouse.row)?,
-        }
-        let (is_laying, is_sweeping) =
-            (seen.is(Phase::Laying, Role::Layer), seen.is(Phase::Playing, Role::Sweeper));
-        let touch = match mouse.kind {
-            MouseEventKind::Up(MouseButton::Left) if is_laying || is_sweeping => Touch::Press,
-            MouseEventKind::Down(MouseButton::Right) if is_laying => Touch::Start,
-            MouseEventKind::Down(MouseButton::Right) if is_sweeping => Touch::Flag,
-            MouseEventKind::Up(MouseButton::Middle) if is_sweeping => Touch::Chord,
-            _ => return None,
-        };
-        self.notice = None;
-        self.touch(touch, seen)
-    }
-
-    fn step(&mut self, (right, down): (i64, i64), seen: &Seen) {
-        let next = Pos::new(self.cursor.x + right, self.cursor.y + down);
-        if seen.field().get(next).is_some() {
-            self.cursor = next;
-        }
-    }
-
-    fn touch(&mut self, touch: Touch, seen: &Seen) -> Option<Effect> {
-        let is_on_number = seen.field().get(self.cursor).and_then(cell::number).is_some();
-        let touch = if touch == Touch::Press && is_on_number { Touch::Chord } else { touch };
-        command::action(touch, self.cursor, seen).map(act).map_err(|why| self.complain(&why)).ok()
     }
 }
 
-fn act(action: Action) -> Effect {
-    Effect::Send(ClientMessage::Act { action })
+fn stage(seen: &Seen) -> (u32, Phase, Mode, Size) {
+    (seen.game().round, seen.game().phase, seen.details().mode, seen.field().size())
+}
+
+fn first_cell(seen: &Seen) -> Pos {
+    let size = seen.field().size();
+    let middle = Pos::new((size.width as i64 - 1) / 2, (size.height as i64 - 1) / 2);
+    seen.details().start.filter(|&start| size.cell(start).is_some()).unwrap_or(middle)
 }

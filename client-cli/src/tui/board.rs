@@ -1,89 +1,104 @@
-//! Draws the board.
+//! Draws a board.
 
 use ratatui::buffer::Buffer;
-use ratatui::style::{Color, Modifier, Style};
+use ratatui::layout::Rect;
+use ratatui::style::{Modifier, Style};
 use sapper_protocol::Pos;
 
-use super::app::App;
-use super::theme::{ACCENT, QUIET};
-use super::tile::{OWN_CURSOR, Tile, Tiles};
+use super::palette::Paint;
+use super::theme::{QUIET, Theme};
+use super::tile::{OWN_CURSOR, Tile};
 use super::viewport::{GUTTER, Viewport};
-use crate::seen::Seen;
 
-pub(super) fn draw(buffer: &mut Buffer, app: &App, seen: &Seen) {
-    let view = &app.viewport;
+/// The labels of `cursor`'s row and column stand out.
+pub(super) fn draw(
+    buffer: &mut Buffer,
+    view: &Viewport,
+    theme: Theme,
+    cursor: Option<Pos>,
+    tile_at: impl Fn(Pos) -> Tile,
+) {
     if view.columns == 0 || view.rows == 0 {
         return;
     }
-    let tiles = Tiles::new(app, seen);
-    draw_labels(buffer, app, tiles.has_cursor());
+    draw_labels(buffer, view, theme, cursor);
+    let reach = (view.cell_height - 1) / 2;
     for x in 0..view.columns {
         let mut above = None;
         for y in 0..view.rows {
-            let tile = tiles.at(Pos::new(view.first.x + i64::from(x), view.first.y + i64::from(y)));
-            draw_tile(buffer, app, x, y, &tile);
-            draw_seam(buffer, view, x, view.line_of(y) - 1, above, Some(tile.ground));
+            let tile = tile_at(Pos::new(view.first.x + i64::from(x), view.first.y + i64::from(y)));
+            let (left, line) = (view.left_of(x), view.line_of(y));
+            draw_tile(buffer, Rect::new(left, line - reach, view.cell_width, 2 * reach + 1), theme, &tile);
+            draw_seam(buffer, view, theme, (left, line - reach - 1), [above, Some(tile.ground)]);
             above = Some(tile.ground);
         }
-        draw_seam(buffer, view, x, view.line_of(view.rows - 1) + 1, above, None);
+        draw_seam(buffer, view, theme, (view.left_of(x), view.area.bottom() - 1), [above, None]);
     }
 }
 
-fn draw_tile(buffer: &mut Buffer, app: &App, x: u16, y: u16, tile: &Tile) {
-    let view = &app.viewport;
-    let [before, after] = tile.brackets.unwrap_or([' ', ' ']);
-    let (bracketed, width) = (format!("{before}{}{after}", tile.text), usize::from(view.cell_width));
-    let text = if bracketed.chars().count() <= width {
-        format!("{bracketed:^width$}")
-    } else {
-        format!("{:^width$}", tile.text)
+/// Where only one bracket fits, the second stands for both.
+pub(super) fn draw_tile(buffer: &mut Buffer, area: Rect, theme: Theme, tile: &Tile) {
+    let style = match tile.brackets {
+        _ if theme.has_colour() => theme.tile(tile.ink, tile.ground),
+        Some(brackets) if brackets == OWN_CURSOR.1 => Modifier::REVERSED.into(),
+        Some(_) => Modifier::UNDERLINED.into(),
+        None => Style::new(),
     };
-    let style = match (app.theme.has_colour, tile.brackets) {
-        (true, _) => Style::new().fg(tile.ink).bg(tile.ground).bold(),
-        (false, Some(OWN_CURSOR)) => Modifier::REVERSED.into(),
-        (false, Some(_)) => Modifier::UNDERLINED.into(),
-        (false, None) => Style::new(),
+    for at in area.positions() {
+        buffer[at].reset();
+        buffer[at].set_style(style);
+    }
+    let length = tile.text.chars().count() as u16;
+    let (start, line) = (area.x + area.width.saturating_sub(length) / 2, area.y + area.height / 2);
+    let [before, after] = match (tile.brackets, area.width.saturating_sub(length)) {
+        (Some(brackets), 2..) => brackets.map(Some),
+        (Some([_, after]), 1) if !theme.has_colour() => [None, Some(after)],
+        _ => [None; 2],
     };
-    buffer.set_string(view.left_of(x), view.line_of(y), text, style);
+    let glyphs = before.into_iter().chain(tile.text.chars()).chain(after);
+    for (glyph, column) in glyphs.zip(start - u16::from(before.is_some())..area.right()) {
+        buffer[(column, line)].set_char(glyph);
+    }
 }
 
-/// The row that two tall tiles share. Many fonts leave a gap above the upper half block, so only
-/// the lower one is used.
+/// The row that two tiles of even height share. Many fonts leave a gap above the upper half block,
+/// so only the lower one is used.
 fn draw_seam(
     buffer: &mut Buffer,
     view: &Viewport,
-    x: u16,
-    line: u16,
-    above: Option<Color>,
-    below: Option<Color>,
+    theme: Theme,
+    (left, line): (u16, u16),
+    grounds: [Option<Paint>; 2],
 ) {
-    let style = match (above, below) {
-        _ if view.cell_height == 1 => return,
-        (above, Some(below)) => Style::new().fg(below).bg(above.unwrap_or_default()),
-        (above, None) => Style::new().fg(above.unwrap_or_default()).reversed(),
+    let style = match grounds.map(|ground| ground.map(|paint| theme.colour(paint))) {
+        _ if view.cell_height % 2 == 1 => return,
+        [above, Some(below)] => Style::new().fg(below).bg(above.unwrap_or_default()),
+        [above, None] => Style::new().fg(above.unwrap_or_default()).reversed(),
     };
-    buffer.set_string(view.left_of(x), line, "▄".repeat(view.cell_width.into()), style);
+    for column in left..left + view.cell_width {
+        buffer[(column, line)].set_char('▄').set_style(style);
+    }
 }
 
-fn draw_labels(buffer: &mut Buffer, app: &App, has_cursor: bool) {
-    let view = &app.viewport;
-    let style = |is_current| if is_current && has_cursor { ACCENT } else { QUIET };
+fn draw_labels(buffer: &mut Buffer, view: &Viewport, theme: Theme, cursor: Option<Pos>) {
+    let style = |is_current| if is_current { theme.text(Paint::Accent) } else { QUIET };
     for x in 0..view.columns {
         let column = view.first.x + i64::from(x);
         let name = Pos::column_name(column as usize);
         // Two letters fill a narrow cell, so only every other such name is written.
-        if name.len() < view.cell_width.into() || (column - app.cursor.x) % 2 == 0 {
+        if name.len() < view.cell_width.into() || (column - cursor.map_or(0, |pos| pos.x)) % 2 == 0 {
             let left = view.left_of(x) + (view.cell_width - 1) / 2;
-            buffer.set_string(left, view.area.y - 1, name, style(column == app.cursor.x));
+            buffer.set_string(left, view.area.y - 1, name, style(cursor.is_some_and(|pos| pos.x == column)));
         }
     }
     for y in 0..view.rows {
         let row = view.first.y + i64::from(y);
+        let is_current = cursor.is_some_and(|pos| pos.y == row);
         buffer.set_string(
             view.area.x - GUTTER,
             view.line_of(y),
             format!("{:>3}", row + 1),
-            style(row == app.cursor.y),
+            style(is_current),
         );
     }
 }

@@ -1,75 +1,100 @@
-//! The full-screen client: one loop that waits, updates and draws.
+//! The full-screen client. Each screen is one loop that draws, waits and updates.
 
 mod app;
 mod board;
 mod dialog;
-mod keys;
+mod input;
 mod menu;
+mod minimap;
+mod offers;
+mod palette;
+mod panel;
+mod qr;
+mod replay;
+mod room;
 mod screen;
 mod terminal;
 #[cfg(test)]
 mod tests;
+mod text;
 mod theme;
 mod tile;
 mod viewport;
+mod walk;
 
-use std::time::Duration;
+use std::io;
 
-use app::{App, Effect};
-use crossterm::event::EventStream;
-pub(crate) use menu::menu;
-use sapper_protocol::{Phase, Role};
+use crossterm::event::{Event, EventStream, KeyCode, KeyEventKind, KeyModifiers};
+use futures_util::StreamExt;
+use ratatui::Frame;
 use terminal::Screen;
-use tokio::time::{Instant, sleep, sleep_until};
+use theme::Theme;
 
-use crate::board_file;
-use crate::error::Error;
-use crate::net::Session;
-use crate::seen::Seen;
+use crate::settings::{Keymap, Settings};
 
-/// A mouse crosses cells faster than is worth telling anyone.
-const CURSOR_INTERVAL: Duration = Duration::from_millis(40);
-
-pub(crate) async fn play(session: &mut Session, events: &mut EventStream) -> Result<(), Error> {
-    let mut screen = Screen::take()?;
-    let mut app = App::new(&session.seen, theme::Theme::detect());
-    let (mut shared_cursor, mut next_share) = (None, Instant::now());
-    while !session.has_left {
-        app.ask_for_odds(&session.seen).and_then(|request| session.send(request));
-        screen.draw(|frame| screen::draw(frame, &mut app, &session.seen))?;
-        let is_sweeping = session.seen.is(Phase::Playing, Role::Sweeper) && session.seen.outage().is_none();
-        let cursor = is_sweeping.then_some(app.cursor);
-        let tick = next_tick(&session.seen);
-        tokio::select! {
-            event = terminal::next_event(events) => match app.handle(&event?, &session.seen) {
-                Some(Effect::Quit) => break,
-                Some(Effect::Copy(text)) => screen.copy(&text)?,
-                Some(Effect::Save) => match board_file::save(&session.seen, None) {
-                    Ok(done) => app.notice = Some(done),
-                    Err(error) => app.complain(&error.to_string()),
-                },
-                Some(Effect::Send(request)) => {
-                    let sent = session.send(request);
-                    if sent.is_none() {
-                        app.complain("not connected, so that was not sent");
-                    }
-                }
-                None => {}
-            },
-            update = session.next() => app.follow(&update?, &session.seen),
-            () = sleep_until(next_share), if cursor != shared_cursor => {
-                cursor.into_iter().for_each(|cursor| session.point_at(cursor));
-                (shared_cursor, next_share) = (cursor, Instant::now() + CURSOR_INTERVAL);
-            }
-            () = sleep(tick.unwrap_or_default()), if tick.is_some() => {}
-        }
-    }
-    Ok(())
+pub(crate) struct Tui {
+    /// Taken at the first frame, so that an error before it leaves the terminal untouched.
+    screen: Option<Screen>,
+    /// One for all screens. A second could lose a key to the wake-up that dropping the first leaves.
+    events: EventStream,
+    look: Look,
 }
 
-/// How long until the clock shows another second. Nothing else changes on screen by itself.
-fn next_tick(seen: &Seen) -> Option<Duration> {
-    let is_running =
-        seen.game().clock.is_some_and(|clock| clock.stopped_ms.is_none()) && seen.outage().is_none();
-    is_running.then(|| Duration::from_millis(1000 - seen.elapsed_ms() % 1000))
+/// What the settings say of every screen.
+#[derive(Clone, Debug)]
+struct Look {
+    theme: Theme,
+    keymap: Keymap,
+    has_timer: bool,
+    has_bell: bool,
+}
+
+impl Look {
+    fn of(settings: &Settings) -> Self {
+        let (theme, keymap) = (Theme::of(settings), settings.keymap.clone());
+        Self { theme, keymap, has_timer: settings.timer, has_bell: settings.bell }
+    }
+}
+
+impl Tui {
+    pub(crate) fn new(settings: &Settings) -> Self {
+        Self { screen: None, events: EventStream::new(), look: Look::of(settings) }
+    }
+
+    pub(crate) fn apply(&mut self, settings: &Settings) {
+        self.look = Look::of(settings);
+    }
+
+    fn screen(&mut self) -> io::Result<&mut Screen> {
+        let screen = self.screen.take().map_or_else(Screen::take, Ok)?;
+        Ok(self.screen.insert(screen))
+    }
+
+    fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> io::Result<()> {
+        let theme = self.look.theme;
+        self.screen()?.draw(|frame| {
+            draw(frame);
+            theme.finish(frame.buffer_mut());
+        })
+    }
+
+    /// `None` for Ctrl-C. Safe to cancel.
+    async fn next_event(&mut self) -> io::Result<Option<Event>> {
+        loop {
+            let event = self.events.next().await.unwrap_or_else(|| Err(io::ErrorKind::BrokenPipe.into()))?;
+            match event.as_key_event().map(|key| (key.kind, key.modifiers, key.code)) {
+                Some((KeyEventKind::Release, ..)) => {}
+                Some((_, KeyModifiers::CONTROL, KeyCode::Char('c'))) => return Ok(None),
+                Some((_, KeyModifiers::CONTROL, KeyCode::Char(letter @ ('z' | 'l')))) => {
+                    // The next frame takes the terminal again, and draws all of it.
+                    self.screen = None;
+                    if letter == 'z' {
+                        terminal::suspend()?;
+                    }
+                    return Ok(Some(Event::FocusGained));
+                }
+                _ => return Ok(Some(event)),
+            }
+        }
+    }
 }

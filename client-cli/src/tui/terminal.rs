@@ -6,13 +6,19 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crossterm::clipboard::CopyToClipboard;
 use crossterm::event::{
-    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture, Event, EventStream,
+    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
 };
-use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode};
-use crossterm::{cursor, execute};
-use futures_util::StreamExt;
+use crossterm::style::Print;
+use crossterm::terminal::{
+    BeginSynchronizedUpdate, Clear, ClearType, EndSynchronizedUpdate, EnterAlternateScreen,
+    LeaveAlternateScreen, disable_raw_mode, enable_raw_mode,
+};
+use crossterm::{cursor, execute, queue};
 use ratatui::backend::CrosstermBackend;
 use ratatui::{Frame, Terminal};
+
+/// A whole frame of a large window goes out in one write.
+const BUFFER_BYTES: usize = 256 * 1024;
 
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
@@ -23,15 +29,33 @@ pub(super) struct Screen {
 impl Screen {
     pub(super) fn take() -> io::Result<Self> {
         restore_before_panic_messages();
-        let screen = Self { terminal: Terminal::new(CrosstermBackend::new(BufWriter::new(io::stdout())))? };
+        let screen = Self {
+            terminal: Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(
+                BUFFER_BYTES,
+                io::stdout(),
+            )))?,
+        };
         IS_TAKEN.store(true, Ordering::Relaxed);
         enable_raw_mode()?;
-        execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture, EnableBracketedPaste)?;
+        execute!(
+            io::stdout(),
+            EnterAlternateScreen,
+            Clear(ClearType::All),
+            EnableMouseCapture,
+            EnableBracketedPaste
+        )?;
         Ok(screen)
     }
 
+    /// Sends only the cells that have changed, marked so that the terminal shows them all at once.
     pub(super) fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> io::Result<()> {
-        self.terminal.draw(draw).map(drop)
+        queue!(self.terminal.backend_mut(), BeginSynchronizedUpdate)?;
+        self.terminal.draw(draw)?;
+        execute!(self.terminal.backend_mut(), EndSynchronizedUpdate)
+    }
+
+    pub(super) fn ring(&mut self) -> io::Result<()> {
+        execute!(io::stdout(), Print('\x07'))
     }
 
     /// Works over SSH too, in terminals that allow it.
@@ -46,8 +70,11 @@ impl Drop for Screen {
     }
 }
 
-pub(super) async fn next_event(events: &mut EventStream) -> io::Result<Event> {
-    events.next().await.unwrap_or_else(|| Err(io::ErrorKind::BrokenPipe.into()))
+/// Stops as Ctrl-Z would outside raw mode, and returns when the shell continues us.
+pub(super) fn suspend() -> io::Result<()> {
+    #[cfg(unix)]
+    rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)?;
+    Ok(())
 }
 
 /// Errors are passed over: a terminal that has gone needs no restoring.

@@ -3,9 +3,13 @@
 use ratatui::layout::Rect;
 use sapper_protocol::{Pos, Size};
 
-/// The columns and rows of a cell, the largest first. A tall cell shares a row with the next: half
-/// blocks split it, which puts the character in the very middle of the tile.
-const SCALES: [(u16, u16); 3] = [(5, 2), (3, 1), (2, 1)];
+use super::theme::Theme;
+
+/// The columns and rows of a cell, the largest first. A cell of even height shares a row with the
+/// next: half blocks split it, which puts the character in the very middle of the tile.
+const SCALES: [(u16, u16); 6] = [(11, 5), (9, 4), (7, 3), (5, 2), (3, 1), (2, 1)];
+
+const MARGIN: i64 = 2;
 
 /// Room for the row numbers.
 pub(super) const GUTTER: u16 = 4;
@@ -23,19 +27,19 @@ pub(super) struct Viewport {
 }
 
 impl Viewport {
-    /// Centres the board at the largest scale that fits. Where none does, it scrolls no more than
-    /// is needed to keep `focus` in sight.
-    pub(super) fn fit(self, space: Rect, size: Size, focus: Pos, allows_tall: bool) -> Self {
+    /// Centres the board at the largest scale that fits. Where none does, it scrolls to keep
+    /// `focus` and the cells around it in sight.
+    pub(super) fn fit(self, space: Rect, size: Size, focus: Pos, theme: Theme) -> Self {
         let (room_across, room_down) = (space.width.saturating_sub(GUTTER), space.height.saturating_sub(1));
         let fits = |&(width, height): &(u16, u16)| {
-            (height == 1 || allows_tall)
+            (height == 1 || (theme.has_colour() && (height % 2 == 1 || !theme.is_ascii)))
                 && size.width * usize::from(width) <= room_across.into()
-                && size.height * usize::from(height) + usize::from(height - 1) <= room_down.into()
+                && size.height * usize::from(height) + usize::from(1 - height % 2) <= room_down.into()
         };
         let (cell_width, cell_height) = SCALES.into_iter().find(fits).unwrap_or(SCALES[SCALES.len() - 1]);
         let columns = size.width.min((room_across / cell_width).into()) as u16;
         let rows = size.height.min((room_down / cell_height).into()) as u16;
-        let (width, height) = (columns * cell_width, rows * cell_height + cell_height - 1);
+        let (width, height) = (columns * cell_width, rows * cell_height + 1 - cell_height % 2);
         let left = (space.width.saturating_sub(width) / 2).max(GUTTER);
         let top = 1 + room_down.saturating_sub(height) / 2;
         let first = Pos::new(
@@ -46,8 +50,17 @@ impl Viewport {
         Self { area, cell_width, cell_height, first, columns, rows }
     }
 
+    pub(super) fn scrolls(&self, size: Size) -> bool {
+        usize::from(self.columns) * usize::from(self.rows) < size.area()
+    }
+
+    pub(super) fn shows(&self, pos: Pos) -> bool {
+        (0..self.columns.into()).contains(&(pos.x - self.first.x))
+            && (0..self.rows.into()).contains(&(pos.y - self.first.y))
+    }
+
     pub(super) fn cell_at(&self, column: u16, row: u16) -> Option<Pos> {
-        if !self.area.contains((column, row).into()) {
+        if self.rows == 0 || !self.area.contains((column, row).into()) {
             return None;
         }
         let x = (column - self.area.x) / self.cell_width;
@@ -62,11 +75,15 @@ impl Viewport {
 
     /// The screen row that holds the characters of the visible row `y`.
     pub(super) fn line_of(&self, y: u16) -> u16 {
-        self.area.y + y * self.cell_height + self.cell_height - 1
+        self.area.y + y * self.cell_height + self.cell_height / 2
     }
 }
 
+/// After a step it follows, and after a jump it centres.
 fn scroll(first: i64, focus: i64, shown: u16, total: usize) -> i64 {
     let shown = i64::from(shown);
-    first.min(focus).max(focus - shown + 1).min(total as i64 - shown).max(0)
+    let margin = MARGIN.min((shown - 1) / 2);
+    let followed = first.min(focus - margin).max(focus + margin - shown + 1);
+    let first = if (followed - first).abs() > shown / 2 { focus - shown / 2 } else { followed };
+    first.min(total as i64 - shown).max(0)
 }

@@ -8,13 +8,22 @@ mod state;
 pub use analysis::{Hint, Reasoning, Repair, Review, Stats, Steps, Verdict};
 pub use commitment::commitment;
 pub use settings::{FirstClick, Level, Mode, Settings};
-pub use state::{Rules, State, Sweep};
+pub use state::{DailyTry, Rules, Standing, State, Sweep};
 
 /// The name of the board that is swept.
 pub const FIELD: &str = "field";
 
 /// The name of the board that shows every mine.
 pub const LAYOUT: &str = "layout";
+
+/// In crossfire, the name of the board that the other player sweeps.
+pub const RIVAL: &str = "rival";
+
+/// In crossfire, the name of the board that shows the mines of [`RIVAL`].
+pub const RIVAL_LAYOUT: &str = "rival_layout";
+
+/// In flags, how many cells a bomb reaches on each side of the one that it is thrown at.
+pub const BOMB_REACH: i64 = 2;
 
 /// The most columns or rows that a board may have.
 pub const MAX_SIDE: usize = 100;
@@ -35,6 +44,14 @@ pub mod cell {
     pub const WRONG_FLAG: u8 = b'!';
     /// A safe cell, in the rows of a `layout` setting or a `load`.
     pub const SAFE: u8 = b'.';
+
+    /// In flags, a mine that the first or the second seat has found.
+    pub const FOUND: [u8; 2] = *b"AB";
+
+    /// Whether the cell is a mine that was opened, and so is known to all who see it.
+    pub const fn is_known_mine(cell: u8) -> bool {
+        cell == EXPLODED || cell == FOUND[0] || cell == FOUND[1]
+    }
 
     /// What a hidden cell shows under `mark`.
     pub const fn marked(mark: crate::Mark) -> u8 {

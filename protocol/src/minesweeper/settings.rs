@@ -25,7 +25,7 @@ pub struct Settings {
     pub density: Option<f64>,
     /// What the first move on a dealt board is promised.
     pub first_click: Option<FirstClick>,
-    /// Whether a dealt board can always be cleared without a guess. Off by default.
+    /// Whether a dealt board can always be cleared without a guess. On by default in a race.
     pub no_guess: Option<bool>,
     /// Whether the sweeper may ask for hints and odds. On by default in solo only.
     pub hints: Option<bool>,
@@ -41,19 +41,73 @@ pub struct Settings {
     pub start: Option<Pos>,
     /// How long a sweep may take.
     pub time_limit_ms: Option<Millis>,
+    /// In solo and co-op, how many mines it takes to lose. One by default.
+    pub lives: Option<u32>,
+    /// In a race or crossfire, how long a mine stops a player. Without it, a mine puts them out.
+    pub freeze_ms: Option<Millis>,
 }
 
 /// The ways to play Minesweeper.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Mode {
     /// One sweeper and a dealt board.
+    #[default]
     Solo,
     /// One player lays the mines and the other sweeps.
     Duel,
+    /// Everyone sweeps one board together.
+    Coop,
+    /// Everyone sweeps a copy of one board, and the first to clear it wins.
+    Race,
+    /// Two players take turns to look for the mines.
+    Flags,
+    /// Two players lay at once, and then sweep each other's boards at once.
+    Crossfire,
+    /// One sweeper and the server's board of the day.
+    Daily,
     /// A mode from a newer version.
     #[serde(other)]
     Unknown,
+}
+
+impl Mode {
+    /// Every mode that this version knows.
+    pub const ALL: [Self; 7] =
+        [Self::Solo, Self::Duel, Self::Coop, Self::Race, Self::Flags, Self::Crossfire, Self::Daily];
+
+    /// Its name on the wire.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Solo => "solo",
+            Self::Duel => "duel",
+            Self::Coop => "coop",
+            Self::Race => "race",
+            Self::Flags => "flags",
+            Self::Crossfire => "crossfire",
+            Self::Daily => "daily",
+            Self::Unknown => "unknown",
+        }
+    }
+
+    /// How many can play.
+    pub const fn seats(self) -> usize {
+        match self {
+            Self::Solo | Self::Daily | Self::Unknown => 1,
+            Self::Duel | Self::Flags | Self::Crossfire => 2,
+            Self::Coop | Self::Race => 16,
+        }
+    }
+
+    /// Whether the players lay the mines.
+    pub const fn is_laid(self) -> bool {
+        matches!(self, Self::Duel | Self::Crossfire)
+    }
+
+    /// Such as `race 16x16, 40 mines`.
+    pub fn title(self, size: Size, mines: usize) -> String {
+        format!("{} {size}, {}", self.name(), crate::count(mines, "mine"))
+    }
 }
 
 /// The three classic boards.
@@ -69,6 +123,18 @@ pub enum Level {
 }
 
 impl Level {
+    /// From the easiest.
+    pub const ALL: [Self; 3] = [Self::Beginner, Self::Intermediate, Self::Expert];
+
+    /// Its name on the wire.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Beginner => "beginner",
+            Self::Intermediate => "intermediate",
+            Self::Expert => "expert",
+        }
+    }
+
     /// The board's size and its number of mines.
     pub const fn board(self) -> (Size, usize) {
         match self {

@@ -1,15 +1,17 @@
 //! What a member sees of a Minesweeper round, besides the boards.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use super::{Hint, Mode, Repair, Review, Stats, Verdict};
-use crate::{Millis, PlayerId, Pos};
+use crate::{Millis, Outcome, PlayerId, Pos};
 
 /// The keys that Minesweeper adds to a view's state.
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct State {
     /// Who plays, and how.
     pub mode: Mode,
@@ -50,11 +52,38 @@ pub struct State {
     pub sweeps: Vec<Sweep>,
     /// Whose sweep was the better, once the pair is complete and unless it is a tie.
     pub pair_winner: Option<PlayerId>,
+    /// The clock stands, and the field shows nothing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub paused: bool,
+    /// The board came with the settings, so the host may know it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub given: bool,
+    /// The safe cells that each player has opened, in co-op, a race, crossfire and the daily.
+    pub progress: Option<BTreeMap<PlayerId, usize>>,
+    /// How many more mines it takes to lose, where there are several lives.
+    pub lives_left: Option<u32>,
+    /// For a player whom a mine has frozen, the reading of the server's clock at which they thaw.
+    pub frozen_until_ms: Option<Millis>,
+    /// For a player whose own sweep has ended while the round goes on.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub out: bool,
+    /// Once a race or a round of crossfire is over, the best first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub standings: Vec<Standing>,
+    /// In crossfire, who sweeps `rival`.
+    pub rival: Option<PlayerId>,
+    /// In flags, who still has a bomb.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub bombs: Vec<PlayerId>,
+    /// In flags, the cell of the last move.
+    pub last_move: Option<Pos>,
+    /// Which daily board this is, once it has been handed out.
+    pub daily: Option<DailyTry>,
 }
 
 /// The settings that change how a round is played.
 #[skip_serializing_none]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Rules {
     /// A zero opens its neighbours.
     pub cascade: bool,
@@ -70,6 +99,10 @@ pub struct Rules {
     pub win_by_flags: bool,
     /// How long a sweep may take.
     pub time_limit_ms: Option<Millis>,
+    /// How many mines it takes to lose, where that is more than one.
+    pub lives: Option<u32>,
+    /// How long a mine stops a player, where it does not put them out.
+    pub freeze_ms: Option<Millis>,
 }
 
 /// How one player did as the sweeper of a duel.
@@ -85,4 +118,26 @@ pub struct Sweep {
     pub time_ms: Millis,
     /// How many safe cells were open at the end.
     pub cells: usize,
+}
+
+/// How one player did in a race or a round of crossfire.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Standing {
+    /// The player.
+    pub player: PlayerId,
+    /// What ended their own sweep. It is `timeout` also where the round ended before they did.
+    pub outcome: Outcome,
+    /// How many safe cells they opened.
+    pub cells: usize,
+    /// How long they swept.
+    pub time_ms: Millis,
+}
+
+/// One attempt at a daily board.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct DailyTry {
+    /// The board's date in UTC, such as `2026-03-14`.
+    pub day: String,
+    /// Whether it is the player's first at that board, and so the one that is ranked.
+    pub first: bool,
 }

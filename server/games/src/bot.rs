@@ -1,7 +1,7 @@
 //! A player that the server plays itself, whatever the game.
 
 use rand::Rng;
-use sapper_protocol::{Action, Details, Millis, PlayerId, Pos, Snapshot, Strength};
+use sapper_protocol::{Action, Details, Millis, Phase, PlayerId, Pos, Snapshot, Strength};
 
 use crate::{Budget, minesweeper};
 
@@ -34,11 +34,12 @@ impl Bot {
     /// `None` where there is nothing to do until the view changes.
     pub fn decide(&self, view: &Snapshot, rng: &mut dyn Rng, budget: &mut Budget) -> Option<Decision> {
         let is_ready = view.state.room.members.get(&self.player)?.ready;
-        match &view.state.game.details {
-            Details::Minesweeper(state) => {
-                minesweeper::decide(view, state, is_ready, self.strength, rng, budget)
-            }
-            Details::Unknown => None,
+        let agree = |action| (!is_ready).then_some(Decision::Move { pause_ms: 1000, cursor: None, action });
+        match (view.state.game.phase, &view.state.game.details) {
+            (Phase::Waiting, _) => agree(Action::Ready),
+            (Phase::Over, _) => agree(Action::Again),
+            (_, Details::Minesweeper(state)) => minesweeper::decide(*self, view, state, rng, budget),
+            (_, Details::Unknown) => None,
         }
     }
 }

@@ -1,14 +1,19 @@
 //! All that a room knows of a game.
 
 use sapper_protocol::minesweeper::Mode;
-use sapper_protocol::{Action, Board, GameSettings, GameState, Millis, Phase, PlayerId, Pos, Refusal, Role};
+use sapper_protocol::{
+    Action, Board, Clock, GameSettings, GameState, Millis, Phase, PlayerId, Pos, Refusal, Role,
+};
 use serde::{Deserialize, Serialize};
 
-use crate::minesweeper::{Config, Duel, Solo};
-use crate::{Job, Supply};
+use crate::minesweeper::{Config, Coop, Crossfire, Daily, Duel, Flags, Race};
+use crate::{About, Exhibit, Job, Report, Supply};
 
 /// A game as a room drives it. Only seated players are passed to it, [`Rules::sit`] aside.
 pub trait Rules {
+    /// What is played, for lists of rooms.
+    fn about(&self) -> About;
+
     /// Whether a newcomer would get a seat.
     fn has_free_seat(&self) -> bool;
 
@@ -21,8 +26,14 @@ pub trait Rules {
     /// Where `player` stands.
     fn seat(&self, player: PlayerId) -> Seat;
 
+    /// The round's number.
+    fn round(&self) -> u32;
+
     /// How far the round is.
     fn phase(&self) -> Phase;
+
+    /// The round's clock, once it has started.
+    fn clock(&self) -> Option<Clock>;
 
     /// Makes a move. Nothing changes unless the answer is [`Progress::Done`].
     fn act(
@@ -37,22 +48,31 @@ pub trait Rules {
     fn wanted(&self) -> Option<Job>;
 
     /// Takes what the job that is [`Rules::wanted`] has yielded.
-    fn provide(&mut self, supply: &Supply);
+    fn provide(&mut self, supply: &Supply, now: Millis);
 
     /// When the game next changes by itself.
-    fn deadline(&self) -> Option<Millis>;
+    fn deadline(&self) -> Option<Millis> {
+        None
+    }
 
     /// Does what is due at [`Rules::deadline`].
-    fn reach_deadline(&mut self);
+    fn reach_deadline(&mut self) {}
 
-    /// The player without whom the others cannot finish a round that is being played.
-    fn awaited(&self) -> Option<PlayerId>;
+    /// The players without whom the game cannot go on.
+    fn awaited(&self) -> Vec<PlayerId>;
 
     /// Whether everyone may know that `player` points at `pos`.
     fn shares_cursor(&self, player: PlayerId, pos: Pos) -> bool;
 
-    /// What a seated player sees or, given `None`, a watcher. No secret leaves a game another way.
+    /// What a seated player sees or, given `None`, a watcher. Until the round is over, no secret
+    /// leaves a game another way.
     fn view(&self, viewer: Option<PlayerId>) -> View<'_>;
+
+    /// The boards that the round's replay follows, once play has begun.
+    fn exhibits(&self) -> Vec<Exhibit<'_>>;
+
+    /// What the records are to say of a round that is over, unless nobody played in it.
+    fn report(&self) -> Option<Report>;
 }
 
 /// What became of a move that was not refused.
@@ -67,6 +87,8 @@ pub enum Progress {
 /// A seated player, as everyone sees them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Seat {
+    /// Which seat it is, from 0.
+    pub number: u8,
     /// Their part in this round.
     pub role: Role,
     /// Whether the next phase no longer waits for them.
@@ -82,40 +104,56 @@ pub struct View<'a> {
     pub boards: Vec<(&'static str, &'a Board)>,
 }
 
-/// Any of the games, in a form that can be stored.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Game {
-    /// Minesweeper alone.
-    Solo(Box<Solo>),
+macro_rules! games {
+    ($($(#[doc = $doc:literal])+ $name:ident,)+) => {
+        /// Any of the games, in a form that can be stored.
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        pub enum Game {
+            $($(#[doc = $doc])+ $name(Box<$name>),)+
+        }
+
+        impl Game {
+            /// The game, to read.
+            pub fn rules(&self) -> &dyn Rules {
+                match self { $(Self::$name(game) => &**game,)+ }
+            }
+
+            /// The game, to change.
+            pub fn rules_mut(&mut self) -> &mut dyn Rules {
+                match self { $(Self::$name(game) => &mut **game,)+ }
+            }
+        }
+    };
+}
+
+games! {
+    /// Minesweeper on one board, alone or together.
+    Coop,
     /// Minesweeper with a layer and a sweeper.
-    Duel(Box<Duel>),
+    Duel,
+    /// Minesweeper on copies of one board.
+    Race,
+    /// Minesweeper in which mines are wanted.
+    Flags,
+    /// Two duels at once.
+    Crossfire,
+    /// Minesweeper on the board of the day.
+    Daily,
 }
 
 impl Game {
-    /// A game with all seats free, or the reason why the settings make none.
-    pub fn new(settings: &GameSettings, now: Millis) -> Result<Self, Refusal> {
+    /// A game that begins with `round` and has all seats free, or why the settings make none.
+    pub fn new(settings: &GameSettings, round: u32, now: Millis) -> Result<Self, Refusal> {
         let GameSettings::Minesweeper(settings) = settings;
         let config = Config::new(settings)?;
         Ok(match config.mode {
-            Mode::Duel => Self::Duel(Box::new(Duel::new(config))),
-            _ => Self::Solo(Box::new(Solo::new(config, now))),
+            Mode::Duel => Self::Duel(Duel::new(config, round).into()),
+            Mode::Race => Self::Race(Race::new(config, round).into()),
+            Mode::Flags => Self::Flags(Flags::new(config, round).into()),
+            Mode::Crossfire => Self::Crossfire(Crossfire::new(config, round).into()),
+            Mode::Daily => Self::Daily(Daily::new(config, round).into()),
+            Mode::Solo | Mode::Coop | Mode::Unknown => Self::Coop(Coop::new(config, round, now).into()),
         })
-    }
-
-    /// The game, to read.
-    pub fn rules(&self) -> &dyn Rules {
-        match self {
-            Self::Solo(game) => &**game,
-            Self::Duel(game) => &**game,
-        }
-    }
-
-    /// The game, to change.
-    pub fn rules_mut(&mut self) -> &mut dyn Rules {
-        match self {
-            Self::Solo(game) => &mut **game,
-            Self::Duel(game) => &mut **game,
-        }
     }
 }

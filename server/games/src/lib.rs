@@ -8,9 +8,12 @@ mod bot;
 mod budget;
 mod game;
 pub mod minesweeper;
+mod report;
+mod seats;
 mod work;
 
 pub use bot::{Bot, Decision};
 pub use budget::{Budget, TooHard};
 pub use game::{Game, Progress, Rules, Seat, View};
+pub use report::{About, Exhibit, Feat, Report, annotate, timed_categories};
 pub use work::{Job, Supply};

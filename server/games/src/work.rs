@@ -1,13 +1,13 @@
 //! Work that the rules hand out because it is random or slow.
 
 use rand::CryptoRng;
-use sapper_protocol::minesweeper::{Hint, Review, Verdict};
-use sapper_protocol::{Pos, Refusal, ServerMessage};
+use sapper_protocol::minesweeper::{DailyTry, Hint, Review, Verdict};
+use sapper_protocol::{PlayerId, Pos, Refusal, ServerMessage};
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use crate::Budget;
-use crate::minesweeper::{Layout, Task};
+use crate::minesweeper::{Layout, Task, Track};
 
 /// Something that a game needs and the rules cannot make themselves.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +24,15 @@ pub enum Supply {
         layout: Layout,
         /// The cell to open first, if one goes with it.
         start: Option<Pos>,
+    },
+    /// A board that is dealt before anyone moves.
+    Track(Track),
+    /// The board of the day. No job yields it: see [`Job::daily_entrant`].
+    OfTheDay {
+        /// Which day it is, and whether the player has seen the board before.
+        entry: DailyTry,
+        /// What the day's first job yielded.
+        track: Track,
     },
     /// 128 random bits in hex.
     Salt(String),
@@ -43,6 +52,16 @@ impl Job {
     /// Whether it takes so little time that handing it to another thread would cost more.
     pub fn is_instant(&self) -> bool {
         self.0.is_instant()
+    }
+
+    /// The player and the round that ask for the board of the day, if that is the job. Only the
+    /// day's first such job counts, and all are answered with its [`Supply::Track`] in a
+    /// [`Supply::OfTheDay`].
+    pub fn daily_entrant(&self) -> Option<(PlayerId, u32)> {
+        match self.0 {
+            Task::DealDaily(_, player, round) => Some((player, round)),
+            _ => None,
+        }
     }
 
     /// Does the work. Boards and salts must not be predictable, hence the kind of generator.

@@ -5,6 +5,7 @@ mod gate;
 mod headers;
 mod http;
 mod listener;
+mod lookups;
 mod pages;
 mod session;
 mod socket;

@@ -7,14 +7,14 @@ use std::time::Duration;
 
 use axum::extract::ws::WebSocket;
 use sapper_protocol::{
-    ClientMessage, Envelope, ErrorCode, PROTOCOL, Pos, Refusal, RequestId, RoomCode, ServerMessage, Token,
-    printable,
+    ClientMessage, Envelope, ErrorCode, PROTOCOL, Refusal, RequestId, ServerMessage, Token, printable,
 };
 use tokio::time::{Instant, sleep_until, timeout};
 
-use super::Site;
 use super::gate::Pass;
 use super::socket::{Decoded, End, Heard, Socket};
+use super::{Site, lookups};
+use crate::daily;
 use crate::room::{Frame, Intent, Mail, Presence, Request, Visitor, frame};
 
 /// Keeps a room that stops again and again from being loaded in a tight loop.
@@ -108,47 +108,59 @@ impl Session<'_> {
     }
 
     async fn handle(&mut self, Envelope { message, id }: Decoded, visitor: &Visitor) -> Result<(), End> {
-        let services = &self.site.services;
-        services.metrics.messages.inc();
-        let request = match message {
-            Ok(ClientMessage::Create { game }) => {
-                let created = async {
-                    self.pass.spend_room()?;
-                    let code = self.site.rooms.create(&game, visitor).await?;
-                    self.enter(code, visitor, Intent::Play).await
-                };
-                let reply = created.await;
-                return self.reply(id, reply).await;
-            }
-            Ok(ClientMessage::Join { room, watch }) => {
-                let reply = self.join(&room, watch, visitor).await;
-                return self.reply(id, reply).await;
-            }
-            Ok(ClientMessage::Ping) => return self.reply(id, Ok(None)).await,
-            Ok(ClientMessage::Hello { .. }) => Err(ErrorCode::BadMessage.because("hello comes only once")),
-            Ok(ClientMessage::Act { action }) => Ok(Request::Act(action)),
-            Ok(ClientMessage::Cursor { x, y }) => Ok(Request::Cursor(Pos::new(x, y))),
-            Ok(ClientMessage::Chat { text }) => {
-                clean("a chat message", &text, services.config.limits.max_chat_chars).map(Request::Chat)
-            }
-            Ok(ClientMessage::Claim) => Ok(Request::Claim),
-            Ok(ClientMessage::Remove { player }) => Ok(Request::Remove(player)),
-            Ok(ClientMessage::AddBot { strength }) => Ok(Request::AddBot(strength)),
-            Ok(ClientMessage::Leave) => Ok(Request::Leave),
+        self.site.services.metrics.messages.inc();
+        let reply = match message {
+            Ok(message) => self.serve(message, id, visitor).await,
             Err(refusal) => Err(refusal),
         };
-        match (request, &self.presence) {
-            (Ok(request), Some(presence)) => {
-                let is_silent = id.is_none() && matches!(request, Request::Cursor(_));
-                self.pending = Some(Pending { id, is_silent, is_leaving: matches!(request, Request::Leave) });
-                presence.ask(request);
-                Ok(())
+        if self.pending.is_some() { Ok(()) } else { self.reply(id, reply).await }
+    }
+
+    /// What is for the room becomes [`Session::pending`], and is answered by mail.
+    async fn serve(&mut self, message: ClientMessage, id: Option<RequestId>, visitor: &Visitor) -> Reply {
+        let (Site { services, rooms, .. }, player) = (self.site, visitor.player);
+        let refuse = |error| services.refusal(&error, None);
+        let answer = match message {
+            ClientMessage::Hello { .. } => return Err(ErrorCode::BadMessage.because("hello comes only once")),
+            ClientMessage::Ping => return Ok(None),
+            ClientMessage::Create { game, public } => {
+                self.pass.spend_room()?;
+                return Ok(self.settle(rooms.create(&game, public, visitor).await?));
             }
-            (Ok(_), None) => {
-                self.reply(id, Err(ErrorCode::NotInRoom.because("create or join a room first"))).await
+            ClientMessage::QuickMatch { game } => {
+                let entered = rooms.quick_match(game, visitor, || self.pass.spend_room()).await?;
+                return Ok(self.settle(entered));
             }
-            (Err(refusal), _) => self.reply(id, Err(refusal)).await,
-        }
+            ClientMessage::Join { room, watch } => return self.join(&room, watch, visitor).await,
+            ClientMessage::Rooms => ServerMessage::Rooms { rooms: rooms.public_rooms() },
+            ClientMessage::MyGames => lookups::my_games(services, player).await.map_err(refuse)?,
+            ClientMessage::Records => {
+                ServerMessage::Records(services.store.archive().records(player).await.map_err(refuse)?)
+            }
+            ClientMessage::Leaderboard => lookups::leaderboard(services).await.map_err(refuse)?,
+            ClientMessage::Daily { day } => {
+                ServerMessage::Daily(daily::standing(services, day, player).await?)
+            }
+            ClientMessage::Replay { key, round } => {
+                lookups::replay(services, key, round, self.presence.as_ref().map(Presence::code)).await?
+            }
+            ClientMessage::Chat { text } => {
+                let text = clean("a chat message", &text, services.config.limits.max_chat_chars)?;
+                return self.ask_room(Some(Request::Chat(text)), id);
+            }
+            message => return self.ask_room(Request::read(message), id),
+        };
+        Ok(Some(frame(&answer)))
+    }
+
+    fn ask_room(&mut self, request: Option<Request>, id: Option<RequestId>) -> Reply {
+        let (request, presence) = request
+            .zip(self.presence.as_ref())
+            .ok_or_else(|| ErrorCode::NotInRoom.because("create or join a room first"))?;
+        let is_silent = id.is_none() && matches!(request, Request::Cursor(_));
+        self.pending = Some(Pending { id, is_silent, is_leaving: matches!(request, Request::Leave) });
+        presence.ask(request);
+        Ok(None)
     }
 
     /// An address that has used up its wrong codes learns of no more rooms, but players behind it
@@ -161,7 +173,9 @@ impl Session<'_> {
             (true, true) => Intent::Watch,
         };
         let entered = match room.parse() {
-            Ok(code) => self.enter(code, visitor, intent).await,
+            Ok(code) => {
+                self.site.rooms.enter(code, visitor, intent).await.map(|entered| self.settle(entered))
+            }
             Err(error) => Err(ErrorCode::NoSuchRoom.because(format!("there is no such room: {error}"))),
         };
         entered.map_err(|refusal| match refusal.code {
@@ -173,10 +187,9 @@ impl Session<'_> {
     }
 
     /// The earlier room is left only once the new one is entered.
-    async fn enter(&mut self, code: RoomCode, visitor: &Visitor, intent: Intent) -> Reply {
-        let (presence, snapshot) = self.site.rooms.enter(code, visitor, intent).await?;
+    fn settle(&mut self, (presence, snapshot): (Presence, Frame)) -> Option<Frame> {
         self.presence = Some(presence);
-        Ok(Some(snapshot))
+        Some(snapshot)
     }
 
     async fn forward(&mut self, mail: Mail) -> Result<(), End> {

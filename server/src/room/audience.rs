@@ -15,18 +15,12 @@ pub(super) struct Ticket {
     pub(super) number: u64,
 }
 
-/// The member whose request caused a change, and who gets it as the reply.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Cause {
-    Arrival(PlayerId),
-    Request(PlayerId),
-    Nobody,
-}
-
 struct Guest {
     ticket: Ticket,
     name: String,
     outbox: Outbox,
+    /// Whether they were last sent their own feed, or that of the watchers.
+    was_seated: Option<bool>,
 }
 
 #[derive(Default)]
@@ -41,6 +35,10 @@ pub(super) struct Audience {
 impl Audience {
     pub(super) fn guests(&self) -> impl Iterator<Item = (PlayerId, &str)> {
         self.guests.iter().map(|(&player, guest)| (player, guest.name.as_str()))
+    }
+
+    pub(super) fn name_of(&self, player: PlayerId) -> &str {
+        self.guests.get(&player).map_or("", |guest| &guest.name)
     }
 
     pub(super) fn is_online(&self, player: PlayerId) -> bool {
@@ -61,7 +59,7 @@ impl Audience {
     }
 
     pub(super) fn admit(&mut self, ticket: Ticket, name: String, outbox: Outbox) {
-        self.guests.insert(ticket.player, Guest { ticket, name, outbox });
+        self.guests.insert(ticket.player, Guest { ticket, name, outbox, was_seated: None });
     }
 
     pub(super) fn turn_away(&mut self, outbox: Outbox, refusal: Refusal) {
@@ -82,31 +80,28 @@ impl Audience {
         self.held.extend(hearers.map(|(_, guest)| (guest.outbox.clone(), Mail::News(news.clone()))));
     }
 
-    /// Sends everyone what has changed in their view.
+    /// Sends everyone what has changed in their view. For the `asker` that is the reply.
     pub(super) fn publish(
         &mut self,
         code: RoomCode,
         table: &Table,
         state: RoomState,
-        cause: Cause,
+        asker: Option<PlayerId>,
         now: Millis,
     ) {
         let patch = patch_between(&self.shared, &state);
         self.shared = state;
         let shared = Shared { code, state: &self.shared, patch: &patch, now };
         let mut updates: BTreeMap<Option<PlayerId>, Option<Frame>> = BTreeMap::new();
-        for (&player, guest) in &self.guests {
+        for (&player, guest) in &mut self.guests {
             let viewer = table.seat_of(player).map(|_| player);
             let view = || table.rules().view(viewer);
             let feed = self.feeds.entry(viewer).or_insert_with(|| Feed::new(view()));
             let update = updates.entry(viewer).or_insert_with(|| feed.update(view(), &shared)).clone();
-            let mail = match cause {
-                Cause::Arrival(asker) if asker == player => {
-                    Some(Mail::Reply(Ok(Some(feed.snapshot(&shared)))))
-                }
-                Cause::Request(asker) if asker == player => Some(Mail::Reply(Ok(update))),
-                _ => update.map(Mail::News),
-            };
+            let is_new_to_feed = guest.was_seated.replace(viewer.is_some()) != Some(viewer.is_some());
+            let update = if is_new_to_feed { Some(feed.snapshot(&shared)) } else { update };
+            let mail =
+                if asker == Some(player) { Some(Mail::Reply(Ok(update))) } else { update.map(Mail::News) };
             self.held.extend(mail.map(|mail| (guest.outbox.clone(), mail)));
         }
         self.feeds.retain(|viewer, _| updates.contains_key(viewer));

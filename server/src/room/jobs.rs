@@ -4,10 +4,11 @@ use futures_util::future::{BoxFuture, Fuse};
 use futures_util::stream::FuturesUnordered;
 use futures_util::{FutureExt, StreamExt};
 use sapper_games::{Budget, Job, Supply};
-use sapper_protocol::Refusal;
+use sapper_protocol::{Refusal, RoomCode};
 
 use super::live::Errand;
-use crate::pool::Pool;
+use crate::daily;
+use crate::server::Services;
 
 type Outcome = Result<Supply, Refusal>;
 
@@ -19,28 +20,37 @@ pub(super) enum Done {
 }
 
 pub(super) struct Jobs<'a> {
-    pool: &'a Pool,
+    services: &'a Services,
+    room: RoomCode,
     errands: FuturesUnordered<BoxFuture<'a, (Errand, Outcome)>>,
     wanted: Option<Job>,
     wanted_run: Fuse<BoxFuture<'a, Outcome>>,
 }
 
 impl<'a> Jobs<'a> {
-    pub(super) fn new(pool: &'a Pool) -> Self {
-        Self { pool, errands: FuturesUnordered::new(), wanted: None, wanted_run: Fuse::terminated() }
+    pub(super) fn new(services: &'a Services, room: RoomCode) -> Self {
+        Self {
+            services,
+            room,
+            errands: FuturesUnordered::new(),
+            wanted: None,
+            wanted_run: Fuse::terminated(),
+        }
     }
 
     pub(super) fn extend(&mut self, errand: Option<Errand>) {
-        let start =
-            |errand: Errand| run(self.pool, errand.job.clone()).map(|outcome| (errand, outcome)).boxed();
+        let start = |errand: Errand| {
+            run(self.services, self.room, errand.job.clone()).map(|outcome| (errand, outcome)).boxed()
+        };
         self.errands.extend(errand.map(start));
     }
 
     /// Starts `job` unless it is running, and cancels whichever was wanted before.
     pub(super) fn want(&mut self, job: Option<Job>) {
         if job != self.wanted {
-            self.wanted_run =
-                job.clone().map_or_else(Fuse::terminated, |job| run(self.pool, job).boxed().fuse());
+            self.wanted_run = job
+                .clone()
+                .map_or_else(Fuse::terminated, |job| run(self.services, self.room, job).boxed().fuse());
             self.wanted = job;
         }
     }
@@ -58,9 +68,13 @@ impl<'a> Jobs<'a> {
     }
 }
 
-async fn run(pool: &Pool, job: Job) -> Outcome {
+async fn run(services: &Services, room: RoomCode, job: Job) -> Outcome {
+    if let Some(entrant) = job.daily_entrant() {
+        // Boxed, so that what is rare does not make every job's future larger.
+        return Box::pin(daily::hand_out(services, job, room, entrant)).await;
+    }
     if job.is_instant() {
         return job.run(&mut rand::rng(), &mut Budget::new(Budget::QUICK));
     }
-    pool.run(move |budget| job.run(&mut rand::rng(), budget)).await
+    services.pool.run(move |budget| job.run(&mut rand::rng(), budget)).await
 }

@@ -4,8 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use sapper_protocol::{Refusal, ServerMessage};
-use serde::Serialize;
 use tokio::sync::mpsc;
+
+use crate::json;
 
 /// A connection that falls this far behind is dropped. It gets a snapshot when it comes back.
 const BACKLOG_BYTES: usize = 1 << 20;
@@ -18,11 +19,6 @@ pub(crate) type Frame = axum::extract::ws::Utf8Bytes;
 
 pub(crate) fn frame(message: &ServerMessage) -> Frame {
     json(message).into()
-}
-
-#[expect(clippy::expect_used, reason = "only a map with keys other than strings fails, and there is none")]
-pub(super) fn json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("JSON has a form for every type that is sent or stored")
 }
 
 #[derive(Debug)]

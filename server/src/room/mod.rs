@@ -5,10 +5,13 @@
 
 mod audience;
 mod bot;
+mod chat;
 mod feed;
+mod filing;
 mod idleness;
 mod jobs;
 mod live;
+mod lobby;
 mod mail;
 mod record;
 mod registry;
@@ -17,6 +20,7 @@ mod script;
 #[cfg(any(test, feature = "fuzzing"))]
 mod stage;
 mod table;
+mod tape;
 mod task;
 #[cfg(test)]
 mod tests;

@@ -4,20 +4,24 @@ use sapper_games::Progress;
 use sapper_protocol::{Millis, Refusal};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::table::{Event, Table};
+use super::table::{Applied, Event, Table};
+use super::tape::Finished;
 use crate::store::Entry;
 
 /// Rewrites the JSON of an entry, a checkpoint if the flag is set, from one format to the next.
 type Upgrade = fn(&mut Value, bool);
 
 /// The steps from format 1 to today's. Entries are upgraded as they are read, never on disk.
-const UPGRADES: &[Upgrade] = &[];
+const UPGRADES: &[Upgrade] = &[solo_to_coop];
 const FORMAT: u32 = 1 + UPGRADES.len() as u32;
 
 /// Bounds what loading a room costs, however long it has been played.
 const EVENTS_PER_CHECKPOINT: usize = 256;
+
+/// A checkpoint holds the round's tape, so a long round writes one for each so many of its bytes.
+const TAPE_BYTES_PER_EVENT: usize = 200;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum RecordError {
@@ -44,6 +48,7 @@ pub(super) struct Record {
     table: Table,
     events_since_checkpoint: usize,
     unstored: Vec<Entry>,
+    finished: Vec<Finished>,
 }
 
 impl Record {
@@ -56,11 +61,11 @@ impl Record {
         let mut table: Table = read(first, UPGRADES)?;
         for entry in events {
             let Timed { at, event } = read(entry, UPGRADES)?;
-            if table.apply(&event, at)? != Progress::Done {
+            if table.apply(&event, at)?.progress != Progress::Done {
                 return Err(RecordError::Incomplete);
             }
         }
-        Ok(Self { table, events_since_checkpoint: events.len(), unstored: Vec::new() })
+        Ok(Self { table, events_since_checkpoint: events.len(), unstored: Vec::new(), finished: Vec::new() })
     }
 
     pub(super) fn table(&self) -> &Table {
@@ -68,11 +73,14 @@ impl Record {
     }
 
     pub(super) fn apply(&mut self, event: &Event, now: Millis) -> Result<Progress, Refusal> {
-        let progress = self.table.apply(event, now)?;
+        let Applied { progress, finished } = self.table.apply(event, now)?;
+        self.finished.extend(finished);
         if progress == Progress::Done {
             self.unstored.push(write(&Timed { at: now, event }, false));
             self.events_since_checkpoint += 1;
-            if self.events_since_checkpoint >= EVENTS_PER_CHECKPOINT {
+            if self.events_since_checkpoint
+                >= EVENTS_PER_CHECKPOINT.max(self.table.tape_bytes() / TAPE_BYTES_PER_EVENT)
+            {
                 self.unstored.push(checkpoint(&self.table));
                 self.events_since_checkpoint = 0;
             }
@@ -80,8 +88,8 @@ impl Record {
         Ok(progress)
     }
 
-    pub(super) fn take_unstored(&mut self) -> Vec<Entry> {
-        std::mem::take(&mut self.unstored)
+    pub(super) fn take_unstored(&mut self) -> (Vec<Entry>, Vec<Finished>) {
+        (std::mem::take(&mut self.unstored), std::mem::take(&mut self.finished))
     }
 }
 
@@ -90,7 +98,7 @@ pub(super) fn checkpoint(table: &Table) -> Entry {
 }
 
 fn write(content: &impl Serialize, is_checkpoint: bool) -> Entry {
-    Entry { format: FORMAT, is_checkpoint, body: super::mail::json(content) }
+    Entry { format: FORMAT, is_checkpoint, body: crate::json(content) }
 }
 
 fn read<T: DeserializeOwned>(entry: &Entry, upgrades: &[Upgrade]) -> Result<T, RecordError> {
@@ -99,6 +107,19 @@ fn read<T: DeserializeOwned>(entry: &Entry, upgrades: &[Upgrade]) -> Result<T, R
     let mut json = serde_json::from_str(&entry.body)?;
     due.iter().for_each(|upgrade| upgrade(&mut json, entry.is_checkpoint));
     Ok(serde_json::from_value(json)?)
+}
+
+/// Format 1 has solo as a game of its own.
+fn solo_to_coop(json: &mut Value, _: bool) {
+    let Some(Value::Object(mut game)) = json.pointer_mut("/game/solo").map(Value::take) else { return };
+    let player = |key| game.get(key).and_then(Value::as_str);
+    let seat =
+        player("sweeper").map(|player| json!({"number": 0, "player": player, "is_ready": false, "wins": 0}));
+    let shares =
+        Value::Object(player("attempted_by").map(|player| (player.into(), 0.into())).into_iter().collect());
+    let seats = json!({"capacity": 1, "taken": Vec::from_iter(seat)});
+    game.extend([("seats".into(), seats), ("shares".into(), shares)]);
+    json["game"] = json!({"coop": game});
 }
 
 #[cfg(test)]

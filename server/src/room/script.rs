@@ -1,6 +1,6 @@
 //! Plays text against a room, for the fuzzer and for the tests of what it has found.
 
-use sapper_protocol::{ClientMessage, Pos};
+use sapper_protocol::ClientMessage;
 
 use super::stage::{ANN, BOB, EVE, Stage};
 use super::{Intent, Request};
@@ -10,34 +10,26 @@ use super::{Intent, Request};
 #[cfg_attr(not(feature = "fuzzing"), allow(unreachable_pub))]
 pub fn play_script(script: &str) {
     let mut lines = script.lines();
-    let Ok(ClientMessage::Create { game }) = ClientMessage::decode(lines.next().unwrap_or_default()).message
+    let Ok(ClientMessage::Create { game, .. }) =
+        ClientMessage::decode(lines.next().unwrap_or_default()).message
     else {
         return;
     };
     let Ok(mut stage) = Stage::try_new(&game) else { return };
     for (member, text) in lines.filter_map(|line| line.split_at_checked(1)) {
         let player = [EVE, ANN, BOB][usize::from(member.as_bytes()[0] % 16) % 3];
-        let request = match (text, ClientMessage::decode(text).message) {
-            (_, Ok(ClientMessage::Act { action })) => Request::Act(action),
-            (_, Ok(ClientMessage::Cursor { x, y })) => Request::Cursor(Pos { x, y }),
-            (_, Ok(ClientMessage::Chat { text })) => Request::Chat(text),
-            (_, Ok(ClientMessage::Claim)) => Request::Claim,
-            (_, Ok(ClientMessage::Remove { player })) => Request::Remove(player),
-            (_, Ok(ClientMessage::AddBot { strength })) => Request::AddBot(strength),
-            (_, Ok(ClientMessage::Leave)) => Request::Leave,
-            (text, other) => {
-                match (text, other) {
-                    ("-", _) => stage.disconnect(player),
-                    ("+", _) => stage.wait(60_000),
-                    (_, Ok(ClientMessage::Join { watch, .. })) => {
-                        stage.enter(player, if watch { Intent::Watch } else { Intent::Play })
-                    }
-                    _ => {}
-                }
-                continue;
+        match (text, ClientMessage::decode(text).message) {
+            ("-", _) => stage.disconnect(player),
+            ("+", _) => stage.wait(60_000),
+            (_, Ok(ClientMessage::Join { watch, .. })) => {
+                stage.enter(player, if watch { Intent::Watch } else { Intent::Play })
             }
-        };
-        stage.ask_or_enter(player, request);
+            (_, message) => message
+                .ok()
+                .and_then(Request::read)
+                .into_iter()
+                .for_each(|request| stage.ask_or_enter(player, request)),
+        }
     }
     stage.check_record();
 }

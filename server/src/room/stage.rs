@@ -7,7 +7,8 @@ use futures_util::FutureExt;
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use sapper_games::{Budget, Job, Supply};
-use sapper_protocol::{GameSettings, Millis, PlayerId, Refusal, Replica, ServerMessage};
+use sapper_protocol::minesweeper::DailyTry;
+use sapper_protocol::{GameSettings, Millis, PlayerId, Refusal, Replay, Replica, ServerMessage};
 
 use super::audience::Ticket;
 use super::live::{Arrival, Room};
@@ -35,6 +36,9 @@ pub(super) struct Stage {
     pub(super) room: Room,
     pub(super) stored: Vec<Entry>,
     pub(super) clients: BTreeMap<PlayerId, Client>,
+    pub(super) replays: Vec<Replay>,
+    /// Stands in for whichever board would be dealt before play.
+    pub(super) rigged: Option<Supply>,
     rng: ChaCha8Rng,
     now: Millis,
     tickets: u64,
@@ -43,11 +47,21 @@ pub(super) struct Stage {
 impl Stage {
     /// Ann has made the room and is in it.
     pub(super) fn try_new(settings: &GameSettings) -> Result<Self, Refusal> {
-        let stored = vec![checkpoint(&Table::new(settings, Seated::person(ANN, &ANN.to_string()), 0)?)];
+        let stored =
+            vec![checkpoint(&Table::new(settings, Seated::person(ANN, &ANN.to_string()), false, 0)?)];
         let room =
             Room::new("K7QM2XHD".parse().unwrap(), Record::restore(&stored).unwrap(), &Limits::default(), 0);
         let rng = ChaCha8Rng::seed_from_u64(1);
-        let mut stage = Self { room, stored, clients: BTreeMap::new(), rng, now: 0, tickets: 0 };
+        let mut stage = Self {
+            room,
+            stored,
+            clients: BTreeMap::new(),
+            replays: Vec::new(),
+            rigged: None,
+            rng,
+            now: 0,
+            tickets: 0,
+        };
         stage.enter(ANN, Intent::Play);
         Ok(stage)
     }
@@ -135,7 +149,14 @@ impl Stage {
     }
 
     fn run(&mut self, job: &Job) -> Result<Supply, Refusal> {
-        job.run(&mut self.rng, &mut Budget::new(Budget::QUICK / 10))
+        let supply = job.run(&mut self.rng, &mut Budget::new(Budget::QUICK / 10))?;
+        let supply = self.rigged.clone().filter(|_| matches!(supply, Supply::Track(_))).unwrap_or(supply);
+        Ok(match (supply, job.daily_entrant()) {
+            (Supply::Track(track), Some(_)) => {
+                Supply::OfTheDay { entry: DailyTry { day: "2026-03-14".into(), first: true }, track }
+            }
+            (supply, _) => supply,
+        })
     }
 
     /// Stores and sends what is due, and returns the replies.
@@ -146,6 +167,12 @@ impl Stage {
         }
         let batch = self.room.take_batch();
         self.stored.extend(batch.entries);
+        for mut replay in batch.finished.into_iter().map(|finished| finished.replay) {
+            let shown = self.room.table().rules().exhibits().into_iter().map(|exhibit| exhibit.shown);
+            assert!(replay.boards_after(usize::MAX).unwrap().iter().eq(shown), "a replay ends otherwise");
+            sapper_games::annotate(&mut replay, &mut Budget::new(Budget::QUICK / 10));
+            self.replays.push(replay);
+        }
         batch.mail.into_iter().for_each(|(outbox, mail)| outbox.send(mail));
         let mut replies = Vec::new();
         self.clients.retain(|&player, client| {

@@ -1,9 +1,15 @@
-//! The part of a room that is stored: its game and who sits at it.
+//! The part of a room that is stored: its game, who sits at it, and what has been said.
 
 use sapper_games::{Game, Progress, Rules, Supply};
-use sapper_protocol::{Action, ErrorCode, GameSettings, Millis, PlayerId, Refusal, Strength};
+use sapper_protocol::{
+    Action, ChatLine, ErrorCode, GameSettings, Listing, Millis, Phase, PlayerId, Refusal, RoomCode, Strength,
+};
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
+
+use super::chat::Chat;
+use super::tape::{Finished, Tape};
+use crate::store::Card;
 
 /// Changes only through [`Table::apply`], so the same events always give the same table.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -11,6 +17,12 @@ pub(super) struct Table {
     game: Game,
     /// In the order in which they sat down. The first person is the host.
     seats: Vec<Seated>,
+    #[serde(default)]
+    is_public: bool,
+    #[serde(default)]
+    chat: Chat,
+    /// While a round is being played.
+    tape: Option<Tape>,
 }
 
 #[skip_serializing_none]
@@ -41,12 +53,28 @@ pub(super) enum Event {
     },
     DeadlineReached,
     Provided(Supply),
+    /// Holds the game itself, so that a record does not depend on the defaults of settings.
+    Configured(Game),
+    SetPublic(bool),
+    Said(ChatLine),
+}
+
+/// What came of an event that was not refused.
+pub(super) struct Applied {
+    pub(super) progress: Progress,
+    pub(super) finished: Option<Finished>,
 }
 
 impl Table {
-    pub(super) fn new(settings: &GameSettings, host: Seated, now: Millis) -> Result<Self, Refusal> {
-        let mut table = Self { game: Game::new(settings, now)?, seats: Vec::new() };
-        table.sit(&host)?;
+    pub(super) fn new(
+        settings: &GameSettings,
+        host: Seated,
+        is_public: bool,
+        now: Millis,
+    ) -> Result<Self, Refusal> {
+        let game = Game::new(settings, 1, now)?;
+        let mut table = Self { game, seats: Vec::new(), is_public, chat: Chat::default(), tape: None };
+        table.apply(&Event::Sat(host), now)?;
         Ok(table)
     }
 
@@ -58,12 +86,29 @@ impl Table {
         &self.seats
     }
 
+    pub(super) fn is_public(&self) -> bool {
+        self.is_public
+    }
+
+    pub(super) fn chat(&self) -> &Chat {
+        &self.chat
+    }
+
+    pub(super) fn tape_bytes(&self) -> usize {
+        self.tape.as_ref().map_or(0, Tape::bytes)
+    }
+
     pub(super) fn seat_of(&self, player: PlayerId) -> Option<&Seated> {
         self.seats.iter().find(|seat| seat.player == player)
     }
 
     pub(super) fn host(&self) -> Option<PlayerId> {
-        self.seats.iter().find(|seat| seat.bot.is_none()).map(|seat| seat.player)
+        self.people().next()
+    }
+
+    /// Who is seated, bots aside.
+    pub(super) fn people(&self) -> impl Iterator<Item = PlayerId> {
+        self.seats.iter().filter(|seat| seat.bot.is_none()).map(|seat| seat.player)
     }
 
     pub(super) fn is_bot(&self, player: PlayerId) -> bool {
@@ -79,31 +124,51 @@ impl Table {
             Strength::Hard => ("hard bot", 3 << 8),
             Strength::Unknown => return Err(ErrorCode::BadMessage.because("a bot is easy, medium or hard")),
         };
-        let unused = (first..).map(PlayerId::from_number).find(|&player| self.seat_of(player).is_none());
-        Ok(Seated {
-            player: unused.unwrap_or(PlayerId::from_number(first)),
-            name: name.into(),
-            bot: Some(strength),
-        })
+        let others = (first..).take_while(|&id| self.seat_of(PlayerId::from_number(id)).is_some()).count();
+        let name = if others == 0 { name.into() } else { format!("{name} {}", others + 1) };
+        Ok(Seated { player: PlayerId::from_number(first + others as u64), name, bot: Some(strength) })
     }
 
-    /// Nothing changes unless the answer is [`Progress::Done`].
-    pub(super) fn apply(&mut self, event: &Event, now: Millis) -> Result<Progress, Refusal> {
+    pub(super) fn listing(&self, room: RoomCode) -> Listing {
+        let (rules, about) = (self.rules(), self.rules().about());
+        let players = self.seats.iter().map(|seat| seat.name.clone()).collect();
+        let (game, title) = (about.game.into(), about.title);
+        Listing { room, game, title, phase: rules.phase(), players, free_seat: rules.has_free_seat() }
+    }
+
+    /// A game for one is nothing to come back to, unless it is under way.
+    pub(super) fn card(&self, room: RoomCode) -> Card {
+        let (about, awaited) = (self.rules().about(), self.rules().awaited());
+        let people = self.people().map(|player| (player, awaited.contains(&player)));
+        Card {
+            listing: self.listing(room),
+            people: people.filter(|&(_, is_awaited)| about.has_company || is_awaited).collect(),
+            guards_replays: about.repeats_board && self.rules().phase() != Phase::Over,
+        }
+    }
+
+    /// Nothing changes unless the progress is [`Progress::Done`].
+    pub(super) fn apply(&mut self, event: &Event, now: Millis) -> Result<Applied, Refusal> {
+        let stage = (self.rules().round(), self.rules().phase());
+        let mut cause = None;
         match event {
             Event::Sat(seated) => self.sit(seated)?,
-            &Event::Left(player) => {
-                self.check_seated(player)?;
-                self.game.rules_mut().leave(player, now);
-                self.seats.retain(|seat| seat.player != player);
-            }
+            &Event::Left(player) => self.leave(player, now)?,
             Event::Acted { player, action, supply } => {
                 self.check_seated(*player)?;
-                return self.game.rules_mut().act(*player, action, supply.as_ref(), now);
+                let progress = self.game.rules_mut().act(*player, action, supply.as_ref(), now)?;
+                if progress != Progress::Done {
+                    return Ok(Applied { progress, finished: None });
+                }
+                cause = Some((*player, action));
             }
             Event::DeadlineReached => self.game.rules_mut().reach_deadline(),
-            Event::Provided(supply) => self.game.rules_mut().provide(supply),
+            Event::Provided(supply) => self.game.rules_mut().provide(supply, now),
+            Event::Configured(game) => self.change_game(game.clone()),
+            &Event::SetPublic(is_public) => self.is_public = is_public,
+            Event::Said(line) => self.chat.add(line.clone()),
         }
-        Ok(Progress::Done)
+        Ok(Applied { progress: Progress::Done, finished: self.follow_round(stage, cause, now) })
     }
 
     pub(super) fn check_seated(&self, player: PlayerId) -> Result<(), Refusal> {
@@ -121,5 +186,46 @@ impl Table {
             return Err(ErrorCode::NotAllowed.because("no seat is free"));
         }
         Ok(())
+    }
+
+    /// The bots go with the last person, or they would keep the seats for ever.
+    fn leave(&mut self, player: PlayerId, now: Millis) -> Result<(), Refusal> {
+        self.check_seated(player)?;
+        self.game.rules_mut().leave(player, now);
+        self.seats.retain(|seat| seat.player != player);
+        if self.host().is_none() {
+            self.seats.drain(..).for_each(|bot| self.game.rules_mut().leave(bot.player, now));
+        }
+        Ok(())
+    }
+
+    /// People are seated before bots, and whoever finds no seat is a watcher from now on.
+    fn change_game(&mut self, game: Game) {
+        (self.game, self.tape) = (game, None);
+        self.seats.sort_by_key(|seat| seat.bot.is_some());
+        let rules = self.game.rules_mut();
+        self.seats.retain(|seat| rules.has_free_seat().then(|| rules.sit(seat.player)).is_some());
+    }
+
+    /// Keeps the tape running for as long as the round is played.
+    fn follow_round(
+        &mut self,
+        before: (u32, Phase),
+        cause: Option<(PlayerId, &Action)>,
+        now: Millis,
+    ) -> Option<Finished> {
+        let rules = self.game.rules();
+        let phase = rules.phase();
+        if phase != Phase::Playing {
+            self.chat.release();
+        }
+        let has_just_ended = phase == Phase::Over && before != (rules.round(), phase);
+        if phase != Phase::Playing && !has_just_ended {
+            return None;
+        }
+        let tape = self.tape.get_or_insert_with(|| Tape::begin(rules));
+        tape.note_players(&self.seats);
+        tape.note_change(rules, cause, now);
+        self.tape.take_if(|_| has_just_ended)?.finish(rules, now)
     }
 }

@@ -11,11 +11,12 @@ use tokio::time::{Instant, sleep_until};
 use super::audience::Ticket;
 use super::jobs::{Done, Jobs};
 use super::live::{Arrival, Batch, Request, Room, no_such_room};
+use super::lobby::Notice;
 use super::mail::{Mail, Outbox};
 use super::record::Record;
 use super::registry::Inbox;
 use crate::server::Services;
-use crate::store::StoreError;
+use crate::store::{Change, StoreError};
 
 #[derive(Debug)]
 pub(super) enum Command {
@@ -36,6 +37,8 @@ struct Driver<'a> {
     write: Fuse<BoxFuture<'a, Result<(), StoreError>>>,
     write_began: Instant,
     awaiting_write: Vec<(Outbox, Mail)>,
+    /// What the lobby was last told.
+    notice: Option<Notice>,
 }
 
 /// Returns when the room has been idle for a while, or cannot go on. Its connections then enter
@@ -46,23 +49,27 @@ pub(super) async fn run(code: RoomCode, services: &Services, inbox: Inbox) {
         Err(refusal) => return inbox.blame(refusal),
     };
     let (write, write_began) = (Fuse::terminated(), Instant::now());
-    let jobs = Jobs::new(&services.pool);
-    let mut driver =
-        Driver { inbox, services, code, room, jobs, write, write_began, awaiting_write: Vec::new() };
+    let jobs = Jobs::new(services, code);
+    let mut driver = Driver {
+        inbox,
+        services,
+        code,
+        room,
+        jobs,
+        write,
+        write_began,
+        awaiting_write: Vec::new(),
+        notice: None,
+    };
     if let Err(error) = driver.drive().await {
-        driver.inbox.blame(store_refusal(services, code, &error));
+        driver.inbox.blame(services.refusal(&error, Some(code)));
     }
-}
-
-pub(super) fn store_refusal(services: &Services, code: RoomCode, error: &StoreError) -> Refusal {
-    services.report(error, Some(code));
-    ErrorCode::StoreFailed.because(format!("{error}; nothing was changed, so try again later"))
 }
 
 async fn load(code: RoomCode, services: &Services) -> Result<Room, Refusal> {
     let entries = services.store.load(code).await.map_err(|error| match error {
         StoreError::NoSuchRoom => no_such_room(code),
-        error => store_refusal(services, code, &error),
+        error => services.refusal(&error, Some(code)),
     })?;
     let record = Record::restore(&entries).map_err(|error| {
         tracing::error!(room = %code, error = error.to_string(), "cannot restore a room");
@@ -78,6 +85,7 @@ impl Driver<'_> {
         let idleness = self.inbox.idleness();
         loop {
             self.seat_bots();
+            self.advertise();
             self.jobs.want(self.room.table().rules().wanted());
             if self.write.is_terminated() {
                 self.begin_write();
@@ -130,12 +138,22 @@ impl Driver<'_> {
         }
     }
 
+    fn advertise(&mut self) {
+        let notice = self.room.notice();
+        if notice != self.notice {
+            self.inbox.advertise(notice.clone());
+            self.notice = notice;
+        }
+    }
+
     fn begin_write(&mut self) {
-        let Batch { entries, mail } = self.room.take_batch();
+        let Batch { entries, card, finished, mail } = self.room.take_batch();
         if entries.is_empty() {
             return deliver(mail);
         }
-        self.write = self.services.store.append(self.code, entries, self.services.clock.now()).fuse();
+        let Services { store, clock, .. } = self.services;
+        let rounds = finished.into_iter().map(|round| round.file(clock.wall_ms())).collect();
+        self.write = store.append(self.code, Change { entries, card, rounds }, clock.now()).fuse();
         self.write_began = Instant::now();
         self.awaiting_write = mail;
     }

@@ -1,9 +1,12 @@
-//! Where rooms are kept. A store holds each room's record as text, and knows nothing of games.
+//! Where rooms and finished rounds are kept. A store holds each room's record as text, and knows
+//! nothing of games.
 
+mod archive;
 mod sqlite;
 
+pub use archive::{Archive, DailyEntry, DailyStanding, KeptReplay, ReplayName, Round, Showing};
 use async_trait::async_trait;
-use sapper_protocol::{Millis, RoomCode};
+use sapper_protocol::{Listing, Millis, PlayerId, RoomCode};
 pub use sqlite::{OpenError, Sqlite};
 
 /// One line of a room's record.
@@ -15,6 +18,28 @@ pub struct Entry {
     pub is_checkpoint: bool,
     /// The content.
     pub body: String,
+}
+
+/// What can be learnt of a room without loading it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Card {
+    /// What lists show.
+    pub listing: Listing,
+    /// Those among whose games it is listed, and whether it waits for them.
+    pub people: Vec<(PlayerId, bool)>,
+    /// Whether its earlier rounds would give away a board that is in play.
+    pub guards_replays: bool,
+}
+
+/// What one write does to a room.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Change {
+    /// The next lines of its record.
+    pub entries: Vec<Entry>,
+    /// Its card, if that has changed.
+    pub card: Option<Card>,
+    /// The rounds that have ended.
+    pub rounds: Vec<Round>,
 }
 
 /// Why a read or a write failed. A failed write has stored nothing.
@@ -45,13 +70,28 @@ pub trait Store: Send + Sync + 'static {
     fn clock_ms(&self) -> Millis;
 
     /// Begins a room's record with a checkpoint, or returns `false` if the code is taken.
-    async fn create(&self, room: RoomCode, checkpoint: Entry, now: Millis) -> Result<bool, StoreError>;
+    async fn create(
+        &self,
+        room: RoomCode,
+        checkpoint: Entry,
+        card: Card,
+        now: Millis,
+    ) -> Result<bool, StoreError>;
 
-    /// Adds all of `entries` to a room's record, or none. What precedes a checkpoint is dropped.
-    async fn append(&self, room: RoomCode, entries: Vec<Entry>, now: Millis) -> Result<(), StoreError>;
+    /// Makes all of `change`, or none. What precedes a checkpoint is dropped.
+    async fn append(&self, room: RoomCode, change: Change, now: Millis) -> Result<(), StoreError>;
 
     /// A room's last checkpoint and all that follows it, writes already under way included.
     async fn load(&self, room: RoomCode) -> Result<Vec<Entry>, StoreError>;
+
+    /// Some of the rooms whose cards name `player`: first those that wait for them, then the latest.
+    async fn rooms_of(&self, player: PlayerId) -> Result<Vec<(Listing, bool)>, StoreError>;
+
+    /// What the room's card says. A room that is not stored guards nothing.
+    async fn guards_replays(&self, room: RoomCode) -> Result<bool, StoreError>;
+
+    /// The finished rounds.
+    fn archive(&self) -> &dyn Archive;
 
     /// Stores the clock alone. It is a real write, so it also shows whether the store works.
     async fn mark_time(&self, now: Millis) -> Result<(), StoreError>;

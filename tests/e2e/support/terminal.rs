@@ -1,37 +1,73 @@
 //! `sapper` in a pseudo-terminal of 80 by 24, read through a terminal emulator.
 
 use std::io::{Read, Write};
+use std::sync::{Arc, Weak};
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 use tokio::sync::watch;
 
 use super::{Home, soon};
 
+const SAPPER: &str = env!("CARGO_BIN_EXE_client-under-test");
+
 pub(crate) struct Terminal {
     child: Box<dyn Child + Send + Sync>,
     master: Box<dyn MasterPty + Send>,
     keyboard: Box<dyn Write + Send>,
-    emulator: watch::Receiver<vt100::Parser>,
+    emulator: watch::Receiver<Emulator>,
+    /// Does not keep the channel open, so that its end still means that of the output.
+    resizer: Weak<watch::Sender<Emulator>>,
     modes_at_start: String,
+}
+
+type Emulator = vt100::Parser<Counts>;
+
+#[derive(Default)]
+struct Counts {
+    bytes: usize,
+    bells: usize,
+}
+
+impl vt100::Callbacks for Counts {
+    fn audible_bell(&mut self, _: &mut vt100::Screen) {
+        self.bells += 1;
+    }
 }
 
 impl Terminal {
     pub(crate) fn start(home: &Home, arguments: &str) -> Self {
+        Self::run(home, SAPPER, arguments)
+    }
+
+    /// A shell with job control, in which `$SAPPER` is the client.
+    pub(crate) fn shell(home: &Home) -> Self {
+        Self::run(home, "bash", "--norc --noediting -i")
+    }
+
+    fn run(home: &Home, program: &str, arguments: &str) -> Self {
         let pty = native_pty_system().openpty(PtySize { rows: 24, cols: 80, ..PtySize::default() }).unwrap();
         let modes_at_start = format!("{:?}", pty.master.get_termios());
-        let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_client-under-test"));
+        let mut command = CommandBuilder::new(program);
         command.args(arguments.split_whitespace());
         command.env("SAPPER_HOME", home.path());
         command.env("USER", "kim");
+        command.env("SAPPER", SAPPER);
+        command.env("TERM", "xterm-256color");
+        command.env("HISTFILE", "");
         command.env_remove("NO_COLOR");
         let child = pty.slave.spawn_command(command).unwrap();
 
-        let (sender, emulator) = watch::channel(vt100::Parser::new(24, 80, 0));
+        let (sender, emulator) = watch::channel(Emulator::new_with_callbacks(24, 80, 0, Counts::default()));
+        let sender = Arc::new(sender);
+        let resizer = Arc::downgrade(&sender);
         let mut output = pty.master.try_clone_reader().unwrap();
         std::thread::spawn(move || {
             let mut buffer = [0; 1 << 14];
             while let Ok(length @ 1..) = output.read(&mut buffer) {
-                sender.send_modify(|emulator| emulator.process(&buffer[..length]));
+                sender.send_modify(|emulator| {
+                    emulator.callbacks_mut().bytes += length;
+                    emulator.process(&buffer[..length]);
+                });
             }
         });
         Self {
@@ -39,6 +75,7 @@ impl Terminal {
             keyboard: pty.master.take_writer().unwrap(),
             master: pty.master,
             emulator,
+            resizer,
             modes_at_start,
         }
     }
@@ -54,11 +91,42 @@ impl Terminal {
 
     /// Presses and releases a button (0 is the left, 2 the right) on the last `glyph` of the board.
     pub(crate) fn click_last(&mut self, glyph: char, button: u8) -> &mut Self {
-        let rows: Vec<String> = self.emulator.borrow().screen().rows(0, 80).collect();
-        let mut places =
-            (3..21).flat_map(|y| rows[y].chars().enumerate().map(move |(x, c)| (c, x + 1, y + 1)));
-        let (_, x, y) = places.by_ref().filter(|place| place.0 == glyph).last().unwrap();
+        let (x, y) = self.find_last(glyph);
         self.press(&format!("\x1b[<{button};{x};{y}M\x1b[<{button};{x};{y}m"))
+    }
+
+    pub(crate) fn hover_last(&mut self, glyph: char) -> &mut Self {
+        let (x, y) = self.find_last(glyph);
+        self.press(&format!("\x1b[<35;{x};{y}M"))
+    }
+
+    fn find_last(&self, glyph: char) -> (usize, usize) {
+        let rows: Vec<String> = self.emulator.borrow().screen().rows(0, 80).collect();
+        let places = (3..19).flat_map(|y| rows[y].chars().enumerate().map(move |(x, c)| (c, x + 1, y + 1)));
+        places.filter(|place| place.0 == glyph).last().map(|(_, x, y)| (x, y)).unwrap()
+    }
+
+    /// Returns once the client has drawn again. The emulator, which needs room for a wide character
+    /// and a wrap, stays a little larger than the smallest windows.
+    pub(crate) async fn resize(&mut self, cols: u16, rows: u16) -> &mut Self {
+        self.resizer
+            .upgrade()
+            .unwrap()
+            .send_modify(|emulator| emulator.screen_mut().set_size(rows.max(2), cols.max(2)));
+        let before = self.bytes();
+        self.master.resize(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+        soon("a frame", self.emulator.wait_for(|emulator| emulator.callbacks().bytes > before))
+            .await
+            .unwrap();
+        self
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.emulator.borrow().callbacks().bytes
+    }
+
+    pub(crate) fn bells(&self) -> usize {
+        self.emulator.borrow().callbacks().bells
     }
 
     pub(crate) fn text(&self) -> String {
@@ -76,17 +144,27 @@ impl Terminal {
     }
 
     pub(crate) async fn link(&mut self) -> String {
-        self.see(" (works ").await.text().split(' ').find(|word| word.starts_with("http")).unwrap().into()
+        self.see("(works ")
+            .await
+            .text()
+            .split_whitespace()
+            .find(|word| word.starts_with("http"))
+            .unwrap()
+            .into()
     }
 
     /// Waits for the exit, checks that the terminal is as it was found, and returns the exit code.
     pub(crate) async fn exit_code(&mut self) -> u32 {
         while soon("the client to exit", self.emulator.changed()).await.is_ok() {}
+        self.assert_restored();
+        self.child.wait().unwrap().exit_code()
+    }
+
+    pub(crate) fn assert_restored(&self) {
         let screen = self.emulator.borrow().screen().clone();
         assert!(!screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste());
         assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
         assert_eq!(format!("{:?}", self.master.get_termios()), self.modes_at_start);
-        self.child.wait().unwrap().exit_code()
     }
 }
 
@@ -101,6 +179,6 @@ impl Drop for Terminal {
 /// The screen, and then its right-hand panel once more with the wrapped lines joined.
 fn reading_order(screen: &vt100::Screen) -> String {
     let panels =
-        (24..56).map(|left| screen.rows(left, 80 - left).map(|row| row.trim().to_owned() + " ").collect());
+        (24..58).map(|left| screen.rows(left, 80 - left).map(|row| row.trim().to_owned() + " ").collect());
     panels.chain([screen.contents()]).collect::<Vec<String>>().join("\n")
 }

@@ -1,12 +1,15 @@
 //! One try at one board: its moves, its clock, its hints and its end. Every mode is built on this.
 
 use sapper_protocol::minesweeper::{Hint, Review, Rules, State, Stats, cell};
-use sapper_protocol::{Action, Board, Clock, Mark, Millis, Outcome, Pos, Refusal, Size};
+use sapper_protocol::{Action, Board, Clock, Mark, Millis, Outcome, PlayerId, Pos, Refusal, Size, duration};
 use serde::{Deserialize, Serialize};
 
 use super::field::Field;
 use super::{Clicks, Layout, Puzzle, Task, locate, not_allowed};
-use crate::{Progress, Supply};
+use crate::{Exhibit, Feat, Progress, Supply};
+
+/// More than any time, so that every clear ranks above every failure.
+const FAILURE_DEMERIT: u64 = 1 << 40;
 
 /// A sweeper's action, with its cell found on the board.
 #[derive(Clone, Copy)]
@@ -46,6 +49,15 @@ pub(super) struct Attempt {
     blast: Option<(Board, usize)>,
     stats: Option<Stats>,
     review: Option<Review>,
+    /// Others still play this board, so its end shows nothing of it.
+    #[serde(default)]
+    is_veiled: bool,
+    /// The moves that hit a mine and did not end it, and how many mines those opened.
+    #[serde(default)]
+    survived: (u32, usize),
+    thaws_ms: Option<Millis>,
+    #[serde(default)]
+    was_paused: bool,
 }
 
 impl Attempt {
@@ -62,7 +74,15 @@ impl Attempt {
             blast: None,
             stats: None,
             review: None,
+            is_veiled: false,
+            survived: (0, 0),
+            thaws_ms: None,
+            was_paused: false,
         }
+    }
+
+    pub(super) fn veiled(size: Size, rules: Rules) -> Self {
+        Self { is_veiled: true, ..Self::new(size, rules) }
     }
 
     pub(super) fn field(&self) -> &Field {
@@ -71,6 +91,16 @@ impl Attempt {
 
     pub(super) fn layout(&self) -> Option<&Layout> {
         self.layout.as_ref()
+    }
+
+    /// The layout, once it is no secret.
+    pub(super) fn shown_layout(&self) -> Option<&Board> {
+        self.layout.as_ref().filter(|_| self.outcome.is_some() && !self.is_veiled).map(Layout::board)
+    }
+
+    /// How long it took, once it has ended.
+    pub(super) fn time_ms(&self) -> Millis {
+        self.clock.map_or(0, |clock| clock.elapsed_ms(clock.started_ms))
     }
 
     pub(super) fn clock(&self) -> Option<Clock> {
@@ -90,10 +120,34 @@ impl Attempt {
         self.clock.get_or_insert(Clock { started_ms: now, stopped_ms: None });
     }
 
+    pub(super) fn pause(&mut self, now: Millis) {
+        if let Some(clock) = &mut self.clock {
+            clock.stopped_ms.get_or_insert(now);
+            self.was_paused = true;
+        }
+    }
+
+    /// The clock goes on from what it showed.
+    pub(super) fn resume(&mut self, now: Millis) {
+        let resumed =
+            |clock: Clock| Clock { started_ms: now.saturating_sub(clock.elapsed_ms(now)), stopped_ms: None };
+        self.clock = self.clock.map(resumed);
+    }
+
     /// Opens the cell that goes with the layout, if there is one.
     pub(super) fn open_start(&mut self, start: Option<Pos>, now: Millis) {
         if let Some(cell) = start.and_then(|start| self.field.board().size().cell(start)) {
             self.play(Move::Open(cell), now);
+        }
+    }
+
+    pub(super) fn check_thawed(&self, now: Millis) -> Result<(), Refusal> {
+        match self.thaws_ms.filter(|&thaws_ms| now < thaws_ms) {
+            Some(thaws_ms) => not_allowed(&format!(
+                "the mine has frozen you for {} s more",
+                (thaws_ms - now).div_ceil(1000)
+            )),
+            None => Ok(()),
         }
     }
 
@@ -134,24 +188,51 @@ impl Attempt {
     pub(super) fn end(&mut self, outcome: Outcome, now: Millis) {
         (self.outcome, self.hint) = (Some(outcome), None);
         if let Some(clock) = &mut self.clock {
-            clock.stopped_ms = Some(now);
+            clock.stopped_ms.get_or_insert(now);
         }
+        if !self.is_veiled {
+            self.unveil();
+        }
+    }
+
+    /// Ends it, unless it has ended, for a cause that leaves nothing to review.
+    pub(super) fn call_off(&mut self, outcome: Outcome, now: Millis) {
+        if self.outcome.is_none() {
+            self.review = Some(Review::default());
+            self.end(outcome, now);
+        }
+    }
+
+    /// Shows the mines of an attempt that has ended.
+    pub(super) fn unveil(&mut self) {
+        self.is_veiled = false;
         let Some(layout) = &self.layout else { return };
         let Clicks { openings, lone_numbers } = Clicks::of(layout);
         let needed = openings.iter().chain(&lone_numbers);
         let bv3_solved = needed.clone().filter(|&&at| cell::number(self.field.board()[at]).is_some()).count();
         self.stats = Some(Stats { bv3: needed.count(), bv3_solved, clicks: self.clicks });
-        if outcome == Outcome::Cleared { self.field.show_win(layout) } else { self.field.show_loss(layout) }
+        if self.outcome == Some(Outcome::Cleared) {
+            self.field.show_win(layout)
+        } else {
+            self.field.show_loss(layout)
+        }
     }
 
     pub(super) fn deadline(&self) -> Option<Millis> {
-        let running = self.clock.filter(|_| self.outcome.is_none())?;
+        let running = self.clock.filter(|clock| clock.stopped_ms.is_none())?;
         Some(running.started_ms + self.rules.time_limit_ms?)
+    }
+
+    pub(super) fn reach_deadline(&mut self) {
+        if let Some(deadline) = self.deadline() {
+            self.end(Outcome::Timeout, deadline);
+        }
     }
 
     /// The review of a loss, until it has come.
     pub(super) fn wanted(&self) -> Option<Task> {
-        self.outcome.filter(|&outcome| outcome != Outcome::Cleared && self.review.is_none())?;
+        self.outcome
+            .filter(|&outcome| outcome != Outcome::Cleared && self.review.is_none() && !self.is_veiled)?;
         let (field, hit) =
             self.blast.as_ref().map_or((self.field.board(), None), |(field, hit)| (field, Some(*hit)));
         Some(Task::Review(Puzzle::new(field, self.layout.as_ref()?.mines()), hit))
@@ -165,18 +246,53 @@ impl Attempt {
 
     /// Adds what the field says to the state that the settings give.
     pub(super) fn describe(&self, state: &mut State) {
-        state.mines_left = state.mines as i64 - self.field.flags() as i64;
+        state.mines_left = state.mines as i64 - (self.field.flags() + self.survived.1) as i64;
         let is_live = self.layout.is_some() && self.outcome.is_none() && self.field.flags() > 0;
         state.check_again = self.rules.win_by_flags && is_live && state.mines_left == 0;
         (state.hint, state.hinted) = (self.hint.clone(), self.hinted);
         (state.stats, state.review) = (self.stats, self.review.clone());
+        let lost = self.survived.0 + u32::from(self.blast.is_some());
+        state.lives_left = self.rules.lives.map(|lives| lives - lost);
+        state.frozen_until_ms = self.thaws_ms.filter(|_| self.outcome.is_none());
+        state.out = self.is_veiled && self.outcome.is_some();
+    }
+
+    pub(super) fn exhibit(&self, owner: Option<PlayerId>) -> Exhibit<'_> {
+        let hidden = self.layout.as_ref().map(Layout::board);
+        Exhibit { owner, shown: self.field.board(), hidden, first_is_safe: false }
+    }
+
+    /// How it went, once it has ended.
+    pub(super) fn feat(&self, player: PlayerId) -> Feat {
+        let (time_ms, opened) = (self.time_ms(), self.field.opened());
+        let percent = 100 * opened / self.layout.as_ref().map_or(1, Layout::safe_cells);
+        let is_cleared = self.outcome == Some(Outcome::Cleared);
+        let deed = match self.outcome {
+            _ if is_cleared => format!("cleared it in {}", duration(time_ms)),
+            Some(Outcome::Exploded) => format!("hit a mine at {percent}%"),
+            Some(Outcome::Resigned) => format!("stopped at {percent}%"),
+            _ => format!("got to {percent}%"),
+        };
+        Feat {
+            player,
+            text: if self.hinted { deed + ", with hints" } else { deed },
+            time_ms: (is_cleared && !self.hinted && !self.was_paused && self.survived.0 == 0)
+                .then_some(time_ms),
+            demerit: if is_cleared { time_ms } else { FAILURE_DEMERIT - opened as u64 },
+        }
     }
 
     fn open(&mut self, cells: Vec<usize>, now: Millis) {
         let Some(layout) = self.layout.as_ref().filter(|_| !cells.is_empty()) else { return };
-        self.blast =
-            cells.iter().find(|&&cell| layout.is_mine(cell)).map(|&hit| (self.field.board().clone(), hit));
+        let hit = cells.iter().copied().find(|&cell| layout.is_mine(cell));
+        let is_last_life =
+            self.rules.freeze_ms.is_none() && self.survived.0 + 1 >= self.rules.lives.unwrap_or(1);
+        self.blast = hit.filter(|_| is_last_life).map(|hit| (self.field.board().clone(), hit));
         self.field.open(cells, layout, self.rules.cascade);
+        if hit.is_some() && !is_last_life {
+            self.survived = (self.survived.0 + 1, self.field.explosions());
+            self.thaws_ms = self.rules.freeze_ms.map(|freeze_ms| now + freeze_ms);
+        }
         self.hint = None;
         self.start_clock(now);
     }

@@ -4,10 +4,16 @@ use sapper_protocol::minesweeper::{FirstClick, Level, Mode, Rules, Settings, Sta
 use sapper_protocol::{ErrorCode, Millis, Pos, Refusal, Size};
 use serde::{Deserialize, Serialize};
 
-use super::{Deal, Layout, LayoutError};
+use super::generate::TrackOrder;
+use super::{Deal, Layout, LayoutError, Track};
+use crate::About;
 
-const DUEL_BOARD: (Size, usize) = (Size::new(8, 8), 10);
+/// How long an attempt at the daily board may take, so that each day's ranking comes to an end.
+pub const DAILY_LIMIT_MS: Millis = 60 * 60 * 1000;
+
 const MAX_TIME_LIMIT_MS: Millis = 24 * 60 * 60 * 1000;
+const MAX_FREEZE_MS: Millis = 60 * 1000;
+const MAX_LIVES: u32 = 99;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Config {
@@ -24,7 +30,7 @@ pub(crate) struct Config {
 #[derive(Debug, PartialEq, thiserror::Error)]
 #[expect(missing_docs, reason = "the messages describe the variants")]
 pub enum SettingsError {
-    #[error("mode is solo or duel")]
+    #[error("mode is solo, duel, coop, race, flags, crossfire or daily")]
     Mode,
     #[error("give {0} or {1}, not both")]
     Clash(&'static str, &'static str),
@@ -42,6 +48,14 @@ pub enum SettingsError {
     NoGuess(&'static str),
     #[error("the time limit is from 1 ms to 24 hours")]
     TimeLimit,
+    #[error("lives are from 1 to {MAX_LIVES}, and only for solo and coop")]
+    Lives,
+    #[error("a freeze is from 1 ms to a minute, and only for race and crossfire")]
+    Freeze,
+    #[error("flags needs a mine to find, and has no time limit")]
+    Flags,
+    #[error("the daily board is the same for everyone, and takes no settings")]
+    Daily,
 }
 
 impl From<SettingsError> for Refusal {
@@ -57,18 +71,10 @@ impl Config {
         let standard = match (mode, &layout) {
             (Mode::Unknown, _) => return Err(SettingsError::Mode),
             (_, Some(layout)) => (layout.size(), layout.mines()),
-            (Mode::Solo, None) => Level::Beginner.board(),
-            (Mode::Duel, None) => DUEL_BOARD,
+            (_, None) => Self::usual_board(mode),
         };
         let (size, mines) = board(settings, standard)?;
-        let rules = Rules {
-            cascade: settings.cascade.unwrap_or(true),
-            fair: mode == Mode::Duel && settings.fair.unwrap_or(true),
-            no_guess: settings.no_guess.unwrap_or(false),
-            hints: settings.hints.unwrap_or(mode == Mode::Solo),
-            win_by_flags: settings.win_by_flags.unwrap_or(false),
-            time_limit_ms: settings.time_limit_ms,
-        };
+        let rules = rules(settings, mode)?;
         let first_click = settings.first_click.unwrap_or_default();
         // A number without an opening around it decides nothing.
         let first_click = if rules.no_guess { FirstClick::Opening } else { first_click };
@@ -79,48 +85,51 @@ impl Config {
                 mines.min(config.most_mines().0.max(config.layout.as_ref().map_or(0, Layout::mines)));
         }
         config.check_mines()?;
-        match rules.time_limit_ms {
-            None | Some(1..=MAX_TIME_LIMIT_MS) => Ok(config),
-            Some(_) => Err(SettingsError::TimeLimit),
+        if mode == Mode::Flags && (config.mines == 0 || rules.time_limit_ms.is_some()) {
+            return Err(SettingsError::Flags);
+        }
+        Ok(config)
+    }
+
+    pub(super) fn usual_board(mode: Mode) -> (Size, usize) {
+        match mode {
+            Mode::Duel | Mode::Crossfire => (Size::new(8, 8), 10),
+            Mode::Flags => (Size::new(16, 16), 51),
+            Mode::Race | Mode::Daily => Level::Intermediate.board(),
+            Mode::Solo | Mode::Coop | Mode::Unknown => Level::Beginner.board(),
+        }
+    }
+
+    pub(super) fn about(&self) -> About {
+        let (game, title) = (self.mode.name(), self.mode.title(self.size, self.mines));
+        let has_company = self.mode.seats() > 1;
+        About {
+            game,
+            title,
+            has_company,
+            is_contest: has_company && self.mode != Mode::Coop,
+            repeats_board: false,
         }
     }
 
     /// The state as far as the settings decide it.
     pub(super) fn state(&self) -> State {
-        State {
-            mode: self.mode,
-            mines: self.mines,
-            mines_left: self.mines as i64,
-            rules: self.rules,
-            start: None,
-            suggested_start: None,
-            verdict: None,
-            repair: None,
-            hint: None,
-            hinted: false,
-            swept_by: None,
-            stats: None,
-            review: None,
-            difficulty: None,
-            commitment: None,
-            check_again: false,
-            sweeps: Vec::new(),
-            pair_winner: None,
-        }
+        let &Self { mode, mines, rules, .. } = self;
+        State { mode, mines, mines_left: mines as i64, rules, ..State::default() }
+    }
+
+    /// Takes the layout out of the settings, so that it is the board of one round only.
+    pub(super) fn take_track(&mut self) -> Option<Track> {
+        Some(Track { layout: self.layout.take()?, start: self.start.take(), no_guess: false, is_given: true })
+    }
+
+    pub(super) fn track_order(&self) -> TrackOrder {
+        TrackOrder { size: self.size, mines: self.mines, no_guess: self.rules.no_guess }
     }
 
     fn check_layout(&self) -> Result<(), SettingsError> {
-        match (self.rules.no_guess, self.mode, &self.layout) {
-            (true, Mode::Duel, _) if !self.rules.fair => {
-                return Err(SettingsError::NoGuess("a duel needs fair instead"));
-            }
-            (true, Mode::Solo, Some(_)) => {
-                return Err(SettingsError::NoGuess("a given layout is played as it is"));
-            }
-            _ => {}
-        }
         if let Some(layout) = &self.layout {
-            let is_unfinished_draft = self.mode == Mode::Duel && layout.mines() < self.mines;
+            let is_unfinished_draft = self.mode.is_laid() && layout.mines() < self.mines;
             if layout.size() != self.size || (layout.mines() != self.mines && !is_unfinished_draft) {
                 return Err(SettingsError::LayoutDiffers { size: layout.size(), mines: layout.mines() });
             }
@@ -139,7 +148,7 @@ impl Config {
     }
 
     fn most_mines(&self) -> (usize, &'static str) {
-        let is_dealt = self.mode == Mode::Solo && self.layout.is_none();
+        let is_dealt = !self.mode.is_laid() && self.mode != Mode::Flags && self.layout.is_none();
         let (promise, reason) = match self.first_click {
             FirstClick::Opening if is_dealt && self.rules.no_guess => {
                 (FirstClick::Opening, "there is an opening to reason from")
@@ -156,6 +165,40 @@ impl Config {
 /// The size, the number of mines and the first move's promise that solo `settings` come to.
 pub fn dealt_board(settings: &Settings) -> Result<(Size, usize, FirstClick), SettingsError> {
     Config::new(settings).map(|config| (config.size, config.mines, config.first_click))
+}
+
+fn rules(settings: &Settings, mode: Mode) -> Result<Rules, SettingsError> {
+    let &Settings { time_limit_ms, lives, freeze_ms, .. } = settings;
+    let rules = Rules {
+        cascade: settings.cascade.unwrap_or(true),
+        fair: mode.is_laid() && settings.fair.unwrap_or(true),
+        no_guess: settings.no_guess.unwrap_or(matches!(mode, Mode::Race | Mode::Daily)),
+        hints: mode != Mode::Flags && settings.hints.unwrap_or(mode == Mode::Solo),
+        win_by_flags: mode != Mode::Flags && settings.win_by_flags.unwrap_or(false),
+        time_limit_ms: if mode == Mode::Daily { Some(DAILY_LIMIT_MS) } else { time_limit_ms },
+        lives: lives.filter(|&lives| lives > 1),
+        freeze_ms,
+    };
+    let (has_lives, can_freeze) =
+        (matches!(mode, Mode::Solo | Mode::Coop), matches!(mode, Mode::Race | Mode::Crossfire));
+    let wants_no_guess = settings.no_guess == Some(true);
+    Err(if mode == Mode::Daily && *settings != (Settings { mode: Some(mode), ..Settings::default() }) {
+        SettingsError::Daily
+    } else if time_limit_ms.is_some_and(|limit| !(1..=MAX_TIME_LIMIT_MS).contains(&limit)) {
+        SettingsError::TimeLimit
+    } else if lives.is_some_and(|lives| !has_lives || !(1..=MAX_LIVES).contains(&lives)) {
+        SettingsError::Lives
+    } else if freeze_ms.is_some_and(|freeze| !can_freeze || !(1..=MAX_FREEZE_MS).contains(&freeze)) {
+        SettingsError::Freeze
+    } else if wants_no_guess && mode.is_laid() && !rules.fair {
+        SettingsError::NoGuess("a laid one needs fair instead")
+    } else if wants_no_guess && mode == Mode::Flags {
+        SettingsError::NoGuess("flags is played by guessing")
+    } else if wants_no_guess && !mode.is_laid() && settings.layout.is_some() {
+        SettingsError::NoGuess("a given layout is played as it is")
+    } else {
+        return Ok(rules);
+    })
 }
 
 /// The size and the number of mines. Where only a size is given, `standard`'s density is kept.
@@ -197,6 +240,7 @@ mod tests {
         for (settings, size, mines) in [
             (json!({}), "9x9", 10),
             (json!({"mode": "duel"}), "8x8", 10),
+            (json!({"mode": "flags"}), "16x16", 51),
             (json!({"level": "expert"}), "30x16", 99),
             (json!({"width": 20, "height": 10, "density": 15}), "20x10", 30),
             (json!({"mode": "duel", "width": 16}), "16x8", 20),
@@ -222,7 +266,13 @@ mod tests {
             (json!({"density": -1}), "0 to 100"),
             (json!({"density": 5, "mines": 5}), "not both"),
             (json!({"level": "expert", "width": 5}), "not both"),
-            (json!({"mode": "chess"}), "solo or duel"),
+            (json!({"mode": "chess"}), "solo, duel"),
+            (json!({"mode": "race", "lives": 2}), "only for solo and coop"),
+            (json!({"mode": "coop", "lives": 0}), "1 to 99"),
+            (json!({"freeze_ms": 5}), "only for race and crossfire"),
+            (json!({"mode": "race", "freeze_ms": u64::MAX}), "a minute"),
+            (json!({"mode": "flags", "mines": 0}), "a mine to find"),
+            (json!({"mode": "daily", "level": "expert"}), "takes no settings"),
             (json!({"layout": ["*."], "width": 3}), "the layout is 2x1"),
             (json!({"layout": ["*.."], "mines": 2}), "with 1 mines"),
             (json!({"layout": ["*."], "start": [0, 0]}), "safe cells"),

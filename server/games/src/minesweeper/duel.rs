@@ -1,16 +1,17 @@
 //! One player lays the mines, the other sweeps, and then they swap.
 
-use sapper_protocol::minesweeper::{FIELD, LAYOUT, Sweep, commitment};
+use sapper_protocol::minesweeper::{FIELD, LAYOUT, Sweep};
 use sapper_protocol::{
-    Action, Details, GameState, Millis, Outcome, Phase, PlayerId, Pos, Refusal, Role, RoundResult,
+    Action, Clock, GameState, Millis, Outcome, Phase, PlayerId, Pos, Refusal, Role, RoundResult,
 };
 use serde::{Deserialize, Serialize};
 
 use super::attempt::{Attempt, Move};
 use super::draft::Draft;
 use super::score::Score;
-use super::{Config, Task, not_allowed};
-use crate::{Job, Progress, Rules, Seat, Supply, View};
+use super::seal::Seal;
+use super::{Config, IS_OVER, game_state, not_allowed};
+use crate::{About, Exhibit, Feat, Job, Progress, Report, Rules, Seat, Supply, View};
 
 /// Minesweeper on a board that the opponent laid.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,13 +31,8 @@ struct Round {
     attempt: Attempt,
     winner: Option<PlayerId>,
     swept_by: Option<PlayerId>,
+    laid_by: Option<PlayerId>,
     wants_again: Vec<PlayerId>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Seal {
-    salt: String,
-    commitment: String,
 }
 
 impl Round {
@@ -48,15 +44,16 @@ impl Round {
             attempt,
             winner: None,
             swept_by: None,
+            laid_by: None,
             wants_again: Vec::new(),
         }
     }
 }
 
 impl Duel {
-    pub(crate) fn new(mut config: Config) -> Self {
+    pub(crate) fn new(mut config: Config, number: u32) -> Self {
         let round = Round::new(&mut config);
-        Self { config, number: 1, layer: None, sweeper: None, round, score: Score::default() }
+        Self { config, number, layer: None, sweeper: None, round, score: Score::default() }
     }
 
     fn role(&self, player: PlayerId) -> Role {
@@ -65,30 +62,22 @@ impl Duel {
 
     fn lay(&mut self, action: &Action, supply: Option<&Supply>) -> Result<Progress, Refusal> {
         let Round { draft, seal, attempt, .. } = &mut self.round;
-        let is_fair = self.config.rules.fair;
-        if *action != Action::Seal {
-            return draft
-                .edit(action, supply, is_fair)
-                .unwrap_or_else(|| not_allowed("lay the mines and seal first"));
+        let progress = Seal::lay(seal, draft, action, supply, self.config.rules.fair)?;
+        if seal.is_some() {
+            attempt.arm(draft.layout().clone());
         }
-        let Some(Supply::Salt(salt)) = supply else { return draft.sealing(is_fair).map(Task::needed) };
-        let commitment = commitment(salt, draft.layout().board(), draft.start());
-        *seal = Some(Seal { salt: salt.clone(), commitment });
-        attempt.arm(draft.layout().clone());
-        draft.forget_history();
-        Ok(Progress::Done)
+        Ok(progress)
     }
 
     /// Lets `change` work on the attempt, and scores the round if that ends it.
     fn advance(&mut self, conceded: bool, change: impl FnOnce(&mut Attempt)) {
         let attempt = &mut self.round.attempt;
         change(attempt);
-        if let (Some(outcome), Some(clock), Some(player)) = (attempt.outcome(), attempt.clock(), self.sweeper)
-        {
+        if let (Some(outcome), Some(player)) = (attempt.outcome(), self.sweeper) {
             let cleared = outcome == Outcome::Cleared;
             self.round.winner = if cleared || conceded { self.sweeper } else { self.layer };
-            self.round.swept_by = self.sweeper;
-            let time_ms = clock.elapsed_ms(clock.started_ms);
+            (self.round.swept_by, self.round.laid_by) = (self.sweeper, self.layer);
+            let time_ms = attempt.time_ms();
             self.score.record(Sweep { player, cleared, conceded, time_ms, cells: attempt.field().opened() });
         }
     }
@@ -111,6 +100,10 @@ impl Duel {
 }
 
 impl Rules for Duel {
+    fn about(&self) -> About {
+        self.config.about()
+    }
+
     fn has_free_seat(&self) -> bool {
         self.layer.is_none() || self.sweeper.is_none()
     }
@@ -144,7 +137,15 @@ impl Rules for Duel {
             Phase::Over => self.round.wants_again.contains(&player),
             _ => true,
         };
-        Seat { role, ready }
+        Seat { number: u8::from(role == Role::Sweeper), role, ready }
+    }
+
+    fn round(&self) -> u32 {
+        self.number
+    }
+
+    fn clock(&self) -> Option<Clock> {
+        self.round.attempt.clock()
     }
 
     fn phase(&self) -> Phase {
@@ -187,7 +188,7 @@ impl Rules for Duel {
                 None => return not_allowed("you are sweeping: open, flag, chord or resign"),
             },
             (Phase::Over, _, Action::Again) => self.again(player),
-            (Phase::Over, ..) => return not_allowed("the round is over; play again for a new one"),
+            (Phase::Over, ..) => return not_allowed(IS_OVER),
             _ => return not_allowed("the board is sealed, and it is the sweeper's move"),
         }
         Ok(Progress::Done)
@@ -197,7 +198,7 @@ impl Rules for Duel {
         self.round.draft.wanted(self.config.rules.fair).or_else(|| self.round.attempt.wanted()).map(Job)
     }
 
-    fn provide(&mut self, supply: &Supply) {
+    fn provide(&mut self, supply: &Supply, _: Millis) {
         self.round.draft.provide(supply);
         self.round.attempt.provide(supply);
     }
@@ -207,17 +208,22 @@ impl Rules for Duel {
     }
 
     fn reach_deadline(&mut self) {
-        if let Some(deadline) = self.deadline() {
-            self.advance(false, |attempt| attempt.end(Outcome::Timeout, deadline));
+        if self.deadline().is_some() {
+            self.advance(false, Attempt::reach_deadline);
         }
     }
 
-    fn awaited(&self) -> Option<PlayerId> {
-        self.sweeper.filter(|_| self.phase() == Phase::Playing)
+    fn awaited(&self) -> Vec<PlayerId> {
+        let is_awaited = |&player: &PlayerId| match self.phase() {
+            Phase::Laying => self.role(player) == Role::Layer,
+            Phase::Over => self.round.wants_again.iter().any(|&other| other != player),
+            _ => self.role(player) == Role::Sweeper,
+        };
+        self.layer.into_iter().chain(self.sweeper).filter(is_awaited).collect()
     }
 
     fn shares_cursor(&self, player: PlayerId, pos: Pos) -> bool {
-        self.awaited() == Some(player) && self.config.size.cell(pos).is_some()
+        self.phase() == Phase::Playing && self.sweeper == Some(player) && self.config.size.cell(pos).is_some()
     }
 
     fn view(&self, viewer: Option<PlayerId>) -> View<'_> {
@@ -246,15 +252,17 @@ impl Rules for Duel {
         });
         let mut boards = vec![(FIELD, attempt.field().board())];
         boards.extend(knows_mines.then(|| (LAYOUT, draft.layout().board())));
-        let state = GameState {
-            details: Details::Minesweeper(Box::new(details)),
-            phase,
-            round: self.number,
-            role,
-            clock: attempt.clock(),
-            scores: Some(self.score.pairs_won().clone()),
-            result,
-        };
-        View { state, boards }
+        let scores = Some(self.score.pairs_won().clone());
+        View { state: GameState { scores, result, ..game_state(self, details, role) }, boards }
+    }
+
+    fn exhibits(&self) -> Vec<Exhibit<'_>> {
+        vec![self.round.attempt.exhibit(None)]
+    }
+
+    fn report(&self) -> Option<Report> {
+        let Round { attempt, swept_by, laid_by, .. } = &self.round;
+        let feats = vec![attempt.feat((*swept_by)?), Feat::plain((*laid_by)?, "laid the mines")];
+        Some(self.config.report(false, feats))
     }
 }

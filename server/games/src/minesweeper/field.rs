@@ -32,12 +32,22 @@ impl Field {
         self.flags
     }
 
+    pub(super) fn explosions(&self) -> usize {
+        self.board.cells().iter().filter(|&&shown| shown == EXPLODED).count()
+    }
+
     pub(super) fn can_open(&self, cell: usize) -> bool {
         matches!(self.board[cell], HIDDEN | QUESTION)
     }
 
     pub(super) fn flags_exactly(&self, layout: &Layout) -> bool {
-        self.flags == layout.mines() && layout.mine_cells().all(|cell| self.board[cell] == FLAG)
+        let unopened = || layout.mine_cells().filter(|&cell| self.board[cell] != EXPLODED);
+        unopened().all(|cell| self.board[cell] == FLAG) && unopened().count() == self.flags
+    }
+
+    /// Shows a mine as found by the player whom `glyph` stands for.
+    pub(super) fn claim(&mut self, cell: usize, glyph: u8) {
+        self.board[cell] = glyph;
     }
 
     pub(super) fn mark(&mut self, cell: usize, mark: Mark) {
@@ -65,10 +75,10 @@ impl Field {
         }
     }
 
-    /// The cells that a chord on `cell` opens.
+    /// The cells that a chord on `cell` opens. A mine that was survived counts as a flag.
     pub(super) fn chorded(&self, cell: usize) -> Vec<usize> {
         let around = self.board.size().neighbours(cell);
-        let flags = around.clone().filter(|&other| self.board[other] == FLAG).count();
+        let flags = around.clone().filter(|&other| matches!(self.board[other], FLAG | EXPLODED)).count();
         let has_its_flags = cell::number(self.board[cell]).map(usize::from) == Some(flags);
         around.filter(|&other| has_its_flags && self.can_open(other)).collect()
     }

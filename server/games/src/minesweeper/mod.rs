@@ -2,31 +2,56 @@
 
 mod attempt;
 mod bot;
+mod category;
 mod clicks;
 mod config;
+mod coop;
+mod crossfire;
+mod daily;
 mod draft;
 mod duel;
 mod field;
+mod flags;
 pub mod formats;
 mod generate;
+mod heat;
 mod layout;
+mod race;
 mod score;
-mod solo;
+mod seal;
 mod solver;
 mod task;
 
 pub(crate) use bot::decide;
 pub use bot::self_play;
+pub(crate) use category::timed_categories;
 pub use clicks::Clicks;
 pub(crate) use config::Config;
-pub use config::{SettingsError, dealt_board};
+pub use config::{DAILY_LIMIT_MS, SettingsError, dealt_board};
+pub use coop::Coop;
+pub use crossfire::Crossfire;
+pub use daily::Daily;
 pub use duel::Duel;
-pub use generate::{Deal, DealError, Fill, Setup, devious};
+pub use flags::Flags;
+pub use generate::{Deal, DealError, Fill, Setup, Track, devious};
 pub use layout::{Layout, LayoutError};
-use sapper_protocol::{ErrorCode, Pos, Refusal, Size};
-pub use solo::Solo;
+pub use race::Race;
+use sapper_protocol::minesweeper::State;
+use sapper_protocol::{Details, ErrorCode, GameState, Pos, Refusal, Role, Size};
+pub(crate) use solver::annotate;
 pub use solver::{Puzzle, Unsolved, hint, judge, probabilities, review};
 pub(crate) use task::Task;
+
+use crate::Rules;
+
+const IS_OVER: &str = "the round is over; play again for a new one";
+const NOT_BEGUN: &str = "the round has not begun; say ready";
+
+/// What every mode's state holds.
+fn game_state(game: &dyn Rules, details: State, role: Role) -> GameState {
+    let details = Details::Minesweeper(details.into());
+    GameState { clock: game.clock(), ..GameState::new(details, game.phase(), game.round(), role) }
+}
 
 /// The number of the cell that a move names.
 fn locate(size: Size, pos: Pos) -> Result<usize, Refusal> {

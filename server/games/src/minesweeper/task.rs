@@ -2,16 +2,19 @@
 
 use rand::{Rng, RngExt};
 use sapper_protocol::minesweeper::Verdict;
-use sapper_protocol::{ErrorCode, Refusal, ServerMessage};
+use sapper_protocol::{ErrorCode, PlayerId, Refusal, ServerMessage, Size};
 
-use super::generate::{best_start, repair};
-use super::{Deal, Fill, Layout, Puzzle, Setup, Unsolved, hint, judge, probabilities, review};
+use super::generate::{TrackOrder, best_start, repair};
+use super::{Deal, Fill, Layout, Puzzle, Setup, Track, Unsolved, hint, judge, probabilities, review};
 use crate::{Budget, Job, Progress, Supply};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Task {
     Deal(Deal),
     DealNoGuess(Deal),
+    DealTrack(TrackOrder),
+    DealDaily(TrackOrder, PlayerId, u32),
+    Scatter(Size, usize),
     Fill(Fill),
     FillFair(Fill),
     Repair(Setup),
@@ -30,7 +33,7 @@ impl Task {
     }
 
     pub(crate) fn is_instant(&self) -> bool {
-        matches!(self, Self::Deal(_) | Self::Fill(_) | Self::Salt)
+        matches!(self, Self::Deal(_) | Self::Scatter(..) | Self::Fill(_) | Self::Salt)
     }
 
     pub(crate) fn run(&self, rng: &mut dyn Rng, budget: &mut Budget) -> Result<Supply, Refusal> {
@@ -47,6 +50,8 @@ impl Task {
                     .map_err(|error| ErrorCode::BadSettings.because(error.to_string()))?,
                 None,
             ),
+            Self::DealTrack(order) | Self::DealDaily(order, ..) => Supply::Track(order.deal(rng, budget)),
+            &Self::Scatter(size, mines) => Supply::Track(Track::scattered(size, mines, rng)),
             Self::Fill(fill) => board(fill.any(rng), fill.start),
             Self::FillFair(fill) => setup(fill.fair(rng, budget)),
             Self::Repair(draft) => setup(repair(draft, rng, budget).map_err(|_| {

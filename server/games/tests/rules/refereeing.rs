@@ -1,6 +1,5 @@
 //! Verdicts, repairs, hints and reviews as a game gives them out.
 
-use sapper_games::Budget;
 use sapper_protocol::Action::{Fill, Hint, Odds, Ready, Repair, Seal, Undo};
 use sapper_protocol::minesweeper::{LAYOUT, Stats};
 use sapper_protocol::{Action, ErrorCode, Phase, Pos};
@@ -10,17 +9,6 @@ use crate::table::{ANN, BOB, Table, flag, lay, load, open};
 
 /// From any start on the left, the mine at the right end is a coin flip.
 const COIN_FLIP: [&str; 2] = ["...*", "...."];
-
-impl Table {
-    /// Does the work that the game wants, as a room would.
-    fn settle(&mut self) -> &mut Self {
-        while let Some(job) = self.game.rules().wanted() {
-            let supply = job.run(&mut self.rng, &mut Budget::new(Budget::FULL)).unwrap();
-            self.game.rules_mut().provide(&supply);
-        }
-        self
-    }
-}
 
 #[test]
 fn only_the_layer_gets_a_verdict_and_an_edit_removes_it() {

@@ -103,3 +103,19 @@ fn flags_are_not_called_wrong_before_there_are_mines() {
     let mut table = Table::new(json!({"mines": 1, "win_by_flags": true}));
     assert!(!table.play(ANN, [flag(0, 0)]).details(None).check_again);
 }
+
+#[test]
+fn a_pause_stops_the_clock_and_hides_the_board() {
+    let pause = |paused| Action::Pause { paused };
+    let mut table = Table::new(json!({"layout": [".*."], "time_limit_ms": 5000}));
+    assert_eq!(table.refusal(ANN, pause(true)), ErrorCode::NotAllowed);
+    table.play(ANN, [open(0, 0)]).now = 2000;
+    table.play(ANN, [pause(true)]).now = 60_000;
+    assert_eq!((table.field(), table.game.rules().deadline()), (vec!["###".into()], None));
+    assert_eq!(table.play(ANN, [pause(true)]).refusal(ANN, open(2, 0)), ErrorCode::NotAllowed);
+    table.play(ANN, [pause(false), pause(false)]);
+    assert_eq!((table.field(), table.game.rules().deadline()), (vec!["1##".into()], Some(63_000)));
+
+    let mut together = Table::new(json!({"mode": "coop"}));
+    assert_eq!(together.play(ANN, [open(0, 0)]).refusal(ANN, pause(true)), ErrorCode::NotAllowed);
+}

@@ -23,7 +23,7 @@ impl Table {
     /// Ann sits first, and Bob too where there is a seat for him.
     pub(crate) fn new(settings: Value) -> Self {
         let settings = GameSettings::Minesweeper(serde_json::from_value(settings).unwrap());
-        let mut game = Game::new(&settings, 0).unwrap();
+        let mut game = Game::new(&settings, 1, 0).unwrap();
         game.rules_mut().sit(ANN);
         if game.rules().has_free_seat() {
             game.rules_mut().sit(BOB);
@@ -46,6 +46,29 @@ impl Table {
             self.try_act(player, &action).unwrap();
         }
         self
+    }
+
+    /// Does the work that the game wants.
+    pub(crate) fn settle(&mut self) -> &mut Self {
+        while let Some(job) = self.game.rules().wanted() {
+            let supply = job.run(&mut self.rng, &mut Budget::new(Budget::FULL)).unwrap();
+            self.game.rules_mut().provide(&supply, self.now);
+        }
+        self
+    }
+
+    pub(crate) fn reach_deadline(&mut self) -> &mut Self {
+        self.now = self.game.rules().deadline().unwrap();
+        self.game.rules_mut().reach_deadline();
+        self
+    }
+
+    /// Everyone says ready, and any countdown runs out.
+    pub(crate) fn begin(&mut self, players: &[PlayerId]) -> &mut Self {
+        for &player in players {
+            self.settle().play(player, [Action::Ready]);
+        }
+        if self.state(None).starts_ms.is_some() { self.reach_deadline() } else { self }
     }
 
     #[track_caller]

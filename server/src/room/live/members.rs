@@ -1,10 +1,10 @@
-//! Coming and going: seats, watchers, bots, absence and removal.
+//! Coming and going: seats, watchers, bots, and absence.
 
 use sapper_games::Bot;
-use sapper_protocol::{Action, Claim, ErrorCode, Millis, Phase, PlayerId, Refusal, Strength};
+use sapper_protocol::{Action, Claim, ErrorCode, Millis, Phase, PlayerId, Refusal};
 
-use super::{Arrival, Intent, Room, cursor, no_such_room};
-use crate::room::audience::{Cause, Ticket};
+use super::{Arrival, Intent, Room, no_such_room, not_allowed};
+use crate::room::audience::Ticket;
 use crate::room::mail::Mail;
 use crate::room::table::{Event, Seated};
 
@@ -12,8 +12,9 @@ impl Room {
     /// Bots keep a room in memory only while their clock runs.
     pub(in crate::room) fn is_deserted(&self) -> bool {
         let is_bot = |player| self.table().is_bot(player);
+        let rules = self.table().rules();
         self.audience.guests().all(|(player, _)| is_bot(player))
-            && !self.table().rules().awaited().is_some_and(is_bot)
+            && !(rules.phase() == Phase::Playing && rules.awaited().into_iter().any(is_bot))
     }
 
     /// A seated bot that nothing plays yet.
@@ -32,10 +33,8 @@ impl Room {
         }
         self.audience.dismiss(player, Some(Mail::Evicted(replaced)));
         self.audience.admit(ticket, name, outbox);
-        self.publish(Cause::Arrival(player), now);
-        for (&other, &pos) in self.cursors.iter().filter(|(other, _)| **other != player) {
-            self.audience.tell(player, Mail::News(cursor(other, pos)));
-        }
+        self.publish(Some(player), now);
+        self.brief(player);
     }
 
     /// The connection has gone. Its seat stays.
@@ -45,59 +44,61 @@ impl Room {
             self.last_seen.insert(ticket.player, now);
             let table = self.record.table();
             self.last_seen.retain(|&player, _| table.seat_of(player).is_some());
-            self.publish(Cause::Nobody, now);
+            self.publish(None, now);
         }
     }
 
+    /// During play the absent resign. Between rounds they lose their seats.
     pub(super) fn claim(&mut self, player: PlayerId, now: Millis) -> Result<(), Refusal> {
         self.table().check_seated(player)?;
         let claim =
-            self.open_claim().ok_or_else(|| not_allowed("the round waits for nobody who is offline"))?;
+            self.open_claim().ok_or_else(|| not_allowed("the game waits for nobody who is offline"))?;
         if now < claim.from_ms {
             let seconds = (claim.from_ms - now).div_ceil(1000);
             return Err(not_allowed(format!("they have {seconds} s left to come back")));
         }
-        let resignation = Event::Acted { player: claim.against, action: Action::Resign, supply: None };
-        self.record.apply(&resignation, now).map(drop)
-    }
-
-    pub(super) fn remove(&mut self, player: PlayerId, other: PlayerId, now: Millis) -> Result<(), Refusal> {
-        let is_seated = self.table().seat_of(other).is_some();
-        self.check_host(player)?;
-        if other == player || !(is_seated || self.audience.is_online(other)) {
-            Err(not_allowed("that is not another member of this room"))
-        } else if is_seated && self.table().rules().phase() == Phase::Playing {
-            Err(not_allowed("a player cannot be removed during the round; finish, resign or claim it first"))
-        } else {
-            self.put_out(
-                other,
-                Mail::Evicted(ErrorCode::Removed.because("the host removed you from the room")),
-                now,
-            )
+        let phase = self.table().rules().phase();
+        for Claim { against: player, .. } in
+            self.claims().filter(|claim| claim.from_ms <= now).collect::<Vec<_>>()
+        {
+            if phase != Phase::Playing {
+                self.reseat(&Event::Left(player), now)?;
+            } else if self.table().rules().phase() == phase {
+                self.record.apply(&Event::Acted { player, action: Action::Resign, supply: None }, now)?;
+            }
         }
-    }
-
-    pub(super) fn add_bot(
-        &mut self,
-        player: PlayerId,
-        strength: Strength,
-        now: Millis,
-    ) -> Result<(), Refusal> {
-        self.check_host(player)?;
-        self.record.apply(&Event::Sat(self.table().new_bot(strength)?), now).map(drop)
-    }
-
-    pub(super) fn put_out(&mut self, player: PlayerId, last: Mail, now: Millis) -> Result<(), Refusal> {
-        if self.table().seat_of(player).is_some() {
-            self.record.apply(&Event::Left(player), now)?;
-        }
-        self.audience.dismiss(player, Some(last));
         Ok(())
     }
 
+    pub(super) fn put_out(&mut self, player: PlayerId, last: Mail, now: Millis) -> Result<(), Refusal> {
+        let is_seated = self.table().seat_of(player).is_some();
+        self.audience.dismiss(player, Some(last));
+        if is_seated { self.reseat(&Event::Left(player), now) } else { Ok(()) }
+    }
+
+    /// Applies an event that changes who is seated. A bot that loses its seat does not stay to watch.
+    pub(super) fn reseat(&mut self, event: &Event, now: Millis) -> Result<(), Refusal> {
+        let bots: Vec<_> =
+            self.table().seats().iter().filter_map(|seat| seat.bot.map(|_| seat.player)).collect();
+        self.record.apply(event, now)?;
+        for bot in bots.into_iter().filter(|&bot| self.record.table().seat_of(bot).is_none()) {
+            self.audience.dismiss(bot, Some(Mail::Evicted(ErrorCode::Removed.because("your seat has gone"))));
+        }
+        Ok(())
+    }
+
+    /// The one that can be made first.
     pub(super) fn open_claim(&self) -> Option<Claim> {
-        let against = self.table().rules().awaited().filter(|&player| !self.audience.is_online(player))?;
-        Some(Claim { against, from_ms: self.last_seen.get(&against)? + self.grace_ms })
+        self.claims().min_by_key(|claim| claim.from_ms)
+    }
+
+    fn claims(&self) -> impl Iterator<Item = Claim> {
+        let has_others = self.table().seats().len() > 1;
+        let absent = self.table().rules().awaited().into_iter();
+        let absent = absent.filter(move |&player| has_others && !self.audience.is_online(player));
+        absent.filter_map(|against| {
+            Some(Claim { against, from_ms: self.last_seen.get(&against)? + self.grace_ms })
+        })
     }
 
     fn find_place(&mut self, seated: Seated, intent: Intent, now: Millis) -> Result<(), Refusal> {
@@ -107,20 +108,11 @@ impl Room {
             (None, Intent::OwnSeatOnly) => Err(no_such_room(self.code)),
             (Some(_), _) => self.record.apply(&Event::Sat(seated), now).map(drop),
             (None, Intent::Play) if has_free_seat => self.record.apply(&Event::Sat(seated), now).map(drop),
+            (None, Intent::PlayOnly) => self.record.apply(&Event::Sat(seated), now).map(drop),
             _ if self.audience.members() < self.max_members || self.audience.is_online(seated.player) => {
                 Ok(())
             }
             _ => Err(ErrorCode::ServerFull.because(format!("a room holds {} people", self.max_members))),
         }
     }
-
-    fn check_host(&self, player: PlayerId) -> Result<(), Refusal> {
-        (self.table().host() == Some(player))
-            .then_some(())
-            .ok_or_else(|| not_allowed("only the host can do that"))
-    }
-}
-
-fn not_allowed(why: impl Into<String>) -> Refusal {
-    ErrorCode::NotAllowed.because(why)
 }

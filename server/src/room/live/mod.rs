@@ -1,21 +1,25 @@
 //! A room in memory: what each request does. It waits for nothing and is told the time.
 
+mod hosting;
 mod members;
+mod talk;
 
 use std::collections::BTreeMap;
 
+use hosting::HostRequest;
 use sapper_games::{Job, Progress, Supply};
 use sapper_protocol::{
-    Action, ErrorCode, Member, Millis, PlayerId, Pos, Refusal, Role, RoomCode, RoomState, ServerMessage,
-    Strength,
+    Action, ClientMessage, ErrorCode, Member, Millis, PlayerId, Pos, Refusal, Role, RoomCode, RoomState,
 };
 
-use super::audience::{Audience, Cause, Ticket};
-use super::mail::{Frame, Mail, Outbox, frame};
+use super::audience::{Audience, Ticket};
+use super::lobby::Notice;
+use super::mail::{Mail, Outbox, frame};
 use super::record::Record;
 use super::table::{Event, Seated, Table};
+use super::tape::Finished;
 use crate::Limits;
-use crate::store::Entry;
+use crate::store::{Card, Entry};
 
 /// Someone who has said hello.
 #[derive(Clone, Debug)]
@@ -29,6 +33,8 @@ pub(crate) struct Visitor {
 pub(crate) enum Intent {
     Play,
     Watch,
+    /// A seat or nothing.
+    PlayOnly,
     /// Nothing: to them the room does not exist.
     OwnSeatOnly,
 }
@@ -48,9 +54,26 @@ pub(crate) enum Request {
     Cursor(Pos),
     Chat(String),
     Claim,
-    Remove(PlayerId),
-    AddBot(Strength),
+    Host(HostRequest),
     Leave,
+}
+
+impl Request {
+    /// `None` for a message that is not meant for a room.
+    pub(crate) fn read(message: ClientMessage) -> Option<Self> {
+        Some(match message {
+            ClientMessage::Act { action } => Self::Act(action),
+            ClientMessage::Cursor { x, y } => Self::Cursor(Pos { x, y }),
+            ClientMessage::Chat { text } => Self::Chat(text),
+            ClientMessage::Claim => Self::Claim,
+            ClientMessage::Leave => Self::Leave,
+            ClientMessage::Remove { player } => Self::Host(HostRequest::Remove(player)),
+            ClientMessage::AddBot { strength } => Self::Host(HostRequest::AddBot(strength)),
+            ClientMessage::Configure { game } => Self::Host(HostRequest::Configure(game.into())),
+            ClientMessage::SetPublic { public } => Self::Host(HostRequest::SetPublic(public)),
+            _ => return None,
+        })
+    }
 }
 
 /// A move that waits for a job. The job is run elsewhere, and its result given to [`Room::resume`].
@@ -64,6 +87,8 @@ pub(super) struct Errand {
 /// Changes, and the mail that may go out only once they are stored.
 pub(super) struct Batch {
     pub(super) entries: Vec<Entry>,
+    pub(super) card: Option<Card>,
+    pub(super) finished: Vec<Finished>,
     pub(super) mail: Vec<(Outbox, Mail)>,
 }
 
@@ -75,6 +100,9 @@ pub(super) struct Room {
     last_seen: BTreeMap<PlayerId, Millis>,
     /// The cursors that everyone may see, for those who arrive later.
     cursors: BTreeMap<PlayerId, Pos>,
+    /// As it was last handed to the store.
+    card: Option<Card>,
+    was_withholding: bool,
     max_members: usize,
     grace_ms: Millis,
 }
@@ -88,7 +116,9 @@ impl Room {
         Self {
             code,
             last_seen: record.table().seats().iter().map(|seat| (seat.player, now)).collect(),
+            was_withholding: record.table().chat().is_withholding(),
             record,
+            card: None,
             cursors: BTreeMap::new(),
             audience: Audience::default(),
             max_members: limits.max_members as usize,
@@ -106,12 +136,23 @@ impl Room {
     }
 
     pub(super) fn take_batch(&mut self) -> Batch {
-        Batch { entries: self.record.take_unstored(), mail: self.audience.take_held() }
+        let (entries, finished) = self.record.take_unstored();
+        let card = (!entries.is_empty()).then(|| self.table().card(self.code));
+        let card = card.filter(|card| self.card.as_ref() != Some(card));
+        self.card = card.clone().or(self.card.take());
+        Batch { entries, card, finished, mail: self.audience.take_held() }
+    }
+
+    /// What the lobby is to show. Nobody is sent to a room whose players are all away.
+    pub(super) fn notice(&self) -> Option<Notice> {
+        let table = self.table();
+        let is_listed = table.is_public() && table.people().any(|player| self.audience.is_online(player));
+        is_listed.then(|| Notice { listing: table.listing(self.code), people: table.people().collect() })
     }
 
     /// Does what has fallen due. It comes before every other call, so no move beats a time limit.
     pub(super) fn pass_time(&mut self, now: Millis) {
-        if self.table().rules().deadline().is_some_and(|deadline| deadline <= now) {
+        while self.table().rules().deadline().is_some_and(|deadline| deadline <= now) {
             self.apply_unasked(&Event::DeadlineReached, now);
         }
     }
@@ -124,13 +165,9 @@ impl Room {
                 self.point(player, pos);
                 Ok(())
             }
-            Request::Chat(text) => {
-                self.chat(player, text);
-                Ok(())
-            }
+            Request::Chat(text) => self.say(player, text, now),
             Request::Claim => self.claim(player, now),
-            Request::Remove(other) => self.remove(player, other, now),
-            Request::AddBot(strength) => self.add_bot(player, strength, now),
+            Request::Host(request) => self.host(player, request, now),
             Request::Leave => self.put_out(player, Mail::Reply(Ok(None)), now),
         };
         self.answer(player, outcome, now);
@@ -155,7 +192,7 @@ impl Room {
                     supply: Some(Supply::Reply(None)),
                 };
                 let reply = self.record.apply(&event, now).map(|_| message.as_deref().map(frame));
-                self.publish(Cause::Nobody, now);
+                self.publish(None, now);
                 self.audience.tell(ticket.player, Mail::Reply(reply));
                 None
             }
@@ -176,31 +213,20 @@ impl Room {
         None
     }
 
-    fn point(&mut self, player: PlayerId, pos: Pos) {
-        if self.table().seat_of(player).is_some() && self.table().rules().shares_cursor(player, pos) {
-            self.cursors.insert(player, pos);
-            self.audience.broadcast(&cursor(player, pos), |other| other != player);
-        }
-    }
-
-    fn chat(&mut self, from: PlayerId, text: String) {
-        self.audience.broadcast(&frame(&ServerMessage::Chat { from, text }), |_| true);
-    }
-
     fn apply_unasked(&mut self, event: &Event, now: Millis) {
         if self.record.apply(event, now).is_ok() {
-            self.publish(Cause::Nobody, now);
+            self.publish(None, now);
         }
     }
 
     fn answer(&mut self, player: PlayerId, outcome: Result<(), Refusal>, now: Millis) {
         match outcome {
-            Ok(()) => self.publish(Cause::Request(player), now),
+            Ok(()) => self.publish(Some(player), now),
             Err(refusal) => self.audience.tell(player, Mail::Reply(Err(refusal))),
         }
     }
 
-    fn publish(&mut self, cause: Cause, now: Millis) {
+    fn publish(&mut self, asker: Option<PlayerId>, now: Millis) {
         let table = self.record.table();
         self.cursors.retain(|&player, pos| {
             self.audience.is_online(player) && table.rules().shares_cursor(player, *pos)
@@ -210,6 +236,7 @@ impl Room {
             role: Role::Watcher,
             online: true,
             ready: false,
+            seat: None,
             bot: None,
         };
         let mut members: BTreeMap<_, _> =
@@ -218,14 +245,23 @@ impl Room {
             let (seat, online) = (table.rules().seat(*player), self.audience.is_online(*player));
             members.insert(
                 *player,
-                Member { name: name.clone(), role: seat.role, online, ready: seat.ready, bot: *bot },
+                Member {
+                    name: name.clone(),
+                    role: seat.role,
+                    online,
+                    ready: seat.ready,
+                    seat: Some(seat.number),
+                    bot: *bot,
+                },
             );
         }
-        let state = RoomState { members, host: table.host(), claim: self.open_claim() };
-        self.audience.publish(self.code, table, state, cause, now);
+        let (free_seat, public) = (table.rules().has_free_seat(), table.is_public());
+        let state = RoomState { members, host: table.host(), claim: self.open_claim(), free_seat, public };
+        self.audience.publish(self.code, table, state, asker, now);
+        self.release_asides();
     }
 }
 
-fn cursor(player: PlayerId, Pos { x, y }: Pos) -> Frame {
-    frame(&ServerMessage::Cursor { player, x, y })
+fn not_allowed(why: impl Into<String>) -> Refusal {
+    ErrorCode::NotAllowed.because(why)
 }

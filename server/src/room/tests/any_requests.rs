@@ -4,10 +4,11 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
-use sapper_protocol::{Action, Mark, PlayerId, Pos};
+use sapper_protocol::minesweeper::Mode;
+use sapper_protocol::{Action, ClientMessage, Mark, PlayerId, Pos};
 use serde_json::{Value, json};
 
-use super::stage;
+use super::{configure, stage};
 use crate::room::record::Record;
 use crate::room::script::play_script;
 use crate::room::stage::{ANN, BOB, EVE};
@@ -22,12 +23,16 @@ enum Step {
 }
 
 fn settings() -> impl Strategy<Value = Value> {
-    (select(vec!["solo", "duel", "duel"]), any::<[bool; 4]>()).prop_map(
-        |(mode, [cascade, fair, flags, timed])| {
-            json!({"mode": mode, "width": 4, "height": 3, "mines": 2, "cascade": cascade, "fair": fair,
-               "hints": true, "win_by_flags": flags, "time_limit_ms": timed.then_some(30_000)})
-        },
-    )
+    (select(Mode::ALL.to_vec()), any::<[bool; 5]>()).prop_map(|(mode, [cascade, fair, flags, timed, lenient])| {
+        let lives = (lenient && matches!(mode, Mode::Solo | Mode::Coop)).then_some(2);
+        let freeze_ms = (lenient && matches!(mode, Mode::Race | Mode::Crossfire)).then_some(2000);
+        match mode {
+            Mode::Daily => json!({"mode": mode}),
+            _ => json!({"mode": mode, "width": 4, "height": 3, "mines": 2, "cascade": cascade, "fair": fair, "hints": true,
+                        "win_by_flags": flags, "lives": lives, "freeze_ms": freeze_ms,
+                        "time_limit_ms": (timed && mode != Mode::Flags).then_some(30_000)}),
+        }
+    })
 }
 
 fn pos() -> impl Strategy<Value = Pos> {
@@ -41,7 +46,9 @@ fn action() -> impl Strategy<Value = Action> {
     prop_oneof![
         8 => select(vec![Fill, Seal, Ready, Again]),
         2 => select(vec![Clear, Undo, Resign, Repair, Hint, Odds]),
-        3 => pos().prop_map(|Pos { x, y }| Action::Open { x, y }),
+        1 => any::<bool>().prop_map(|paused| Action::Pause { paused }),
+        6 => pos().prop_map(|Pos { x, y }| Action::Open { x, y }),
+        1 => pos().prop_map(|Pos { x, y }| Action::Bomb { x, y }),
         1 => pos().prop_map(|Pos { x, y }| Action::Chord { x, y }),
         1 => pos().prop_map(|Pos { x, y }| Action::Start { x, y }),
         1 => (pos(), marks).prop_map(|(Pos { x, y }, mark)| Action::Mark { x, y, mark }),
@@ -59,7 +66,10 @@ fn step() -> impl Strategy<Value = Step> {
         80 => action().prop_map(|action| Step::Ask(Request::Act(action))),
         2 => pos().prop_map(|pos| Step::Ask(Request::Cursor(pos))),
         2 => select(vec![Request::Claim, Request::Claim, Request::Leave]).prop_map(Step::Ask),
-        1 => player().prop_map(|other| Step::Ask(Request::Remove(other))),
+        1 => player().prop_map(|player| Step::Ask(Request::read(ClientMessage::Remove { player }).unwrap())),
+        1 => settings().prop_map(|settings| Step::Ask(configure(settings))),
+        2 => Just(Step::Ask(Request::Chat("hello".into()))),
+        6 => Just(Step::Wait(3000)),
         2 => select(vec![Intent::Play, Intent::Watch]).prop_map(Step::Enter),
         2 => Just(Step::Disconnect),
         2 => (0..70_000u64).prop_map(Step::Wait),
@@ -67,7 +77,7 @@ fn step() -> impl Strategy<Value = Step> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 128, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
     fn a_room_stays_whole(settings in settings(), steps in prop::collection::vec((player(), step()), 0..400)) {

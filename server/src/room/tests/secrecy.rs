@@ -1,20 +1,29 @@
-//! Until a round is over, two layouts that agree on the opened cells are told apart by no message
-//! that a sweeper or a watcher gets.
+//! In every mode, until a round is over, two layouts that agree on the opened cells are told apart
+//! by no message that anyone but their layer gets.
 
 use proptest::prelude::*;
 use proptest::sample::subsequence;
 use proptest::test_runner::RngSeed;
 use sapper_games::minesweeper::Layout;
-use sapper_protocol::minesweeper::{FIELD, cell};
+use sapper_protocol::minesweeper::{FIELD, Mode, cell};
 use sapper_protocol::{Action, Details, Mark, Phase, PlayerId, Pos, Size};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::stage;
+use super::{configure, stage};
 use crate::room::stage::{ANN, BOB, EVE, Stage};
 use crate::room::{Intent, Request};
 
-const SIZE: Size = Size::new(7, 6);
-const MINES: usize = 9;
+/// That of the daily board, which takes no other.
+const SIZE: Size = Size::new(16, 16);
+const MINES: usize = 40;
+
+#[derive(Clone, Copy, Debug)]
+struct Variant {
+    mode: Mode,
+    cascade: bool,
+    /// A mine ends nothing, where the mode allows that.
+    is_lenient: bool,
+}
 
 fn layout(mines: impl IntoIterator<Item = usize>) -> Layout {
     let mut layout = Layout::empty(SIZE);
@@ -26,89 +35,145 @@ fn act(stage: &mut Stage, player: PlayerId, action: Action) {
     stage.request(player, Request::Act(action)).unwrap();
 }
 
-/// A round in play over `layout`, and its sweeper. A layer who `dithers` takes another way there.
-fn begin(is_duel: bool, cascade: bool, layout: &Layout, dithers: bool) -> (Stage, PlayerId) {
-    if !is_duel {
-        let mut stage = stage(json!({"layout": layout.rows(), "cascade": cascade}));
-        stage.enter(EVE, Intent::Watch);
-        return (stage, ANN);
-    }
-    let (width, height) = (SIZE.width, SIZE.height);
-    let settings = json!({"mode": "duel", "width": width, "height": height, "mines": MINES, "cascade": cascade, "fair": false, "hints": true});
-    let mut stage = stage(settings);
-    stage.enter(BOB, Intent::Play);
-    stage.enter(EVE, Intent::Watch);
-    if dithers {
-        for edit in [Action::Start { x: 1, y: 1 }, Action::Fill, Action::Undo, Action::Clear] {
-            act(&mut stage, ANN, edit);
+fn settings(Variant { mode, cascade, is_lenient }: Variant, layout: &Layout) -> Value {
+    let is_shared = matches!(mode, Mode::Solo | Mode::Coop);
+    let freezes = is_lenient && matches!(mode, Mode::Race | Mode::Crossfire);
+    match mode {
+        Mode::Daily => json!({"mode": mode}),
+        _ => {
+            json!({"mode": mode, "width": SIZE.width, "height": SIZE.height, "mines": MINES, "cascade": cascade,
+                    "fair": false, "hints": true, "layout": is_shared.then(|| layout.rows()),
+                    "lives": (is_shared && is_lenient).then_some(5), "freeze_ms": freezes.then_some(1)})
         }
     }
-    for Pos { x, y } in layout.mine_cells().map(|cell| SIZE.pos(cell)) {
-        stage.request(ANN, Request::Cursor(Pos { x, y })).unwrap();
-        act(&mut stage, ANN, Action::Lay { x, y, mine: true });
+}
+
+/// A round in play over `layout`. Where it is laid, Ann lays it, and one who `dithers` takes
+/// another way there.
+fn begin(variant: Variant, layout: &Layout, dithers: bool) -> Stage {
+    let mut stage = stage(json!({}));
+    let track = json!({"track": {"layout": layout.rows(), "no_guess": true, "is_given": false}});
+    stage.rigged = Some(serde_json::from_value(track).unwrap());
+    stage.request(ANN, configure(settings(variant, layout))).unwrap();
+    stage.enter(BOB, Intent::Play);
+    stage.enter(EVE, Intent::Watch);
+    if variant.mode.is_laid() {
+        let detour = [Action::Start { x: 1, y: 1 }, Action::Fill, Action::Undo, Action::Clear];
+        detour.into_iter().filter(|_| dithers).for_each(|edit| act(&mut stage, ANN, edit));
+        for Pos { x, y } in layout.mine_cells().map(|cell| SIZE.pos(cell)) {
+            stage.request(ANN, Request::Cursor(Pos { x, y })).unwrap();
+            act(&mut stage, ANN, Action::Lay { x, y, mine: true });
+        }
+        act(&mut stage, ANN, Action::Seal);
     }
-    act(&mut stage, ANN, Action::Seal);
-    act(&mut stage, BOB, Action::Ready);
-    stage.request(ANN, Request::Cursor(SIZE.pos(layout.mine_cells().next().unwrap()))).unwrap();
-    (stage, BOB)
+    if variant.mode == Mode::Crossfire {
+        act(&mut stage, BOB, Action::Load { rows: self::layout(0..MINES).rows(), start: None });
+        act(&mut stage, BOB, Action::Seal);
+    }
+    for player in [ANN, BOB] {
+        // Not every mode waits for both.
+        let _ = stage.request(player, Request::Act(Action::Ready));
+    }
+    stage.wait(3000);
+    assert_eq!(stage.room.table().rules().phase(), Phase::Playing);
+    if variant.mode == Mode::Duel {
+        stage.request(ANN, Request::Cursor(SIZE.pos(layout.mine_cells().next().unwrap()))).unwrap();
+    }
+    stage
+}
+
+/// Refusals are part of the transcript.
+fn play(stage: &mut Stage, moves: &[(PlayerId, Action)]) {
+    for (player, action) in moves {
+        let _ = stage.request(*player, Request::Act(action.clone()));
+        stage.wait(1);
+    }
 }
 
 fn transcript(stage: &Stage, player: PlayerId) -> String {
-    let client = &stage.clients[&player];
-    let Details::Minesweeper(details) = &client.view().state.game.details else { unreachable!() };
-    client.heard.join("\n").replace(details.commitment.as_deref().unwrap_or("no commitment"), "")
+    let Details::Minesweeper(details) = &stage.clients[&player].view().state.game.details else {
+        unreachable!()
+    };
+    stage.clients[&player]
+        .heard
+        .join("\n")
+        .replace(details.commitment.as_deref().unwrap_or("no commitment"), "")
 }
 
-fn moves() -> impl Strategy<Value = Vec<Action>> {
-    let step = (0..SIZE.area(), 0..6).prop_map(|(cell, kind)| {
+fn layouts() -> impl Strategy<Value = Layout> {
+    subsequence((0..SIZE.area()).collect::<Vec<_>>(), MINES).prop_map(layout)
+}
+
+fn moves() -> impl Strategy<Value = Vec<(PlayerId, Action)>> {
+    let step = (any::<bool>(), 0..SIZE.area(), 0..9).prop_map(|(is_ann, cell, kind)| {
         let Pos { x, y } = SIZE.pos(cell);
-        match kind {
-            0 => Action::Open { x, y },
+        let action = match kind {
+            0 => Action::Bomb { x, y },
             1 => Action::Chord { x, y },
             2 => Action::Lay { x, y, mine: false },
             3 => Action::Hint,
             4 => Action::Odds,
-            _ => Action::Mark { x, y, mark: Mark::Flag },
-        }
+            5 => Action::Mark { x, y, mark: Mark::Flag },
+            _ => Action::Open { x, y },
+        };
+        (if is_ann { ANN } else { BOB }, action)
     });
-    prop::collection::vec(step, 1..12)
+    prop::collection::vec(step, 1..24)
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 128, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 16, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
-    fn hidden_mines_change_no_message(
-        mines in subsequence((0..SIZE.area()).collect::<Vec<_>>(), MINES),
-        mut moves in moves(),
-        is_duel: bool,
-        cascade: bool,
-    ) {
-        let first = layout(mines);
-        let play = |layout: &Layout, moves: &[Action], dithers| {
-            let (mut stage, sweeper) = begin(is_duel, cascade, layout, dithers);
-            for action in moves {
-                // Refusals are part of the transcript.
-                let _ = stage.request(sweeper, Request::Act(action.clone()));
+    fn hidden_mines_change_no_message(first in layouts(), all_moves in moves(), cascade: bool, is_lenient: bool) {
+        for mode in Mode::ALL {
+            let variant = Variant { mode, cascade, is_lenient };
+            let played = |layout: &Layout, moves: &[_], dithers| {
+                let mut stage = begin(variant, layout, dithers);
+                play(&mut stage, moves);
+                stage
+            };
+            // The daily board stays a secret even then.
+            let mut trial = begin(variant, &first, false);
+            let length = all_moves.chunks(1).take_while(|step| {
+                play(&mut trial, step);
+                mode == Mode::Daily || trial.room.table().rules().phase() != Phase::Over
+            });
+            let moves = &all_moves[..length.count()];
+            let one = played(&first, moves, false);
+
+            // The mines that are neither open nor touch an open cell move round by one place.
+            let fields = one.room.table().rules().exhibits();
+            let shows = |at: usize, kind: fn(u8) -> bool| fields.iter().any(|field| kind(field.shown[at]));
+            let is_open = |at| shows(at, |shown| cell::number(shown).is_some());
+            let is_unseen = |&at: &usize| !is_open(at) && !shows(at, cell::is_known_mine) && !SIZE.neighbours(at).any(is_open);
+            let unseen: Vec<_> = (0..SIZE.area()).filter(is_unseen).collect();
+            let moved = |mine| unseen.iter().position(|&at| at == mine).map_or(mine, |at| unseen[(at + 1) % unseen.len()]);
+            let second = layout(first.mine_cells().map(moved));
+            prop_assume!(first != second);
+
+            let other = played(&second, moves, true);
+            for viewer in [BOB, EVE].into_iter().chain((!mode.is_laid()).then_some(ANN)) {
+                prop_assert_eq!(transcript(&one, viewer), transcript(&other, viewer), "in {:?}", mode);
             }
-            (stage, sweeper)
-        };
-        while play(&first, &moves, false).0.room.table().rules().phase() == Phase::Over {
-            moves.pop();
         }
-        let (one, sweeper) = play(&first, &moves, false);
+    }
 
-        // The mines that touch no open cell move round by one place.
-        let field = &one.clients[&EVE].view().boards[FIELD];
-        let is_open = |cell| cell::number(field[cell]).is_some();
-        let unseen: Vec<_> = (0..SIZE.area()).filter(|&cell| !is_open(cell) && !SIZE.neighbours(cell).any(is_open)).collect();
-        let moved = |mine| unseen.iter().position(|&cell| cell == mine).map_or(mine, |at| unseen[(at + 1) % unseen.len()]);
-        let second = layout(first.mine_cells().map(moved));
-        prop_assume!(first != second);
-
-        let (other, _) = play(&second, &moves, true);
-        for viewer in [sweeper, EVE] {
-            prop_assert_eq!(transcript(&one, viewer), transcript(&other, viewer));
+    #[test]
+    fn of_a_racer_others_learn_only_the_progress(layout in layouts(), moves in moves(), is_lenient: bool) {
+        let mut stage = begin(Variant { mode: Mode::Race, cascade: true, is_lenient }, &layout, false);
+        let heard_before = [BOB, EVE].map(|viewer| stage.clients[&viewer].heard.len());
+        for (_, action) in moves {
+            action.cell().into_iter().for_each(|pos| stage.request(ANN, Request::Cursor(pos)).unwrap());
+            play(&mut stage, &[(ANN, action)]);
+        }
+        for (viewer, before) in [BOB, EVE].into_iter().zip(heard_before) {
+            prop_assert!(stage.clients[&viewer].view().boards[FIELD].cells().iter().all(|&shown| shown == cell::HIDDEN));
+            for message in &stage.clients[&viewer].heard[before..] {
+                let message: Value = serde_json::from_str(message).unwrap();
+                let progress = json!({"progress": message["state"]["progress"]});
+                prop_assert_eq!(&message, &json!({"type": "diff", "seq": message["seq"], "state": progress}));
+            }
         }
     }
 }

@@ -1,5 +1,8 @@
 //! The embedded store: one SQLite file in a data folder.
 
+mod archive;
+mod columns;
+mod filing;
 mod open;
 mod queries;
 mod writer;
@@ -8,14 +11,16 @@ use std::path::Path;
 
 use async_trait::async_trait;
 pub use open::OpenError;
-use sapper_protocol::{Millis, RoomCode};
+use sapper_protocol::{Listing, Millis, PlayerId, RoomCode};
 use writer::Writer;
 
-use super::{Entry, Store, StoreError};
+use super::{Archive, Card, Change, Entry, Store, StoreError};
 
 /// A [`Store`] that needs no set-up. Writes that come in during one commit share the next.
 pub struct Sqlite {
     writer: Writer,
+    /// Where finished rounds go, if not into the same file.
+    shared_archive: Option<Writer>,
     clock_ms: Millis,
 }
 
@@ -24,7 +29,19 @@ impl Sqlite {
     /// A database that is refused is left as it was.
     pub fn open(folder: &Path) -> Result<Self, OpenError> {
         let (database, clock_ms) = open::open(folder)?;
-        Ok(Self { writer: Writer::start(database), clock_ms })
+        Ok(Self { writer: Writer::start(database), shared_archive: None, clock_ms })
+    }
+
+    /// Like [`Sqlite::open`], but keeps finished rounds in the database in `archive`, which the
+    /// servers of several processes may share. A round is written there just before its last move.
+    pub fn open_with_archive(folder: &Path, archive: &Path) -> Result<Self, OpenError> {
+        let (archive, store) = (open::open_shared(archive)?, Self::open(folder)?);
+        Ok(Self { shared_archive: Some(Writer::start(archive)), ..store })
+    }
+
+    /// Opens such a shared archive by itself, to look things up in it. It is no place for rooms.
+    pub fn open_archive(archive: &Path) -> Result<Self, OpenError> {
+        Ok(Self { writer: Writer::start(open::open_shared(archive)?), shared_archive: None, clock_ms: 0 })
     }
 
     /// Copies the database in `folder` to the new file `to`, also while a server is using it.
@@ -39,17 +56,40 @@ impl Store for Sqlite {
         self.clock_ms
     }
 
-    async fn create(&self, room: RoomCode, checkpoint: Entry, now: Millis) -> Result<bool, StoreError> {
-        self.writer.write(now, move |db| queries::create(db, room, &checkpoint, now)).await
+    async fn create(
+        &self,
+        room: RoomCode,
+        checkpoint: Entry,
+        card: Card,
+        now: Millis,
+    ) -> Result<bool, StoreError> {
+        self.writer.write(now, move |db| queries::create(db, room, &checkpoint, &card, now)).await
     }
 
-    async fn append(&self, room: RoomCode, entries: Vec<Entry>, now: Millis) -> Result<(), StoreError> {
-        let found = self.writer.write(now, move |db| queries::append(db, room, &entries, now)).await?;
+    async fn append(&self, room: RoomCode, mut change: Change, now: Millis) -> Result<(), StoreError> {
+        if let Some(archive) = &self.shared_archive {
+            for round in std::mem::take(&mut change.rounds) {
+                archive.write(0, move |db| filing::file(db, room, &round)).await?;
+            }
+        }
+        let found = self.writer.write(now, move |db| queries::append(db, room, &change, now)).await?;
         found.then_some(()).ok_or(StoreError::NoSuchRoom)
     }
 
     async fn load(&self, room: RoomCode) -> Result<Vec<Entry>, StoreError> {
         self.writer.read(move |db| queries::load(db, room)).await?.ok_or(StoreError::NoSuchRoom)
+    }
+
+    async fn rooms_of(&self, player: PlayerId) -> Result<Vec<(Listing, bool)>, StoreError> {
+        self.writer.read(move |db| queries::rooms_of(db, player)).await
+    }
+
+    async fn guards_replays(&self, room: RoomCode) -> Result<bool, StoreError> {
+        self.writer.read(move |db| queries::guards_replays(db, room)).await
+    }
+
+    fn archive(&self) -> &dyn Archive {
+        self.shared_archive.as_ref().unwrap_or(&self.writer)
     }
 
     async fn mark_time(&self, now: Millis) -> Result<(), StoreError> {
@@ -67,7 +107,9 @@ impl Store for Sqlite {
     }
 
     async fn close(&self) {
-        self.writer.close().await;
+        for writer in self.shared_archive.iter().chain([&self.writer]) {
+            writer.close().await;
+        }
     }
 }
 

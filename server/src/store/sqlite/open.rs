@@ -16,10 +16,13 @@ const LOCK_FILE: &str = "sapper.lock";
 const APPLICATION_ID: u32 = u32::from_be_bytes(*b"SAPR");
 
 /// The steps from an empty file to today's schema. Their count is the schema's version.
-const SCHEMA: &[M] = &[M::up(include_str!("schema-1.sql"))];
+const SCHEMA: &[M] = &[M::up(include_str!("schema-1.sql")), M::up(include_str!("schema-2.sql"))];
 
 /// A larger file is not read through at start-up. Damage in it shows when a room is loaded.
 const CHECKED_WHOLE_BYTES: u64 = 32 << 20;
+
+/// More than there are statements, so that none is ever prepared twice.
+const CACHED_STATEMENTS: usize = 64;
 
 /// Why a data folder cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -42,7 +45,7 @@ pub enum OpenError {
 pub(super) struct Database {
     pub(super) connection: Connection,
     /// Dropped last, so that the folder is held until the connection has closed.
-    _lock: File,
+    _lock: Option<File>,
 }
 
 /// The database and its clock.
@@ -50,8 +53,21 @@ pub(super) fn open(folder: &Path) -> Result<(Database, Millis), OpenError> {
     open_with(folder, SCHEMA)
 }
 
+/// For a database that several processes use at once. They take turns only to make or upgrade it.
+pub(super) fn open_shared(folder: &Path) -> Result<Database, OpenError> {
+    let lock = lock_file(folder)?;
+    lock.lock().map_err(io_error(folder))?;
+    Ok(Database { connection: connect(folder, SCHEMA, 0)?, _lock: None })
+}
+
 fn open_with(folder: &Path, schema: &[M]) -> Result<(Database, Millis), OpenError> {
     let lock = hold(folder)?;
+    let connection = connect(folder, schema, CHECKED_WHOLE_BYTES)?;
+    let clock_ms = queries::clock(&connection).map_err(sql_error(&folder.join(DATABASE_FILE)))?;
+    Ok((Database { connection, _lock: Some(lock) }, clock_ms))
+}
+
+fn connect(folder: &Path, schema: &[M], checked_whole_bytes: u64) -> Result<Connection, OpenError> {
     let path = folder.join(DATABASE_FILE);
     let log = fs::metadata(folder.join(format!("{DATABASE_FILE}-wal")));
     let is_void = fs::metadata(&path).map_or(true, |file| file.len() == 0);
@@ -68,16 +84,16 @@ fn open_with(folder: &Path, schema: &[M]) -> Result<(Database, Millis), OpenErro
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, keep).map_err(sql_error(&path))
     };
     keep_log(&connection, log.is_ok())?;
-    check_content(&connection, &path, schema.len(), bytes <= CHECKED_WHOLE_BYTES)?;
+    check_content(&connection, &path, schema.len(), bytes <= checked_whole_bytes)?;
     keep_log(&connection, false)?;
 
     let pragmas = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
-                   PRAGMA journal_size_limit = 16777216; PRAGMA temp_store = MEMORY";
+                   PRAGMA journal_size_limit = 16777216; PRAGMA temp_store = MEMORY; PRAGMA foreign_keys = ON";
     connection.execute_batch(pragmas).map_err(sql_error(&path))?;
     let upgraded = Migrations::from_slice(schema).to_latest(&mut connection);
     upgraded.map_err(|error| OpenError::Database { path: path.clone(), cause: error.to_string() })?;
-    let clock_ms = queries::clock(&connection).map_err(sql_error(&path))?;
-    Ok((Database { connection, _lock: lock }, clock_ms))
+    connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
+    Ok(connection)
 }
 
 pub(super) fn back_up(folder: &Path, to: &Path) -> Result<(), OpenError> {
@@ -95,16 +111,21 @@ pub(super) fn back_up(folder: &Path, to: &Path) -> Result<(), OpenError> {
     copied.and_then(|_| copy.sync_all().map_err(io_error(to))).inspect_err(|_| drop(fs::remove_file(to)))
 }
 
-/// Makes the folder if need be, and keeps other servers out of it while the file is open.
+/// Keeps other servers out of the folder while the file is open.
 fn hold(folder: &Path) -> Result<File, OpenError> {
-    fs::create_dir_all(folder).map_err(io_error(folder))?;
-    let path = folder.join(LOCK_FILE);
-    let lock = private_file().create(true).truncate(false).open(&path).map_err(io_error(&path))?;
+    let lock = lock_file(folder)?;
     match lock.try_lock() {
         Ok(()) => Ok(lock),
         Err(TryLockError::WouldBlock) => Err(OpenError::InUse(folder.into())),
-        Err(TryLockError::Error(cause)) => Err(OpenError::Io { path, cause }),
+        Err(TryLockError::Error(cause)) => Err(io_error(folder)(cause)),
     }
+}
+
+/// Makes the folder if need be.
+fn lock_file(folder: &Path) -> Result<File, OpenError> {
+    fs::create_dir_all(folder).map_err(io_error(folder))?;
+    let path = folder.join(LOCK_FILE);
+    private_file().create(true).truncate(false).open(&path).map_err(io_error(&path))
 }
 
 /// The database holds unplayed layouts, so it is for its owner's eyes only.
@@ -201,8 +222,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let connection = open(folder.path()).unwrap().0.connection;
         connection.pragma_update(None, "max_page_count", 1).unwrap();
-        let entry = crate::store::Entry { format: 1, is_checkpoint: true, body: "x".repeat(100_000) };
-        let error = queries::create(&connection, "K7QM2XHD".parse().unwrap(), &entry, 0).unwrap_err();
+        let error =
+            connection.execute("INSERT INTO replays VALUES (1, ?)", ["x".repeat(100_000)]).unwrap_err();
         assert_eq!(crate::store::StoreError::from(error).to_string(), "the server's disk is full");
     }
 }

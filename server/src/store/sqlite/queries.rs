@@ -1,14 +1,19 @@
-//! The SQL behind each operation of the store.
+//! The SQL behind each operation on rooms.
 
 use rusqlite::{Connection, OptionalExtension, Result};
-use sapper_protocol::{Millis, RoomCode};
+use sapper_protocol::{Listing, Millis, PlayerId, RoomCode};
 
-use crate::store::Entry;
+use super::columns::decoded;
+use super::filing;
+use crate::json;
+use crate::store::{Card, Change, Entry};
 
 const HOUR_MS: Millis = 60 * 60 * 1000;
 
 /// Bounds how long one round of expiry keeps moves waiting.
 const EXPIRED_AT_ONCE: i64 = 200;
+
+const ROOMS_LISTED: i64 = 20;
 
 struct RoomRow {
     id: i64,
@@ -26,18 +31,25 @@ pub(super) fn advance_clock(db: &Connection, now: Millis) -> Result<()> {
 }
 
 /// `false` if the code is taken.
-pub(super) fn create(db: &Connection, code: RoomCode, checkpoint: &Entry, now: Millis) -> Result<bool> {
+pub(super) fn create(
+    db: &Connection,
+    code: RoomCode,
+    checkpoint: &Entry,
+    card: &Card,
+    now: Millis,
+) -> Result<bool> {
     if find(db, code)?.is_some() {
         return Ok(false);
     }
     let head = insert(db, None, checkpoint)?;
     let sql = "INSERT INTO rooms (code, head, active_hour) VALUES (?, ?, ?)";
-    db.prepare_cached(sql)?.execute((code.to_string(), head, hour(now)))?;
-    Ok(true)
+    let id = db.prepare_cached(sql)?.insert((code.to_string(), head, hour(now)))?;
+    write_card(db, id, card, now).map(|()| true)
 }
 
 /// `false` if there is no such room. A checkpoint deletes the entries that it makes needless.
-pub(super) fn append(db: &Connection, code: RoomCode, entries: &[Entry], now: Millis) -> Result<bool> {
+pub(super) fn append(db: &Connection, code: RoomCode, change: &Change, now: Millis) -> Result<bool> {
+    let Change { entries, card, rounds } = change;
     let Some(room) = find(db, code)? else { return Ok(false) };
     let checkpoint = entries.iter().rposition(|entry| entry.is_checkpoint);
     if checkpoint.is_some() {
@@ -51,7 +63,21 @@ pub(super) fn append(db: &Connection, code: RoomCode, entries: &[Entry], now: Mi
     if room.active_hour != hour(now) {
         db.prepare_cached("UPDATE rooms SET active_hour = ? WHERE id = ?")?.execute([hour(now), room.id])?;
     }
+    card.iter().try_for_each(|card| write_card(db, room.id, card, now))?;
+    rounds.iter().try_for_each(|round| filing::file(db, code, round))?;
     Ok(true)
+}
+
+pub(super) fn rooms_of(db: &Connection, player: PlayerId) -> Result<Vec<(Listing, bool)>> {
+    let sql = "
+        SELECT listing, is_awaited FROM seats JOIN rooms ON rooms.id = room
+        WHERE player = ? ORDER BY is_awaited DESC, changed_ms DESC LIMIT ?";
+    let read = |row: &rusqlite::Row| Ok((decoded(row, 0)?, row.get(1)?));
+    db.prepare_cached(sql)?.query_map((player.to_string(), ROOMS_LISTED), read)?.collect()
+}
+
+pub(super) fn guards_replays(db: &Connection, code: RoomCode) -> Result<bool> {
+    db.prepare_cached("SELECT 1 FROM rooms WHERE code = ? AND guards_replays")?.exists([code.to_string()])
 }
 
 pub(super) fn load(db: &Connection, code: RoomCode) -> Result<Option<Vec<Entry>>> {
@@ -95,6 +121,17 @@ fn find(db: &Connection, code: RoomCode) -> Result<Option<RoomRow>> {
         |row: &rusqlite::Row| Ok(RoomRow { id: row.get(0)?, head: row.get(1)?, active_hour: row.get(2)? });
     let sql = "SELECT id, head, active_hour FROM rooms WHERE code = ?";
     db.prepare_cached(sql)?.query_row([code.to_string()], read).optional()
+}
+
+fn write_card(db: &Connection, room: i64, card: &Card, now: Millis) -> Result<()> {
+    let sql = "UPDATE rooms SET listing = ?, guards_replays = ? WHERE id = ?";
+    db.prepare_cached(sql)?.execute((json(&card.listing), card.guards_replays, room))?;
+    db.prepare_cached("DELETE FROM seats WHERE room = ?")?.execute([room])?;
+    let mut insert = db.prepare_cached("INSERT INTO seats VALUES (?, ?, ?, ?)")?;
+    let mut people = card.people.iter();
+    people.try_for_each(|(player, is_awaited)| {
+        insert.execute((room, player.to_string(), is_awaited, now.cast_signed())).map(drop)
+    })
 }
 
 fn insert(db: &Connection, previous: Option<i64>, entry: &Entry) -> Result<i64> {

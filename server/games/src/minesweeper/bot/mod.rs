@@ -3,17 +3,22 @@
 mod coin_flips;
 mod endgame;
 mod guess;
+mod hunt;
 mod selfplay;
 
+use hunt::{Bomb, hunt};
 use rand::seq::IteratorRandom;
 use rand::{Rng, RngExt};
-use sapper_protocol::minesweeper::{FIELD, Reasoning, State};
-use sapper_protocol::{Action, Board, Millis, Phase, Pos, Role, Snapshot, Strength};
+use sapper_protocol::minesweeper::{FIELD, Mode, Reasoning, State};
+use sapper_protocol::{Action, Board, Millis, Phase, PlayerId, Pos, Role, Snapshot, Strength};
 pub use selfplay::self_play;
 
 use super::generate::devious;
 use super::solver::{Position, Puzzle, Status};
-use crate::{Budget, Decision};
+use crate::{Bot, Budget, Decision};
+
+/// In flags a bot throws its bomb at the latest when the opponent needs this few mines more.
+const LAST_CHANCE_MINES: u32 = 4;
 
 /// How a strength plays.
 struct Style {
@@ -37,16 +42,14 @@ impl Style {
     }
 }
 
-/// `is_ready` is the bot's own flag among the members.
 pub(crate) fn decide(
+    bot: Bot,
     view: &Snapshot,
     state: &State,
-    is_ready: bool,
-    strength: Strength,
     rng: &mut dyn Rng,
     budget: &mut Budget,
 ) -> Option<Decision> {
-    let (style, field) = (Style::of(strength), view.boards.get(FIELD)?);
+    let (style, field) = (Style::of(bot.strength), view.boards.get(FIELD)?);
     let after = |pause_ms, action| Some(Decision::Move { pause_ms, cursor: None, action });
     match (view.state.game.phase, view.state.game.role) {
         (Phase::Laying, Role::Layer) if state.start.is_some() && state.verdict.is_none() => None,
@@ -66,17 +69,37 @@ pub(crate) fn decide(
                 Action::Load { rows: setup.layout.rows(), start: Some(field.size().pos(setup.start)) },
             )
         }
-        (Phase::Waiting, Role::Sweeper) => after(1000, Action::Ready),
-        (Phase::Playing, Role::Sweeper) => sweep(field, state.mines, &style, rng, budget),
-        (Phase::Over, _) if !is_ready => after(1000, Action::Again),
+        (Phase::Playing, Role::Player) if view.state.game.turn == Some(bot.player) => {
+            let action = hunt(field, state.mines, bomb(bot.player, view, state)?, &style, rng, budget)?;
+            Some(Decision::Move { pause_ms: style.pace_ms.max(800), cursor: action.cell(), action })
+        }
+        (Phase::Playing, Role::Sweeper) if state.mode == Mode::Coop => {
+            // The board is the people's: a bot neither begins it, nor risks it, nor goes on alone.
+            let mut members = view.state.room.members.values();
+            let has_company = members.any(|it| it.online && it.bot.is_none() && it.role != Role::Watcher);
+            (has_company && view.state.game.clock.is_some())
+                .then(|| sweep(field, state.mines, &style, false, rng, budget))?
+        }
+        (Phase::Playing, Role::Sweeper) if !state.out => sweep(field, state.mines, &style, true, rng, budget),
         _ => None,
     }
+}
+
+fn bomb(player: PlayerId, view: &Snapshot, state: &State) -> Option<Bomb> {
+    let scores = view.state.game.scores.as_ref()?;
+    let (ours, best) = (*scores.get(&player)?, *scores.values().max()?);
+    Some(match state.bombs.contains(&player) && ours < best {
+        false => Bomb::Unusable,
+        true if best + LAST_CHANCE_MINES > state.mines as u32 / 2 => Bomb::LastChance,
+        true => Bomb::Usable,
+    })
 }
 
 fn sweep(
     field: &Board,
     mines: usize,
     style: &Style,
+    may_guess: bool,
     rng: &mut dyn Rng,
     budget: &mut Budget,
 ) -> Option<Decision> {
@@ -88,6 +111,7 @@ fn sweep(
         }
         match position.deduce(style.sees, budget) {
             Ok(Some(reasoning)) => hardest = hardest.max(reasoning),
+            _ if !may_guess => return None,
             Ok(None) if style.sees == Reasoning::Count => {
                 break (
                     guess::best(&position, budget).or_else(|| rough_guess(&position, rng))?,
@@ -108,14 +132,16 @@ fn sweep(
     Some(Decision::Move { pause_ms, cursor: Some(at), action: Action::Open { x, y } })
 }
 
-/// Judges a cell by the most alarming number beside it, as people do.
 fn rough_guess(position: &Position, rng: &mut dyn Rng) -> Option<usize> {
-    let elsewhere = 1000 * position.mines_left().ok()? / position.unknown().max(1);
-    let risk = |spot| {
-        let clues =
-            position.around(spot).map(|other| position[other]).into_iter().filter(|place| place.is_clue());
-        clues.map(|clue| 1000 * clue.need as usize / clue.room as usize).max().unwrap_or(elsewhere)
-    };
+    let risk = |spot| rough_risk(position, spot);
     let least = position.spots(Status::Unknown).map(risk).min()?;
     position.spots(Status::Unknown).filter(|&spot| risk(spot) == least).choose(rng)
+}
+
+/// In thousandths. It judges a cell by the most alarming number beside it, as people do.
+fn rough_risk(position: &Position, spot: usize) -> usize {
+    let elsewhere = || 1000 * position.mines_left().unwrap_or(0) / position.unknown().max(1);
+    let clues =
+        position.around(spot).map(|other| position[other]).into_iter().filter(|place| place.is_clue());
+    clues.map(|clue| 1000 * clue.need as usize / clue.room as usize).max().unwrap_or_else(elsewhere)
 }

@@ -5,6 +5,7 @@ mod devious;
 mod fill;
 mod mend;
 mod repair;
+mod track;
 
 pub use deal::{Deal, DealError};
 pub use devious::devious;
@@ -15,6 +16,8 @@ use rand::seq::SliceRandom;
 pub(crate) use repair::repair;
 use sapper_protocol::Size;
 use sapper_protocol::minesweeper::Reasoning;
+pub use track::Track;
+pub(crate) use track::TrackOrder;
 
 use super::Layout;
 use super::solver::Walk;

@@ -61,6 +61,7 @@ fn permille(risk: f64) -> u16 {
 fn prove(puzzle: &Puzzle, cell: usize, limit: Reasoning, budget: &mut Budget) -> (Reasoning, Vec<usize>) {
     let size = puzzle.field.size();
     let mut blind = Position::blank(size, puzzle.mines);
+    puzzle.known_mines().for_each(|mine| blind.conclude(blind.spot(mine), true));
     puzzle.numbers().for_each(|(open, _)| blind.conclude(blind.spot(open), false));
     let mut clues: Vec<usize> =
         puzzle.numbers().map(|(open, _)| open).filter(|&open| blind[blind.spot(open)].room > 0).collect();

@@ -4,6 +4,7 @@
 //! independent regions of the `frontier`. Each becomes a `Diagram` whose paths are the ways to lay
 //! its mines, and weighing those against the mines that are left gives the exact odds.
 
+mod critique;
 mod diagram;
 mod frontier;
 mod hint;
@@ -13,6 +14,7 @@ mod pairs;
 mod position;
 mod weight;
 
+pub(crate) use critique::annotate;
 pub use hint::{hint, review};
 pub use judge::judge;
 pub(super) use judge::{Walk, difficulty};
@@ -32,18 +34,20 @@ pub struct Puzzle {
 }
 
 impl Puzzle {
-    /// Takes the numbers of `field`; every other cell counts as hidden.
+    /// Takes the numbers of `field` and the mines that have been opened; every other cell counts as hidden.
     pub fn new(field: &Board, mines: usize) -> Self {
         let mut field = field.clone();
         for at in 0..field.size().area() {
-            if cell::number(field[at]).is_none() {
+            if cell::is_known_mine(field[at]) {
+                field[at] = cell::EXPLODED;
+            } else if cell::number(field[at]).is_none() {
                 field[at] = cell::HIDDEN;
             }
         }
         Self { field, mines }
     }
 
-    /// Numbers and `#`.
+    /// Numbers, `#`, and `X` for a known mine.
     pub fn field(&self) -> &Board {
         &self.field
     }
@@ -51,6 +55,10 @@ impl Puzzle {
     /// How many mines the whole board has.
     pub fn mines(&self) -> usize {
         self.mines
+    }
+
+    fn known_mines(&self) -> impl Iterator<Item = usize> {
+        (0..self.field.size().area()).filter(|&at| self.field[at] == cell::EXPLODED)
     }
 
     fn numbers(&self) -> impl Iterator<Item = (usize, u8)> {

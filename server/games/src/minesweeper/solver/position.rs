@@ -96,6 +96,7 @@ impl Position {
 
     pub(in crate::minesweeper) fn of(puzzle: &Puzzle) -> Self {
         let mut position = Self::blank(puzzle.field.size(), puzzle.mines);
+        puzzle.known_mines().for_each(|cell| position.conclude(position.spot(cell), true));
         puzzle.numbers().for_each(|(cell, number)| position.open(position.spot(cell), number));
         position
     }

@@ -1,0 +1,170 @@
+//! The command line.
+
+mod game;
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+use game::one_of;
+pub(crate) use game::{DealArgs, GameArgs};
+use sapper_protocol::minesweeper::Mode;
+use sapper_server::PublicUrl;
+
+use crate::address::ServerUrl;
+use crate::client::Client;
+use crate::error::Error;
+use crate::menu::Page;
+use crate::settings::ThemeName;
+use crate::tools::Tool;
+
+const EXAMPLES: &str = "\
+Examples:
+  sapper                         choose from a menu, or resume a game
+  sapper learn                   learn the rules in a minute
+  sapper host                    lay mines for a friend, and get a link to send
+  sapper join LINK               sweep the board that a friend laid
+  sapper host race --freeze 5    race up to 15 friends
+  sapper play flags --bot hard   play against a bot
+  sapper play --level expert     play alone
+  sapper records                 see your best times, and the keys of your replays";
+
+/// Multiplayer Minesweeper: lay mines for a friend to find
+#[derive(Debug, clap::Parser)]
+#[command(name = "sapper", version, after_help = EXAMPLES)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    pub(crate) task: Option<Task>,
+    #[command(flatten)]
+    pub(crate) options: Options,
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Options {
+    /// What others see you as [default: your login name]
+    #[arg(long, global = true, env = "SAPPER_NAME")]
+    pub(crate) name: Option<String>,
+    /// For https, trust the authority in this PEM file instead of the system's
+    #[arg(long, global = true, env = "SAPPER_CA", value_name = "FILE")]
+    pub(crate) ca: Option<PathBuf>,
+    /// Print lines and read typed commands instead of taking the whole screen
+    #[arg(long, global = true)]
+    pub(crate) plain: bool,
+    /// The colours of the board [default: dark]
+    #[arg(long, global = true, ignore_case = true)]
+    pub(crate) theme: Option<ThemeName>,
+    /// Draw with ASCII characters only
+    #[arg(long, global = true)]
+    pub(crate) ascii: bool,
+    /// Hide the clock during play
+    #[arg(long, global = true)]
+    pub(crate) no_timer: bool,
+    /// Never ring the terminal's bell
+    #[arg(long, global = true)]
+    pub(crate) no_bell: bool,
+}
+
+#[derive(Debug, clap::Subcommand)]
+pub(crate) enum Task {
+    #[command(flatten)]
+    Game(Command),
+    #[command(flatten)]
+    List(List),
+    /// Watch a finished round again
+    Replay {
+        /// A replay file, or a key from `sapper records`
+        source: PathBuf,
+        /// The server that the key belongs to [default: this machine]
+        #[arg(long, value_name = "URL")]
+        server: Option<ServerUrl>,
+    },
+    #[command(flatten)]
+    Tool(Tool),
+}
+
+#[derive(Debug, clap::Subcommand)]
+pub(crate) enum List {
+    /// List a server's public rooms
+    Rooms(UsualServer),
+    /// List the games that you can go back to, and what has happened in them
+    Games,
+    /// Show your results, the daily ranking and the fastest players
+    Records {
+        /// The server whose records to show [default: this machine]
+        #[arg(long, value_name = "URL")]
+        server: Option<ServerUrl>,
+    },
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct UsualServer {
+    /// The server's address [default: the one in the settings, else the last that you played on]
+    #[arg(long, value_name = "URL")]
+    pub(crate) server: Option<ServerUrl>,
+}
+
+impl List {
+    pub(crate) fn page(self, client: &Client) -> Result<Page, Error> {
+        Ok(match self {
+            Self::Rooms(UsualServer { server }) => Page::Rooms(client.server_or_usual(server)?),
+            Self::Games => Page::MyGames,
+            Self::Records { server } => Page::Records(server),
+        })
+    }
+}
+
+#[derive(Debug, clap::Subcommand)]
+pub(crate) enum Command {
+    /// Play on this machine, without opening a port
+    Play(GameArgs),
+    /// Run a server and a room, and show the link to send to a friend
+    Host {
+        /// The address and port to listen on [default: 0.0.0.0, the first free port from 7878]
+        #[arg(long, value_name = "ADDR")]
+        listen: Option<SocketAddr>,
+        /// The address to put in the link, where friends come through a tunnel or a router
+        #[arg(long, value_name = "URL")]
+        public_url: Option<PublicUrl>,
+        #[command(flatten)]
+        game: GameArgs,
+    },
+    /// Make a room on a running server, and show the link to send to a friend
+    New {
+        #[command(flatten)]
+        server: UsualServer,
+        #[command(flatten)]
+        game: GameArgs,
+    },
+    /// Take a free seat in a server's public room, or open one and wait
+    Quick {
+        /// The mode to look for [default: any]
+        #[arg(value_parser = one_of::<Mode>(&["duel", "coop", "race", "flags", "crossfire"]), ignore_case = true)]
+        mode: Option<Mode>,
+        #[command(flatten)]
+        server: UsualServer,
+    },
+    /// Join a room
+    Join {
+        /// The invite link, or a room code together with --server
+        #[arg(required = true)]
+        link: Vec<String>,
+        /// The server that a bare room code belongs to
+        #[arg(long, value_name = "URL")]
+        server: Option<ServerUrl>,
+        /// Take no seat
+        #[arg(long)]
+        watch: bool,
+    },
+    /// Go back to a game that you quit
+    Resume {
+        /// The room's code [default: the latest game]
+        code: Option<sapper_protocol::RoomCode>,
+    },
+    /// Learn numbers, flags and chords on a small board
+    Learn,
+}
+
+/// What is wrong, without the usage text around it.
+pub(crate) fn cause(error: &clap::Error) -> String {
+    let text = error.to_string();
+    text.split("\n\n").next().unwrap_or_default().split_whitespace().skip(1).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,159 @@
+//! The lines of text above and below the board.
+
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+use sapper_protocol::minesweeper::{Mode, cell};
+use sapper_protocol::{Millis, Phase, PlayerId, Role};
+
+use crate::command::Touch;
+use crate::seen::Seen;
+use crate::settings::Command;
+use crate::tui::app::{App, Prompt};
+use crate::tui::offers::offers;
+use crate::tui::palette::Paint;
+use crate::tui::panel;
+use crate::tui::text::{fitting_hints, wrapped};
+use crate::tui::theme::QUIET;
+use crate::{lesson, story};
+
+pub(super) fn title(app: &App, seen: &Seen) -> Line<'static> {
+    let mut facts = vec![story::title(seen)];
+    facts.extend((seen.details().mode.seats() > 1).then(|| format!("round {}", seen.game().round)));
+    let room = if seen.room().public { "public room" } else { "room" };
+    facts.extend(seen.server.is_some().then(|| format!("{room} {}", seen.code())));
+    Line::from(vec![
+        Span::styled(" Sapper  ", app.look.theme.text(Paint::Accent)),
+        Span::styled(facts.join(" · "), QUIET),
+    ])
+}
+
+pub(super) fn gauges(app: &App, seen: &Seen) -> Line<'static> {
+    let details = seen.details();
+    let minutes = |time_ms: Millis| format!("{}:{:02}", time_ms / 60_000, time_ms / 1000 % 60);
+    let limit = details.rules.time_limit_ms.filter(|_| details.mode != Mode::Daily);
+    let limit = limit.map(|limit| format!(" / {}", minutes(limit))).unwrap_or_default();
+    let clock = app.look.has_timer.then(|| minutes(seen.elapsed_ms()) + &limit);
+    let gauges = [
+        details.lives_left.map(|lives| format!("lives {lives}")),
+        Some(format!("⚑ {}", details.mines_left)),
+        clock,
+    ];
+    Line::styled(gauges.into_iter().flatten().collect::<Vec<_>>().join("   ") + " ", Style::new().bold())
+}
+
+/// Each name has a square in its seat's colour. Without a panel, progress takes the place of roles.
+pub(super) fn company(app: &App, seen: &Seen) -> Line<'static> {
+    let (roster, members) = (story::roster(seen), &seen.room().members);
+    let players: Vec<_> = match panel::has_bars(seen) && !app.shows_chat {
+        true => story::progress(seen)
+            .into_iter()
+            .map(|(it, percent)| (it, format!("{} {percent}%", story::who(seen, it))))
+            .collect(),
+        false => roster
+            .iter()
+            .filter(|it| members[it].role != Role::Watcher)
+            .map(|&it| (it, badge(seen, it)))
+            .collect(),
+    };
+    let watchers = members.values().filter(|member| member.role == Role::Watcher).count();
+    let spans = |(player, text)| {
+        [Span::styled(" ■ ", app.look.theme.text(Paint::Seat(seen.seat(player)))), Span::raw(text + " ")]
+    };
+    players
+        .into_iter()
+        .flat_map(spans)
+        .chain((watchers > 0).then(|| format!(" {watchers} watching").into()))
+        .collect()
+}
+
+/// As [`story::member`], but without what goes without saying, since many share one line.
+fn badge(seen: &Seen, player: PlayerId) -> String {
+    let (member, details) = (&seen.room().members[&player], seen.details());
+    if details.mode.is_laid() || seen.game().phase == Phase::Waiting {
+        return story::member(seen, player);
+    }
+    let letter = cell::FOUND.get(usize::from(seen.seat(player))).filter(|_| member.role == Role::Player);
+    let notes = [
+        letter.map(|&letter| char::from(letter).to_string()),
+        details.bombs.contains(&player).then(|| "bomb".into()),
+        (!member.online).then(|| "offline".into()),
+    ];
+    [story::who(seen, player)].into_iter().chain(notes.into_iter().flatten()).collect::<Vec<_>>().join(", ")
+}
+
+/// That of three players or more takes too much room during play.
+pub(super) fn score(seen: &Seen) -> Line<'static> {
+    if seen.game().phase != Phase::Over && seen.game().scores.as_ref().is_some_and(|scores| scores.len() > 2)
+    {
+        return Line::default();
+    }
+    Line::styled(story::score(seen).map(|score| score + " ").unwrap_or_default(), Style::new().bold())
+}
+
+/// The headline, then as much of the rest as there are lines for. A notice always gets one.
+pub(super) fn messages(app: &App, seen: &Seen, remarks: &[String], area: Rect) -> Vec<Line<'static>> {
+    let (theme, wrap) = (app.look.theme, |text: &str, style| wrapped(text, area.width, style));
+    if let Some(cause) = seen.outage() {
+        return [
+            wrap("Reconnecting... your game is safe.", theme.text(Paint::Bad)),
+            wrap(&story::sentence(cause), QUIET),
+        ]
+        .concat();
+    }
+    let mood = match &seen.game().result {
+        Some(result) if result.winners.contains(&seen.me) => theme.text(Paint::Good),
+        Some(_) if seen.is_seated() => theme.text(Paint::Bad),
+        _ if seen.has_turn() => theme.text(Paint::Good),
+        _ if seen.details().out || seen.frozen_seconds() > 0 => theme.text(Paint::Bad),
+        _ => Style::new().bold(),
+    };
+    let mut lines = wrap(&story::headline(seen), mood);
+    if let Some((touch, pos)) = lesson::advice(seen).and_then(|advice| advice.step) {
+        let (command, button) =
+            if touch == Touch::Flag { (Command::Flag, "right-click") } else { (Command::Open, "click") };
+        lines.extend(wrap(
+            &format!(
+                "Go to {pos} with the arrows and press {}, or {button} it.",
+                app.look.keymap.name(command)
+            ),
+            theme.text(Paint::Accent),
+        ));
+    }
+    let is_alone = seen.room().members.len() == 1 && seen.game().phase != Phase::Over;
+    let is_inviting =
+        is_alone || (seen.room().free_seat && !seen.is_under_way() && seen.game().phase != Phase::Over);
+    if let Some((link, reach)) = story::invitation(seen).filter(|_| is_inviting && seen.is_seated()) {
+        let (link, reach) =
+            (Span::styled(link, theme.text(Paint::Accent)), Span::styled(format!(" (works {reach})"), QUIET));
+        match link.width() + reach.width() + "Invite: ".len() <= area.width.into() {
+            true => lines.push(Line::from(vec!["Invite: ".into(), link, reach])),
+            false => lines.extend([wrap(&link.content, link.style), vec![reach.into()]].concat()),
+        }
+    }
+    lines.extend(remarks.iter().flat_map(|remark| wrap(&remark.replace('\n', "  "), Style::new())));
+    if let Some(notice) = &app.notice {
+        let notice = wrap(notice, theme.text(Paint::Notice).not_bold());
+        lines.truncate(
+            usize::from(area.height).saturating_sub(notice.len()).max(usize::from(area.height > 1)),
+        );
+        lines.extend(notice);
+    }
+    lines
+}
+
+pub(super) fn keys(app: &App, seen: &Seen, width: u16) -> Line<'static> {
+    let (theme, keymap) = (app.look.theme, &app.look.keymap);
+    if let Some((prompt, typing)) = &app.prompt {
+        return typing.line(if *prompt == Prompt::Chat { "Say:" } else { "Go to cell:" }, theme, width);
+    }
+    let offers =
+        offers(seen, app.walker.is_some()).into_iter().map(|(command, label)| (keymap.name(command), label));
+    let last_key = |command| keymap.keys(command).last().map(ToString::to_string).unwrap_or_default();
+    let walking = [([Command::Up, Command::Down], "walk"), ([Command::Left, Command::Right], "turn")];
+    let walking = walking
+        .into_iter()
+        .filter(|_| app.walker.is_some())
+        .map(|(pair, label)| (pair.map(last_key).join(" "), label));
+    fitting_hints(theme, walking.chain(offers).collect(), width)
+}

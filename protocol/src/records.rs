@@ -1,0 +1,125 @@
+//! What a server remembers of finished rounds.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+use crate::{Millis, Outcome, PlayerId, Strength};
+
+/// A finished round. It never names its room, whose code is a secret.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct RoundSummary {
+    /// What its replay is asked for by.
+    pub key: String,
+    /// The Minesweeper mode, or another game's kind.
+    pub game: String,
+    /// For people, such as `race 16x16, 40 mines`.
+    pub title: String,
+    /// When it ended, since 1970.
+    pub ended_ms: Millis,
+    /// What ended it.
+    pub outcome: Outcome,
+    /// Who took part.
+    pub players: Vec<Entrant>,
+}
+
+/// Someone who took part in a round.
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Entrant {
+    /// Who.
+    pub player: PlayerId,
+    /// Their name at the time.
+    pub name: String,
+    /// How well it played, if it was a bot.
+    pub bot: Option<Strength>,
+    /// Whether they were among the winners.
+    pub won: bool,
+    /// What they did, for people, such as `cleared it in 42.3 s`.
+    pub feat: String,
+}
+
+/// One player's records.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Records {
+    /// One for each category that they have played.
+    pub tallies: Vec<Tally>,
+    /// Those whom they have played against, the latest first.
+    pub rivals: Vec<Rivalry>,
+    /// Their last rounds, the latest first.
+    pub recent: Vec<RoundSummary>,
+}
+
+/// How a player has done in one category.
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Tally {
+    /// Such as `solo expert`.
+    pub category: String,
+    /// Rounds finished.
+    pub played: u32,
+    /// Rounds won.
+    pub won: u32,
+    /// Wins since the last round that was not one.
+    pub streak: u32,
+    /// The longest run of wins.
+    pub best_streak: u32,
+    /// The fastest win that counts for the leaderboard.
+    pub best_ms: Option<Millis>,
+    /// The key of that win's replay.
+    pub best_key: Option<String>,
+}
+
+/// The rounds between a player and one opponent.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Rivalry {
+    /// The opponent.
+    pub player: PlayerId,
+    /// Their name when the two last met.
+    pub name: String,
+    /// Rounds that the player won and the opponent did not.
+    pub won: u32,
+    /// The other way round.
+    pub lost: u32,
+    /// Rounds that both won, or neither.
+    pub drawn: u32,
+}
+
+/// The best players of one category, or of one day.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Ranking {
+    /// The category, or the date.
+    pub title: String,
+    /// The best first.
+    pub places: Vec<Place>,
+}
+
+/// One line of a [`Ranking`].
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Place {
+    /// Who.
+    pub player: PlayerId,
+    /// Their name at the time.
+    pub name: String,
+    /// What they did, for people.
+    pub feat: String,
+    /// Their time, if they won.
+    pub time_ms: Option<Millis>,
+    /// The key of the round's replay.
+    pub key: String,
+}
+
+/// How the first attempts at one daily board went.
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Daily {
+    /// The best of them, under the board's date in UTC.
+    pub ranking: Ranking,
+    /// How many have been finished.
+    pub entrants: u32,
+    /// The rank of the player who asks, from 1.
+    pub rank: Option<u32>,
+    /// Their result, to paste to friends. It gives nothing of the board away.
+    pub line: Option<String>,
+}

@@ -1,0 +1,37 @@
+//! What rounds are counted under, so that a record compares like with like.
+
+use sapper_protocol::minesweeper::{Level, Mode};
+
+use super::Config;
+use crate::{Feat, Report};
+
+/// The modes in which a player sweeps a dealt board alone, and whether it needs no guess.
+const TIMED: [(Mode, bool); 3] = [(Mode::Solo, false), (Mode::Solo, true), (Mode::Race, true)];
+
+pub(crate) fn timed_categories() -> Vec<String> {
+    let of_levels = |(mode, no_guess)| Level::ALL.map(|level| name(mode, level, no_guess));
+    TIMED.into_iter().flat_map(of_levels).collect()
+}
+
+fn name(mode: Mode, level: Level, no_guess: bool) -> String {
+    let kind = if no_guess && mode == Mode::Solo { " no-guess" } else { "" };
+    format!("{} {}{kind}", mode.name(), level.name())
+}
+
+impl Config {
+    /// Times are kept only on a level's board under the usual rules.
+    pub(super) fn report(&self, is_given: bool, mut feats: Vec<Feat>) -> Report {
+        let (mode, rules, board) = (self.mode, self.rules, (self.size, self.mines));
+        let is_usual = !is_given && rules.cascade && !rules.win_by_flags && rules.lives.is_none();
+        let level = Level::ALL.into_iter().find(|level| is_usual && level.board() == board);
+        let category = match level {
+            Some(level) => name(mode, level, rules.no_guess),
+            None if is_usual && board == Self::usual_board(mode) => mode.name().into(),
+            None => format!("{} custom", mode.name()),
+        };
+        if level.is_none() || !TIMED.contains(&(mode, rules.no_guess)) {
+            feats.iter_mut().for_each(|feat| feat.time_ms = None);
+        }
+        Report { category: Some(category), daily: None, feats }
+    }
+}

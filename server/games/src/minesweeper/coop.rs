@@ -1,0 +1,219 @@
+//! One board for everyone who is seated. Solo is this with one seat.
+
+use std::collections::BTreeMap;
+
+use sapper_protocol::minesweeper::{FIELD, LAYOUT, Mode, cell};
+use sapper_protocol::{
+    Action, Board, Clock, GameState, Millis, Outcome, Phase, PlayerId, Pos, Refusal, Role, RoundResult, count,
+};
+use serde::{Deserialize, Serialize};
+
+use super::attempt::{Attempt, Move};
+use super::{Config, Deal, IS_OVER, Task, game_state, not_allowed};
+use crate::seats::Seats;
+use crate::{About, Exhibit, Feat, Job, Progress, Report, Rules, Seat, Supply, View};
+
+/// Classic Minesweeper, alone or together.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Coop {
+    config: Config,
+    round: u32,
+    seats: Seats,
+    attempt: Attempt,
+    /// The safe cells that each has opened. Those who sat when the round ended outlast their seats here.
+    shares: BTreeMap<PlayerId, usize>,
+    last_mover: Option<PlayerId>,
+    /// What is shown in place of the field, during a pause.
+    curtain: Option<Board>,
+}
+
+impl Coop {
+    pub(crate) fn new(config: Config, round: u32, now: Millis) -> Self {
+        let (seats, attempt) = (Seats::new(config.mode.seats()), fresh_attempt(&config, now));
+        Self { config, round, seats, attempt, shares: BTreeMap::new(), last_mover: None, curtain: None }
+    }
+
+    fn is_solo(&self) -> bool {
+        self.config.mode == Mode::Solo
+    }
+
+    fn play(&mut self, player: PlayerId, step: Move, supply: Option<&Supply>, now: Millis) -> Progress {
+        if let Move::Open(first) = step
+            && self.attempt.layout().is_none()
+            && self.attempt.field().can_open(first)
+        {
+            let Some(Supply::Layout { layout, .. }) = supply else {
+                let Config { size, mines, first_click, .. } = self.config;
+                let task = if self.config.rules.no_guess { Task::DealNoGuess } else { Task::Deal };
+                return task(Deal { size, mines, first, first_click }).needed();
+            };
+            self.attempt.arm(layout.clone());
+        }
+        let before = self.attempt.field().opened();
+        self.attempt.play(step, now);
+        *self.shares.entry(player).or_default() += self.attempt.field().opened() - before;
+        self.last_mover = Some(player);
+        Progress::Done
+    }
+
+    fn resign(&mut self, player: PlayerId, now: Millis) {
+        self.attempt.end(Outcome::Resigned, now);
+        (self.last_mover, self.curtain) = (Some(player), None);
+    }
+
+    fn set_paused(&mut self, is_paused: bool, now: Millis) -> Result<(), Refusal> {
+        if !self.is_solo() || self.clock().is_none() {
+            return not_allowed("only a solo game whose clock runs can be paused");
+        }
+        if is_paused {
+            self.attempt.pause(now)
+        } else {
+            self.attempt.resume(now)
+        }
+        self.curtain = is_paused.then(|| Board::filled(self.config.size, cell::HIDDEN));
+        Ok(())
+    }
+
+    fn go_on_if_agreed(&mut self, now: Millis) {
+        if self.seats.are_ready(1) {
+            self.seats.clear_ready();
+            self.round = self.round.saturating_add(1);
+            self.attempt = fresh_attempt(&self.config, now);
+            self.shares = self.seats.players().map(|player| (player, 0)).collect();
+            self.last_mover = None;
+        }
+    }
+}
+
+fn fresh_attempt(config: &Config, now: Millis) -> Attempt {
+    let mut attempt = Attempt::new(config.size, config.rules);
+    if let Some(layout) = &config.layout {
+        attempt.arm(layout.clone());
+        attempt.open_start(config.start, now);
+    }
+    attempt
+}
+
+impl Rules for Coop {
+    fn about(&self) -> About {
+        About { repeats_board: self.config.layout.is_some(), ..self.config.about() }
+    }
+
+    fn has_free_seat(&self) -> bool {
+        self.seats.has_room()
+    }
+
+    fn sit(&mut self, player: PlayerId) {
+        self.seats.sit(player);
+        // A given start may have cleared the board before anyone sat.
+        if self.phase() == Phase::Playing || self.shares.is_empty() {
+            self.shares.insert(player, 0);
+        }
+    }
+
+    fn leave(&mut self, player: PlayerId, now: Millis) {
+        self.seats.leave(player);
+        match self.phase() {
+            Phase::Playing if self.is_solo() => self.resign(player, now),
+            Phase::Playing => drop(self.shares.remove(&player)),
+            _ => self.go_on_if_agreed(now),
+        }
+    }
+
+    fn seat(&self, player: PlayerId) -> Seat {
+        self.seats.seat(player, Role::Sweeper, self.phase())
+    }
+
+    fn round(&self) -> u32 {
+        self.round
+    }
+
+    fn phase(&self) -> Phase {
+        if self.attempt.outcome().is_some() { Phase::Over } else { Phase::Playing }
+    }
+
+    fn clock(&self) -> Option<Clock> {
+        self.attempt.clock()
+    }
+
+    fn act(
+        &mut self,
+        player: PlayerId,
+        action: &Action,
+        supply: Option<&Supply>,
+        now: Millis,
+    ) -> Result<Progress, Refusal> {
+        match (self.phase(), action, Move::read(action, self.config.size)) {
+            (Phase::Over, Action::Again, _) => {
+                self.seats.set_ready(player);
+                self.go_on_if_agreed(now);
+            }
+            (Phase::Over, ..) => return not_allowed(IS_OVER),
+            (_, Action::Resign, _) => self.resign(player, now),
+            (_, &Action::Pause { paused }, _) => self.set_paused(paused, now)?,
+            _ if self.curtain.is_some() => return not_allowed("the game is paused"),
+            (_, _, Some(step)) => return Ok(self.play(player, step?, supply, now)),
+            (_, Action::Hint | Action::Odds, _) => return self.attempt.advise(action, supply),
+            (_, Action::Again | Action::Ready, _) => return not_allowed("the round is being played"),
+            _ => return not_allowed("you are sweeping: open, flag, chord or resign"),
+        }
+        Ok(Progress::Done)
+    }
+
+    fn wanted(&self) -> Option<Job> {
+        self.attempt.wanted().map(Job)
+    }
+
+    fn provide(&mut self, supply: &Supply, _: Millis) {
+        self.attempt.provide(supply);
+    }
+
+    fn deadline(&self) -> Option<Millis> {
+        self.attempt.deadline()
+    }
+
+    fn reach_deadline(&mut self) {
+        self.attempt.reach_deadline();
+    }
+
+    fn awaited(&self) -> Vec<PlayerId> {
+        let is_sweeping_alone = self.is_solo() && self.clock().is_some() && self.phase() == Phase::Playing;
+        if is_sweeping_alone { self.seats.players().collect() } else { self.seats.awaited() }
+    }
+
+    fn shares_cursor(&self, _: PlayerId, pos: Pos) -> bool {
+        self.config.size.cell(pos).is_some()
+    }
+
+    fn view(&self, viewer: Option<PlayerId>) -> View<'_> {
+        let mut details = self.config.state();
+        self.attempt.describe(&mut details);
+        (details.start, details.given) = (self.config.start, self.config.layout.is_some());
+        let only_sweeper = self.shares.keys().next().copied().filter(|_| self.is_solo());
+        details.swept_by = self.last_mover.or(only_sweeper).filter(|_| self.phase() == Phase::Over);
+        details.progress = (!self.is_solo()).then(|| self.shares.clone());
+        let result = self.attempt.outcome().map(|outcome| {
+            let winners = self.shares.keys().copied().filter(|_| outcome == Outcome::Cleared).collect();
+            RoundResult { outcome, winners, salt: None }
+        });
+        details.paused = self.curtain.is_some();
+        details.hint.take_if(|_| details.paused);
+        let mut boards = vec![(FIELD, self.curtain.as_ref().unwrap_or(self.attempt.field().board()))];
+        boards.extend(self.attempt.shown_layout().map(|layout| (LAYOUT, layout)));
+        let role = viewer.map_or(Role::Watcher, |_| Role::Sweeper);
+        View { state: GameState { result, ..game_state(self, details, role) }, boards }
+    }
+
+    fn exhibits(&self) -> Vec<Exhibit<'_>> {
+        vec![Exhibit { first_is_safe: self.config.layout.is_none(), ..self.attempt.exhibit(None) }]
+    }
+
+    fn report(&self) -> Option<Report> {
+        self.clock()?;
+        let feat = |(&player, &share): (&PlayerId, &usize)| match self.is_solo() {
+            true => self.attempt.feat(player),
+            false => Feat::plain(player, format!("opened {}", count(share, "cell"))),
+        };
+        Some(self.config.report(self.config.layout.is_some(), self.shares.iter().map(feat).collect()))
+    }
+}

@@ -1,0 +1,164 @@
+//! One sweeper and the server's board of the day. Others are still to play it, so a watcher sees
+//! none of it, and a loss shows no mine but the one that was hit.
+
+use sapper_protocol::minesweeper::cell::HIDDEN;
+use sapper_protocol::minesweeper::{DailyTry, FIELD};
+use sapper_protocol::{
+    Action, Board, Clock, GameState, Millis, Outcome, Phase, PlayerId, Pos, Refusal, Role, RoundResult,
+};
+use serde::{Deserialize, Serialize};
+
+use super::attempt::{Attempt, Move};
+use super::{Config, IS_OVER, NOT_BEGUN, Task, game_state, not_allowed};
+use crate::{About, Exhibit, Job, Progress, Report, Rules, Seat, Supply, View};
+
+/// Minesweeper on the board that everyone on a server gets today.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Daily {
+    config: Config,
+    round: u32,
+    sweeper: Option<PlayerId>,
+    run: Option<Run>,
+    blank: Board,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Run {
+    /// Whose it is, which outlasts their seat.
+    player: PlayerId,
+    entry: DailyTry,
+    start: Option<Pos>,
+    attempt: Attempt,
+}
+
+impl Daily {
+    pub(crate) fn new(config: Config, round: u32) -> Self {
+        Self { blank: Board::filled(config.size, HIDDEN), config, round, sweeper: None, run: None }
+    }
+
+    fn begin(&mut self, player: PlayerId, supply: Option<&Supply>, now: Millis) -> Progress {
+        let Some(Supply::OfTheDay { entry, track }) = supply else {
+            return Task::DealDaily(self.config.track_order(), player, self.round).needed();
+        };
+        let mut attempt = Attempt::veiled(self.config.size, self.config.rules);
+        attempt.arm(track.layout.clone());
+        attempt.open_start(track.start, now);
+        self.run = Some(Run { player, entry: entry.clone(), start: track.start, attempt });
+        Progress::Done
+    }
+}
+
+impl Rules for Daily {
+    fn about(&self) -> About {
+        self.config.about()
+    }
+
+    fn has_free_seat(&self) -> bool {
+        self.sweeper.is_none()
+    }
+
+    fn sit(&mut self, player: PlayerId) {
+        self.sweeper = Some(player);
+    }
+
+    fn leave(&mut self, _: PlayerId, now: Millis) {
+        self.sweeper = None;
+        self.run.iter_mut().for_each(|run| run.attempt.call_off(Outcome::Resigned, now));
+    }
+
+    fn seat(&self, _: PlayerId) -> Seat {
+        Seat { number: 0, role: Role::Sweeper, ready: self.phase() == Phase::Playing }
+    }
+
+    fn round(&self) -> u32 {
+        self.round
+    }
+
+    fn phase(&self) -> Phase {
+        match self.run.as_ref().map(|run| run.attempt.outcome()) {
+            None => Phase::Waiting,
+            Some(None) => Phase::Playing,
+            Some(Some(_)) => Phase::Over,
+        }
+    }
+
+    fn clock(&self) -> Option<Clock> {
+        self.run.as_ref()?.attempt.clock()
+    }
+
+    fn act(
+        &mut self,
+        player: PlayerId,
+        action: &Action,
+        supply: Option<&Supply>,
+        now: Millis,
+    ) -> Result<Progress, Refusal> {
+        match (self.phase(), &mut self.run, action) {
+            (_, None, Action::Ready) => return Ok(self.begin(player, supply, now)),
+            (_, None, _) => return not_allowed(NOT_BEGUN),
+            (Phase::Over, _, Action::Again) => (self.round, self.run) = (self.round.saturating_add(1), None),
+            (Phase::Over, ..) => return not_allowed(IS_OVER),
+            (_, Some(run), Action::Resign) => run.attempt.end(Outcome::Resigned, now),
+            (_, Some(run), _) => {
+                let Some(step) = Move::read(action, self.config.size) else {
+                    return not_allowed("on the daily board you open, flag, chord or resign");
+                };
+                run.attempt.play(step?, now);
+                if run.attempt.outcome() == Some(Outcome::Cleared) {
+                    run.attempt.unveil();
+                }
+            }
+        }
+        Ok(Progress::Done)
+    }
+
+    fn wanted(&self) -> Option<Job> {
+        None
+    }
+
+    fn provide(&mut self, _: &Supply, _: Millis) {}
+
+    fn deadline(&self) -> Option<Millis> {
+        self.run.as_ref()?.attempt.deadline()
+    }
+
+    fn reach_deadline(&mut self) {
+        self.run.iter_mut().for_each(|run| run.attempt.reach_deadline());
+    }
+
+    fn awaited(&self) -> Vec<PlayerId> {
+        self.sweeper.into_iter().filter(|_| self.phase() == Phase::Playing).collect()
+    }
+
+    fn shares_cursor(&self, _: PlayerId, _: Pos) -> bool {
+        false
+    }
+
+    fn view(&self, viewer: Option<PlayerId>) -> View<'_> {
+        let (mut details, mut field, mut result) = (self.config.state(), &self.blank, None);
+        if let Some(Run { player, entry, start, attempt }) = &self.run {
+            if viewer == Some(*player) {
+                attempt.describe(&mut details);
+                (details.start, details.out, field) = (*start, false, attempt.field().board());
+            }
+            details.progress = Some([(*player, attempt.field().opened())].into());
+            (details.daily, details.swept_by) = (Some(entry.clone()), attempt.outcome().map(|_| *player));
+            result = attempt.outcome().map(|outcome| {
+                let winners = Vec::from_iter((outcome == Outcome::Cleared).then_some(*player));
+                RoundResult { outcome, winners, salt: None }
+            });
+        }
+        let state = game_state(self, details, viewer.map_or(Role::Watcher, |_| Role::Sweeper));
+        View { state: GameState { result, ..state }, boards: vec![(FIELD, field)] }
+    }
+
+    fn exhibits(&self) -> Vec<Exhibit<'_>> {
+        self.run.iter().map(|run| run.attempt.exhibit(None)).collect()
+    }
+
+    fn report(&self) -> Option<Report> {
+        let Run { player, entry, attempt, .. } = self.run.as_ref()?;
+        let category = entry.first.then(|| self.config.mode.name().into());
+        Some(Report { category, daily: Some(entry.clone()), feats: vec![attempt.feat(*player)] })
+    }
+}

@@ -1,0 +1,40 @@
+//! The end of the laying, and the promise that the mines never move afterwards.
+
+use sapper_protocol::minesweeper::commitment;
+use sapper_protocol::{Action, Refusal};
+use serde::{Deserialize, Serialize};
+
+use super::draft::Draft;
+use super::{Task, not_allowed};
+use crate::{Progress, Supply};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Seal {
+    pub(super) salt: String,
+    pub(super) commitment: String,
+}
+
+impl Seal {
+    /// Makes a layer's move, which either edits `draft` or sets `seal`.
+    pub(super) fn lay(
+        seal: &mut Option<Self>,
+        draft: &mut Draft,
+        action: &Action,
+        supply: Option<&Supply>,
+        is_fair: bool,
+    ) -> Result<Progress, Refusal> {
+        match (action, supply) {
+            (Action::Resign, _) => not_allowed("the sweep has not begun; to give up your seat, leave"),
+            (Action::Seal, Some(Supply::Salt(salt))) => {
+                let commitment = commitment(salt, draft.layout().board(), draft.start());
+                *seal = Some(Self { salt: salt.clone(), commitment });
+                draft.forget_history();
+                Ok(Progress::Done)
+            }
+            (Action::Seal, _) => draft.sealing(is_fair).map(Task::needed),
+            _ => draft
+                .edit(action, supply, is_fair)
+                .unwrap_or_else(|| not_allowed("lay the mines and seal first")),
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! What a game says of itself for lists, records and replays.
+
+use sapper_protocol::minesweeper::DailyTry;
+use sapper_protocol::{Board, Millis, PlayerId, Replay};
+
+use crate::{Budget, minesweeper};
+
+/// What is played.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct About {
+    /// The Minesweeper mode, or another game's kind.
+    pub game: &'static str,
+    /// For people.
+    pub title: String,
+    /// Whether there is more than one seat.
+    pub has_company: bool,
+    /// Whether the players are opponents.
+    pub is_contest: bool,
+    /// Every round is played on the same board, so the replay of one gives the next away.
+    pub repeats_board: bool,
+}
+
+/// A board that a replay follows.
+#[derive(Clone, Copy, Debug)]
+pub struct Exhibit<'a> {
+    /// Whose it is, unless it is shared.
+    pub owner: Option<PlayerId>,
+    /// The board as its owner sees it.
+    pub shown: &'a Board,
+    /// What lies under it.
+    pub hidden: Option<&'a Board>,
+    /// Whether it is dealt around the first move.
+    pub first_is_safe: bool,
+}
+
+/// What the records say of a round.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Report {
+    /// What it is counted under, such as `solo expert`. Practice is counted under nothing.
+    pub category: Option<String>,
+    /// Present where the board was that of a day.
+    pub daily: Option<DailyTry>,
+    /// One for each player, the best first.
+    pub feats: Vec<Feat>,
+}
+
+/// What one player did in a round.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Feat {
+    /// Who.
+    pub player: PlayerId,
+    /// For people, such as `cleared it in 42.3 s`.
+    pub text: String,
+    /// The time of a win without help, on a board that nobody chose.
+    pub time_ms: Option<Millis>,
+    /// Ranks feats on one board. Less is better.
+    pub demerit: u64,
+}
+
+impl Feat {
+    /// One that is neither timed nor ranked.
+    pub(crate) fn plain(player: PlayerId, text: impl Into<String>) -> Self {
+        Self { player, text: text.into(), time_ms: None, demerit: 0 }
+    }
+}
+
+/// The categories that have a leaderboard, in the order to show them.
+pub fn timed_categories() -> Vec<String> {
+    minesweeper::timed_categories()
+}
+
+/// Judges as many of a replay's moves as the budget allows.
+pub fn annotate(replay: &mut Replay, budget: &mut Budget) {
+    minesweeper::annotate(replay, budget);
+}

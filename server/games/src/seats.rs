@@ -1,0 +1,102 @@
+//! The seats of a game whose players gather, say that they are ready, and play several rounds.
+
+use std::collections::BTreeMap;
+
+use sapper_protocol::{Millis, Phase, PlayerId, Role};
+use serde::{Deserialize, Serialize};
+
+use crate::Seat;
+
+const COUNTDOWN_MS: Millis = 3000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Seats {
+    capacity: usize,
+    /// By number.
+    taken: Vec<Taken>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Taken {
+    number: u8,
+    player: PlayerId,
+    /// Before a round, to begin it. After one, for another.
+    is_ready: bool,
+    wins: u32,
+}
+
+impl Seats {
+    pub(crate) fn new(capacity: usize) -> Self {
+        Self { capacity, taken: Vec::new() }
+    }
+
+    pub(crate) fn has_room(&self) -> bool {
+        self.taken.len() < self.capacity
+    }
+
+    pub(crate) fn players(&self) -> impl ExactSizeIterator<Item = PlayerId> + Clone {
+        self.taken.iter().map(|taken| taken.player)
+    }
+
+    /// Takes the lowest free number, so nobody's colour changes while they sit.
+    pub(crate) fn sit(&mut self, player: PlayerId) {
+        let at = self.taken.iter().zip(0..).take_while(|(taken, number)| taken.number == *number).count();
+        self.taken.insert(at, Taken { number: at as u8, player, is_ready: false, wins: 0 });
+    }
+
+    pub(crate) fn leave(&mut self, player: PlayerId) {
+        self.taken.retain(|taken| taken.player != player);
+    }
+
+    pub(crate) fn seat(&self, player: PlayerId, role: Role, phase: Phase) -> Seat {
+        let taken = self.taken.iter().find(|taken| taken.player == player);
+        let ready = phase == Phase::Playing || taken.is_some_and(|taken| taken.is_ready);
+        Seat { number: taken.map_or(0, |taken| taken.number), role, ready }
+    }
+
+    pub(crate) fn set_ready(&mut self, player: PlayerId) {
+        self.taken.iter_mut().for_each(|taken| taken.is_ready |= taken.player == player);
+    }
+
+    pub(crate) fn clear_ready(&mut self) {
+        self.taken.iter_mut().for_each(|taken| taken.is_ready = false);
+    }
+
+    /// Whether at least `least` players are seated, and all of them are ready.
+    pub(crate) fn are_ready(&self, least: usize) -> bool {
+        self.taken.len() >= least && self.taken.iter().all(|taken| taken.is_ready)
+    }
+
+    /// Those who are not ready while someone else is.
+    pub(crate) fn awaited(&self) -> Vec<PlayerId> {
+        let is_anyone_ready = self.taken.iter().any(|taken| taken.is_ready);
+        self.taken
+            .iter()
+            .filter(|taken| is_anyone_ready && !taken.is_ready)
+            .map(|taken| taken.player)
+            .collect()
+    }
+
+    pub(crate) fn count_wins(&mut self, winners: &[PlayerId]) {
+        self.taken.iter_mut().for_each(|taken| taken.wins += u32::from(winners.contains(&taken.player)));
+    }
+
+    pub(crate) fn wins(&self) -> BTreeMap<PlayerId, u32> {
+        self.taken.iter().map(|taken| (taken.player, taken.wins)).collect()
+    }
+}
+
+/// When play begins, while that is counted down to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Countdown(Option<Millis>);
+
+impl Countdown {
+    /// Starts it, lets it run on, or calls it off.
+    pub(crate) fn run_if(&mut self, is_due: bool, now: Millis) {
+        self.0 = is_due.then(|| self.0.unwrap_or(now + COUNTDOWN_MS));
+    }
+
+    pub(crate) fn ends_ms(self) -> Option<Millis> {
+        self.0
+    }
+}

@@ -1,0 +1,62 @@
+//! Questions that the store answers, without any room's help.
+
+use sapper_games::{annotate, timed_categories};
+use sapper_protocol::{
+    ErrorCode, MyGame, PlayerId, Ranking, Refusal, Replay, RoomCode, ServerMessage, count,
+};
+
+use crate::server::Services;
+use crate::store::{ReplayName, StoreError};
+
+const MINUTE_MS: u64 = 60 * 1000;
+
+pub(super) async fn my_games(services: &Services, player: PlayerId) -> Result<ServerMessage, StoreError> {
+    let mut games = Vec::new();
+    for (listing, waits_for_me) in services.store.rooms_of(player).await? {
+        let last = services.store.archive().last_round(listing.room).await?;
+        games.push(MyGame { listing, waits_for_me, last });
+    }
+    Ok(ServerMessage::MyGames { games })
+}
+
+pub(super) async fn leaderboard(services: &Services) -> Result<ServerMessage, StoreError> {
+    let mut rankings = Vec::new();
+    for title in timed_categories() {
+        let places = services.store.archive().leaders(title.clone()).await?;
+        rankings.extend((!places.is_empty()).then_some(Ranking { title, places }));
+    }
+    Ok(ServerMessage::Leaderboard { rankings })
+}
+
+/// `room` is the one that the connection is in.
+pub(super) async fn replay(
+    services: &Services,
+    key: Option<String>,
+    round: Option<u32>,
+    room: Option<RoomCode>,
+) -> Result<ServerMessage, Refusal> {
+    let name = key.map(ReplayName::Key).or(room.map(|room| ReplayName::Round(room, round)));
+    let name =
+        name.ok_or_else(|| ErrorCode::NotInRoom.because("give a replay's key, or join its room first"))?;
+    let refuse = |error| services.refusal(&error, None);
+    let kept = services.store.archive().replay(name).await.map_err(refuse)?;
+    let kept = kept.ok_or_else(|| ErrorCode::NoSuchReplay.because("no replay of such a round is kept"))?;
+
+    if let wait_ms @ 1.. = kept.opens_ms.saturating_sub(services.clock.wall_ms()) {
+        let minutes = wait_ms.div_ceil(MINUTE_MS) as usize;
+        let wait = if minutes > 90 { count(minutes.div_ceil(60), "hour") } else { count(minutes, "minute") };
+        return Err(ErrorCode::NotAllowed
+            .because(format!("others still play this board; its replays open in {wait}")));
+    }
+    if services.store.guards_replays(kept.room).await.map_err(refuse)? {
+        return Err(
+            ErrorCode::NotAllowed.because("this board is being played again; wait for that round to end")
+        );
+    }
+    let judged = services.pool.run(move |budget| {
+        let mut replay: Box<Replay> = serde_json::from_str(&kept.body).ok()?;
+        annotate(&mut replay, budget);
+        Some(ServerMessage::Replay { replay })
+    });
+    judged.await.ok_or_else(|| refuse(StoreError::Damaged))
+}

@@ -1,0 +1,67 @@
+//! What only the host may do.
+
+use sapper_games::Game;
+use sapper_protocol::{ErrorCode, GameSettings, Millis, Phase, PlayerId, Refusal, Strength};
+
+use super::{Room, not_allowed};
+use crate::room::mail::Mail;
+use crate::room::table::Event;
+
+#[derive(Clone, Debug)]
+pub(crate) enum HostRequest {
+    Remove(PlayerId),
+    AddBot(Strength),
+    Configure(Box<GameSettings>),
+    SetPublic(bool),
+}
+
+impl Room {
+    pub(super) fn host(
+        &mut self,
+        player: PlayerId,
+        request: HostRequest,
+        now: Millis,
+    ) -> Result<(), Refusal> {
+        if self.table().host() != Some(player) {
+            return Err(not_allowed("only the host can do that"));
+        }
+        match request {
+            HostRequest::Remove(other) => self.remove(player, other, now),
+            HostRequest::AddBot(strength) => self.reseat(&Event::Sat(self.table().new_bot(strength)?), now),
+            HostRequest::Configure(settings) => self.configure(&settings, now),
+            HostRequest::SetPublic(is_public) => {
+                self.record.apply(&Event::SetPublic(is_public), now).map(drop)
+            }
+        }
+    }
+
+    fn remove(&mut self, host: PlayerId, other: PlayerId, now: Millis) -> Result<(), Refusal> {
+        let (is_seated, rules) = (self.table().seat_of(other).is_some(), self.table().rules());
+        if other == host || !(is_seated || self.audience.is_online(other)) {
+            Err(not_allowed("that is not another member of this room"))
+        } else if is_seated && rules.phase() == Phase::Playing && rules.about().is_contest {
+            Err(not_allowed(
+                "an opponent cannot be removed during the round; finish, resign or claim it first",
+            ))
+        } else {
+            self.put_out(
+                other,
+                Mail::Evicted(ErrorCode::Removed.because("the host removed you from the room")),
+                now,
+            )
+        }
+    }
+
+    /// A round that has not begun keeps its number.
+    fn configure(&mut self, settings: &GameSettings, now: Millis) -> Result<(), Refusal> {
+        let rules = self.table().rules();
+        let round = match rules.phase() {
+            Phase::Playing if rules.clock().is_some() => {
+                return Err(not_allowed("the game can be changed between rounds; finish or resign this one"));
+            }
+            Phase::Over => rules.round().saturating_add(1),
+            _ => rules.round(),
+        };
+        self.reseat(&Event::Configured(Game::new(settings, round, now)?), now)
+    }
+}

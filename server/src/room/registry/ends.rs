@@ -1,0 +1,116 @@
+//! The two ends of a room's queue: the room's own, and that of each connection.
+
+use std::sync::{Arc, OnceLock};
+
+use sapper_games::Bot;
+use sapper_protocol::{ErrorCode, Refusal, RoomCode};
+use tokio::sync::mpsc;
+
+use super::Registry;
+use crate::lock;
+use crate::room::audience::Ticket;
+use crate::room::bot;
+use crate::room::idleness::Idleness;
+use crate::room::live::{Arrival, Intent, Request};
+use crate::room::lobby::Notice;
+use crate::room::mail::{self, Mail, Mailbox};
+use crate::room::task::Command;
+
+pub(super) struct Handle {
+    /// Bounded by the connections: each has one request under way at most.
+    pub(super) commands: mpsc::UnboundedSender<Command>,
+    pub(super) stopped_by: OnceLock<Refusal>,
+}
+
+impl Handle {
+    pub(super) fn send(&self, command: Command) {
+        // A room that has stopped closes its mailboxes, which tells the sender.
+        let _ = self.commands.send(command);
+    }
+}
+
+pub(super) fn fault() -> Refusal {
+    ErrorCode::Internal.because("the server ran into a fault in this room")
+}
+/// A room's end of its queue. The room is in the registry for as long as this lives.
+pub(in crate::room) struct Inbox {
+    pub(super) code: RoomCode,
+    pub(super) receiver: mpsc::UnboundedReceiver<Command>,
+    pub(super) handle: Arc<Handle>,
+    pub(super) registry: Arc<Registry>,
+}
+
+impl Inbox {
+    pub(in crate::room) async fn receive(&mut self) -> Option<Command> {
+        self.receiver.recv().await
+    }
+
+    pub(in crate::room) fn idleness(&self) -> Arc<Idleness> {
+        self.registry.idleness.clone()
+    }
+
+    /// Starts the task that plays `bot`, and returns its arrival for the room to take.
+    pub(in crate::room) fn start_bot(&self, bot: Bot, name: String) -> Arrival {
+        let (ticket, (outbox, mailbox)) = (self.registry.ticket(bot.player), mail::channel());
+        let presence = Presence { code: self.code, ticket, room: self.handle.clone(), mailbox };
+        self.registry.services.spawn(bot::play(bot, presence, self.registry.services.clone()));
+        Arrival { ticket, name, intent: Intent::OwnSeatOnly, outbox }
+    }
+
+    pub(in crate::room) fn advertise(&self, notice: Option<Notice>) {
+        self.registry.lobby.post(self.code, notice);
+    }
+
+    /// Says what the room's connections are to be told when it stops.
+    pub(in crate::room) fn blame(&self, cause: Refusal) {
+        self.handle.stopped_by.get_or_init(|| cause);
+    }
+
+    /// Leaves the registry, unless someone is just arriving.
+    pub(in crate::room) fn retire(&self) -> bool {
+        let mut loaded = lock(&self.registry.loaded);
+        self.receiver.is_empty() && loaded.remove(&self.code).is_some()
+    }
+}
+
+impl Drop for Inbox {
+    fn drop(&mut self) {
+        self.registry.services.metrics.rooms.dec();
+        let mut loaded = lock(&self.registry.loaded);
+        if loaded.get(&self.code).is_some_and(|current| Arc::ptr_eq(current, &self.handle)) {
+            loaded.remove(&self.code);
+            self.advertise(None);
+        }
+    }
+}
+
+/// A connection's place in a room. Dropping it counts as a dropped connection, and keeps the seat.
+pub(crate) struct Presence {
+    pub(super) code: RoomCode,
+    pub(super) ticket: Ticket,
+    pub(super) room: Arc<Handle>,
+    pub(super) mailbox: Mailbox,
+}
+
+impl Presence {
+    pub(crate) fn code(&self) -> RoomCode {
+        self.code
+    }
+
+    /// The caller waits for the [`Mail::Reply`] before it asks again.
+    pub(crate) fn ask(&self, request: Request) {
+        self.room.send(Command::Request(self.ticket, request));
+    }
+
+    /// The next mail, or why the room has stopped.
+    pub(crate) async fn receive(&mut self) -> Result<Mail, Refusal> {
+        let mail = self.mailbox.receive().await;
+        mail.ok_or_else(|| self.room.stopped_by.get().cloned().unwrap_or_else(fault))
+    }
+}
+
+impl Drop for Presence {
+    fn drop(&mut self) {
+        self.room.send(Command::Disconnect(self.ticket));
+    }
+}

@@ -1,0 +1,126 @@
+//! Records a round while it is played, for its replay. It notes which cells changed, so a stored
+//! replay depends on no rules.
+
+use sapper_games::{Exhibit, Report, Rules};
+use sapper_protocol::{
+    Action, Board, Change, Entrant, Millis, PlayerId, REPLAY_VERSION, Replay, ReplayBoard, RoundSummary, Step,
+};
+use serde::{Deserialize, Serialize};
+
+use super::table::Seated;
+use crate::json;
+
+/// About 11,000 moves. What comes after them is kept as one step.
+const MAX_STEP_BYTES: usize = 1 << 20;
+
+/// People may come and go without end in co-op. Those past this many stay nameless.
+const MAX_PLAYERS: usize = 128;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Tape {
+    /// Everyone who has had a seat during the round.
+    players: Vec<Seated>,
+    starts: Vec<Board>,
+    boards: Vec<Board>,
+    /// A line of JSON for each [`Step`], which takes a fraction of the memory.
+    steps: String,
+}
+
+/// A round that has just ended. Its key and its time are given when it is stored.
+#[derive(Clone, Debug)]
+pub(super) struct Finished {
+    pub(super) number: u32,
+    pub(super) is_contest: bool,
+    pub(super) report: Report,
+    pub(super) replay: Replay,
+}
+
+impl Tape {
+    pub(super) fn begin(rules: &dyn Rules) -> Self {
+        let boards: Vec<Board> = rules.exhibits().iter().map(|exhibit| exhibit.shown.clone()).collect();
+        Self { players: Vec::new(), starts: boards.clone(), boards, steps: String::new() }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.steps.len()
+    }
+
+    pub(super) fn note_players(&mut self, seats: &[Seated]) {
+        for seat in seats {
+            match self.index_of(seat.player) {
+                Some(index) => self.players[index].clone_from(seat),
+                None if self.players.len() < MAX_PLAYERS => self.players.push(seat.clone()),
+                None => {}
+            }
+        }
+    }
+
+    pub(super) fn note_change(&mut self, rules: &dyn Rules, cause: Option<(PlayerId, &Action)>, now: Millis) {
+        if self.bytes() < MAX_STEP_BYTES
+            && let Some(step) = self.catch_up(rules, cause, now)
+        {
+            self.steps += &json(&step);
+            self.steps.push('\n');
+        }
+    }
+
+    /// `None` for a round in which nobody played.
+    pub(super) fn finish(mut self, rules: &dyn Rules, now: Millis) -> Option<Finished> {
+        let (report, result, about) = (rules.report()?, rules.view(None).state.result?, rules.about());
+        let rest = self.catch_up(rules, None, now);
+        let entrant = |Seated { player, name, bot }: &Seated| {
+            let feat = report.feats.iter().find(|feat| feat.player == *player);
+            let feat = feat.map_or_else(|| "left".into(), |feat| feat.text.clone());
+            Entrant {
+                player: *player,
+                name: name.clone(),
+                bot: *bot,
+                won: result.winners.contains(player),
+                feat,
+            }
+        };
+        let round = RoundSummary {
+            key: String::new(),
+            game: about.game.into(),
+            title: about.title,
+            ended_ms: 0,
+            outcome: result.outcome,
+            players: self.players.iter().map(entrant).collect(),
+        };
+        let board = |(Exhibit { owner, hidden, first_is_safe, .. }, start): (Exhibit, &Board)| ReplayBoard {
+            owner: owner.and_then(|owner| self.index_of(owner)),
+            start: start.clone(),
+            hidden: hidden.cloned(),
+            first_is_safe,
+        };
+        let boards = rules.exhibits().into_iter().zip(&self.starts).map(board).collect();
+        let cut = rest.is_some();
+        let steps =
+            self.steps.lines().filter_map(|line| serde_json::from_str(line).ok()).chain(rest).collect();
+        let replay = Replay { sapper_replay: REPLAY_VERSION, round, boards, steps, cut };
+        Some(Finished { number: rules.round(), is_contest: about.is_contest, report, replay })
+    }
+
+    fn catch_up(
+        &mut self,
+        rules: &dyn Rules,
+        cause: Option<(PlayerId, &Action)>,
+        now: Millis,
+    ) -> Option<Step> {
+        let changed = self.boards.iter_mut().zip(rules.exhibits()).enumerate();
+        let changed = changed.filter(|(_, (board, exhibit))| *board != exhibit.shown);
+        let changes: Vec<_> =
+            changed.map(|(index, (board, exhibit))| Change(index, board.catch_up(exhibit.shown))).collect();
+        (!changes.is_empty()).then(|| Step {
+            at_ms: rules.clock().map_or(0, |clock| clock.elapsed_ms(now)),
+            by: cause.and_then(|(player, _)| self.index_of(player)),
+            action: cause.map(|(_, action)| action.clone()),
+            changes,
+            judged: None,
+        })
+    }
+
+    fn index_of(&self, player: PlayerId) -> Option<usize> {
+        self.players.iter().position(|known| known.player == player)
+    }
+}

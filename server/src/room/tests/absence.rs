@@ -1,0 +1,95 @@
+//! In every mode and phase, a player who leaves or drops leaves the other able to play on.
+
+use sapper_protocol::minesweeper::{FIELD, Mode, cell};
+use sapper_protocol::{Action, Phase, PlayerId, Pos};
+use serde_json::json;
+
+use super::stage;
+use crate::room::stage::{ANN, BOB, EVE, Stage};
+use crate::room::{Intent, Request};
+
+const PHASES: [Phase; 4] = [Phase::Laying, Phase::Waiting, Phase::Playing, Phase::Over];
+
+fn stand(stage: &Stage) -> (u32, Phase) {
+    (stage.room.table().rules().round(), stage.room.table().rules().phase())
+}
+
+/// Does one thing that the phase calls for. Whatever is not this player's to do is refused.
+fn push_on(stage: &mut Stage, player: PlayerId) {
+    let field = &stage.clients[&player].view().boards[FIELD];
+    let hidden = field.cells().iter().position(|&shown| shown == cell::HIDDEN);
+    let actions = match stand(stage).1 {
+        Phase::Laying => vec![Action::Fill, Action::Seal],
+        Phase::Waiting => vec![Action::Ready],
+        Phase::Playing => hidden
+            .map(|at| field.size().pos(at))
+            .map(|Pos { x, y }| Action::Open { x, y })
+            .into_iter()
+            .collect(),
+        _ => vec![Action::Again],
+    };
+    for action in actions {
+        let _ = stage.request(player, Request::Act(action));
+    }
+}
+
+/// `None` where the mode has no such phase.
+fn reach(mode: Mode, phase: Phase) -> Option<Stage> {
+    let mut stage = stage(json!({"mode": mode, "width": 6, "height": 6, "mines": 9}));
+    stage.enter(BOB, Intent::Play);
+    for player in [ANN, BOB].into_iter().cycle() {
+        match stand(&stage) {
+            (1, now) if now == phase => break,
+            (1, _) => push_on(&mut stage, player),
+            _ => return None,
+        }
+        stage.wait(3000);
+    }
+    Some(stage)
+}
+
+#[test]
+fn whoever_stays_gets_to_finish_another_round() {
+    let mut cases = 0;
+    for mode in Mode::ALL.into_iter().filter(|mode| mode.seats() > 1) {
+        for (phase, is_leaving) in PHASES.into_iter().flat_map(|phase| [(phase, true), (phase, false)]) {
+            for (goer, stayer) in [(ANN, BOB), (BOB, ANN)] {
+                let Some(mut stage) = reach(mode, phase) else { continue };
+                cases += 1;
+                if is_leaving {
+                    stage.request(goer, Request::Leave).unwrap()
+                } else {
+                    stage.disconnect(goer)
+                }
+                let is_done = |_| {
+                    stage.wait(61_000);
+                    let _ = stage.request(stayer, Request::Claim);
+                    let is_alone = stage.room.table().seat_of(goer).is_none();
+                    if is_alone && stage.room.table().rules().has_free_seat() {
+                        stage.enter(EVE, Intent::Play);
+                    }
+                    for player in stage.clients.keys().copied().collect::<Vec<_>>() {
+                        push_on(&mut stage, player);
+                    }
+                    stand(&stage).0 > 2
+                };
+                assert!((0..200).any(is_done), "{mode:?} is stuck after {phase:?}, leaving: {is_leaving}");
+                stage.check_record();
+            }
+        }
+    }
+    assert_eq!(cases, 4 * (4 + 2 + 3 + 3 + 4));
+}
+
+#[test]
+fn nobody_is_claimed_against_early_or_while_nobody_waits() {
+    let mut stage = reach(Mode::Race, Phase::Waiting).unwrap();
+    stage.disconnect(BOB);
+    stage.wait(59_000);
+    assert_eq!(stage.clients[&ANN].view().state.room.claim, None);
+    stage.request(ANN, Request::Act(Action::Ready)).unwrap();
+    assert!(stage.request(ANN, Request::Claim).unwrap_err().message.contains("1 s left"));
+    stage.wait(1000);
+    stage.request(ANN, Request::Claim).unwrap();
+    assert_eq!(stage.room.table().seat_of(BOB), None);
+}

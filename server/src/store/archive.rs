@@ -1,0 +1,114 @@
+//! Where finished rounds are kept, and what is asked of them. Totals are kept up as rounds come
+//! in, so no question reads more than a few rows, however many rounds there are.
+
+use async_trait::async_trait;
+use sapper_protocol::{Entrant, Millis, Place, PlayerId, Records, RoomCode, RoundSummary};
+
+use super::StoreError;
+
+/// A finished round, to be kept.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Round {
+    /// Its number in its room. A second round with the same number is passed over.
+    pub number: u32,
+    /// What lists show of it.
+    pub summary: RoundSummary,
+    /// What it is tallied under, if anything.
+    pub category: Option<String>,
+    /// Whether its players were opponents.
+    pub is_contest: bool,
+    /// The day in whose ranking it stands.
+    pub ranked_on: Option<String>,
+    /// Those who played it to its end.
+    pub showings: Vec<Showing>,
+    /// The replay, as JSON.
+    pub replay: String,
+    /// From when the replay may be seen, since 1970.
+    pub opens_ms: Millis,
+}
+
+/// How one player did in a [`Round`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Showing {
+    /// Who it was, and whether they won.
+    pub entrant: Entrant,
+    /// A time that counts for the leaderboard.
+    pub time_ms: Option<Millis>,
+    /// Orders a day's ranking. Less is better.
+    pub demerit: u64,
+}
+
+/// The ways to name a replay.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ReplayName {
+    /// By the key in its summary.
+    Key(String),
+    /// By its room and number. Without a number, the room's last.
+    Round(RoomCode, Option<u32>),
+}
+
+/// A replay as it is kept.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct KeptReplay {
+    /// Where it was played.
+    pub room: RoomCode,
+    /// As in [`Round`].
+    pub opens_ms: Millis,
+    /// Its JSON.
+    pub body: String,
+}
+
+/// An attempt at a day's board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DailyEntry {
+    /// The date.
+    pub day: String,
+    /// Whose it is.
+    pub player: PlayerId,
+    /// Where it is played.
+    pub room: RoomCode,
+    /// In which round.
+    pub round: u32,
+}
+
+/// The finished first attempts of one day, as one player sees them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct DailyStanding {
+    /// The best few.
+    pub best: Vec<Place>,
+    /// How many there are.
+    pub entrants: u32,
+    /// The player's own.
+    pub own: Option<Place>,
+    /// Its rank from 1, unless that is too far down to be counted.
+    pub rank: Option<u32>,
+}
+
+/// The finished rounds of one server. They come in through [`super::Store::append`].
+#[async_trait]
+pub trait Archive: Send + Sync {
+    /// What is known of `player`, which may be nothing.
+    async fn records(&self, player: PlayerId) -> Result<Records, StoreError>;
+
+    /// The fastest players of a category.
+    async fn leaders(&self, category: String) -> Result<Vec<Place>, StoreError>;
+
+    /// The last round that was finished in `room`.
+    async fn last_round(&self, room: RoomCode) -> Result<Option<RoundSummary>, StoreError>;
+
+    /// `None` also where the round is known and its replay has been deleted.
+    async fn replay(&self, name: ReplayName) -> Result<Option<KeptReplay>, StoreError>;
+
+    /// Deletes some or all of the oldest replays past `bytes` in all, and says how many.
+    async fn trim_replays(&self, bytes: u64) -> Result<usize, StoreError>;
+
+    /// The board of `day`, once it has been entered for.
+    async fn daily_board(&self, day: String) -> Result<Option<String>, StoreError>;
+
+    /// Makes `board` that of the day, unless there is one. Returns the day's board, and whether
+    /// `entry` is its player's first. Making that same entry again gives the same answer.
+    async fn enter_daily(&self, entry: DailyEntry, board: String) -> Result<(String, bool), StoreError>;
+
+    /// How `day` stands, and `player` in it.
+    async fn daily_standing(&self, day: String, player: PlayerId) -> Result<DailyStanding, StoreError>;
+}

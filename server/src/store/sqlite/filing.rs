@@ -1,0 +1,82 @@
+//! The SQL that takes a finished round into the archive and its totals.
+
+use rusqlite::{Connection, Result};
+use sapper_protocol::{Place, RoomCode};
+
+use crate::json;
+use crate::store::{Round, Showing};
+
+pub(super) fn file(db: &Connection, room: RoomCode, round: &Round) -> Result<()> {
+    let room = room.to_string();
+    if db
+        .prepare_cached("SELECT 1 FROM rounds WHERE room = ? AND number = ?")?
+        .exists((&room, round.number))?
+    {
+        return Ok(());
+    }
+    let sql = "INSERT INTO replays VALUES ((SELECT coalesce(max(id), 0) FROM replays) + ?, ?)";
+    let replay = db.prepare_cached(sql)?.insert((round.replay.len() as i64, &round.replay))?;
+    let sql = "INSERT INTO rounds (key, room, number, opens_ms, replay, summary) VALUES (?, ?, ?, ?, ?, ?)";
+    let row =
+        (&round.summary.key, &room, round.number, round.opens_ms.cast_signed(), replay, json(&round.summary));
+    let id = db.prepare_cached(sql)?.insert(row)?;
+
+    for showing in round.showings.iter().filter(|showing| showing.entrant.bot.is_none()) {
+        let player = showing.entrant.player.to_string();
+        db.prepare_cached("INSERT INTO plays VALUES (?, ?)")?.execute((&player, id))?;
+        if let Some(category) = &round.category {
+            tally(db, &player, category, showing, id)?;
+        }
+        for rival in round.showings.iter().filter(|other| round.is_contest && *other != showing) {
+            count_against(db, &player, showing, rival, id)?;
+        }
+        if let Some(day) = &round.ranked_on {
+            rank(db, day, showing, &round.summary.key, id)?;
+        }
+    }
+    Ok(())
+}
+
+fn tally(db: &Connection, player: &str, category: &str, showing: &Showing, round: i64) -> Result<()> {
+    let sql = "
+        INSERT INTO tallies (player, category, played, won, streak, best_streak) VALUES (?1, ?2, 1, ?3, ?3, ?3)
+        ON CONFLICT DO UPDATE SET played = played + 1, won = won + ?3, streak = (streak + 1) * ?3,
+                                  best_streak = max(best_streak, (streak + 1) * ?3)";
+    db.prepare_cached(sql)?.execute((player, category, showing.entrant.won))?;
+    if let Some(time_ms) = showing.time_ms {
+        let sql = "
+            UPDATE tallies SET best_ms = ?3, best_round = ?4, best_name = ?5
+            WHERE player = ?1 AND category = ?2 AND (best_ms IS NULL OR ?3 < best_ms)";
+        db.prepare_cached(sql)?.execute((
+            player,
+            category,
+            time_ms.cast_signed(),
+            round,
+            &showing.entrant.name,
+        ))?;
+    }
+    Ok(())
+}
+
+fn count_against(db: &Connection, player: &str, own: &Showing, rival: &Showing, round: i64) -> Result<()> {
+    let sql = "
+        INSERT INTO rivalries VALUES (?1, ?2, ?3, ?4 > ?5, ?4 < ?5, ?4 = ?5, ?6)
+        ON CONFLICT DO UPDATE SET name = ?3, won = won + (?4 > ?5), lost = lost + (?4 < ?5),
+                                  drawn = drawn + (?4 = ?5), last_round = ?6";
+    let (own, rival) = (&own.entrant, &rival.entrant);
+    db.prepare_cached(sql)?
+        .execute((player, rival.player.to_string(), &rival.name, own.won, rival.won, round))
+        .map(drop)
+}
+
+fn rank(db: &Connection, day: &str, showing: &Showing, key: &str, round: i64) -> Result<()> {
+    let Showing { entrant, time_ms, demerit } = showing.clone();
+    let place =
+        Place { player: entrant.player, name: entrant.name, feat: entrant.feat, time_ms, key: key.into() };
+    let sql = "UPDATE first_tries SET demerit = ?, round = ?, place = ? WHERE day = ? AND player = ? AND round IS NULL";
+    let row = (demerit.cast_signed(), round, json(&place), day, place.player.to_string());
+    let ranked = db.prepare_cached(sql)?.execute(row)? as i64;
+    db.prepare_cached("UPDATE days SET entrants = entrants + ? WHERE day = ?")?
+        .execute((ranked, day))
+        .map(drop)
+}

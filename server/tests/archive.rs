@@ -1,0 +1,155 @@
+//! Finished rounds, their totals, and the cards of rooms.
+#![expect(clippy::unwrap_used, reason = "test helpers fail by panicking")]
+
+use sapper_protocol::{Entrant, Listing, Outcome, Phase, PlayerId, RoomCode, RoundSummary, Strength};
+use sapper_server::store::{Card, Change, DailyEntry, Entry, ReplayName, Round, Showing, Sqlite, Store};
+
+const ANN: PlayerId = PlayerId::from_number(1);
+const BOB: PlayerId = PlayerId::from_number(2);
+const BOT: PlayerId = PlayerId::from_number(3);
+
+fn code(letter: char) -> RoomCode {
+    letter.to_string().repeat(8).parse().unwrap()
+}
+
+fn card(room: RoomCode, people: &[(PlayerId, bool)]) -> Card {
+    let (game, title) = ("duel".into(), "a duel".into());
+    let listing = Listing { room, game, title, phase: Phase::Laying, players: Vec::new(), free_seat: false };
+    Card { listing, people: people.into(), guards_replays: false }
+}
+
+/// Each player with the time of their win, or without one for a loss.
+fn round(number: u32, players: &[(PlayerId, Option<u64>)]) -> Round {
+    let showing = |&(player, time_ms): &(PlayerId, Option<u64>)| {
+        let (name, bot) = (format!("as of {number}"), (player == BOT).then_some(Strength::Easy));
+        let entrant = Entrant { player, name, bot, won: time_ms.is_some(), feat: String::new() };
+        Showing { entrant, time_ms, demerit: time_ms.unwrap_or(u32::MAX.into()) }
+    };
+    let (key, game, title) = (format!("key{number}"), "race".into(), "a race".into());
+    Round {
+        number,
+        summary: RoundSummary {
+            key,
+            game,
+            title,
+            ended_ms: 0,
+            outcome: Outcome::Cleared,
+            players: Vec::new(),
+        },
+        category: Some("race expert".into()),
+        is_contest: true,
+        ranked_on: None,
+        showings: players.iter().map(showing).collect(),
+        replay: format!("replay {number:03}"),
+        opens_ms: 0,
+    }
+}
+
+async fn make_room(store: &Sqlite, card: Card, now: u64) {
+    let checkpoint = Entry { format: 1, is_checkpoint: true, body: String::new() };
+    assert_eq!(store.create(card.listing.room, checkpoint, card, now).await, Ok(true));
+}
+
+async fn finish(store: &Sqlite, room: RoomCode, rounds: impl Into<Vec<Round>>) {
+    store.append(room, Change { rounds: rounds.into(), ..Change::default() }, 0).await.unwrap();
+}
+
+async fn store() -> (Sqlite, tempfile::TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Sqlite::open(folder.path()).unwrap();
+    make_room(&store, card(code('A'), &[]), 0).await;
+    (store, folder)
+}
+
+#[tokio::test]
+async fn totals_follow_the_rounds_and_leave_bots_out() {
+    let (store, _folder) = store().await;
+    let times = [(Some(50), None), (Some(30), None), (None, Some(40)), (None, None), (Some(45), None)];
+    let rounds =
+        times.into_iter().zip(1..).map(|((ann, bob), number)| round(number, &[(ANN, ann), (BOB, bob)]));
+    finish(&store, code('A'), rounds.collect::<Vec<_>>()).await;
+    finish(&store, code('A'), [round(5, &[(ANN, Some(1))]), round(6, &[(BOB, None), (BOT, Some(1))])]).await;
+
+    let records = store.archive().records(ANN).await.unwrap();
+    let [tally] = &records.tallies[..] else { panic!("{records:?}") };
+    assert_eq!((tally.played, tally.won, tally.streak, tally.best_streak), (5, 3, 1, 2));
+    assert_eq!((tally.best_ms, tally.best_key.as_deref()), (Some(30), Some("key2")));
+    assert!(records.rivals.iter().map(|it| (it.player, it.won, it.lost, it.drawn)).eq([(BOB, 3, 1, 1)]));
+    assert!(records.recent.iter().map(|round| &round.key).eq(["key5", "key4", "key3", "key2", "key1"]));
+    assert!(store.archive().records(BOB).await.unwrap().rivals.iter().map(|it| it.player).eq([BOT, ANN]));
+
+    let leaders = store.archive().leaders("race expert".into()).await.unwrap();
+    assert!(
+        leaders.iter().map(|place| (place.player, &place.name[..])).eq([(ANN, "as of 2"), (BOB, "as of 3")])
+    );
+    assert_eq!(store.archive().last_round(code('A')).await.unwrap().unwrap().key, "key6");
+}
+
+#[tokio::test]
+async fn the_oldest_replays_go_first_and_their_records_stay() {
+    let (store, _folder) = store().await;
+    finish(&store, code('A'), (1..=5).map(|number| round(number, &[(ANN, Some(9))])).collect::<Vec<_>>())
+        .await;
+    assert_eq!(store.archive().trim_replays(20).await, Ok(3));
+    let body = async |name| store.archive().replay(name).await.unwrap().map(|kept| kept.body);
+    assert_eq!(body(ReplayName::Key("key3".into())).await, None);
+    assert_eq!(body(ReplayName::Round(code('A'), Some(4))).await.unwrap(), "replay 004");
+    assert_eq!(body(ReplayName::Round(code('A'), None)).await.unwrap(), "replay 005");
+    assert_eq!(store.archive().records(ANN).await.unwrap().tallies[0].played, 5);
+}
+
+#[tokio::test]
+async fn a_day_has_one_board_and_a_player_one_first_attempt() {
+    let (store, _folder) = store().await;
+    let enter = async |player, round, board: &str| {
+        let entry = DailyEntry { day: "day".into(), player, room: code('A'), round };
+        store.archive().enter_daily(entry, board.into()).await.unwrap()
+    };
+    let entered = [
+        enter(ANN, 1, "a").await,
+        enter(ANN, 1, "b").await,
+        enter(ANN, 2, "c").await,
+        enter(BOB, 3, "d").await,
+    ];
+    assert_eq!(entered, [true, true, false, true].map(|is_first| ("a".into(), is_first)));
+
+    let ranked = |number, player, time_ms| Round {
+        ranked_on: Some("day".into()),
+        ..round(number, &[(player, time_ms)])
+    };
+    finish(&store, code('A'), [ranked(1, ANN, None), ranked(3, BOB, Some(70))]).await;
+    let standing = store.archive().daily_standing("day".into(), ANN).await.unwrap();
+    assert!(standing.best.iter().map(|place| place.player).eq([BOB, ANN]));
+    assert_eq!((standing.entrants, standing.rank, standing.own.unwrap().key), (2, Some(2), "key1".into()));
+    assert_eq!(store.archive().daily_standing("other".into(), ANN).await, Ok(Default::default()));
+}
+
+#[tokio::test]
+async fn a_players_rooms_are_listed_until_they_leave_or_the_room_expires() {
+    const HOUR_MS: u64 = 3_600_000;
+    let (store, _folder) = store().await;
+    for (letter, is_awaited, hour) in [('B', false, 1), ('C', true, 2), ('D', false, 3), ('E', true, 4)] {
+        make_room(&store, card(code(letter), &[(ANN, is_awaited)]), hour * HOUR_MS).await;
+    }
+    let left = Change { card: Some(card(code('E'), &[(BOB, true)])), ..Change::default() };
+    store.append(code('E'), left, 5 * HOUR_MS).await.unwrap();
+    let rooms = async || store.rooms_of(ANN).await.unwrap().into_iter().map(|(listing, _)| listing.room);
+    assert!(rooms().await.eq(['C', 'D', 'B'].map(code)));
+    store.expire(3 * HOUR_MS).await.unwrap();
+    make_room(&store, card(code('F'), &[]), 0).await;
+    assert!(rooms().await.eq([code('D')]));
+}
+
+#[tokio::test]
+async fn stores_of_their_own_can_share_an_archive() {
+    let folder = tempfile::tempdir().unwrap();
+    let open =
+        |name| Sqlite::open_with_archive(&folder.path().join(name), &folder.path().join("shared")).unwrap();
+    let stores = [open("one"), open("two")];
+    for ((store, letter), number) in stores.iter().zip(['A', 'B']).zip(1..) {
+        make_room(store, card(code(letter), &[]), 0).await;
+        finish(store, code(letter), [round(number, &[(ANN, None)])]).await;
+    }
+    let alone = Sqlite::open_archive(&folder.path().join("shared")).unwrap();
+    assert_eq!(alone.archive().records(ANN).await.unwrap().tallies[0].played, 2);
+}

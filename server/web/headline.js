@@ -1,0 +1,115 @@
+// The one sentence that says what is going on, and what is ours to do.
+
+/** @import { Seen } from "./seen.js" */
+
+import { duration, list, who } from "./story.js";
+
+/** @type {Record<string, string | undefined>} */
+const INVITATIONS = {
+  race: "The same board for everyone, and the first to clear it wins. Are you ready?",
+  flags: "Take turns to find the mines. More than half of them wins. Are you ready?",
+  crossfire: "Both boards are sealed, and the first to clear one wins. Are you ready?",
+  daily: "One board a day for everyone, and your first attempt is ranked. Are you ready?",
+};
+
+/** @type {Record<string, string | undefined>} */
+const SIGHTS = {
+  race: "The race is on. The board stays hidden until it is over.",
+  crossfire: "Each is sweeping the other's board.",
+  coop: "They are sweeping together.",
+  daily: "Today's board is being swept, and stays hidden from watchers.",
+};
+
+/** @param {Seen} seen */
+export function headline(seen) {
+  const { phase, starts_ms: starts } = seen.state;
+  if (seen.isOffline) return "Reconnecting… your game is safe.";
+  if (starts) return `Get set: ${Math.max(1, seen.secondsTo(starts))}…`;
+  if (phase === "over") return ending(seen);
+  if (phase === "laying") return laying(seen);
+  return phase === "waiting" ? waiting(seen) : playing(seen);
+}
+
+/** @param {Seen} seen */
+function laying(seen) {
+  const { rules, mines, mines_left: left, start, verdict, mode, role } = seen.state;
+  const layers = seen.names((member) => member.role === "layer");
+  if (!seen.isLaying) {
+    if (layers.length) return `${list(layers)} ${layers.length > 1 ? "are" : "is"} laying the mines.`;
+    return mode === "crossfire" && role !== "watcher"
+      ? "Sealed. Waiting for a friend to join."
+      : "Waiting for someone to lay the mines.";
+  }
+  if (left > 0) return `Hide your mines: ${left} of ${mines} to go.`;
+  if (rules.fair && !start) return "All mines are laid. Choose where the sweeper starts.";
+  if (rules.fair && verdict?.fair === false)
+    return "Only a fair board can be sealed. Move some mines, or repair.";
+  return "All mines are laid. Seal the board when you like it.";
+}
+
+/** @param {Seen} seen */
+function waiting(seen) {
+  const { mode, rules } = seen.state;
+  if (seen.isAsked)
+    return (
+      INVITATIONS[mode] ??
+      `Sealed${rules.fair ? ", and proven fair" : ""}. Your clock starts when you are ready.`
+    );
+  const unready = seen.names((member) => member.role !== "watcher" && !member.ready);
+  const awaited = unready.length ? `${list(unready)} to be ready` : "a friend to join";
+  return `${mode === "duel" ? "Sealed. " : ""}Waiting for ${awaited}.`;
+}
+
+/** @param {Seen} seen */
+function playing(seen) {
+  const { mode, role, rules, turn, out, check_again: checkAgain, frozen_until_ms: thaws } = seen.state;
+  if (turn) return turn === seen.me ? "Your turn: find a mine." : `It is ${who(seen, turn)}'s turn.`;
+  if (seen.state.paused) return "Paused. The clock stands, and this round sets no record.";
+  if (role !== "sweeper")
+    return (
+      SIGHTS[mode] ?? `${seen.names((member) => member.role === "sweeper")[0] ?? "Someone"} is sweeping.`
+    );
+  if (out) return "You are out. The round goes on until it is decided.";
+  if (seen.isFrozen) return `A mine! You are frozen for ${seen.secondsTo(thaws ?? 0)} s.`;
+  if (checkAgain) return "As many flags as mines, but some are wrong: check again.";
+  if (mode === "race" || mode === "crossfire") return "Be the first to open every safe cell.";
+  return rules.win_by_flags
+    ? "Open every safe cell, or flag every mine."
+    : "Open every cell that holds no mine.";
+}
+
+/** @param {Seen} seen */
+function ending(seen) {
+  const { result, swept_by: sweptBy, mode, role, scores } = seen.state;
+  const [sweeper, time, winner] = [who(seen, sweptBy, "You"), duration(seen.elapsedMs), result?.winners[0]];
+  const winners = list(
+    result?.winners.map((player, index) => who(seen, player, index ? "you" : "You")) ?? [],
+  );
+  const unfinished = winner
+    ? `Nobody cleared the board. ${winners} got furthest.`
+    : "Nobody cleared the board: a tie.";
+  /** @type {Record<string, string | undefined>} */
+  const contested = {
+    cleared: `${winners} cleared the board first, in ${time}.`,
+    exploded: unfinished,
+    timeout: unfinished,
+    resigned: `${winners} won by resignation.`,
+    majority: `${winners} won, ${Object.values(scores ?? {})
+      .sort((a, b) => b - a)
+      .join(" to ")}.`,
+    draw: "A draw: each found half of the mines.",
+  };
+  /** @type {Record<string, string | undefined>} */
+  const alone = {
+    cleared: mode === "coop" ? `Cleared together in ${time}.` : `${sweeper} cleared the board in ${time}.`,
+    exploded: `${sweeper} hit a mine after ${time}.`,
+    timeout: mode === "coop" ? "The time ran out." : `${sweeper} ran out of time.`,
+    resigned:
+      winner && winner === sweptBy
+        ? `${role === "layer" ? "You" : "The layer"} gave up.`
+        : `${sweeper} gave up.`,
+  };
+  const events = ["race", "crossfire", "flags"].includes(mode) ? contested : alone;
+  const event = events[result?.outcome ?? ""] ?? "The round is over.";
+  return mode === "duel" && winner ? `${event} ${winners} won the round.` : event;
+}

@@ -1,0 +1,158 @@
+//! The modes, lists, replays and settings of `sapper`, in plain mode.
+
+use crate::support::{Home, ServerProcess, Typist};
+
+/// Mines on b1, d1 and f1.
+const BOARD: &str = "--board 7x1:0,0,u54";
+
+async fn pair(home: &Home, server: &ServerProcess, game: &str) -> (Typist, Typist) {
+    let mut ann = home.start(&format!("new {game} --name ann --server {}", server.url));
+    let mut bob = home.start(&format!("join {} --name bob", ann.link().await));
+    bob.expect("Round 1").await;
+    (ann, bob)
+}
+
+#[tokio::test]
+async fn a_race_is_played_replayed_saved_and_recorded() {
+    let (server, home) = (ServerProcess::start(&[]).await, Home::new());
+    let (mut ann, mut bob) = pair(&home, &server, &format!("race {BOARD}")).await;
+    ann.enter("ready").await.expect("Waiting for bob to be ready").await;
+    bob.enter("ready\nc1\nd1").await.expect("You are out").await;
+    ann.enter("c1\ne1\ng1").await.expect("You cleared the board first").await;
+    bob.expect("2. You hit a mine at 50%").await;
+
+    let file = home.path().join("race.json");
+    bob.enter(&format!("replay\ndoubt\nback\n2\nsave {}\nquit", file.display())).await;
+    bob.expect("bob opens c1, a forced guess").await;
+    bob.expect("The start").await;
+    bob.expect("2 of 5").await;
+    bob.expect("Back in the room").await;
+    assert!(home.run(&format!("replay {}", file.display()), "speed 16\nplay").await.contains("5 of 5"));
+
+    let records = home.run(&format!("records --name ann --server {}", server.url), "").await;
+    assert!(records.contains("won 1, lost 0") && records.contains("1 of 1, 100%"), "{records}");
+    let key = records.split_whitespace().last().unwrap();
+    assert!(
+        home.run(&format!("replay {key} --server {}", server.url), "").await.contains("ann cleared it in")
+    );
+    assert!(home.complaint(&format!("replay {key}")).await.contains("no replay"));
+}
+
+#[tokio::test]
+async fn the_host_goes_from_coop_to_flags_to_crossfire_and_a_watcher_sits_down() {
+    let (server, home) = (ServerProcess::start(&[]).await, Home::new());
+    let (mut ann, mut bob) = pair(&home, &server, &format!("coop --lives 2 {BOARD}")).await;
+    bob.enter("b1\nc1").await.expect("lives: 1, you 25%, ann 0%").await;
+    ann.enter("say well done\ne1\ng1").await.expect("Cleared together").await;
+    bob.expect("<ann> well done").await;
+
+    ann.enter(&format!("game flags {BOARD}\nready")).await.expect("The game is flags 7x1").await;
+    bob.expect("Take turns").await;
+    bob.enter("ready").await;
+    ann.expect("Your turn").await;
+    ann.enter("b1\nc1").await;
+    bob.expect("may throw your bomb").await;
+    bob.enter("bomb e1").await.expect("You won, with more than half").await;
+
+    ann.enter("game solo").await;
+    bob.expect("ann is sweeping").await;
+    ann.enter("game crossfire --classic --width 3 --height 1 --mines 1\nb1\nseal")
+        .await
+        .expect("Sealed")
+        .await;
+    bob.expect("Type sit").await;
+    bob.enter("sit\nb1\nseal\nready").await.expect("Waiting for ann").await;
+    ann.expect("bob is ready").await;
+    ann.enter("ready\na1\nshow").await.expect("The board that bob sweeps").await;
+    ann.enter("c1").await;
+    bob.expect("ann cleared the board first").await;
+    bob.expect("the mines never moved").await;
+}
+
+#[tokio::test]
+async fn rooms_are_listed_matched_and_found_again() {
+    let (server, home) = (ServerProcess::start(&[]).await, Home::new());
+    assert!(home.complaint("rooms").await.contains("--server"));
+    let mut ann = home.start(&format!("new --public --name ann --classic {BOARD} --server {}", server.url));
+    let link = ann.link().await;
+    let rooms = home.run("rooms", "").await;
+    assert!(
+        rooms.lines().any(|line| line.starts_with("duel 7x1, 3 mines") && line.ends_with(&link)),
+        "{rooms}"
+    );
+    let mut bob = home.start("quick --name bob");
+    bob.expect("ann is laying").await;
+    ann.enter("seal").await;
+    ann.finish().await;
+    bob.expect("Type ready").await;
+    bob.enter("ready\nb1\nagain").await.expect("Waiting for ann").await;
+    let games = home.run("games", "").await;
+    assert!(games.contains("It is your move") && games.contains("bob hit a mine at 25%"), "{games}");
+}
+
+#[tokio::test]
+async fn games_on_this_machine_share_records_and_one_daily_board() {
+    let home = Home::new();
+    let first = home.run("play daily", "ready\nresign").await;
+    let second = home.run("play daily", "ready\nresign").await;
+    assert!(first.contains("#1 of 1") && second.contains("not ranked"), "{first}{second}");
+    let rows = |output: &str| output.lines().filter(|line| line.starts_with(' ')).collect::<String>();
+    assert_eq!(rows(&first), rows(&second));
+    assert!(
+        home.run("play race --level beginner", "ready\nresign")
+            .await
+            .contains("medium bot won by resignation")
+    );
+    let records = home.run("records", "").await;
+    assert!(records.contains("Daily board of") && records.contains("won 0, lost 1"), "{records}");
+}
+
+#[tokio::test]
+async fn the_lesson_teaches_a_flag_and_a_chord_and_leaves_nothing_behind() {
+    let (home, mut typed) = (Home::new(), String::new());
+    let mut learner = home.start("learn");
+    loop {
+        let line = learner.expect("Type ").await;
+        let Some(step) = line.strip_prefix("Type ").map(|step| step.trim_end_matches('.')) else { continue };
+        if step.starts_with("again") {
+            break;
+        }
+        typed += step;
+        learner.enter(step).await;
+    }
+    assert!(typed.contains("flag") && typed.contains("chord"), "{typed}");
+    learner.enter("show").await.expect("you have won").await;
+    learner.finish().await;
+    assert!(home.run("records", "").await.contains("No round has been finished"));
+}
+
+#[tokio::test]
+async fn brief_and_look_speak_of_single_cells_and_a_pause_hides_them() {
+    let output = Home::new().run(&format!("play {BOARD}"), "brief\nflag b1\nlook a1\npause\nc1\npause").await;
+    for line in [
+        "b1 flag.",
+        "a1 1. Around it: b1 flag.",
+        "a1 hidden, b1 hidden.",
+        "The game is paused.",
+        "a1 1, b1 flag.",
+    ] {
+        assert!(output.lines().any(|said| said == line), "{line} is not in {output}");
+    }
+}
+
+#[tokio::test]
+async fn the_settings_file_is_obeyed_and_its_mistakes_are_placed() {
+    let home = Home::new();
+    let settings = home.path().join("settings.toml");
+    std::fs::write(&settings, "name = 'Ёж'\n").unwrap();
+    assert!(
+        home.run("play", "").await.contains("Ёж (you)")
+            && home.run("play --name x", "").await.contains("x (you)")
+    );
+    std::fs::write(&settings, "name = 'Ёж'\n\nthem = 'dark'\n").unwrap();
+    assert!(home.complaint("play").await.contains("settings.toml, line 3: unknown field `them`"));
+    assert!(
+        home.run("completions bash", "").await.contains("--no-timer")
+            && home.run("man", "").await.contains("SAPPER REPLAY")
+    );
+}
