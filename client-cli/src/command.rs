@@ -10,6 +10,8 @@ use crate::seen::Seen;
 pub(crate) enum Touch {
     /// Opens the cell or, while laying, lays or lifts a mine.
     Press,
+    /// As a press, but a ship is laid down the board and not across it.
+    PressDownwards,
     Chord,
     Flag,
     Question,
@@ -19,6 +21,12 @@ pub(crate) enum Touch {
 
 /// The action to send, or why there is no point in sending one. The server judges the rest.
 pub(crate) fn action(touch: Touch, pos: Pos, seen: &Seen) -> Result<Action, String> {
+    if let Some(game) = seen.other_game() {
+        return match touch {
+            Touch::Press | Touch::PressDownwards => game.press(seen, pos, touch == Touch::PressDownwards),
+            _ => Err(format!("that is a move of Minesweeper, and this is {}", game.kind())),
+        };
+    }
     let Pos { x, y } = pos;
     let field = expected_field(seen);
     let shown = field.get(pos).filter(|_| seen.is_sweeping() || seen.has_turn());
@@ -29,6 +37,7 @@ pub(crate) fn action(touch: Touch, pos: Pos, seen: &Seen) -> Result<Action, Stri
         Touch::Press if seen.game().phase == Phase::Laying => {
             Ok(Action::Lay { x, y, mine: !expects_mine(pos, seen) })
         }
+        Touch::PressDownwards => Err("only a ship has a direction".into()),
         Touch::Start => Ok(Action::Start { x, y }),
         Touch::Bomb => Ok(Action::Bomb { x, y }),
         Touch::Chord if shown.is_some() => check_chord(pos, number, &field).map(|()| Action::Chord { x, y }),

@@ -3,7 +3,6 @@
 use std::io;
 
 use sapper_games::minesweeper::{DealError, SettingsError, Unsolved};
-use sapper_protocol::minesweeper::Mode;
 use sapper_protocol::{Refusal, ReplayError};
 use sapper_server::ListenError;
 use sapper_server::store::OpenError;
@@ -42,8 +41,12 @@ pub(crate) enum Error {
     Unsolved(#[from] Unsolved),
     #[error("a binary MBF file holds one board; for more, use --format mbf-hex")]
     OneBoardOnly,
-    #[error("a bot needs a seat, and {} has only {} besides yours", .0.name(), .0.seats() - 1)]
-    NoSeatForBot(Mode),
+    #[error("a bot needs a seat, and {0} has only {1} besides yours")]
+    NoSeatForBot(&'static str, usize),
+    #[error(
+        "a flag is for another game than {0}: tictactoe takes --size and --run, snake --width and --height"
+    )]
+    StrayFlag(&'static str),
     #[error("name a server with --server, or with `server` in the settings file")]
     NoServer,
     #[error("cancelled")]

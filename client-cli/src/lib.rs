@@ -8,6 +8,7 @@ mod client;
 mod command;
 mod error;
 mod front;
+mod games;
 mod home;
 mod hosting;
 mod launch;
@@ -80,23 +81,27 @@ fn run(Args { task, options }: Args) -> Result<(), Error> {
     Ok(last_words?.iter().try_for_each(|line| writeln!(io::stdout(), "{line}"))?)
 }
 
-/// Returns what to tell the player once the terminal is theirs again.
+/// A game that was chosen from the full-screen menu leads back to it. Returns what to tell the player once the terminal is theirs again.
 async fn play(
     client: &mut Client,
     command: Option<Command>,
     wants_plain: bool,
 ) -> Result<Vec<String>, Error> {
     // Before standard input is taken, since a board may come from there.
-    let plan = command.map(|command| Plan::from_command(command, client)).transpose()?;
+    let mut plan = command.map(|command| Plan::from_command(command, client)).transpose()?;
     let mut front = Front::new(wants_plain, &client.settings);
     let mut stop = std::pin::pin!(sapper_server::stop_signal(matches!(front, Front::Screen(_)))?);
-    let Some(mut game) = unless(&mut stop, launch(client, plan, &mut front)).await?.flatten() else {
-        return Ok(Vec::new());
-    };
-    let played = unless(&mut stop, front.play(&mut game.session, &client.settings)).await;
-    drop(front);
-    let farewell = game.finish().await?;
-    played.map(|_| farewell)
+    let (has_menu, mut farewell) = (plan.is_none() && matches!(front, Front::Screen(_)), Vec::new());
+    while let Some(mut game) = unless(&mut stop, launch(client, plan.take(), &mut front)).await?.flatten() {
+        let played = unless(&mut stop, front.play(&mut game.session, &client.settings)).await;
+        farewell = game.finish().await?;
+        match played {
+            Ok(Some(())) if has_menu => {}
+            Ok(_) | Err(Error::Cancelled) => break,
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(farewell)
 }
 
 /// Asks whatever the command line leaves open. `None` if the player quits instead.

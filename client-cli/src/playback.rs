@@ -100,6 +100,9 @@ impl Playback {
 
     pub(crate) fn summary(&self) -> String {
         let judged = |kind| self.replay.steps.iter().filter(|step| step.judged == Some(kind)).count();
+        if self.replay.steps.iter().all(|step| step.judged.is_none()) {
+            return crate::story::feats(&self.replay.round) + ".";
+        }
         let guesses = judged(Judgement::Guess);
         format!(
             "{}. {} safe, {guesses} forced {}, {}.{}",
@@ -120,6 +123,7 @@ impl Playback {
             Some(Action::Open { .. }) => "opens",
             Some(Action::Chord { .. }) => "chords",
             Some(Action::Bomb { .. }) => "bombs",
+            Some(Action::Fire { .. }) => "fires at",
             Some(Action::Mark { mark: Mark::Flag, .. }) => "flags",
             Some(Action::Mark { mark: Mark::Question, .. }) => "marks",
             Some(Action::Mark { mark: Mark::None, .. }) => "unmarks",
@@ -133,6 +137,7 @@ impl Playback {
         };
         let deed = match step.action.as_ref().and_then(Action::cell) {
             Some(cell) => format!("{} {verb} {cell}{judgement}", self.name(step.by.unwrap_or(usize::MAX))),
+            None if self.made < self.replay.steps.len() => "time passes".into(),
             None => "the round ends".into(),
         };
         format!("{} of {}, {}: {deed}.", self.made, self.replay.steps.len(), duration(step.at_ms))

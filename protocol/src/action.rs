@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use crate::Pos;
+use crate::snake::Direction;
 
 /// A move. `x` is the column and `y` the row, from 0.
 #[skip_serializing_none]
@@ -36,7 +37,7 @@ pub enum Action {
     Lay { x: i64, y: i64, mine: bool },
     /// Chooses the cell that is opened when play begins.
     Start { x: i64, y: i64 },
-    /// Lays the remaining mines.
+    /// Lays the remaining mines, or ships.
     Fill,
     /// Replaces the draft with `rows` of `*` and `.`.
     Load { rows: Vec<String>, start: Option<Pos> },
@@ -48,6 +49,22 @@ pub enum Action {
     Undo,
     /// Ends the laying.
     Seal,
+    /// In tic-tac-toe, takes a cell.
+    Place { x: i64, y: i64 },
+    /// In battleship, places a ship from this cell on, to the right or down.
+    Ship {
+        x: i64,
+        y: i64,
+        length: usize,
+        #[serde(default)]
+        vertical: bool,
+    },
+    /// In battleship, takes back the ship on this cell.
+    Lift { x: i64, y: i64 },
+    /// In battleship, fires at a cell.
+    Fire { x: i64, y: i64 },
+    /// In snake, queues a turn. One that leads straight on or back does nothing.
+    Steer { to: Direction },
 }
 
 impl Action {
@@ -59,6 +76,10 @@ impl Action {
             | Self::Mark { x, y, .. }
             | Self::Bomb { x, y }
             | Self::Lay { x, y, .. }
+            | Self::Place { x, y }
+            | Self::Ship { x, y, .. }
+            | Self::Lift { x, y }
+            | Self::Fire { x, y }
             | Self::Start { x, y } => Some(Pos { x, y }),
             _ => None,
         }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use serde_with::skip_serializing_none;
 
-use crate::{Action, ErrorCode, PROTOCOL, PlayerId, Refusal, Strength, Token, minesweeper, printable};
+use crate::{Action, ErrorCode, GameSettings, PROTOCOL, PlayerId, Refusal, Strength, Token, printable};
 
 /// A number that a client puts on a request, and finds again on the one reply to it.
 pub type RequestId = i64;
@@ -77,21 +77,6 @@ pub enum ClientMessage {
     Ping,
     /// Leaves the room and gives up the seat.
     Leave,
-}
-
-/// Which game a room is for, and how it is played.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub enum GameSettings {
-    /// Minesweeper, in any mode.
-    Minesweeper(minesweeper::Settings),
-}
-
-/// The duel, which is what Sapper is for.
-impl Default for GameSettings {
-    fn default() -> Self {
-        Self::Minesweeper(minesweeper::Settings { mode: Some(minesweeper::Mode::Duel), ..Default::default() })
-    }
 }
 
 impl ClientMessage {

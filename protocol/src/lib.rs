@@ -5,8 +5,10 @@
 //! [`Diff`]s. A [`Replica`] adds those up.
 
 mod action;
+pub mod battleship;
 mod board;
 mod client;
+mod game;
 mod grid;
 mod ids;
 mod lobby;
@@ -16,13 +18,16 @@ mod records;
 mod refusal;
 mod replay;
 mod server;
+pub mod snake;
 mod state;
 mod text;
+pub mod tictactoe;
 mod view;
 
 pub use action::{Action, Mark};
 pub use board::{Board, BoardError, Run};
-pub use client::{ClientMessage, Envelope, GameSettings, RequestId};
+pub use client::{ClientMessage, Envelope, RequestId};
+pub use game::{Details, GameSettings};
 pub use grid::{Pos, Size};
 pub use ids::{IdError, PlayerId, RoomCode, Token};
 pub use lobby::{Listing, MyGame};
@@ -34,8 +39,7 @@ pub use replay::{
 };
 pub use server::{ChatLine, ServerMessage};
 pub use state::{
-    Claim, Clock, Details, GameState, Member, Millis, Outcome, Phase, Role, RoomState, RoundResult, State,
-    Strength,
+    Claim, Clock, GameState, Member, Millis, Outcome, Phase, Role, RoomState, RoundResult, State, Strength,
 };
 pub use text::{count, duration, printable};
 pub use view::{Diff, Replica, ReplicaError, Snapshot};

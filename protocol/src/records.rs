@@ -77,11 +77,11 @@ pub struct Rivalry {
     pub player: PlayerId,
     /// Their name when the two last met.
     pub name: String,
-    /// Rounds that the player won and the opponent did not.
+    /// Rounds in which the player did better.
     pub won: u32,
     /// The other way round.
     pub lost: u32,
-    /// Rounds that both won, or neither.
+    /// Rounds in which they did equally well.
     pub drawn: u32,
 }
 

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use crate::{PlayerId, minesweeper};
+use crate::{Details, PlayerId};
 
 /// A duration, or a reading of the server's clock, in milliseconds.
 pub type Millis = u64;
@@ -30,7 +30,7 @@ pub struct State {
 pub struct RoomState {
     /// Everyone who holds a seat, and every watcher who is connected.
     pub members: BTreeMap<PlayerId, Member>,
-    /// The member who may change the game and remove others.
+    /// The member who may change the game and remove others. One who stays offline has a stand-in.
     pub host: Option<PlayerId>,
     /// Present while the others wait for a player who is offline.
     pub claim: Option<Claim>,
@@ -126,17 +126,6 @@ impl GameState {
     }
 }
 
-/// The state that belongs to one kind of game.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Details {
-    /// Minesweeper, in any mode.
-    Minesweeper(Box<minesweeper::State>),
-    /// A game from a newer server.
-    #[serde(other)]
-    Unknown,
-}
-
 /// The stages of a round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -204,7 +193,7 @@ pub struct RoundResult {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
-    /// The board was solved.
+    /// The board was solved, or filled with snake.
     Cleared,
     /// A mine was opened.
     Exploded,
@@ -214,6 +203,12 @@ pub enum Outcome {
     Resigned,
     /// A player has found more than half of the mines.
     Majority,
+    /// A player has enough marks in a row.
+    Line,
+    /// A whole fleet has sunk.
+    Sunk,
+    /// The last snake, or the last but one, has crashed.
+    Crashed,
     /// Nobody can win any more.
     Draw,
     /// An outcome from a newer server.

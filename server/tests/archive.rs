@@ -15,7 +15,7 @@ fn code(letter: char) -> RoomCode {
 fn card(room: RoomCode, people: &[(PlayerId, bool)]) -> Card {
     let (game, title) = ("duel".into(), "a duel".into());
     let listing = Listing { room, game, title, phase: Phase::Laying, players: Vec::new(), free_seat: false };
-    Card { listing, people: people.into(), guards_replays: false }
+    Card { listing, people: people.into(), guarded_board: None }
 }
 
 /// Each player with the time of their win, or without one for a loss.
@@ -83,6 +83,17 @@ async fn totals_follow_the_rounds_and_leave_bots_out() {
         leaders.iter().map(|place| (place.player, &place.name[..])).eq([(ANN, "as of 2"), (BOB, "as of 3")])
     );
     assert_eq!(store.archive().last_round(code('A')).await.unwrap().unwrap().key, "key6");
+}
+
+#[tokio::test]
+async fn second_place_beats_third() {
+    let (store, _folder) = store().await;
+    let mut race = round(1, &[(BOT, Some(5)), (ANN, None), (BOB, None)]);
+    race.showings[2].demerit += 1;
+    finish(&store, code('A'), [race]).await;
+    let mut rivals = store.archive().records(ANN).await.unwrap().rivals;
+    rivals.sort_by_key(|rival| rival.player);
+    assert!(rivals.iter().map(|it| (it.won, it.lost, it.drawn)).eq([(1, 0, 0), (0, 1, 0)]));
 }
 
 #[tokio::test]

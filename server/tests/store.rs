@@ -32,7 +32,7 @@ fn entries(bodies: &[&str]) -> Change {
 async fn create(store: &Sqlite, number: usize, body: &str, now: u64) -> Result<bool, StoreError> {
     let (room, game, title) = (code(number), String::new(), String::new());
     let listing = Listing { room, game, title, phase: Phase::Laying, players: Vec::new(), free_seat: true };
-    store.create(room, entry(body), Card { listing, people: Vec::new(), guards_replays: false }, now).await
+    store.create(room, entry(body), Card { listing, people: Vec::new(), guarded_board: None }, now).await
 }
 
 fn files(folder: &Path) -> BTreeMap<String, Vec<u8>> {

@@ -21,7 +21,7 @@ export function actionsOf(room) {
     run: () => room.act(action),
   });
   const isUnfair = verdict?.fair === false;
-  const canSeal = left === 0 && !(rules.fair && (isUnfair || !seen.state.start));
+  const canSeal = seen.isLaying && left === 0 && !(rules.fair && (isUnfair || !seen.state.start));
   const again =
     mode === "duel" ? "Swap and play again" : mode === "daily" ? "Try again, unranked" : "Play again";
   const sit = () => room.request({ type: "join", room: seen.room, watch: false });
@@ -41,7 +41,7 @@ export function actionsOf(room) {
     ],
     [seen.isLaying, move("Undo", "u", { type: "undo" })],
     [seen.isLaying, move("Clear", "c", { type: "clear" })],
-    [seen.isLaying && isUnfair, { ...move("Repair", "r", { type: "repair" }), isPrimary: rules.fair }],
+    [seen.isLaying && isUnfair, { ...move("Repair", "r", { type: "repair" }), isPrimary: rules?.fair }],
     [seen.isLaying, { ...move("Seal", "e", { type: "seal" }), isPrimary: canSeal }],
     [phase === "waiting" && seen.isAsked, { ...move("Ready", "r", { type: "ready" }), isPrimary: true }],
     [
@@ -57,10 +57,16 @@ export function actionsOf(room) {
     [hasHints, move("Hint", "i", { type: "hint" })],
     [hasHints, { label: "Odds", key: "o", run: () => room.toggleOdds(), isOn: room.showsOdds }],
     [mayPause, move(paused ? "Go on" : "Pause", "z", { type: "pause", paused: !paused })],
-    [seen.state.claim && isSeated && !seen.isLaying, claim(room)],
+    [
+      seen.state.claim && isSeated && !(phase === "laying" && (seen.game ? seen.isAsked : seen.isLaying)),
+      claim(room),
+    ],
     [phase === "playing" && isSeated, { label: "Resign", key: "x", run: resign }],
   ];
-  return offers.filter(([isDue]) => isDue).map(([, offer]) => offer);
+  return [
+    ...(seen.game?.offers?.(room) ?? []),
+    ...offers.filter(([isDue]) => isDue).map(([, offer]) => offer),
+  ];
 }
 
 /**

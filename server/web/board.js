@@ -5,7 +5,7 @@
 import { make } from "./dom.js";
 import { cellName } from "./story.js";
 
-const OVERLAYS = /** @type {const} */ (["current", "pointed", "pressed"]);
+const OVERLAYS = /** @type {const} */ (["current", "pointed", "pressed", "fits", "clashes"]);
 
 /** A larger cascade appears at once: animating it would stutter. */
 const MAX_ANIMATED = 500;
@@ -20,7 +20,7 @@ export class Board {
   /** @type {(Tile | undefined)[]} */
   #tiles = [];
   /** @type {Record<typeof OVERLAYS[number], number[]>} */
-  #overlays = { current: [], pointed: [], pressed: [] };
+  #overlays = { current: [], pointed: [], pressed: [], fits: [], clashes: [] };
   #width = 0;
 
   /**

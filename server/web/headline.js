@@ -2,14 +2,14 @@
 
 /** @import { Seen } from "./seen.js" */
 
-import { duration, list, who } from "./story.js";
+import { duration, list, who, winners as winnersOf } from "./story.js";
 
 /** @type {Record<string, string | undefined>} */
 const INVITATIONS = {
   race: "The same board for everyone, and the first to clear it wins. Are you ready?",
   flags: "Take turns to find the mines. More than half of them wins. Are you ready?",
   crossfire: "Both boards are sealed, and the first to clear one wins. Are you ready?",
-  daily: "One board a day for everyone, and your first attempt is ranked. Are you ready?",
+  daily: "One board a day for everyone, and only a first attempt is ranked. Are you ready?",
 };
 
 /** @type {Record<string, string | undefined>} */
@@ -24,7 +24,10 @@ const SIGHTS = {
 export function headline(seen) {
   const { phase, starts_ms: starts } = seen.state;
   if (seen.isOffline) return "Reconnecting… your game is safe.";
-  if (starts) return `Get set: ${Math.max(1, seen.secondsTo(starts))}…`;
+  const part = seen.isSteering ? `, snake ${seen.letter(seen.me)}` : "";
+  if (starts) return `Get set${part}: ${Math.max(1, seen.secondsTo(starts))}…`;
+  const own = seen.game?.headline(seen);
+  if (own) return own;
   if (phase === "over") return ending(seen);
   if (phase === "laying") return laying(seen);
   return phase === "waiting" ? waiting(seen) : playing(seen);
@@ -82,9 +85,7 @@ function playing(seen) {
 function ending(seen) {
   const { result, swept_by: sweptBy, mode, role, scores } = seen.state;
   const [sweeper, time, winner] = [who(seen, sweptBy, "You"), duration(seen.elapsedMs), result?.winners[0]];
-  const winners = list(
-    result?.winners.map((player, index) => who(seen, player, index ? "you" : "You")) ?? [],
-  );
+  const winners = winnersOf(seen);
   const unfinished = winner
     ? `Nobody cleared the board. ${winners} got furthest.`
     : "Nobody cleared the board: a tie.";
@@ -97,7 +98,7 @@ function ending(seen) {
     majority: `${winners} won, ${Object.values(scores ?? {})
       .sort((a, b) => b - a)
       .join(" to ")}.`,
-    draw: "A draw: each found half of the mines.",
+    draw: seen.game ? "A draw." : "A draw: each found half of the mines.",
   };
   /** @type {Record<string, string | undefined>} */
   const alone = {
@@ -109,7 +110,7 @@ function ending(seen) {
         ? `${role === "layer" ? "You" : "The layer"} gave up.`
         : `${sweeper} gave up.`,
   };
-  const events = ["race", "crossfire", "flags"].includes(mode) ? contested : alone;
+  const events = seen.game || ["race", "crossfire", "flags"].includes(mode) ? contested : alone;
   const event = events[result?.outcome ?? ""] ?? "The round is over.";
   return mode === "duel" && winner ? `${event} ${winners} won the round.` : event;
 }

@@ -1,15 +1,16 @@
 // The page that starts a game, and lists those that are under way.
 
-/** @import { ClientMessage, Level, Listing, Mode, MyGame, Strength } from "./protocol.js" */
+/** @import { Choice } from "./options.js" */
+/** @import { ClientMessage, Level, Listing, MyGame, Strength } from "./protocol.js" */
 
 import { ROOT, byId, make, setChildren, setText, showSection } from "./dom.js";
 import { lookUp } from "./lookup.js";
-import { settings } from "./options.js";
+import { checkForm, settings } from "./options.js";
 import { showRecords } from "./records.js";
 import { openReplayFile } from "./replay-file.js";
 import { showReplay } from "./replay.js";
 import { newSeat, savedSeats } from "./seats.js";
-import { list, sentence } from "./story.js";
+import { heading, list, sentence } from "./story.js";
 
 const GAMES_LISTED = 8;
 const REFRESH_MS = 10_000;
@@ -19,15 +20,17 @@ export function showHome(start) {
   showSection("home");
   const isPublic = () => /** @type {HTMLInputElement} */ (byId("public")).checked;
   for (const button of byId("home").querySelectorAll("button")) {
-    const { mode, bot, level } = /** @type {{ mode?: Mode, bot?: Strength, level?: Level }} */ (
+    const { mode, bot, level } = /** @type {{ mode?: Choice, bot?: Strength, level?: Level }} */ (
       button.dataset
     );
     if (!mode) continue;
     button.onclick = () => {
+      if (!checkForm()) return;
       const game = bot ? { ...settings(mode), hints: true } : settings(mode, level);
       start({ type: "create", game, public: isPublic() }, bot);
     };
   }
+  byId("home").addEventListener("click", () => showTrouble(""), { capture: true });
   byId("quick").onclick = () => start({ type: "quick_match" });
   byId("records").onclick = () => showRecords().catch(complain);
   const file = /** @type {HTMLInputElement} */ (byId("replay-file"));
@@ -43,9 +46,15 @@ export function showHome(start) {
   document.addEventListener("visibilitychange", refresh);
 }
 
+/** @param {string} text */
+export function showTrouble(text) {
+  setText(byId("home-error"), text);
+  if (text) byId("home-error").scrollIntoView({ block: "nearest" });
+}
+
 /** @param {Error} error */
 function complain(error) {
-  setText(byId("home-error"), sentence(error.message));
+  showTrouble(sentence(error.message));
 }
 
 /** A list that cannot be had stays as it is. Starting a game then says what is wrong. */
@@ -86,11 +95,10 @@ function drawGames(games) {
  * @param {boolean} isDue
  */
 function row({ room, title, players }, news, isDue = false) {
-  const name = title.replace(/^./, (letter) => letter.toUpperCase()).replace(/(\d)x(\d)/, "$1×$2");
   return make(
     "li",
     {},
-    make("a", { href: new URL(`r/${room}`, ROOT).href }, `${name} · ${room}`),
+    make("a", { href: new URL(`r/${room}`, ROOT).href }, `${heading(title)} · ${room}`),
     isDue ? make("strong", { className: "badge" }, "Your move") : "",
     make("p", { className: "quiet" }, players.length ? `${list(players)}. ${news}` : news),
   );

@@ -5,6 +5,7 @@
 
 import { actionsOf } from "./actions.js";
 import { byId } from "./dom.js";
+import { DIRECTIONS } from "./steering.js";
 
 const FAR = 1000;
 
@@ -54,6 +55,11 @@ export function listenToKeys(room) {
       return byId("chat-input").focus();
     }
     const { seen } = room;
+    const to = seen.isSteering && DIRECTIONS.get(key);
+    if (to) {
+      event.preventDefault();
+      return event.repeat || room.act({ type: "steer", to });
+    }
     const [step, touch, action] = [
       STEPS[key],
       TOUCHES[key],

@@ -3,7 +3,7 @@
 /** @import { Ending } from "./session.js" */
 
 import { ROOT, byId, setText, showSection } from "./dom.js";
-import { showHome } from "./home.js";
+import { showHome, showTrouble } from "./home.js";
 import { setUpPreferences } from "./preferences.js";
 import { newSeat, seatFor } from "./seats.js";
 import { Session } from "./session.js";
@@ -36,12 +36,12 @@ function offerGames() {
   showHome((entry, bot) => {
     if (isStarting) return;
     isStarting = true;
-    const waiting = () => setText(byId("home-error"), UNREACHABLE);
+    const waiting = () => showTrouble(UNREACHABLE);
     /** @param {Ending} ending */
     const ended = (ending) => {
       isStarting = false;
       if (byId("home").hidden) explain(ending);
-      else setText(byId("home-error"), sentence(ending.message));
+      else showTrouble(sentence(ending.message));
     };
     new Session(newSeat(), entry, { bot, waiting, ended });
   });

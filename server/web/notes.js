@@ -30,6 +30,10 @@ export function drawNotes({ seen, showsOdds, daily }) {
   const notes = [
     claim && line(`${who(seen, claim.against)} is offline.`),
     line(rematch(seen)),
+    line(seen.game?.remark?.(seen)),
+    seen.state.mode === "race" &&
+      seen.state.phase === "waiting" &&
+      line(mineRule(seen.state.rules.freeze_ms)),
     seen.state.given &&
       seen.state.mode !== "solo" &&
       !seen.state.result &&
@@ -64,6 +68,11 @@ export function drawNotes({ seen, showsOdds, daily }) {
  */
 function line(text, className = "") {
   return text ? make("p", { className }, text) : undefined;
+}
+
+/** @param {number | null | undefined} freezeMs */
+function mineRule(freezeMs) {
+  return freezeMs ? `A mine freezes you for ${freezeMs / 1000} s.` : "A mine puts you out.";
 }
 
 /**

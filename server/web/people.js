@@ -4,8 +4,9 @@
 /** @import { Room } from "./room.js" */
 /** @import { Seen } from "./seen.js" */
 
-import { ask, byId, make, setChildren } from "./dom.js";
+import { ask, byId, make, setChildren, setText } from "./dom.js";
 import { askForGame } from "./options.js";
+import { count } from "./story.js";
 
 const PARTS = new Map([
   ["layer", "lays"],
@@ -22,19 +23,27 @@ export function drawPeople(room) {
   const { me, state, hasFreeSeat } = room.seen;
   const lead = (/** @type {string} */ player) => (state.mode === "race" && state.progress?.[player]) || 0;
   const place = (/** @type {[string, Member]} */ [player, { seat }]) => seat ?? (player === me ? 98 : 99);
+  // A watcher could coach by changing their name.
+  const isPlaying = state.phase === "playing" && state.role !== "watcher";
   const members = Object.entries(state.members).sort(
     (a, b) => lead(b[0]) - lead(a[0]) || place(a) - place(b),
   );
-  const rows = members.slice(0, PEOPLE_LISTED).map(([player, member]) => row(room, player, member));
-  if (members.length > PEOPLE_LISTED) rows.push(make("li", {}, `and ${members.length - PEOPLE_LISTED} more`));
+  const listed = members.filter(([, { role }]) => !isPlaying || role !== "watcher").slice(0, PEOPLE_LISTED);
+  const rows = listed.map(([player, member]) => row(room, player, member));
+  const others = members.length - listed.length;
+  if (others) rows.push(make("li", {}, `and ${count(others, isPlaying ? "watcher" : "other")}`));
+  const isAside = state.phase === "playing" && state.role === "watcher";
+  setText(byId("chat-title"), isAside ? "Chat (players hear you after the round)" : "Chat");
   setChildren(byId("people"), rows);
 
   const rename = async () => {
     const name = await ask("What should others call you?", "Save", room.seen.state.members[me].name);
     if (name) room.rename(name);
   };
+  const cost = isPlaying && state.mode !== "coop" ? " You lose this round." : "";
   const leave = async () =>
-    (await ask("Give up your place? A round in play is lost.", "Leave")) && room.leave();
+    (await ask(state.role === "watcher" ? "Stop watching?" : `Give up your seat?${cost}`, "Leave")) &&
+    room.leave();
   const addBot = (/** @type {Strength} */ strength) => {
     const add = button(strength, () => room.request({ type: "add_bot", strength }));
     return Object.assign(add, { ariaLabel: `Add ${strength} bot` });
@@ -70,7 +79,7 @@ export function drawPeople(room) {
 function row(room, player, member) {
   const { me, state, field } = room.seen;
   const { name, role, online, seat } = member;
-  const part = `${player === me ? " (you)" : ""} ${status(room.seen, player, member)}${online ? "" : ", offline"}`;
+  const part = `${player === me ? " (you)" : ""} ${status(room.seen, player, member)}${player === state.host ? ", hosts" : ""}${online ? "" : ", offline"}`;
   const who = make(
     "span",
     { className: "who" },
@@ -113,9 +122,11 @@ function row(room, player, member) {
  * @param {string} player
  * @param {Member} member
  */
-function status({ state }, player, { role, ready, seat }) {
-  if (role === "player" && state.phase !== "waiting")
-    return `is ${"AB"[seat ?? 0]}${state.bombs?.includes(player) ? ", has a bomb" : ""}`;
+function status(seen, player, { role, ready }) {
+  const { state } = seen;
+  if (role === "player" && state.phase === "laying") return ready ? "has sealed" : "places ships";
+  if (role === "player" && state.phase !== "waiting" && seen.letter(player))
+    return `is ${seen.letter(player)}${state.bombs?.includes(player) ? ", has a bomb" : ""}`;
   if (role !== "watcher" && state.phase === "waiting" && state.mode !== "duel")
     return ready ? "is ready" : "is not ready";
   return PARTS.get(role) ?? "watches";

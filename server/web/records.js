@@ -5,7 +5,7 @@
 import { byId, make, setText } from "./dom.js";
 import { lookUp } from "./lookup.js";
 import { showReplay } from "./replay.js";
-import { duration, sentence } from "./story.js";
+import { duration, heading, sentence } from "./story.js";
 
 export async function showRecords() {
   const own = await lookUp({ type: "records" });
@@ -37,7 +37,7 @@ function ownRecords({ tallies, rivals, recent }) {
   const scores = rivals.map(({ name, won, lost, drawn }) => [name, `${won}`, `${lost}`, `${drawn}`]);
   const rounds = recent.map(({ title, ended_ms: ended, players, key }) => [
     new Date(ended).toLocaleString(undefined, { dateStyle: "short", timeStyle: "short" }),
-    `${title}: ${players.map(({ name, feat }) => `${name} ${feat}`).join("; ")}`,
+    `${heading(title)}: ${players.map(({ name, feat }) => `${name} ${feat}`).join("; ")}`,
     replayButton("Replay", key),
   ]);
   return [
@@ -68,7 +68,7 @@ export function ranking({ places }, caption, hasReplays) {
  * @returns {HTMLElement[]} none without rows
  */
 function table(caption, headings, rows) {
-  const head = make("tr", {}, ...headings.map((heading) => make("th", { scope: "col" }, heading)));
+  const head = make("tr", {}, ...headings.map((text) => make("th", { scope: "col" }, text)));
   const body = rows.map((cells) => make("tr", {}, ...cells.map((cell) => make("td", {}, cell))));
   return rows.length
     ? [make("table", {}, make("caption", {}, caption), make("thead", {}, head), make("tbody", {}, ...body))]

@@ -29,7 +29,7 @@ export async function openReplayFile(file) {
   let replay;
   try {
     replay = JSON.parse(text);
-    if (replay.sapper_replay <= VERSION && isWhole(replay)) return replay;
+    if (replay.sapper_replay === VERSION && isWhole(replay)) return replay;
   } catch {
     // Whatever is missing from it or misshapen, the cause is the same.
   }
@@ -39,18 +39,27 @@ export async function openReplayFile(file) {
 /** @param {Replay} replay */
 function isWhole({ round, boards, steps }) {
   const isText = (/** @type {unknown} */ value) => typeof value === "string";
-  const boardsFit = boards.every(
-    ({ start: { width, height, rows } }) =>
-      width * height > 0 && width * height <= MAX_CELLS && rows.join("").length === width * height,
+  const fits = (/** @type {Replay["boards"][0]["start"]} */ { width, height, rows }) =>
+    [width, height].every((side) => Number.isInteger(side) && side > 0) &&
+    width * height <= MAX_CELLS &&
+    rows.join("").length === width * height;
+  const boardsFit = boards.every(({ start, hidden }) => fits(start) && fits(hidden ?? start));
+  const stepsFit = steps.every(
+    ({ changes, at_ms: at, action }) =>
+      at >= 0 &&
+      typeof (action ?? {}) === "object" &&
+      changes.every(([board, runs]) => {
+        const { width, height } = boards[board].start;
+        return runs.every(
+          ([x, y, run]) => isText(run) && x >= 0 && y >= 0 && y < height && x + run.length <= width,
+        );
+      }),
   );
-  const stepsFit = steps.every(({ changes }) =>
-    changes.every(([board, runs]) => {
-      const { width, height } = boards[board].start;
-      return runs.every(
-        ([x, y, run]) => isText(run) && x >= 0 && y >= 0 && y < height && x + run.length <= width,
-      );
-    }),
-  );
-  const texts = [round.key, round.title, ...round.players.flatMap(({ name, feat }) => [name, feat])];
+  const texts = [
+    round.key,
+    round.game,
+    round.title,
+    ...round.players.flatMap(({ name, feat }) => [name, feat]),
+  ];
   return boards.length > 0 && boards.length <= MAX_BOARDS && boardsFit && stepsFit && texts.every(isText);
 }

@@ -5,9 +5,10 @@
 
 import { Board } from "./board.js";
 import { byId, make, setText } from "./dom.js";
+import { GAMES, tileOf } from "./games.js";
 import { saveReplayFile } from "./replay-file.js";
 import { writeRuns } from "./seen.js";
-import { cellName, count, duration } from "./story.js";
+import { cellName, count, duration, heading } from "./story.js";
 import { tileOver } from "./tiles.js";
 
 /** Nobody wants to watch someone think for longer. */
@@ -24,6 +25,8 @@ const VERBS = {
   flag: "flags",
   question: "marks",
   none: "unmarks",
+  place: "takes",
+  fire: "fires at",
 };
 
 /** @param {Replay} replay */
@@ -31,8 +34,13 @@ export function showReplay(replay) {
   new Viewer(replay);
 }
 
+export function closeReplay() {
+  /** @type {HTMLDialogElement} */ (byId("replay")).close();
+}
+
 class Viewer {
   #replay;
+  #game;
   #boards;
   /** The cells of each board. @type {string[][]} */
   #cells = [];
@@ -44,13 +52,15 @@ class Viewer {
   /** @param {Replay} replay */
   constructor(replay) {
     const { round, boards, steps, cut } = (this.#replay = replay);
+    this.#game = GAMES.get(round.game);
+    byId("replay").dataset.game = round.game;
     const figures = boards.map(({ owner }, index) => {
       const name = round.players[owner ?? -1]?.name;
       const grid = make("div", {
         id: `replayed-${index}`,
         className: "board",
         role: "grid",
-        ariaLabel: name ?? "Minefield",
+        ariaLabel: name ?? "Board",
       });
       return make(
         "figure",
@@ -65,11 +75,12 @@ class Viewer {
     const judged = (/** @type {string} */ kind) => steps.filter((step) => step.judged === kind).length;
     const guesses = `${judged("guess")} forced ${judged("guess") === 1 ? "guess" : "guesses"}`;
     const feats = round.players.map(({ name, feat }) => `${name} ${feat}`).join("; ");
-    setText(byId("replay-title"), `Replay: ${round.title}`);
-    setText(
-      byId("replay-summary"),
-      `${feats}. ${judged("safe")} safe, ${guesses}, ${count(judged("mistake"), "mistake")}.${cut ? " The last moves were not kept." : ""}`,
-    );
+    setText(byId("replay-title"), `Replay: ${heading(round.title)}`);
+    const tally = this.#game
+      ? ""
+      : ` ${judged("safe")} safe, ${guesses}, ${count(judged("mistake"), "mistake")}.`;
+    setText(byId("replay-summary"), `${feats}.${tally}${cut ? " The last moves were not kept." : ""}`);
+    byId("replay-doubt").hidden = Boolean(this.#game);
     this.#slider.max = `${steps.length}`;
     this.#listen();
     this.#seek(0);
@@ -135,7 +146,8 @@ class Viewer {
       const moved = at && index === own ? at.y * start.width + at.x : -1;
       /** @type {(cell: number) => Tile} */
       const tileAt = (cell) => {
-        const tile = tileOver(this.#cells[index][cell], under[cell]);
+        const shown = this.#cells[index][cell];
+        const tile = this.#game ? tileOf(this.#game, shown) : tileOver(shown, under[cell]);
         const kind = JUDGEMENTS[step?.judged ?? ""] ? step.judged : "";
         return cell === moved ? [`${tile[0]} moved was-${kind}`, tile[1], `${tile[2]}, this move`] : tile;
       };
@@ -150,7 +162,8 @@ class Viewer {
 
   /** @param {Step} step */
   #tell({ by, action, judged }) {
-    if (!action || !("x" in action)) return "the round ends.";
+    if (!action || !("x" in action))
+      return this.#made === this.#replay.steps.length ? "the round ends." : "time passes.";
     const verb = VERBS[action.type === "mark" ? action.mark : action.type] ?? "plays";
     const judgement = JUDGEMENTS[judged ?? ""];
     const name = this.#replay.round.players[by ?? -1]?.name ?? "someone";

@@ -10,6 +10,7 @@ import { drawActions } from "./actions.js";
 import { Board } from "./board.js";
 import { listenToChat } from "./chat.js";
 import { byId, cancelQuestion, setText, showSection } from "./dom.js";
+import { tilesOfBoard } from "./games.js";
 import { headline } from "./headline.js";
 import { copyInvite, copyWithAddress } from "./invite.js";
 import { listenToKeys } from "./keyboard.js";
@@ -17,7 +18,9 @@ import { actionFor } from "./moves.js";
 import { drawNotes } from "./notes.js";
 import { drawPeople } from "./people.js";
 import { listenToPointer } from "./pointer.js";
+import { closeReplay } from "./replay.js";
 import { play } from "./sound.js";
+import { listenToSwipes } from "./steering.js";
 import { minutes, sentence, title, who } from "./story.js";
 import { tileOver, tilesOf } from "./tiles.js";
 
@@ -33,6 +36,8 @@ export class Room {
   /** What a tap or a left click does. @type {Touch} */
   tool = "press";
   showsOdds = false;
+  /** How the next ship will lie. */
+  isVertical = false;
   hasEnded = false;
   #link;
   /** The state as it was last drawn. @type {Game | undefined} */
@@ -54,6 +59,7 @@ export class Room {
     showSection("room");
     listenToPointer(this);
     listenToKeys(this);
+    listenToSwipes(this);
     listenToChat(this);
     byId("copy").onclick = () => this.copyLink();
   }
@@ -80,27 +86,39 @@ export class Room {
    * @param {number} cell
    */
   touch(touch, cell) {
-    const action = actionFor(touch, cell, this.seen);
+    const { seen } = this;
+    if (seen.game && touch === "flag") return this.rotate();
+    const action = seen.game
+      ? touch === "press" && seen.game.press?.(this, seen.pos(cell))
+      : actionFor(touch, cell, seen);
     if (!action) return;
     this.act(action);
-    play(action.type === "open" || action.type === "chord" ? "open" : "flag");
+    play(["open", "chord", "fire"].includes(action.type) ? "open" : "flag");
     if (touch === "start" || touch === "bomb") this.chooseTool("press");
   }
 
   /** @param {number} cell */
   point(cell) {
     this.board.moveTo(cell);
+    this.#drawGhost();
     if (this.#cursorTimer) return;
     this.#cursorTimer = setTimeout(() => {
       this.#cursorTimer = 0;
       const [x, y] = this.seen.pos(this.board.current);
-      if (this.seen.isSweeping || this.seen.hasTurn) this.#link.tell({ type: "cursor", x, y });
+      if (this.seen.isSweeping || (this.seen.hasTurn && !this.seen.game))
+        this.#link.tell({ type: "cursor", x, y });
     }, CURSOR_INTERVAL_MS);
   }
 
   /** @param {Touch} tool */
   chooseTool(tool) {
     this.tool = tool;
+    drawActions(this);
+  }
+
+  rotate() {
+    this.isVertical = !this.isVertical;
+    this.#drawGhost();
     drawActions(this);
   }
 
@@ -150,7 +168,7 @@ export class Room {
   }
 
   draw() {
-    const { seen, board } = this;
+    const { seen } = this;
     const { state } = seen;
     const [drawn, earlierTitle] = [this.#drawn, byId("title").textContent];
     const hasRounds = state.mode !== "solo" && state.mode !== "daily";
@@ -160,11 +178,13 @@ export class Room {
       drawn.round !== state.round ||
       earlierTitle !== byId("title").textContent;
     if (isNewStage) [this.tool, this.showsOdds, this.daily] = ["press", false, undefined];
-    board.draw(seen, tilesOf(seen, this.showsOdds), !seen.isLaying);
-    board.element.classList.toggle("live", seen.isLaying || seen.isSweeping || seen.hasTurn);
-    this.#drawRival();
+    this.#drawBoards();
+    if (seen.isSteering && (state.scores?.[seen.me] ?? 0) > (drawn?.scores?.[seen.me] ?? Infinity))
+      play("flag");
     if (seen.hasTurn && drawn && drawn.turn !== state.turn) play("call");
     if (isNewStage) this.#beginStage();
+    if (state.role !== "watcher" && (state.starts_ms || (isNewStage && state.phase === "playing")))
+      closeReplay();
     if (state.hint && `${state.hint.cell}` !== `${this.#drawn?.hint?.cell}`)
       this.#goTo(seen.cell(state.hint.cell));
     this.drawCursors();
@@ -180,7 +200,11 @@ export class Room {
         : "";
     byId("lives").hidden = state.lives_left === undefined;
     setText(byId("lives"), `♥ ${state.lives_left}`);
+    byId("mines").hidden = Boolean(seen.game);
     setText(byId("mines-left"), `${state.mines_left}`);
+    byId("help").hidden = !seen.game;
+    byId("sweeping-help").hidden = Boolean(seen.game);
+    setText(byId("help"), seen.game?.help ?? "");
     setText(
       byId("invite-title"),
       `${seen.hasFreeSeat ? "Invite a friend" : "Invite a watcher"}: ${seen.room}`,
@@ -193,13 +217,34 @@ export class Room {
     if (this.showsOdds && !seen.odds && !isAsking && !seen.isOffline) this.act({ type: "odds" });
   }
 
-  #drawRival() {
-    const { boards, state, me } = this.seen;
-    byId("rival-card").hidden = !boards.rival;
-    if (!boards.rival) return;
-    const name = state.rival ? who(this.seen, state.rival) : "Your opponent";
-    setText(byId("rival-title"), state.swept_by === me ? `${name} on your mines` : name);
-    this.#rival.draw(this.seen, (cell) => tileOver(boards.rival[cell], boards.rival_layout?.[cell]), true);
+  #drawBoards() {
+    const { seen, board } = this;
+    const { game, boards, state, me } = seen;
+    const [first, second] = seen.boardNames;
+    const rival = state.rival ? who(seen, state.rival) : "Your opponent";
+    const captions = game?.captions?.(seen) ?? ["", state.swept_by === me ? `${rival} on your mines` : rival];
+    byId("room").dataset.game = state.kind;
+    board.element.ariaLabel = game ? "Board" : "Minefield";
+    board.draw(
+      seen,
+      game ? tilesOfBoard(game, seen, first) : tilesOf(seen, this.showsOdds),
+      !game && !seen.isLaying,
+    );
+    board.element.classList.toggle("live", seen.isLaying || seen.isSweeping || seen.hasTurn);
+    this.#drawGhost();
+    setText(byId("caption"), captions[0]);
+    byId("rival-card").hidden = !boards[second];
+    if (!boards[second]) return;
+    setText(byId("rival-title"), captions[1]);
+    const overMines = (/** @type {number} */ cell) =>
+      tileOver(boards.rival[cell], boards.rival_layout?.[cell]);
+    this.#rival.draw(seen, game ? tilesOfBoard(game, seen, second) : overMines, !game);
+  }
+
+  #drawGhost() {
+    const ghost = this.seen.game?.ghost?.(this, this.seen.pos(this.board.current));
+    this.board.overlay("fits", ghost?.fits ? ghost.cells : []);
+    this.board.overlay("clashes", ghost?.fits === false ? ghost.cells : []);
   }
 
   #beginStage() {
@@ -223,7 +268,7 @@ export class Room {
   /** Draws what changes with the time, and again when any count of seconds does. */
   #tick() {
     const { elapsedMs, nowMs, state, isOffline, isFrozen } = this.seen;
-    const limit = state.mode !== "daily" && state.rules.time_limit_ms;
+    const limit = state.mode !== "daily" && state.rules?.time_limit_ms;
     setText(byId("clock"), minutes(elapsedMs) + (limit ? ` / ${minutes(limit)}` : ""));
     setText(byId("headline"), headline(this.seen));
     this.board.element.classList.toggle("stale", isOffline || isFrozen);

@@ -5,6 +5,8 @@
 /** @typedef {Extract<State, { kind: "minesweeper" }>} Game */
 /** @typedef {[number, number]} Pos */
 
+import { GAMES } from "./games.js";
+
 /** A click this soon after someone else's flag appeared was meant to set that flag too. */
 const SIMULTANEOUS_MS = 700;
 
@@ -30,10 +32,12 @@ export class Seen {
     this.me = me;
     this.room = room;
     this.seq = seq;
-    /** @type {Game} */
-    this.state = /** @type {Game} */ (state);
-    this.width = boards.field.width;
-    this.height = boards.field.height;
+    /** The state, of whichever game. */
+    this.whole = state;
+    /** Nothing for Minesweeper. A change of game comes as a snapshot. */
+    this.game = GAMES.get(state.kind);
+    this.width = boards[this.boardNames[0]].width;
+    this.height = boards[this.boardNames[0]].height;
     /** One character a cell, row by row. @type {Record<string, string[]>} */
     this.boards = Object.fromEntries(
       Object.entries(boards).map(([name, { rows }]) => [name, [...rows.join("")]]),
@@ -50,7 +54,7 @@ export class Seen {
   apply({ seq, state, cells, id }) {
     if (seq !== ++this.seq) return false;
     const { round } = this.state;
-    this.state = /** @type {Game} */ (merged(this.state, state ?? {}));
+    this.whole = /** @type {State} */ (merged(this.whole, state ?? {}));
     for (const [name, runs] of Object.entries(cells ?? {})) {
       writeRuns(this.boards[name], this.width, runs);
       for (const [x, y, run] of name === "field" ? runs : []) {
@@ -63,8 +67,18 @@ export class Seen {
     return true;
   }
 
+  /** The state as Minesweeper has it. In another game, only the keys that all games share are there. */
+  get state() {
+    return /** @type {Game} */ (this.whole);
+  }
+
+  /** The board that is played on, and the one that may stand beside it. */
+  get boardNames() {
+    return this.game?.boards(this.whole.phase) ?? ["field", "rival"];
+  }
+
   get field() {
-    return this.boards.field;
+    return this.boards[this.boardNames[0]];
   }
 
   /** @returns {string[] | undefined} */
@@ -84,6 +98,10 @@ export class Seen {
 
   get isFrozen() {
     return this.secondsTo(this.state.frozen_until_ms ?? 0) > 0;
+  }
+
+  get isSteering() {
+    return "heading" in this.whole && !this.whole.result;
   }
 
   get hasTurn() {
@@ -125,6 +143,11 @@ export class Seen {
     return Object.values(this.state.members)
       .filter(isWanted)
       .map((member) => member.name);
+  }
+
+  /** @param {string} player */
+  letter(player) {
+    return (this.game?.letters ?? (this.game ? "" : "AB"))[this.state.members[player].seat ?? 0];
   }
 
   /** @param {number} cell */

@@ -7,6 +7,7 @@
 
 import { showChat } from "./chat.js";
 import { ROOT, cancelQuestion } from "./dom.js";
+import { GAMES } from "./games.js";
 import { showInvite } from "./invite.js";
 import { Link } from "./link.js";
 import { showReplay } from "./replay.js";
@@ -93,7 +94,7 @@ export class Session {
   /** @param {Snapshot} snapshot */
   #replace(snapshot) {
     const earlier = this.#room?.seen;
-    if (snapshot.state.kind !== "minesweeper")
+    if (snapshot.state.kind !== "minesweeper" && !GAMES.has(snapshot.state.kind))
       return this.#end({ code: "unknown", message: "this page cannot show that game" });
     if (earlier?.isOffline && earlier.state.role !== "watcher" && snapshot.state.role === "watcher") {
       return this.#end({ code: "removed", message: "you were removed from your seat while you were away" });

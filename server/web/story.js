@@ -4,8 +4,27 @@
 /** @import { Pos, Seen } from "./seen.js" */
 
 /** @param {Seen} seen */
-export function title({ state: { mode, mines }, width, height }) {
-  return `${mode === "coop" ? "Co-op" : sentence(mode).slice(0, -1)} ${width}×${height}, ${count(mines, "mine")}`;
+export function title(seen) {
+  const { state, width, height } = seen;
+  return seen.game?.title(seen) ?? heading(`${state.mode} ${width}x${height}, ${count(state.mines, "mine")}`);
+}
+
+/**
+ * A game's title as the server words it, made fit for a page.
+ * @param {string} text
+ */
+export function heading(text) {
+  return text
+    .replace(/^coop/, "co-op")
+    .replace(/^./, (letter) => letter.toUpperCase())
+    .replace(/(\d)x(\d)/, "$1×$2");
+}
+
+/** @param {Seen} seen */
+export function winners(seen) {
+  return list(
+    seen.state.result?.winners.map((player, index) => who(seen, player, index ? "you" : "You")) ?? [],
+  );
 }
 
 /**

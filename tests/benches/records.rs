@@ -59,7 +59,7 @@ async fn fill(store: &Sqlite) -> RoomCode {
             players: Vec::new(),
             free_seat: true,
         };
-        let card = Card { listing, people: vec![(players[0], index % 7 == 0)], guards_replays: false };
+        let card = Card { listing, people: vec![(players[0], index % 7 == 0)], guarded_board: None };
         store
             .create(room, Entry { format: 1, is_checkpoint: true, body: String::new() }, card, index.into())
             .await

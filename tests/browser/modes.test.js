@@ -152,7 +152,7 @@ test("the daily board ranks the page beside the terminal, and gives a line to pa
   await button(page, "Ready").click();
   await button(page, "Resign").click();
   await page.getByRole("dialog").getByRole("button", { name: "Resign" }).click();
-  await see(page, /Sapper daily \d{4}-\d\d-\d\d: I stopped at \d+%, #2 of 2/);
+  await see(page, /Sapper daily \d{4}-\d\d-\d\d: I gave up at \d+%, #2 of 2/);
   assert.equal(await page.locator("#board .mine").count(), 0);
   await button(page, "Copy my result").click();
   await see(page, "Your result is copied.");

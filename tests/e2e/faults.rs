@@ -69,8 +69,8 @@ impl Store for Faulty {
         self.0.rooms_of(player).await
     }
 
-    async fn guards_replays(&self, room: RoomCode) -> Result<bool, StoreError> {
-        self.0.guards_replays(room).await
+    async fn guarded_board(&self, room: RoomCode) -> Result<Option<String>, StoreError> {
+        self.0.guarded_board(room).await
     }
 
     fn archive(&self) -> &dyn Archive {

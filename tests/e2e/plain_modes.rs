@@ -73,7 +73,10 @@ async fn the_host_goes_from_coop_to_flags_to_crossfire_and_a_watcher_sits_down()
 async fn rooms_are_listed_matched_and_found_again() {
     let (server, home) = (ServerProcess::start(&[]).await, Home::new());
     assert!(home.complaint("rooms").await.contains("--server"));
-    let mut ann = home.start(&format!("new --public --name ann --classic {BOARD} --server {}", server.url));
+    let mut ann = home.start(&format!(
+        "new --public --name ann --classic --width 7 --height 1 --mines 3 --server {}",
+        server.url
+    ));
     let link = ann.link().await;
     let rooms = home.run("rooms", "").await;
     assert!(
@@ -82,7 +85,7 @@ async fn rooms_are_listed_matched_and_found_again() {
     );
     let mut bob = home.start("quick --name bob");
     bob.expect("ann is laying").await;
-    ann.enter("seal").await;
+    ann.enter("b1\nd1\nf1\nstart a1\nseal").await;
     ann.finish().await;
     bob.expect("Type ready").await;
     bob.enter("ready\nb1\nagain").await.expect("Waiting for ann").await;

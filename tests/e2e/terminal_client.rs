@@ -65,7 +65,19 @@ async fn the_menu_starts_a_game_and_resumes_it() {
     let mut terminal = Terminal::start(&home, "");
     terminal.see("Play alone").await.press("jjj\r").see("the usual one").await;
     terminal.press("jj   ").see("expert, 30x16").await.press("kk\r").see("solo 30x16, 99 mines").await;
-    assert_eq!(terminal.press(" ").see("⚑ 99   0:01").await.press("qy").exit_code().await, 0);
+    assert_eq!(
+        terminal
+            .press(" ")
+            .see("⚑ 99   0:01")
+            .await
+            .press("qy")
+            .see("> Resume")
+            .await
+            .press("q")
+            .exit_code()
+            .await,
+        0
+    );
     Terminal::start(&home, "").see("> Resume solo 30x16").await.press("\r").see("Space open/chord").await;
 }
 

@@ -17,7 +17,11 @@ async fn a_paste_and_a_key_release_play_nothing() {
 #[tokio::test]
 async fn keys_can_be_rebound() {
     let home = Home::new();
-    std::fs::write(home.path().join("settings.toml"), "[keys]\nflag = 'a'\nopen = ['tab', 'o']\n").unwrap();
+    std::fs::write(
+        home.path().join("settings.toml"),
+        "[keys]\nflag = 'a'\nopen = ['tab', 'o']\ndetails = []\nodds = '%'\n",
+    )
+    .unwrap();
     let mut solo = Terminal::start(&home, SOLO);
     solo.see("Tab open/chord  a flag")
         .await
@@ -87,6 +91,18 @@ async fn ctrl_z_gives_the_terminal_back_until_fg() {
         .await
         .assert_restored();
     shell.press("fg\r").see("[1]").await.press("l ").see("You cleared the board").await;
+    shell.press("\x1a").see("Stopped").await;
+    shell
+        .press("job=$(jobs -p); kill %1; while kill -0 $job; do sleep 0.1; done; echo en''ded\r")
+        .see("ended")
+        .await;
+}
+
+#[tokio::test]
+async fn a_terminal_that_is_closed_ends_it_without_a_panic() {
+    let home = Home::new();
+    assert_ne!(Terminal::close_once_drawn(&home, "play"), 101);
+    assert!(home.run("games", "").await.contains("no game to go back to"));
 }
 
 #[tokio::test]

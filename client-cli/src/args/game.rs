@@ -4,21 +4,19 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sapper_protocol::minesweeper::{FirstClick, Level, Mode, Settings};
-use sapper_protocol::{GameSettings, Pos, Strength};
+use sapper_protocol::{GameSettings, Pos, Strength, snake, tictactoe};
 use serde::de::{DeserializeOwned, IntoDeserializer};
 
 use crate::board_file;
 use crate::error::Error;
 use crate::launch::NewRoom;
 
-const MODES: &[&str] = &["solo", "duel", "coop", "race", "flags", "crossfire", "daily"];
-
 #[derive(Debug, Default, clap::Parser)]
 #[command(next_help_heading = "Game")]
 pub(crate) struct GameArgs {
-    /// How to play [default: solo for play, otherwise duel]
-    #[arg(value_parser = one_of::<Mode>(MODES), ignore_case = true, help_heading = "Arguments")]
-    mode: Option<Mode>,
+    /// A Minesweeper mode, or another game [default: solo for play, otherwise duel]
+    #[arg(value_parser = game(1), ignore_case = true, help_heading = "Arguments")]
+    mode: Option<GameSettings>,
     #[command(flatten)]
     deal: DealArgs,
     /// Deal a board that can be cleared without a guess
@@ -30,7 +28,7 @@ pub(crate) struct GameArgs {
     /// The cell of --board that is opened first, such as c4
     #[arg(long, value_name = "CELL", requires = "board", value_parser = crate::command::read_cell)]
     start: Option<Pos>,
-    /// Give a seat to a bot; repeat it for more [default: one medium for play, otherwise none]
+    /// Give a seat to a bot; repeat it for more [default: one medium where play needs it, otherwise none]
     #[arg(long, value_name = "STRENGTH", value_parser = one_of::<Strength>(&["easy", "medium", "hard"]), ignore_case = true)]
     bot: Vec<Strength>,
     /// Put the room on the server's list, so that anyone can join
@@ -57,6 +55,12 @@ pub(crate) struct GameArgs {
     /// In a race or crossfire, a mine stops you for this long instead of putting you out
     #[arg(long, value_name = "SECONDS")]
     freeze: Option<u32>,
+    /// In tictactoe, the columns and rows, from 3 to 15
+    #[arg(long, value_name = "N")]
+    size: Option<usize>,
+    /// In tictactoe, how many in a row win [default: 3 on 3x3, otherwise 4]
+    #[arg(long, value_name = "N")]
+    run: Option<usize>,
 }
 
 #[derive(Debug, Default, clap::Args)]
@@ -83,13 +87,12 @@ pub(crate) struct DealArgs {
 
 impl GameArgs {
     pub(crate) fn into_room(self, usual: Mode) -> Result<NewRoom, Error> {
-        let mode = self.mode.unwrap_or(if self.bot.is_empty() { usual } else { Mode::Duel });
-        if self.bot.len() >= mode.seats() {
-            return Err(Error::NoSeatForBot(mode));
+        let chosen = self.mode.unwrap_or_else(|| if self.bot.is_empty() { usual } else { Mode::Duel }.into());
+        if self.bot.len() >= chosen.seats() {
+            return Err(Error::NoSeatForBot(chosen.name(), chosen.seats() - 1));
         }
         let board = self.board.map(|source| board_file::read_board(&source, self.start)).transpose()?;
-        let game = GameSettings::Minesweeper(Settings {
-            mode: Some(mode),
+        let flags = Settings {
             no_guess: self.no_guess.then_some(true),
             hints: self.hints.then_some(true),
             cascade: self.classic.then_some(false),
@@ -101,7 +104,28 @@ impl GameArgs {
             start: board.as_ref().and_then(|board| Some(board.layout.size().pos(board.start?))),
             layout: board.map(|board| board.layout.rows()),
             ..self.deal.settings()
-        });
+        };
+        let (size, run) = (self.size, self.run);
+        let has_others = |own: Settings| flags != own;
+        let (game, has_strays) = match chosen {
+            GameSettings::Tictactoe(_) => {
+                (GameSettings::Tictactoe(tictactoe::Settings { size, run }), has_others(Settings::default()))
+            }
+            GameSettings::Snake(_) => {
+                let Settings { width, height, .. } = flags;
+                let has_strays = has_others(Settings { width, height, ..Settings::default() });
+                (GameSettings::Snake(snake::Settings { width, height }), has_strays || size.or(run).is_some())
+            }
+            GameSettings::Battleship(_) => {
+                (chosen, has_others(Settings::default()) || size.or(run).is_some())
+            }
+            GameSettings::Minesweeper(Settings { mode, .. }) => {
+                (GameSettings::Minesweeper(Settings { mode, ..flags }), size.or(run).is_some())
+            }
+        };
+        if has_strays {
+            return Err(Error::StrayFlag(game.name()));
+        }
         Ok(NewRoom { game, bots: self.bot, is_public: self.public })
     }
 }
@@ -113,8 +137,15 @@ impl DealArgs {
     }
 }
 
+/// Reads the name of a game with at least so many `seats`.
+pub(super) fn game(seats: usize) -> impl TypedValueParser<Value = GameSettings> {
+    let names = GameSettings::all().filter(|game| game.seats() >= seats).map(|game| game.name());
+    let named = |name: String| GameSettings::all().find(|game| game.name().eq_ignore_ascii_case(&name));
+    PossibleValuesParser::new(names).map(move |name| named(name).unwrap_or_default())
+}
+
 /// Reads one of the protocol's own words.
-pub(super) fn one_of<T>(words: &'static [&'static str]) -> impl TypedValueParser<Value = T>
+fn one_of<T>(words: &'static [&'static str]) -> impl TypedValueParser<Value = T>
 where
     T: DeserializeOwned + Clone + Send + Sync + 'static,
 {

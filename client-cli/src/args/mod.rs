@@ -5,9 +5,8 @@ mod game;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use game::one_of;
 pub(crate) use game::{DealArgs, GameArgs};
-use sapper_protocol::minesweeper::Mode;
+use sapper_protocol::GameSettings;
 use sapper_server::PublicUrl;
 
 use crate::address::ServerUrl;
@@ -26,6 +25,7 @@ Examples:
   sapper host race --freeze 5    race up to 15 friends
   sapper play flags --bot hard   play against a bot
   sapper play --level expert     play alone
+  sapper play snake              or battleship, or tictactoe
   sapper records                 see your best times, and the keys of your replays";
 
 /// Multiplayer Minesweeper: lay mines for a friend to find
@@ -136,9 +136,9 @@ pub(crate) enum Command {
     },
     /// Take a free seat in a server's public room, or open one and wait
     Quick {
-        /// The mode to look for [default: any]
-        #[arg(value_parser = one_of::<Mode>(&["duel", "coop", "race", "flags", "crossfire"]), ignore_case = true)]
-        mode: Option<Mode>,
+        /// The mode or game to look for [default: any]
+        #[arg(value_parser = game::game(2), ignore_case = true)]
+        mode: Option<GameSettings>,
         #[command(flatten)]
         server: UsualServer,
     },

@@ -70,9 +70,11 @@ impl Game {
     /// Stops any server of our own, and returns what to tell the player.
     pub(crate) async fn finish(self) -> Result<Vec<String>, Error> {
         let seen = &self.session.seen;
-        let is_untouched =
-            seen.game().clock.is_none() && seen.field().cells().iter().all(|&shown| shown == cell::HIDDEN);
-        let is_idle = seen.details().mode.seats() == 1 && (is_untouched || seen.game().phase == Phase::Over);
+        let is_alone = seen.room().members.len() == 1 && !seen.is_laying();
+        let has_marks =
+            seen.field().cells().iter().any(|&shown| matches!(shown, cell::FLAG | cell::QUESTION));
+        let is_idle =
+            is_alone && (seen.game().phase == Phase::Over || (seen.game().clock.is_none() && !has_marks));
         let is_done = seen.is_lesson || (is_idle && matches!(self.venue.place, Place::Alone { .. }));
         let keeps_seat = !(is_done || self.session.has_left || seen.game().role == Role::Watcher);
         self.remember(keeps_seat)?;

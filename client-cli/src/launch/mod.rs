@@ -7,7 +7,7 @@ use std::net::SocketAddr;
 
 use game::Entrance;
 pub(crate) use game::Game;
-use sapper_protocol::minesweeper::{Mode, Settings};
+use sapper_protocol::minesweeper::Mode;
 use sapper_protocol::{GameSettings, RoomCode, Strength};
 use venue::Venue;
 
@@ -43,11 +43,11 @@ impl From<GameSettings> for NewRoom {
 
 impl NewRoom {
     /// With nobody else there, a hint wrongs nobody, and a game for several needs a bot.
-    fn for_one(mut self) -> Self {
-        let GameSettings::Minesweeper(settings) = &mut self.game;
-        let mode = settings.mode.unwrap_or_default();
-        settings.hints = settings.hints.or((mode != Mode::Daily).then_some(true));
-        if self.bots.is_empty() && mode.seats() > 1 {
+    pub(crate) fn for_one(mut self) -> Self {
+        if let GameSettings::Minesweeper(settings) = &mut self.game {
+            settings.hints = settings.hints.or((settings.mode != Some(Mode::Daily)).then_some(true));
+        }
+        if self.bots.is_empty() && self.game.seats() > 1 && !matches!(self.game, GameSettings::Snake(_)) {
             self.bots.push(Strength::Medium);
         }
         self
@@ -75,10 +75,9 @@ impl Plan {
                 room: game.into_room(Mode::Duel)?,
                 server: client.server_or_usual(server.server)?,
             },
-            Command::Quick { mode, server } => Self::Quick {
-                game: mode.map(|_| GameSettings::Minesweeper(Settings { mode, ..Settings::default() })),
-                server: client.server_or_usual(server.server)?,
-            },
+            Command::Quick { mode, server } => {
+                Self::Quick { game: mode, server: client.server_or_usual(server.server)? }
+            }
             Command::Learn => Self::Lesson,
             Command::Join { link, server, watch } => {
                 let (server, room) = read_invite(&link.join(" "), server)?;

@@ -23,7 +23,10 @@ const PATIENCE: Duration = Duration::from_secs(2);
 pub(super) async fn rooms(client: &Client, server: &ServerUrl) -> Result<Menu, Error> {
     let mut rows = vec![
         Row::play("Quick match", Plan::Quick { game: None, server: server.clone() }),
-        Row::new("Open a public room", Choice::Open(Page::Setup(Setup::new(Purpose::On(server.clone()))))),
+        Row::new(
+            "Open a public room",
+            Choice::Open(Page::Setup(Setup::new(Purpose::On(server.clone()), Default::default()))),
+        ),
         Row::new("Another server", Choice::AskForServer(Page::Rooms)),
     ];
     let Some(ServerMessage::Rooms { rooms }) =

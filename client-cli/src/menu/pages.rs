@@ -2,7 +2,7 @@
 
 use clap::ValueEnum;
 use sapper_protocol::GameSettings;
-use sapper_protocol::minesweeper::{Mode, Settings as MineSettings};
+use sapper_protocol::minesweeper::Mode;
 
 use super::{Choice, Menu, Purpose, Row, Setup, lists};
 use crate::address::ServerUrl;
@@ -52,9 +52,8 @@ impl Page {
 }
 
 fn main(client: &Client) -> Menu {
-    let setup = |purpose| Choice::Open(Page::Setup(Setup::new(purpose)));
-    let daily =
-        GameSettings::Minesweeper(MineSettings { mode: Some(Mode::Daily), ..MineSettings::default() });
+    let setup = |purpose, game| Choice::Open(Page::Setup(Setup::new(purpose, game)));
+    let daily = GameSettings::from(Mode::Daily);
     let daily = match client.settings.server.clone() {
         Some(server) => Plan::New { room: daily.into(), server },
         None => Plan::Play(daily.into()),
@@ -64,10 +63,14 @@ fn main(client: &Client) -> Menu {
         .map_or(Choice::AskForServer(Page::Rooms), |server| Choice::Open(Page::Rooms(server)));
     let rows = [
         Row::play("Host a duel: lay mines for a friend", host(GameSettings::default().into())),
-        Row::new("Host co-op, a race, flags or crossfire", setup(Purpose::Host)),
+        Row::new("Host co-op, a race, flags or crossfire", setup(Purpose::Host, Mode::Coop.into())),
         Row::new("Join a friend's link", Choice::AskForLink),
-        Row::new("Play alone, or against bots", setup(Purpose::Play)),
+        Row::new("Play alone, or against bots", setup(Purpose::Play, Mode::Solo.into())),
         Row::play("Play today's board", daily),
+        Row::new(
+            "More games: battleship, tic-tac-toe, snake",
+            setup(Purpose::Play, GameSettings::Battleship(Default::default())),
+        ),
         Row::new("Public rooms and quick match", rooms),
         Row::new("My games", Choice::Open(Page::MyGames)),
         Row::new("Records and replays", Choice::Open(Page::Records(None))),
@@ -90,9 +93,12 @@ fn new_game(setup: &Setup) -> Menu {
         }
         Purpose::Play | Purpose::Change => Plan::Play(setup.room()),
     };
+    let for_friend = NewRoom { bots: Vec::new(), ..setup.room() };
+    let hosted = (setup.purpose == Purpose::Play && for_friend.game.seats() > 1)
+        .then(|| Row::play("Host it for a friend instead", host(for_friend)));
     let fields =
         setup.fields().into_iter().map(|(label, next)| Row::new(label, Choice::Become(Page::Setup(next))));
-    Menu::new(setup.blurb(), [Row::play("Start", plan)].into_iter().chain(fields))
+    Menu::new(setup.blurb(), [Row::play("Start", plan)].into_iter().chain(fields).chain(hosted))
 }
 
 fn who_is_joining(client: &Client, join: &Plan) -> Menu {

@@ -21,6 +21,7 @@ A cell is its column and row: c4, or 3 4, or 3,4.
   look c4      say what it and its neighbours show
   hint, odds   the best next cell; every cell's chance of a mine
 Laying:        start c4, fill, repair, undo, clear, seal
+Other games:   c4 takes a cell, fires, or places or lifts a ship; down c4 places it downwards
 The round:     ready, pause, resign, again, replay, claim (against a player who stays offline)
 The room:      show, who, say TEXT, sit, save FILE (the board), leave (gives up your seat)
 The host:      game race --level expert, bot easy, bot hard, remove NUMBER, public, private
@@ -87,7 +88,8 @@ pub(super) fn parse(line: &str) -> Result<Order, String> {
     };
     match (word.as_str(), rest) {
         ("", _) => Ok(Order::Nothing),
-        ("open" | "lay", _) => touch(Touch::Press),
+        ("open" | "lay" | "place" | "fire" | "across", _) => touch(Touch::Press),
+        ("down", _) => touch(Touch::PressDownwards),
         ("flag", _) => touch(Touch::Flag),
         ("mark", _) => touch(Touch::Question),
         ("chord", _) => touch(Touch::Chord),

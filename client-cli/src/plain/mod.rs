@@ -177,8 +177,10 @@ impl Plain<'_> {
         if let Some(replay) = update.replay {
             self.viewer = Some(Viewer::new(Playback::new(*replay)?)?);
         }
-        self.reporter.report(seen)?;
-        Ok(())
+        if self.viewer.take_if(|_| seen.is_called_to_play()).is_some() {
+            say("Back in the room.")?;
+        }
+        Ok(self.reporter.report(seen)?)
     }
 
     fn close_replay(&mut self) -> io::Result<()> {

@@ -2,8 +2,9 @@
 
 use std::io;
 
-use sapper_protocol::minesweeper::{Mode, RIVAL, RIVAL_LAYOUT, cell};
-use sapper_protocol::{Board, Phase, Pos, Role};
+use sapper_protocol::battleship::cell::{HIT, MISS, SHIP, SUNK, WATER};
+use sapper_protocol::minesweeper::{Mode, RIVAL_LAYOUT, cell};
+use sapper_protocol::{Board, Details, Phase, PlayerId, Pos, Role};
 
 use super::{grid, say};
 use crate::command::Touch;
@@ -19,6 +20,9 @@ pub(super) struct Reporter {
     is_brief: bool,
     was_offline: bool,
     members: String,
+    title: Option<String>,
+    /// Each player's progress, in tenths.
+    tenths: Vec<(PlayerId, usize)>,
     board: Option<Board>,
     sentences: Vec<String>,
 }
@@ -48,16 +52,25 @@ impl Reporter {
             }
             (false, None) => {}
         }
+        let title = story::title(seen);
+        if self.title.replace(title.clone()).is_some_and(|old| old != title) {
+            say(format_args!("The game is {title}."))?;
+        }
         let members = overview(seen);
         if members != self.members {
             say(&members)?;
         }
         let board = board(seen);
         if let Some(board) = board.as_ref().filter(|&board| self.board.as_ref() != Some(board)) {
-            match self.board.as_ref().filter(|_| self.is_brief).and_then(|old| changes(old, board)) {
+            match self.board.as_ref().filter(|_| self.is_brief).and_then(|old| changes(old, board, seen)) {
                 Some(changes) => say(changes)?,
                 None => print(board)?,
             }
+        }
+        let mut tenths: Vec<_> =
+            story::progress(seen).into_iter().map(|(player, percent)| (player, percent / 10)).collect();
+        tenths.sort_unstable();
+        if std::mem::replace(&mut self.tenths, tenths) != self.tenths || board != self.board {
             gauges(seen).into_iter().try_for_each(say)?;
         }
         let sentences = sentences(seen);
@@ -67,11 +80,18 @@ impl Reporter {
     }
 }
 
-/// Also the rival's board, which would be too much to print at each of their moves.
+/// Also the second board, which would be too much to print at each of the other's moves.
 pub(super) fn everything(seen: &Seen) -> io::Result<()> {
-    if let (Some(rival), Some(player)) = (seen.board(RIVAL), seen.details().rival) {
-        say(format_args!("The board that {} sweeps:", seen.name(player)))?;
-        print(&with_mines(rival, seen.board(RIVAL_LAYOUT), cell::HIDDEN))?;
+    say(format_args!("The game is {}.", story::title(seen)))?;
+    if let Some(second) = seen.second_board() {
+        let sweeper = || {
+            format!(
+                "The board that {} sweeps",
+                seen.details().rival.map_or("nobody".into(), |it| seen.name(it))
+            )
+        };
+        say(seen.other_game().map_or_else(sweeper, |game| story::sentence(&game.captions(seen)[1])))?;
+        print(&with_mines(second, seen.board(RIVAL_LAYOUT), cell::HIDDEN))?;
     }
     Reporter::default().report(seen)
 }
@@ -80,13 +100,16 @@ pub(super) fn everything(seen: &Seen) -> io::Result<()> {
 pub(super) fn surroundings(seen: &Seen, pos: Pos) -> String {
     let board = board(seen).unwrap_or_else(|| seen.field().clone());
     let Some(at) = board.size().cell(pos) else { return format!("{pos} is off the board.") };
-    let around: Vec<String> = board.size().neighbours(at).map(|other| spoken(&board, other)).collect();
-    format!("{}. Around it: {}.", spoken(&board, at), around.join(", "))
+    let around: Vec<String> = board.size().neighbours(at).map(|other| spoken(&board, other, seen)).collect();
+    format!("{}. Around it: {}.", spoken(&board, at, seen), around.join(", "))
 }
 
 pub(super) fn members(seen: &Seen) -> io::Result<()> {
     let mut numbered = story::roster(seen).into_iter().zip(1..);
-    numbered.try_for_each(|(player, number)| say(format_args!("{number}. {}", story::member(seen, player))))
+    numbered.try_for_each(|(player, number)| {
+        let host = if seen.room().host == Some(player) { ", host" } else { "" };
+        say(format_args!("{number}. {}{host}", story::member(seen, player)))
+    })
 }
 
 fn overview(seen: &Seen) -> String {
@@ -104,18 +127,23 @@ fn sentences(seen: &Seen) -> Vec<String> {
     let prompt = match (seen.game().phase, seen.game().role) {
         (_, Role::Watcher) if seen.room().free_seat => Some("A seat is free. Type sit to take it."),
         (Phase::Laying, Role::Layer) => Some("Type a cell to lay a mine there; then start c4, fill, seal."),
+        _ if matches!(seen.game().details, Details::Snake(_)) => {
+            Some("Snake needs the full screen, or the browser.")
+        }
+        _ if seen.is_placing() => Some("Type a cell to place it across, or down c4; or fill. Then seal."),
         (Phase::Waiting, _) if seen.is_asked() => Some("Type ready."),
         (Phase::Over, _) if seen.is_seated() => Some("Type again for another round."),
         _ if seen.details().paused && seen.is_seated() => Some("Type pause to go on."),
         _ => seen.may_bomb().then_some("You are behind, and may throw your bomb."),
     };
-    let game = (seen.game().phase != Phase::Over && seen.game().round > 1)
-        .then(|| format!("The game is {}.", story::title(seen)));
-    let told = [story::headline(seen)].into_iter().chain(game).chain(story::remarks(seen));
+    let told = [story::headline(seen)].into_iter().chain(story::remarks(seen));
     told.chain(step.or(prompt.map(String::from))).collect()
 }
 
 fn gauges(seen: &Seen) -> Option<String> {
+    if let Some(game) = seen.other_game() {
+        return seen.second_board().map(|_| story::sentence(&game.captions(seen).join("; ")));
+    }
     let details = seen.details();
     let lives = details.lives_left.map(|lives| format!("lives: {lives}"));
     let shares = story::progress(seen).into_iter().filter(|_| details.mode != Mode::Daily);
@@ -127,6 +155,9 @@ fn gauges(seen: &Seen) -> Option<String> {
 
 /// The characters to print, unless there is nothing to see yet.
 fn board(seen: &Seen) -> Option<Board> {
+    if seen.other_game().is_some() {
+        return Some(seen.field().clone()).filter(|_| !matches!(seen.game().details, Details::Snake(_)));
+    }
     if !matches!(seen.game().phase, Phase::Laying | Phase::Waiting) {
         return Some(with_mines(seen.field(), seen.layout(), cell::HIDDEN));
     }
@@ -149,23 +180,32 @@ fn print(board: &Board) -> io::Result<()> {
     grid(board.size(), 1, |pos| board.get(pos).map(char::from).into_iter().collect()).iter().try_for_each(say)
 }
 
-fn changes(old: &Board, new: &Board) -> Option<String> {
+fn changes(old: &Board, new: &Board, seen: &Seen) -> Option<String> {
     let changed = (0..new.size().area()).filter(|&at| old.size() != new.size() || old[at] != new[at]);
-    let named: Vec<String> = changed.map(|at| spoken(new, at)).collect();
+    let named: Vec<String> = changed.map(|at| spoken(new, at, seen)).collect();
     (named.len() <= CELLS_NAMED).then(|| named.join(", ") + ".")
 }
 
-fn spoken(board: &Board, at: usize) -> String {
-    let word = match board[at] {
-        cell::HIDDEN => "hidden",
-        cell::SAFE => "empty",
-        cell::FLAG => "flag",
-        cell::QUESTION => "marked",
-        cell::MINE => "mine",
-        cell::EXPLODED => "exploded",
-        cell::WRONG_FLAG => "wrong flag",
-        b'S' => "start",
-        other => return format!("{} {}", board.size().pos(at), char::from(other)),
+fn spoken(board: &Board, at: usize, seen: &Seen) -> String {
+    let words: &[(u8, &str)] = match seen.game().details {
+        Details::Battleship(_) => {
+            &[(WATER, "water"), (SHIP, "ship"), (MISS, "miss"), (HIT, "hit"), (SUNK, "sunk")]
+        }
+        Details::Minesweeper(_) => &[
+            (cell::HIDDEN, "hidden"),
+            (cell::SAFE, "empty"),
+            (cell::FLAG, "flag"),
+            (cell::QUESTION, "marked"),
+            (cell::MINE, "mine"),
+            (cell::EXPLODED, "exploded"),
+            (cell::WRONG_FLAG, "wrong flag"),
+            (b'S', "start"),
+        ],
+        _ => &[(b'.', "empty")],
     };
+    let word = words
+        .iter()
+        .find(|word| word.0 == board[at])
+        .map_or(char::from(board[at]).to_string(), |word| word.1.into());
     format!("{} {word}", board.size().pos(at))
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 pub(crate) use proof::Proof;
-use sapper_protocol::minesweeper::{self, FIELD, LAYOUT, cell};
+use sapper_protocol::minesweeper::{self, FIELD, LAYOUT, Mode, cell};
 use sapper_protocol::{
     Action, Board, ChatLine, Daily, Details, Diff, GameState, Millis, Phase, PlayerId, Pos, Replica,
     RequestId, RoomCode, RoomState, Run, Snapshot, printable,
@@ -15,6 +15,7 @@ use sapper_protocol::{
 
 use crate::address::ServerUrl;
 use crate::error::Error;
+use crate::games;
 
 const CHAT_LINES_KEPT: usize = 100;
 
@@ -37,8 +38,9 @@ pub(crate) struct Seen {
     /// The cells that others have just flagged, and when.
     fresh_flags: Vec<(Pos, Instant)>,
     replica: Replica,
-    /// Kept beside the replica, which might at any time turn out to hold another game.
+    /// Empty in the other games.
     details: minesweeper::State,
+    /// The board that is played on.
     field: Board,
     snapshot_at: Instant,
     outage: Option<String>,
@@ -49,7 +51,7 @@ pub(crate) struct Seen {
 
 impl Seen {
     pub(crate) fn new(me: PlayerId, server: Option<ServerUrl>, snapshot: Snapshot) -> Result<Self, Error> {
-        let (details, field) = minesweeper_of(&snapshot).ok_or(Error::UnknownGame)?;
+        let (details, field) = parts_of(&snapshot).ok_or(Error::UnknownGame)?;
         let (replica, snapshot_at) = (Replica::new(snapshot), Instant::now());
         let mut seen = Self {
             me,
@@ -83,7 +85,7 @@ impl Seen {
 
     /// `false` where the diff does not fit, and a fresh snapshot is needed.
     pub(crate) fn apply(&mut self, diff: &Diff, is_ours: bool) -> bool {
-        let applied = self.replica.apply(diff).ok().and_then(|()| minesweeper_of(self.replica.view()));
+        let applied = self.replica.apply(diff).ok().and_then(|()| parts_of(self.replica.view()));
         let Some((details, field)) = applied else { return false };
         let opened = self.opened();
         (self.details, self.field) = (details, field);
@@ -163,6 +165,11 @@ impl Seen {
         &self.details
     }
 
+    /// The game, unless it is Minesweeper.
+    pub(crate) fn other_game(&self) -> Option<&dyn games::Game> {
+        games::of(&self.game().details)
+    }
+
     pub(crate) fn field(&self) -> &Board {
         &self.field
     }
@@ -202,10 +209,16 @@ impl Seen {
     }
 }
 
-fn minesweeper_of(view: &Snapshot) -> Option<(minesweeper::State, Board)> {
+fn parts_of(view: &Snapshot) -> Option<(minesweeper::State, Board)> {
     match &view.state.game.details {
         Details::Minesweeper(details) => Some(((**details).clone(), view.boards.get(FIELD)?.clone())),
-        Details::Unknown => None,
+        other => {
+            let (name, _) = games::of(other)?.boards(view.state.game.phase);
+            Some((
+                minesweeper::State { mode: Mode::Unknown, ..Default::default() },
+                view.boards.get(name)?.clone(),
+            ))
+        }
     }
 }
 

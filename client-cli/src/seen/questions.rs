@@ -1,7 +1,7 @@
 //! What follows from a view.
 
-use sapper_protocol::minesweeper::{self, Mode, cell};
-use sapper_protocol::{Board, Millis, Outcome, Phase, PlayerId, Pos, Role};
+use sapper_protocol::minesweeper::{self, Mode, RIVAL, cell};
+use sapper_protocol::{Board, Details, Millis, Outcome, Phase, PlayerId, Pos, Role, snake, tictactoe};
 
 use super::Seen;
 
@@ -50,7 +50,8 @@ impl Seen {
     pub(crate) fn awaits_bots(&self) -> bool {
         let (game, members) = (self.game(), &self.room().members);
         let mut unready = members.values().filter(|it| it.role != Role::Watcher && !it.ready).peekable();
-        let is_gathering = matches!(game.phase, Phase::Waiting | Phase::Over) && unready.peek().is_some();
+        let is_gathering =
+            (game.phase != Phase::Laying || game.role == Role::Player) && unready.peek().is_some();
         game.starts_ms.is_some()
             || (is_gathering && unready.all(|member| member.bot.is_some()))
             || game.turn.and_then(|player| members.get(&player)?.bot).is_some()
@@ -66,6 +67,33 @@ impl Seen {
 
     pub(crate) fn is_laying(&self) -> bool {
         (self.game().phase, self.game().role) == (Phase::Laying, Role::Layer)
+    }
+
+    /// Whether we have a fleet to place.
+    pub(crate) fn is_placing(&self) -> bool {
+        (self.game().phase, self.game().role) == (Phase::Laying, Role::Player) && self.is_asked()
+    }
+
+    /// Whether we have a snake on the board.
+    pub(crate) fn is_steering(&self) -> bool {
+        matches!(&self.game().details, Details::Snake(state) if state.heading.is_some())
+            && self.game().result.is_none()
+    }
+
+    /// The board beside the one that is played on.
+    pub(crate) fn second_board(&self) -> Option<&Board> {
+        self.board(self.other_game().map_or(Some(RIVAL), |game| game.boards(self.game().phase).1)?)
+    }
+
+    /// What stands for a player on the board.
+    pub(crate) fn letter(&self, player: PlayerId) -> Option<char> {
+        let letters: &[u8] = match self.game().details {
+            Details::Tictactoe(_) => &tictactoe::MARKS,
+            Details::Snake(_) => &snake::cell::HEADS,
+            _ if self.details.mode == Mode::Flags => &cell::FOUND,
+            _ => &[],
+        };
+        letters.get(usize::from(self.room().members.get(&player)?.seat?)).map(|&letter| letter.into())
     }
 
     pub(crate) fn is_sweeping(&self) -> bool {
@@ -90,6 +118,11 @@ impl Seen {
     /// Whether the round has begun in earnest, and not yet ended.
     pub(crate) fn is_under_way(&self) -> bool {
         self.game().phase == Phase::Playing && self.game().clock.is_some()
+    }
+
+    /// Whether a replay would now be in the way.
+    pub(crate) fn is_called_to_play(&self) -> bool {
+        self.is_seated() && (self.is_under_way() || self.game().starts_ms.is_some())
     }
 
     /// Whether there is anybody else, or ever could be.
@@ -125,7 +158,8 @@ impl Seen {
 
     /// Whom we may go on without, and in how many seconds. A layer has no need to yet.
     pub(crate) fn claim(&self) -> Option<(PlayerId, u64)> {
-        let claim = self.room().claim.filter(|_| self.is_seated() && !self.is_laying())?;
+        let claim =
+            self.room().claim.filter(|_| self.is_seated() && !self.is_laying() && !self.is_placing())?;
         Some((claim.against, self.seconds_to(claim.from_ms)))
     }
 }

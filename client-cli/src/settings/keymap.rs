@@ -7,13 +7,12 @@ use std::str::FromStr;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use serde::Deserialize;
-use serde_with::{DisplayFromStr, OneOrMany, serde_as};
 use toml::Spanned;
 
 /// Declares each command once, with its usual keys. Commands that share one never apply together.
 macro_rules! commands {
     ($($name:ident $keys:literal)+) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, Deserialize)]
         #[serde(rename_all = "snake_case")]
         pub(crate) enum Command { $($name),+ }
 
@@ -24,8 +23,8 @@ macro_rules! commands {
 commands! {
     Left "left h a"  Down "down j s"  Up "up k w"  Right "right l d"
     RowStart "home 0"  RowEnd "end 9"  Top "pageup ["  Bottom "pagedown ]"  NextCell "n"  GoTo "g"
-    Open "space enter"  Flag "f"  Mark "m"  Bomb "b"  Hint "i"  Odds "o"  Pause "z"  Resign "x"
-    Start "t"  Fill "f"  Repair "r"  Undo "u"  Clear "c"  Seal "e"
+    Open "space enter"  Flag "f"  Mark "m"  Chord "c"  Bomb "b"  Hint "i"  Odds "o"  Pause "z"  Resign "x"
+    Start "t"  Fill "f"  Repair "r"  Undo "u"  Clear "c"  Seal "e"  Rotate "r"
     Ready "r"  Again "n"  Replay "r"  Save "e"  Claim "c"  Sit "t"  Bot "+"  ChangeGame "m"
     View "v"  Invite "y"  People "p"  Chat "/ ."  Details "tab"  Help "? ,"  Quit "q"
 }
@@ -115,10 +114,31 @@ impl fmt::Display for Key {
     }
 }
 
-#[serde_as]
 #[derive(Clone, Debug, Deserialize)]
-#[serde(transparent)]
-pub(super) struct Keys(#[serde_as(as = "OneOrMany<DisplayFromStr>")] Vec<Key>);
+#[serde(try_from = "toml::Value")]
+pub(super) struct Keys(Vec<Key>);
+
+impl TryFrom<toml::Value> for Keys {
+    type Error = String;
+
+    fn try_from(value: toml::Value) -> Result<Self, String> {
+        let key = |value: &toml::Value| value.as_str().ok_or("a key is written in quotes")?.parse();
+        value
+            .as_array()
+            .map_or(std::slice::from_ref(&value), Vec::as_slice)
+            .iter()
+            .map(key)
+            .collect::<Result<_, _>>()
+            .map(Self)
+    }
+}
+
+/// As the settings file spells it.
+impl fmt::Display for Command {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        serde::Serialize::serialize(self, f)
+    }
+}
 
 /// The `[keys]` table of the settings file.
 pub(super) type Rebindings = BTreeMap<Command, Spanned<Keys>>;
@@ -143,12 +163,15 @@ impl Keymap {
             for (other, taken) in keymap.0.iter_mut().filter(|(other, _)| !may_share(other)) {
                 let rebound = rebindings.get(other).map_or(&[][..], |it| &it.get_ref().0);
                 if let Some(key) = keys.iter().find(|key| rebound.contains(key)) {
-                    return Err((
-                        chosen.span(),
-                        format!("{key} is the key of both {command:?} and {other:?}"),
-                    ));
+                    return Err((chosen.span(), format!("{key} is the key of both {command} and {other}")));
                 }
                 taken.retain(|key| !keys.contains(key));
+                if taken.is_empty() && !rebindings.contains_key(other) {
+                    return Err((
+                        chosen.span(),
+                        format!("this leaves {other} without a key; give it another, or []"),
+                    ));
+                }
             }
             keymap.0.insert(command, keys.clone());
         }

@@ -140,7 +140,8 @@ mod tests {
             ("server = 'ftp://x'", "http"),
             ("keys.jump = 'x'", "unknown variant `jump`"),
             ("keys.flag = 'ctrl+x'", "is not a key"),
-            ("keys = { flag = 'x', open = ['X'] }", "x is the key of both"),
+            ("keys = { flag = 'a', go_to = ['A'] }", "a is the key of both go_to and flag"),
+            ("keys.quit = 'x'", "leaves resign without a key"),
         ] {
             let message = parse(&format!("# mine\ntimer = false\n{line}\n")).unwrap_err();
             assert!(message.starts_with("s.toml, line 3: ") && message.contains(cause), "{message}");
@@ -149,7 +150,7 @@ mod tests {
 
     #[test]
     fn a_key_that_is_rebound_loses_its_usual_meaning() {
-        let keymap = parse("[keys]\nflag = ['A', 'tab']\nfill = 'a'").unwrap().keymap;
+        let keymap = parse("[keys]\nflag = ['A', 'tab']\nfill = 'a'\ndetails = []").unwrap().keymap;
         assert_eq!(keymap.keys(Command::Flag), [Key::Char('a'), Key::Tab]);
         assert_eq!(keymap.keys(Command::Left), [Key::Left, Key::Char('h')]);
         assert_eq!(keymap.keys(Command::Details), []);
@@ -161,11 +162,11 @@ mod tests {
         let path = folder.path().join("new/settings.toml");
         Settings::store(&path, "bell", false.into()).unwrap();
         assert!(!Settings::read(&path).unwrap().bell);
-        std::fs::write(&path, "\u{feff}# mine\r\ntheme = 'dark' # at night\r\n[keys]\r\nflag = 'x'\r\n")
+        std::fs::write(&path, "\u{feff}# mine\r\ntheme = 'dark' # at night\r\n[keys]\r\nflag = 'a'\r\n")
             .unwrap();
         Settings::store(&path, "theme", "light".into()).unwrap();
         Settings::store(&path, "timer", false.into()).unwrap();
         let stored = std::fs::read_to_string(&path).unwrap();
-        assert_eq!(stored, "# mine\ntheme = \"light\" # at night\ntimer = false\n[keys]\nflag = 'x'\n");
+        assert_eq!(stored, "# mine\ntheme = \"light\" # at night\ntimer = false\n[keys]\nflag = 'a'\n");
     }
 }

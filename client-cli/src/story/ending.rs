@@ -9,10 +9,8 @@ use crate::seen::Seen;
 pub(super) fn ending(seen: &Seen, result: &RoundResult) -> String {
     let (mode, swept_by) = (seen.details().mode, seen.details().swept_by);
     let (sweeper, time) = (subject(seen, swept_by), duration(seen.elapsed_ms()));
-    let mut winners = result.winners.clone();
-    winners.sort_by_key(|&player| player != seen.me);
-    let winners = list(&winners.into_iter().map(|player| subject(seen, Some(player))).collect::<Vec<_>>());
-    let is_contest = matches!(mode, Mode::Race | Mode::Crossfire | Mode::Flags);
+    let winners = winners(seen);
+    let is_contest = matches!(mode, Mode::Race | Mode::Crossfire | Mode::Flags | Mode::Unknown);
     let event = match result.outcome {
         Outcome::Cleared if is_contest => format!("{winners} cleared the board first, in {time}."),
         Outcome::Exploded | Outcome::Timeout if is_contest && winners.is_empty() => {
@@ -23,7 +21,7 @@ pub(super) fn ending(seen: &Seen, result: &RoundResult) -> String {
         }
         Outcome::Resigned if is_contest => format!("{winners} won by resignation."),
         Outcome::Majority => format!("{winners} won, with more than half of the mines."),
-        Outcome::Draw => "A draw: each found half of the mines.".into(),
+        Outcome::Draw => "A draw.".into(),
         Outcome::Cleared if mode == Mode::Coop => format!("Cleared together in {time}."),
         Outcome::Timeout if mode == Mode::Coop => "The time ran out.".into(),
         Outcome::Cleared => format!("{sweeper} cleared the board in {time}."),
@@ -33,13 +31,20 @@ pub(super) fn ending(seen: &Seen, result: &RoundResult) -> String {
             format!("{} gave up.", if seen.game().role == Role::Layer { "You" } else { "The layer" })
         }
         Outcome::Resigned => format!("{sweeper} gave up."),
-        Outcome::Unknown => "The round is over.".into(),
+        _ => "The round is over.".into(),
     };
     if mode == Mode::Duel && !winners.is_empty() {
         format!("{event} {winners} won the round.")
     } else {
         event
     }
+}
+
+/// Such as `You and bob`, or nothing.
+pub(crate) fn winners(seen: &Seen) -> String {
+    let mut winners: Vec<_> = seen.game().result.iter().flat_map(|result| &result.winners).collect();
+    winners.sort_by_key(|&&player| player != seen.me);
+    list(&winners.into_iter().map(|&player| subject(seen, Some(player))).collect::<Vec<_>>())
 }
 
 /// The ranking of a race that is over, a line for each.
@@ -90,7 +95,7 @@ pub(super) fn rematch(seen: &Seen) -> Option<String> {
 }
 
 /// Like [`who`], for the start of a sentence. Names keep their own spelling.
-fn subject(seen: &Seen, player: Option<PlayerId>) -> String {
+pub(crate) fn subject(seen: &Seen, player: Option<PlayerId>) -> String {
     match player.filter(|player| seen.room().members.contains_key(player)) {
         Some(player) if player == seen.me => "You".into(),
         Some(player) => seen.name(player),

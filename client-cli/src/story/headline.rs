@@ -10,10 +10,11 @@ use crate::seen::Seen;
 
 pub(crate) fn headline(seen: &Seen) -> String {
     let game = seen.game();
-    match (lesson::advice(seen), &game.result, game.starts_ms) {
-        (Some(advice), ..) => advice.text,
+    let own_words = seen.other_game().and_then(|other| other.headline(seen));
+    match (own_words.or(lesson::advice(seen).map(|advice| advice.text)), &game.result, game.starts_ms) {
+        (Some(own_words), ..) => own_words,
         (_, Some(result), _) => ending(seen, result),
-        (.., Some(starts_ms)) => format!("Get set: {}...", seen.seconds_to(starts_ms).max(1)),
+        (.., Some(starts_ms)) => format!("Get set: {}...", seen.seconds_to(starts_ms).clamp(1, 3)),
         _ if game.phase == Phase::Laying => laying(seen),
         _ if game.phase == Phase::Waiting => waiting(seen),
         _ => playing(seen),
@@ -54,7 +55,7 @@ fn waiting(seen: &Seen) -> String {
         Mode::Race => "The same board for everyone, and the first to clear it wins. Are you ready?",
         Mode::Flags => "Take turns to find the mines. More than half of them wins. Are you ready?",
         Mode::Crossfire => "Both boards are sealed, and the first to clear one wins. Are you ready?",
-        Mode::Daily => "One board a day for everyone; your first attempt is ranked. Are you ready?",
+        Mode::Daily => "One board a day for everyone. Only a first attempt is ranked. Are you ready?",
         _ if details.rules.fair => {
             "The board is sealed, and needs no guess. Your clock starts when you are ready."
         }

@@ -8,10 +8,11 @@ mod people;
 
 pub(crate) use analysis::{hint, risk, verdict};
 pub(crate) use chime::Chime;
+pub(crate) use ending::{subject, winners};
 pub(crate) use headline::headline;
-pub(crate) use people::{company, member, progress, roster, said, score, who};
+pub(crate) use people::{company, member, progress, roster, said, score, watching, who};
 use sapper_protocol::minesweeper::{Mode, cell};
-use sapper_protocol::{Phase, Ranking, Role, RoundSummary, printable};
+use sapper_protocol::{Phase, Ranking, Role, RoundSummary, duration, printable};
 use unicode_width::UnicodeWidthStr;
 
 use crate::address::Reach;
@@ -50,6 +51,7 @@ pub(crate) fn remarks(seen: &Seen) -> Vec<String> {
         ending::rematch(seen),
         is_chosen.then(|| "The host chose this board, and may know it.".into()),
         is_practice.then(|| "You have seen this board before, so this attempt is not ranked.".into()),
+        rules(seen),
         daily_line(seen),
         ending::standings(seen),
         details.hint.as_ref().map(hint),
@@ -66,7 +68,19 @@ pub(crate) fn remarks(seen: &Seen) -> Vec<String> {
         proof,
     ];
     let ranking = seen.daily.iter().map(|daily| places(&daily.ranking).collect::<Vec<_>>().join("\n"));
-    remarks.into_iter().flatten().chain(ranking.filter(|ranking| !ranking.is_empty())).collect()
+    let own = seen.other_game().map(|game| game.remarks(seen)).unwrap_or_default();
+    remarks.into_iter().flatten().chain(own).chain(ranking.filter(|ranking| !ranking.is_empty())).collect()
+}
+
+/// What a player agrees to by saying that they are ready.
+fn rules(seen: &Seen) -> Option<String> {
+    let (mode, rules) = (seen.details().mode, seen.details().rules);
+    let is_raced = matches!(mode, Mode::Race | Mode::Crossfire) && seen.game().phase == Phase::Waiting;
+    let mine = rules
+        .freeze_ms
+        .map_or("puts you out".into(), |freeze| format!("freezes you for {} s", freeze.div_ceil(1000)));
+    let limit = rules.time_limit_ms.map(|limit| format!(" The time limit is {}.", duration(limit)));
+    is_raced.then(|| format!("A mine {mine}.{}", limit.unwrap_or_default()))
 }
 
 /// What a claim does just now.
@@ -130,10 +144,10 @@ pub(crate) fn reach_advice(seen: &Seen) -> Option<&'static str> {
 
 /// Such as `duel 8x8, 10 mines`.
 pub(crate) fn title(seen: &Seen) -> String {
-    if seen.is_lesson {
-        "lesson".into()
-    } else {
-        seen.details().mode.title(seen.field().size(), seen.details().mines)
+    match seen.other_game() {
+        Some(game) => game.title(seen.field().size()),
+        None if seen.is_lesson => "lesson".into(),
+        None => seen.details().mode.title(seen.field().size(), seen.details().mines),
     }
 }
 

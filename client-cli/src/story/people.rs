@@ -17,27 +17,31 @@ pub(crate) fn member(seen: &Seen, player: PlayerId) -> String {
         _ if is_gathering => "is not ready",
         Role::Layer => "lays",
         Role::Sweeper => "sweeps",
-        Role::Player if member.seat == Some(0) => "is A",
-        Role::Player => "is B",
+        Role::Player => &seen.letter(player).map_or("plays".into(), |letter| format!("is {letter}")),
     };
     let you = if player == seen.me { " (you)" } else { "" };
     let bomb = if seen.details().bombs.contains(&player) { ", has a bomb" } else { "" };
     format!("{}{you} {part}{bomb}{}", seen.name(player), if member.online { "" } else { ", offline" })
 }
 
-/// The members by seat, and then the watchers.
+/// The members by seat, and then the watchers. A player is shown none of those during play, since
+/// a name can coach as well as the chat can.
 pub(crate) fn roster(seen: &Seen) -> Vec<PlayerId> {
     let mut members: Vec<_> = seen.room().members.iter().collect();
+    members.retain(|(_, member)| member.role != Role::Watcher || !(seen.is_seated() && seen.is_under_way()));
     members.sort_by_key(|(_, member)| (member.role == Role::Watcher, member.seat));
     members.into_iter().map(|(&player, _)| player).collect()
 }
 
 /// Each player, and then how many are watching.
 pub(crate) fn company(seen: &Seen) -> Vec<String> {
-    let is_watcher = |player: &PlayerId| seen.room().members[player].role == Role::Watcher;
-    let (watchers, players): (Vec<_>, Vec<_>) = roster(seen).into_iter().partition(is_watcher);
-    let watching = (!watchers.is_empty()).then(|| format!("{} watching", watchers.len()));
-    players.into_iter().map(|player| member(seen, player)).chain(watching).collect()
+    let players = roster(seen).into_iter().filter(|player| seen.room().members[player].role != Role::Watcher);
+    players.map(|player| member(seen, player)).chain(watching(seen)).collect()
+}
+
+pub(crate) fn watching(seen: &Seen) -> Option<String> {
+    let watchers = seen.room().members.values().filter(|member| member.role == Role::Watcher).count();
+    (watchers > 0).then(|| format!("{watchers} watching"))
 }
 
 /// The percentage of the safe cells that each player has opened, the highest first.
@@ -57,6 +61,9 @@ pub(crate) fn score(seen: &Seen) -> Option<String> {
     });
     let each = |(player, points): &(&PlayerId, &u32)| format!("{} {points}", who(seen, **player));
     match scores[..] {
+        [(_, points)] if seen.other_game().is_some() && seen.game().clock.is_some() => {
+            Some(format!("score {points}"))
+        }
         [] | [_] => None,
         [left, (right, theirs)] => Some(format!("{} : {theirs} {}", each(&left), who(seen, *right))),
         _ => Some(scores.iter().take(3).map(each).collect::<Vec<_>>().join(", ")),
@@ -67,7 +74,7 @@ pub(crate) fn said(line: &ChatLine) -> String {
     format!(
         "<{}{}> {}",
         printable(&line.name),
-        if line.aside { ", watching" } else { "" },
+        if line.aside { ", to watchers" } else { "" },
         printable(&line.text)
     )
 }

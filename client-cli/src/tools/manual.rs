@@ -8,6 +8,9 @@ use clap_mangen::Man;
 use crate::args::Args;
 
 const PLACES: &str = "\
+.SH KEYS
+The bottom line of the screen shows the keys of the moment, and ? lists them all.
+The table [keys] in the settings file changes them.
 .SH FILES
 .TP
 .I ~/.config/sapper/settings.toml

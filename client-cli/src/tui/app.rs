@@ -2,8 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use sapper_protocol::minesweeper::Mode;
-use sapper_protocol::{Action, ClientMessage, Phase, Pos, Size};
+use sapper_protocol::{Action, ClientMessage, Phase, Pos};
 
 use super::Look;
 use super::dialog::{Dialog, Question};
@@ -27,6 +26,12 @@ pub(super) struct App {
     /// Present in the first-person view, where the cursor is whatever it faces.
     pub(super) walker: Option<Walker>,
     pub(super) shows_odds: bool,
+    /// Which way the next ship lies.
+    pub(super) is_vertical: bool,
+    /// When the round ended, if that was seen to happen.
+    pub(super) ended_at: Option<Instant>,
+    /// The last keys went from one unsolved cell to the next.
+    pub(super) is_hopping: bool,
     /// Whether the last frame had room for the chat.
     pub(super) shows_chat: bool,
     /// While the mouse leads, where the cursor was before. The board scrolls to this, so that it
@@ -38,7 +43,7 @@ pub(super) struct App {
     pub(super) odds_asked_at: Option<usize>,
     /// The hint that the cursor has been taken to.
     followed_hint: Option<Pos>,
-    stage: (u32, Phase, Mode, Size),
+    stage: (u32, Phase, String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +71,9 @@ impl App {
             prompt: None,
             walker: None,
             shows_odds: false,
+            is_vertical: false,
+            ended_at: None,
+            is_hopping: false,
             shows_chat: false,
             anchor: None,
             is_pressed: false,
@@ -89,9 +97,8 @@ impl App {
             .as_ref()
             .map(|hint| hint.cell)
             .filter(|&cell| seen.field().get(cell).is_some());
-        if std::mem::replace(&mut self.followed_hint, hinted) != hinted {
-            (self.cursor, self.anchor) =
-                (hinted.unwrap_or(self.cursor), self.anchor.filter(|_| hinted.is_none()));
+        if let (true, Some(cell)) = (std::mem::replace(&mut self.followed_hint, hinted) != hinted, hinted) {
+            self.go_to(cell, seen);
         }
         self.odds_asked_at.take_if(|_| seen.outage().is_some() || seen.odds.is_some());
         if let Some(refusal) = &update.refusal {
@@ -100,6 +107,12 @@ impl App {
         if let Some(line) = update.chat.last().filter(|_| !self.shows_chat) {
             self.notice = Some(story::said(line));
         }
+    }
+
+    pub(super) fn go_to(&mut self, cell: Pos, seen: &Seen) {
+        (self.cursor, self.anchor) = (cell, None);
+        let walker = self.walker.take().filter(|_| seen.other_game().is_none());
+        self.walker = walker.map(|_| Walker::near(cell, &World::of(seen)));
     }
 
     /// Lets the walker move on. A pause hides the board, and must not sweep them off it.
@@ -139,16 +152,16 @@ impl App {
         let is_stale =
             |dialog: &mut Dialog| matches!(dialog, Dialog::Confirm(Question::Resign | Question::Unseat));
         self.dialog.take_if(|dialog| is_over || seen.is_under_way() || is_stale(dialog));
+        self.ended_at = is_over.then(Instant::now);
         (self.notice, self.shows_odds, self.odds_asked_at) = (None, false, None);
         if !is_over || seen.field().get(self.cursor).is_none() {
-            (self.cursor, self.anchor) = (first_cell(seen), None);
-            self.walker = self.walker.take().map(|_| Walker::near(self.cursor, &World::of(seen)));
+            self.go_to(first_cell(seen), seen);
         }
     }
 }
 
-fn stage(seen: &Seen) -> (u32, Phase, Mode, Size) {
-    (seen.game().round, seen.game().phase, seen.details().mode, seen.field().size())
+fn stage(seen: &Seen) -> (u32, Phase, String) {
+    (seen.game().round, seen.game().phase, story::title(seen))
 }
 
 fn first_cell(seen: &Seen) -> Pos {

@@ -42,6 +42,11 @@ pub(super) fn draw_tile(buffer: &mut Buffer, area: Rect, theme: Theme, tile: &Ti
         _ if theme.has_colour() => theme.tile(tile.ink, tile.ground),
         Some(brackets) if brackets == OWN_CURSOR.1 => Modifier::REVERSED.into(),
         Some(_) => Modifier::UNDERLINED.into(),
+        // Two digits are a risk, and must not be taken for two cells' numbers.
+        None if tile.text.chars().count() > 1 && tile.ink == Paint::Flag => {
+            (Modifier::UNDERLINED | Modifier::BOLD).into()
+        }
+        None if tile.text.chars().count() > 1 => (Modifier::UNDERLINED | Modifier::DIM).into(),
         None => Style::new(),
     };
     for at in area.positions() {

@@ -1,9 +1,10 @@
 //! What keys and clicks do in a game.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crossterm::event::{Event, KeyEvent, MouseButton, MouseEvent, MouseEventKind};
 use sapper_protocol::minesweeper::cell;
+use sapper_protocol::snake::Direction;
 use sapper_protocol::{Action, ClientMessage, Phase, Pos};
 
 use super::app::{App, Effect, Prompt};
@@ -12,12 +13,13 @@ use super::offers::{MOVES, offers};
 use super::text::{Typed, Typing};
 use super::walk::{Walker, World};
 use crate::command::{self, Touch};
-use crate::menu::{Purpose, Setup};
+use crate::menu::Setup;
 use crate::seen::Seen;
 use crate::settings::Command;
 use crate::story;
 
 const WHEEL_CELLS: i64 = 3;
+const RESULT_TIME: Duration = Duration::from_secs(1);
 
 /// Further than any board reaches.
 const FAR: i64 = 1000;
@@ -39,6 +41,7 @@ impl App {
                 }
             }
             Event::Mouse(mouse) if self.dialog.is_none() => self.click(mouse, seen),
+            Event::Mouse(MouseEvent { kind: MouseEventKind::Up(_), .. }) => self.dialog.take().and(None),
             _ => None,
         }
     }
@@ -46,10 +49,7 @@ impl App {
     fn enter(&mut self, prompt: Prompt, text: String, seen: &Seen) -> Option<Effect> {
         match (prompt, command::read_cell(&text)) {
             (Prompt::Chat, _) => return Some(Effect::Send(ClientMessage::Chat { text })),
-            (_, Ok(pos)) if seen.field().get(pos).is_some() => {
-                self.cursor = pos;
-                self.walker = self.walker.take().map(|_| Walker::near(pos, &World::of(seen)));
-            }
+            (_, Ok(pos)) if seen.field().get(pos).is_some() => self.go_to(pos, seen),
             (_, Ok(pos)) => self.complain(&format!("{pos} is off the board")),
             (_, Err(why)) => self.complain(why),
         }
@@ -59,8 +59,26 @@ impl App {
     fn press(&mut self, key: &KeyEvent, seen: &Seen) -> Option<Effect> {
         let offered = offers(seen, self.walker.is_some()).into_iter().map(|(command, _)| command);
         let command = self.look.keymap.find(key, offered.chain(MOVES))?;
+        // The key for the next cell is also that for the next round, and may have been on its way.
+        let was_hopping = self.is_hopping;
+        if was_hopping
+            && command == Command::Again
+            && self.ended_at.is_some_and(|at| at.elapsed() < RESULT_TIME)
+        {
+            return None;
+        }
+        self.is_hopping =
+            command == Command::NextCell || (was_hopping && matches!(command, Command::Open | Command::Flag));
         let round = Some(seen.game().round);
         Some(match command {
+            Command::Left if seen.is_steering() => act(Action::Steer { to: Direction::Left }),
+            Command::Right if seen.is_steering() => act(Action::Steer { to: Direction::Right }),
+            Command::Up if seen.is_steering() => act(Action::Steer { to: Direction::Up }),
+            Command::Down if seen.is_steering() => act(Action::Steer { to: Direction::Down }),
+            Command::Chord => command::action(Touch::Chord, self.walker.as_ref()?.cell(), seen)
+                .map(act)
+                .map_err(|why| self.complain(&why))
+                .ok()?,
             Command::Open => self.touch(Touch::Press, seen)?,
             Command::Flag => self.touch(Touch::Flag, seen)?,
             Command::Mark => self.touch(Touch::Question, seen)?,
@@ -101,19 +119,21 @@ impl App {
 
     /// The commands that concern nobody else.
     fn change_screen(&mut self, command: Command, seen: &Seen) {
-        let setup = || Setup::new(Purpose::Change).with_mode(seen.details().mode);
         match command {
             Command::Odds => (self.shows_odds, self.odds_asked_at) = (!self.shows_odds, None),
             Command::View => {
                 self.walker = self.walker.is_none().then(|| Walker::near(self.cursor, &World::of(seen)))
             }
             Command::NextCell => self.cursor = next_unsolved(self.cursor, seen).unwrap_or(self.cursor),
+            Command::Rotate => self.is_vertical ^= true,
             Command::GoTo => self.prompt = Some((Prompt::GoTo, Typing::default())),
             Command::Chat => self.prompt = Some((Prompt::Chat, Typing::default())),
             Command::Resign => self.dialog = Some(Dialog::Confirm(Question::Resign)),
             Command::Claim => self.dialog = Some(Dialog::Confirm(Question::Unseat)),
             Command::Quit => self.dialog = Some(Dialog::Confirm(Question::Quit)),
-            Command::ChangeGame => self.dialog = Some(Dialog::Game { setup: setup(), chosen: 0 }),
+            Command::ChangeGame => {
+                self.dialog = Some(Dialog::Game { setup: Setup::of_room(seen), chosen: 0 })
+            }
             Command::People => self.dialog = Some(Dialog::People { chosen: 0 }),
             Command::Bot => self.dialog = Some(Dialog::Bot),
             Command::Details => self.dialog = Some(Dialog::Details),
@@ -157,12 +177,14 @@ impl App {
         self.step((right * cells, down * cells), seen);
     }
 
-    /// In the first-person view a click anywhere means the wall ahead.
+    /// In the first-person view a click on the scene means the wall ahead.
     fn click(&mut self, mouse: &MouseEvent, seen: &Seen) -> Option<Effect> {
         let was_pressed = self.is_pressed;
         self.is_pressed &= !matches!(mouse.kind, MouseEventKind::Up(_));
         match mouse.kind {
-            _ if self.walker.is_some() => {}
+            _ if self.walker.is_some() => {
+                self.viewport.area.contains((mouse.column, mouse.row).into()).then_some(())?
+            }
             MouseEventKind::ScrollUp => self.scroll((0, -1), seen),
             MouseEventKind::ScrollDown => self.scroll((0, 1), seen),
             MouseEventKind::ScrollLeft => self.scroll((-1, 0), seen),
@@ -177,6 +199,10 @@ impl App {
         }
         let (is_laying, is_sweeping) = (seen.is_laying(), seen.is_sweeping());
         let touch = match mouse.kind {
+            MouseEventKind::Down(MouseButton::Right) if seen.is_placing() => {
+                self.is_vertical ^= true;
+                return None;
+            }
             MouseEventKind::Down(MouseButton::Right) if is_laying => Touch::Start,
             // With the left button held it is the classic chord, which the left one's release makes.
             MouseEventKind::Down(MouseButton::Right) if is_sweeping && !was_pressed => Touch::Flag,
@@ -188,7 +214,7 @@ impl App {
                 Touch::Chord
             }
             MouseEventKind::Up(MouseButton::Left)
-                if was_pressed && (is_laying || is_sweeping || seen.has_turn()) =>
+                if was_pressed && (is_laying || is_sweeping || seen.has_turn() || seen.is_placing()) =>
             {
                 Touch::Press
             }
@@ -205,7 +231,11 @@ impl App {
         }
         let is_on_number =
             seen.is_sweeping() && seen.field().get(self.cursor).and_then(cell::number).is_some();
-        let touch = if touch == Touch::Press && is_on_number { Touch::Chord } else { touch };
+        let touch = match touch {
+            Touch::Press if is_on_number => Touch::Chord,
+            Touch::Press if self.is_vertical && seen.is_placing() => Touch::PressDownwards,
+            touch => touch,
+        };
         command::action(touch, self.cursor, seen).map(act).map_err(|why| self.complain(&why)).ok()
     }
 }

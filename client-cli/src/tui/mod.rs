@@ -3,6 +3,7 @@
 mod app;
 mod board;
 mod dialog;
+mod games;
 mod input;
 mod menu;
 mod minimap;
@@ -31,6 +32,9 @@ use terminal::Screen;
 use theme::Theme;
 
 use crate::settings::{Keymap, Settings};
+
+/// How often a job in the background looks whether it has the terminal again.
+const FOREGROUND_CHECK: std::time::Duration = std::time::Duration::from_millis(200);
 
 pub(crate) struct Tui {
     /// Taken at the first frame, so that an error before it leaves the terminal untouched.
@@ -71,6 +75,9 @@ impl Tui {
     }
 
     fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> io::Result<()> {
+        if self.screen.is_none() && terminal::is_in_background() {
+            return Ok(());
+        }
         let theme = self.look.theme;
         self.screen()?.draw(|frame| {
             draw(frame);
@@ -80,6 +87,10 @@ impl Tui {
 
     /// `None` for Ctrl-C. Safe to cancel.
     async fn next_event(&mut self) -> io::Result<Option<Event>> {
+        if self.screen.is_none() {
+            tokio::time::sleep(FOREGROUND_CHECK).await;
+            return Ok(Some(Event::FocusGained));
+        }
         loop {
             let event = self.events.next().await.unwrap_or_else(|| Err(io::ErrorKind::BrokenPipe.into()))?;
             match event.as_key_event().map(|key| (key.kind, key.modifiers, key.code)) {

@@ -19,6 +19,7 @@ pub(super) fn offers(seen: &Seen, is_walking: bool) -> Vec<(Command, &'static st
     let (is_laying, is_sweeping, is_over) = (seen.is_laying(), seen.is_sweeping(), phase == Phase::Over);
     let is_unfair = details.verdict.as_ref().is_some_and(|verdict| !verdict.fair);
     let is_playing = phase == Phase::Playing && seen.is_seated();
+    let (is_placing, is_minesweeper) = (seen.is_placing(), seen.other_game().is_none());
     let again = match details.mode {
         Mode::Duel => "swap and play again",
         Mode::Daily => "try again",
@@ -31,16 +32,23 @@ pub(super) fn offers(seen: &Seen, is_walking: bool) -> Vec<(Command, &'static st
         (is_laying, Command::Open, "mine"),
         (is_laying && is_unfair, Command::Repair, "repair"),
         (is_laying, Command::Start, "start"),
-        (is_laying, Command::Fill, "fill"),
-        (is_laying, Command::Seal, "seal"),
+        (is_placing, Command::Open, "place/lift"),
+        (is_placing, Command::Rotate, "rotate"),
+        (is_laying || is_placing, Command::Fill, "fill"),
+        (is_laying || is_placing, Command::Seal, "seal"),
         (is_laying, Command::Undo, "undo"),
-        (is_laying, Command::Clear, "clear"),
+        (is_laying || is_placing, Command::Clear, "clear"),
         // Not Space: pressed twice, it would open whatever lies under the cursor.
         (phase == Phase::Waiting && seen.is_asked(), Command::Ready, "ready"),
-        (is_sweeping, Command::Open, "open/chord"),
-        (is_playing && details.mode == Mode::Flags, Command::Open, "open"),
+        (is_sweeping, Command::Open, if is_walking { "open" } else { "open/chord" }),
+        (
+            is_playing && seen.game().turn.is_some(),
+            Command::Open,
+            if is_minesweeper { "open" } else { "play" },
+        ),
         (seen.may_bomb(), Command::Bomb, "bomb"),
         (is_sweeping, Command::Flag, "flag"),
+        (is_sweeping && is_walking, Command::Chord, "chord underfoot"),
         (is_sweeping && details.rules.hints, Command::Hint, "hint"),
         (is_sweeping && details.rules.hints, Command::Odds, "odds"),
         (is_over && seen.is_seated(), Command::Again, again),
@@ -55,7 +63,7 @@ pub(super) fn offers(seen: &Seen, is_walking: bool) -> Vec<(Command, &'static st
         (seen.is_host() && seen.room().free_seat, Command::Bot, "bot"),
         (seen.is_host() && phase != Phase::Playing && !seen.is_lesson, Command::ChangeGame, "change game"),
         (seen.server.is_some(), Command::Chat, "chat"),
-        (true, Command::View, if is_walking { "map" } else { "walk" }),
+        (is_minesweeper && !seen.is_lesson, Command::View, if is_walking { "map" } else { "walk" }),
         (is_playing, Command::Resign, "resign"),
         (is_sweeping && !is_walking, Command::NextCell, "next cell"),
         (is_sweeping && seen.is_under_way(), Command::Mark, "mark"),

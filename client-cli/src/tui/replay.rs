@@ -30,6 +30,8 @@ pub(super) struct Viewer {
     /// The leftmost of the boards that fit.
     first_board: usize,
     viewport: Viewport,
+    /// The cell of the latest move, which a large board scrolls to.
+    focus: Pos,
     notice: Option<String>,
 }
 
@@ -46,15 +48,12 @@ impl Tui {
     ) -> Result<(), Error> {
         playback.play();
         let (mut viewer, look, mut shown_at) = (Viewer::new(playback), self.look.clone(), Instant::now());
-        while room
-            .as_ref()
-            .is_none_or(|room| !room.seen.is_under_way() && room.seen.game().starts_ms.is_none())
-        {
+        while !room.as_ref().is_some_and(|room| room.seen.is_called_to_play()) {
             self.draw(|frame| viewer.draw(frame, &look))?;
             let next_step = OptionFuture::from(viewer.playback.gap().map(|gap| sleep_until(shown_at + gap)));
             tokio::select! {
                 event = self.next_event() => {
-                    if !event?.is_some_and(|event| viewer.handle(&event, &look)) {
+                    if !viewer.handle(&event?.ok_or(Error::Cancelled)?, &look) {
                         break;
                     }
                 }
@@ -73,7 +72,7 @@ impl Tui {
 
 impl Viewer {
     pub(super) fn new(playback: Playback) -> Self {
-        Self { playback, first_board: 0, viewport: Viewport::default(), notice: None }
+        Self { playback, first_board: 0, viewport: Viewport::default(), focus: Pos::default(), notice: None }
     }
 
     /// `false` once the player has seen enough.
@@ -172,8 +171,8 @@ impl Viewer {
                 .moved()
                 .filter(|&(board, pos)| board == index && cells.get(pos).is_some())
                 .map(|moved| moved.1);
-            self.viewport =
-                self.viewport.fit(*area, cells.size(), moved.unwrap_or(self.viewport.first), theme);
+            self.focus = moved.unwrap_or(self.focus);
+            self.viewport = self.viewport.fit(*area, cells.size(), self.focus, theme);
             let ground = match playback.last().and_then(|step| step.judged) {
                 Some(Judgement::Safe) => Paint::Safe,
                 Some(Judgement::Mistake) => Paint::Blast,
@@ -181,8 +180,13 @@ impl Viewer {
             };
             board::draw(frame.buffer_mut(), &self.viewport, theme, moved, |pos| {
                 let is_mine = hidden.and_then(|hidden| hidden.get(pos)) == Some(cell::MINE);
-                Tile::of(cells.get(pos).unwrap_or(cell::HIDDEN), is_mine, pos)
-                    .with((moved == Some(pos)).then_some((ground, OWN_CURSOR.1)))
+                Tile::in_game(
+                    &playback.replay.round.game,
+                    cells.get(pos).unwrap_or(cell::HIDDEN),
+                    is_mine,
+                    pos,
+                )
+                .with((moved == Some(pos)).then_some((ground, OWN_CURSOR.1)))
             });
             let under = Rect { y: self.viewport.area.bottom(), height: name_lines, ..self.viewport.area }
                 .intersection(frame.area());

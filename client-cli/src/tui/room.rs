@@ -23,7 +23,7 @@ impl Tui {
             app.ask_for_odds(&session.seen).and_then(|request| session.send(request));
             app.pass_time(&session.seen, std::time::Instant::now());
             self.draw(|frame| screen::draw(frame, &mut app, &session.seen))?;
-            if chime.follow(&session.seen) && self.look.has_bell {
+            if chime.follow(&session.seen) && self.look.has_bell && self.screen.is_some() {
                 self.screen()?.ring()?;
             }
             let seen = &session.seen;
@@ -31,7 +31,7 @@ impl Tui {
                 ((seen.is_sweeping() || seen.has_turn()) && seen.outage().is_none()).then_some(app.cursor);
             let tick = app.next_change(seen);
             tokio::select! {
-                event = self.next_event() => match event?.map_or(Some(Effect::Quit), |event| app.handle(&event, &session.seen)) {
+                event = self.next_event() => match app.handle(&event?.ok_or(Error::Cancelled)?, &session.seen) {
                     Some(Effect::Quit) => break,
                     Some(effect) => self.carry_out(effect, &mut app, session)?,
                     None => {}

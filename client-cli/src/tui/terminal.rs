@@ -1,6 +1,7 @@
 //! Takes over the terminal, and gives it back on every way out.
 
 use std::io::{self, BufWriter, Stdout};
+use std::mem::ManuallyDrop;
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -23,17 +24,18 @@ const BUFFER_BYTES: usize = 256 * 1024;
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
 pub(super) struct Screen {
-    terminal: Terminal<CrosstermBackend<BufWriter<Stdout>>>,
+    /// Dropping it shows the cursor, and panics where it cannot, as on a terminal that was closed.
+    terminal: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
 }
 
 impl Screen {
     pub(super) fn take() -> io::Result<Self> {
         restore_before_panic_messages();
         let screen = Self {
-            terminal: Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(
+            terminal: ManuallyDrop::new(Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(
                 BUFFER_BYTES,
                 io::stdout(),
-            )))?,
+            )))?),
         };
         IS_TAKEN.store(true, Ordering::Relaxed);
         enable_raw_mode()?;
@@ -75,6 +77,14 @@ pub(super) fn suspend() -> io::Result<()> {
     #[cfg(unix)]
     rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)?;
     Ok(())
+}
+
+/// A job that touches the terminal from the background is stopped again, even on its way out.
+pub(super) fn is_in_background() -> bool {
+    #[cfg(unix)]
+    return rustix::termios::tcgetpgrp(io::stdout()).is_ok_and(|group| group != rustix::process::getpgrp());
+    #[cfg(not(unix))]
+    false
 }
 
 /// Errors are passed over: a terminal that has gone needs no restoring.

@@ -6,7 +6,9 @@ use sapper_protocol::minesweeper::{BOMB_REACH, cell};
 use sapper_protocol::{Action, Mark, Phase, Pos};
 
 use super::app::App;
+use super::games;
 use super::palette::Paint;
+use crate::games::next_ship;
 use crate::seen::Seen;
 use crate::{lesson, story};
 
@@ -53,6 +55,11 @@ impl Tile {
         Self::new(glyph, ink, ground)
     }
 
+    /// `game` is the Minesweeper mode, or another game's kind.
+    pub(super) fn in_game(game: &str, shown: u8, is_mine: bool, pos: Pos) -> Self {
+        games::tile(game, shown, pos).unwrap_or_else(|| Self::of(shown, is_mine, pos))
+    }
+
     pub(super) fn with(self, highlight: Option<Highlight>) -> Self {
         highlight.map_or(self.clone(), |(ground, brackets)| Self {
             ink: Paint::Ink,
@@ -62,7 +69,7 @@ impl Tile {
         })
     }
 
-    fn new(text: impl Into<String>, ink: Paint, ground: Paint) -> Self {
+    pub(super) fn new(text: impl Into<String>, ink: Paint, ground: Paint) -> Self {
         Self { text: text.into(), ink, ground, brackets: None }
     }
 }
@@ -103,6 +110,20 @@ impl<'a> Tiles<'a> {
                 ADVISED,
             );
         }
+        let own = seen.other_game().map(|game| game.highlights(seen)).unwrap_or_default();
+        light(&mut own.into_iter(), if seen.game().result.is_some() { ADVISED } else { CLUE });
+        if let Some(ship) = cursor.and_then(|bow| next_ship(seen, bow, app.is_vertical)) {
+            light(
+                &mut ship.cells(),
+                if ship.fits(seen.field()) {
+                    (Paint::Cursor, ['=', '='])
+                } else {
+                    (Paint::Blast, ['!', '!'])
+                },
+            );
+            // The ship is the cursor.
+            return Self { seen, shows_odds: false, highlights };
+        }
         highlights.extend(cursors(seen, false).chain(cursor.map(|pos| (pos, OWN_CURSOR))));
         Self { seen, shows_odds: app.shows_odds, highlights }
     }
@@ -141,7 +162,12 @@ impl<'a> Tiles<'a> {
             0.0 => Tile::new(story::risk(0.0), Paint::Ink, Paint::Safe),
             1.0 => Tile::new(MINE, Paint::Ink, Paint::Doubt),
             _ if !self.seen.touches_a_number(at) => return None,
-            risk => Tile::new(format!("{:0>2}", story::risk(risk)), Paint::Chalk, Paint::Covered(shade(pos))),
+            // Side by side in narrow cells, only their inks keep them apart.
+            risk => Tile::new(
+                format!("{:0>2}", story::risk(risk)),
+                if shade(pos) { Paint::Chalk } else { Paint::Flag },
+                Paint::Covered(shade(pos)),
+            ),
         })
     }
 
@@ -152,7 +178,8 @@ impl<'a> Tiles<'a> {
         } else if seen.details().suggested_start == Some(pos) {
             Tile::new('s', Paint::Number(2), Paint::Open(shade(pos)))
         } else {
-            Tile::of(draft.unwrap_or(seen.field()).get(pos).unwrap_or(cell::HIDDEN), seen.has_mine(pos), pos)
+            let shown = draft.unwrap_or(seen.field()).get(pos).unwrap_or(cell::HIDDEN);
+            Tile::in_game(seen.other_game().map_or("", |game| game.kind()), shown, seen.has_mine(pos), pos)
         }
     }
 }

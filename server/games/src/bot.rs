@@ -3,7 +3,7 @@
 use rand::Rng;
 use sapper_protocol::{Action, Details, Millis, Phase, PlayerId, Pos, Snapshot, Strength};
 
-use crate::{Budget, minesweeper};
+use crate::{Budget, battleship, minesweeper, snake, tictactoe};
 
 /// A seated bot. It has no memory: every move follows from its view.
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +39,9 @@ impl Bot {
             (Phase::Waiting, _) => agree(Action::Ready),
             (Phase::Over, _) => agree(Action::Again),
             (_, Details::Minesweeper(state)) => minesweeper::decide(*self, view, state, rng, budget),
+            (_, Details::Battleship(state)) => battleship::decide(*self, view, state, rng),
+            (_, Details::Tictactoe(state)) => tictactoe::decide(*self, view, state, rng, budget),
+            (_, Details::Snake(state)) => snake::decide(*self, view, state),
             (_, Details::Unknown) => None,
         }
     }

@@ -6,7 +6,10 @@ use sapper_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
+use crate::battleship::Battleship;
 use crate::minesweeper::{Config, Coop, Crossfire, Daily, Duel, Flags, Race};
+use crate::snake::Snake;
+use crate::tictactoe::Tictactoe;
 use crate::{About, Exhibit, Job, Report, Supply};
 
 /// A game as a room drives it. Only seated players are passed to it, [`Rules::sit`] aside.
@@ -45,10 +48,12 @@ pub trait Rules {
     ) -> Result<Progress, Refusal>;
 
     /// Work that no move waits for, such as a verdict. It is dropped as soon as this differs.
-    fn wanted(&self) -> Option<Job>;
+    fn wanted(&self) -> Option<Job> {
+        None
+    }
 
     /// Takes what the job that is [`Rules::wanted`] has yielded.
-    fn provide(&mut self, supply: &Supply, now: Millis);
+    fn provide(&mut self, _supply: &Supply, _now: Millis) {}
 
     /// When the game next changes by itself.
     fn deadline(&self) -> Option<Millis> {
@@ -56,13 +61,21 @@ pub trait Rules {
     }
 
     /// Does what is due at [`Rules::deadline`].
-    fn reach_deadline(&mut self) {}
+    fn reach_deadline(&mut self, _now: Millis) {}
+
+    /// Every player has been cut off, as by a restart. A game in real time stops to wait for them,
+    /// and a clock that may have stood sets no record. Says whether anything has changed.
+    fn interrupt(&mut self, _now: Millis) -> bool {
+        false
+    }
 
     /// The players without whom the game cannot go on.
     fn awaited(&self) -> Vec<PlayerId>;
 
     /// Whether everyone may know that `player` points at `pos`.
-    fn shares_cursor(&self, player: PlayerId, pos: Pos) -> bool;
+    fn shares_cursor(&self, _player: PlayerId, _pos: Pos) -> bool {
+        false
+    }
 
     /// What a seated player sees or, given `None`, a watcher. Until the round is over, no secret
     /// leaves a game another way.
@@ -140,20 +153,33 @@ games! {
     Crossfire,
     /// Minesweeper on the board of the day.
     Daily,
+    /// Battleship.
+    Battleship,
+    /// Tic-tac-toe.
+    Tictactoe,
+    /// Snake.
+    Snake,
 }
 
 impl Game {
     /// A game that begins with `round` and has all seats free, or why the settings make none.
     pub fn new(settings: &GameSettings, round: u32, now: Millis) -> Result<Self, Refusal> {
-        let GameSettings::Minesweeper(settings) = settings;
-        let config = Config::new(settings)?;
-        Ok(match config.mode {
+        Ok(match settings {
+            GameSettings::Minesweeper(settings) => Self::minesweeper(Config::new(settings)?, round, now),
+            GameSettings::Battleship(_) => Self::Battleship(Battleship::new(round).into()),
+            GameSettings::Tictactoe(settings) => Self::Tictactoe(Tictactoe::new(settings, round)?.into()),
+            GameSettings::Snake(settings) => Self::Snake(Snake::new(settings, round)?.into()),
+        })
+    }
+
+    fn minesweeper(config: Config, round: u32, now: Millis) -> Self {
+        match config.mode {
             Mode::Duel => Self::Duel(Duel::new(config, round).into()),
             Mode::Race => Self::Race(Race::new(config, round).into()),
             Mode::Flags => Self::Flags(Flags::new(config, round).into()),
             Mode::Crossfire => Self::Crossfire(Crossfire::new(config, round).into()),
             Mode::Daily => Self::Daily(Daily::new(config, round).into()),
             Mode::Solo | Mode::Coop | Mode::Unknown => Self::Coop(Coop::new(config, round, now).into()),
-        })
+        }
     }
 }

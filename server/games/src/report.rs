@@ -16,8 +16,15 @@ pub struct About {
     pub has_company: bool,
     /// Whether the players are opponents.
     pub is_contest: bool,
-    /// Every round is played on the same board, so the replay of one gives the next away.
-    pub repeats_board: bool,
+    /// Stands for the round's board if that came with the settings, since an earlier round may
+    /// have been played on it too. See [`gives_away`].
+    pub given_board: Option<String>,
+}
+
+impl About {
+    pub(crate) fn contest(game: &'static str, title: String) -> Self {
+        Self { game, title, has_company: true, is_contest: true, given_board: None }
+    }
 }
 
 /// A board that a replay follows.
@@ -31,6 +38,13 @@ pub struct Exhibit<'a> {
     pub hidden: Option<&'a Board>,
     /// Whether it is dealt around the first move.
     pub first_is_safe: bool,
+}
+
+impl<'a> Exhibit<'a> {
+    /// One with nothing under it.
+    pub(crate) fn open(owner: Option<PlayerId>, shown: &'a Board) -> Self {
+        Self { owner, shown, hidden: None, first_is_safe: false }
+    }
 }
 
 /// What the records say of a round.
@@ -72,4 +86,10 @@ pub fn timed_categories() -> Vec<String> {
 /// Judges as many of a replay's moves as the budget allows.
 pub fn annotate(replay: &mut Replay, budget: &mut Budget) {
     minesweeper::annotate(replay, budget);
+}
+
+/// Whether the replay shows the board that an [`About::given_board`] stands for.
+pub fn gives_away(replay: &Replay, given_board: &str) -> bool {
+    let mut layouts = replay.boards.iter().filter_map(|board| board.hidden.as_ref());
+    layouts.any(|layout| minesweeper::fingerprint(layout) == given_board)
 }

@@ -1,17 +1,33 @@
 //! Work that the rules hand out because it is random or slow.
 
-use rand::CryptoRng;
+use rand::{CryptoRng, RngExt};
+use sapper_protocol::battleship::Ship;
 use sapper_protocol::minesweeper::{DailyTry, Hint, Review, Verdict};
 use sapper_protocol::{PlayerId, Pos, Refusal, ServerMessage};
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use crate::Budget;
+use crate::battleship::random_fleet;
 use crate::minesweeper::{Layout, Task, Track};
 
 /// Something that a game needs and the rules cannot make themselves.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Job(pub(crate) Task);
+pub struct Job(pub(crate) Work);
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Work {
+    Minesweeper(Task),
+    /// The rest of a fleet, around these ships.
+    Fleet(Vec<Ship>),
+    Seed,
+}
+
+impl From<Task> for Job {
+    fn from(task: Task) -> Self {
+        Self(Work::Minesweeper(task))
+    }
+}
 
 /// What a [`Job`] yields. It is stored, so a record depends on no generator and no solver.
 #[skip_serializing_none]
@@ -34,6 +50,10 @@ pub enum Supply {
         /// What the day's first job yielded.
         track: Track,
     },
+    /// A whole fleet.
+    Fleet(Vec<Ship>),
+    /// For a game that needs chance too often to ask each time.
+    Seed(u64),
     /// 128 random bits in hex.
     Salt(String),
     /// A good start for a draft.
@@ -51,7 +71,11 @@ pub enum Supply {
 impl Job {
     /// Whether it takes so little time that handing it to another thread would cost more.
     pub fn is_instant(&self) -> bool {
-        self.0.is_instant()
+        match &self.0 {
+            Work::Minesweeper(task) => task.is_instant(),
+            Work::Fleet(_) => false,
+            Work::Seed => true,
+        }
     }
 
     /// The player and the round that ask for the board of the day, if that is the job. Only the
@@ -59,13 +83,17 @@ impl Job {
     /// [`Supply::OfTheDay`].
     pub fn daily_entrant(&self) -> Option<(PlayerId, u32)> {
         match self.0 {
-            Task::DealDaily(_, player, round) => Some((player, round)),
+            Work::Minesweeper(Task::DealDaily(_, player, round)) => Some((player, round)),
             _ => None,
         }
     }
 
     /// Does the work. Boards and salts must not be predictable, hence the kind of generator.
     pub fn run(&self, rng: &mut impl CryptoRng, budget: &mut Budget) -> Result<Supply, Refusal> {
-        self.0.run(rng, budget)
+        match &self.0 {
+            Work::Minesweeper(task) => task.run(rng, budget),
+            Work::Fleet(placed) => Ok(Supply::Fleet(random_fleet(placed, rng))),
+            Work::Seed => Ok(Supply::Seed(rng.random())),
+        }
     }
 }

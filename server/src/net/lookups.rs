@@ -1,6 +1,6 @@
 //! Questions that the store answers, without any room's help.
 
-use sapper_games::{annotate, timed_categories};
+use sapper_games::{annotate, gives_away, timed_categories};
 use sapper_protocol::{
     ErrorCode, MyGame, PlayerId, Ranking, Refusal, Replay, RoomCode, ServerMessage, count,
 };
@@ -48,15 +48,16 @@ pub(super) async fn replay(
         return Err(ErrorCode::NotAllowed
             .because(format!("others still play this board; its replays open in {wait}")));
     }
-    if services.store.guards_replays(kept.room).await.map_err(refuse)? {
-        return Err(
-            ErrorCode::NotAllowed.because("this board is being played again; wait for that round to end")
-        );
-    }
+    let guarded = services.store.guarded_board(kept.room).await.map_err(refuse)?;
     let judged = services.pool.run(move |budget| {
         let mut replay: Box<Replay> = serde_json::from_str(&kept.body).ok()?;
+        if guarded.as_ref().is_some_and(|board| gives_away(&replay, board)) {
+            return Some(Err(
+                ErrorCode::NotAllowed.because("this board is being played again; wait for that round to end")
+            ));
+        }
         annotate(&mut replay, budget);
-        Some(ServerMessage::Replay { replay })
+        Some(Ok(ServerMessage::Replay { replay }))
     });
-    judged.await.ok_or_else(|| refuse(StoreError::Damaged))
+    judged.await.unwrap_or_else(|| Err(refuse(StoreError::Damaged)))
 }

@@ -25,11 +25,12 @@ macro_rules! embedded {
 }
 
 const ASSETS: &[(&str, &str)] = embedded!(
-    "actions.js" "analysis.js" "board.js" "chat.js" "dom.js" "headline.js" "home.js" "invite.js" "keyboard.js"
-    "link.js" "lookup.js" "main.js" "moves.js" "notes.js" "options.js" "people.js" "pointer.js" "preferences.js"
-    "proof.js" "records.js" "replay.js" "replay-file.js" "room.js" "seats.js" "seen.js" "session.js" "sha256.js"
-    "sound.js" "storage.js" "story.js" "tiles.js"
-    "base.css" "board.css" "pages.css" "sheets.css" "flag.svg" "icon.svg" "mine.svg"
+    "actions.js" "analysis.js" "battleship.js" "board.js" "chat.js" "dom.js" "games.js" "headline.js" "home.js"
+    "invite.js" "keyboard.js" "link.js" "lookup.js" "main.js" "moves.js" "notes.js" "options.js" "people.js"
+    "pointer.js" "preferences.js" "proof.js" "records.js" "replay.js" "replay-file.js" "room.js" "seats.js"
+    "seen.js" "session.js" "sha256.js" "snake.js" "sound.js" "steering.js" "storage.js" "story.js" "tictactoe.js"
+    "tiles.js"
+    "base.css" "board.css" "games.css" "pages.css" "sheets.css" "flag.svg" "icon.svg" "mine.svg"
 );
 
 pub(super) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sapper_games::{Bot, Decision};
-use sapper_protocol::{Replica, ServerMessage};
+use sapper_protocol::{Phase, Replica, ServerMessage, Snapshot};
 use tokio::time::sleep;
 
 use super::{Mail, Presence, Request};
@@ -21,12 +21,16 @@ pub(super) async fn play(bot: Bot, presence: Presence, services: Arc<Services>) 
     Seat { presence, replica: None }.play(bot, &services).await;
 }
 
+fn stage_of(view: &Snapshot) -> (u32, Phase) {
+    (view.state.game.round, view.state.game.phase)
+}
+
 impl Seat {
     async fn play(&mut self, bot: Bot, services: &Services) -> Option<Infallible> {
         self.await_reply().await?;
         loop {
             let view = self.replica.as_ref()?.view().clone();
-            let seq = view.seq;
+            let (seq, stage) = (view.seq, stage_of(&view));
             let thought = services.pool.run(move |budget| bot.decide(&view, &mut rand::rng(), budget));
             match self.keep_up_during(thought).await? {
                 Some(Decision::Move { pause_ms, cursor, action }) => {
@@ -34,8 +38,10 @@ impl Seat {
                         self.ask(Request::Cursor(pos)).await?;
                     }
                     self.keep_up_during(sleep(Duration::from_millis(pause_ms))).await?;
-                    // A move that the game has overtaken is refused, and the next thought starts afresh.
-                    self.ask(Request::Act(action)).await?;
+                    // In another round the same move might be allowed, and fatal.
+                    if stage_of(self.replica.as_ref()?.view()) == stage {
+                        self.ask(Request::Act(action)).await?;
+                    }
                 }
                 Some(Decision::GiveUp(why)) => {
                     self.ask(Request::Chat(why.into())).await?;

@@ -1,5 +1,7 @@
 //! Turns one viewer's views, one after another, into a snapshot and diffs.
 
+use std::mem::discriminant;
+
 use sapper_games::View;
 use sapper_protocol::{
     Board, Diff, GameState, Millis, Patch, RoomCode, RoomState, ServerMessage, Snapshot, State, patch_between,
@@ -44,7 +46,8 @@ impl Feed {
     /// The message that brings the viewer up to `view`, unless nothing has changed for them.
     pub(super) fn update(&mut self, view: View, shared: &Shared) -> Option<Frame> {
         let shapes = self.boards.iter().map(|(name, board)| (name, board.size()));
-        if !shapes.eq(view.boards.iter().map(|(name, board)| (name, board.size()))) {
+        let is_same_game = discriminant(&self.state.details) == discriminant(&view.state.details);
+        if !is_same_game || !shapes.eq(view.boards.iter().map(|(name, board)| (name, board.size()))) {
             *self = Self { seq: self.seq + 1, ..Self::new(view) };
             return Some(self.snapshot(shared));
         }

@@ -13,7 +13,10 @@ const ROOMS_LISTED: usize = 50;
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Notice {
     pub(super) listing: Listing,
-    pub(super) people: Vec<PlayerId>,
+    /// The host may know the board, so no stranger is matched to it.
+    pub(super) is_given: bool,
+    /// Who is seated there already, or has been removed.
+    pub(super) not_for: Vec<PlayerId>,
 }
 
 #[derive(Default)]

@@ -48,6 +48,8 @@ pub(super) struct Record {
     table: Table,
     events_since_checkpoint: usize,
     unstored: Vec<Entry>,
+    /// How many of those can wait for the next write.
+    deferred: usize,
     finished: Vec<Finished>,
 }
 
@@ -65,7 +67,13 @@ impl Record {
                 return Err(RecordError::Incomplete);
             }
         }
-        Ok(Self { table, events_since_checkpoint: events.len(), unstored: Vec::new(), finished: Vec::new() })
+        Ok(Self {
+            table,
+            events_since_checkpoint: events.len(),
+            unstored: Vec::new(),
+            deferred: 0,
+            finished: Vec::new(),
+        })
     }
 
     pub(super) fn table(&self) -> &Table {
@@ -88,7 +96,19 @@ impl Record {
         Ok(progress)
     }
 
+    /// Every loading does this again, so it causes no write of its own: a seat can be taken back
+    /// also while the disk is full.
+    pub(super) fn interrupt(&mut self, now: Millis) {
+        if self.apply(&Event::Interrupted, now).is_ok() {
+            self.deferred = self.unstored.len();
+        }
+    }
+
     pub(super) fn take_unstored(&mut self) -> (Vec<Entry>, Vec<Finished>) {
+        if self.unstored.len() == self.deferred {
+            return Default::default();
+        }
+        self.deferred = 0;
         (std::mem::take(&mut self.unstored), std::mem::take(&mut self.finished))
     }
 }

@@ -52,6 +52,8 @@ pub(super) enum Event {
         supply: Option<Supply>,
     },
     DeadlineReached,
+    /// The room has been loaded, so nobody is connected.
+    Interrupted,
     Provided(Supply),
     /// Holds the game itself, so that a record does not depend on the defaults of settings.
     Configured(Game),
@@ -143,7 +145,7 @@ impl Table {
         Card {
             listing: self.listing(room),
             people: people.filter(|&(_, is_awaited)| about.has_company || is_awaited).collect(),
-            guards_replays: about.repeats_board && self.rules().phase() != Phase::Over,
+            guarded_board: about.given_board.filter(|_| self.rules().phase() != Phase::Over),
         }
     }
 
@@ -162,7 +164,11 @@ impl Table {
                 }
                 cause = Some((*player, action));
             }
-            Event::DeadlineReached => self.game.rules_mut().reach_deadline(),
+            Event::DeadlineReached => self.game.rules_mut().reach_deadline(now),
+            Event::Interrupted if self.game.rules_mut().interrupt(now) => {}
+            Event::Interrupted => {
+                return Err(ErrorCode::NotAllowed.because("it changes nothing in this game"));
+            }
             Event::Provided(supply) => self.game.rules_mut().provide(supply, now),
             Event::Configured(game) => self.change_game(game.clone()),
             &Event::SetPublic(is_public) => self.is_public = is_public,

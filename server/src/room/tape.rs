@@ -3,7 +3,8 @@
 
 use sapper_games::{Exhibit, Report, Rules};
 use sapper_protocol::{
-    Action, Board, Change, Entrant, Millis, PlayerId, REPLAY_VERSION, Replay, ReplayBoard, RoundSummary, Step,
+    Action, Board, Change, Entrant, Millis, Outcome, PlayerId, REPLAY_VERSION, Replay, ReplayBoard,
+    RoundSummary, Step,
 };
 use serde::{Deserialize, Serialize};
 
@@ -68,6 +69,9 @@ impl Tape {
     pub(super) fn finish(mut self, rules: &dyn Rules, now: Millis) -> Option<Finished> {
         let (report, result, about) = (rules.report()?, rules.view(None).state.result?, rules.about());
         let rest = self.catch_up(rules, None, now);
+        if self.steps.is_empty() && result.outcome == Outcome::Cleared && !about.is_contest {
+            return None;
+        }
         let entrant = |Seated { player, name, bot }: &Seated| {
             let feat = report.feats.iter().find(|feat| feat.player == *player);
             let feat = feat.map_or_else(|| "left".into(), |feat| feat.text.clone());

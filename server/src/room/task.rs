@@ -90,7 +90,9 @@ impl Driver<'_> {
             if self.write.is_terminated() {
                 self.begin_write();
             }
-            let deadline = self.room.table().rules().deadline().map(|deadline| clock.instant(deadline));
+            let deadline = self.room.deadline().map(|deadline| clock.instant(deadline));
+            // A round that will run out of time is seen to its end, unless the space is needed.
+            let idle_time = idle_time + deadline.map_or(Duration::ZERO, |deadline| deadline - Instant::now());
             let is_idle = self.room.is_deserted() && self.write.is_terminated();
             tokio::select! {
                 Some(command) = self.inbox.receive() => self.obey(command),

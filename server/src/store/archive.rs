@@ -34,7 +34,7 @@ pub struct Showing {
     pub entrant: Entrant,
     /// A time that counts for the leaderboard.
     pub time_ms: Option<Millis>,
-    /// Orders a day's ranking. Less is better.
+    /// Orders a day's ranking, and those who did not win. Less is better.
     pub demerit: u64,
 }
 

@@ -27,8 +27,8 @@ pub struct Card {
     pub listing: Listing,
     /// Those among whose games it is listed, and whether it waits for them.
     pub people: Vec<(PlayerId, bool)>,
-    /// Whether its earlier rounds would give away a board that is in play.
-    pub guards_replays: bool,
+    /// Stands for a board in play that the replay of an earlier round may show.
+    pub guarded_board: Option<String>,
 }
 
 /// What one write does to a room.
@@ -88,7 +88,7 @@ pub trait Store: Send + Sync + 'static {
     async fn rooms_of(&self, player: PlayerId) -> Result<Vec<(Listing, bool)>, StoreError>;
 
     /// What the room's card says. A room that is not stored guards nothing.
-    async fn guards_replays(&self, room: RoomCode) -> Result<bool, StoreError>;
+    async fn guarded_board(&self, room: RoomCode) -> Result<Option<String>, StoreError>;
 
     /// The finished rounds.
     fn archive(&self) -> &dyn Archive;

@@ -93,7 +93,7 @@ impl Player {
     }
 
     pub(crate) async fn create(mut self, mut settings: Value) -> Self {
-        settings["kind"] = "minesweeper".into();
+        settings["kind"] = settings.get("kind").cloned().unwrap_or("minesweeper".into());
         self.must(json!({"type": "create", "game": settings})).await;
         self
     }

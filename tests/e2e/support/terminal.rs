@@ -44,18 +44,20 @@ impl Terminal {
         Self::run(home, "bash", "--norc --noediting -i")
     }
 
+    /// Returns the exit code.
+    pub(crate) fn close_once_drawn(home: &Home, arguments: &str) -> u32 {
+        let pty = native_pty_system().openpty(PtySize::default()).unwrap();
+        let mut child = pty.slave.spawn_command(command(home, SAPPER, arguments)).unwrap();
+        let mut drawn = std::io::BufReader::new(pty.master.try_clone_reader().unwrap());
+        std::io::BufRead::skip_until(&mut drawn, b'q').unwrap();
+        drop((drawn, pty));
+        child.wait().unwrap().exit_code()
+    }
+
     fn run(home: &Home, program: &str, arguments: &str) -> Self {
         let pty = native_pty_system().openpty(PtySize { rows: 24, cols: 80, ..PtySize::default() }).unwrap();
         let modes_at_start = format!("{:?}", pty.master.get_termios());
-        let mut command = CommandBuilder::new(program);
-        command.args(arguments.split_whitespace());
-        command.env("SAPPER_HOME", home.path());
-        command.env("USER", "kim");
-        command.env("SAPPER", SAPPER);
-        command.env("TERM", "xterm-256color");
-        command.env("HISTFILE", "");
-        command.env_remove("NO_COLOR");
-        let child = pty.slave.spawn_command(command).unwrap();
+        let child = pty.slave.spawn_command(command(home, program, arguments)).unwrap();
 
         let (sender, emulator) = watch::channel(Emulator::new_with_callbacks(24, 80, 0, Counts::default()));
         let sender = Arc::new(sender);
@@ -166,6 +168,18 @@ impl Terminal {
         assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
         assert_eq!(format!("{:?}", self.master.get_termios()), self.modes_at_start);
     }
+}
+
+fn command(home: &Home, program: &str, arguments: &str) -> CommandBuilder {
+    let mut command = CommandBuilder::new(program);
+    command.args(arguments.split_whitespace());
+    command.env("SAPPER_HOME", home.path());
+    command.env("USER", "kim");
+    command.env("SAPPER", SAPPER);
+    command.env("TERM", "xterm-256color");
+    command.env("HISTFILE", "");
+    command.env_remove("NO_COLOR");
+    command
 }
 
 impl Drop for Terminal {

@@ -22,8 +22,10 @@ const WIDEST: u16 = 74;
 
 pub(in crate::tui) fn draw(frame: &mut Frame, dialog: &Dialog, app: &App, seen: &Seen) {
     let (theme, whole) = (app.look.theme, frame.area());
+    // A QR code in ASCII takes twice the columns.
+    let widest = if theme.is_ascii && *dialog == Dialog::Invite { WIDEST + 40 } else { WIDEST };
     let (width, height) =
-        (whole.width.saturating_sub(FRAME.0).min(WIDEST), usize::from(whole.height.saturating_sub(FRAME.1)));
+        (whole.width.saturating_sub(FRAME.0).min(widest), usize::from(whole.height.saturating_sub(FRAME.1)));
     let prose = |text: &str| wrapped(text, width, Style::new());
     let close = ("Esc", "close");
     let (title, mut lines, keys) = match dialog {
@@ -95,6 +97,9 @@ fn ask(question: Question, seen: &Seen) -> (&'static str, &'static str, &'static
             ("Resign", "Give up this round for everyone?", "resign")
         }
         Question::Resign => ("Resign", "Give up this round?", "resign"),
+        Question::Leave if !seen.is_under_way() || !seen.is_seated() || seen.details().mode == Mode::Coop => {
+            ("Leave", "Leave the room? To keep your place, quit.", "leave")
+        }
         Question::Leave => {
             ("Leave", "Give up your seat? A round in play is lost. To keep the seat, quit.", "leave")
         }

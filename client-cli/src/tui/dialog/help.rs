@@ -36,7 +36,9 @@ pub(super) fn lines(app: &App, seen: &Seen, width: u16, height: usize) -> Vec<Li
     };
     let rows =
         offers(seen, is_walking).into_iter().chain(moves).map(|(command, label)| (keys(command), label));
-    let rows: Vec<_> = rows.chain(mouse.iter().map(|&(button, label)| (button.into(), label))).collect();
+    let rows: Vec<_> = rows
+        .chain(mouse.iter().chain(&[("Ctrl-Z", "suspend")]).map(|&(button, label)| (button.into(), label)))
+        .collect();
 
     let entry = |(keys, label): &(String, &str)| {
         [

@@ -64,7 +64,7 @@ impl App {
                 }
             }
             (Dialog::People { chosen }, _) if way.is_some() => {
-                self.dialog = Some(Dialog::People { chosen: step(chosen, seen.room().members.len()) });
+                self.dialog = Some(Dialog::People { chosen: step(chosen, story::roster(seen).len()) });
             }
             (Dialog::Game { setup, .. }, Key::Enter) => {
                 return send(ClientMessage::Configure { game: setup.room().game });

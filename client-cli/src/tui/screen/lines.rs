@@ -3,7 +3,7 @@
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
-use sapper_protocol::minesweeper::{Mode, cell};
+use sapper_protocol::minesweeper::Mode;
 use sapper_protocol::{Millis, Phase, PlayerId, Role};
 
 use crate::command::Touch;
@@ -19,7 +19,10 @@ use crate::{lesson, story};
 
 pub(super) fn title(app: &App, seen: &Seen) -> Line<'static> {
     let mut facts = vec![story::title(seen)];
-    facts.extend((seen.details().mode.seats() > 1).then(|| format!("round {}", seen.game().round)));
+    facts.extend(
+        (seen.other_game().is_some() || seen.details().mode.seats() > 1)
+            .then(|| format!("round {}", seen.game().round)),
+    );
     let room = if seen.room().public { "public room" } else { "room" };
     facts.extend(seen.server.is_some().then(|| format!("{room} {}", seen.code())));
     Line::from(vec![
@@ -36,7 +39,7 @@ pub(super) fn gauges(app: &App, seen: &Seen) -> Line<'static> {
     let clock = app.look.has_timer.then(|| minutes(seen.elapsed_ms()) + &limit);
     let gauges = [
         details.lives_left.map(|lives| format!("lives {lives}")),
-        Some(format!("⚑ {}", details.mines_left)),
+        seen.other_game().is_none().then(|| format!("⚑ {}", details.mines_left)),
         clock,
     ];
     Line::styled(gauges.into_iter().flatten().collect::<Vec<_>>().join("   ") + " ", Style::new().bold())
@@ -56,14 +59,13 @@ pub(super) fn company(app: &App, seen: &Seen) -> Line<'static> {
             .map(|&it| (it, badge(seen, it)))
             .collect(),
     };
-    let watchers = members.values().filter(|member| member.role == Role::Watcher).count();
     let spans = |(player, text)| {
         [Span::styled(" ■ ", app.look.theme.text(Paint::Seat(seen.seat(player)))), Span::raw(text + " ")]
     };
     players
         .into_iter()
         .flat_map(spans)
-        .chain((watchers > 0).then(|| format!(" {watchers} watching").into()))
+        .chain(story::watching(seen).map(|watching| format!(" {watching}").into()))
         .collect()
 }
 
@@ -73,18 +75,19 @@ fn badge(seen: &Seen, player: PlayerId) -> String {
     if details.mode.is_laid() || seen.game().phase == Phase::Waiting {
         return story::member(seen, player);
     }
-    let letter = cell::FOUND.get(usize::from(seen.seat(player))).filter(|_| member.role == Role::Player);
     let notes = [
-        letter.map(|&letter| char::from(letter).to_string()),
+        seen.letter(player).map(String::from),
         details.bombs.contains(&player).then(|| "bomb".into()),
         (!member.online).then(|| "offline".into()),
     ];
     [story::who(seen, player)].into_iter().chain(notes.into_iter().flatten()).collect::<Vec<_>>().join(", ")
 }
 
-/// That of three players or more takes too much room during play.
+/// That of three racers or more takes too much room during play.
 pub(super) fn score(seen: &Seen) -> Line<'static> {
-    if seen.game().phase != Phase::Over && seen.game().scores.as_ref().is_some_and(|scores| scores.len() > 2)
+    if seen.game().phase != Phase::Over
+        && seen.other_game().is_none()
+        && seen.game().scores.as_ref().is_some_and(|scores| scores.len() > 2)
     {
         return Line::default();
     }
@@ -153,7 +156,8 @@ pub(super) fn keys(app: &App, seen: &Seen, width: u16) -> Line<'static> {
     let walking = [([Command::Up, Command::Down], "walk"), ([Command::Left, Command::Right], "turn")];
     let walking = walking
         .into_iter()
-        .filter(|_| app.walker.is_some())
+        .filter(|_| app.walker.is_some() && !seen.details().paused)
         .map(|(pair, label)| (pair.map(last_key).join(" "), label));
-    fitting_hints(theme, walking.chain(offers).collect(), width)
+    let steering = seen.is_steering().then(|| ("arrows".into(), "steer"));
+    fitting_hints(theme, walking.chain(steering).chain(offers).collect(), width)
 }

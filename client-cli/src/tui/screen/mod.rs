@@ -8,11 +8,11 @@ use ratatui::layout::{Flex, Layout, Rect};
 use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
 use sapper_protocol::Board;
-use sapper_protocol::minesweeper::{RIVAL, RIVAL_LAYOUT, cell};
+use sapper_protocol::minesweeper::{RIVAL_LAYOUT, cell};
 
 use super::app::App;
 use super::tile::{self, Tile, Tiles};
-use super::viewport::GUTTER;
+use super::viewport::{GUTTER, Viewport};
 use super::{board, dialog, minimap, panel, walk};
 use crate::seen::Seen;
 use crate::story;
@@ -37,7 +37,10 @@ pub(super) fn draw(frame: &mut Frame, app: &mut App, seen: &Seen) {
         remarks.push(format!("Risks are in percent. Away from the numbers it is {}%.", story::risk(risk)));
     }
     let panel = match app.walker.as_ref().filter(|_| !seen.details().paused) {
-        Some(walker) => walk::draw(frame.buffer_mut(), middle, walker, app, seen),
+        Some(walker) => {
+            app.viewport = Viewport { area: walk::split(middle)[0], ..Viewport::default() };
+            walk::draw(frame.buffer_mut(), middle, walker, app, seen)
+        }
         None => draw_boards(frame, middle, app, seen),
     };
     app.shows_chat = panel.is_some();
@@ -56,10 +59,15 @@ pub(super) fn draw(frame: &mut Frame, app: &mut App, seen: &Seen) {
 /// Returns the room that is left for a panel. That is kept even while empty, so nothing jumps.
 fn draw_boards(frame: &mut Frame, space: Rect, app: &mut App, seen: &Seen) -> Option<Rect> {
     let (size, theme) = (seen.field().size(), app.look.theme);
-    let fit = |space| app.viewport.fit(space, size, app.anchor.unwrap_or(app.cursor), theme);
+    let head = seen
+        .letter(seen.me)
+        .filter(|_| seen.is_steering())
+        .and_then(|head| seen.field().cells().iter().position(|&shown| head == char::from(shown)));
+    let focus = head.map(|at| size.pos(at)).or(app.anchor).unwrap_or(app.cursor);
+    let fit = |space| app.viewport.fit(space, size, focus, theme);
     let half = Rect { width: space.width.saturating_sub(GAP) / 2, ..space };
     // Our own board comes first: it does not begin to scroll to make room for the rival's.
-    let rival = seen.board(RIVAL).filter(|_| !fit(half).scrolls(size));
+    let rival = seen.second_board().filter(|_| !fit(half).scrolls(size));
     let scrolls = fit(space).scrolls(size);
     let board_width = match rival {
         Some(_) => fit(half).area.width + GUTTER,
@@ -80,9 +88,12 @@ fn draw_boards(frame: &mut Frame, space: Rect, app: &mut App, seen: &Seen) -> Op
     let areas = Layout::horizontal(widths).spacing(GAP).flex(Flex::Center).split(space);
     app.viewport = fit(*areas.first()?);
 
-    let is_pointing =
-        scrolls || seen.is_laying() || seen.is_sweeping() || (seen.game().turn.is_some() && seen.is_seated());
-    let cursor = is_pointing.then_some(app.cursor);
+    let is_pointing = scrolls
+        || seen.is_placing()
+        || seen.is_laying()
+        || seen.is_sweeping()
+        || (seen.game().turn.is_some() && seen.is_seated());
+    let cursor = (is_pointing && !seen.is_steering()).then_some(app.cursor);
     let tiles = Tiles::new(app, seen, cursor);
     board::draw(frame.buffer_mut(), &app.viewport, theme, cursor, |pos| tiles.at(pos));
     if let (Some(rival), Some(&area)) = (rival, areas.get(1)) {
@@ -105,11 +116,21 @@ fn draw_rival(frame: &mut Frame, area: Rect, rival: &Board, app: &App, seen: &Se
     let is_mine = |pos| seen.board(RIVAL_LAYOUT).and_then(|layout| layout.get(pos)) == Some(cell::MINE);
     board::draw(frame.buffer_mut(), &view, app.look.theme, None, |pos| {
         let pointed = tile::cursors(seen, true).find(|cursor| cursor.0 == pos);
-        Tile::of(rival.get(pos).unwrap_or(cell::HIDDEN), is_mine(pos), pos)
-            .with(pointed.map(|cursor| cursor.1))
+        Tile::in_game(
+            seen.other_game().map_or("", |game| game.kind()),
+            rival.get(pos).unwrap_or(cell::HIDDEN),
+            is_mine(pos),
+            pos,
+        )
+        .with(pointed.map(|cursor| cursor.1))
     });
-    for (cells, player) in [(app.viewport.area, seen.details().swept_by), (view.area, seen.details().rival)] {
-        let name = Line::from(player.map(|player| story::who(seen, player)).unwrap_or_default());
+    let sweepers = [seen.details().swept_by, seen.details().rival]
+        .map(|it| it.map(|it| story::who(seen, it)).unwrap_or_default());
+    for (cells, name) in [app.viewport.area, view.area]
+        .into_iter()
+        .zip(seen.other_game().map_or(sweepers, |game| game.captions(seen)))
+    {
+        let name = Line::from(name);
         frame.render_widget(
             name.centered(),
             Rect { y: cells.bottom(), height: u16::from(cells.bottom() < area.bottom()), ..cells },

@@ -112,7 +112,26 @@ fn a_click_lands_on_the_cell_that_is_drawn_there_and_acts_on_release() {
 #[test]
 fn the_host_picks_the_next_game_from_a_dialog() {
     let seen = seen(json!({"phase": "laying", "role": "layer"}), &[(FIELD, &["##"])]);
-    let game = json!({"kind": "minesweeper", "mode": "race", "level": "beginner", "freeze_ms": 5000});
-    let configure = ClientMessage::Configure { game: serde_json::from_value(game).unwrap() };
-    assert_eq!(press(&mut app(&seen), &seen, "m  j j \r"), [Effect::Send(configure)]);
+    let chosen = |keys| match &press(&mut app(&seen), &seen, keys)[..] {
+        [Effect::Send(ClientMessage::Configure { game })] => json!(game),
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(
+        chosen("m  j j \r"),
+        json!({"kind": "minesweeper", "mode": "race", "level": "beginner", "freeze_ms": 5000})
+    );
+    let same = chosen("m\r");
+    assert_eq!([&same["mode"], &same["width"], &same["fair"]], [&json!("duel"), &json!(2), &json!(false)]);
+}
+
+#[test]
+fn hopping_from_cell_to_cell_does_not_skip_the_result() {
+    let playing = seen(json!({}), &[(FIELD, &["##"])]);
+    let over = seen(json!({"phase": "over"}), &[(FIELD, &["#X"])]);
+    for (keys, rounds) in [("n ", 0), ("l ", 1)] {
+        let mut app = app(&playing);
+        press(&mut app, &playing, keys);
+        app.follow(&Default::default(), &over);
+        assert_eq!(press(&mut app, &over, "n").len(), rounds);
+    }
 }

@@ -36,6 +36,17 @@ fn members(role: &str, names: &[&str]) -> Value {
     Value::Object(names.iter().zip(0..).map(member).collect())
 }
 
+/// A game besides Minesweeper, in which Bob has not said that he is ready.
+fn other(mut state: Value, boards: &[(&str, &[&str])]) -> Seen {
+    (state["role"], state["members"]) = ("player".into(), members("player", &["ann", "bob"]));
+    state["members"][BOB.to_string()]["ready"] = false.into();
+    seen(state, boards)
+}
+
+fn sea(sixth_row: &str) -> [&str; 10] {
+    std::array::from_fn(|row| if row == 5 { sixth_row } else { ".........." })
+}
+
 /// Each with the keys that lead to it.
 fn games() -> Vec<(&'static str, Seen, &'static str)> {
     let (ann, bob, eve) = (ANN.to_string(), BOB.to_string(), EVE.to_string());
@@ -97,6 +108,38 @@ fn games() -> Vec<(&'static str, Seen, &'static str)> {
             "",
         ),
         ("lesson", lesson, ""),
+        (
+            "placing_a_ship",
+            other(
+                json!({"kind": "battleship", "phase": "laying", "to_place": [3, 1], "own_afloat": [3, 2, 1], "enemy_afloat": [3, 2, 1], "own_player": BOB}),
+                &[("own", &sea("...SS.....")), ("enemy", &sea(".........."))],
+            ),
+            "r",
+        ),
+        (
+            "battleship",
+            other(
+                json!({"kind": "battleship", "turn": BOB, "to_place": [], "own_afloat": [3, 1], "enemy_afloat": [3, 2], "own_player": BOB, "enemy_player": ANN, "last_shot": {"by": BOB, "cell": [7, 5]}}),
+                &[("own", &sea("SSx.o...S.")), ("enemy", &sea("oXo....x.."))],
+            ),
+            "",
+        ),
+        (
+            "tictactoe",
+            other(
+                json!({"kind": "tictactoe", "phase": "over", "run": 3, "line": [[0, 0], [1, 1], [2, 2]], "result": {"outcome": "line", "winners": [ANN]}}),
+                &[("grid", &["XO.", ".XO", "..X"])],
+            ),
+            "",
+        ),
+        (
+            "snake",
+            other(
+                json!({"kind": "snake", "tick_ms": 180, "heading": "left"}),
+                &[("field", &["aaA...*.", "........", ".*..Bbbb"])],
+            ),
+            "",
+        ),
     ]
 }
 
@@ -130,7 +173,7 @@ async fn each_page_of_the_menu() {
     client.settings.name = Some("ann".into());
     let pages = [
         ("menu", Page::Main),
-        ("new_game", Page::Setup(Setup::new(Purpose::Host))),
+        ("new_game", Page::Setup(Setup::new(Purpose::Host, sapper_protocol::minesweeper::Mode::Coop.into()))),
         ("my_games", Page::MyGames),
         ("records", Page::Records(None)),
         ("settings", Page::Settings),

@@ -26,6 +26,12 @@ use crate::seen::Seen;
 
 const MAP_ROWS: u16 = 21;
 
+/// Into the scene, and the map beside it.
+pub(super) fn split(space: Rect) -> [Rect; 2] {
+    let side_width = if space.width < 40 { 0 } else { (space.width / 4).clamp(14, 42) | 2 };
+    Layout::horizontal([Fill(1), Length(side_width)]).spacing(1).areas(space)
+}
+
 /// Returns the room that is left for a panel.
 pub(super) fn draw(
     buffer: &mut Buffer,
@@ -37,8 +43,7 @@ pub(super) fn draw(
     let (world, theme) = (World::of(seen), app.look.theme);
     let target = walker.target(&world);
     let tiles = Tiles::new(app, seen, target);
-    let side_width = if space.width < 40 { 0 } else { (space.width / 4).clamp(14, 42) | 2 };
-    let [view, side] = Layout::horizontal([Fill(1), Length(side_width)]).spacing(1).areas(space);
+    let [view, side] = split(space);
     if !view.is_empty() {
         let scene = Scene::cast(view, walker, &world, theme);
         scene.draw(buffer, target, &tiles);

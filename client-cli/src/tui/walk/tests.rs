@@ -71,7 +71,7 @@ fn the_view_spans_sixty_degrees_and_a_straight_wall_stays_straight() {
 fn a_cell_behind_mines_can_be_reached() {
     let seen = seen(json!({}), &[(FIELD, &["FFF", "F#F", "FFF"])]);
     let mut app = app(&seen);
-    press(&mut app, &seen, "v]");
+    press(&mut app, &seen, "v[]");
     app.pass_time(&seen, Instant::now());
     assert_eq!(press(&mut app, &seen, " "), [act(Action::Open { x: 1, y: 1 })]);
     press(&mut app, &seen, "9");
@@ -89,4 +89,28 @@ fn another_players_cursor_is_a_figure() {
         seen.point(ANN, pos);
         assert!(picture(&mut app, &seen, (80, 24)).contains("/|\\"));
     }
+}
+
+#[test]
+fn a_typed_cell_and_a_hint_are_aimed_at_whatever_lies_between() {
+    let hint = json!({"hint": {"cell": [2, 2], "risk_permille": 0, "clues": []}});
+    let (blank, hinted) =
+        (seen(json!({}), &[(FIELD, &["#######"; 7])]), seen(hint, &[(FIELD, &["#######"; 7])]));
+    let mut app = app(&blank);
+    for (keys, seen, [x, y]) in [("v", &blank, [3, 3]), ("ge3\r", &blank, [4, 2]), ("", &hinted, [2, 2])] {
+        press(&mut app, seen, keys);
+        app.follow(&Default::default(), seen);
+        app.pass_time(seen, Instant::now());
+        assert_eq!(press(&mut app, seen, " "), [act(Action::Open { x, y })]);
+    }
+}
+
+#[test]
+fn the_number_underfoot_can_be_chorded() {
+    let open = seen(json!({}), &[(FIELD, &["F##", "#1#", "###"])]);
+    let mut app = app(&open);
+    let mut walker = Walker::near(Pos::new(1, 1), &World::of(&open));
+    walker.at = (1.5, 1.5);
+    app.walker = Some(walker);
+    assert_eq!(press(&mut app, &open, "c"), [act(Action::Chord { x: 1, y: 1 })]);
 }

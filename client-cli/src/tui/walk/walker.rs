@@ -37,7 +37,7 @@ pub(in crate::tui) struct Walker {
 }
 
 impl Walker {
-    /// Faces `target` from a little way off, along the row or column with the fewest walls between.
+    /// Aims at `target` from a little way off, along the row or column with the fewest walls between.
     pub(in crate::tui) fn near(target: Pos, world: &World) -> Self {
         let approach = |quarter: i64| {
             let (east, south) = [(1, 0), (0, 1), (-1, 0), (0, -1)][quarter as usize];
@@ -53,14 +53,15 @@ impl Walker {
         };
         let (_, quarter, stand) =
             [3, 0, 2, 1].map(approach).into_iter().min_by_key(|way| way.0).unwrap_or((0, 3, target));
-        Self {
+        let walker = Self {
             at: middle_of(stand),
             heading: quarter * QUARTER_TICKS,
             to_walk: 0,
             to_turn: 0,
             moved_at: Instant::now(),
             reach: 0,
-        }
+        };
+        Self { reach: walker.ahead(world).position(|cell| cell == target).unwrap_or(0), ..walker }
     }
 
     /// One step forwards and one to the right, or the opposite where negative.
@@ -94,7 +95,7 @@ impl Walker {
 
     pub(in crate::tui) fn advance(&mut self, world: &World, now: Instant) {
         if !world.is_walkable(cell_at(self.at)) {
-            *self = Self::near(cell_at(self.at), world);
+            *self = Self::near(self.cell(), world);
         }
         while self.is_moving() && self.moved_at + TICK <= now {
             let (walked, turned) = (self.to_walk.signum(), self.to_turn.signum());
@@ -111,6 +112,10 @@ impl Walker {
     /// The cell that a move would be made on.
     pub(in crate::tui) fn target(&self, world: &World) -> Option<Pos> {
         self.ahead(world).take(self.reach + 1).last()
+    }
+
+    pub(in crate::tui) fn cell(&self) -> Pos {
+        cell_at(self.at)
     }
 
     pub(super) fn is_reaching(&self) -> bool {

@@ -127,6 +127,11 @@ impl Attempt {
         }
     }
 
+    /// The server's clock may have stood meanwhile. Says whether that is news.
+    pub(super) fn interrupt(&mut self) -> bool {
+        self.clock.is_some() && self.outcome.is_none() && !std::mem::replace(&mut self.was_paused, true)
+    }
+
     /// The clock goes on from what it showed.
     pub(super) fn resume(&mut self, now: Millis) {
         let resumed =
@@ -270,7 +275,7 @@ impl Attempt {
         let deed = match self.outcome {
             _ if is_cleared => format!("cleared it in {}", duration(time_ms)),
             Some(Outcome::Exploded) => format!("hit a mine at {percent}%"),
-            Some(Outcome::Resigned) => format!("stopped at {percent}%"),
+            Some(Outcome::Resigned) => format!("gave up at {percent}%"),
             _ => format!("got to {percent}%"),
         };
         Feat {

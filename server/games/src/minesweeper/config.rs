@@ -5,7 +5,7 @@ use sapper_protocol::{ErrorCode, Millis, Pos, Refusal, Size};
 use serde::{Deserialize, Serialize};
 
 use super::generate::TrackOrder;
-use super::{Deal, Layout, LayoutError, Track};
+use super::{Deal, Layout, LayoutError, Track, fingerprint};
 use crate::About;
 
 /// How long an attempt at the daily board may take, so that each day's ranking comes to an end.
@@ -24,6 +24,8 @@ pub(crate) struct Config {
     pub(super) rules: Rules,
     pub(super) layout: Option<Layout>,
     pub(super) start: Option<Pos>,
+    /// The fingerprint of the layout, until the round that it was for is over.
+    pub(super) given: Option<String>,
 }
 
 /// Why settings make no game.
@@ -78,7 +80,8 @@ impl Config {
         let first_click = settings.first_click.unwrap_or_default();
         // A number without an opening around it decides nothing.
         let first_click = if rules.no_guess { FirstClick::Opening } else { first_click };
-        let mut config = Self { mode, size, mines, first_click, rules, layout, start: settings.start };
+        let given = layout.as_ref().map(|layout| fingerprint(layout.board()));
+        let mut config = Self { given, mode, size, mines, first_click, rules, layout, start: settings.start };
         config.check_layout()?;
         if settings.mines.is_none() && settings.density.is_none() {
             config.mines =
@@ -108,7 +111,7 @@ impl Config {
             title,
             has_company,
             is_contest: has_company && self.mode != Mode::Coop,
-            repeats_board: false,
+            given_board: self.given.clone(),
         }
     }
 

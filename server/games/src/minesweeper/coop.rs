@@ -1,6 +1,6 @@
 //! One board for everyone who is seated. Solo is this with one seat.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use sapper_protocol::minesweeper::{FIELD, LAYOUT, Mode, cell};
 use sapper_protocol::{
@@ -20,8 +20,11 @@ pub struct Coop {
     round: u32,
     seats: Seats,
     attempt: Attempt,
-    /// The safe cells that each has opened. Those who sat when the round ended outlast their seats here.
+    /// The safe cells that each has opened, also those who have left since.
     shares: BTreeMap<PlayerId, usize>,
+    /// Those among them who left before the end.
+    #[serde(default)]
+    leavers: BTreeSet<PlayerId>,
     last_mover: Option<PlayerId>,
     /// What is shown in place of the field, during a pause.
     curtain: Option<Board>,
@@ -30,7 +33,16 @@ pub struct Coop {
 impl Coop {
     pub(crate) fn new(config: Config, round: u32, now: Millis) -> Self {
         let (seats, attempt) = (Seats::new(config.mode.seats()), fresh_attempt(&config, now));
-        Self { config, round, seats, attempt, shares: BTreeMap::new(), last_mover: None, curtain: None }
+        Self {
+            config,
+            round,
+            seats,
+            attempt,
+            shares: BTreeMap::new(),
+            leavers: BTreeSet::new(),
+            last_mover: None,
+            curtain: None,
+        }
     }
 
     fn is_solo(&self) -> bool {
@@ -80,7 +92,7 @@ impl Coop {
             self.round = self.round.saturating_add(1);
             self.attempt = fresh_attempt(&self.config, now);
             self.shares = self.seats.players().map(|player| (player, 0)).collect();
-            self.last_mover = None;
+            (self.last_mover, self.leavers) = Default::default();
         }
     }
 }
@@ -96,7 +108,7 @@ fn fresh_attempt(config: &Config, now: Millis) -> Attempt {
 
 impl Rules for Coop {
     fn about(&self) -> About {
-        About { repeats_board: self.config.layout.is_some(), ..self.config.about() }
+        self.config.about()
     }
 
     fn has_free_seat(&self) -> bool {
@@ -107,7 +119,8 @@ impl Rules for Coop {
         self.seats.sit(player);
         // A given start may have cleared the board before anyone sat.
         if self.phase() == Phase::Playing || self.shares.is_empty() {
-            self.shares.insert(player, 0);
+            self.shares.entry(player).or_default();
+            self.leavers.remove(&player);
         }
     }
 
@@ -115,7 +128,8 @@ impl Rules for Coop {
         self.seats.leave(player);
         match self.phase() {
             Phase::Playing if self.is_solo() => self.resign(player, now),
-            Phase::Playing => drop(self.shares.remove(&player)),
+            Phase::Playing if self.shares.get(&player) == Some(&0) => drop(self.shares.remove(&player)),
+            Phase::Playing => drop(self.leavers.insert(player)),
             _ => self.go_on_if_agreed(now),
         }
     }
@@ -161,7 +175,7 @@ impl Rules for Coop {
     }
 
     fn wanted(&self) -> Option<Job> {
-        self.attempt.wanted().map(Job)
+        self.attempt.wanted().map(Job::from)
     }
 
     fn provide(&mut self, supply: &Supply, _: Millis) {
@@ -172,8 +186,12 @@ impl Rules for Coop {
         self.attempt.deadline()
     }
 
-    fn reach_deadline(&mut self) {
+    fn reach_deadline(&mut self, _: Millis) {
         self.attempt.reach_deadline();
+    }
+
+    fn interrupt(&mut self, _: Millis) -> bool {
+        self.attempt.interrupt()
     }
 
     fn awaited(&self) -> Vec<PlayerId> {
@@ -193,7 +211,12 @@ impl Rules for Coop {
         details.swept_by = self.last_mover.or(only_sweeper).filter(|_| self.phase() == Phase::Over);
         details.progress = (!self.is_solo()).then(|| self.shares.clone());
         let result = self.attempt.outcome().map(|outcome| {
-            let winners = self.shares.keys().copied().filter(|_| outcome == Outcome::Cleared).collect();
+            let winners = self
+                .shares
+                .keys()
+                .copied()
+                .filter(|it| outcome == Outcome::Cleared && !self.leavers.contains(it))
+                .collect();
             RoundResult { outcome, winners, salt: None }
         });
         details.paused = self.curtain.is_some();

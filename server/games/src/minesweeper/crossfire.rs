@@ -57,6 +57,7 @@ impl Crossfire {
     fn gather(&mut self, now: Millis) {
         if self.phase() == Phase::Over && self.seats.are_ready(1) {
             self.seats.clear_ready();
+            self.config.given = None;
             (self.round, self.sides, self.heat) = (self.round.saturating_add(1), Vec::new(), None);
             self.seats.clone().players().for_each(|player| self.add_side(player));
         }
@@ -163,7 +164,7 @@ impl Rules for Crossfire {
 
     fn wanted(&self) -> Option<Job> {
         let of_drafts = self.sides.iter().find_map(|side| side.draft.wanted(self.config.rules.fair));
-        of_drafts.or_else(|| self.heat.as_ref()?.wanted()).map(Job)
+        of_drafts.or_else(|| self.heat.as_ref()?.wanted()).map(Job::from)
     }
 
     fn provide(&mut self, supply: &Supply, _: Millis) {
@@ -178,7 +179,7 @@ impl Rules for Crossfire {
         self.countdown.ends_ms().or_else(|| self.heat.as_ref()?.deadline())
     }
 
-    fn reach_deadline(&mut self) {
+    fn reach_deadline(&mut self, _: Millis) {
         let Some(now) = std::mem::take(&mut self.countdown).ends_ms() else {
             Heat::advance(&mut self.heat, &mut self.seats, Heat::reach_deadline);
             return;
@@ -186,9 +187,8 @@ impl Rules for Crossfire {
         let runner = |(near, far): (&Side, &Side)| {
             Runner::new(near.player, far.draft.layout(), far.draft.start(), &self.config, now)
         };
-        self.heat =
-            Some(Heat::begin(self.sides.iter().zip(self.sides.iter().rev()).map(runner).collect(), now));
-        self.seats.clear_ready();
+        let runners = self.sides.iter().zip(self.sides.iter().rev()).map(runner).collect();
+        self.heat = Some(Heat::begin(runners, &mut self.seats, now));
     }
 
     fn awaited(&self) -> Vec<PlayerId> {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::attempt::{Attempt, Move};
 use super::{Config, IS_OVER, NOT_BEGUN, Task, game_state, not_allowed};
-use crate::{About, Exhibit, Job, Progress, Report, Rules, Seat, Supply, View};
+use crate::{About, Exhibit, Progress, Report, Rules, Seat, Supply, View};
 
 /// Minesweeper on the board that everyone on a server gets today.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -112,26 +112,16 @@ impl Rules for Daily {
         Ok(Progress::Done)
     }
 
-    fn wanted(&self) -> Option<Job> {
-        None
-    }
-
-    fn provide(&mut self, _: &Supply, _: Millis) {}
-
     fn deadline(&self) -> Option<Millis> {
         self.run.as_ref()?.attempt.deadline()
     }
 
-    fn reach_deadline(&mut self) {
+    fn reach_deadline(&mut self, _: Millis) {
         self.run.iter_mut().for_each(|run| run.attempt.reach_deadline());
     }
 
     fn awaited(&self) -> Vec<PlayerId> {
         self.sweeper.into_iter().filter(|_| self.phase() == Phase::Playing).collect()
-    }
-
-    fn shares_cursor(&self, _: PlayerId, _: Pos) -> bool {
-        false
     }
 
     fn view(&self, viewer: Option<PlayerId>) -> View<'_> {

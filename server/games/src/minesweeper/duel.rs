@@ -91,7 +91,7 @@ impl Duel {
             self.round.wants_again.push(player);
         }
         if self.round.wants_again.len() == 2 {
-            self.number = self.number.saturating_add(1);
+            (self.number, self.config.given) = (self.number.saturating_add(1), None);
             std::mem::swap(&mut self.layer, &mut self.sweeper);
             self.round = Round::new(&mut self.config);
             self.score.begin_round();
@@ -195,7 +195,7 @@ impl Rules for Duel {
     }
 
     fn wanted(&self) -> Option<Job> {
-        self.round.draft.wanted(self.config.rules.fair).or_else(|| self.round.attempt.wanted()).map(Job)
+        self.round.draft.wanted(self.config.rules.fair).or_else(|| self.round.attempt.wanted()).map(Job::from)
     }
 
     fn provide(&mut self, supply: &Supply, _: Millis) {
@@ -207,7 +207,7 @@ impl Rules for Duel {
         self.round.attempt.deadline()
     }
 
-    fn reach_deadline(&mut self) {
+    fn reach_deadline(&mut self, _: Millis) {
         if self.deadline().is_some() {
             self.advance(false, Attempt::reach_deadline);
         }

@@ -52,9 +52,12 @@ impl Runner {
 }
 
 impl Heat {
-    pub(super) fn begin(runners: Vec<Runner>, now: Millis) -> Self {
+    /// A start may clear its board, and so end the round at once.
+    pub(super) fn begin(runners: Vec<Runner>, seats: &mut Seats, now: Millis) -> Self {
         let mut heat = Self { runners, clock: Clock { started_ms: now, stopped_ms: None }, result: None };
         heat.settle(now);
+        seats.clear_ready();
+        seats.count_wins(heat.result().map_or(&[], |result| &result.winners));
         heat
     }
 
@@ -141,6 +144,10 @@ impl Heat {
         }
     }
 
+    pub(super) fn interrupt(&mut self) -> bool {
+        self.runners.iter_mut().fold(false, |is_news, runner| runner.attempt.interrupt() | is_news)
+    }
+
     pub(super) fn wanted(&self) -> Option<Task> {
         self.runners.iter().find_map(|runner| runner.attempt.wanted())
     }
@@ -174,7 +181,11 @@ impl Heat {
     }
 
     pub(super) fn feats(&self) -> Vec<Feat> {
-        self.ranked().into_iter().map(|runner| runner.attempt.feat(runner.player)).collect()
+        let feat = |runner: &Runner| {
+            let feat = runner.attempt.feat(runner.player);
+            Feat { demerit: if runner.has_resigned { u64::MAX } else { feat.demerit }, ..feat }
+        };
+        self.ranked().into_iter().map(feat).collect()
     }
 
     /// Ends the round, if it is decided.

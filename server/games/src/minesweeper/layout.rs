@@ -4,6 +4,7 @@ use sapper_protocol::minesweeper::cell::{MINE, SAFE};
 use sapper_protocol::minesweeper::{MAX_SIDE, mine_rows};
 use sapper_protocol::{Board, Size};
 use serde::{Deserialize, Serialize};
+use sha1::{Digest, Sha1};
 
 /// The mines of a board, with the number that each other cell would show.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -109,6 +110,11 @@ impl Layout {
         self.board[cell] = if mine { MINE } else { b'0' + touching };
         self.mines = if mine { self.mines + 1 } else { self.mines - 1 };
     }
+}
+
+/// A short name for the mines of `board`.
+pub(crate) fn fingerprint(board: &Board) -> String {
+    hex::encode(Sha1::digest(mine_rows(board).join("/")))
 }
 
 impl From<Layout> for Vec<String> {

@@ -34,33 +34,19 @@ pub use daily::Daily;
 pub use duel::Duel;
 pub use flags::Flags;
 pub use generate::{Deal, DealError, Fill, Setup, Track, devious};
+pub(crate) use layout::fingerprint;
 pub use layout::{Layout, LayoutError};
 pub use race::Race;
 use sapper_protocol::minesweeper::State;
-use sapper_protocol::{Details, ErrorCode, GameState, Pos, Refusal, Role, Size};
+use sapper_protocol::{Details, GameState, Role};
 pub(crate) use solver::annotate;
 pub use solver::{Puzzle, Unsolved, hint, judge, probabilities, review};
 pub(crate) use task::Task;
 
-use crate::Rules;
-
-const IS_OVER: &str = "the round is over; play again for a new one";
-const NOT_BEGUN: &str = "the round has not begun; say ready";
+use crate::{IS_OVER, NOT_BEGUN, Rules, locate, not_allowed};
 
 /// What every mode's state holds.
 fn game_state(game: &dyn Rules, details: State, role: Role) -> GameState {
     let details = Details::Minesweeper(details.into());
     GameState { clock: game.clock(), ..GameState::new(details, game.phase(), game.round(), role) }
-}
-
-/// The number of the cell that a move names.
-fn locate(size: Size, pos: Pos) -> Result<usize, Refusal> {
-    size.cell(pos).ok_or_else(|| {
-        let last = size.pos(size.area() - 1);
-        ErrorCode::OffBoard.because(format!("{pos} is off the board, which runs from a1 to {last}"))
-    })
-}
-
-fn not_allowed<T>(why: &str) -> Result<T, Refusal> {
-    Err(ErrorCode::NotAllowed.because(why))
 }

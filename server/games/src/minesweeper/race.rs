@@ -1,8 +1,9 @@
-//! Everyone sweeps a copy of one board, and sees nothing of the others but how far they are.
+//! Everyone sweeps a copy of one board, and sees nothing of the others but how far they are. Not
+//! even their cursors, which would tell which cells they have opened.
 
 use sapper_protocol::minesweeper::cell::HIDDEN;
 use sapper_protocol::minesweeper::{FIELD, LAYOUT};
-use sapper_protocol::{Action, Board, Clock, GameState, Millis, Phase, PlayerId, Pos, Refusal, Role};
+use sapper_protocol::{Action, Board, Clock, GameState, Millis, Phase, PlayerId, Refusal, Role};
 use serde::{Deserialize, Serialize};
 
 use super::heat::{Heat, Runner};
@@ -39,6 +40,7 @@ impl Race {
     fn gather(&mut self, now: Millis) {
         if self.phase() == Phase::Over && self.seats.are_ready(1) {
             self.seats.clear_ready();
+            self.config.given = None;
             (self.round, self.track, self.heat) = (self.round.saturating_add(1), None, None);
         }
         self.countdown.run_if(self.heat.is_none() && self.track.is_some() && self.seats.are_ready(2), now);
@@ -103,8 +105,8 @@ impl Rules for Race {
 
     fn wanted(&self) -> Option<Job> {
         match &self.heat {
-            Some(heat) => heat.wanted().map(Job),
-            None => self.track.is_none().then(|| Job(Task::DealTrack(self.config.track_order()))),
+            Some(heat) => heat.wanted().map(Job::from),
+            None => self.track.is_none().then(|| Job::from(Task::DealTrack(self.config.track_order()))),
         }
     }
 
@@ -121,24 +123,23 @@ impl Rules for Race {
         self.countdown.ends_ms().or_else(|| self.heat.as_ref()?.deadline())
     }
 
-    fn reach_deadline(&mut self) {
+    fn reach_deadline(&mut self, _: Millis) {
         let (Some(now), Some(track)) = (std::mem::take(&mut self.countdown).ends_ms(), &self.track) else {
             Heat::advance(&mut self.heat, &mut self.seats, Heat::reach_deadline);
             return;
         };
         let runner = |player| Runner::new(player, &track.layout, track.start, &self.config, now);
-        self.heat = Some(Heat::begin(self.seats.players().map(runner).collect(), now));
-        self.seats.clear_ready();
+        let runners = self.seats.players().map(runner).collect();
+        self.heat = Some(Heat::begin(runners, &mut self.seats, now));
+    }
+
+    fn interrupt(&mut self, _: Millis) -> bool {
+        self.heat.as_mut().is_some_and(Heat::interrupt)
     }
 
     fn awaited(&self) -> Vec<PlayerId> {
         let running = self.heat.as_ref().filter(|heat| heat.result().is_none());
         running.map_or_else(|| self.seats.awaited(), Heat::running)
-    }
-
-    /// Where a racer points tells which cells they have opened.
-    fn shares_cursor(&self, _: PlayerId, _: Pos) -> bool {
-        false
     }
 
     fn view(&self, viewer: Option<PlayerId>) -> View<'_> {

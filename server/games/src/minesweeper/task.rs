@@ -29,7 +29,7 @@ pub(crate) enum Task {
 
 impl Task {
     pub(super) fn needed(self) -> Progress {
-        Progress::Needs(Job(self))
+        Progress::Needs(Job::from(self))
     }
 
     pub(crate) fn is_instant(&self) -> bool {

@@ -13,7 +13,7 @@ fn everyone_sweeps_one_board_and_a_latecomer_shares_the_win() {
     table.game.rules_mut().sit(EVE);
     assert_eq!(table.details(None).progress, Some([(ANN, 2), (BOB, 1), (EVE, 0)].into()));
     table.game.rules_mut().leave(BOB, 0);
-    assert_eq!(table.state(None).phase, Phase::Playing);
+    assert_eq!((table.state(None).phase, table.details(None).progress.unwrap()[&BOB]), (Phase::Playing, 1));
     table.play(EVE, [open(5, 0)]);
     assert_eq!(table.result(), Some((Outcome::Cleared, vec![ANN, EVE])));
 

@@ -48,7 +48,7 @@ fn the_time_limit_ends_the_round_at_the_limit() {
     assert_eq!(table.game.rules().deadline(), None);
     table.now = 50;
     assert_eq!(table.play(ANN, [open(0, 0)]).game.rules().deadline(), Some(1050));
-    table.game.rules_mut().reach_deadline();
+    table.game.rules_mut().reach_deadline(table.now);
     assert_eq!(table.result(), Some((Outcome::Timeout, vec![])));
     assert_eq!(
         (table.state(None).clock.unwrap().elapsed_ms(9999), table.game.rules().deadline()),

@@ -59,7 +59,7 @@ impl Table {
 
     pub(crate) fn reach_deadline(&mut self) -> &mut Self {
         self.now = self.game.rules().deadline().unwrap();
-        self.game.rules_mut().reach_deadline();
+        self.game.rules_mut().reach_deadline(self.now);
         self
     }
 

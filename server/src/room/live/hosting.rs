@@ -1,4 +1,4 @@
-//! What only the host may do.
+//! Who the host is, and what only they may do.
 
 use sapper_games::Game;
 use sapper_protocol::{ErrorCode, GameSettings, Millis, Phase, PlayerId, Refusal, Strength};
@@ -15,14 +15,28 @@ pub(crate) enum HostRequest {
     SetPublic(bool),
 }
 
+const REMOVED_KEPT: usize = 32;
+
 impl Room {
+    /// The person who has been seated longest. While they stay away, the next stands in for them.
+    pub(super) fn acting_host(&self, now: Millis) -> Option<PlayerId> {
+        let is_about = |&player: &PlayerId| self.away_from(player).is_none_or(|away_ms| now < away_ms);
+        self.table().people().find(is_about).or(self.table().host())
+    }
+
+    /// When a host who is offline gives way to someone who is not.
+    pub(super) fn handover_ms(&self) -> Option<Millis> {
+        self.away_from(self.host?)
+            .filter(|_| self.table().people().any(|player| self.audience.is_online(player)))
+    }
+
     pub(super) fn host(
         &mut self,
         player: PlayerId,
         request: HostRequest,
         now: Millis,
     ) -> Result<(), Refusal> {
-        if self.table().host() != Some(player) {
+        if self.host != Some(player) {
             return Err(not_allowed("only the host can do that"));
         }
         match request {
@@ -44,6 +58,8 @@ impl Room {
                 "an opponent cannot be removed during the round; finish, resign or claim it first",
             ))
         } else {
+            self.removed.push_front(other);
+            self.removed.truncate(REMOVED_KEPT);
             self.put_out(
                 other,
                 Mail::Evicted(ErrorCode::Removed.because("the host removed you from the room")),

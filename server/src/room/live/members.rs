@@ -94,11 +94,13 @@ impl Room {
 
     fn claims(&self) -> impl Iterator<Item = Claim> {
         let has_others = self.table().seats().len() > 1;
-        let absent = self.table().rules().awaited().into_iter();
-        let absent = absent.filter(move |&player| has_others && !self.audience.is_online(player));
-        absent.filter_map(|against| {
-            Some(Claim { against, from_ms: self.last_seen.get(&against)? + self.grace_ms })
-        })
+        let awaited = self.table().rules().awaited().into_iter().filter(move |_| has_others);
+        awaited.filter_map(|against| Some(Claim { against, from_ms: self.away_from(against)? }))
+    }
+
+    /// When the grace of a player who is offline runs out.
+    pub(super) fn away_from(&self, player: PlayerId) -> Option<Millis> {
+        Some(self.last_seen.get(&player).filter(|_| !self.audience.is_online(player))? + self.grace_ms)
     }
 
     fn find_place(&mut self, seated: Seated, intent: Intent, now: Millis) -> Result<(), Refusal> {

@@ -4,7 +4,7 @@ mod hosting;
 mod members;
 mod talk;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use hosting::HostRequest;
 use sapper_games::{Job, Progress, Supply};
@@ -103,6 +103,10 @@ pub(super) struct Room {
     /// As it was last handed to the store.
     card: Option<Card>,
     was_withholding: bool,
+    /// As it was last announced.
+    host: Option<PlayerId>,
+    /// The latest whom the host has removed. No quick match sends them back.
+    removed: VecDeque<PlayerId>,
     max_members: usize,
     grace_ms: Millis,
 }
@@ -112,13 +116,16 @@ pub(super) fn no_such_room(code: RoomCode) -> Refusal {
 }
 
 impl Room {
-    pub(super) fn new(code: RoomCode, record: Record, limits: &Limits, now: Millis) -> Self {
+    pub(super) fn new(code: RoomCode, mut record: Record, limits: &Limits, now: Millis) -> Self {
+        record.interrupt(now);
         Self {
             code,
             last_seen: record.table().seats().iter().map(|seat| (seat.player, now)).collect(),
             was_withholding: record.table().chat().is_withholding(),
             record,
             card: None,
+            host: None,
+            removed: VecDeque::new(),
             cursors: BTreeMap::new(),
             audience: Audience::default(),
             max_members: limits.max_members as usize,
@@ -147,13 +154,25 @@ impl Room {
     pub(super) fn notice(&self) -> Option<Notice> {
         let table = self.table();
         let is_listed = table.is_public() && table.people().any(|player| self.audience.is_online(player));
-        is_listed.then(|| Notice { listing: table.listing(self.code), people: table.people().collect() })
+        is_listed.then(|| Notice {
+            listing: table.listing(self.code),
+            is_given: table.rules().about().given_board.is_some(),
+            not_for: table.people().chain(self.removed.iter().copied()).collect(),
+        })
+    }
+
+    /// When something next changes by itself.
+    pub(super) fn deadline(&self) -> Option<Millis> {
+        self.table().rules().deadline().into_iter().chain(self.handover_ms()).min()
     }
 
     /// Does what has fallen due. It comes before every other call, so no move beats a time limit.
     pub(super) fn pass_time(&mut self, now: Millis) {
         while self.table().rules().deadline().is_some_and(|deadline| deadline <= now) {
             self.apply_unasked(&Event::DeadlineReached, now);
+        }
+        if self.handover_ms().is_some_and(|handover| handover <= now) {
+            self.publish(None, now);
         }
     }
 
@@ -227,6 +246,7 @@ impl Room {
     }
 
     fn publish(&mut self, asker: Option<PlayerId>, now: Millis) {
+        self.host = self.acting_host(now);
         let table = self.record.table();
         self.cursors.retain(|&player, pos| {
             self.audience.is_online(player) && table.rules().shares_cursor(player, *pos)
@@ -256,7 +276,7 @@ impl Room {
             );
         }
         let (free_seat, public) = (table.rules().has_free_seat(), table.is_public());
-        let state = RoomState { members, host: table.host(), claim: self.open_claim(), free_seat, public };
+        let state = RoomState { members, host: self.host, claim: self.open_claim(), free_seat, public };
         self.audience.publish(self.code, table, state, asker, now);
         self.release_asides();
     }

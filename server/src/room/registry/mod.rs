@@ -84,9 +84,9 @@ impl Registry {
         if about.as_ref().is_some_and(|about| !about.has_company) {
             return Err(ErrorCode::BadSettings.because("a quick match needs a game with more than one seat"));
         }
-        let suits = |Notice { listing, people }: &Notice| {
+        let suits = |Notice { listing, is_given, not_for }: &Notice| {
             let is_wanted = about.as_ref().is_none_or(|about| about.game == listing.game);
-            is_wanted && listing.free_seat && !people.contains(&visitor.player)
+            is_wanted && listing.free_seat && !is_given && !not_for.contains(&visitor.player)
         };
         let _alone = self.lobby.matching.lock().await;
         for listing in self.lobby.find(suits) {

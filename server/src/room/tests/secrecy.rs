@@ -171,7 +171,8 @@ proptest! {
             prop_assert!(stage.clients[&viewer].view().boards[FIELD].cells().iter().all(|&shown| shown == cell::HIDDEN));
             for message in &stage.clients[&viewer].heard[before..] {
                 let message: Value = serde_json::from_str(message).unwrap();
-                let progress = json!({"progress": message["state"]["progress"]});
+                let opened = message["state"]["progress"][ANN.to_string()].as_u64();
+                let progress = json!({"progress": {ANN.to_string(): opened}});
                 prop_assert_eq!(&message, &json!({"type": "diff", "seq": message["seq"], "state": progress}));
             }
         }

@@ -60,12 +60,12 @@ fn tally(db: &Connection, player: &str, category: &str, showing: &Showing, round
 
 fn count_against(db: &Connection, player: &str, own: &Showing, rival: &Showing, round: i64) -> Result<()> {
     let sql = "
-        INSERT INTO rivalries VALUES (?1, ?2, ?3, ?4 > ?5, ?4 < ?5, ?4 = ?5, ?6)
-        ON CONFLICT DO UPDATE SET name = ?3, won = won + (?4 > ?5), lost = lost + (?4 < ?5),
-                                  drawn = drawn + (?4 = ?5), last_round = ?6";
-    let (own, rival) = (&own.entrant, &rival.entrant);
+        INSERT INTO rivalries VALUES (?1, ?2, ?3, ?4 > 0, ?4 < 0, ?4 = 0, ?5)
+        ON CONFLICT DO UPDATE SET name = ?3, won = won + (?4 > 0), lost = lost + (?4 < 0),
+                                  drawn = drawn + (?4 = 0), last_round = ?5";
+    let lead = own.entrant.won.cmp(&rival.entrant.won).then(rival.demerit.cmp(&own.demerit)) as i8;
     db.prepare_cached(sql)?
-        .execute((player, rival.player.to_string(), &rival.name, own.won, rival.won, round))
+        .execute((player, rival.entrant.player.to_string(), &rival.entrant.name, lead, round))
         .map(drop)
 }
 

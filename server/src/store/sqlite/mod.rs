@@ -84,8 +84,8 @@ impl Store for Sqlite {
         self.writer.read(move |db| queries::rooms_of(db, player)).await
     }
 
-    async fn guards_replays(&self, room: RoomCode) -> Result<bool, StoreError> {
-        self.writer.read(move |db| queries::guards_replays(db, room)).await
+    async fn guarded_board(&self, room: RoomCode) -> Result<Option<String>, StoreError> {
+        self.writer.read(move |db| queries::guarded_board(db, room)).await
     }
 
     fn archive(&self) -> &dyn Archive {

@@ -76,8 +76,9 @@ pub(super) fn rooms_of(db: &Connection, player: PlayerId) -> Result<Vec<(Listing
     db.prepare_cached(sql)?.query_map((player.to_string(), ROOMS_LISTED), read)?.collect()
 }
 
-pub(super) fn guards_replays(db: &Connection, code: RoomCode) -> Result<bool> {
-    db.prepare_cached("SELECT 1 FROM rooms WHERE code = ? AND guards_replays")?.exists([code.to_string()])
+pub(super) fn guarded_board(db: &Connection, code: RoomCode) -> Result<Option<String>> {
+    let sql = "SELECT (SELECT guarded_board FROM rooms WHERE code = ?)";
+    db.prepare_cached(sql)?.query_row([code.to_string()], |row| row.get(0))
 }
 
 pub(super) fn load(db: &Connection, code: RoomCode) -> Result<Option<Vec<Entry>>> {
@@ -124,8 +125,8 @@ fn find(db: &Connection, code: RoomCode) -> Result<Option<RoomRow>> {
 }
 
 fn write_card(db: &Connection, room: i64, card: &Card, now: Millis) -> Result<()> {
-    let sql = "UPDATE rooms SET listing = ?, guards_replays = ? WHERE id = ?";
-    db.prepare_cached(sql)?.execute((json(&card.listing), card.guards_replays, room))?;
+    let sql = "UPDATE rooms SET listing = ?, guarded_board = ? WHERE id = ?";
+    db.prepare_cached(sql)?.execute((json(&card.listing), &card.guarded_board, room))?;
     db.prepare_cached("DELETE FROM seats WHERE room = ?")?.execute([room])?;
     let mut insert = db.prepare_cached("INSERT INTO seats VALUES (?, ?, ?, ?)")?;
     let mut people = card.people.iter();

@@ -1,6 +1,6 @@
 -- What lists show of a room, so that it need not be loaded for them.
 ALTER TABLE rooms ADD COLUMN listing TEXT;
-ALTER TABLE rooms ADD COLUMN guards_replays INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE rooms ADD COLUMN guarded_board TEXT;
 
 CREATE TABLE seats (
     room INTEGER NOT NULL REFERENCES rooms ON DELETE CASCADE,

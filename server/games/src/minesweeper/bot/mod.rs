@@ -9,7 +9,7 @@ mod selfplay;
 use hunt::{Bomb, hunt};
 use rand::seq::IteratorRandom;
 use rand::{Rng, RngExt};
-use sapper_protocol::minesweeper::{FIELD, Mode, Reasoning, State};
+use sapper_protocol::minesweeper::{FIELD, Mode, Reasoning, State, cell};
 use sapper_protocol::{Action, Board, Millis, Phase, PlayerId, Pos, Role, Snapshot, Strength};
 pub use selfplay::self_play;
 
@@ -106,8 +106,11 @@ fn sweep(
     let mut position = Position::of(&Puzzle::new(field, mines));
     let mut hardest = Reasoning::Single;
     let (spot, thought) = loop {
-        if let Some(safe) = position.take_safe() {
-            break (safe, hardest);
+        match position.take_safe() {
+            // Someone's wrong flag is theirs to take off.
+            Some(safe) if field[position.cell(safe)] == cell::FLAG => continue,
+            Some(safe) => break (safe, hardest),
+            None => {}
         }
         match position.deduce(style.sees, budget) {
             Ok(Some(reasoning)) => hardest = hardest.max(reasoning),

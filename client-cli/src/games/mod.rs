@@ -1,0 +1,50 @@
+//! The games besides Minesweeper, as a client knows them: their words, and what a cell means.
+
+mod battleship;
+mod snake;
+mod tictactoe;
+
+pub(crate) use battleship::next_ship;
+use sapper_protocol::{Action, Details, Phase, Pos, Size};
+
+use crate::seen::Seen;
+
+/// Each is implemented by the game's own part of the state.
+pub(crate) trait Game {
+    /// Its `kind`.
+    fn kind(&self) -> &'static str;
+
+    fn title(&self, size: Size) -> String;
+
+    /// The name of the board that is played on, and of any that stands beside it.
+    fn boards(&self, phase: Phase) -> (&'static str, Option<&'static str>);
+
+    /// What to call the two.
+    fn captions(&self, _seen: &Seen) -> [String; 2] {
+        Default::default()
+    }
+
+    /// `None` where the room's usual words will do: for waiting, a turn, a draw or a resignation.
+    fn headline(&self, seen: &Seen) -> Option<String>;
+
+    fn remarks(&self, _seen: &Seen) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The cells of the first board that stand out.
+    fn highlights(&self, _seen: &Seen) -> Vec<Pos> {
+        Vec::new()
+    }
+
+    /// What pressing a cell does, or why it does nothing. A ship is laid `vertical` or not.
+    fn press(&self, seen: &Seen, pos: Pos, vertical: bool) -> Result<Action, String>;
+}
+
+pub(crate) fn of(details: &Details) -> Option<&dyn Game> {
+    match details {
+        Details::Battleship(state) => Some(&**state),
+        Details::Tictactoe(state) => Some(state),
+        Details::Snake(state) => Some(state),
+        Details::Minesweeper(_) | Details::Unknown => None,
+    }
+}

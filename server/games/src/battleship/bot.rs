@@ -1,0 +1,57 @@
+//! Aims where the ships that are left can still lie, and finishes a wounded one first.
+
+use rand::Rng;
+use rand::seq::IteratorRandom;
+use sapper_protocol::battleship::cell::{HIT, WATER};
+use sapper_protocol::battleship::{ENEMY, SIZE, State};
+use sapper_protocol::{Action, Board, Phase, Pos, Snapshot, Strength};
+
+use super::waters::{Waters, berths, cells, random_fleet};
+use crate::{Bot, Decision};
+
+pub(crate) fn decide(bot: Bot, view: &Snapshot, state: &State, rng: &mut dyn Rng) -> Option<Decision> {
+    let is_sealed = view.state.room.members.get(&bot.player)?.ready;
+    let action = match view.state.game.phase {
+        Phase::Laying if is_sealed => return None,
+        Phase::Laying if state.to_place.is_empty() => Action::Seal,
+        Phase::Laying => Action::Fill,
+        _ => {
+            view.state.game.turn.filter(|&player| player == bot.player)?;
+            let Pos { x, y } = aim(view.boards.get(ENEMY)?, &state.enemy_afloat, bot.strength, rng)?;
+            Action::Fire { x, y }
+        }
+    };
+    Some(Decision::Move { pause_ms: 800, cursor: None, action })
+}
+
+/// How many shots the strongest bot takes to sink a random fleet.
+pub fn self_play(rng: &mut dyn Rng) -> usize {
+    let mut waters = Waters::of(random_fleet(&[], rng));
+    let shoot = || waters.fire(aim(waters.board(false), &waters.afloat(), Strength::Hard, rng)?).ok();
+    std::iter::from_fn(shoot).count()
+}
+
+/// `None` once nothing is afloat.
+fn aim(shots: &Board, afloat: &[usize], strength: Strength, rng: &mut dyn Rng) -> Option<Pos> {
+    let is_wounded = shots.cells().contains(&HIT);
+    // The medium bot forgets the long ships until it hits one, and the easy bot also which way it lies.
+    let lengths = match strength {
+        Strength::Hard => afloat,
+        _ if !is_wounded => &[1],
+        Strength::Easy => &[2],
+        _ => afloat,
+    };
+    let mut weights = [0; SIZE.area()];
+    for same in lengths.chunk_by(PartialEq::eq) {
+        for ship in berths(same[0]).filter(|&ship| cells(ship).all(|at| matches!(shots[at], WATER | HIT))) {
+            let hits = cells(ship).filter(|&at| shots[at] == HIT).count();
+            let near = || ship.cells().flat_map(|pos| SIZE.square(pos, 1));
+            let touches_another = || near().any(|at| shots[at] == HIT && cells(ship).all(|own| own != at));
+            if !is_wounded || (hits > 0 && (strength == Strength::Easy || !touches_another())) {
+                cells(ship).filter(|&at| shots[at] == WATER).for_each(|at| weights[at] += same.len());
+            }
+        }
+    }
+    let most = weights.into_iter().max().filter(|&most| most > 0)?;
+    (0..SIZE.area()).filter(|&at| weights[at] == most).choose(rng).map(|at| SIZE.pos(at))
+}

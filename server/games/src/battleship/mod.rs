@@ -1,0 +1,182 @@
+//! Battleship: two fleets, each hidden from all but its owner until the round is over.
+
+mod bot;
+mod waters;
+
+pub(crate) use bot::decide;
+pub use bot::self_play;
+use sapper_protocol::battleship::{ENEMY, FLEET, KIND, OWN, Ship, Shot, State};
+use sapper_protocol::{
+    Action, Clock, Details, ErrorCode, Millis, Outcome, Phase, PlayerId, Pos, Refusal, Role, count,
+};
+use serde::{Deserialize, Serialize};
+use waters::Waters;
+pub(crate) use waters::random_fleet;
+
+use crate::turns::Turns;
+use crate::work::{Job, Work};
+use crate::{About, Exhibit, Feat, Progress, Report, Rules, Seat, Supply, View, not_allowed};
+
+/// Two players hide their fleets, and then take turns to fire. Sealing is their word that they are ready.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Battleship {
+    turns: Turns,
+    /// By the seat whose fleet lies there.
+    waters: [Waters; 2],
+    last_shot: Option<Shot>,
+}
+
+impl Battleship {
+    pub(crate) fn new(round: u32) -> Self {
+        Self { turns: Turns::new(round), waters: Default::default(), last_shot: None }
+    }
+
+    fn lay(
+        &mut self,
+        player: PlayerId,
+        action: &Action,
+        supply: Option<&Supply>,
+    ) -> Result<Progress, Refusal> {
+        let Seat { number, ready: is_sealed, .. } = self.seat(player);
+        let waters = &mut self.waters[usize::from(number)];
+        match (action, supply) {
+            _ if is_sealed => return not_allowed("your fleet is sealed; wait for the other"),
+            (&Action::Ship { x, y, length, vertical }, _) => {
+                waters.place(Ship { bow: Pos { x, y }, length, vertical })?
+            }
+            (&Action::Lift { x, y }, _) => waters.lift(Pos { x, y })?,
+            (Action::Clear, _) => *waters = Waters::default(),
+            (Action::Fill, Some(Supply::Fleet(ships))) => *waters = Waters::of(ships.clone()),
+            (Action::Fill, _) => return Ok(Progress::Needs(Job(Work::Fleet(waters.ships().into())))),
+            (Action::Seal, _) if waters.to_place().is_empty() => self.turns.seats.set_ready(player),
+            (Action::Seal, _) => {
+                return Err(ErrorCode::BadLayout.because("not every ship is placed; place the rest, or fill"));
+            }
+            _ => return not_allowed("place your ships and seal first"),
+        }
+        Ok(Progress::Done)
+    }
+
+    fn fire(&mut self, player: PlayerId, cell: Pos, now: Millis) -> Result<(), Refusal> {
+        let target = &mut self.waters[1 - self.turns.check_turn(player)?];
+        if !target.fire(cell)? {
+            self.turns.pass();
+        } else if target.afloat().is_empty() {
+            self.turns.end(Outcome::Sunk, Some(player), now);
+        }
+        self.last_shot = Some(Shot { by: player, cell });
+        Ok(())
+    }
+
+    /// Does whatever follows from who is ready.
+    fn gather(&mut self, now: Millis) {
+        if self.turns.go_on_if_agreed() {
+            (self.waters, self.last_shot) = Default::default();
+        }
+        self.turns.begin_if_ready(now);
+    }
+
+    fn owner(&self, seat: usize) -> Option<PlayerId> {
+        let seated =
+            || self.turns.seats.players().find(|&player| usize::from(self.seat(player).number) == seat);
+        self.turns.players().map(|players| players[seat]).or_else(seated)
+    }
+}
+
+impl Rules for Battleship {
+    fn about(&self) -> About {
+        About::contest(KIND, KIND.into())
+    }
+
+    fn has_free_seat(&self) -> bool {
+        self.turns.seats.has_room()
+    }
+
+    fn sit(&mut self, player: PlayerId) {
+        self.turns.seats.sit(player);
+    }
+
+    fn leave(&mut self, player: PlayerId, now: Millis) {
+        if self.phase() == Phase::Laying {
+            // Whoever has seen a fleet could otherwise come back to fire at it.
+            self.waters[usize::from(self.seat(player).number)] = Waters::default();
+        }
+        self.turns.resign(player, now);
+        self.turns.seats.leave(player);
+        self.gather(now);
+    }
+
+    fn seat(&self, player: PlayerId) -> Seat {
+        self.turns.seats.seat(player, Role::Player, self.phase())
+    }
+
+    fn round(&self) -> u32 {
+        self.turns.round
+    }
+
+    fn phase(&self) -> Phase {
+        self.turns.phase(Phase::Laying)
+    }
+
+    fn clock(&self) -> Option<Clock> {
+        self.turns.clock()
+    }
+
+    fn act(
+        &mut self,
+        player: PlayerId,
+        action: &Action,
+        supply: Option<&Supply>,
+        now: Millis,
+    ) -> Result<Progress, Refusal> {
+        match (self.phase(), action) {
+            (Phase::Laying, _) => {
+                if let needs @ Progress::Needs(_) = self.lay(player, action, supply)? {
+                    return Ok(needs);
+                }
+            }
+            (Phase::Over, Action::Again) => self.turns.seats.set_ready(player),
+            (Phase::Playing, Action::Resign) => self.turns.resign(player, now),
+            (_, &Action::Fire { x, y }) => self.fire(player, Pos { x, y }, now)?,
+            _ => return self.turns.check_turn(player).and(not_allowed("fire, or resign")),
+        }
+        self.gather(now);
+        Ok(Progress::Done)
+    }
+
+    fn awaited(&self) -> Vec<PlayerId> {
+        self.turns.awaited()
+    }
+
+    fn view(&self, viewer: Option<PlayerId>) -> View<'_> {
+        let own = viewer.map_or(0, |player| usize::from(self.seat(player).number));
+        let (near, far, is_over) = (&self.waters[own], &self.waters[1 - own], self.phase() == Phase::Over);
+        let details = State {
+            to_place: if viewer.is_some() { near.to_place() } else { Vec::new() },
+            enemy_afloat: far.afloat(),
+            own_afloat: near.afloat(),
+            own_player: self.owner(own),
+            enemy_player: self.owner(1 - own),
+            last_shot: self.last_shot,
+        };
+        let state = self.turns.state(Details::Battleship(details.into()), Phase::Laying, viewer);
+        View {
+            state,
+            boards: vec![(ENEMY, far.board(is_over)), (OWN, near.board(is_over || viewer.is_some()))],
+        }
+    }
+
+    /// Each board is shown under the name of the player who fires at it.
+    fn exhibits(&self) -> Vec<Exhibit<'_>> {
+        [0, 1].map(|seat| Exhibit::open(self.owner(seat), self.waters[1 - seat].board(true))).into()
+    }
+
+    fn report(&self) -> Option<Report> {
+        let players = self.turns.players()?;
+        let feat = |seat: usize| {
+            let sunk = FLEET.len() - self.waters[1 - seat].afloat().len();
+            Feat::plain(players[seat], format!("sank {}", count(sunk, "ship")))
+        };
+        Some(Report { category: Some(KIND.into()), daily: None, feats: vec![feat(0), feat(1)] })
+    }
+}

@@ -1,0 +1,52 @@
+//! Steers for the nearest food, by ways that leave it room.
+
+use std::collections::VecDeque;
+
+use sapper_protocol::snake::cell::{BODIES, EMPTY, FOOD, HEADS};
+use sapper_protocol::snake::{Direction, FIELD, State};
+use sapper_protocol::{Action, Board, Pos, Snapshot, Strength};
+
+use crate::{Bot, Decision};
+
+pub(crate) fn decide(bot: Bot, view: &Snapshot, state: &State) -> Option<Decision> {
+    let (field, heading) = (view.boards.get(FIELD)?, state.heading.filter(|_| state.turns.is_empty())?);
+    let seat = usize::from(view.state.room.members.get(&bot.player)?.seat?);
+    let head = field.size().pos(field.cells().iter().position(|shown| Some(shown) == HEADS.get(seat))?);
+    let length = 1 + field.cells().iter().filter(|&shown| Some(shown) == BODIES.get(seat)).count();
+
+    // The easy bot sees only the way to the food. The medium one also dead ends, and the hard one other heads.
+    let drawbacks = |way: &Direction| {
+        let next = way.step(head);
+        let (room, to_food) = explore(field, next);
+        let is_rival = |pos| pos != head && field.get(pos).is_some_and(|shown| HEADS.contains(&shown));
+        let is_contested =
+            bot.strength == Strength::Hard && Direction::ALL.iter().any(|way| is_rival(way.step(next)));
+        let lack = if bot.strength == Strength::Easy { 0 } else { length.saturating_sub(room) };
+        (lack, is_contested, to_food.unwrap_or(usize::MAX), *way != heading)
+    };
+    let to = Direction::ALL.into_iter().filter(|way| is_free(field, way.step(head))).min_by_key(drawbacks)?;
+    (to.is_vertical() != heading.is_vertical()).then_some(Decision::Move {
+        pause_ms: 0,
+        cursor: None,
+        action: Action::Steer { to },
+    })
+}
+
+fn is_free(field: &Board, pos: Pos) -> bool {
+    matches!(field.get(pos), Some(EMPTY | FOOD))
+}
+
+/// How many cells can be reached from `from`, and in how many moves the nearest food.
+fn explore(field: &Board, from: Pos) -> (usize, Option<usize>) {
+    let (mut is_reached, mut due) = (vec![false; field.size().area()], VecDeque::from([(from, 0)]));
+    let (mut room, mut to_food) = (0, None);
+    while let Some((pos, moves)) = due.pop_front() {
+        let Some(at) = field.size().cell(pos).filter(|&at| is_free(field, pos) && !is_reached[at]) else {
+            continue;
+        };
+        (is_reached[at], room) = (true, room + 1);
+        to_food = to_food.or((field[at] == FOOD).then_some(moves));
+        due.extend(Direction::ALL.map(|way| (way.step(pos), moves + 1)));
+    }
+    (room, to_food)
+}

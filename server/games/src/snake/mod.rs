@@ -1,0 +1,266 @@
+//! Snake, in real time: each tick is a deadline.
+
+mod bot;
+mod pit;
+
+pub(crate) use bot::decide;
+use pit::Pit;
+use sapper_protocol::snake::cell::{EMPTY, HEADS};
+use sapper_protocol::snake::{FIELD, KIND, Settings, State};
+use sapper_protocol::{
+    Action, Board, Clock, Details, ErrorCode, GameState, Millis, Outcome, Phase, PlayerId, Refusal, Role,
+    RoundResult, Size,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::seats::{Countdown, Seats};
+use crate::work::Work;
+use crate::{
+    About, Exhibit, Feat, IS_OVER, Job, NOT_BEGUN, Progress, Report, Rules, Seat, Supply, View, not_allowed,
+};
+
+const SIDES: std::ops::RangeInclusive<usize> = 5..=100;
+const USUAL_SIZE: Size = Size::new(28, 16);
+
+/// Each meal makes a tick this much shorter, from the slowest to the fastest.
+const SLOWEST_TICK_MS: Millis = 180;
+const FASTEST_TICK_MS: Millis = 70;
+const QUICKER_PER_MEAL_MS: Millis = 3;
+
+/// One to four snakes on one board.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Snake {
+    round: u32,
+    seats: Seats,
+    blank: Board,
+    seed: Option<u64>,
+    pit: Option<Pit>,
+    countdown: Countdown,
+    /// Present while the snakes move.
+    next_tick_ms: Option<Millis>,
+    clock: Option<Clock>,
+    result: Option<RoundResult>,
+}
+
+impl Snake {
+    pub(crate) fn new(settings: &Settings, round: u32) -> Result<Self, Refusal> {
+        let size = Size::new(
+            settings.width.unwrap_or(USUAL_SIZE.width),
+            settings.height.unwrap_or(USUAL_SIZE.height),
+        );
+        if !SIDES.contains(&size.width) || !SIDES.contains(&size.height) {
+            return Err(ErrorCode::BadSettings.because("snake is played on 5 to 100 columns and rows"));
+        }
+        Ok(Self::fresh(round, Seats::new(HEADS.len()), Board::filled(size, EMPTY)))
+    }
+
+    fn fresh(round: u32, seats: Seats, blank: Board) -> Self {
+        Self {
+            round,
+            seats,
+            blank,
+            seed: None,
+            pit: None,
+            countdown: Countdown::default(),
+            next_tick_ms: None,
+            clock: None,
+            result: None,
+        }
+    }
+
+    fn tick_ms(&self) -> Millis {
+        let meals = self
+            .pit
+            .iter()
+            .flat_map(|pit| &pit.snakes)
+            .map(|snake| Millis::from(snake.eaten))
+            .sum::<Millis>();
+        SLOWEST_TICK_MS.saturating_sub(meals * QUICKER_PER_MEAL_MS).max(FASTEST_TICK_MS)
+    }
+
+    /// Does whatever follows from who is ready. A round that was cut off waits for the living only.
+    fn gather(&mut self, now: Millis) {
+        if self.result.is_some() && self.seats.are_ready(1) {
+            self.seats.clear_ready();
+            *self = Self::fresh(self.round.saturating_add(1), self.seats.clone(), self.blank.clone());
+        }
+        if let (None, Some(seed), true) = (&self.pit, self.seed, self.seats.are_ready(1)) {
+            let seats: Vec<_> =
+                self.seats.players().map(|player| (player, self.seat(player).number)).collect();
+            self.pit = Some(Pit::new(self.blank.size(), &seats, seed));
+        }
+        let are_ready =
+            self.pit.as_ref().is_some_and(|pit| pit.alive().all(|snake| self.seat(snake.player).ready));
+        self.countdown.run_if(self.phase() == Phase::Waiting && are_ready, now);
+    }
+
+    /// Ends the round if it is decided. Of several who crash last together, the longest wins.
+    fn settle(&mut self, outcome: Outcome, fallen: &[PlayerId], now: Millis) {
+        let Some(pit) = self.pit.as_mut().filter(|_| self.result.is_none()) else { return };
+        let (alive, is_alone) = (pit.alive().count(), pit.snakes.len() == 1);
+        let outcome =
+            if alive > 0 && pit.is_full() && fallen.is_empty() { Outcome::Cleared } else { outcome };
+        if alive > usize::from(!is_alone) && outcome != Outcome::Cleared {
+            return pit.clear();
+        }
+        let last = pit
+            .snakes
+            .iter()
+            .filter(|snake| snake.is_alive || (alive == 0 && !is_alone && fallen.contains(&snake.player)));
+        let most = last.clone().map(|snake| snake.eaten).max();
+        let winners: Vec<_> =
+            last.filter(|snake| Some(snake.eaten) == most).map(|snake| snake.player).collect();
+        let winners = if alive == 0 && winners.len() > 1 { Vec::new() } else { winners };
+        self.result = Some(RoundResult { outcome, winners, salt: None });
+        self.stop(now);
+    }
+
+    fn resign(&mut self, player: PlayerId, now: Millis) {
+        self.pit.iter_mut().for_each(|pit| pit.kill(player));
+        self.settle(Outcome::Resigned, &[player], now);
+    }
+
+    fn stop(&mut self, now: Millis) {
+        (self.next_tick_ms, self.countdown) = (None, Countdown::default());
+        self.clock = self.clock.map(|clock| Clock { stopped_ms: clock.stopped_ms.or(Some(now)), ..clock });
+        self.seats.clear_ready();
+    }
+}
+
+impl Rules for Snake {
+    fn about(&self) -> About {
+        About::contest(KIND, format!("{KIND} {}", self.blank.size()))
+    }
+
+    fn has_free_seat(&self) -> bool {
+        self.seats.has_room() && (self.pit.is_none() || self.result.is_some())
+    }
+
+    fn sit(&mut self, player: PlayerId) {
+        self.seats.sit(player);
+    }
+
+    fn leave(&mut self, player: PlayerId, now: Millis) {
+        self.resign(player, now);
+        self.seats.leave(player);
+        self.gather(now);
+    }
+
+    fn seat(&self, player: PlayerId) -> Seat {
+        self.seats.seat(player, Role::Player, self.phase())
+    }
+
+    fn round(&self) -> u32 {
+        self.round
+    }
+
+    fn phase(&self) -> Phase {
+        match (&self.result, self.next_tick_ms) {
+            (Some(_), _) => Phase::Over,
+            (_, Some(_)) => Phase::Playing,
+            _ => Phase::Waiting,
+        }
+    }
+
+    fn clock(&self) -> Option<Clock> {
+        self.clock
+    }
+
+    fn act(
+        &mut self,
+        player: PlayerId,
+        action: &Action,
+        _: Option<&Supply>,
+        now: Millis,
+    ) -> Result<Progress, Refusal> {
+        match (self.phase(), &mut self.pit, action) {
+            (Phase::Waiting, _, Action::Ready) | (Phase::Over, _, Action::Again) => {
+                self.seats.set_ready(player)
+            }
+            (Phase::Over, ..) => return not_allowed(IS_OVER),
+            (_, Some(pit), &Action::Steer { to }) => pit.steer(player, to),
+            (_, Some(_), Action::Resign) => self.resign(player, now),
+            (Phase::Playing, ..) => return not_allowed("steer, or resign"),
+            _ => return not_allowed(NOT_BEGUN),
+        }
+        self.gather(now);
+        Ok(Progress::Done)
+    }
+
+    fn wanted(&self) -> Option<Job> {
+        self.seed.is_none().then_some(Job(Work::Seed))
+    }
+
+    fn provide(&mut self, supply: &Supply, now: Millis) {
+        if let &Supply::Seed(seed) = supply {
+            self.seed = Some(seed);
+            self.gather(now);
+        }
+    }
+
+    fn deadline(&self) -> Option<Millis> {
+        self.countdown.ends_ms().or(self.next_tick_ms)
+    }
+
+    fn reach_deadline(&mut self, now: Millis) {
+        let (Some(due), Some(pit)) = (self.deadline(), &mut self.pit) else { return };
+        let fallen = match std::mem::take(&mut self.countdown).ends_ms() {
+            Some(_) => Vec::new(),
+            None => pit.tick(),
+        };
+        let shown_ms = self.clock.map_or(0, |clock| clock.elapsed_ms(now));
+        self.clock = Some(Clock { started_ms: now - shown_ms, stopped_ms: None });
+        // A server that has stalled does not catch up, since nobody could steer meanwhile.
+        self.next_tick_ms = Some((due + self.tick_ms()).max(now + self.tick_ms() / 2));
+        self.settle(Outcome::Crashed, &fallen, now);
+    }
+
+    fn interrupt(&mut self, now: Millis) -> bool {
+        self.deadline().map(|due| self.stop(now.min(due))).is_some()
+    }
+
+    fn awaited(&self) -> Vec<PlayerId> {
+        let is_out = |player| {
+            self.result.is_none() && self.pit.iter().any(|pit| pit.alive().all(|it| it.player != player))
+        };
+        let unready = if self.phase() == Phase::Playing { Vec::new() } else { self.seats.awaited() };
+        unready.into_iter().filter(|&player| !is_out(player)).collect()
+    }
+
+    fn view(&self, viewer: Option<PlayerId>) -> View<'_> {
+        let snakes = self.pit.iter().flat_map(|pit| &pit.snakes);
+        let own = snakes.clone().find(|snake| Some(snake.player) == viewer && snake.is_alive);
+        let details = State {
+            tick_ms: self.tick_ms(),
+            heading: own.map(|snake| snake.heading),
+            turns: own.map(|snake| snake.turns.clone()).unwrap_or_default(),
+            crashed: snakes.clone().filter(|snake| !snake.is_alive).map(|snake| snake.player).collect(),
+        };
+        let scores = self
+            .seats
+            .players()
+            .map(|player| (player, 0))
+            .chain(snakes.map(|snake| (snake.player, snake.eaten)));
+        let role = viewer.map_or(Role::Watcher, |_| Role::Player);
+        let state = GameState {
+            starts_ms: self.countdown.ends_ms(),
+            clock: self.clock,
+            scores: Some(scores.collect()),
+            result: self.result.clone(),
+            ..GameState::new(Details::Snake(details), self.phase(), self.round, role)
+        };
+        View { state, boards: vec![(FIELD, self.pit.as_ref().map_or(&self.blank, |pit| &pit.board))] }
+    }
+
+    fn exhibits(&self) -> Vec<Exhibit<'_>> {
+        self.pit.iter().map(|pit| Exhibit::open(None, &pit.board)).collect()
+    }
+
+    /// Alone it is hardly ever won, so that counts for no rate.
+    fn report(&self) -> Option<Report> {
+        let snakes = &self.clock.and(self.pit.as_ref())?.snakes;
+        let feats =
+            snakes.iter().map(|snake| Feat::plain(snake.player, format!("ate {}", snake.eaten))).collect();
+        Some(Report { category: (snakes.len() > 1).then(|| KIND.into()), daily: None, feats })
+    }
+}

@@ -1,0 +1,156 @@
+//! Tic-tac-toe, on any size and with any run.
+
+mod bot;
+
+pub(crate) use bot::decide;
+use sapper_protocol::tictactoe::{EMPTY, GRID, KIND, MARKS, Settings, State, title};
+use sapper_protocol::{
+    Action, Board, Clock, Details, ErrorCode, Millis, Outcome, Phase, PlayerId, Pos, Refusal, Role, Size,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::turns::Turns;
+use crate::{About, Exhibit, Feat, Progress, Report, Rules, Seat, Supply, View, locate, not_allowed};
+
+const SIZES: std::ops::RangeInclusive<usize> = 3..=15;
+
+/// Across, down, and the two diagonals.
+const AXES: [(i64, i64); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
+
+/// Two players take cells in turn, until one has a line.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tictactoe {
+    turns: Turns,
+    grid: Board,
+    state: State,
+}
+
+impl Tictactoe {
+    pub(crate) fn new(settings: &Settings, round: u32) -> Result<Self, Refusal> {
+        let size = settings.size.unwrap_or(3);
+        let run = settings.run.unwrap_or(size.min(4));
+        if !SIZES.contains(&size) || !(3..=size).contains(&run) {
+            return Err(
+                ErrorCode::BadSettings.because("the size is from 3 to 15, and the run from 3 to the size")
+            );
+        }
+        let state = State { run, last_move: None, line: Vec::new() };
+        Ok(Self { turns: Turns::new(round), grid: Board::filled(Size::new(size, size), EMPTY), state })
+    }
+
+    fn place(&mut self, player: PlayerId, pos: Pos, now: Millis) -> Result<(), Refusal> {
+        let (seat, at) = (self.turns.check_turn(player)?, locate(self.grid.size(), pos)?);
+        if self.grid[at] != EMPTY {
+            return not_allowed(&format!("{pos} is taken"));
+        }
+        (self.grid[at], self.state.last_move) = (MARKS[seat], Some(pos));
+        self.state.line = self.line_through(pos).unwrap_or_default();
+        if !self.state.line.is_empty() {
+            self.turns.end(Outcome::Line, Some(player), now);
+        } else if !self.grid.cells().contains(&EMPTY) {
+            self.turns.end(Outcome::Draw, None, now);
+        }
+        self.turns.pass();
+        Ok(())
+    }
+
+    fn line_through(&self, pos: Pos) -> Option<Vec<Pos>> {
+        AXES.into_iter().find_map(|(right, down)| {
+            let along = |way: i64| {
+                (1..).map(move |step| Pos::new(pos.x + way * step * right, pos.y + way * step * down))
+            };
+            let alike = |way| along(way).take_while(|&other| self.grid.get(other) == self.grid.get(pos));
+            let mut line: Vec<Pos> = alike(-1).chain([pos]).chain(alike(1)).collect();
+            line.sort_unstable();
+            (line.len() >= self.state.run).then_some(line)
+        })
+    }
+
+    /// Does whatever follows from who is ready.
+    fn gather(&mut self, now: Millis) {
+        if self.turns.go_on_if_agreed() {
+            self.grid = Board::filled(self.grid.size(), EMPTY);
+            (self.state.last_move, self.state.line) = (None, Vec::new());
+        }
+        self.turns.begin_if_ready(now);
+    }
+}
+
+impl Rules for Tictactoe {
+    fn about(&self) -> About {
+        About::contest(KIND, title(self.grid.size().width, self.state.run))
+    }
+
+    fn has_free_seat(&self) -> bool {
+        self.turns.seats.has_room()
+    }
+
+    fn sit(&mut self, player: PlayerId) {
+        self.turns.seats.sit(player);
+    }
+
+    fn leave(&mut self, player: PlayerId, now: Millis) {
+        self.turns.resign(player, now);
+        self.turns.seats.leave(player);
+        self.gather(now);
+    }
+
+    fn seat(&self, player: PlayerId) -> Seat {
+        self.turns.seats.seat(player, Role::Player, self.phase())
+    }
+
+    fn round(&self) -> u32 {
+        self.turns.round
+    }
+
+    fn phase(&self) -> Phase {
+        self.turns.phase(Phase::Waiting)
+    }
+
+    fn clock(&self) -> Option<Clock> {
+        self.turns.clock()
+    }
+
+    fn act(
+        &mut self,
+        player: PlayerId,
+        action: &Action,
+        _: Option<&Supply>,
+        now: Millis,
+    ) -> Result<Progress, Refusal> {
+        match (self.phase(), action) {
+            (Phase::Waiting, Action::Ready) | (Phase::Over, Action::Again) => {
+                self.turns.seats.set_ready(player);
+                self.gather(now);
+            }
+            (Phase::Playing, Action::Resign) => self.turns.resign(player, now),
+            (_, &Action::Place { x, y }) => self.place(player, Pos { x, y }, now)?,
+            _ => return self.turns.check_turn(player).and(not_allowed("take a cell, or resign")),
+        }
+        Ok(Progress::Done)
+    }
+
+    fn awaited(&self) -> Vec<PlayerId> {
+        self.turns.awaited()
+    }
+
+    fn view(&self, viewer: Option<PlayerId>) -> View<'_> {
+        let state = self.turns.state(Details::Tictactoe(self.state.clone()), Phase::Waiting, viewer);
+        View { state, boards: vec![(GRID, &self.grid)] }
+    }
+
+    fn exhibits(&self) -> Vec<Exhibit<'_>> {
+        vec![Exhibit::open(None, &self.grid)]
+    }
+
+    fn report(&self) -> Option<Report> {
+        let result = self.turns.result()?;
+        let feat = |player| match (result.outcome, result.winners.contains(&player)) {
+            (Outcome::Draw, _) => Feat::plain(player, "drew"),
+            (_, true) => Feat::plain(player, "won"),
+            _ => Feat::plain(player, "lost"),
+        };
+        let category = format!("{KIND} {}", self.grid.size());
+        Some(Report { category: Some(category), daily: None, feats: self.turns.players()?.map(feat).into() })
+    }
+}

@@ -1,0 +1,127 @@
+//! What every game has in which two players take turns: the seats, the turn, the clock and the result.
+
+use sapper_protocol::{
+    Clock, Details, GameState, Millis, Outcome, Phase, PlayerId, Refusal, Role, RoundResult,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::seats::Seats;
+use crate::{IS_OVER, NOT_BEGUN, not_allowed};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Turns {
+    pub(crate) seats: Seats,
+    pub(crate) round: u32,
+    /// The seat that moves first. It alternates.
+    opener: usize,
+    play: Option<Play>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Play {
+    /// By seat. They stay until the next round, also without their seats.
+    players: [PlayerId; 2],
+    turn: usize,
+    clock: Clock,
+    result: Option<RoundResult>,
+}
+
+impl Turns {
+    pub(crate) fn new(round: u32) -> Self {
+        Self { seats: Seats::new(2), round, opener: 0, play: None }
+    }
+
+    /// `before` is the game's phase until play begins.
+    pub(crate) fn phase(&self, before: Phase) -> Phase {
+        match &self.play {
+            None => before,
+            Some(Play { result: None, .. }) => Phase::Playing,
+            Some(_) => Phase::Over,
+        }
+    }
+
+    pub(crate) fn clock(&self) -> Option<Clock> {
+        self.play.as_ref().map(|play| play.clock)
+    }
+
+    /// By seat, once play has begun.
+    pub(crate) fn players(&self) -> Option<[PlayerId; 2]> {
+        self.play.as_ref().map(|play| play.players)
+    }
+
+    pub(crate) fn result(&self) -> Option<&RoundResult> {
+        self.play.as_ref()?.result.as_ref()
+    }
+
+    pub(crate) fn turn(&self) -> Option<PlayerId> {
+        self.play.as_ref().filter(|play| play.result.is_none()).map(|play| play.players[play.turn])
+    }
+
+    pub(crate) fn awaited(&self) -> Vec<PlayerId> {
+        self.turn().map_or_else(|| self.seats.awaited(), |player| vec![player])
+    }
+
+    /// The seat of `player`, if the move is theirs.
+    pub(crate) fn check_turn(&self, player: PlayerId) -> Result<usize, Refusal> {
+        match &self.play {
+            None => not_allowed(NOT_BEGUN),
+            Some(Play { result: Some(_), .. }) => not_allowed(IS_OVER),
+            Some(play) if play.players[play.turn] != player => not_allowed("it is not your turn"),
+            Some(play) => Ok(play.turn),
+        }
+    }
+
+    pub(crate) fn pass(&mut self) {
+        self.play.iter_mut().for_each(|play| play.turn = 1 - play.turn);
+    }
+
+    /// Says whether it has begun just now.
+    pub(crate) fn begin_if_ready(&mut self, now: Millis) -> bool {
+        let players = <[PlayerId; 2]>::try_from(self.seats.players().collect::<Vec<_>>());
+        let (Ok(players), None, true) = (players, &self.play, self.seats.are_ready(2)) else { return false };
+        let clock = Clock { started_ms: now, stopped_ms: None };
+        self.play = Some(Play { players, turn: self.opener, clock, result: None });
+        self.seats.clear_ready();
+        true
+    }
+
+    /// Says whether there is a new round.
+    pub(crate) fn go_on_if_agreed(&mut self) -> bool {
+        let is_agreed = self.result().is_some() && self.seats.are_ready(1);
+        if is_agreed {
+            (self.round, self.opener, self.play) = (self.round.saturating_add(1), 1 - self.opener, None);
+            self.seats.clear_ready();
+        }
+        is_agreed
+    }
+
+    pub(crate) fn end(&mut self, outcome: Outcome, winner: Option<PlayerId>, now: Millis) {
+        if let Some(play) = self.play.as_mut().filter(|play| play.result.is_none()) {
+            play.clock.stopped_ms = Some(now);
+            self.seats.count_wins(winner.as_slice());
+            play.result = Some(RoundResult { outcome, winners: Vec::from_iter(winner), salt: None });
+        }
+    }
+
+    /// Does nothing outside play.
+    pub(crate) fn resign(&mut self, player: PlayerId, now: Millis) {
+        let other = self.seats.players().find(|&other| other != player);
+        self.end(Outcome::Resigned, other, now);
+    }
+
+    /// The score is that of rounds won.
+    pub(crate) fn state(&self, details: Details, before: Phase, viewer: Option<PlayerId>) -> GameState {
+        GameState {
+            turn: self.turn(),
+            clock: self.clock(),
+            scores: Some(self.seats.wins()),
+            result: self.result().cloned(),
+            ..GameState::new(
+                details,
+                self.phase(before),
+                self.round,
+                viewer.map_or(Role::Watcher, |_| Role::Player),
+            )
+        }
+    }
+}
