@@ -13,7 +13,7 @@ const isPlacing = (/** @type {Seen} */ seen) => seen.state.phase === "laying" &&
 export const battleship = {
   title: () => "Battleship",
   help: "Click places a ship, takes it back, or fires. Right-click or r turns the next ship. Arrows and Space do the same.",
-  boards: (phase) => (phase === "laying" ? ["own", "enemy"] : ["enemy", "own"]),
+  boards: (phase) => (phase === "laying" ? ["own"] : ["enemy", "own"]),
   tiles: {
     ".": ["", "", "water"],
     S: ["ship", "", "ship"],
@@ -44,6 +44,8 @@ export const battleship = {
     ];
     return state.phase === "laying" ? both : both.reverse();
   },
+
+  replayCaption: (name) => `${name}'s shots`,
 
   remark(seen) {
     const { last_shot: shot } = stateOf(seen);

@@ -49,6 +49,7 @@ export function setChildren(parent, children) {
 /** @param {"home" | "message" | "room"} name */
 export function showSection(name) {
   for (const id of ["home", "message", "room"]) byId(id).hidden = id !== name;
+  scrollTo(0, 0);
 }
 
 /**

@@ -17,6 +17,7 @@
  * @property {Record<string, Tile>} tiles by character, with `.` for any other
  * @property {(seen: Seen) => string | undefined} headline Nothing where the room's usual words will do.
  * @property {(seen: Seen) => string[]} [captions] What to call its two boards.
+ * @property {(name: string) => string} [replayCaption] What to call the board that a player moved on.
  * @property {(seen: Seen) => string | undefined} [remark]
  * @property {(seen: Seen, board: string) => Pos[]} [highlights]
  * @property {string} [letters] What stands for each seat on the board.

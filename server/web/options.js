@@ -58,7 +58,11 @@ export function askForGame(seen) {
   mode.value = seen.game ? seen.state.kind : seen.state.mode;
   fillForm(seen);
   // One game's board is seldom right for another.
-  mode.onchange = () => form().reset();
+  mode.onchange = () => {
+    form().reset();
+    showFields(mode.value);
+  };
+  showFields(mode.value);
   byId("setup-yes").onclick = checkForm;
   dialog.returnValue = "";
   dialog.showModal();
@@ -82,5 +86,19 @@ function fillForm({ whole, width, height }) {
   for (const input of form().querySelectorAll("input")) {
     if (input.type === "checkbox") input.checked = Boolean(values[input.name]);
     else input.value = `${values[input.name] ?? ""}`;
+  }
+}
+
+/** @param {string} choice */
+function showFields(choice) {
+  const fields = new Map([
+    ["battleship", []],
+    ["daily", []],
+    ["snake", ["width", "height"]],
+    ["tictactoe", ["size", "run"]],
+  ]).get(choice);
+  for (const label of form().querySelectorAll("label")) {
+    const name = label.control?.getAttribute("name") ?? "";
+    label.hidden = fields ? !fields.includes(name) : name === "size" || name === "run";
   }
 }

@@ -55,7 +55,8 @@ class Viewer {
     this.#game = GAMES.get(round.game);
     byId("replay").dataset.game = round.game;
     const figures = boards.map(({ owner }, index) => {
-      const name = round.players[owner ?? -1]?.name;
+      const player = round.players[owner ?? -1]?.name;
+      const name = player && (this.#game?.replayCaption?.(player) ?? player);
       const grid = make("div", {
         id: `replayed-${index}`,
         className: "board",

@@ -4,6 +4,7 @@
 
 mod crashes;
 mod faults;
+mod games;
 mod limits;
 mod lists;
 mod modes;

@@ -1,6 +1,6 @@
 //! One board for many, and lives.
 
-use sapper_protocol::{Action, ErrorCode, Outcome, Phase};
+use sapper_protocol::{Action, ErrorCode, Outcome, Phase, Strength};
 use serde_json::json;
 
 use crate::table::{ANN, BOB, EVE, Table, flag, open};
@@ -49,4 +49,11 @@ fn a_mine_costs_a_shared_life_and_then_counts_as_a_flag() {
     assert_eq!(table.result(), Some((Outcome::Exploded, vec![])));
     assert_eq!((table.details(None).lives_left, table.details(None).swept_by), (Some(0), Some(BOB)));
     assert_eq!(table.refusal(ANN, open(0, 2)), ErrorCode::NotAllowed);
+}
+
+#[test]
+fn a_bot_does_not_keep_opening_a_cell_that_someone_has_flagged() {
+    let mut table = Table::new(json!({"mode": "coop", "layout": ["*...", "....", "...*"], "cascade": false}));
+    table.play(ANN, [open(3, 0), flag(2, 0), flag(2, 1), flag(3, 1)]);
+    assert!(!matches!(table.bot_move(BOB, Strength::Hard), Some(Action::Open { .. })));
 }

@@ -1,6 +1,7 @@
 //! The rules, played through the interface that a room uses.
 #![expect(clippy::unwrap_used, clippy::panic, reason = "test helpers fail by panicking")]
 
+mod battleship;
 mod coop;
 mod duel;
 mod flags;
@@ -8,5 +9,7 @@ mod model;
 mod race;
 mod refereeing;
 mod reports;
+mod snake;
 mod solo;
 mod table;
+mod tictactoe;

@@ -2,10 +2,11 @@
 
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
-use sapper_games::{Budget, Game, Progress};
+use sapper_games::{Bot, Budget, Decision, Game, Progress, Seat, View};
 use sapper_protocol::minesweeper::{FIELD, State};
 use sapper_protocol::{
-    Action, Details, ErrorCode, GameSettings, GameState, Mark, Millis, Outcome, PlayerId, Refusal,
+    Action, Details, ErrorCode, GameSettings, GameState, Mark, Member, Millis, Outcome, PlayerId, Refusal,
+    RoomCode, RoomState, Snapshot, Strength,
 };
 use serde_json::Value;
 
@@ -21,8 +22,9 @@ pub(crate) struct Table {
 
 impl Table {
     /// Ann sits first, and Bob too where there is a seat for him.
-    pub(crate) fn new(settings: Value) -> Self {
-        let settings = GameSettings::Minesweeper(serde_json::from_value(settings).unwrap());
+    pub(crate) fn new(mut settings: Value) -> Self {
+        settings["kind"] = settings.get("kind").cloned().unwrap_or("minesweeper".into());
+        let settings: GameSettings = serde_json::from_value(settings).unwrap();
         let mut game = Game::new(&settings, 1, 0).unwrap();
         game.rules_mut().sit(ANN);
         if game.rules().has_free_seat() {
@@ -69,6 +71,26 @@ impl Table {
             self.settle().play(player, [Action::Ready]);
         }
         if self.state(None).starts_ms.is_some() { self.reach_deadline() } else { self }
+    }
+
+    /// What a bot would do in the seat of `player`.
+    pub(crate) fn bot_move(&mut self, player: PlayerId, strength: Strength) -> Option<Action> {
+        let View { state: game, boards } = self.game.rules().view(Some(player));
+        let Seat { number, role, ready } = self.game.rules().seat(player);
+        let bot =
+            Member { name: "bot".into(), role, online: true, ready, seat: Some(number), bot: Some(strength) };
+        let person = Member { bot: None, ..bot.clone() };
+        let room = RoomState { members: [(EVE, person), (player, bot)].into(), ..RoomState::default() };
+        let view = Snapshot {
+            room: RoomCode::generate(|_| 0),
+            seq: 0,
+            state: sapper_protocol::State { game, room, now_ms: self.now },
+            boards: boards.into_iter().map(|(name, board)| (name.into(), board.clone())).collect(),
+        };
+        match (Bot { player, strength }).decide(&view, &mut self.rng, &mut Budget::new(Budget::FULL))? {
+            Decision::Move { action, .. } => Some(action),
+            Decision::GiveUp(why) => panic!("{why}"),
+        }
     }
 
     #[track_caller]

@@ -1,7 +1,6 @@
-//! In every mode and phase, a player who leaves or drops leaves the other able to play on.
+//! In every game and phase, a player who leaves or drops leaves the other able to play on.
 
-use sapper_protocol::minesweeper::{FIELD, Mode, cell};
-use sapper_protocol::{Action, Phase, PlayerId, Pos};
+use sapper_protocol::{Action, ClientMessage, GameSettings, Phase, PlayerId, Pos};
 use serde_json::json;
 
 use super::stage;
@@ -16,16 +15,13 @@ fn stand(stage: &Stage) -> (u32, Phase) {
 
 /// Does one thing that the phase calls for. Whatever is not this player's to do is refused.
 fn push_on(stage: &mut Stage, player: PlayerId) {
-    let field = &stage.clients[&player].view().boards[FIELD];
-    let hidden = field.cells().iter().position(|&shown| shown == cell::HIDDEN);
+    let board = stage.clients[&player].view().boards.values().next().unwrap();
+    let untried = board.cells().iter().position(|shown| b"#.".contains(shown)).map(|at| board.size().pos(at));
+    let moves = |Pos { x, y }| vec![Action::Open { x, y }, Action::Place { x, y }, Action::Fire { x, y }];
     let actions = match stand(stage).1 {
         Phase::Laying => vec![Action::Fill, Action::Seal],
         Phase::Waiting => vec![Action::Ready],
-        Phase::Playing => hidden
-            .map(|at| field.size().pos(at))
-            .map(|Pos { x, y }| Action::Open { x, y })
-            .into_iter()
-            .collect(),
+        Phase::Playing => untried.map(moves).unwrap_or_default(),
         _ => vec![Action::Again],
     };
     for action in actions {
@@ -33,9 +29,12 @@ fn push_on(stage: &mut Stage, player: PlayerId) {
     }
 }
 
-/// `None` where the mode has no such phase.
-fn reach(mode: Mode, phase: Phase) -> Option<Stage> {
-    let mut stage = stage(json!({"mode": mode, "width": 6, "height": 6, "mines": 9}));
+/// `None` where the game has no such phase.
+fn reach(name: &str, phase: Phase) -> Option<Stage> {
+    let mut stage = stage(match name {
+        "battleship" | "tictactoe" | "snake" => json!({"kind": name}),
+        mode => json!({"mode": mode, "width": 6, "height": 6, "mines": 9}),
+    });
     stage.enter(BOB, Intent::Play);
     for player in [ANN, BOB].into_iter().cycle() {
         match stand(&stage) {
@@ -51,7 +50,7 @@ fn reach(mode: Mode, phase: Phase) -> Option<Stage> {
 #[test]
 fn whoever_stays_gets_to_finish_another_round() {
     let mut cases = 0;
-    for mode in Mode::ALL.into_iter().filter(|mode| mode.seats() > 1) {
+    for mode in GameSettings::all().filter(|game| game.seats() > 1).map(|game| game.name()) {
         for (phase, is_leaving) in PHASES.into_iter().flat_map(|phase| [(phase, true), (phase, false)]) {
             for (goer, stayer) in [(ANN, BOB), (BOB, ANN)] {
                 let Some(mut stage) = reach(mode, phase) else { continue };
@@ -73,17 +72,17 @@ fn whoever_stays_gets_to_finish_another_round() {
                     }
                     stand(&stage).0 > 2
                 };
-                assert!((0..200).any(is_done), "{mode:?} is stuck after {phase:?}, leaving: {is_leaving}");
+                assert!((0..400).any(is_done), "{mode:?} is stuck after {phase:?}, leaving: {is_leaving}");
                 stage.check_record();
             }
         }
     }
-    assert_eq!(cases, 4 * (4 + 2 + 3 + 3 + 4));
+    assert_eq!(cases, 4 * (4 + 2 + 3 + 3 + 4 + 3 + 3 + 3));
 }
 
 #[test]
 fn nobody_is_claimed_against_early_or_while_nobody_waits() {
-    let mut stage = reach(Mode::Race, Phase::Waiting).unwrap();
+    let mut stage = reach("race", Phase::Waiting).unwrap();
     stage.disconnect(BOB);
     stage.wait(59_000);
     assert_eq!(stage.clients[&ANN].view().state.room.claim, None);
@@ -92,4 +91,17 @@ fn nobody_is_claimed_against_early_or_while_nobody_waits() {
     stage.wait(1000);
     stage.request(ANN, Request::Claim).unwrap();
     assert_eq!(stage.room.table().seat_of(BOB), None);
+}
+
+#[test]
+fn a_host_who_stays_away_has_a_stand_in_until_they_are_back() {
+    let mut stage = reach("race", Phase::Waiting).unwrap();
+    let list = || Request::read(ClientMessage::SetPublic { public: true }).unwrap();
+    stage.disconnect(ANN);
+    stage.wait(59_000);
+    stage.request(BOB, list()).unwrap_err();
+    stage.wait(1000);
+    stage.request(BOB, list()).unwrap();
+    stage.enter(ANN, Intent::Play);
+    assert_eq!(stage.clients[&BOB].view().state.room.host, Some(ANN));
 }

@@ -5,6 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use sapper_protocol::minesweeper::Mode;
+use sapper_protocol::snake::Direction;
 use sapper_protocol::{Action, ClientMessage, Mark, PlayerId, Pos};
 use serde_json::{Value, json};
 
@@ -23,6 +24,11 @@ enum Step {
 }
 
 fn settings() -> impl Strategy<Value = Value> {
+    let others = ["battleship", "tictactoe", "snake"].map(|kind| json!({"kind": kind}));
+    prop_oneof![7 => minesweeper(), 3 => select(others.to_vec())]
+}
+
+fn minesweeper() -> impl Strategy<Value = Value> {
     (select(Mode::ALL.to_vec()), any::<[bool; 5]>()).prop_map(|(mode, [cascade, fair, flags, timed, lenient])| {
         let lives = (lenient && matches!(mode, Mode::Solo | Mode::Coop)).then_some(2);
         let freeze_ms = (lenient && matches!(mode, Mode::Race | Mode::Crossfire)).then_some(2000);
@@ -53,6 +59,12 @@ fn action() -> impl Strategy<Value = Action> {
         1 => pos().prop_map(|Pos { x, y }| Action::Start { x, y }),
         1 => (pos(), marks).prop_map(|(Pos { x, y }, mark)| Action::Mark { x, y, mark }),
         1 => (pos(), any::<bool>()).prop_map(|(Pos { x, y }, mine)| Action::Lay { x, y, mine }),
+        3 => pos().prop_map(|Pos { x, y }| Action::Place { x, y }),
+        3 => pos().prop_map(|Pos { x, y }| Action::Fire { x, y }),
+        1 => pos().prop_map(|Pos { x, y }| Action::Lift { x, y }),
+        1 => (pos(), 0..6usize, any::<bool>())
+            .prop_map(|(Pos { x, y }, length, vertical)| Action::Ship { x, y, length, vertical }),
+        2 => select(Direction::ALL.to_vec()).prop_map(|to| Action::Steer { to }),
         1 => (rows, prop::option::of(pos())).prop_map(|(rows, start)| Action::Load { rows, start }),
     ]
 }
@@ -70,6 +82,7 @@ fn step() -> impl Strategy<Value = Step> {
         1 => settings().prop_map(|settings| Step::Ask(configure(settings))),
         2 => Just(Step::Ask(Request::Chat("hello".into()))),
         6 => Just(Step::Wait(3000)),
+        4 => Just(Step::Wait(200)),
         2 => select(vec![Intent::Play, Intent::Watch]).prop_map(Step::Enter),
         2 => Just(Step::Disconnect),
         2 => (0..70_000u64).prop_map(Step::Wait),
@@ -77,7 +90,7 @@ fn step() -> impl Strategy<Value = Step> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 128, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 160, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
     fn a_room_stays_whole(settings in settings(), steps in prop::collection::vec((player(), step()), 0..400)) {

@@ -3,6 +3,7 @@
 mod absence;
 mod any_requests;
 mod secrecy;
+mod secret_fleets;
 
 use sapper_protocol::{ClientMessage, GameSettings};
 use serde_json::Value;
@@ -10,15 +11,16 @@ use serde_json::Value;
 use super::Request;
 use super::stage::Stage;
 
-fn minesweeper(mut settings: Value) -> GameSettings {
-    settings["kind"] = "minesweeper".into();
+/// Minesweeper, unless another kind is named.
+fn game(mut settings: Value) -> GameSettings {
+    settings["kind"] = settings.get("kind").cloned().unwrap_or("minesweeper".into());
     serde_json::from_value(settings).unwrap()
 }
 
 fn stage(settings: Value) -> Stage {
-    Stage::try_new(&minesweeper(settings)).unwrap()
+    Stage::try_new(&game(settings)).unwrap()
 }
 
 fn configure(settings: Value) -> Request {
-    Request::read(ClientMessage::Configure { game: minesweeper(settings) }).unwrap()
+    Request::read(ClientMessage::Configure { game: game(settings) }).unwrap()
 }

@@ -1,0 +1,65 @@
+//! In battleship, until a round is over, two fleets that agree on the shots are told apart by no
+//! message that anyone but their owner gets.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use sapper_protocol::Action;
+use serde_json::json;
+
+use super::stage;
+use crate::room::stage::{ANN, BOB, EVE, Stage};
+use crate::room::{Intent, Request};
+
+/// Shots fall on the rows above this one, where the two fleets are alike.
+const UNSHOT_ROW: i64 = 5;
+
+/// Ann's fleet has its six longer ships at the top, and the other four from the row below those shot at on.
+fn begin(singles: &[(i64, i64); 4], dithers: bool) -> Stage {
+    let mut stage = stage(json!({"kind": "battleship"}));
+    stage.enter(BOB, Intent::Play);
+    stage.enter(EVE, Intent::Watch);
+    let longer = [(0, 0, 4), (5, 0, 3), (0, 2, 3), (4, 2, 2), (7, 2, 2), (0, 4, 2)];
+    let singles = singles.iter().zip([0, 5, 0, 5]).zip([1, 1, 3, 3]);
+    let singles = singles.map(|((&(x, y), left), top)| (left + x, UNSHOT_ROW + top + y * (top / 3), 1));
+    let ships = longer.into_iter().chain(singles).map(|(x, y, length)| Action::Ship {
+        x,
+        y,
+        length,
+        vertical: false,
+    });
+    let detour = [Action::Fill, Action::Lift { x: 0, y: 0 }, Action::Clear].into_iter().filter(|_| dithers);
+    // Bob lays first, so that his fleet does not depend on how often chance was asked for Ann.
+    let moves = [(BOB, Action::Fill), (BOB, Action::Seal)];
+    for (player, action) in
+        moves.into_iter().chain(detour.chain(ships).chain([Action::Seal]).map(|it| (ANN, it)))
+    {
+        action.cell().into_iter().for_each(|pos| stage.request(player, Request::Cursor(pos)).unwrap());
+        stage.request(player, Request::Act(action)).unwrap();
+    }
+    stage
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn hidden_ships_change_no_message(
+        fleets in prop::array::uniform2(prop::array::uniform4((0..4i64, 0..2i64))),
+        shots in prop::collection::vec((0..10i64, 0..UNSHOT_ROW), 1..60),
+    ) {
+        prop_assume!(fleets[0].map(|(x, _)| x) != fleets[1].map(|(x, _)| x));
+        let [one, other] = [0, 1].map(|which| {
+            let mut stage = begin(&fleets[which], which == 1);
+            for (player, &(x, y)) in shots.iter().flat_map(|shot| [(ANN, shot), (BOB, shot)]) {
+                // Refusals are part of the transcript.
+                let _ = stage.request(player, Request::Act(Action::Fire { x, y }));
+            }
+            stage
+        });
+        prop_assert_ne!(&one.clients[&ANN].heard, &other.clients[&ANN].heard);
+        for viewer in [BOB, EVE] {
+            prop_assert_eq!(&one.clients[&viewer].heard, &other.clients[&viewer].heard);
+        }
+        prop_assert!(one.clients[&EVE].view().boards.values().all(|board| !board.cells().contains(&b'S')));
+    }
+}
