@@ -44,7 +44,7 @@ pub(crate) enum Error {
     #[error("a bot needs a seat, and {0} has only {1} besides yours")]
     NoSeatForBot(&'static str, usize),
     #[error(
-        "a flag is for another game than {0}: tictactoe takes --size and --run, snake --width and --height"
+        "{0} does not take those flags: tictactoe takes --size and --run, snake --width and --height, and battleship none"
     )]
     StrayFlag(&'static str),
     #[error("name a server with --server, or with `server` in the settings file")]

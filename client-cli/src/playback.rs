@@ -143,6 +143,10 @@ impl Playback {
         format!("{} of {}, {}: {deed}.", self.made, self.replay.steps.len(), duration(step.at_ms))
     }
 
+    pub(crate) fn has_judgements(&self) -> bool {
+        self.replay.steps.iter().any(|step| step.judged.is_some())
+    }
+
     fn name(&self, player: usize) -> String {
         self.replay
             .round

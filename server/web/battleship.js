@@ -25,7 +25,9 @@ export const battleship = {
   headline(seen) {
     const { phase, role, result, to_place: left, enemy_player: enemy } = stateOf(seen);
     if (result?.outcome === "sunk") return `${winners(seen)} sank the whole fleet.`;
-    if (phase !== "laying") return seen.hasTurn ? "Your turn: fire." : undefined;
+    if (result) return undefined;
+    if (phase !== "laying")
+      return `${lastShot(seen)}${seen.hasTurn ? "Your turn: fire" : `${who(seen, seen.state.turn)} is to fire`}.`;
     if (role === "watcher") return "The fleets are being placed.";
     if (!isPlacing(seen))
       return `Sealed. ${enemy ? `${who(seen, enemy)} is still placing ships` : "Waiting for a friend to join"}.`;
@@ -46,13 +48,6 @@ export const battleship = {
   },
 
   replayCaption: (name) => `${name}'s shots`,
-
-  remark(seen) {
-    const { last_shot: shot } = stateOf(seen);
-    if (!shot) return undefined;
-    const effect = { x: "a hit", X: "sunk" }[seen.boards[target(seen)][seen.cell(shot.cell)]] ?? "a miss";
-    return `${who(seen, shot.by, "You")} fired at ${cellName(shot.cell)}: ${effect}.`;
-  },
 
   highlights(seen, board) {
     const { last_shot: shot } = stateOf(seen);
@@ -89,6 +84,14 @@ export const battleship = {
     ];
   },
 };
+
+/** @param {Seen} seen */
+function lastShot(seen) {
+  const { last_shot: shot } = stateOf(seen);
+  if (!shot) return "";
+  const effect = { x: "a hit", X: "sunk" }[seen.boards[target(seen)][seen.cell(shot.cell)]] ?? "a miss";
+  return `${who(seen, shot.by, "You")} fired at ${cellName(shot.cell)}: ${effect}. `;
+}
 
 /**
  * The name of the board that the last shot fell on.

@@ -18,7 +18,6 @@
  * @property {(seen: Seen) => string | undefined} headline Nothing where the room's usual words will do.
  * @property {(seen: Seen) => string[]} [captions] What to call its two boards.
  * @property {(name: string) => string} [replayCaption] What to call the board that a player moved on.
- * @property {(seen: Seen) => string | undefined} [remark]
  * @property {(seen: Seen, board: string) => Pos[]} [highlights]
  * @property {string} [letters] What stands for each seat on the board.
  * @property {(room: Room, pos: Pos) => Action | undefined} [press]

@@ -30,7 +30,6 @@ export function drawNotes({ seen, showsOdds, daily }) {
   const notes = [
     claim && line(`${who(seen, claim.against)} is offline.`),
     line(rematch(seen)),
-    line(seen.game?.remark?.(seen)),
     seen.state.mode === "race" &&
       seen.state.phase === "waiting" &&
       line(mineRule(seen.state.rules.freeze_ms)),

@@ -1,81 +1,15 @@
 //! How long the archive takes to answer with a million rounds in it: `cargo bench --bench records`.
 #![expect(clippy::unwrap_used, reason = "a benchmark fails by panicking")]
 
+mod million;
+
 use std::time::Instant;
 
-use rand::rngs::ChaCha8Rng;
-use rand::{RngExt, SeedableRng};
+use million::{REGULAR, fill};
 use sapper_games::timed_categories;
-use sapper_protocol::{Entrant, Listing, Outcome, Phase, PlayerId, RoomCode, RoundSummary};
-use sapper_server::store::{Card, Change, DailyEntry, Entry, ReplayName, Round, Showing, Sqlite, Store};
+use sapper_server::store::{ReplayName, Sqlite, Store};
 
-const ROOMS: u32 = 10_000;
-const ROUNDS_PER_ROOM: u32 = 100;
-const PLAYERS: u64 = 50_000;
 const RUNS: usize = 200;
-
-/// Has a seat in every tenth room, and comes last on the daily board.
-const REGULAR: PlayerId = PlayerId::from_number(0);
-
-fn round(number: u32, players: [PlayerId; 2], rng: &mut ChaCha8Rng) -> Round {
-    let (winner, time_ms) = (rng.random_range(..2usize), rng.random_range(5000..500_000));
-    let showings = [0, 1].map(|seat| {
-        let (player, won) = (players[seat], seat == winner);
-        let entrant =
-            Entrant { player, name: "someone".into(), bot: None, won, feat: "cleared it in 42.3 s".into() };
-        Showing {
-            entrant,
-            time_ms: won.then_some(time_ms),
-            demerit: if player == REGULAR { 1 << 40 } else { time_ms },
-        }
-    });
-    let (key, game, title) =
-        (format!("{:020x}", rng.random::<u64>()), "race".into(), "race 16x16, 40 mines".into());
-    let players = showings.iter().map(|showing| showing.entrant.clone()).collect();
-    Round {
-        number,
-        summary: RoundSummary { key, game, title, ended_ms: 0, outcome: Outcome::Cleared, players },
-        category: timed_categories().into_iter().nth(rng.random_range(..9)),
-        is_contest: true,
-        ranked_on: (number == 0).then(|| "today".into()),
-        showings: showings.into(),
-        replay: "x".repeat(200),
-        opens_ms: 0,
-    }
-}
-
-async fn fill(store: &Sqlite) -> RoomCode {
-    let rng = &mut ChaCha8Rng::seed_from_u64(1);
-    let mut room = RoomCode::generate(|_| 0);
-    for index in 0..ROOMS {
-        room = RoomCode::generate(|bound| rng.random_range(..bound));
-        let mut anyone = || PlayerId::from_number(rng.random_range(1..PLAYERS));
-        let players = [if index % 10 == 0 { REGULAR } else { anyone() }, anyone()];
-        let listing = Listing {
-            room,
-            game: "race".into(),
-            title: "race".into(),
-            phase: Phase::Over,
-            players: Vec::new(),
-            free_seat: true,
-        };
-        let card = Card { listing, people: vec![(players[0], index % 7 == 0)], guarded_board: None };
-        store
-            .create(room, Entry { format: 1, is_checkpoint: true, body: String::new() }, card, index.into())
-            .await
-            .unwrap();
-        for player in players {
-            store
-                .archive()
-                .enter_daily(DailyEntry { day: "today".into(), player, room, round: 0 }, String::new())
-                .await
-                .unwrap();
-        }
-        let rounds = (0..ROUNDS_PER_ROOM).map(|number| round(number, players, rng)).collect();
-        store.append(room, Change { rounds, ..Change::default() }, index.into()).await.unwrap();
-    }
-    room
-}
 
 async fn time(question: &str, runs: usize, ask: impl AsyncFn()) {
     let mut times = Vec::new();
@@ -91,9 +25,7 @@ async fn time(question: &str, runs: usize, ask: impl AsyncFn()) {
 #[tokio::main]
 async fn main() {
     let folder = tempfile::tempdir().unwrap();
-    let store = Sqlite::open(folder.path()).unwrap();
-    let room = fill(&store).await;
-    store.close().await;
+    let room = fill(folder.path()).await;
     let store = Sqlite::open(folder.path()).unwrap();
     let archive = store.archive();
     println!("| Question | Median, ms | Slowest, ms |\n|---|---|---|");

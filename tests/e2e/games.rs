@@ -70,6 +70,7 @@ async fn after_a_kill_the_fleets_are_back_and_the_snakes_wait() {
     assert_eq!((&back.view().boards, back.game().turn), (&ann.view().boards, ann.game().turn));
     let mut eve = server.again(&eve).await.join(&eve.code()).await;
     assert!(eve.game().phase == Phase::Waiting && eve.field().contains("aaA"));
+    assert!(eve.refusal(json!({"type": "configure", "game": {"kind": "snake"}})).await.is_some());
     eve.act("ready").await;
     eve.until(phase(Phase::Playing)).await;
 }
@@ -96,7 +97,7 @@ async fn plain_mode_plays_tictactoe_and_battleship_and_says_that_snake_needs_a_s
     ann.expect("Your turn: fire").await;
     ann.enter("j10").await;
     bob.expect("ann fired at j10").await;
-    assert!(home.run("play snake", "").await.contains("Snake needs the full screen"));
+    assert!(home.run("play snake", "ready").await.contains("You could not steer here"));
 }
 
 #[tokio::test]
@@ -105,7 +106,7 @@ async fn a_terminal_places_a_fleet_beside_the_enemys_and_steers_a_snake() {
     let mut ann = Terminal::start(&home, "play battleship");
     ann.see("Place a ship of 4 cells").await.press("r ").see("Place a ship of 3 cells").await;
     ann.press("l ").see("touch no other").await.press("f").see("Your fleet is placed").await.press("e");
-    ann.see("Your turn: fire").await.see("our fleet: 4332221111").await;
+    ann.see("Your turn: fire").await.see("our fleet: 10 ships").await;
     ann.press(" ").see("fired at").await;
 
     let mut bob = Terminal::start(&home, "play snake");
@@ -117,4 +118,17 @@ async fn a_terminal_places_a_fleet_beside_the_enemys_and_steers_a_snake() {
         .press("k")
         .see("The round is over")
         .await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn snake_bots_do_not_play_on_once_every_person_is_out() {
+    let (server, _folder) = embedded(Config::default());
+    let mut ann =
+        server.player("ann").await.create(json!({"kind": "snake", "width": 100, "height": 100})).await;
+    for _ in 0..2 {
+        ann.must(json!({"type": "add_bot", "strength": "hard"})).await;
+    }
+    ann.act("ready").await;
+    ann.until(phase(Phase::Playing)).await.act("resign").await;
+    assert_eq!(ann.until(phase(Phase::Over)).await.result().unwrap().0, Outcome::Resigned);
 }

@@ -37,7 +37,7 @@ impl Game for State {
             let fleet = player.map_or("the enemy's".into(), |it| {
                 if it == seen.me { "your".into() } else { seen.name(it) + "'s" }
             });
-            format!("{fleet} fleet: {}", afloat.iter().map(usize::to_string).collect::<String>())
+            format!("{fleet} fleet: {}", count(afloat.len(), "ship"))
         };
         let (own, enemy) =
             (caption(self.own_player, &self.own_afloat), caption(self.enemy_player, &self.enemy_afloat));
@@ -77,7 +77,17 @@ impl Game for State {
             };
             Some(format!("{} fired at {cell}: {effect}.", story::subject(seen, Some(by))))
         });
-        Vec::from_iter(told)
+        let lengths = self.enemy_afloat.iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
+        told.into_iter()
+            .chain(seen.has_turn().then(|| format!("Lengths still to sink: {lengths}.")))
+            .collect()
+    }
+
+    fn help(&self) -> &'static str {
+        "  c4           fire at it; while laying, place the next ship across from there, or take one back
+  down c4      place the next ship downwards
+Laying:        fill, clear, seal
+The board: . water, S ship, o a miss, x a hit, X sunk."
     }
 
     fn press(&self, seen: &Seen, pos @ Pos { x, y }: Pos, vertical: bool) -> Result<Action, String> {

@@ -6,6 +6,7 @@ mod tictactoe;
 
 pub(crate) use battleship::next_ship;
 use sapper_protocol::{Action, Details, Phase, Pos, Size};
+pub(crate) use snake::head_to_follow;
 
 use crate::seen::Seen;
 
@@ -35,6 +36,14 @@ pub(crate) trait Game {
     fn highlights(&self, _seen: &Seen) -> Vec<Pos> {
         Vec::new()
     }
+
+    /// The cell characters that a minimap shows, the most important first.
+    fn landmarks(&self) -> &'static str {
+        ""
+    }
+
+    /// Its moves and its cells, for plain mode's help.
+    fn help(&self) -> &'static str;
 
     /// What pressing a cell does, or why it does nothing. A ship is laid `vertical` or not.
     fn press(&self, seen: &Seen, pos: Pos, vertical: bool) -> Result<Action, String>;

@@ -1,11 +1,23 @@
 //! Snake.
 
+use sapper_protocol::snake::cell::{CRASH, HEADS};
 use sapper_protocol::snake::{FIELD, KIND, State};
-use sapper_protocol::{Action, Outcome, Phase, Pos, Size};
+use sapper_protocol::{Action, Details, Outcome, Phase, Pos, Size};
 
 use super::Game;
 use crate::seen::Seen;
 use crate::story;
+
+/// Our own snake's, or else any that is left.
+pub(crate) fn head_to_follow(seen: &Seen) -> Option<Pos> {
+    let Details::Snake(_) = seen.game().details else { return None };
+    let heads = seen.letter(seen.me).map(|own| own as u8).into_iter().chain([CRASH]).chain(HEADS);
+    let field = seen.field();
+    heads
+        .filter_map(|head| field.cells().iter().position(|&shown| shown == head))
+        .map(|at| field.size().pos(at))
+        .next()
+}
 
 impl Game for State {
     fn kind(&self) -> &'static str {
@@ -41,6 +53,14 @@ impl Game for State {
             (Phase::Playing, _) => "The snakes are on their way.".into(),
             _ => return None,
         })
+    }
+
+    fn landmarks(&self) -> &'static str {
+        "ABCD*"
+    }
+
+    fn help(&self) -> &'static str {
+        "Snake needs the full screen, or the browser."
     }
 
     fn press(&self, _: &Seen, _: Pos, _: bool) -> Result<Action, String> {

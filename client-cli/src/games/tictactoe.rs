@@ -33,6 +33,14 @@ impl Game for State {
         if self.line.is_empty() { Vec::from_iter(self.last_move) } else { self.line.clone() }
     }
 
+    fn landmarks(&self) -> &'static str {
+        "XO"
+    }
+
+    fn help(&self) -> &'static str {
+        "  c4           take it\nThe board: . is free, and X and O are taken."
+    }
+
     fn press(&self, _: &Seen, Pos { x, y }: Pos, _: bool) -> Result<Action, String> {
         Ok(Action::Place { x, y })
     }

@@ -5,29 +5,35 @@ use std::path::PathBuf;
 
 use clap::Parser;
 use sapper_protocol::minesweeper::Mode;
-use sapper_protocol::{Action, ClientMessage, GameSettings, Pos, Strength, printable};
+use sapper_protocol::{Action, ClientMessage, Details, GameSettings, Pos, Strength, printable};
 use tokio::sync::mpsc;
 
 use crate::args::{self, GameArgs};
 use crate::command::{Touch, read_cell};
+use crate::games;
 use crate::launch::NewRoom;
 
-pub(super) const HELP: &str = "\
-A cell is its column and row: c4, or 3 4, or 3,4.
-  c4           open it; while laying, lay or lift a mine
+const MINESWEEPER_HELP: &str = "  c4           open it; while laying, lay or lift a mine
   flag c4      put a flag on or take it off; mark c4 does so with a question mark
   chord c4     open all around a number that has its flags
   bomb c4      in flags, once and when behind: open the 5 by 5 cells around it
-  look c4      say what it and its neighbours show
   hint, odds   the best next cell; every cell's chance of a mine
+  pause        in solo, stop the clock; save FILE writes the board, once you may see it
 Laying:        start c4, fill, repair, undo, clear, seal
-Other games:   c4 takes a cell, fires, or places or lifts a ship; down c4 places it downwards
-The round:     ready, pause, resign, again, replay, claim (against a player who stays offline)
-The room:      show, who, say TEXT, sit, save FILE (the board), leave (gives up your seat)
-The host:      game race --level expert, bot easy, bot hard, remove NUMBER, public, private
-  brief        names the cells that change, in place of printing the board; again to undo
-  quit         keeps your seat
 The board: # hidden, F flag, ? mark, * mine, X a mine hit, ! wrong flag, S start, A and B found mines.";
+
+const ROOM_HELP: &str = "\
+The round:     ready, resign, again, replay, claim (against a player who stays offline)
+The room:      show, who, say TEXT, sit, leave (gives up your seat)
+The host:      game race --level expert, bot easy, bot hard, remove NUMBER, public, private
+  look c4      say what it and its neighbours show
+  brief        names the cells that change, in place of printing the board; again to undo
+  quit         keeps your seat";
+
+pub(super) fn help(details: &Details) -> String {
+    let game = games::of(details).map_or(MINESWEEPER_HELP, |game| game.help());
+    format!("A cell is its column and row: c4, or 3 4, or 3,4.\n{game}\n{ROOM_HELP}")
+}
 
 /// The rest of a longer line is passed over.
 const MAX_LINE_BYTES: u64 = 4096;

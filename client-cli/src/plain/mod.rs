@@ -12,12 +12,12 @@ use std::time::Duration;
 use futures_util::future::OptionFuture;
 pub(crate) use grid::{grid, odds_grid};
 pub(crate) use input::Lines;
-use input::{HELP, Order};
+use input::Order;
 pub(crate) use menu::{ask, choose};
 use replay::Viewer;
 pub(crate) use replay::replay;
 use report::Reporter;
-use sapper_protocol::{Action, ClientMessage, ErrorCode, Refusal};
+use sapper_protocol::{Action, ClientMessage, Details, ErrorCode, Refusal};
 use tokio::time::{sleep, timeout};
 
 use crate::error::Error;
@@ -83,7 +83,7 @@ impl Plain<'_> {
     async fn obey(&mut self, order: Order) -> Result<(), Error> {
         let request = match order {
             Order::Nothing | Order::Quit => return Ok(()),
-            Order::Help => return Ok(say(HELP)?),
+            Order::Help => return Ok(say(input::help(&self.session.seen.game().details))?),
             Order::Show => return Ok(report::everything(&self.session.seen)?),
             Order::Look(pos) => return Ok(say(report::surroundings(&self.session.seen, pos))?),
             Order::Brief => return Ok(self.reporter.toggle_brief()?),
@@ -94,6 +94,11 @@ impl Plain<'_> {
             }
             _ if !self.wait_while(|seen| seen.outage().is_some(), OUTAGE_PATIENCE).await? => {
                 Err("still not connected, so that was not sent".into())
+            }
+            Order::Send(ClientMessage::Act { action: Action::Ready })
+                if let Details::Snake(_) = self.session.seen.game().details =>
+            {
+                Err("you could not steer here; use the full screen or the browser, or leave your seat".into())
             }
             Order::Send(request) => Ok(request),
             Order::Pause => Ok(ClientMessage::Act {

@@ -113,7 +113,9 @@ pub(super) fn members(seen: &Seen) -> io::Result<()> {
 }
 
 fn overview(seen: &Seen) -> String {
-    let score = story::score(seen).map(|score| format!(" Score: {score}.")).unwrap_or_default();
+    let score = story::score(seen)
+        .map(|score| format!(" Score: {}.", score.trim_start_matches("score ")))
+        .unwrap_or_default();
     let listed = if seen.room().public { " The room is public." } else { "" };
     format!("Round {}: {}.{score}{listed}", seen.game().round, story::company(seen).join("; "))
 }

@@ -4,11 +4,13 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use sapper_protocol::minesweeper::cell;
-use sapper_protocol::{Board, Pos, Size};
+use sapper_protocol::{Pos, Size};
 
 use super::palette::Paint;
 use super::theme::Theme;
 use super::viewport::Viewport;
+use crate::games;
+use crate::seen::Seen;
 
 /// Each character stands for a block of cells that is twice as tall as wide, which keeps the shape.
 fn block(size: Size, space: Rect) -> Size {
@@ -21,11 +23,13 @@ fn block(size: Size, space: Rect) -> Size {
 pub(super) fn draw(
     buffer: &mut Buffer,
     space: Rect,
-    field: &Board,
+    seen: &Seen,
     view: &Viewport,
     cursor: Pos,
     theme: Theme,
 ) -> u16 {
+    let (field, landmarks) =
+        (seen.field(), games::of(&seen.game().details).map_or("", |game| game.landmarks()));
     let (size, block) = (field.size(), block(field.size(), space));
     let (columns, rows) =
         (size.width.div_ceil(block.width) as u16, size.height.div_ceil(block.height) as u16);
@@ -47,8 +51,11 @@ pub(super) fn draw(
             _ if unsolved * 2 < block.area() => ('·', Paint::Open(true)),
             _ => ('░', Paint::Covered(false)),
         };
+        let landmark =
+            landmarks.chars().find(|&it| cells.clone().any(|pos| field.get(pos) == Some(it as u8)));
         let (glyph, style) = match cells.clone().any(|pos| view.shows(pos)) {
             _ if cells.clone().any(|pos| pos == cursor) => ('+', theme.tile(Paint::Ink, Paint::Cursor)),
+            _ if let Some(landmark) = landmark => (landmark, theme.tile(Paint::Number(3), ground)),
             true if theme.has_colour() => (glyph, theme.tile(Paint::Covered(false), Paint::Clue)),
             true => (glyph, Style::new().reversed()),
             false => (glyph, theme.tile(Paint::Speck, ground)),

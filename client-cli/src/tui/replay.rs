@@ -141,11 +141,8 @@ impl Viewer {
         let mut offers =
             vec![(key(Command::Open), "play/pause"), ("←→".into(), "step"), ("↑↓".into(), "speed")];
         offers.extend((playback.boards().len() > 1).then(|| (key(Command::Details), "player")));
-        offers.extend([
-            (key(Command::NextCell), "next doubt"),
-            (key(Command::Save), "save"),
-            (key(Command::Quit), "back"),
-        ]);
+        offers.extend(playback.has_judgements().then(|| (key(Command::NextCell), "next doubt")));
+        offers.extend([(key(Command::Save), "save"), (key(Command::Quit), "back")]);
         frame.render_widget(fitting_hints(theme, offers, keys.width), keys);
     }
 

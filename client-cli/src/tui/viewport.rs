@@ -50,6 +50,15 @@ impl Viewport {
         Self { area, cell_width, cell_height, first, columns, rows }
     }
 
+    /// Scrolls to put `focus` in the middle, as far as the board's edges allow.
+    pub(super) fn centred(self, size: Size, focus: Pos) -> Self {
+        let first = |focus: i64, shown: u16, total| within(focus - i64::from(shown) / 2, shown.into(), total);
+        Self {
+            first: Pos::new(first(focus.x, self.columns, size.width), first(focus.y, self.rows, size.height)),
+            ..self
+        }
+    }
+
     pub(super) fn scrolls(&self, size: Size) -> bool {
         usize::from(self.columns) * usize::from(self.rows) < size.area()
     }
@@ -85,5 +94,9 @@ fn scroll(first: i64, focus: i64, shown: u16, total: usize) -> i64 {
     let margin = MARGIN.min((shown - 1) / 2);
     let followed = first.min(focus - margin).max(focus + margin - shown + 1);
     let first = if (followed - first).abs() > shown / 2 { focus - shown / 2 } else { followed };
+    within(first, shown, total)
+}
+
+fn within(first: i64, shown: i64, total: usize) -> i64 {
     first.min(total as i64 - shown).max(0)
 }

@@ -14,6 +14,7 @@ use super::app::App;
 use super::tile::{self, Tile, Tiles};
 use super::viewport::{GUTTER, Viewport};
 use super::{board, dialog, minimap, panel, walk};
+use crate::games;
 use crate::seen::Seen;
 use crate::story;
 
@@ -59,12 +60,12 @@ pub(super) fn draw(frame: &mut Frame, app: &mut App, seen: &Seen) {
 /// Returns the room that is left for a panel. That is kept even while empty, so nothing jumps.
 fn draw_boards(frame: &mut Frame, space: Rect, app: &mut App, seen: &Seen) -> Option<Rect> {
     let (size, theme) = (seen.field().size(), app.look.theme);
-    let head = seen
-        .letter(seen.me)
-        .filter(|_| seen.is_steering())
-        .and_then(|head| seen.field().cells().iter().position(|&shown| head == char::from(shown)));
-    let focus = head.map(|at| size.pos(at)).or(app.anchor).unwrap_or(app.cursor);
-    let fit = |space| app.viewport.fit(space, size, focus, theme);
+    let head = games::head_to_follow(seen);
+    let focus = head.or(app.anchor).unwrap_or(app.cursor);
+    let fit = |space| {
+        let view = app.viewport.fit(space, size, focus, theme);
+        head.map_or(view, |head| view.centred(size, head))
+    };
     let half = Rect { width: space.width.saturating_sub(GAP) / 2, ..space };
     // Our own board comes first: it does not begin to scroll to make room for the rival's.
     let rival = seen.second_board().filter(|_| !fit(half).scrolls(size));
@@ -105,7 +106,8 @@ fn draw_boards(frame: &mut Frame, space: Rect, app: &mut App, seen: &Seen) -> Op
     if scrolls {
         let space = Rect { height: side.height.min(side.width / 2), ..side };
         let taken =
-            minimap::draw(frame.buffer_mut(), space, seen.field(), &app.viewport, app.cursor, theme) + 1;
+            minimap::draw(frame.buffer_mut(), space, seen, &app.viewport, head.unwrap_or(app.cursor), theme)
+                + 1;
         (side.y, side.height) = (side.y + taken, side.height.saturating_sub(taken));
     }
     (side.width >= *PANEL_WIDTHS.start() && !side.is_empty()).then_some(side)

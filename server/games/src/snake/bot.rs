@@ -9,6 +9,9 @@ use sapper_protocol::{Action, Board, Pos, Snapshot, Strength};
 use crate::{Bot, Decision};
 
 pub(crate) fn decide(bot: Bot, view: &Snapshot, state: &State) -> Option<Decision> {
+    if state.heading.is_some() && keeps_people_waiting(bot, view, state) {
+        return Some(Decision::Move { pause_ms: 0, cursor: None, action: Action::Resign });
+    }
     let (field, heading) = (view.boards.get(FIELD)?, state.heading.filter(|_| state.turns.is_empty())?);
     let seat = usize::from(view.state.room.members.get(&bot.player)?.seat?);
     let head = field.size().pos(field.cells().iter().position(|shown| Some(shown) == HEADS.get(seat))?);
@@ -30,6 +33,16 @@ pub(crate) fn decide(bot: Bot, view: &Snapshot, state: &State) -> Option<Decisio
         cursor: None,
         action: Action::Steer { to },
     })
+}
+
+/// Once every person is out, all bots but the one that has eaten most give up.
+fn keeps_people_waiting(bot: Bot, view: &Snapshot, state: &State) -> bool {
+    let members = view.state.room.members.iter();
+    let mut alive =
+        members.filter(|(player, member)| member.seat.is_some() && !state.crashed.contains(player));
+    let eaten = |player| view.state.game.scores.as_ref().and_then(|scores| scores.get(player));
+    let leader = alive.clone().map(|(player, _)| player).max_by_key(|&player| eaten(player));
+    alive.all(|(_, member)| member.bot.is_some()) && leader != Some(&bot.player)
 }
 
 fn is_free(field: &Board, pos: Pos) -> bool {

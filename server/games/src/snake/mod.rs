@@ -124,6 +124,7 @@ impl Snake {
         (self.next_tick_ms, self.countdown) = (None, Countdown::default());
         self.clock = self.clock.map(|clock| Clock { stopped_ms: clock.stopped_ms.or(Some(now)), ..clock });
         self.seats.clear_ready();
+        self.pit.iter_mut().flat_map(|pit| &mut pit.snakes).for_each(|snake| snake.turns.clear());
     }
 }
 
@@ -178,6 +179,7 @@ impl Rules for Snake {
                 self.seats.set_ready(player)
             }
             (Phase::Over, ..) => return not_allowed(IS_OVER),
+            (Phase::Waiting, Some(pit), &Action::Steer { to }) => pit.aim(player, to),
             (_, Some(pit), &Action::Steer { to }) => pit.steer(player, to),
             (_, Some(_), Action::Resign) => self.resign(player, now),
             (Phase::Playing, ..) => return not_allowed("steer, or resign"),

@@ -83,6 +83,12 @@ impl Pit {
         }
     }
 
+    /// Before the snakes move, a key takes the place of those before it.
+    pub(super) fn aim(&mut self, player: PlayerId, to: Direction) {
+        self.snakes.iter_mut().filter(|snake| snake.player == player).for_each(|snake| snake.turns.clear());
+        self.steer(player, to);
+    }
+
     /// All move at once, so no seat is favoured: a tail that moves on makes room, and two heads in
     /// one cell both crash. Returns those who did. They lie where they were, until [`Pit::clear`].
     pub(super) fn tick(&mut self) -> Vec<PlayerId> {
@@ -93,15 +99,20 @@ impl Pit {
             goals.push((index, size.cell(snake.heading.step(size.pos(snake.body[0])))));
         }
         let eats = |goal: Option<usize>| goal.is_some_and(|at| self.board[at] == FOOD);
-        let is_leaving = |at| {
-            goals.iter().any(|&(index, goal)| self.snakes[index].body.back() == Some(&at) && !eats(goal))
-        };
-        let is_open = |&at: &usize| {
-            let is_contested = goals.iter().filter(|(_, goal)| *goal == Some(at)).count() > 1;
-            !is_contested && (matches!(self.board[at], EMPTY | FOOD) || is_leaving(at))
-        };
-        let moves: Vec<_> =
-            goals.iter().map(|&(index, goal)| (index, goal.filter(is_open), eats(goal))).collect();
+        let mut moves: Vec<_> = goals.iter().map(|&(index, goal)| (index, goal, eats(goal))).collect();
+        // A snake that crashes keeps its tail where it is, which may stop another, and so on.
+        for _ in 0..moves.len() {
+            let is_leaving = |at| {
+                moves.iter().any(|&(index, goal, eats)| {
+                    self.snakes[index].body.back() == Some(&at) && goal.is_some() && !eats
+                })
+            };
+            let is_open = |&at: &usize| {
+                let is_contested = goals.iter().filter(|(_, goal)| *goal == Some(at)).count() > 1;
+                !is_contested && (matches!(self.board[at], EMPTY | FOOD) || is_leaving(at))
+            };
+            moves = moves.iter().map(|&(index, goal, eats)| (index, goal.filter(is_open), eats)).collect();
+        }
 
         for &(index, _, _) in moves.iter().filter(|(_, goal, eats)| goal.is_some() && !eats) {
             self.snakes[index].body.pop_back().into_iter().for_each(|tail| self.board[tail] = EMPTY);

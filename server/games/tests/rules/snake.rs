@@ -123,3 +123,19 @@ fn a_round_that_is_cut_off_waits_and_goes_on_where_it_was() {
     assert_eq!((table.state(None).phase, table.field()), (Phase::Playing, field));
     assert_eq!(table.state(None).clock.unwrap().elapsed_ms(table.now), elapsed);
 }
+
+#[test]
+fn the_tail_of_a_snake_that_crashes_makes_no_room() {
+    let mut table = begun(6, 5, &[ANN, BOB]);
+    steer(&mut table, BOB, &[], 1);
+    steer(&mut table, BOB, &[Up, Right, Up], 3);
+    assert_eq!(details(&table).crashed, [ANN, BOB]);
+}
+
+#[test]
+fn during_the_countdown_the_last_key_counts() {
+    let mut table = Table::new(json!({"kind": "snake"}));
+    table.settle().play(ANN, [Action::Ready]).play(BOB, [Action::Ready]);
+    steer(&mut table, ANN, &[Up, Left, Up, Down], 0);
+    assert_eq!(details(&table).turns, [Down]);
+}

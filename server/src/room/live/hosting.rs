@@ -49,11 +49,17 @@ impl Room {
         }
     }
 
+    /// A round that was cut off, and waits for its players, counts too.
+    fn is_mid_round(&self) -> bool {
+        let rules = self.table().rules();
+        rules.clock().is_some() && rules.phase() != Phase::Over
+    }
+
     fn remove(&mut self, host: PlayerId, other: PlayerId, now: Millis) -> Result<(), Refusal> {
         let (is_seated, rules) = (self.table().seat_of(other).is_some(), self.table().rules());
         if other == host || !(is_seated || self.audience.is_online(other)) {
             Err(not_allowed("that is not another member of this room"))
-        } else if is_seated && rules.phase() == Phase::Playing && rules.about().is_contest {
+        } else if is_seated && self.is_mid_round() && rules.about().is_contest {
             Err(not_allowed(
                 "an opponent cannot be removed during the round; finish, resign or claim it first",
             ))
@@ -72,7 +78,7 @@ impl Room {
     fn configure(&mut self, settings: &GameSettings, now: Millis) -> Result<(), Refusal> {
         let rules = self.table().rules();
         let round = match rules.phase() {
-            Phase::Playing if rules.clock().is_some() => {
+            _ if self.is_mid_round() => {
                 return Err(not_allowed("the game can be changed between rounds; finish or resign this one"));
             }
             Phase::Over => rules.round().saturating_add(1),

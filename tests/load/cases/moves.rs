@@ -1,0 +1,65 @@
+//! What a move costs.
+
+use std::time::Instant;
+
+use super::{MEASURED, RATE, ROOMS};
+use crate::crowd::{Crowd, Run};
+use crate::script::Script;
+use crate::target::Target;
+
+/// Plays, checks the replicas, and prints the row.
+async fn measure(case: &str, target: &Target, script: Script, rooms: usize, rate: Option<f64>) -> Run {
+    let mut crowd = Crowd::gather(target, script, rooms).await;
+    let run = crowd.play(target, rate, MEASURED).await;
+    let Run { tally, rate, cpu_micros } = &run;
+    assert_eq!(tally.refusals.get(), 0);
+    println!(
+        "| {case} | {rate:.0} moves/s at {cpu_micros:.1} µs of CPU; p50 {:.2} ms, p99 {:.2} ms; {} bytes a move; {:.0} MiB |",
+        tally.percentile(50),
+        tally.percentile(99),
+        tally.bytes.get() / tally.moves(),
+        target.memory(),
+    );
+    if !target.is_relay {
+        crowd.check_replicas().await;
+    }
+    run
+}
+
+pub(super) async fn steady() {
+    measure("Sapper, 1,000 rooms", &Target::sapper(), Script::Duels, ROOMS, Some(RATE)).await;
+}
+
+pub(super) async fn peers() {
+    measure("Bare axum relay", &Target::floor(), Script::Duels, ROOMS, Some(RATE)).await;
+    measure("Node `ws` relay", &Target::node(), Script::Duels, ROOMS, Some(RATE)).await;
+}
+
+pub(super) async fn flat() {
+    let run = measure("Flat out", &Target::sapper(), Script::Duels, ROOMS, None).await;
+    println!("| | {:.0} moves/s for each core used |", 1e6 / run.cpu_micros);
+}
+
+/// Few rooms, so that each makes enough moves to write checkpoints.
+pub(super) async fn boards() {
+    for side in [8, 100] {
+        let case = format!("One-cell moves on {side}×{side}");
+        let run = measure(&case, &Target::sapper(), Script::Flags(side), 200, Some(RATE)).await;
+        println!("| | The longest message has {} bytes |", run.tally.longest_message.get());
+    }
+}
+
+/// As near to ten times the rooms as 20,000 descriptors allow.
+pub(super) async fn wide() {
+    measure("9,900 rooms", &Target::sapper(), Script::Duels, 9900, Some(RATE)).await;
+}
+
+pub(super) async fn million() {
+    let data = tempfile::tempdir().unwrap();
+    crate::million::fill(data.path()).await;
+    let began = Instant::now();
+    let target = Target::sapper_in(data, &["--no-rate-limits"]);
+    let start_up = began.elapsed();
+    measure("A million stored rounds", &target, Script::Duels, ROOMS, Some(RATE)).await;
+    println!("| | The server starts in {start_up:.0?} |");
+}

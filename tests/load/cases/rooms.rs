@@ -1,0 +1,106 @@
+//! Rooms that are quiet, crowded, or run in real time.
+
+use std::time::Duration;
+
+use sapper_protocol::snake::Direction::{Down, Left, Right, Up};
+use sapper_protocol::{Action, ClientMessage, Details, Phase, ServerMessage, Token};
+use serde_json::json;
+use tokio::sync::Barrier;
+use tokio::time::{Instant, sleep};
+
+use super::MEASURED;
+use crate::client::{Client, Heard};
+use crate::crowd::{Crowd, all};
+use crate::script::Script;
+use crate::tally::Tally;
+use crate::target::Target;
+
+pub(super) async fn idle() {
+    let target = Target::sapper();
+    let mut crowd = Crowd::gather(&target, Script::Duels, 5000).await;
+    let (time, cpu_before) = (Duration::from_secs(40), target.cpu());
+    crowd.idle(time).await;
+    let share = 100.0 * (target.cpu() - cpu_before).div_duration_f64(time);
+    println!("| 10,000 idle players in 5,000 rooms | {:.0} MiB; {share:.1}% of a core |", target.memory());
+    println!(
+        "| All of them come back after kill -9 | {:.1?} from the kill |",
+        crowd.check_after_kill(target).await
+    );
+}
+
+pub(super) async fn watchers() {
+    let target = Target::sapper();
+    let mut crowd = Crowd::gather(&target, Script::Duels, 1).await;
+    let (room, began) = (crowd.0[0].players[0].view().clone(), Instant::now());
+    let (arrived, played) = (Barrier::new(1001), Barrier::new(1001));
+    let watch = async |_| {
+        let mut watcher = Client::joining(target.address, &room, Token::generate()).await;
+        watcher.listen_during(arrived.wait()).await;
+        watcher.listen_during(played.wait()).await;
+        watcher.check_replica().await;
+        watcher
+    };
+    let play = async {
+        crowd.0[0].listen_during(arrived.wait()).await;
+        let gathering = began.elapsed();
+        crowd.idle(Duration::from_secs(3)).await;
+        let run = crowd.play(&target, Some(10.0), 2 * MEASURED).await;
+        crowd.check_replicas().await;
+        played.wait().await;
+        (gathering, run)
+    };
+    let (_, (gathering, run)) = tokio::join!(all((0..1000).map(watch)), play);
+    println!(
+        "| One room, 1,000 watchers, 10 moves/s | The players' p50 {:.1} ms, p99 {:.1} ms; {:.1} µs of CPU a watcher and move; all are in after {gathering:.1?} |",
+        run.tally.percentile(50),
+        run.tally.percentile(99),
+        run.cpu_micros / 1000.0,
+    );
+}
+
+/// A round speeds up from 180 ms a tick to 70, so 520 rooms at the start tick as often as 200 at the end.
+pub(super) async fn snake() {
+    for rooms in [200, 520] {
+        let (target, lateness, began) = (Target::sapper_on_one_core(), Tally::default(), Instant::now());
+        let play = async |number: u32| {
+            sleep(Duration::from_secs(1) * number / rooms).await;
+            let host = Client::creating(target.address, json!({"kind": "snake"})).await;
+            let guest = Client::joining(target.address, host.view(), Token::generate()).await;
+            tokio::join!(circle(host, &lateness), circle(guest, &lateness))
+        };
+        all((0..rooms).map(play)).await;
+        println!(
+            "| {rooms} snake rooms of two, on one core | A tick is off by {:.1} ms at p99 and {:.1} ms at most; {:.0}% of the core |",
+            lateness.percentile(99),
+            lateness.percentile(100),
+            100.0 * target.cpu().div_duration_f64(began.elapsed()),
+        );
+    }
+}
+
+/// Turns with every tick, and notes how far each tick is from its time.
+async fn circle(mut player: Client, lateness: &Tally) -> Client {
+    player.act(Action::Ready).await;
+    let (mut last_tick, mut end) = (None::<Instant>, None);
+    while end.is_none_or(|end| Instant::now() < end) {
+        let Heard { message: ServerMessage::Diff(diff), .. } = player.hear().await else { continue };
+        let game = &player.view().state.game;
+        let Details::Snake(snake) = &game.details else { unreachable!() };
+        assert_ne!(game.phase, Phase::Over, "a snake has crashed");
+        if !diff.cells.is_empty() && game.phase == Phase::Playing {
+            let gap = last_tick.replace(Instant::now()).map(|last| last.elapsed());
+            gap.into_iter()
+                .for_each(|gap| lateness.count_move(gap.abs_diff(Duration::from_millis(snake.tick_ms))));
+            end.get_or_insert_with(|| Instant::now() + MEASURED);
+            let to = match snake.heading.unwrap() {
+                Right => Down,
+                Down => Left,
+                Left => Up,
+                Up => Right,
+            };
+            player.queue(ClientMessage::Act { action: Action::Steer { to } }).await;
+            player.flush().await;
+        }
+    }
+    player
+}

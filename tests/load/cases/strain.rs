@@ -1,0 +1,118 @@
+//! More than a server can take, and a long time of what it can.
+
+use std::cell::Cell;
+use std::time::Duration;
+
+use sapper_protocol::{Action, ClientMessage, Strength};
+use serde_json::json;
+use tokio::time::{Instant, sleep, sleep_until};
+
+use super::{MEASURED, RATE, ROOMS};
+use crate::client::Client;
+use crate::crowd::{Crowd, all};
+use crate::pair::Pair;
+use crate::script::Script;
+use crate::target::Target;
+
+const MINUTE: Duration = Duration::from_secs(60);
+
+pub(super) async fn overload() {
+    let unlimited = Target::sapper();
+    let most =
+        Crowd::gather(&unlimited, Script::Duels, ROOMS).await.play(&unlimited, None, MEASURED / 4).await.rate;
+    drop(unlimited);
+
+    // The limits of a connection are raised out of the way, so that every refusal is for the load.
+    let raised = ["connections-per-address", "rooms-per-minute", "messages-per-second", "message-burst"];
+    let flags = raised.map(|limit| format!("--{limit}=100000"));
+    let target = Target::sapper_in(tempfile::tempdir().unwrap(), &flags.each_ref().map(String::as_str));
+    let mut crowd = Crowd::gather(&target, Script::Duels, ROOMS).await;
+    let run = crowd.play(&target, Some(3.0 * most), MEASURED).await;
+    println!(
+        "| Offered {:.0} moves/s, three times its most | {:.0} made and {:.0} refused a second, with \"{}\"; {:.0} MiB at the peak |",
+        3.0 * most,
+        run.rate,
+        run.tally.refusals.get() as f64 / MEASURED.as_secs_f64(),
+        run.tally.last_refusal.borrow(),
+        target.peak_memory(),
+    );
+    let after = crowd.play(&target, Some(RATE), MEASURED / 4).await.tally;
+    let (p99, refusals) = (after.percentile(99), after.refusals.get());
+    crowd.check_after_kill(target).await;
+    println!(
+        "| The 5 s after that, at 5,000 moves/s | p99 {p99:.1} ms; {refusals} refused; a kill then loses nothing |"
+    );
+}
+
+/// Sixteen players ask again and again for a board that cannot be dealt, while 150 hard bots race.
+pub(super) async fn solver() {
+    let target = Target::sapper();
+    let (mut crowd, searches) = (Crowd::gather(&target, Script::Duels, ROOMS).await, Cell::new(0));
+    let search = async |_| {
+        let impossible =
+            json!({"kind": "minesweeper", "width": 100, "height": 2, "mines": 1, "no_guess": true});
+        let mut player = Client::creating(target.address, impossible).await;
+        loop {
+            player.ask(ClientMessage::Act { action: Action::Open { x: 50, y: 0 } }).await;
+            searches.update(|count| count + 1);
+        }
+    };
+    let race = async |_| {
+        let settings = json!({"kind": "minesweeper", "mode": "race", "level": "expert"});
+        let mut host = Client::creating(target.address, settings).await;
+        for _ in 0..15 {
+            host.must(ClientMessage::AddBot { strength: Strength::Hard }).await;
+        }
+        host.act(Action::Ready).await;
+        host.listen_during(std::future::pending::<()>()).await;
+    };
+    let play = async {
+        crowd.idle(Duration::from_secs(6)).await;
+        crowd.play(&target, Some(RATE), MEASURED).await
+    };
+    let run = tokio::select! {
+        run = play => run,
+        _ = async { tokio::join!(all((0..16).map(search)), all((0..10).map(race))) } => unreachable!(),
+    };
+    println!(
+        "| 1,000 rooms beside a saturated solver and 150 bots | p50 {:.1} ms, p99 {:.1} ms; the server uses {:.1} cores, and gives up {} searches |",
+        run.tally.percentile(50),
+        run.tally.percentile(99),
+        run.cpu_micros * run.rate / 1e6,
+        searches.get(),
+    );
+    crowd.check_replicas().await;
+}
+
+/// Fifty rooms a second are made, played for a while, and then left or just dropped.
+pub(super) async fn churn() {
+    let (target, began) = (Target::sapper(), Instant::now());
+    sleep(Duration::from_secs(1)).await;
+    let holdings = || (target.metric("tasks"), target.descriptors());
+    let before = holdings();
+    let come_and_go = async |lane: u32| {
+        for second in 0..600 {
+            sleep_until(began + Duration::from_secs(second) + Duration::from_millis(20) * lane).await;
+            let mut pair = Pair::seat(&target, Script::Duels, second as usize).await;
+            pair.advance(20 + (second as usize + 2 * lane as usize) % 100).await;
+            for player in pair.players.iter_mut().filter(|_| second % 2 == 0) {
+                player.must(ClientMessage::Leave).await;
+            }
+        }
+    };
+    let watch = async {
+        let (mut memory, mut largest_log) = (Vec::new(), 0.0);
+        for _ in 0..10 {
+            sleep(MINUTE).await;
+            memory.push(format!("{:.0}", target.memory()));
+            largest_log = target.write_ahead_log().max(largest_log);
+        }
+        (memory.join(", "), largest_log)
+    };
+    let (_, (memory, largest_log)) = tokio::join!(all((0..50).map(come_and_go)), watch);
+    sleep(MINUTE + Duration::from_secs(5)).await;
+    println!(
+        "| Ten minutes in which 30,000 rooms come and go | MiB by the minute: {memory}; the WAL {largest_log:.1} MiB at most; tasks and descriptors {before:?} before and {:?} after |",
+        holdings(),
+    );
+}

@@ -1,0 +1,140 @@
+//! One connection, with its replica.
+
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use futures_util::{SinkExt, StreamExt};
+use sapper_protocol::{
+    Action, ClientMessage, Envelope, PROTOCOL, Replica, RequestId, ServerMessage, Snapshot, Token,
+};
+use serde_json::Value;
+use tokio::net::TcpStream;
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::{WebSocketStream, client_async_with_config};
+
+/// Bounds a run whose server has hung.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
+
+pub(crate) struct Client {
+    pub(crate) token: Token,
+    socket: WebSocketStream<TcpStream>,
+    replica: Option<Replica>,
+    last_id: RequestId,
+}
+
+pub(crate) struct Heard {
+    pub(crate) id: Option<RequestId>,
+    pub(crate) message: ServerMessage,
+    pub(crate) bytes: usize,
+}
+
+impl Client {
+    /// A relay takes the room from the `query`.
+    pub(crate) async fn connect(address: SocketAddr, query: usize) -> Self {
+        let stream = TcpStream::connect(address).await.unwrap();
+        stream.set_nodelay(true).unwrap();
+        let config = WebSocketConfig::default().read_buffer_size(1024);
+        let opened =
+            client_async_with_config(format!("ws://{address}/ws?{query}"), stream, Some(config)).await;
+        Self { token: Token::generate(), socket: opened.unwrap().0, replica: None, last_id: 0 }
+    }
+
+    pub(crate) async fn creating(address: SocketAddr, game: Value) -> Self {
+        let create = ClientMessage::Create { game: serde_json::from_value(game).unwrap(), public: false };
+        Self::entering(address, Token::generate(), create).await
+    }
+
+    pub(crate) async fn joining(address: SocketAddr, room: &Snapshot, token: Token) -> Self {
+        Self::entering(address, token, ClientMessage::Join { room: room.room.to_string(), watch: false })
+            .await
+    }
+
+    async fn entering(address: SocketAddr, token: Token, entry: ClientMessage) -> Self {
+        let mut client = Self { token: token.clone(), ..Self::connect(address, 0).await };
+        client
+            .must(ClientMessage::Hello { protocol: PROTOCOL, name: "player".into(), token: Some(token) })
+            .await;
+        client.must(entry).await;
+        client
+    }
+
+    pub(crate) fn view(&self) -> &Snapshot {
+        self.replica.as_ref().unwrap().view()
+    }
+
+    /// It goes out with the next [`Client::flush`].
+    pub(crate) async fn queue(&mut self, message: ClientMessage) -> RequestId {
+        self.last_id += 1;
+        let text = serde_json::to_string(&Envelope { message, id: Some(self.last_id) }).unwrap();
+        self.socket.feed(text.into()).await.unwrap();
+        self.last_id
+    }
+
+    pub(crate) async fn flush(&mut self) {
+        self.socket.flush().await.unwrap();
+    }
+
+    /// Safe to cancel.
+    pub(crate) async fn hear(&mut self) -> Heard {
+        loop {
+            let Message::Text(text) = self.socket.next().await.unwrap().unwrap() else { continue };
+            let Envelope { message, id } = serde_json::from_str(&text).unwrap();
+            match &message {
+                ServerMessage::Snapshot(snapshot) => self.replica = Some(Replica::new(snapshot.clone())),
+                ServerMessage::Diff(diff) => self.replica.as_mut().unwrap().apply(diff).unwrap(),
+                _ => {}
+            }
+            return Heard { id, message, bytes: text.len() };
+        }
+    }
+
+    /// Goes on reading, and so answering pings, until `work` is done.
+    pub(crate) async fn listen_during<T>(&mut self, work: impl Future<Output = T>) -> T {
+        let mut work = std::pin::pin!(work);
+        loop {
+            tokio::select! {
+                done = &mut work => return done,
+                _ = self.hear() => {}
+            }
+        }
+    }
+
+    pub(crate) async fn ask(&mut self, message: ClientMessage) -> ServerMessage {
+        let id = self.queue(message).await;
+        self.flush().await;
+        loop {
+            let heard = tokio::time::timeout(PATIENCE, self.hear()).await.unwrap();
+            if heard.id == Some(id) {
+                return heard.message;
+            }
+        }
+    }
+
+    pub(crate) async fn must(&mut self, message: ClientMessage) {
+        if let ServerMessage::Error(refusal) = self.ask(message).await {
+            panic!("refused: {refusal}");
+        }
+    }
+
+    pub(crate) async fn act(&mut self, action: Action) {
+        self.must(ClientMessage::Act { action }).await;
+    }
+
+    /// Its reply passes through the room, and so comes after all news.
+    pub(crate) async fn catch_up(&mut self) {
+        self.must(ClientMessage::Cursor { x: -1, y: -1 }).await;
+    }
+
+    /// Checks that the diffs have added up to what a fresh `join` gets.
+    pub(crate) async fn check_replica(&mut self) {
+        self.catch_up().await;
+        let added_up = self.view().clone();
+        self.must(ClientMessage::Join { room: added_up.room.to_string(), watch: true }).await;
+        assert_same_game(&added_up, self.view());
+    }
+}
+
+pub(crate) fn assert_same_game(one: &Snapshot, other: &Snapshot) {
+    assert_eq!((&one.state.game, &one.boards), (&other.state.game, &other.boards));
+}

@@ -1,0 +1,96 @@
+//! Many rooms at once.
+
+use std::time::Duration;
+
+use futures_util::stream::{self, FuturesUnordered, StreamExt};
+use tokio::sync::{Barrier, Semaphore};
+use tokio::time::{Instant, sleep};
+
+use crate::client::{Client, assert_same_game};
+use crate::pair::{Pair, Schedule};
+use crate::script::Script;
+use crate::tally::Tally;
+use crate::target::Target;
+
+/// How many rooms are being set up or checked at any time.
+const AT_ONCE: usize = 200;
+
+pub(crate) struct Crowd(pub(crate) Vec<Pair>);
+
+pub(crate) struct Run {
+    pub(crate) tally: Tally,
+    /// Moves made in a second.
+    pub(crate) rate: f64,
+    /// The server's, for each move made.
+    pub(crate) cpu_micros: f64,
+}
+
+impl Crowd {
+    /// The rooms are at every stage of a round, so that their rounds do not all end together.
+    pub(crate) async fn gather(target: &Target, script: Script, rooms: usize) -> Self {
+        let (turns, seated) = (Semaphore::new(AT_ONCE), Barrier::new(rooms));
+        let seat = async |number| {
+            let turn = turns.acquire().await;
+            let mut pair = Pair::seat(target, script, number).await;
+            pair.advance(4 + number % Script::ROUND).await;
+            drop(turn);
+            pair.listen_during(seated.wait()).await;
+            pair
+        };
+        Self(all((0..rooms).map(seat)).await)
+    }
+
+    /// `rate` is in moves a second, spread evenly. Without one the rooms play flat out.
+    pub(crate) async fn play(&mut self, target: &Target, rate: Option<f64>, time: Duration) -> Run {
+        let (tally, rooms) = (Tally::default(), self.0.len());
+        let (began, cpu_before) = (Instant::now() + Duration::from_millis(100), target.cpu());
+        let period = rate.map(|rate| Duration::from_secs_f64(rooms as f64 / rate));
+        let play = self.0.iter_mut().enumerate().map(|(number, pair)| {
+            let first = began + period.unwrap_or_default().mul_f64(number as f64 / rooms as f64);
+            pair.play(Schedule { first, period, end: began + time }, &tally)
+        });
+        all(play).await;
+        let (moves, cpu) = (tally.moves() as f64, target.cpu() - cpu_before);
+        Run {
+            rate: moves / began.elapsed().as_secs_f64(),
+            cpu_micros: cpu.as_secs_f64() * 1e6 / moves,
+            tally,
+        }
+    }
+
+    pub(crate) async fn idle(&mut self, time: Duration) {
+        all(self.0.iter_mut().map(|pair| pair.listen_during(sleep(time)))).await;
+    }
+
+    pub(crate) async fn check_replicas(&mut self) {
+        let check = async |pair: &mut Pair| {
+            pair.come_to_rest().await;
+            for player in &mut pair.players {
+                player.check_replica().await;
+            }
+        };
+        stream::iter(&mut self.0).for_each_concurrent(AT_ONCE, check).await;
+    }
+
+    /// Kills the server and starts it again. All players come back at once, and each must find the
+    /// game as they last saw it. Returns how long that took from the kill.
+    pub(crate) async fn check_after_kill(mut self, target: Target) -> Duration {
+        stream::iter(&mut self.0).for_each_concurrent(AT_ONCE, Pair::come_to_rest).await;
+        let (killed, data) = (Instant::now(), target.kill());
+        let seats = self.0.into_iter().flat_map(|pair| pair.players).map(|it| (it.view().clone(), it.token));
+        let (seats, target) = (seats.collect::<Vec<_>>(), Target::sapper_in(data, &["--no-rate-limits"]));
+        let come_back = async |(seen, token)| {
+            let client = Client::joining(target.address, &seen, token).await;
+            assert_same_game(&seen, client.view());
+            client
+        };
+        let _connected = all(seats.into_iter().map(come_back)).await;
+        killed.elapsed()
+    }
+}
+
+/// Runs them side by side in this task.
+pub(crate) async fn all<F: Future>(work: impl IntoIterator<Item = F>) -> Vec<F::Output> {
+    // Tokio's budget would have all of them polled in vain once it is spent.
+    tokio::task::unconstrained(work.into_iter().collect::<FuturesUnordered<_>>().collect()).await
+}

@@ -1,0 +1,51 @@
+//! Sapper under load, beside two relays: `cargo bench --bench load`, or `-- steady idle` for some
+//! of the cases. Under `cargo test` it runs briefly, for its checks alone. It needs Linux.
+#![expect(clippy::unwrap_used, clippy::panic, reason = "a benchmark fails by panicking")]
+
+#[path = "../benches/million.rs"]
+mod million;
+
+mod cases;
+mod client;
+mod crowd;
+mod pair;
+mod relay;
+mod script;
+mod tally;
+mod target;
+
+use std::time::Duration;
+
+use crowd::Crowd;
+use script::Script;
+use target::Target;
+
+fn main() {
+    let (flags, names): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|word| word.starts_with('-'));
+    if names == ["relay"] {
+        return relay::serve();
+    }
+    // One thread, which leaves the server the other of two cores.
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    if flags.iter().any(|flag| flag == "--bench") {
+        rlimit::increase_nofile_limit(20_000).unwrap();
+        runtime.block_on(cases::run(&names));
+    } else if cfg!(target_os = "linux") && flags.iter().all(|flag| flag != "--list") {
+        runtime.block_on(check_briefly());
+    }
+}
+
+async fn check_briefly() {
+    for target in [Target::floor(), Target::sapper()] {
+        let mut crowd = Crowd::gather(&target, Script::Duels, 20).await;
+        for rate in [Some(1000.0), None] {
+            let run = crowd.play(&target, rate, Duration::from_secs(1)).await;
+            assert!(run.tally.moves() > 0 && run.tally.refusals.get() == 0);
+        }
+        if !target.is_relay {
+            crowd.check_replicas().await;
+            crowd.check_after_kill(target).await;
+        }
+    }
+    println!("the load generator's replicas equal the server's views, also after a kill");
+}

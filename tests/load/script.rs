@@ -1,0 +1,83 @@
+//! The moves that the two players of a room make.
+
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
+use rand::seq::SliceRandom;
+use sapper_games::Budget;
+use sapper_games::minesweeper::Deal;
+use sapper_protocol::minesweeper::FirstClick;
+use sapper_protocol::{Action, Mark, Pos, Size};
+use serde_json::{Value, json};
+
+#[derive(Clone)]
+pub(crate) struct Step {
+    pub(crate) seat: usize,
+    pub(crate) action: Action,
+    /// It makes sense only once all before it have been made.
+    pub(crate) waits: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Script {
+    /// Whole fair duels on 8×8, one cell a move, with the roles swapped after each.
+    Duels,
+    /// One sweep that never ends, on a square board: flags are set and taken off.
+    Flags(usize),
+}
+
+pub(crate) type Steps = Box<dyn Iterator<Item = Step>>;
+
+impl Script {
+    /// The steps of one of the [`Script::Duels`].
+    pub(crate) const ROUND: usize = 68;
+
+    pub(crate) fn settings(self) -> Value {
+        let side = if let Self::Flags(side) = self { side } else { 8 };
+        json!({"kind": "minesweeper", "mode": "duel", "width": side, "height": side, "cascade": false})
+    }
+
+    pub(crate) fn steps(self, seed: usize) -> Steps {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed as u64);
+        let Self::Flags(side) = self else {
+            return Box::new((0..).flat_map(move |round| duel(round % 2, &mut rng)));
+        };
+        let opening = [(0, Action::Fill), (0, Action::Seal), (1, Action::Ready)];
+        let marks = (0..).flat_map(move |turn: usize| {
+            let Pos { x, y } = Size::new(side, side).pos(turn * 37 % (side * side));
+            [Mark::Flag, Mark::None].map(|mark| Step {
+                seat: 1,
+                action: Action::Mark { x, y, mark },
+                waits: turn == 0,
+            })
+        });
+        Box::new(opening.into_iter().map(|(seat, action)| Step { seat, action, waits: true }).chain(marks))
+    }
+}
+
+fn duel(layer: usize, rng: &mut ChaCha8Rng) -> Vec<Step> {
+    let (size, start, sweeper) = (Size::new(8, 8), 27, 1 - layer);
+    let deal = Deal { size, mines: 10, first: start, first_click: FirstClick::Opening };
+    let layout = deal.no_guess(rng, &mut Budget::new(Budget::FULL)).unwrap();
+    let mut cells: Vec<usize> = (0..size.area()).filter(|&cell| cell != start).collect();
+    cells.shuffle(rng);
+    let last_safe = cells.iter().rposition(|&cell| !layout.is_mine(cell)).unwrap();
+    cells.swap(last_safe, size.area() - 2);
+
+    let sweep = cells.iter().enumerate().map(|(index, &cell)| {
+        let Pos { x, y } = size.pos(cell);
+        let action = if layout.is_mine(cell) {
+            Action::Mark { x, y, mark: Mark::Flag }
+        } else {
+            Action::Open { x, y }
+        };
+        Step { seat: sweeper, action, waits: index == 0 || index == cells.len() - 1 }
+    });
+    let in_turn = |(seat, action)| Step { seat, action, waits: true };
+    let load = Action::Load { rows: layout.rows(), start: Some(size.pos(start)) };
+    let opening = [(layer, load), (layer, Action::Seal), (sweeper, Action::Ready)].map(in_turn);
+    opening
+        .into_iter()
+        .chain(sweep)
+        .chain([(layer, Action::Again), (sweeper, Action::Again)].map(in_turn))
+        .collect()
+}

@@ -1,0 +1,129 @@
+//! A server under load, as a process of its own that is watched through `/proc`.
+
+use std::ffi::OsString;
+use std::fs;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{SocketAddr, TcpStream};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+const HERE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/load");
+const MIB: f64 = (1 << 20) as f64;
+
+pub(crate) struct Target {
+    pub(crate) address: SocketAddr,
+    /// A relay knows no game, and answers a move with the move itself.
+    pub(crate) is_relay: bool,
+    metrics: Option<SocketAddr>,
+    child: Child,
+    data: Option<TempDir>,
+}
+
+impl Target {
+    /// With default durability, and no limit on one address.
+    pub(crate) fn sapper() -> Self {
+        Self::sapper_in(tempfile::tempdir().unwrap(), &["--no-rate-limits"])
+    }
+
+    pub(crate) fn sapper_in(data: TempDir, flags: &[&str]) -> Self {
+        Self::run_sapper(Command::new(server()), data, flags)
+    }
+
+    pub(crate) fn sapper_on_one_core() -> Self {
+        let mut pinned = Command::new("taskset");
+        pinned.args(["--cpu-list", "0"]).arg(server());
+        Self::run_sapper(pinned, tempfile::tempdir().unwrap(), &["--no-rate-limits"])
+    }
+
+    pub(crate) fn floor() -> Self {
+        Self::start(Command::new(std::env::current_exe().unwrap()).arg("relay"), None)
+    }
+
+    pub(crate) fn node() -> Self {
+        if !Path::new(HERE).join("node_modules").exists() {
+            let mut install = Command::new("npm");
+            assert!(
+                install
+                    .args(["install", "--silent", "--no-package-lock"])
+                    .current_dir(HERE)
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+        }
+        Self::start(Command::new("node").arg("relay.js").current_dir(HERE), None)
+    }
+
+    /// As `kill -9` does. Returns the data.
+    pub(crate) fn kill(mut self) -> TempDir {
+        self.data.take().unwrap()
+    }
+
+    /// Of all threads, in the kernel too.
+    pub(crate) fn cpu(&self) -> Duration {
+        let stat = self.read("stat");
+        let ticks = stat.rsplit(") ").next().unwrap().split(' ').skip(11).take(2);
+        Duration::from_millis(10 * ticks.map(|ticks| ticks.parse::<u64>().unwrap()).sum::<u64>())
+    }
+
+    /// Resident, in MiB.
+    pub(crate) fn memory(&self) -> f64 {
+        number_after(&self.read("status"), "VmRSS:") / 1024.0
+    }
+
+    pub(crate) fn peak_memory(&self) -> f64 {
+        number_after(&self.read("status"), "VmHWM:") / 1024.0
+    }
+
+    pub(crate) fn descriptors(&self) -> usize {
+        fs::read_dir(format!("/proc/{}/fd", self.child.id())).unwrap().count()
+    }
+
+    /// In MiB.
+    pub(crate) fn write_ahead_log(&self) -> f64 {
+        fs::metadata(self.data.as_ref().unwrap().path().join("sapper.db-wal")).unwrap().len() as f64 / MIB
+    }
+
+    pub(crate) fn metric(&self, name: &str) -> f64 {
+        let (mut stream, mut page) = (TcpStream::connect(self.metrics.unwrap()).unwrap(), String::new());
+        stream.write_all(b"GET /metrics HTTP/1.0\r\n\r\n").unwrap();
+        stream.read_to_string(&mut page).unwrap();
+        number_after(&page, &format!("sapper_{name} "))
+    }
+
+    fn run_sapper(mut command: Command, data: TempDir, flags: &[&str]) -> Self {
+        command.args(["--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0", "--data"]).arg(data.path());
+        Self::start(command.args(flags).env("RUST_LOG", "error"), Some(data))
+    }
+
+    fn start(command: &mut Command, data: Option<TempDir>) -> Self {
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+        let lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        let mut addresses = lines.map(|line| line.unwrap().split('/').nth(2).unwrap().parse().unwrap());
+        let (address, is_relay) = (addresses.next().unwrap(), data.is_none());
+        Self { address, is_relay, metrics: if is_relay { None } else { addresses.next() }, child, data }
+    }
+
+    fn read(&self, file: &str) -> String {
+        fs::read_to_string(format!("/proc/{}/{file}", self.child.id())).unwrap()
+    }
+}
+
+impl Drop for Target {
+    fn drop(&mut self) {
+        self.child.kill().and_then(|()| self.child.wait()).unwrap();
+    }
+}
+
+/// `SAPPER_SERVER` names another build, such as one to compare with.
+fn server() -> OsString {
+    std::env::var_os("SAPPER_SERVER").unwrap_or_else(|| env!("CARGO_BIN_EXE_server-under-test").into())
+}
+
+fn number_after(text: &str, label: &str) -> f64 {
+    let rest = text.lines().find_map(|line| line.strip_prefix(label)).unwrap();
+    rest.split_whitespace().next().unwrap().parse().unwrap()
+}
