@@ -1,14 +1,32 @@
 //! JSON merge patches (RFC 7396) between objects that hold no `null`.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 /// The keys that changed, with `null` for those that went.
 pub type Patch = Map<String, Value>;
 
+type Entries<'a> = BTreeMap<String, &'a RawValue>;
+
 /// The patch that turns `old` into `new`. Equal values cost only the comparison.
 pub fn patch_between<T: Serialize + PartialEq>(old: &T, new: &T) -> Patch {
-    if old == new { Patch::new() } else { difference(object(old), object(new)) }
+    if old == new {
+        return Patch::new();
+    }
+    // Most keys stay as they are, and comparing their text is cheaper than building their values.
+    let texts = [old, new].map(|value| serde_json::to_string(value).unwrap_or_default());
+    let [old, new] = texts.each_ref().map(|text| serde_json::from_str::<Entries>(text).unwrap_or_default());
+    let unlike = |one: &Entries, other: &Entries| {
+        let entries =
+            one.iter().filter(|(key, text)| other.get(*key).is_none_or(|same| same.get() != text.get()));
+        entries
+            .filter_map(|(key, text)| Some((key.clone(), serde_json::from_str(text.get()).ok()?)))
+            .collect()
+    };
+    difference(unlike(&old, &new), unlike(&new, &old))
 }
 
 pub(crate) fn object(value: &impl Serialize) -> Map<String, Value> {

@@ -67,6 +67,8 @@ limits! {
     max_connections = 20_000, at least 1;
     /// Rooms in memory
     max_rooms = 20_000, at least 1;
+    /// Moves that may await their answers before the server counts as overloaded
+    max_moves_under_way = 512, at least 1;
     /// Members of one room, watchers included
     max_members = 1024, at least 2;
     /// Characters in a name

@@ -19,6 +19,7 @@ pub(crate) struct Metrics {
     pub(crate) room_panics: Counter,
     pub(crate) store_failures: Counter,
     pub(crate) store_seconds: Histogram,
+    tasks: Gauge,
     refusals: Family<[(&'static str, String); 1], Counter>,
     registry: Registry,
 }
@@ -46,6 +47,7 @@ impl Metrics {
             room_panics: Counter::default(), "Rooms reloaded after a panic";
             store_failures: Counter::default(), "Failed reads and writes of the store";
             store_seconds: Histogram::new(exponential_buckets(0.000_25, 2.0, 14)), "Time to store a move";
+            tasks: Gauge::default(), "Tasks that are alive";
         }
     }
 
@@ -56,6 +58,7 @@ impl Metrics {
 
     /// In the OpenMetrics text format.
     pub(crate) fn render(&self) -> String {
+        self.tasks.set(tokio::runtime::Handle::current().metrics().num_alive_tasks() as i64);
         let mut text = String::new();
         encode(&mut text, &self.registry).map(|()| text).unwrap_or_default()
     }

@@ -14,7 +14,7 @@ use tokio_util::task::TaskTracker;
 use crate::Config;
 use crate::clock::Clock;
 use crate::metrics::Metrics;
-use crate::net::{self, Gate, Site, Tls};
+use crate::net::{self, Gate, Load, Site, Tls};
 use crate::pool::Pool;
 use crate::room::Registry;
 use crate::store::{Store, StoreError};
@@ -39,7 +39,8 @@ pub(crate) struct Services {
 impl Services {
     /// Runs `task` until it ends or the server stops.
     pub(crate) fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
-        self.tasks.spawn(self.stopping.child_token().run_until_cancelled_owned(task));
+        // Unboxed, it would take up three times its size inside the wrapper.
+        self.tasks.spawn(self.stopping.child_token().run_until_cancelled_owned(Box::pin(task)));
     }
 
     /// Passes on how a write went. The clock runs only while writes succeed.
@@ -73,6 +74,8 @@ impl Server {
     /// Serves the rooms of `store`, so far on no port.
     pub fn start(store: impl Store, config: Config) -> Self {
         let gate = Arc::new(Gate::new(&config));
+        let load =
+            Load::new(if config.no_rate_limits { u32::MAX } else { config.limits.max_moves_under_way });
         let services = Arc::new(Services {
             config,
             clock: Clock::resume_from(store.clock_ms()),
@@ -83,7 +86,7 @@ impl Server {
             stopping: CancellationToken::new(),
         });
         services.spawn(do_chores(services.clone(), gate.clone()));
-        Self { site: Arc::new(Site { rooms: Registry::new(services.clone()), gate, services }) }
+        Self { site: Arc::new(Site { rooms: Registry::new(services.clone()), gate, load, services }) }
     }
 
     /// Takes players from `listener`.

@@ -26,13 +26,14 @@ pub(crate) struct Run {
 }
 
 impl Crowd {
-    /// The rooms are at every stage of a round, so that their rounds do not all end together.
+    /// The rooms are at every stage of their first rounds, so that rounds end and checkpoints fall
+    /// due evenly from the start.
     pub(crate) async fn gather(target: &Target, script: Script, rooms: usize) -> Self {
         let (turns, seated) = (Semaphore::new(AT_ONCE), Barrier::new(rooms));
         let seat = async |number| {
             let turn = turns.acquire().await;
             let mut pair = Pair::seat(target, script, number).await;
-            pair.advance(4 + number % Script::ROUND).await;
+            pair.advance(4 + number % (4 * Script::ROUND)).await;
             drop(turn);
             pair.listen_during(seated.wait()).await;
             pair

@@ -51,7 +51,9 @@ fn run() -> Result<(), Error> {
         return Ok(writeln!(io::stdout(), "wrote {}", file.display())?);
     }
     start_logging(args.log_format);
-    let runtime = tokio::runtime::Runtime::new()?;
+    // One core is left to the store and the solver. Workers that wake each other in vain cost much.
+    let workers = std::thread::available_parallelism().map_or(1, |cores| cores.get() - 1).max(1);
+    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(workers).enable_all().build()?;
     let served = runtime.block_on(serve(args));
     runtime.shutdown_background();
     served

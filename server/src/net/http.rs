@@ -17,8 +17,9 @@ use super::headers::{client_address, is_origin_allowed};
 use super::listener::Peer;
 use super::{Site, pages, session};
 
-/// Requests are small. The library's default would cost 128 KiB a connection.
-const READ_BUFFER_BYTES: usize = 1024;
+/// Requests are small. The library's default would cost 128 KiB a connection, and it clears
+/// the buffer before each read.
+const READ_BUFFER_BYTES: usize = 256;
 const HEALTH_PATIENCE: Duration = Duration::from_secs(3);
 
 pub(crate) fn routes(site: Arc<Site>) -> Router {

@@ -2,15 +2,38 @@
 
 use sapper_games::{annotate, gives_away, timed_categories};
 use sapper_protocol::{
-    ErrorCode, MyGame, PlayerId, Ranking, Refusal, Replay, RoomCode, ServerMessage, count,
+    ClientMessage, ErrorCode, MyGame, PlayerId, Ranking, Refusal, Replay, RoomCode, ServerMessage, count,
 };
 
+use super::Site;
+use crate::daily;
 use crate::server::Services;
 use crate::store::{ReplayName, StoreError};
 
 const MINUTE_MS: u64 = 60 * 1000;
 
-pub(super) async fn my_games(services: &Services, player: PlayerId) -> Result<ServerMessage, StoreError> {
+/// `room` is the one that the connection is in.
+pub(super) async fn answer(
+    Site { services, rooms, .. }: &Site,
+    question: ClientMessage,
+    player: PlayerId,
+    room: Option<RoomCode>,
+) -> Result<ServerMessage, Refusal> {
+    let found = match question {
+        ClientMessage::Rooms => Ok(ServerMessage::Rooms { rooms: rooms.public_rooms() }),
+        ClientMessage::MyGames => my_games(services, player).await,
+        ClientMessage::Records => services.store.archive().records(player).await.map(ServerMessage::Records),
+        ClientMessage::Leaderboard => leaderboard(services).await,
+        ClientMessage::Daily { day } => {
+            Ok(ServerMessage::Daily(daily::standing(services, day, player).await?))
+        }
+        ClientMessage::Replay { key, round } => Ok(replay(services, key, round, room).await?),
+        _ => return Err(ErrorCode::BadMessage.because("this server does not answer that")),
+    };
+    found.map_err(|error| services.refusal(&error, None))
+}
+
+async fn my_games(services: &Services, player: PlayerId) -> Result<ServerMessage, StoreError> {
     let mut games = Vec::new();
     for (listing, waits_for_me) in services.store.rooms_of(player).await? {
         let last = services.store.archive().last_round(listing.room).await?;
@@ -19,7 +42,7 @@ pub(super) async fn my_games(services: &Services, player: PlayerId) -> Result<Se
     Ok(ServerMessage::MyGames { games })
 }
 
-pub(super) async fn leaderboard(services: &Services) -> Result<ServerMessage, StoreError> {
+async fn leaderboard(services: &Services) -> Result<ServerMessage, StoreError> {
     let mut rankings = Vec::new();
     for title in timed_categories() {
         let places = services.store.archive().leaders(title.clone()).await?;
@@ -28,8 +51,7 @@ pub(super) async fn leaderboard(services: &Services) -> Result<ServerMessage, St
     Ok(ServerMessage::Leaderboard { rankings })
 }
 
-/// `room` is the one that the connection is in.
-pub(super) async fn replay(
+async fn replay(
     services: &Services,
     key: Option<String>,
     round: Option<u32>,

@@ -1,14 +1,17 @@
 //! From a listening port to requests that a room can trust.
 
 mod allowance;
+mod entrance;
 mod gate;
 mod headers;
 mod http;
 mod listener;
+mod load;
 mod lookups;
 mod pages;
 mod session;
 mod socket;
+mod stay;
 mod tls;
 
 use std::sync::Arc;
@@ -17,6 +20,7 @@ pub(crate) use gate::Gate;
 pub(crate) use http::routes;
 pub use listener::{ListenError, listen};
 pub(crate) use listener::{accept, accept_scrapes, admit};
+pub(crate) use load::Load;
 pub use tls::{Tls, TlsError};
 
 use crate::room::Registry;
@@ -26,5 +30,6 @@ use crate::server::Services;
 pub(crate) struct Site {
     pub(crate) services: Arc<Services>,
     pub(crate) gate: Arc<Gate>,
+    pub(crate) load: Load,
     pub(crate) rooms: Arc<Registry>,
 }

@@ -114,13 +114,13 @@ impl Socket {
     /// A frame is shared by all who get it, so the id of the one who asked is spliced in here.
     pub(super) async fn send(&mut self, frame: Frame, id: Option<RequestId>) -> Result<(), End> {
         let frame = match (id, frame.strip_suffix('}')) {
-            (Some(id), Some(open)) => format!(r#"{open},"id":{id}}}"#).into(),
+            (Some(id), Some(open)) => [open, r#","id":"#, &id.to_string(), "}"].concat().into(),
             _ => frame,
         };
         self.write(Message::Text(frame)).await
     }
 
-    pub(super) async fn close(mut self, end: End) {
+    pub(super) async fn close(&mut self, end: End) {
         let Some(frame) = end.close_frame() else { return };
         let farewell = async {
             self.inner.send(Message::Close(Some(frame))).await.ok()?;

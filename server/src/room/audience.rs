@@ -1,8 +1,6 @@
 //! Who is connected to a room, and the mail that waits to go out to them.
 
-use std::collections::BTreeMap;
-
-use sapper_protocol::{Millis, PlayerId, Refusal, RoomCode, RoomState, patch_between};
+use sapper_protocol::{Millis, Patch, PlayerId, Refusal, RoomCode, RoomState, patch_between};
 
 use super::feed::{Feed, Shared};
 use super::mail::{Frame, Mail, Outbox};
@@ -19,38 +17,44 @@ struct Guest {
     ticket: Ticket,
     name: String,
     outbox: Outbox,
-    /// Whether they were last sent their own feed, or that of the watchers.
-    was_seated: Option<bool>,
+    source: Source,
+}
+
+/// Where the view that a guest was last sent came from.
+enum Source {
+    Nowhere,
+    Own(Box<Feed>),
+    Watchers,
 }
 
 #[derive(Default)]
 pub(super) struct Audience {
-    guests: BTreeMap<PlayerId, Guest>,
-    /// By seated player, and under `None` for all watchers.
-    feeds: BTreeMap<Option<PlayerId>, Feed>,
+    /// Sorted by player.
+    guests: Vec<Guest>,
+    watchers: Option<Box<Feed>>,
     shared: RoomState,
     held: Vec<(Outbox, Mail)>,
 }
 
 impl Audience {
     pub(super) fn guests(&self) -> impl Iterator<Item = (PlayerId, &str)> {
-        self.guests.iter().map(|(&player, guest)| (player, guest.name.as_str()))
+        self.guests.iter().map(|guest| (guest.ticket.player, guest.name.as_str()))
     }
 
     pub(super) fn name_of(&self, player: PlayerId) -> &str {
-        self.guests.get(&player).map_or("", |guest| &guest.name)
+        self.guest(player).map_or("", |guest| &guest.name)
     }
 
     pub(super) fn is_online(&self, player: PlayerId) -> bool {
-        self.guests.contains_key(&player)
+        self.guest(player).is_some()
     }
 
     pub(super) fn holds(&self, ticket: Ticket) -> bool {
-        self.guests.get(&ticket.player).is_some_and(|guest| guest.ticket == ticket)
+        self.guest(ticket.player).is_some_and(|guest| guest.ticket == ticket)
     }
 
     pub(super) fn holds_later_than(&self, ticket: Ticket) -> bool {
-        self.guests.get(&ticket.player).is_some_and(|guest| guest.ticket.number > ticket.number)
+        self.guest(ticket.player).is_some_and(|guest| guest.ticket.number > ticket.number)
     }
 
     /// How many members were last announced.
@@ -58,8 +62,11 @@ impl Audience {
         self.shared.members.len()
     }
 
-    pub(super) fn admit(&mut self, ticket: Ticket, name: String, outbox: Outbox) {
-        self.guests.insert(ticket.player, Guest { ticket, name, outbox, was_seated: None });
+    /// Any earlier connection of that player gets `farewell`.
+    pub(super) fn admit(&mut self, ticket: Ticket, name: String, outbox: Outbox, farewell: Mail) {
+        self.dismiss(ticket.player, Some(farewell));
+        let (Ok(index) | Err(index)) = self.find(ticket.player);
+        self.guests.insert(index, Guest { ticket, name, outbox, source: Source::Nowhere });
     }
 
     pub(super) fn turn_away(&mut self, outbox: Outbox, refusal: Refusal) {
@@ -68,46 +75,79 @@ impl Audience {
 
     /// Disconnects `player`, after any last mail.
     pub(super) fn dismiss(&mut self, player: PlayerId, last: Option<Mail>) {
-        self.held.extend(self.guests.remove(&player).map(|guest| guest.outbox).zip(last));
+        let gone = self.find(player).ok().map(|index| self.guests.remove(index));
+        self.held.extend(gone.map(|guest| guest.outbox).zip(last));
     }
 
     pub(super) fn tell(&mut self, player: PlayerId, mail: Mail) {
-        self.held.extend(self.guests.get(&player).map(|guest| (guest.outbox.clone(), mail)));
+        self.held.extend(self.guest(player).map(|guest| (guest.outbox.clone(), mail)));
     }
 
     pub(super) fn broadcast(&mut self, news: &Frame, hears: impl Fn(PlayerId) -> bool) {
-        let hearers = self.guests.iter().filter(|(player, _)| hears(**player));
-        self.held.extend(hearers.map(|(_, guest)| (guest.outbox.clone(), Mail::News(news.clone()))));
+        let hearers = self.guests.iter().filter(|guest| hears(guest.ticket.player));
+        self.held.extend(hearers.map(|guest| (guest.outbox.clone(), Mail::News(news.clone()))));
     }
 
-    /// Sends everyone what has changed in their view. For the `asker` that is the reply.
+    /// Sends everyone what has changed in their view. For the `asker` that is the reply. Without a
+    /// `state`, that of the room is as it was.
     pub(super) fn publish(
         &mut self,
         code: RoomCode,
         table: &Table,
-        state: RoomState,
+        state: Option<RoomState>,
         asker: Option<PlayerId>,
         now: Millis,
     ) {
-        let patch = patch_between(&self.shared, &state);
-        self.shared = state;
-        let shared = Shared { code, state: &self.shared, patch: &patch, now };
-        let mut updates: BTreeMap<Option<PlayerId>, Option<Frame>> = BTreeMap::new();
-        for (&player, guest) in &mut self.guests {
-            let viewer = table.seat_of(player).map(|_| player);
-            let view = || table.rules().view(viewer);
-            let feed = self.feeds.entry(viewer).or_insert_with(|| Feed::new(view()));
-            let update = updates.entry(viewer).or_insert_with(|| feed.update(view(), &shared)).clone();
-            let is_new_to_feed = guest.was_seated.replace(viewer.is_some()) != Some(viewer.is_some());
-            let update = if is_new_to_feed { Some(feed.snapshot(&shared)) } else { update };
+        let patch = state.map_or_else(Patch::new, |state| {
+            let before = std::mem::replace(&mut self.shared, state);
+            patch_between(&before, &self.shared)
+        });
+        let (shared, rules) = (Shared { code, state: &self.shared, patch: &patch, now }, table.rules());
+        let for_watchers = self.watchers.as_mut().and_then(|feed| feed.update(rules.view(None), &shared));
+        let (first_mail, mut has_watchers) = (self.held.len(), false);
+        for Guest { ticket: Ticket { player, .. }, outbox, source, .. } in &mut self.guests {
+            let is_seated = table.seat_of(*player).is_some();
+            has_watchers |= !is_seated;
+            let update = match (&mut *source, is_seated) {
+                (Source::Own(feed), true) => feed.update(rules.view(Some(*player)), &shared),
+                (Source::Watchers, false) => for_watchers.clone(),
+                (_, true) => {
+                    let feed = Box::new(Feed::new(rules.view(Some(*player))));
+                    let snapshot = feed.snapshot(&shared);
+                    *source = Source::Own(feed);
+                    Some(snapshot)
+                }
+                (_, false) => {
+                    *source = Source::Watchers;
+                    Some(
+                        self.watchers
+                            .get_or_insert_with(|| Feed::new(rules.view(None)).into())
+                            .snapshot(&shared),
+                    )
+                }
+            };
             let mail =
-                if asker == Some(player) { Some(Mail::Reply(Ok(update))) } else { update.map(Mail::News) };
-            self.held.extend(mail.map(|mail| (guest.outbox.clone(), mail)));
+                if asker == Some(*player) { Some(Mail::Reply(Ok(update))) } else { update.map(Mail::News) };
+            self.held.extend(mail.map(|mail| (outbox.clone(), mail)));
+            // The players are served before the crowd.
+            if let (true, Some(latest @ [_, ..])) =
+                (is_seated && has_watchers, self.held.get_mut(first_mail..))
+            {
+                latest.rotate_right(1);
+            }
         }
-        self.feeds.retain(|viewer, _| updates.contains_key(viewer));
+        self.watchers.take_if(|_| !has_watchers);
     }
 
     pub(super) fn take_held(&mut self) -> Vec<(Outbox, Mail)> {
         std::mem::take(&mut self.held)
+    }
+
+    fn guest(&self, player: PlayerId) -> Option<&Guest> {
+        self.find(player).ok().map(|index| &self.guests[index])
+    }
+
+    fn find(&self, player: PlayerId) -> Result<usize, usize> {
+        self.guests.binary_search_by_key(&player, |guest| guest.ticket.player)
     }
 }

@@ -52,8 +52,10 @@ impl Feed {
             return Some(self.snapshot(shared));
         }
         let mut diff = Diff { state: patch_between(&self.state, &view.state), ..Diff::default() };
+        if !diff.state.is_empty() {
+            self.state = view.state;
+        }
         diff.state.extend(shared.patch.clone());
-        self.state = view.state;
         for ((name, sent), (_, board)) in self.boards.iter_mut().zip(view.boards) {
             if sent != board {
                 diff.cells.insert((*name).to_owned(), sent.catch_up(board));

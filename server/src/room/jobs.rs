@@ -58,8 +58,8 @@ impl<'a> Jobs<'a> {
     /// Safe to cancel.
     pub(super) async fn next(&mut self) -> Done {
         tokio::select! {
-            Some((errand, outcome)) = self.errands.next() => Done::Errand(errand, outcome),
-            Ok(supply) = &mut self.wanted_run => {
+            Some((errand, outcome)) = self.errands.next(), if !self.errands.is_empty() => Done::Errand(errand, outcome),
+            Ok(supply) = &mut self.wanted_run, if self.wanted.is_some() => {
                 self.wanted = None;
                 Done::Wanted(supply)
             }

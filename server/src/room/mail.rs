@@ -1,10 +1,11 @@
-//! The queue from a room to one connection.
+//! The queue from a room to one connection. Tokio's channel would take 3 KiB for each.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use futures_channel::mpsc;
+use futures_util::StreamExt;
 use sapper_protocol::{Refusal, ServerMessage};
-use tokio::sync::mpsc;
 
 use crate::json;
 
@@ -57,7 +58,7 @@ pub(super) struct Mailbox {
 }
 
 pub(super) fn channel() -> (Outbox, Mailbox) {
-    let (sender, receiver) = mpsc::unbounded_channel();
+    let (sender, receiver) = mpsc::unbounded();
     let backlog = Arc::<AtomicUsize>::default();
     (Outbox { sender, backlog: backlog.clone() }, Mailbox { receiver, backlog })
 }
@@ -74,14 +75,14 @@ impl Outbox {
         };
         self.backlog.fetch_add(bytes, Ordering::Relaxed);
         // A connection that has gone tells the room itself.
-        let _ = self.sender.send(mail);
+        let _ = self.sender.unbounded_send(mail);
     }
 }
 
 impl Mailbox {
     /// `None` once the room has stopped.
     pub(super) async fn receive(&mut self) -> Option<Mail> {
-        let mail = self.receiver.recv().await?;
+        let mail = self.receiver.next().await?;
         self.backlog.fetch_sub(mail.bytes(), Ordering::Relaxed);
         Some(mail)
     }

@@ -27,6 +27,6 @@ mod tests;
 
 pub(crate) use live::{Intent, Request, Visitor};
 pub(crate) use mail::{Frame, Mail, frame};
-pub(crate) use registry::{Presence, Registry};
+pub(crate) use registry::{Entered, Presence, Registry};
 #[cfg(feature = "fuzzing")]
 pub use script::play_script;

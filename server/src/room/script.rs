@@ -2,8 +2,8 @@
 
 use sapper_protocol::ClientMessage;
 
+use super::Intent;
 use super::stage::{ANN, BOB, EVE, Stage};
-use super::{Intent, Request};
 
 /// Panics if `script` breaks a room. Its first line is a `create`. Each other begins with a letter
 /// for the member, and goes on with a message, `-` to disconnect or `+` to let a minute pass.
@@ -26,7 +26,7 @@ pub fn play_script(script: &str) {
             }
             (_, message) => message
                 .ok()
-                .and_then(Request::read)
+                .and_then(|message| message.try_into().ok())
                 .into_iter()
                 .for_each(|request| stage.ask_or_enter(player, request)),
         }

@@ -44,7 +44,7 @@ struct Driver<'a> {
 /// Returns when the room has been idle for a while, or cannot go on. Its connections then enter
 /// again, which loads it anew, so whatever was not stored is undone without any code to undo it.
 pub(super) async fn run(code: RoomCode, services: &Services, inbox: Inbox) {
-    let room = match load(code, services).await {
+    let room = match Box::pin(load(code, services)).await {
         Ok(room) => room,
         Err(refusal) => return inbox.blame(refusal),
     };

@@ -31,6 +31,16 @@ pub struct Card {
     pub guarded_board: Option<String>,
 }
 
+impl Card {
+    fn people(&self) -> Vec<PlayerId> {
+        self.people.iter().map(|&(player, _)| player).collect()
+    }
+
+    fn awaited(&self) -> Vec<PlayerId> {
+        self.people.iter().filter_map(|&(player, is_awaited)| is_awaited.then_some(player)).collect()
+    }
+}
+
 /// What one write does to a room.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Change {

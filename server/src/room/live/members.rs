@@ -31,8 +31,7 @@ impl Room {
         } else if let Err(refusal) = self.find_place(Seated::person(player, &name), intent, now) {
             return self.audience.turn_away(outbox, refusal);
         }
-        self.audience.dismiss(player, Some(Mail::Evicted(replaced)));
-        self.audience.admit(ticket, name, outbox);
+        self.audience.admit(ticket, name, outbox, Mail::Evicted(replaced));
         self.publish(Some(player), now);
         self.brief(player);
     }

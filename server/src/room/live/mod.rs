@@ -2,21 +2,21 @@
 
 mod hosting;
 mod members;
+mod publish;
 mod talk;
 
 use std::collections::{BTreeMap, VecDeque};
 
 use hosting::HostRequest;
+use publish::Seating;
 use sapper_games::{Job, Progress, Supply};
-use sapper_protocol::{
-    Action, ClientMessage, ErrorCode, Member, Millis, PlayerId, Pos, Refusal, Role, RoomCode, RoomState,
-};
+use sapper_protocol::{Action, ClientMessage, ErrorCode, Millis, PlayerId, Pos, Refusal, RoomCode};
 
 use super::audience::{Audience, Ticket};
 use super::lobby::Notice;
 use super::mail::{Mail, Outbox, frame};
 use super::record::Record;
-use super::table::{Event, Seated, Table};
+use super::table::{Event, Table};
 use super::tape::Finished;
 use crate::Limits;
 use crate::store::{Card, Entry};
@@ -58,10 +58,12 @@ pub(crate) enum Request {
     Leave,
 }
 
-impl Request {
-    /// `None` for a message that is not meant for a room.
-    pub(crate) fn read(message: ClientMessage) -> Option<Self> {
-        Some(match message {
+/// A message that is not meant for a room is given back.
+impl TryFrom<ClientMessage> for Request {
+    type Error = Box<ClientMessage>;
+
+    fn try_from(message: ClientMessage) -> Result<Self, Self::Error> {
+        Ok(match message {
             ClientMessage::Act { action } => Self::Act(action),
             ClientMessage::Cursor { x, y } => Self::Cursor(Pos { x, y }),
             ClientMessage::Chat { text } => Self::Chat(text),
@@ -71,7 +73,7 @@ impl Request {
             ClientMessage::AddBot { strength } => Self::Host(HostRequest::AddBot(strength)),
             ClientMessage::Configure { game } => Self::Host(HostRequest::Configure(game.into())),
             ClientMessage::SetPublic { public } => Self::Host(HostRequest::SetPublic(public)),
-            _ => return None,
+            other => return Err(other.into()),
         })
     }
 }
@@ -100,8 +102,10 @@ pub(super) struct Room {
     last_seen: BTreeMap<PlayerId, Millis>,
     /// The cursors that everyone may see, for those who arrive later.
     cursors: BTreeMap<PlayerId, Pos>,
-    /// As it was last handed to the store.
-    card: Option<Card>,
+    /// As it was last announced.
+    seating: Seating,
+    /// Whether more than the game has changed since the store was last handed a card.
+    is_card_due: bool,
     was_withholding: bool,
     /// As it was last announced.
     host: Option<PlayerId>,
@@ -123,7 +127,8 @@ impl Room {
             last_seen: record.table().seats().iter().map(|seat| (seat.player, now)).collect(),
             was_withholding: record.table().chat().is_withholding(),
             record,
-            card: None,
+            seating: Seating::default(),
+            is_card_due: false,
             host: None,
             removed: VecDeque::new(),
             cursors: BTreeMap::new(),
@@ -144,9 +149,8 @@ impl Room {
 
     pub(super) fn take_batch(&mut self) -> Batch {
         let (entries, finished) = self.record.take_unstored();
-        let card = (!entries.is_empty()).then(|| self.table().card(self.code));
-        let card = card.filter(|card| self.card.as_ref() != Some(card));
-        self.card = card.clone().or(self.card.take());
+        let is_card_due = !entries.is_empty() && std::mem::take(&mut self.is_card_due);
+        let card = is_card_due.then(|| self.table().card(self.code));
         Batch { entries, card, finished, mail: self.audience.take_held() }
     }
 
@@ -182,7 +186,8 @@ impl Room {
             Request::Act(action) => return self.act(ticket, action, None, now),
             Request::Cursor(pos) => {
                 self.point(player, pos);
-                Ok(())
+                self.audience.tell(player, Mail::Reply(Ok(None)));
+                return None;
             }
             Request::Chat(text) => self.say(player, text, now),
             Request::Claim => self.claim(player, now),
@@ -227,14 +232,15 @@ impl Room {
         match self.record.apply(&Event::Acted { player: ticket.player, action: action.clone(), supply }, now)
         {
             Ok(Progress::Needs(job)) => return Some(Errand { ticket, action, job }),
-            outcome => self.answer(ticket.player, outcome.map(drop), now),
+            Ok(Progress::Done) => self.publish_move(Some(ticket.player), now),
+            Err(refusal) => self.answer(ticket.player, Err(refusal), now),
         }
         None
     }
 
     fn apply_unasked(&mut self, event: &Event, now: Millis) {
         if self.record.apply(event, now).is_ok() {
-            self.publish(None, now);
+            self.publish_move(None, now);
         }
     }
 
@@ -243,42 +249,6 @@ impl Room {
             Ok(()) => self.publish(Some(player), now),
             Err(refusal) => self.audience.tell(player, Mail::Reply(Err(refusal))),
         }
-    }
-
-    fn publish(&mut self, asker: Option<PlayerId>, now: Millis) {
-        self.host = self.acting_host(now);
-        let table = self.record.table();
-        self.cursors.retain(|&player, pos| {
-            self.audience.is_online(player) && table.rules().shares_cursor(player, *pos)
-        });
-        let watcher = |name: &str| Member {
-            name: name.into(),
-            role: Role::Watcher,
-            online: true,
-            ready: false,
-            seat: None,
-            bot: None,
-        };
-        let mut members: BTreeMap<_, _> =
-            self.audience.guests().map(|(id, name)| (id, watcher(name))).collect();
-        for Seated { player, name, bot } in table.seats() {
-            let (seat, online) = (table.rules().seat(*player), self.audience.is_online(*player));
-            members.insert(
-                *player,
-                Member {
-                    name: name.clone(),
-                    role: seat.role,
-                    online,
-                    ready: seat.ready,
-                    seat: Some(seat.number),
-                    bot: *bot,
-                },
-            );
-        }
-        let (free_seat, public) = (table.rules().has_free_seat(), table.is_public());
-        let state = RoomState { members, host: self.host, claim: self.open_claim(), free_seat, public };
-        self.audience.publish(self.code, table, state, asker, now);
-        self.release_asides();
     }
 }
 

@@ -2,9 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
+use futures_channel::mpsc;
+use futures_util::StreamExt;
 use sapper_games::Bot;
 use sapper_protocol::{ErrorCode, Refusal, RoomCode};
-use tokio::sync::mpsc;
 
 use super::Registry;
 use crate::lock;
@@ -25,7 +26,7 @@ pub(super) struct Handle {
 impl Handle {
     pub(super) fn send(&self, command: Command) {
         // A room that has stopped closes its mailboxes, which tells the sender.
-        let _ = self.commands.send(command);
+        let _ = self.commands.unbounded_send(command);
     }
 }
 
@@ -42,7 +43,7 @@ pub(in crate::room) struct Inbox {
 
 impl Inbox {
     pub(in crate::room) async fn receive(&mut self) -> Option<Command> {
-        self.receiver.recv().await
+        self.receiver.next().await
     }
 
     pub(in crate::room) fn idleness(&self) -> Arc<Idleness> {
@@ -69,7 +70,7 @@ impl Inbox {
     /// Leaves the registry, unless someone is just arriving.
     pub(in crate::room) fn retire(&self) -> bool {
         let mut loaded = lock(&self.registry.loaded);
-        self.receiver.is_empty() && loaded.remove(&self.code).is_some()
+        self.handle.commands.is_empty() && loaded.remove(&self.code).is_some()
     }
 }
 

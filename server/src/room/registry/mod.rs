@@ -10,11 +10,11 @@ use std::sync::{Arc, Mutex, OnceLock};
 pub(super) use ends::Inbox;
 pub(crate) use ends::Presence;
 use ends::{Handle, fault};
+use futures_channel::mpsc;
 use futures_util::FutureExt;
 use rand::RngExt;
 use sapper_games::Game;
 use sapper_protocol::{ErrorCode, GameSettings, Listing, PlayerId, Refusal, RoomCode};
-use tokio::sync::mpsc;
 
 use super::audience::Ticket;
 use super::idleness::Idleness;
@@ -26,6 +26,9 @@ use super::table::{Seated, Table};
 use super::task::{self, Command};
 use crate::lock;
 use crate::server::Services;
+
+/// A place in a room, and its first snapshot.
+pub(crate) type Entered = (Presence, Frame);
 
 pub(crate) struct Registry {
     services: Arc<Services>,
@@ -52,7 +55,7 @@ impl Registry {
         settings: &GameSettings,
         is_public: bool,
         host: &Visitor,
-    ) -> Result<(Presence, Frame), Refusal> {
+    ) -> Result<Entered, Refusal> {
         let Services { clock, store, metrics, .. } = &*self.services;
         let table = Table::new(settings, Seated::person(host.player, &host.name), is_public, clock.now())?;
         self.check_space(lock(&self.loaded).len())?;
@@ -77,7 +80,7 @@ impl Registry {
         settings: Option<GameSettings>,
         visitor: &Visitor,
         may_create: impl FnOnce() -> Result<(), Refusal>,
-    ) -> Result<(Presence, Frame), Refusal> {
+    ) -> Result<Entered, Refusal> {
         let about =
             settings.as_ref().map(|settings| Game::new(settings, 1, 0).map(|game| game.rules().about()));
         let about = about.transpose()?;
@@ -98,13 +101,12 @@ impl Registry {
         self.create(&settings.unwrap_or_default(), true, visitor).await
     }
 
-    /// A place in the room, and its first snapshot.
     pub(crate) async fn enter(
         self: &Arc<Self>,
         code: RoomCode,
         visitor: &Visitor,
         intent: Intent,
-    ) -> Result<(Presence, Frame), Refusal> {
+    ) -> Result<Entered, Refusal> {
         self.enter_with(self.ticket(visitor.player), code, visitor, intent).await
     }
 
@@ -113,7 +115,7 @@ impl Registry {
         self: &Arc<Self>,
         earlier: &Presence,
         visitor: &Visitor,
-    ) -> Result<(Presence, Frame), Refusal> {
+    ) -> Result<Entered, Refusal> {
         self.enter_with(earlier.ticket, earlier.code, visitor, Intent::Watch).await
     }
 
@@ -127,7 +129,7 @@ impl Registry {
         code: RoomCode,
         visitor: &Visitor,
         intent: Intent,
-    ) -> Result<(Presence, Frame), Refusal> {
+    ) -> Result<Entered, Refusal> {
         let (outbox, mailbox) = mail::channel();
         let arrival = Arrival { ticket, name: visitor.name.clone(), intent, outbox };
         let mut presence = Presence { code, ticket, mailbox, room: self.announce(code, arrival)? };
@@ -149,7 +151,7 @@ impl Registry {
         if loaded.len() >= self.services.config.limits.max_rooms as usize {
             self.idleness.end_one();
         }
-        let (commands, receiver) = mpsc::unbounded_channel();
+        let (commands, receiver) = mpsc::unbounded();
         let handle = Arc::new(Handle { commands, stopped_by: OnceLock::new() });
         handle.send(Command::Arrive(arrival));
         loaded.insert(code, handle.clone());

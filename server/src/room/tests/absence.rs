@@ -96,7 +96,7 @@ fn nobody_is_claimed_against_early_or_while_nobody_waits() {
 #[test]
 fn a_host_who_stays_away_has_a_stand_in_until_they_are_back() {
     let mut stage = reach("race", Phase::Waiting).unwrap();
-    let list = || Request::read(ClientMessage::SetPublic { public: true }).unwrap();
+    let list = || Request::try_from(ClientMessage::SetPublic { public: true }).unwrap();
     stage.disconnect(ANN);
     stage.wait(59_000);
     stage.request(BOB, list()).unwrap_err();

@@ -22,5 +22,5 @@ fn stage(settings: Value) -> Stage {
 }
 
 fn configure(settings: Value) -> Request {
-    Request::read(ClientMessage::Configure { game: game(settings) }).unwrap()
+    Request::try_from(ClientMessage::Configure { game: game(settings) }).unwrap()
 }

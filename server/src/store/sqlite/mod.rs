@@ -97,13 +97,8 @@ impl Store for Sqlite {
     }
 
     async fn expire(&self, before: Millis) -> Result<usize, StoreError> {
-        // Room by room, so that moves get their turn and one damaged record holds up no other.
-        let heads = self.writer.write(before, move |db| queries::forget_rooms(db, before)).await?;
-        let mut outcome = Ok(heads.len());
-        for head in heads {
-            outcome = self.writer.write(before, move |db| queries::delete_chain(db, head)).await.and(outcome);
-        }
-        outcome
+        let forgotten = self.writer.write(before, move |db| queries::forget_rooms(db, before)).await?;
+        self.writer.write(before, queries::sweep).await.map(|()| forgotten)
     }
 
     async fn close(&self) {

@@ -13,6 +13,10 @@ const HOUR_MS: Millis = 60 * 60 * 1000;
 /// Bounds how long one round of expiry keeps moves waiting.
 const EXPIRED_AT_ONCE: i64 = 200;
 
+/// Each time that this many entries have been written, twice as many are looked through for dead
+/// ones. So the journal stays within about twice its live size.
+const SWEEP_AFTER: i64 = 128;
+
 const ROOMS_LISTED: i64 = 20;
 
 struct RoomRow {
@@ -41,25 +45,17 @@ pub(super) fn create(
     if find(db, code)?.is_some() {
         return Ok(false);
     }
-    let head = insert(db, None, checkpoint)?;
-    let sql = "INSERT INTO rooms (code, head, active_hour) VALUES (?, ?, ?)";
-    let id = db.prepare_cached(sql)?.insert((code.to_string(), head, hour(now)))?;
+    let sql = "INSERT INTO rooms (code, head, active_hour) VALUES (?, 0, ?)";
+    let id = db.prepare_cached(sql)?.insert((code.to_string(), hour(now)))?;
+    write_entries(db, id, 0, std::slice::from_ref(checkpoint))?;
     write_card(db, id, card, now).map(|()| true)
 }
 
-/// `false` if there is no such room. A checkpoint deletes the entries that it makes needless.
+/// `false` if there is no such room.
 pub(super) fn append(db: &Connection, code: RoomCode, change: &Change, now: Millis) -> Result<bool> {
     let Change { entries, card, rounds } = change;
     let Some(room) = find(db, code)? else { return Ok(false) };
-    let checkpoint = entries.iter().rposition(|entry| entry.is_checkpoint);
-    if checkpoint.is_some() {
-        delete_chain(db, room.head)?;
-    }
-    let mut head = Some(room.head).filter(|_| checkpoint.is_none());
-    for entry in &entries[checkpoint.unwrap_or(0)..] {
-        head = Some(insert(db, head, entry)?);
-    }
-    db.prepare_cached("UPDATE rooms SET head = ? WHERE id = ?")?.execute((head, room.id))?;
+    write_entries(db, room.id, room.head, entries)?;
     if room.active_hour != hour(now) {
         db.prepare_cached("UPDATE rooms SET active_hour = ? WHERE id = ?")?.execute([hour(now), room.id])?;
     }
@@ -70,14 +66,14 @@ pub(super) fn append(db: &Connection, code: RoomCode, change: &Change, now: Mill
 
 pub(super) fn rooms_of(db: &Connection, player: PlayerId) -> Result<Vec<(Listing, bool)>> {
     let sql = "
-        SELECT listing, is_awaited FROM seats JOIN rooms ON rooms.id = room
+        SELECT listing, instr(awaited, player) > 0 AS is_awaited FROM seats JOIN cards USING (room)
         WHERE player = ? ORDER BY is_awaited DESC, changed_ms DESC LIMIT ?";
     let read = |row: &rusqlite::Row| Ok((decoded(row, 0)?, row.get(1)?));
     db.prepare_cached(sql)?.query_map((player.to_string(), ROOMS_LISTED), read)?.collect()
 }
 
 pub(super) fn guarded_board(db: &Connection, code: RoomCode) -> Result<Option<String>> {
-    let sql = "SELECT (SELECT guarded_board FROM rooms WHERE code = ?)";
+    let sql = "SELECT (SELECT guarded_board FROM cards JOIN rooms ON id = room WHERE code = ?)";
     db.prepare_cached(sql)?.query_row([code.to_string()], |row| row.get(0))
 }
 
@@ -98,23 +94,24 @@ pub(super) fn load(db: &Connection, code: RoomCode) -> Result<Option<Vec<Entry>>
     db.prepare_cached(sql)?.query_map([room.head], read)?.collect::<Result<_>>().map(Some)
 }
 
-/// Returns the heads of their records, which are still to be deleted.
-pub(super) fn forget_rooms(db: &Connection, before: Millis) -> Result<Vec<i64>> {
-    let sql = "
-        DELETE FROM rooms WHERE id IN (SELECT id FROM rooms WHERE active_hour < ? LIMIT ?)
-        RETURNING head";
-    db.prepare_cached(sql)?.query_map([hour(before), EXPIRED_AT_ONCE], |row| row.get(0))?.collect()
+/// Their entries are left to [`sweep`].
+pub(super) fn forget_rooms(db: &Connection, before: Millis) -> Result<usize> {
+    let sql = "DELETE FROM rooms WHERE id IN (SELECT id FROM rooms WHERE active_hour < ? LIMIT ?)";
+    db.prepare_cached(sql)?.execute([hour(before), EXPIRED_AT_ONCE])
 }
 
-pub(super) fn delete_chain(db: &Connection, head: i64) -> Result<()> {
+/// Deletes the dead entries in the next stretch of the journal. Deleting a room's own at its
+/// checkpoint would write a page for each, since they lie scattered among those of other rooms.
+pub(super) fn sweep(db: &Connection) -> Result<()> {
     let sql = "
-        WITH RECURSIVE chain (id) AS (
-            SELECT ?
-            UNION
-            SELECT previous FROM journal JOIN chain USING (id)
-        )
-        DELETE FROM journal WHERE id IN chain";
-    db.prepare_cached(sql)?.execute([head]).map(drop)
+        SELECT swept_to, (SELECT id FROM journal WHERE id > swept_to ORDER BY id LIMIT 1 OFFSET ?) FROM clock";
+    let (from, to): (i64, Option<i64>) =
+        db.prepare_cached(sql)?.query_row([2 * SWEEP_AFTER], |row| row.try_into())?;
+    let sql = "
+        DELETE FROM journal WHERE id > ? AND id <= ?
+            AND NOT EXISTS (SELECT 1 FROM rooms WHERE rooms.id = room AND base <= journal.id)";
+    db.prepare_cached(sql)?.execute([from, to.unwrap_or(i64::MAX)])?;
+    db.prepare_cached("UPDATE clock SET swept_to = ?")?.execute([to.unwrap_or(0)]).map(drop)
 }
 
 fn find(db: &Connection, code: RoomCode) -> Result<Option<RoomRow>> {
@@ -124,20 +121,29 @@ fn find(db: &Connection, code: RoomCode) -> Result<Option<RoomRow>> {
     db.prepare_cached(sql)?.query_row([code.to_string()], read).optional()
 }
 
+/// Seats that stay are not written again.
 fn write_card(db: &Connection, room: i64, card: &Card, now: Millis) -> Result<()> {
-    let sql = "UPDATE rooms SET listing = ?, guarded_board = ? WHERE id = ?";
-    db.prepare_cached(sql)?.execute((json(&card.listing), &card.guarded_board, room))?;
-    db.prepare_cached("DELETE FROM seats WHERE room = ?")?.execute([room])?;
-    let mut insert = db.prepare_cached("INSERT INTO seats VALUES (?, ?, ?, ?)")?;
-    let mut people = card.people.iter();
-    people.try_for_each(|(player, is_awaited)| {
-        insert.execute((room, player.to_string(), is_awaited, now.cast_signed())).map(drop)
-    })
+    let (people, awaited) = (json(&card.people()), json(&card.awaited()));
+    let row = (room, json(&card.listing), &card.guarded_board, awaited, now.cast_signed());
+    db.prepare_cached("REPLACE INTO cards VALUES (?, ?, ?, ?, ?)")?.execute(row)?;
+    db.prepare_cached("DELETE FROM seats WHERE room = ? AND NOT instr(?, player)")?
+        .execute((room, &people))?;
+    db.prepare_cached("INSERT OR IGNORE INTO seats SELECT ?, value FROM json_each(?)")?
+        .execute((room, &people))
+        .map(drop)
 }
 
-fn insert(db: &Connection, previous: Option<i64>, entry: &Entry) -> Result<i64> {
-    let sql = "INSERT INTO journal (previous, format, is_checkpoint, body) VALUES (?, ?, ?, ?)";
-    db.prepare_cached(sql)?.insert((previous, entry.format, entry.is_checkpoint, &entry.body))
+fn write_entries(db: &Connection, room: i64, mut head: i64, entries: &[Entry]) -> Result<()> {
+    let sql = "INSERT INTO journal (room, previous, format, is_checkpoint, body) VALUES (?, ?, ?, ?, ?)";
+    let (mut base, mut is_sweep_due) = (None, false);
+    for Entry { format, is_checkpoint, body } in entries {
+        head = db.prepare_cached(sql)?.insert((room, head, format, is_checkpoint, body))?;
+        base = is_checkpoint.then_some(head).or(base);
+        is_sweep_due |= head % SWEEP_AFTER == 0;
+    }
+    db.prepare_cached("UPDATE rooms SET head = ?, base = coalesce(?, base) WHERE id = ?")?
+        .execute((head, base, room))?;
+    if is_sweep_due { sweep(db) } else { Ok(()) }
 }
 
 fn hour(time: Millis) -> i64 {

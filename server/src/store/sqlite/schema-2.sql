@@ -1,15 +1,32 @@
--- What lists show of a room, so that it need not be loaded for them.
-ALTER TABLE rooms ADD COLUMN listing TEXT;
-ALTER TABLE rooms ADD COLUMN guarded_board TEXT;
+-- An entry is dead once its room has gone, or has a later checkpoint as its `base`.
+ALTER TABLE journal ADD COLUMN room INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE rooms ADD COLUMN base INTEGER NOT NULL DEFAULT 0;
+WITH RECURSIVE chain (room, id) AS (
+    SELECT id, head FROM rooms
+    UNION
+    SELECT chain.room, previous FROM chain JOIN journal USING (id)
+)
+UPDATE journal SET room = chain.room FROM chain WHERE chain.id = journal.id;
+
+-- The entry up to which dead ones have been deleted in this pass over the journal.
+ALTER TABLE clock ADD COLUMN swept_to INTEGER NOT NULL DEFAULT 0;
+
+-- What lists show of a room, so that it need not be loaded for them. It is kept out of `rooms`,
+-- whose rows change with every move and so are best small. `awaited` is a JSON array of players.
+CREATE TABLE cards (
+    room INTEGER PRIMARY KEY REFERENCES rooms ON DELETE CASCADE,
+    listing TEXT NOT NULL,
+    guarded_board TEXT,
+    awaited TEXT NOT NULL,
+    changed_ms INTEGER NOT NULL
+) STRICT;
 
 CREATE TABLE seats (
     room INTEGER NOT NULL REFERENCES rooms ON DELETE CASCADE,
     player TEXT NOT NULL,
-    is_awaited INTEGER NOT NULL,
-    changed_ms INTEGER NOT NULL,
     PRIMARY KEY (room, player)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX seats_by_player ON seats (player, is_awaited, changed_ms);
+CREATE INDEX seats_by_player ON seats (player);
 
 -- A round outlives its room and its replay.
 CREATE TABLE rounds (

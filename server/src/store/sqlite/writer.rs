@@ -1,28 +1,56 @@
 //! Group commit: the one task that uses the database.
 
-use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use rusqlite::{Connection, TransactionBehavior};
 use sapper_protocol::Millis;
 use tokio::sync::{mpsc, oneshot};
+use tokio::task::spawn_blocking;
+use tokio::time::{Instant, sleep_until};
 
 use super::open::Database;
 use super::queries;
-use crate::lock;
 use crate::store::StoreError;
 
 /// How many operations may wait, and so how many one commit holds at most.
 const QUEUE: usize = 4096;
 
-/// It may be run again after a rollback.
-type Query = Box<dyn Fn(&Connection) -> rusqlite::Result<()> + Send>;
-type Done = oneshot::Sender<Result<(), StoreError>>;
+/// A commit costs much the same for one move as for ten. So while commits are being shared, the
+/// next waits this long for more. A lone player is not held up.
+const GATHERING: Duration = Duration::from_millis(2);
+
+/// A query and its caller.
+trait Call: Send {
+    /// It may be run again after a rollback.
+    fn run(&mut self, connection: &Connection) -> rusqlite::Result<()>;
+
+    fn answer(self: Box<Self>, outcome: Result<(), StoreError>);
+}
+
+struct Query<F, T> {
+    query: F,
+    value: Option<T>,
+    caller: oneshot::Sender<Result<T, StoreError>>,
+}
+
+impl<F: Fn(&Connection) -> rusqlite::Result<T> + Send, T: Send> Call for Query<F, T> {
+    fn run(&mut self, connection: &Connection) -> rusqlite::Result<()> {
+        (self.query)(connection).map(|value| self.value = Some(value))
+    }
+
+    fn answer(self: Box<Self>, outcome: Result<(), StoreError>) {
+        // The caller may have given up waiting.
+        let _ = self.caller.send(outcome.and(self.value.ok_or(StoreError::Closed)));
+    }
+}
 
 enum Operation {
-    Write(Millis, Query, Done),
-    Read(Query, Done),
+    Write(Millis, Box<dyn Call>),
+    Read(Box<dyn Call>),
     Close,
 }
+
+type Outcomes = Vec<(Box<dyn Call>, Result<(), StoreError>)>;
 
 pub(super) struct Writer {
     queue: mpsc::Sender<Operation>,
@@ -30,17 +58,8 @@ pub(super) struct Writer {
 
 impl Writer {
     pub(super) fn start(database: Database) -> Self {
-        let (queue, mut operations) = mpsc::channel(QUEUE);
-        tokio::spawn(async move {
-            let mut database = Some(database);
-            while let Some(open) = database.take() {
-                let mut batch = Vec::new();
-                if operations.recv_many(&mut batch, QUEUE).await == 0 {
-                    batch.push(Operation::Close);
-                }
-                database = tokio::task::spawn_blocking(|| run(open, batch)).await.ok().flatten();
-            }
-        });
+        let (queue, operations) = mpsc::channel(QUEUE);
+        tokio::spawn(serve(database, operations));
         Self { queue }
     }
 
@@ -50,7 +69,7 @@ impl Writer {
         now: Millis,
         query: impl Fn(&Connection) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T, StoreError> {
-        self.submit(query, |query, done| Operation::Write(now, query, done)).await
+        self.submit(query, |call| Operation::Write(now, call)).await
     }
 
     /// Runs `query` after the writes that came before it.
@@ -70,52 +89,70 @@ impl Writer {
     async fn submit<T: Send + 'static>(
         &self,
         query: impl Fn(&Connection) -> rusqlite::Result<T> + Send + 'static,
-        operation: impl FnOnce(Query, Done) -> Operation,
+        operation: impl FnOnce(Box<dyn Call>) -> Operation,
     ) -> Result<T, StoreError> {
-        let value = Arc::new(Mutex::new(None));
-        let slot = value.clone();
-        let (done, outcome) = oneshot::channel();
-        let query = Box::new(move |db: &Connection| query(db).map(|value| *lock(&slot) = Some(value)));
-        self.queue.send(operation(query, done)).await.map_err(|_| StoreError::Closed)?;
-        outcome.await.map_err(|_| StoreError::Closed)??;
-        lock(&value).take().ok_or(StoreError::Closed)
+        let (caller, outcome) = oneshot::channel();
+        let operation = operation(Box::new(Query { query, value: None, caller }));
+        self.queue.send(operation).await.map_err(|_| StoreError::Closed)?;
+        outcome.await.map_err(|_| StoreError::Closed)?
     }
 }
 
-/// Gives the database back unless the batch closes it. Callers who gave up waiting are passed over.
-fn run(mut database: Database, batch: Vec<Operation>) -> Option<Database> {
-    let (mut writes, mut writers, mut reads) = (Vec::new(), Vec::new(), Vec::new());
+async fn serve(database: Database, mut operations: mpsc::Receiver<Operation>) {
+    let mut database = Some(database);
+    while let Some(open) = database.take() {
+        let mut batch = Vec::new();
+        if operations.recv_many(&mut batch, QUEUE).await == 0 {
+            batch.push(Operation::Close);
+        }
+        let (began, is_shared) = (Instant::now(), batch.len() > 1);
+        let Ok((open, outcomes)) = spawn_blocking(|| run(open, batch)).await else { return };
+        database = open;
+        // From here and not from the blocking thread, where each answer would wake this one anew.
+        outcomes.into_iter().for_each(|(call, outcome)| call.answer(outcome));
+        if is_shared {
+            sleep_until(began + GATHERING).await;
+        }
+    }
+}
+
+/// Gives the database back unless the batch closes it.
+fn run(mut database: Database, batch: Vec<Operation>) -> (Option<Database>, Outcomes) {
+    let (mut writes, mut reads) = (Vec::with_capacity(batch.len()), Vec::new());
     let (mut latest, mut stays_open) = (0, true);
     for operation in batch {
         match operation {
-            Operation::Write(now, query, done) => {
+            Operation::Write(now, call) => {
                 latest = latest.max(now);
-                writes.push(query);
-                writers.push(done);
+                writes.push(call);
             }
-            Operation::Read(query, done) => reads.push((query, done)),
+            Operation::Read(call) => reads.push(call),
             Operation::Close => stays_open = false,
         }
     }
-    if !writes.is_empty() {
-        let mut commit = |writes| commit(&mut database.connection, writes, latest).map_err(StoreError::from);
-        let together = commit(&writes);
-        for (write, done) in writes.chunks(1).zip(writers) {
-            // Damage in one room's record must not fail the rooms that shared its commit.
-            let is_suspect =
-                together.as_ref().is_err_and(|error| *error == StoreError::Damaged) && writes.len() > 1;
-            let _ = done.send(if is_suspect { commit(write) } else { together.clone() });
-        }
+    let connection = &mut database.connection;
+    let together = if writes.is_empty() { Ok(()) } else { commit(connection, &mut writes, latest) };
+    // Damage in one room's record must not fail the rooms that shared its commit.
+    let are_suspect = together == Err(StoreError::Damaged) && writes.len() > 1;
+    let mut outcomes = Outcomes::with_capacity(writes.len() + reads.len());
+    for mut call in writes {
+        let outcome = if are_suspect {
+            commit(connection, std::slice::from_mut(&mut call), latest)
+        } else {
+            together.clone()
+        };
+        outcomes.push((call, outcome));
     }
-    for (query, done) in reads {
-        let _ = done.send(query(&database.connection).map_err(StoreError::from));
+    for mut call in reads {
+        let outcome = call.run(connection).map_err(StoreError::from);
+        outcomes.push((call, outcome));
     }
-    stays_open.then_some(database)
+    (stays_open.then_some(database), outcomes)
 }
 
-fn commit(connection: &mut Connection, writes: &[Query], now: Millis) -> rusqlite::Result<()> {
+fn commit(connection: &mut Connection, writes: &mut [Box<dyn Call>], now: Millis) -> Result<(), StoreError> {
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    writes.iter().try_for_each(|write| write(&transaction))?;
+    writes.iter_mut().try_for_each(|write| write.run(&transaction))?;
     queries::advance_clock(&transaction, now)?;
-    transaction.commit()
+    Ok(transaction.commit()?)
 }
