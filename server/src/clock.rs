@@ -17,17 +17,20 @@ pub(crate) struct Clock(Mutex<Reading>);
 struct Reading {
     base_ms: Millis,
     running_since: Option<Instant>,
+    /// Where it waits after it has been set back, so that it never runs backwards.
+    least_ms: Millis,
 }
 
 impl Reading {
     fn now(self) -> Millis {
-        self.base_ms + self.running_since.map_or(0, |since| since.elapsed().as_millis() as Millis)
+        self.least_ms
+            .max(self.base_ms + self.running_since.map_or(0, |since| since.elapsed().as_millis() as Millis))
     }
 }
 
 impl Clock {
     pub(crate) fn resume_from(base_ms: Millis) -> Self {
-        Self(Mutex::new(Reading { base_ms, running_since: Some(Instant::now()) }))
+        Self(Mutex::new(Reading { base_ms, running_since: Some(Instant::now()), least_ms: 0 }))
     }
 
     pub(crate) fn now(&self) -> Millis {
@@ -49,7 +52,14 @@ impl Clock {
     pub(crate) fn set_running(&self, runs: bool) {
         let mut reading = lock(&self.0);
         if runs != reading.running_since.is_some() {
-            *reading = Reading { base_ms: reading.now(), running_since: runs.then(Instant::now) };
+            *reading =
+                Reading { base_ms: reading.now(), running_since: runs.then(Instant::now), least_ms: 0 };
         }
+    }
+
+    /// Runs on from a reading of the clock that several nodes share.
+    pub(crate) fn follow(&self, base_ms: Millis) {
+        let mut reading = lock(&self.0);
+        *reading = Reading { base_ms, running_since: Some(Instant::now()), least_ms: reading.now() };
     }
 }

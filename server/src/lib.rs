@@ -26,6 +26,7 @@ mod pool;
 mod room;
 mod server;
 pub mod store;
+mod trust;
 
 pub use config::{Config, Limits, PublicUrl, PublicUrlError};
 pub use net::{ListenError, Tls, TlsError, listen};

@@ -11,6 +11,7 @@ use sapper_protocol::ErrorCode;
 #[derive(Debug)]
 pub(crate) struct Metrics {
     pub(crate) connections: Gauge,
+    pub(crate) hops: Gauge,
     pub(crate) connections_refused: Counter,
     pub(crate) slow_readers: Counter,
     pub(crate) messages: Counter,
@@ -38,6 +39,7 @@ impl Metrics {
         }
         registered! {
             connections: Gauge::default(), "Open WebSocket connections";
+            hops: Gauge::default(), "Players of other nodes in this node's rooms";
             connections_refused: Counter::default(), "Connections turned away at a limit";
             slow_readers: Counter::default(), "Connections dropped for falling behind";
             messages: Counter::default(), "Messages from clients";

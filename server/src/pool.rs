@@ -46,7 +46,8 @@ impl Pool {
             let mut budget = Budget::new(units).cancelled_by(cancel.0.clone());
             let thread = tokio::task::spawn_blocking(move || {
                 let _held_until_done = lane;
-                (work(&mut budget), budget.was_short())
+                let mut run = || (work(&mut budget), budget.was_short());
+                if units == BUDGETS[0] { run() } else { in_background(run) }
             });
             match thread.await.map_err(tokio::task::JoinError::try_into_panic) {
                 Ok(outcome) => outcome,
@@ -64,4 +65,15 @@ impl Pool {
         }
         result
     }
+}
+
+/// Runs `work` at a low priority, on a thread of its own since a priority cannot be raised again.
+fn in_background<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    let lowered = || {
+        // Elsewhere this would lower the whole process.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::process::nice(15);
+        work()
+    };
+    std::thread::scope(|scope| scope.spawn(lowered).join()).unwrap_or_else(|panic| resume_unwind(panic))
 }

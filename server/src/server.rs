@@ -21,8 +21,7 @@ use crate::store::{Store, StoreError};
 
 /// Also the most by which a crash sets the clock back.
 const CHORE_INTERVAL: Duration = Duration::from_secs(10);
-const DRAIN_TIME: Duration = Duration::from_secs(3);
-const CLOSE_TIME: Duration = Duration::from_secs(1);
+const STOP_TIME: Duration = Duration::from_secs(3);
 const DAY_MS: u64 = 24 * 60 * 60 * 1000;
 
 /// What every task of a server has at hand.
@@ -56,12 +55,19 @@ impl Services {
     /// Reports `error`, and returns what to tell the player.
     pub(crate) fn refusal(&self, error: &StoreError, room: Option<RoomCode>) -> Refusal {
         self.report(error, room);
-        ErrorCode::StoreFailed.because(format!("{error}; nothing was changed, so try again later"))
+        match error {
+            StoreError::InDoubt => ErrorCode::Internal
+                .because(format!("{error}; the snapshot that follows shows whether that counted")),
+            _ => ErrorCode::StoreFailed.because(format!("{error}; nothing was changed, so try again later")),
+        }
     }
 
     pub(crate) fn report(&self, error: &StoreError, room: Option<RoomCode>) {
         self.metrics.store_failures.inc();
-        tracing::error!(%error, room = room.map(tracing::field::display), "the store failed");
+        // The store has said so once, and every room would say it again each second.
+        if *error != StoreError::Away {
+            tracing::error!(%error, room = room.map(tracing::field::display), "the store failed");
+        }
     }
 }
 
@@ -86,6 +92,7 @@ impl Server {
             stopping: CancellationToken::new(),
         });
         services.spawn(do_chores(services.clone(), gate.clone()));
+        services.spawn(follow_clock(services.clone()));
         Self { site: Arc::new(Site { rooms: Registry::new(services.clone()), gate, load, services }) }
     }
 
@@ -106,22 +113,30 @@ impl Server {
         theirs
     }
 
-    /// Closes every connection with code 1001, and then the store. Takes 4 s at most.
+    /// Closes every connection with code 1001, and the store. Takes 3 s at most.
     pub async fn stop(&self) {
         let services = &*self.site.services;
         let Services { store, tasks, stopping, .. } = services;
         stopping.cancel();
         tasks.close();
-        if timeout(DRAIN_TIME, tasks.wait()).await.is_err() {
-            tracing::warn!(connections = tasks.len(), "stopping without waiting for stalled connections");
-        }
         let close = async {
             services.mark_time().await.unwrap_or_else(|error| services.report(&error, None));
             store.close().await;
         };
-        if timeout(CLOSE_TIME, close).await.is_err() {
+        // Side by side, so that a stalled connection does not keep the rooms from other nodes.
+        let (drained, closed) = tokio::join!(timeout(STOP_TIME, tasks.wait()), timeout(STOP_TIME, close));
+        if drained.is_err() {
+            tracing::warn!(connections = tasks.len(), "stopping without waiting for stalled connections");
+        }
+        if closed.is_err() {
             tracing::warn!("stopping without waiting for the store; every answered move is in it");
         }
+    }
+}
+
+async fn follow_clock(services: Arc<Services>) {
+    loop {
+        services.clock.follow(services.store.cluster().next_reading().await);
     }
 }
 

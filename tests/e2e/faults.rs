@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use sapper_protocol::{ErrorCode, Listing, Millis, PlayerId, RoomCode};
-use sapper_server::store::{Archive, Card, Change, Entry, Sqlite, Store, StoreError};
+use sapper_server::store::{Archive, Card, Change, Cluster, Entry, Sqlite, Store, StoreError};
 use sapper_server::{Config, Server};
 use serde_json::json;
 use tempfile::TempDir;
@@ -75,6 +75,10 @@ impl Store for Faulty {
 
     fn archive(&self) -> &dyn Archive {
         self.0.archive()
+    }
+
+    fn cluster(&self) -> &dyn Cluster {
+        self.0.cluster()
     }
 
     async fn expire(&self, before: Millis) -> Result<usize, StoreError> {

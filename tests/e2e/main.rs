@@ -2,6 +2,7 @@
 #![cfg(unix)]
 #![expect(clippy::unwrap_used, clippy::panic, reason = "test helpers fail by panicking")]
 
+mod cluster;
 mod crashes;
 mod faults;
 mod games;
@@ -14,6 +15,7 @@ mod plain_modes;
 mod reconnecting;
 mod rooms;
 mod solver;
+mod store;
 mod support;
 mod terminal_client;
 mod terminal_manners;

@@ -1,5 +1,6 @@
 //! One connection, with its replica.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::net::SocketAddr;
 use std::time::Duration;
 
@@ -15,6 +16,9 @@ use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 
 /// Bounds a run whose server has hung.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
+
+/// It changes nothing, but its reply passes through the room, and so comes after all news.
+const NOWHERE: ClientMessage = ClientMessage::Cursor { x: -1, y: -1 };
 
 pub(crate) struct Client {
     pub(crate) token: Token,
@@ -100,6 +104,25 @@ impl Client {
         }
     }
 
+    /// Reads without a replica until `work` is done, and on to all that has happened by then.
+    /// Returns a hash of the messages.
+    pub(crate) async fn skim_during(&mut self, work: impl Future) -> u64 {
+        let (mut hasher, mut work, mut last) = (DefaultHasher::new(), std::pin::pin!(work), None);
+        loop {
+            tokio::select! {
+                _ = &mut work, if last.is_none() => {
+                    last = Some(format!(r#"{{"type":"ok","id":{}}}"#, self.queue(NOWHERE).await));
+                    self.flush().await;
+                }
+                message = self.socket.next() => match message.unwrap().unwrap() {
+                    Message::Text(text) if last.as_deref() == Some(&text) => return hasher.finish(),
+                    Message::Text(text) => text.hash(&mut hasher),
+                    _ => {}
+                },
+            }
+        }
+    }
+
     pub(crate) async fn ask(&mut self, message: ClientMessage) -> ServerMessage {
         let id = self.queue(message).await;
         self.flush().await;
@@ -121,9 +144,8 @@ impl Client {
         self.must(ClientMessage::Act { action }).await;
     }
 
-    /// Its reply passes through the room, and so comes after all news.
     pub(crate) async fn catch_up(&mut self) {
-        self.must(ClientMessage::Cursor { x: -1, y: -1 }).await;
+        self.must(NOWHERE).await;
     }
 
     /// Checks that the diffs have added up to what a fresh `join` gets.

@@ -4,6 +4,8 @@
 
 #[path = "../benches/million.rs"]
 mod million;
+#[path = "../e2e/support/postgres.rs"]
+mod postgres;
 
 mod cases;
 mod client;

@@ -35,7 +35,13 @@ impl Pair {
         } else {
             let host = Client::creating(target.address, script.settings()).await;
             let guest = Client::joining(target.address, host.view(), Token::generate()).await;
-            [host, guest]
+            let mut players = [host, guest];
+            if let Some(door) = &target.other_node {
+                for player in &mut players {
+                    *player = Client::joining(door.address, player.view(), player.token.clone()).await;
+                }
+            }
+            players
         };
         Self {
             players,

@@ -17,6 +17,8 @@ pub(crate) struct Target {
     pub(crate) address: SocketAddr,
     /// A relay knows no game, and answers a move with the move itself.
     pub(crate) is_relay: bool,
+    /// Players come in by this node, and are passed on. Its CPU and memory count too.
+    pub(crate) other_node: Option<Box<Self>>,
     metrics: Option<SocketAddr>,
     child: Child,
     data: Option<TempDir>,
@@ -66,12 +68,14 @@ impl Target {
     pub(crate) fn cpu(&self) -> Duration {
         let stat = self.read("stat");
         let ticks = stat.rsplit(") ").next().unwrap().split(' ').skip(11).take(2);
-        Duration::from_millis(10 * ticks.map(|ticks| ticks.parse::<u64>().unwrap()).sum::<u64>())
+        let own = Duration::from_millis(10 * ticks.map(|ticks| ticks.parse::<u64>().unwrap()).sum::<u64>());
+        own + self.other_node.iter().map(|node| node.cpu()).sum()
     }
 
     /// Resident, in MiB.
     pub(crate) fn memory(&self) -> f64 {
         number_after(&self.read("status"), "VmRSS:") / 1024.0
+            + self.other_node.iter().map(|node| node.memory()).sum::<f64>()
     }
 
     pub(crate) fn peak_memory(&self) -> f64 {
@@ -104,7 +108,14 @@ impl Target {
         let lines = BufReader::new(child.stdout.take().unwrap()).lines();
         let mut addresses = lines.map(|line| line.unwrap().split('/').nth(2).unwrap().parse().unwrap());
         let (address, is_relay) = (addresses.next().unwrap(), data.is_none());
-        Self { address, is_relay, metrics: if is_relay { None } else { addresses.next() }, child, data }
+        Self {
+            address,
+            is_relay,
+            other_node: None,
+            metrics: if is_relay { None } else { addresses.next() },
+            child,
+            data,
+        }
     }
 
     fn read(&self, file: &str) -> String {

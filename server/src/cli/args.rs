@@ -7,7 +7,8 @@ use clap::{CommandFactory, FromArgMatches};
 use etcetera::BaseStrategy;
 
 use super::settings_file::{self, SettingsFileError};
-use crate::{Config, DEFAULT_PORT};
+use crate::store::{DatabaseUrl, DatabaseUrlError};
+use crate::{Config, DEFAULT_PORT, PublicUrl, PublicUrlError};
 
 /// The server of Sapper, multiplayer Minesweeper
 #[derive(Debug, clap::Parser)]
@@ -21,6 +22,12 @@ pub(super) struct Args {
     /// The folder of the database [default: sapper-server in the platform's data folder]
     #[arg(long, value_name = "DIR", global = true)]
     data: Option<PathBuf>,
+    /// Keep everything in this PostgreSQL database instead, which several servers may share
+    #[arg(long, value_name = "URL", global = true, hide_env_values = true, hide_default_value = true)]
+    database: Option<String>,
+    /// Where the other servers of that database reach this one [default: the listen address]
+    #[arg(long, value_name = "ADDR", value_parser = node_address)]
+    pub(super) advertise: Option<PublicUrl>,
     /// A TOML file whose keys are these flags
     #[arg(id = "config", long, value_name = "FILE", global = true)]
     settings_file: Option<PathBuf>,
@@ -47,12 +54,18 @@ pub(super) enum Chore {
         /// The copy. To restore it, name it sapper.db in an empty data folder
         file: PathBuf,
     },
+    /// Copy all that a stopped server keeps in --data into an empty --database
+    Transfer,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub(super) enum LogFormat {
     Text,
     Json,
+}
+
+fn node_address(text: &str) -> Result<PublicUrl, PublicUrlError> {
+    if text.contains("://") { text.parse() } else { format!("http://{text}").parse() }
 }
 
 impl Args {
@@ -86,6 +99,11 @@ impl Args {
                 .exit();
         }
         Ok(args)
+    }
+
+    /// Read here and not by clap, whose complaint would quote the password.
+    pub(super) fn database_url(&self) -> Result<Option<DatabaseUrl>, DatabaseUrlError> {
+        self.database.as_deref().map(str::parse).transpose()
     }
 
     pub(super) fn data_folder(&self) -> Result<PathBuf, etcetera::HomeDirError> {

@@ -4,12 +4,14 @@ mod args;
 mod settings_file;
 
 use std::io::{self, IsTerminal, Write};
+use std::net::SocketAddr;
 use std::process::ExitCode;
 
 use args::{Args, Chore, LogFormat};
+use sapper_protocol::count;
 use tracing_subscriber::EnvFilter;
 
-use crate::store::{OpenError, Sqlite};
+use crate::store::{ConnectError, DatabaseUrlError, OpenError, Postgres, Sqlite, TransferError, transfer};
 use crate::{ListenError, Server, Tls, TlsError, listen, stop_signal};
 
 /// Descriptors kept free for the store, the listeners and connections that are being turned away.
@@ -21,6 +23,16 @@ enum Error {
     Settings(#[from] settings_file::SettingsFileError),
     #[error(transparent)]
     Store(#[from] OpenError),
+    #[error(transparent)]
+    DatabaseUrl(#[from] DatabaseUrlError),
+    #[error(transparent)]
+    Database(#[from] ConnectError),
+    #[error(transparent)]
+    Transfer(#[from] TransferError),
+    #[error("name the PostgreSQL database to copy into with --database")]
+    NoDatabase,
+    #[error("backup is for the embedded database; for PostgreSQL, use pg_dump")]
+    NotEmbedded,
     #[error("{0}; choose another with --listen")]
     Listen(#[from] ListenError),
     #[error("{0}; choose another with --metrics")]
@@ -46,33 +58,68 @@ pub fn main() -> ExitCode {
 
 fn run() -> Result<(), Error> {
     let args = Args::read()?;
-    if let Some(Chore::Backup { file }) = &args.chore {
-        Sqlite::back_up(&args.data_folder()?, file)?;
-        return Ok(writeln!(io::stdout(), "wrote {}", file.display())?);
-    }
     start_logging(args.log_format);
     // One core is left to the store and the solver. Workers that wake each other in vain cost much.
     let workers = std::thread::available_parallelism().map_or(1, |cores| cores.get() - 1).max(1);
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(workers).enable_all().build()?;
-    let served = runtime.block_on(serve(args));
+    let outcome = match &args.chore {
+        Some(chore) => runtime.block_on(do_chore(chore, &args)),
+        None => runtime.block_on(serve(args)),
+    };
     runtime.shutdown_background();
-    served
+    outcome
+}
+
+async fn do_chore(chore: &Chore, args: &Args) -> Result<(), Error> {
+    let report = match (chore, args.database_url()?) {
+        (Chore::Backup { file }, None) => {
+            Sqlite::back_up(&args.data_folder()?, file)?;
+            format!("wrote {}", file.display())
+        }
+        (Chore::Backup { .. }, Some(_)) => return Err(Error::NotEmbedded),
+        (Chore::Transfer, Some(database)) => {
+            let (rooms, rounds) = transfer(&args.data_folder()?, &database).await?;
+            format!(
+                "copied {} and {} into {database}",
+                count(rooms as usize, "room"),
+                count(rounds as usize, "round")
+            )
+        }
+        (Chore::Transfer, None) => return Err(Error::NoDatabase),
+    };
+    Ok(writeln!(io::stdout(), "{report}")?)
 }
 
 async fn serve(mut args: Args) -> Result<(), Error> {
-    let stop = stop_signal(false)?;
-    fit_file_limit(&mut args.config.limits.max_connections)?;
+    let (stop, database) = (stop_signal(false)?, args.database_url()?);
+    // A player whose room another node drives takes a second socket.
+    fit_file_limit(&mut args.config.limits.max_connections, if database.is_some() { 2 } else { 1 })?;
     let tls_files = args.tls_cert.as_ref().zip(args.tls_key.as_ref());
     let tls = tls_files.map(|(chain, key)| Tls::from_pem_files(chain, key)).transpose()?;
-    let data = args.data_folder()?;
-    let store = Sqlite::open(&data)?;
-    let (listener, metrics) =
-        (listen(args.listen)?, args.metrics.map(listen).transpose().map_err(Error::Metrics)?);
-
     let scheme = if tls.is_some() { "https" } else { "http" };
+    let open_ports = || {
+        Ok::<_, Error>((listen(args.listen)?, args.metrics.map(listen).transpose().map_err(Error::Metrics)?))
+    };
+
+    let (server, (listener, metrics)) = if let Some(database) = database {
+        let ports = open_ports()?;
+        let own = ports.0.local_addr()?;
+        let advertise = |seen_from| match &args.advertise {
+            Some(url) => url.to_string(),
+            None if own.ip().is_unspecified() => {
+                format!("{scheme}://{}", SocketAddr::new(seen_from, own.port()))
+            }
+            None => format!("{scheme}://{own}"),
+        };
+        (Server::start(Postgres::connect(&database, advertise).await?, args.config.clone()), ports)
+    } else {
+        let data = args.data_folder()?;
+        let (store, ports) = (Sqlite::open(&data)?, open_ports()?);
+        tracing::info!(data = %data.display(), "opened the database");
+        (Server::start(store, args.config.clone()), ports)
+    };
     let mut greeting = format!("listening on {scheme}://{}\n", listener.local_addr()?);
-    tracing::info!(data = %data.display(), version = env!("CARGO_PKG_VERSION"), "started");
-    let server = Server::start(store, args.config);
+    tracing::info!(version = env!("CARGO_PKG_VERSION"), "started");
     server.serve(listener, tls);
     if let Some(metrics) = metrics {
         greeting += &format!("metrics at http://{}/metrics\n", metrics.local_addr()?);
@@ -101,11 +148,11 @@ fn start_logging(format: LogFormat) {
 }
 
 /// Raises the limit on open files, and lowers `max_connections` where that is not enough.
-fn fit_file_limit(max_connections: &mut u32) -> io::Result<()> {
-    let wanted = u64::from(*max_connections) + SPARE_FILES;
+fn fit_file_limit(max_connections: &mut u32, files_each: u64) -> io::Result<()> {
+    let wanted = u64::from(*max_connections) * files_each + SPARE_FILES;
     let allowed = rlimit::increase_nofile_limit(wanted)?;
     if allowed < wanted {
-        *max_connections = allowed.saturating_sub(SPARE_FILES).max(1) as u32;
+        *max_connections = (allowed.saturating_sub(SPARE_FILES) / files_each).max(1) as u32;
         tracing::warn!(max_connections, open_files = allowed, "the limit on open files caps the connections");
     }
     Ok(())

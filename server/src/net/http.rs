@@ -15,17 +15,19 @@ use tokio::time::timeout;
 use super::gate::Busy;
 use super::headers::{client_address, is_origin_allowed};
 use super::listener::Peer;
-use super::{Site, pages, session};
+use super::{Site, hop, pages, session};
+use crate::room::HOP_ROUTE;
 
 /// Requests are small. The library's default would cost 128 KiB a connection, and it clears
 /// the buffer before each read.
-const READ_BUFFER_BYTES: usize = 256;
+pub(super) const READ_BUFFER_BYTES: usize = 256;
 const HEALTH_PATIENCE: Duration = Duration::from_secs(3);
 
 pub(crate) fn routes(site: Arc<Site>) -> Router {
     Router::new()
         .merge(pages::routes())
         .route("/ws", get(upgrade))
+        .route(HOP_ROUTE, get(hop::upgrade))
         .route("/healthz", get(health))
         .layer(middleware::from_fn(turn_away_if_busy))
         .with_state(site)
@@ -76,11 +78,11 @@ async fn upgrade(
         }
     };
     let most = config.limits.max_message_bytes as usize;
-    let awaited_at_shutdown = site.services.tasks.token();
+    let (place, awaited_at_shutdown) = (peer.place, site.services.tasks.token());
     upgrade.read_buffer_size(READ_BUFFER_BYTES).max_message_size(most).max_frame_size(most).on_upgrade(
         move |socket| async move {
             session::run(socket, &site, &pass).await;
-            drop((peer, awaited_at_shutdown));
+            drop((place, awaited_at_shutdown));
         },
     )
 }

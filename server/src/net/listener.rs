@@ -61,7 +61,7 @@ pub(super) struct Peer {
     pub(super) address: IpAddr,
     /// No pass for a proxy: each of its clients gets their own once the headers name them.
     pub(super) pass: Result<Option<Arc<Pass>>, Busy>,
-    _place: Arc<OwnedSemaphorePermit>,
+    pub(super) place: Arc<OwnedSemaphorePermit>,
 }
 
 pub(crate) async fn accept(listener: TcpListener, tls: Option<Tls>, site: Arc<Site>) {
@@ -84,7 +84,7 @@ pub(crate) fn admit(stream: impl Stream, address: IpAddr, tls: Option<Tls>, site
             (Err(busy), place)
         }
     };
-    let peer = Peer { address, pass, _place: Arc::new(place) };
+    let peer = Peer { address, pass, place: Arc::new(place) };
     let patience = header_time(services);
     match tls {
         None => services.spawn(speak_http(stream, routes, peer, patience)),

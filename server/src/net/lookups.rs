@@ -5,7 +5,6 @@ use sapper_protocol::{
     ClientMessage, ErrorCode, MyGame, PlayerId, Ranking, Refusal, Replay, RoomCode, ServerMessage, count,
 };
 
-use super::Site;
 use crate::daily;
 use crate::server::Services;
 use crate::store::{ReplayName, StoreError};
@@ -14,13 +13,15 @@ const MINUTE_MS: u64 = 60 * 1000;
 
 /// `room` is the one that the connection is in.
 pub(super) async fn answer(
-    Site { services, rooms, .. }: &Site,
+    services: &Services,
     question: ClientMessage,
     player: PlayerId,
     room: Option<RoomCode>,
 ) -> Result<ServerMessage, Refusal> {
     let found = match question {
-        ClientMessage::Rooms => Ok(ServerMessage::Rooms { rooms: rooms.public_rooms() }),
+        ClientMessage::Rooms => {
+            services.store.cluster().public_rooms(None).await.map(|rooms| ServerMessage::Rooms { rooms })
+        }
         ClientMessage::MyGames => my_games(services, player).await,
         ClientMessage::Records => services.store.archive().records(player).await.map(ServerMessage::Records),
         ClientMessage::Leaderboard => leaderboard(services).await,

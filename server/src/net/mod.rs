@@ -4,6 +4,7 @@ mod allowance;
 mod entrance;
 mod gate;
 mod headers;
+mod hop;
 mod http;
 mod listener;
 mod load;

@@ -49,7 +49,7 @@ struct Session<'a> {
 pub(super) async fn run(socket: WebSocket, site: &Site, pass: &Pass) {
     let services = &site.services;
     let mut session = Session {
-        socket: Socket::new(socket, &services.config),
+        socket: Socket::new(socket, (!services.config.no_rate_limits).then_some(&services.config.limits)),
         site,
         pass,
         stay: Stay::default(),
@@ -80,7 +80,7 @@ impl Session<'_> {
                     Turn::Lost => return Err(End::RoomLost),
                 },
                 heard = self.socket.listen(self.pending.is_none()) => match heard? {
-                    Heard::Message(message) => self.handle(message, &visitor).await?,
+                    Heard::Message(message) => self.handle(message.decode(), &visitor).await?,
                     Heard::Silence => self.socket.check_pulse().await?,
                 },
             }
@@ -90,7 +90,7 @@ impl Session<'_> {
     async fn greet(&mut self) -> Result<Visitor, End> {
         let Envelope { message, id } = loop {
             match self.socket.listen(true).await? {
-                Heard::Message(message) => break message,
+                Heard::Message(message) => break message.decode(),
                 Heard::Silence => self.socket.check_pulse().await?,
             }
         };
@@ -157,7 +157,8 @@ impl Session<'_> {
             ClientMessage::QuickMatch { game } => entrance::quick_match(site, pass, visitor, game).await,
             ClientMessage::Join { room, watch } => entrance::join(site, pass, visitor, &room, watch).await,
             question => {
-                let answer = lookups::answer(site, question, visitor.player, self.stay.code()).await?;
+                let answer =
+                    lookups::answer(&site.services, question, visitor.player, self.stay.code()).await?;
                 return Ok(Some(frame(&answer)));
             }
         };

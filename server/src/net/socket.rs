@@ -3,13 +3,13 @@
 use std::pin::Pin;
 use std::time::Duration;
 
-use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
+use axum::extract::ws::{CloseFrame, Message, Utf8Bytes, WebSocket, close_code};
 use sapper_protocol::{ClientMessage, DEAD_AFTER, Envelope, ErrorCode, PING_AFTER, RequestId};
 use tokio::time::{Instant, Sleep, sleep, timeout};
 use tokio_tungstenite::tungstenite;
 
 use super::allowance::Allowance;
-use crate::Config;
+use crate::Limits;
 use crate::room::Frame;
 
 /// How long a closed socket is kept. Dropping it with input unread could destroy the close frame.
@@ -53,8 +53,31 @@ pub(super) type Decoded = Envelope<Result<ClientMessage, sapper_protocol::Refusa
 
 /// What [`Socket::listen`] woke for.
 pub(super) enum Heard {
-    Message(Decoded),
+    Message(Incoming),
     Silence,
+}
+
+pub(super) struct Incoming {
+    /// Unless the frame is binary.
+    text: Option<Utf8Bytes>,
+    /// Whether it is within the connection's rate.
+    is_allowed: bool,
+}
+
+impl Incoming {
+    pub(super) fn text(&self) -> Option<&str> {
+        self.text.as_deref()
+    }
+
+    pub(super) fn decode(self) -> Decoded {
+        let binary =
+            || Envelope { message: Err(ErrorCode::BadMessage.because("send JSON in text frames")), id: None };
+        let mut decoded = self.text().map_or_else(binary, ClientMessage::decode);
+        if !self.is_allowed {
+            decoded.message = Err(ErrorCode::RateLimited.because("too many messages; slow down"));
+        }
+        decoded
+    }
 }
 
 pub(super) struct Socket {
@@ -66,11 +89,12 @@ pub(super) struct Socket {
 }
 
 impl Socket {
-    pub(super) fn new(inner: WebSocket, config: &Config) -> Self {
-        let limits = &config.limits;
-        let allow = |burst| Allowance::new(limits.messages_per_second, Duration::from_secs(1), burst);
-        let rate = (allow(limits.message_burst), allow(limits.message_burst.saturating_mul(FLOOD_BURSTS)));
-        let rate = (!config.no_rate_limits).then_some(rate);
+    /// Without `limits` it may send at any rate.
+    pub(super) fn new(inner: WebSocket, limits: Option<&Limits>) -> Self {
+        let rate = limits.map(|limits| {
+            let allow = |burst| Allowance::new(limits.messages_per_second, Duration::from_secs(1), burst);
+            (allow(limits.message_burst), allow(limits.message_burst.saturating_mul(FLOOD_BURSTS)))
+        });
         Self { inner, last_heard: Instant::now(), pulse: Box::pin(sleep(PING_AFTER)), rate }
     }
 
@@ -84,18 +108,12 @@ impl Socket {
             };
             self.last_heard = Instant::now();
             let is_allowed = self.spend()?;
-            let mut decoded = match message {
-                Message::Text(text) => ClientMessage::decode(&text),
-                Message::Binary(_) => Envelope {
-                    message: Err(ErrorCode::BadMessage.because("send JSON in text frames")),
-                    id: None,
-                },
+            let text = match message {
+                Message::Text(text) => Some(text),
+                Message::Binary(_) => None,
                 Message::Ping(_) | Message::Pong(_) | Message::Close(_) => continue,
             };
-            if !is_allowed {
-                decoded.message = Err(ErrorCode::RateLimited.because("too many messages; slow down"));
-            }
-            return Ok(Heard::Message(decoded));
+            return Ok(Heard::Message(Incoming { text, is_allowed }));
         }
     }
 
@@ -115,7 +133,7 @@ impl Socket {
     pub(super) async fn send(&mut self, frame: Frame, id: Option<RequestId>) -> Result<(), End> {
         let frame = match (id, frame.strip_suffix('}')) {
             (Some(id), Some(open)) => [open, r#","id":"#, &id.to_string(), "}"].concat().into(),
-            _ => frame,
+            _ => frame.0,
         };
         self.write(Message::Text(frame)).await
     }

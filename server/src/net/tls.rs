@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustls::ServerConfig;
+use rustls::pki_types::PrivateKeyDer;
 use rustls::pki_types::pem::{self, PemObject};
-use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use tokio_rustls::TlsAcceptor;
+
+use crate::trust;
 
 /// A certificate and its key, ready to serve.
 #[derive(Clone)]
@@ -25,21 +27,13 @@ pub enum TlsError {
 impl Tls {
     /// Reads a certificate chain, the server's own first, and its private key.
     pub fn from_pem_files(chain: &Path, key: &Path) -> Result<Self, TlsError> {
-        let certificates = CertificateDer::pem_file_iter(chain)
-            .and_then(Iterator::collect::<Result<Vec<_>, _>>)
-            .and_then(|found| if found.is_empty() { Err(pem::Error::NoItemsFound) } else { Ok(found) })
-            .map_err(|cause| TlsError::File { what: "certificate", path: chain.into(), cause })?;
+        let certificates = trust::read_certificates(chain)?;
         let key = PrivateKeyDer::from_pem_file(key).map_err(|cause| TlsError::File {
             what: "private key",
             path: key.into(),
             cause,
         })?;
-        #[allow(
-            deprecated,
-            reason = "ring lacks post-quantum key exchange, but is a small and portable build"
-        )]
-        let provider = rustls::crypto::ring::default_provider();
-        let config = ServerConfig::builder_with_provider(Arc::new(provider))
+        let config = ServerConfig::builder_with_provider(trust::provider())
             .with_safe_default_protocol_versions()?
             .with_no_client_auth()
             .with_single_cert(certificates, key)?;

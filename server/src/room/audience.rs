@@ -11,6 +11,8 @@ use super::table::Table;
 pub(super) struct Ticket {
     pub(super) player: PlayerId,
     pub(super) number: u64,
+    /// Tells a stay from the one that it continues, which has the same number.
+    pub(super) serial: u64,
 }
 
 struct Guest {

@@ -1,11 +1,16 @@
 //! The queue from a room to one connection. Tokio's channel would take 3 KiB for each.
 
+use std::fmt;
+use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use axum::extract::ws::Utf8Bytes;
 use futures_channel::mpsc;
 use futures_util::StreamExt;
 use sapper_protocol::{Refusal, ServerMessage};
+use serde::{Deserialize, Serialize};
+use serde_with::SerializeDisplay;
 
 use crate::json;
 
@@ -16,13 +21,36 @@ const BACKLOG_BYTES: usize = 1 << 20;
 const OVERFLOWED: usize = usize::MAX / 2;
 
 /// A message as JSON. Clones share the text, so a view is serialised once for all who see it.
-pub(crate) type Frame = axum::extract::ws::Utf8Bytes;
+#[derive(Clone, Debug, SerializeDisplay, Deserialize)]
+#[serde(from = "String")]
+pub(crate) struct Frame(pub(crate) Utf8Bytes);
+
+impl From<String> for Frame {
+    fn from(text: String) -> Self {
+        Self(text.into())
+    }
+}
+
+impl Deref for Frame {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for Frame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self)
+    }
+}
 
 pub(crate) fn frame(message: &ServerMessage) -> Frame {
     json(message).into()
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Mail {
     /// Something that the connection did not ask for.
     News(Frame),

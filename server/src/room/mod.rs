@@ -8,10 +8,10 @@ mod bot;
 mod chat;
 mod feed;
 mod filing;
+mod hop;
 mod idleness;
 mod jobs;
 mod live;
-mod lobby;
 mod mail;
 mod record;
 mod registry;
@@ -25,8 +25,9 @@ mod task;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use hop::{HOP_ROUTE, Relayed};
 pub(crate) use live::{Intent, Request, Visitor};
 pub(crate) use mail::{Frame, Mail, frame};
-pub(crate) use registry::{Entered, Presence, Registry};
+pub(crate) use registry::{Absence, Entered, Presence, Registry};
 #[cfg(feature = "fuzzing")]
 pub use script::play_script;

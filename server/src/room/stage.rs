@@ -68,7 +68,7 @@ impl Stage {
 
     pub(super) fn enter(&mut self, player: PlayerId, intent: Intent) {
         self.tickets += 1;
-        let ticket = Ticket { player, number: self.tickets };
+        let ticket = Ticket { player, number: self.tickets, serial: 0 };
         let (outbox, mailbox) = mail::channel();
         self.clients.insert(player, Client { ticket, mailbox, replica: None, heard: Vec::new() });
         self.room.arrive(Arrival { ticket, name: player.to_string(), intent, outbox }, self.now);

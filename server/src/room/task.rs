@@ -4,19 +4,18 @@ use std::future::pending;
 use std::time::Duration;
 
 use futures_util::FutureExt;
-use futures_util::future::{BoxFuture, Fuse, FusedFuture};
+use futures_util::future::{BoxFuture, Fuse, FusedFuture, join};
 use sapper_protocol::{ErrorCode, Refusal, RoomCode};
 use tokio::time::{Instant, sleep_until};
 
 use super::audience::Ticket;
 use super::jobs::{Done, Jobs};
 use super::live::{Arrival, Batch, Request, Room, no_such_room};
-use super::lobby::Notice;
 use super::mail::{Mail, Outbox};
 use super::record::Record;
 use super::registry::Inbox;
 use crate::server::Services;
-use crate::store::{Change, StoreError};
+use crate::store::{Change, Entry, Lease, Notice, StoreError};
 
 #[derive(Debug)]
 pub(super) enum Command {
@@ -39,12 +38,20 @@ struct Driver<'a> {
     awaiting_write: Vec<(Outbox, Mail)>,
     /// What the lobby was last told.
     notice: Option<Notice>,
+    lease: Lease,
 }
 
 /// Returns when the room has been idle for a while, or cannot go on. Its connections then enter
 /// again, which loads it anew, so whatever was not stored is undone without any code to undo it.
 pub(super) async fn run(code: RoomCode, services: &Services, inbox: Inbox) {
-    let room = match Box::pin(load(code, services)).await {
+    let lease = services.store.cluster().lease();
+    let room = match services.store.load(code).await {
+        Ok(entries) => restore(code, services, &entries),
+        Err(StoreError::Elsewhere(owner)) => return inbox.refer_to(owner),
+        Err(StoreError::NoSuchRoom) => Err(no_such_room(code)),
+        Err(error) => Err(services.refusal(&error, Some(code))),
+    };
+    let room = match room {
         Ok(room) => room,
         Err(refusal) => return inbox.blame(refusal),
     };
@@ -60,18 +67,15 @@ pub(super) async fn run(code: RoomCode, services: &Services, inbox: Inbox) {
         write_began,
         awaiting_write: Vec::new(),
         notice: None,
+        lease,
     };
     if let Err(error) = driver.drive().await {
         driver.inbox.blame(services.refusal(&error, Some(code)));
     }
 }
 
-async fn load(code: RoomCode, services: &Services) -> Result<Room, Refusal> {
-    let entries = services.store.load(code).await.map_err(|error| match error {
-        StoreError::NoSuchRoom => no_such_room(code),
-        error => services.refusal(&error, Some(code)),
-    })?;
-    let record = Record::restore(&entries).map_err(|error| {
+fn restore(code: RoomCode, services: &Services, entries: &[Entry]) -> Result<Room, Refusal> {
+    let record = Record::restore(entries).map_err(|error| {
         tracing::error!(room = %code, error = error.to_string(), "cannot restore a room");
         ErrorCode::StoreFailed.because(format!("the stored record of room {code} cannot be read"))
     })?;
@@ -85,10 +89,9 @@ impl Driver<'_> {
         let idleness = self.inbox.idleness();
         loop {
             self.seat_bots();
-            self.advertise();
             self.jobs.want(self.room.table().rules().wanted());
             if self.write.is_terminated() {
-                self.begin_write();
+                self.begin_write()?;
             }
             let deadline = self.room.deadline().map(|deadline| clock.instant(deadline));
             // A round that will run out of time is seen to its end, unless the space is needed.
@@ -102,7 +105,9 @@ impl Driver<'_> {
                     metrics.store_seconds.observe(self.write_began.elapsed().as_secs_f64());
                     deliver(std::mem::take(&mut self.awaiting_write));
                 }
-                () = at(deadline) => self.room.pass_time(clock.now()),
+                () = self.lease.end(), if self.write.is_terminated() => {}
+                // Not while the store stalls, or snakes would run on where nobody can see them.
+                () = at(deadline), if self.write.is_terminated() => self.room.pass_time(clock.now()),
                 () = idleness.last(idle_time), if is_idle => {
                     if self.inbox.retire() {
                         return Ok(());
@@ -140,24 +145,38 @@ impl Driver<'_> {
         }
     }
 
-    fn advertise(&mut self) {
-        let notice = self.room.notice();
-        if notice != self.notice {
-            self.inbox.advertise(notice.clone());
-            self.notice = notice;
-        }
-    }
-
-    fn begin_write(&mut self) {
-        let Batch { entries, card, finished, mail } = self.room.take_batch();
-        if entries.is_empty() {
-            return deliver(mail);
+    /// Delivers at once where there is nothing to store. A node without its lease does neither.
+    fn begin_write(&mut self) -> Result<(), StoreError> {
+        if !self.lease.is_live() {
+            return Err(StoreError::Away);
         }
         let Services { store, clock, .. } = self.services;
-        let rounds = finished.into_iter().map(|round| round.file(clock.wall_ms())).collect();
-        self.write = store.append(self.code, Change { entries, card, rounds }, clock.now()).fuse();
-        self.write_began = Instant::now();
-        self.awaiting_write = mail;
+        let (Batch { entries, card, finished, mail }, notice) = (self.room.take_batch(), self.room.notice());
+        let append = (!entries.is_empty()).then(|| {
+            let rounds = finished.into_iter().map(|round| round.file(clock.wall_ms())).collect();
+            store.append(self.code, Change { entries, card, rounds }, clock.now())
+        });
+        let post = (notice != self.notice).then(|| store.cluster().post(self.code, notice.clone()));
+        self.write = match (append, post) {
+            (None, None) => {
+                deliver(mail);
+                return Ok(());
+            }
+            (Some(only), None) | (None, Some(only)) => only,
+            // A move that is stored has counted, whatever becomes of the notice.
+            (Some(append), Some(post)) => join(append, post).map(|(appended, _)| appended).boxed(),
+        }
+        .fuse();
+        (self.notice, self.write_began, self.awaiting_write) = (notice, Instant::now(), mail);
+        Ok(())
+    }
+}
+
+impl Drop for Driver<'_> {
+    fn drop(&mut self) {
+        if self.notice.is_some() {
+            drop(self.services.store.cluster().post(self.code, None));
+        }
     }
 }
 

@@ -6,6 +6,15 @@ use sapper_protocol::{Entrant, Millis, Place, PlayerId, Records, RoomCode, Round
 
 use super::StoreError;
 
+pub(super) const PLACES_LISTED: i64 = 10;
+pub(super) const ROUNDS_LISTED: i64 = 20;
+
+/// A rank is found by counting those above it, and this bounds how long that takes.
+pub(super) const LOWEST_RANK: u32 = 50_000;
+
+/// Bounds how long one trimming keeps moves waiting.
+pub(super) const TRIMMED_AT_ONCE: i64 = 2000;
+
 /// A finished round, to be kept.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Round {
@@ -25,6 +34,29 @@ pub struct Round {
     pub replay: String,
     /// From when the replay may be seen, since 1970.
     pub opens_ms: Millis,
+}
+
+impl Round {
+    /// Bots have no records.
+    pub(super) fn people(&self) -> impl Iterator<Item = &Showing> {
+        self.showings.iter().filter(|showing| showing.entrant.bot.is_none())
+    }
+
+    /// Each opponent of `own`, with 1 if `own` did better, -1 if worse, and else 0.
+    pub(super) fn rivals(&self, own: &Showing) -> impl Iterator<Item = (&Showing, i8)> {
+        let lead = |rival: &Showing| {
+            own.entrant.won.cmp(&rival.entrant.won).then(rival.demerit.cmp(&own.demerit)) as i8
+        };
+        self.showings
+            .iter()
+            .filter(move |other| self.is_contest && *other != own)
+            .map(move |rival| (rival, lead(rival)))
+    }
+
+    pub(super) fn place(&self, showing: &Showing) -> Place {
+        let Entrant { player, name, feat, .. } = showing.entrant.clone();
+        Place { player, name, feat, time_ms: showing.time_ms, key: self.summary.key.clone() }
+    }
 }
 
 /// How one player did in a [`Round`].

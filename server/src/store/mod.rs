@@ -1,16 +1,41 @@
 //! Where rooms and finished rounds are kept. A store holds each room's record as text, and knows
 //! nothing of games.
 
+mod alone;
 mod archive;
+mod cluster;
+mod postgres;
 mod sqlite;
+mod transfer;
+
+use std::time::Duration;
 
 pub use archive::{Archive, DailyEntry, DailyStanding, KeptReplay, ReplayName, Round, Showing};
 use async_trait::async_trait;
+pub use cluster::{Cluster, Lease, Notice, Owner, Seeker};
+pub use postgres::{ConnectError, DatabaseUrl, DatabaseUrlError, Postgres};
 use sapper_protocol::{Listing, Millis, PlayerId, RoomCode};
+use serde::Serialize;
 pub use sqlite::{OpenError, Sqlite};
+pub use transfer::{TransferError, transfer};
+
+/// A commit costs much the same for one move as for ten. So while commits are being shared, the
+/// next waits this long for more. A lone player is not held up.
+const GATHERING: Duration = Duration::from_millis(2);
+
+/// Bounds how long one round of expiry keeps moves waiting.
+const EXPIRED_AT_ONCE: i64 = 200;
+
+/// How many of a player's rooms are listed at most.
+const GAMES_LISTED: i64 = 20;
+
+/// A room's last change is noted by the hour, so that few moves have to.
+fn hour(time: Millis) -> i64 {
+    (time / (60 * 60 * 1000)).cast_signed()
+}
 
 /// One line of a room's record.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Entry {
     /// The version of the format that `body` was written in.
     pub format: u32,
@@ -52,7 +77,7 @@ pub struct Change {
     pub rounds: Vec<Round>,
 }
 
-/// Why a read or a write failed. A failed write has stored nothing.
+/// Why a read or a write failed. A failed write has stored nothing, unless it is [`StoreError::InDoubt`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum StoreError {
     /// There is no space left.
@@ -64,6 +89,15 @@ pub enum StoreError {
     /// The room was never made, or has expired.
     #[error("the room is no longer stored")]
     NoSuchRoom,
+    /// Another node drives the room.
+    #[error("another server has the room")]
+    Elsewhere(Owner),
+    /// The database cannot be reached, or this node's lease has run out.
+    #[error("the server cannot reach its database")]
+    Away,
+    /// The write was sent, and no answer came. Loading the room tells whether it was made.
+    #[error("the server lost its database while it was storing")]
+    InDoubt,
     /// [`Store::close`] has been called.
     #[error("the server's store is closed")]
     Closed,
@@ -76,7 +110,7 @@ pub enum StoreError {
 /// Every `now` is a reading of the server's clock.
 #[async_trait]
 pub trait Store: Send + Sync + 'static {
-    /// The latest `now` that had been stored when the store was opened.
+    /// Where the clock goes on from: no earlier than any `now` that had been stored when the store was opened.
     fn clock_ms(&self) -> Millis;
 
     /// Begins a room's record with a checkpoint, or returns `false` if the code is taken.
@@ -92,6 +126,7 @@ pub trait Store: Send + Sync + 'static {
     async fn append(&self, room: RoomCode, change: Change, now: Millis) -> Result<(), StoreError>;
 
     /// A room's last checkpoint and all that follows it, writes already under way included.
+    /// From then on the room is this node's to append to, as is one that it has created.
     async fn load(&self, room: RoomCode) -> Result<Vec<Entry>, StoreError>;
 
     /// Some of the rooms whose cards name `player`: first those that wait for them, then the latest.
@@ -102,6 +137,9 @@ pub trait Store: Send + Sync + 'static {
 
     /// The finished rounds.
     fn archive(&self) -> &dyn Archive;
+
+    /// The servers that use this store.
+    fn cluster(&self) -> &dyn Cluster;
 
     /// Stores the clock alone. It is a real write, so it also shows whether the store works.
     async fn mark_time(&self, now: Millis) -> Result<(), StoreError>;

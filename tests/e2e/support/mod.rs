@@ -1,6 +1,7 @@
 //! Ways to run and to talk to Sapper.
 
 mod player;
+mod postgres;
 mod process;
 mod proxy;
 mod terminal;
@@ -9,6 +10,7 @@ mod typist;
 use std::time::Duration;
 
 pub(crate) use player::{Player, Venue, close_code, duel, mark, open};
+pub(crate) use postgres::{Database, free_port};
 pub(crate) use process::{ServerProcess, http_get, server_command, signal};
 pub(crate) use proxy::Proxy;
 use sapper_server::store::Sqlite;

@@ -96,7 +96,14 @@ async fn spawn(
 
 impl Venue for ServerProcess {
     async fn stream(&self) -> Box<dyn Stream> {
-        Box::new(TcpStream::connect(self.address()).await.unwrap())
+        self.address().stream().await
+    }
+}
+
+/// An address and port.
+impl Venue for &str {
+    async fn stream(&self) -> Box<dyn Stream> {
+        Box::new(TcpStream::connect(self).await.unwrap())
     }
 }
 

@@ -32,6 +32,7 @@ pub(crate) async fn run(names: &[String]) {
         moves::boards,
         moves::wide,
         moves::million,
+        moves::hop,
         rooms::idle,
         rooms::watchers,
         rooms::snake,

@@ -63,3 +63,17 @@ pub(super) async fn million() {
     measure("A million stored rounds", &target, Script::Duels, ROOMS, Some(RATE)).await;
     println!("| | The server starts in {start_up:.0?} |");
 }
+
+/// The two nodes, the database and the generator share the cores, hence the lower rate.
+pub(super) async fn hop() {
+    let database = crate::postgres::Database::start();
+    let node = || {
+        Target::sapper_in(tempfile::tempdir().unwrap(), &["--no-rate-limits", "--database", &database.url])
+    };
+    let mut owner = node();
+    measure("On PostgreSQL, straight to the owner", &owner, Script::Duels, 200, Some(1000.0)).await;
+    owner.other_node = Some(node().into());
+    measure("On PostgreSQL, through another node", &owner, Script::Duels, 200, Some(1000.0)).await;
+    owner.other_node = None;
+    measure("On PostgreSQL, flat out", &owner, Script::Duels, ROOMS, None).await;
+}

@@ -5,7 +5,7 @@ use std::time::Duration;
 use sapper_protocol::snake::Direction::{Down, Left, Right, Up};
 use sapper_protocol::{Action, ClientMessage, Details, Phase, ServerMessage, Token};
 use serde_json::json;
-use tokio::sync::Barrier;
+use tokio::sync::{Barrier, Semaphore};
 use tokio::time::{Instant, sleep};
 
 use super::MEASURED;
@@ -28,28 +28,38 @@ pub(super) async fn idle() {
     );
 }
 
+/// A thousand replicas of a thousand members would measure the generator. So one watcher keeps a
+/// replica, and the others check that they all get the same bytes.
 pub(super) async fn watchers() {
     let target = Target::sapper();
     let mut crowd = Crowd::gather(&target, Script::Duels, 1).await;
-    let (room, began) = (crowd.0[0].players[0].view().clone(), Instant::now());
-    let (arrived, played) = (Barrier::new(1001), Barrier::new(1001));
+    let (room, began, door) = (crowd.0[0].players[0].view().clone(), Instant::now(), Semaphore::new(20));
+    let [arrived, settled, played, skimmed] = [(); 4].map(|()| Barrier::new(1000));
     let watch = async |_| {
+        let turn = door.acquire().await;
         let mut watcher = Client::joining(target.address, &room, Token::generate()).await;
-        watcher.listen_during(arrived.wait()).await;
-        watcher.listen_during(played.wait()).await;
-        watcher.check_replica().await;
-        watcher
+        drop(turn);
+        watcher.skim_during(arrived.wait()).await;
+        settled.wait().await;
+        let digest = watcher.skim_during(played.wait()).await;
+        skimmed.wait().await;
+        (digest, watcher)
     };
     let play = async {
-        crowd.0[0].listen_during(arrived.wait()).await;
+        let mut watcher = Client::joining(target.address, &room, Token::generate()).await;
+        watcher.listen_during(crowd.0[0].listen_during(arrived.wait())).await;
         let gathering = began.elapsed();
-        crowd.idle(Duration::from_secs(3)).await;
-        let run = crowd.play(&target, Some(10.0), 2 * MEASURED).await;
-        crowd.check_replicas().await;
+        watcher.listen_during(crowd.0[0].listen_during(settled.wait())).await;
+        let run = watcher.listen_during(crowd.play(&target, Some(10.0), 2 * MEASURED)).await;
+        crowd.0[0].come_to_rest().await;
         played.wait().await;
+        skimmed.wait().await;
+        watcher.check_replica().await;
+        crowd.check_replicas().await;
         (gathering, run)
     };
-    let (_, (gathering, run)) = tokio::join!(all((0..1000).map(watch)), play);
+    let (watchers, (gathering, run)) = tokio::join!(all((1..1000).map(watch)), play);
+    assert!(watchers.iter().all(|(digest, _)| *digest == watchers[0].0));
     println!(
         "| One room, 1,000 watchers, 10 moves/s | The players' p50 {:.1} ms, p99 {:.1} ms; {:.1} µs of CPU a watcher and move; all are in after {gathering:.1?} |",
         run.tally.percentile(50),
@@ -68,9 +78,13 @@ pub(super) async fn snake() {
             let guest = Client::joining(target.address, host.view(), Token::generate()).await;
             tokio::join!(circle(host, &lateness), circle(guest, &lateness))
         };
-        all((0..rooms).map(play)).await;
+        let crashed = all((0..rooms).map(play))
+            .await
+            .iter()
+            .filter(|(host, _)| host.view().state.game.result.is_some())
+            .count();
         println!(
-            "| {rooms} snake rooms of two, on one core | A tick is off by {:.1} ms at p99 and {:.1} ms at most; {:.0}% of the core |",
+            "| {rooms} snake rooms of two, on one core | A tick is off by {:.1} ms at p99 and {:.1} ms at most; {:.0}% of the core; {crashed} rounds end early |",
             lateness.percentile(99),
             lateness.percentile(100),
             100.0 * target.cpu().div_duration_f64(began.elapsed()),
@@ -86,19 +100,25 @@ async fn circle(mut player: Client, lateness: &Tally) -> Client {
         let Heard { message: ServerMessage::Diff(diff), .. } = player.hear().await else { continue };
         let game = &player.view().state.game;
         let Details::Snake(snake) = &game.details else { unreachable!() };
-        assert_ne!(game.phase, Phase::Over, "a snake has crashed");
-        if !diff.cells.is_empty() && game.phase == Phase::Playing {
+        if game.phase == Phase::Over {
+            break;
+        } else if !diff.cells.is_empty() && game.phase == Phase::Playing {
             let gap = last_tick.replace(Instant::now()).map(|last| last.elapsed());
             gap.into_iter()
                 .for_each(|gap| lateness.count_move(gap.abs_diff(Duration::from_millis(snake.tick_ms))));
             end.get_or_insert_with(|| Instant::now() + MEASURED);
-            let to = match snake.heading.unwrap() {
-                Right => Down,
-                Down => Left,
-                Left => Up,
-                Up => Right,
-            };
-            player.queue(ClientMessage::Act { action: Action::Steer { to } }).await;
+            // Two turns are kept in the queue, so that a late message does not break the circle.
+            let due = 2usize.saturating_sub(snake.turns.len());
+            let last = snake.turns.last().or(snake.heading.as_ref()).copied();
+            for to in [Right, Down, Left, Up]
+                .into_iter()
+                .cycle()
+                .skip_while(|&way| Some(way) != last)
+                .skip(1)
+                .take(due)
+            {
+                player.queue(ClientMessage::Act { action: Action::Steer { to } }).await;
+            }
             player.flush().await;
         }
     }

@@ -2,12 +2,14 @@
 
 use sapper_games::Game;
 use sapper_protocol::{ErrorCode, GameSettings, Millis, Phase, PlayerId, Refusal, Strength};
+use serde::{Deserialize, Serialize};
 
 use super::{Room, not_allowed};
 use crate::room::mail::Mail;
 use crate::room::table::Event;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum HostRequest {
     Remove(PlayerId),
     AddBot(Strength),

@@ -11,25 +11,26 @@ use hosting::HostRequest;
 use publish::Seating;
 use sapper_games::{Job, Progress, Supply};
 use sapper_protocol::{Action, ClientMessage, ErrorCode, Millis, PlayerId, Pos, Refusal, RoomCode};
+use serde::{Deserialize, Serialize};
 
 use super::audience::{Audience, Ticket};
-use super::lobby::Notice;
 use super::mail::{Mail, Outbox, frame};
 use super::record::Record;
 use super::table::{Event, Table};
 use super::tape::Finished;
 use crate::Limits;
-use crate::store::{Card, Entry};
+use crate::store::{Card, Entry, Notice};
 
 /// Someone who has said hello.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Visitor {
     pub(crate) player: PlayerId,
     pub(crate) name: String,
 }
 
 /// What a visitor without a seat asks for. Whoever holds a seat always gets it back.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Intent {
     Play,
     Watch,
@@ -48,7 +49,8 @@ pub(super) struct Arrival {
 }
 
 /// What a member asks of the room. Each gets one [`Mail::Reply`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Request {
     Act(Action),
     Cursor(Pos),

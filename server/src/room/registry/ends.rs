@@ -13,17 +13,26 @@ use crate::room::audience::Ticket;
 use crate::room::bot;
 use crate::room::idleness::Idleness;
 use crate::room::live::{Arrival, Intent, Request};
-use crate::room::lobby::Notice;
 use crate::room::mail::{self, Mail, Mailbox};
 use crate::room::task::Command;
+use crate::store::Owner;
+
+pub(super) type Commands = mpsc::UnboundedReceiver<Command>;
 
 pub(super) struct Handle {
     /// Bounded by the connections: each has one request under way at most.
-    pub(super) commands: mpsc::UnboundedSender<Command>,
+    commands: mpsc::UnboundedSender<Command>,
     pub(super) stopped_by: OnceLock<Refusal>,
+    /// Set where the room was not loaded because another node has it.
+    pub(super) owner: OnceLock<Box<Owner>>,
 }
 
 impl Handle {
+    pub(super) fn new() -> (Arc<Self>, Commands) {
+        let (commands, receiver) = mpsc::unbounded();
+        (Arc::new(Self { commands, stopped_by: OnceLock::new(), owner: OnceLock::new() }), receiver)
+    }
+
     pub(super) fn send(&self, command: Command) {
         // A room that has stopped closes its mailboxes, which tells the sender.
         let _ = self.commands.unbounded_send(command);
@@ -33,10 +42,11 @@ impl Handle {
 pub(super) fn fault() -> Refusal {
     ErrorCode::Internal.because("the server ran into a fault in this room")
 }
+
 /// A room's end of its queue. The room is in the registry for as long as this lives.
 pub(in crate::room) struct Inbox {
     pub(super) code: RoomCode,
-    pub(super) receiver: mpsc::UnboundedReceiver<Command>,
+    pub(super) receiver: Commands,
     pub(super) handle: Arc<Handle>,
     pub(super) registry: Arc<Registry>,
 }
@@ -52,14 +62,14 @@ impl Inbox {
 
     /// Starts the task that plays `bot`, and returns its arrival for the room to take.
     pub(in crate::room) fn start_bot(&self, bot: Bot, name: String) -> Arrival {
-        let (ticket, (outbox, mailbox)) = (self.registry.ticket(bot.player), mail::channel());
+        let (ticket, (outbox, mailbox)) = (self.registry.ticket(bot.player, None), mail::channel());
         let presence = Presence { code: self.code, ticket, room: self.handle.clone(), mailbox };
         self.registry.services.spawn(bot::play(bot, presence, self.registry.services.clone()));
         Arrival { ticket, name, intent: Intent::OwnSeatOnly, outbox }
     }
 
-    pub(in crate::room) fn advertise(&self, notice: Option<Notice>) {
-        self.registry.lobby.post(self.code, notice);
+    pub(in crate::room) fn refer_to(&self, owner: Owner) {
+        self.handle.owner.get_or_init(|| owner.into());
     }
 
     /// Says what the room's connections are to be told when it stops.
@@ -80,7 +90,6 @@ impl Drop for Inbox {
         let mut loaded = lock(&self.registry.loaded);
         if loaded.get(&self.code).is_some_and(|current| Arc::ptr_eq(current, &self.handle)) {
             loaded.remove(&self.code);
-            self.advertise(None);
         }
     }
 }
@@ -96,6 +105,10 @@ pub(crate) struct Presence {
 impl Presence {
     pub(crate) fn code(&self) -> RoomCode {
         self.code
+    }
+
+    pub(crate) fn number(&self) -> u64 {
+        self.ticket.number
     }
 
     /// The caller waits for the [`Mail::Reply`] before it asks again.

@@ -1,31 +1,44 @@
 //! Finds rooms by their codes, and brings them into memory when they are entered.
 
 mod ends;
+mod matching;
+mod remote;
 
 use std::collections::HashMap;
 use std::panic::AssertUnwindSafe;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 pub(super) use ends::Inbox;
 pub(crate) use ends::Presence;
 use ends::{Handle, fault};
-use futures_channel::mpsc;
 use futures_util::FutureExt;
 use rand::RngExt;
-use sapper_games::Game;
-use sapper_protocol::{ErrorCode, GameSettings, Listing, PlayerId, Refusal, RoomCode};
+use sapper_protocol::{ErrorCode, GameSettings, PlayerId, Refusal, RoomCode};
+use tokio::time::{Instant, sleep};
 
 use super::audience::Ticket;
+use super::hop::Knock;
 use super::idleness::Idleness;
 use super::live::{Arrival, Intent, Visitor};
-use super::lobby::{Lobby, Notice};
 use super::mail::{self, Frame, Mail};
 use super::record::checkpoint;
 use super::table::{Seated, Table};
 use super::task::{self, Command};
 use crate::lock;
 use crate::server::Services;
+use crate::store::Owner;
+
+/// Someone who enters a room whose node has died waits for another to take it over.
+const FAILOVER_TIME: Duration = Duration::from_secs(8);
+const FAILOVER_PAUSE: Duration = Duration::from_millis(400);
+
+/// Why a room was not entered on this node.
+pub(crate) enum Absence {
+    Refused(Refusal),
+    Elsewhere(Owner),
+}
 
 /// A place in a room, and its first snapshot.
 pub(crate) type Entered = (Presence, Frame);
@@ -34,7 +47,6 @@ pub(crate) struct Registry {
     services: Arc<Services>,
     loaded: Mutex<HashMap<RoomCode, Arc<Handle>>>,
     idleness: Arc<Idleness>,
-    lobby: Lobby,
     tickets: AtomicU64,
 }
 
@@ -44,7 +56,6 @@ impl Registry {
             services,
             loaded: Mutex::default(),
             idleness: Arc::default(),
-            lobby: Lobby::default(),
             tickets: AtomicU64::new(0),
         })
     }
@@ -70,74 +81,75 @@ impl Registry {
         }
     }
 
-    pub(crate) fn public_rooms(&self) -> Vec<Listing> {
-        self.lobby.find(|_| true)
-    }
-
-    /// A seat in the public room that has waited longest or, if `may_create` allows, in a new one.
-    pub(crate) async fn quick_match(
-        self: &Arc<Self>,
-        settings: Option<GameSettings>,
-        visitor: &Visitor,
-        may_create: impl FnOnce() -> Result<(), Refusal>,
-    ) -> Result<Entered, Refusal> {
-        let about =
-            settings.as_ref().map(|settings| Game::new(settings, 1, 0).map(|game| game.rules().about()));
-        let about = about.transpose()?;
-        if about.as_ref().is_some_and(|about| !about.has_company) {
-            return Err(ErrorCode::BadSettings.because("a quick match needs a game with more than one seat"));
-        }
-        let suits = |Notice { listing, is_given, not_for }: &Notice| {
-            let is_wanted = about.as_ref().is_none_or(|about| about.game == listing.game);
-            is_wanted && listing.free_seat && !is_given && !not_for.contains(&visitor.player)
-        };
-        let _alone = self.lobby.matching.lock().await;
-        for listing in self.lobby.find(suits) {
-            if let Ok(entered) = self.enter(listing.room, visitor, Intent::PlayOnly).await {
-                return Ok(entered);
-            }
-        }
-        may_create()?;
-        self.create(&settings.unwrap_or_default(), true, visitor).await
-    }
-
     pub(crate) async fn enter(
         self: &Arc<Self>,
-        code: RoomCode,
+        room: RoomCode,
         visitor: &Visitor,
         intent: Intent,
     ) -> Result<Entered, Refusal> {
-        self.enter_with(self.ticket(visitor.player), code, visitor, intent).await
+        self.enter_anywhere(Knock { room, visitor: visitor.clone(), intent, earlier: None }).await
     }
 
-    /// Enters a room again that has stopped. The old ticket yields to any connection made since.
+    /// Enters a room again that has stopped.
     pub(crate) async fn reenter(
         self: &Arc<Self>,
-        earlier: &Presence,
+        room: RoomCode,
+        number: u64,
         visitor: &Visitor,
     ) -> Result<Entered, Refusal> {
-        self.enter_with(earlier.ticket, earlier.code, visitor, Intent::Watch).await
+        self.enter_anywhere(Knock {
+            room,
+            visitor: visitor.clone(),
+            intent: Intent::Watch,
+            earlier: Some(number),
+        })
+        .await
     }
 
-    fn ticket(&self, player: PlayerId) -> Ticket {
-        Ticket { player, number: self.tickets.fetch_add(1, Ordering::Relaxed) }
-    }
-
-    async fn enter_with(
-        self: &Arc<Self>,
-        ticket: Ticket,
-        code: RoomCode,
-        visitor: &Visitor,
-        intent: Intent,
-    ) -> Result<Entered, Refusal> {
+    pub(crate) async fn enter_here(self: &Arc<Self>, knock: &Knock) -> Result<Entered, Absence> {
+        let (code, ticket) = (knock.room, self.ticket(knock.visitor.player, knock.earlier));
         let (outbox, mailbox) = mail::channel();
-        let arrival = Arrival { ticket, name: visitor.name.clone(), intent, outbox };
-        let mut presence = Presence { code, ticket, mailbox, room: self.announce(code, arrival)? };
-        match presence.receive().await? {
-            Mail::Reply(Ok(Some(snapshot))) => Ok((presence, snapshot)),
-            Mail::Reply(Err(refusal)) => Err(refusal),
-            _ => Err(fault()),
+        let arrival = Arrival { ticket, name: knock.visitor.name.clone(), intent: knock.intent, outbox };
+        let room = self.announce(code, arrival).map_err(Absence::Refused)?;
+        let mut presence = Presence { code, ticket, mailbox, room };
+        match (presence.receive().await, presence.room.owner.get()) {
+            (_, Some(owner)) => Err(Absence::Elsewhere(Owner::clone(owner))),
+            (Ok(Mail::Reply(Ok(Some(snapshot)))), _) => Ok((presence, snapshot)),
+            (Ok(Mail::Reply(Err(refusal))) | Err(refusal), _) => Err(Absence::Refused(refusal)),
+            _ => Err(Absence::Refused(fault())),
         }
+    }
+
+    async fn enter_anywhere(self: &Arc<Self>, knock: Knock) -> Result<Entered, Refusal> {
+        // A quick match goes on to the next room instead.
+        let deadline =
+            Instant::now() + if knock.intent == Intent::PlayOnly { Duration::ZERO } else { FAILOVER_TIME };
+        loop {
+            let owner = match self.enter_here(&knock).await {
+                Ok(entered) => return Ok(entered),
+                Err(Absence::Refused(refusal)) => return Err(refusal),
+                Err(Absence::Elsewhere(owner)) => owner,
+            };
+            match Box::pin(remote::enter(&self.services, &owner, &knock)).await {
+                Ok(answer) => return answer,
+                Err(_) if Instant::now() < deadline => sleep(FAILOVER_PAUSE).await,
+                Err(error) => {
+                    tracing::warn!(room = %knock.room, owner = owner.url, %error, "cannot reach another node");
+                    return Err(ErrorCode::StoreFailed
+                        .because("the server that has this room cannot be reached; try again soon"));
+                }
+            }
+        }
+    }
+
+    /// Numbers follow the clock that the nodes share, so they still compare once a room has moved.
+    fn ticket(&self, player: PlayerId, earlier: Option<u64>) -> Ticket {
+        self.tickets.fetch_max(
+            (self.services.clock.now() << 16).max(earlier.map_or(0, |number| number + 1)),
+            Ordering::Relaxed,
+        );
+        let serial = self.tickets.fetch_add(1, Ordering::Relaxed);
+        Ticket { player, number: earlier.unwrap_or(serial), serial }
     }
 
     /// Sends under the lock, so that a room cannot retire with an arrival on the way to it.
@@ -151,8 +163,7 @@ impl Registry {
         if loaded.len() >= self.services.config.limits.max_rooms as usize {
             self.idleness.end_one();
         }
-        let (commands, receiver) = mpsc::unbounded();
-        let handle = Arc::new(Handle { commands, stopped_by: OnceLock::new() });
+        let (handle, receiver) = Handle::new();
         handle.send(Command::Arrive(arrival));
         loaded.insert(code, handle.clone());
         drop(loaded);

@@ -6,16 +6,8 @@ use sapper_protocol::{Place, PlayerId, Records, Rivalry, RoomCode, RoundSummary,
 
 use super::columns::{decoded, parsed};
 use super::writer::Writer;
+use crate::store::archive::{LOWEST_RANK, PLACES_LISTED, ROUNDS_LISTED, TRIMMED_AT_ONCE};
 use crate::store::{Archive, DailyEntry, DailyStanding, KeptReplay, ReplayName, StoreError};
-
-const PLACES_LISTED: i64 = 10;
-const ROUNDS_LISTED: i64 = 20;
-
-/// A rank is found by counting those above it, and this bounds how long that takes.
-const LOWEST_RANK: u32 = 50_000;
-
-/// Bounds how long one trimming keeps moves waiting.
-const TRIMMED_AT_ONCE: i64 = 2000;
 
 #[async_trait]
 impl Archive for Writer {

@@ -21,17 +21,17 @@ pub(super) fn file(db: &Connection, room: RoomCode, round: &Round) -> Result<()>
         (&round.summary.key, &room, round.number, round.opens_ms.cast_signed(), replay, json(&round.summary));
     let id = db.prepare_cached(sql)?.insert(row)?;
 
-    for showing in round.showings.iter().filter(|showing| showing.entrant.bot.is_none()) {
+    for showing in round.people() {
         let player = showing.entrant.player.to_string();
         db.prepare_cached("INSERT INTO plays VALUES (?, ?)")?.execute((&player, id))?;
         if let Some(category) = &round.category {
             tally(db, &player, category, showing, id)?;
         }
-        for rival in round.showings.iter().filter(|other| round.is_contest && *other != showing) {
-            count_against(db, &player, showing, rival, id)?;
+        for (rival, lead) in round.rivals(showing) {
+            count_against(db, &player, rival, lead, id)?;
         }
         if let Some(day) = &round.ranked_on {
-            rank(db, day, showing, &round.summary.key, id)?;
+            rank(db, day, &round.place(showing), showing.demerit, id)?;
         }
     }
     Ok(())
@@ -58,21 +58,17 @@ fn tally(db: &Connection, player: &str, category: &str, showing: &Showing, round
     Ok(())
 }
 
-fn count_against(db: &Connection, player: &str, own: &Showing, rival: &Showing, round: i64) -> Result<()> {
+fn count_against(db: &Connection, player: &str, rival: &Showing, lead: i8, round: i64) -> Result<()> {
     let sql = "
         INSERT INTO rivalries VALUES (?1, ?2, ?3, ?4 > 0, ?4 < 0, ?4 = 0, ?5)
         ON CONFLICT DO UPDATE SET name = ?3, won = won + (?4 > 0), lost = lost + (?4 < 0),
                                   drawn = drawn + (?4 = 0), last_round = ?5";
-    let lead = own.entrant.won.cmp(&rival.entrant.won).then(rival.demerit.cmp(&own.demerit)) as i8;
     db.prepare_cached(sql)?
         .execute((player, rival.entrant.player.to_string(), &rival.entrant.name, lead, round))
         .map(drop)
 }
 
-fn rank(db: &Connection, day: &str, showing: &Showing, key: &str, round: i64) -> Result<()> {
-    let Showing { entrant, time_ms, demerit } = showing.clone();
-    let place =
-        Place { player: entrant.player, name: entrant.name, feat: entrant.feat, time_ms, key: key.into() };
+fn rank(db: &Connection, day: &str, place: &Place, demerit: u64, round: i64) -> Result<()> {
     let sql = "UPDATE first_tries SET demerit = ?, round = ?, place = ? WHERE day = ? AND player = ? AND round IS NULL";
     let row = (demerit.cast_signed(), round, json(&place), day, place.player.to_string());
     let ranked = db.prepare_cached(sql)?.execute(row)? as i64;

@@ -11,10 +11,12 @@ use std::path::Path;
 
 use async_trait::async_trait;
 pub use open::OpenError;
+pub(super) use open::open_existing;
 use sapper_protocol::{Listing, Millis, PlayerId, RoomCode};
 use writer::Writer;
 
-use super::{Archive, Card, Change, Entry, Store, StoreError};
+use super::alone::Alone;
+use super::{Archive, Card, Change, Cluster, Entry, Store, StoreError};
 
 /// A [`Store`] that needs no set-up. Writes that come in during one commit share the next.
 pub struct Sqlite {
@@ -22,6 +24,7 @@ pub struct Sqlite {
     /// Where finished rounds go, if not into the same file.
     shared_archive: Option<Writer>,
     clock_ms: Millis,
+    cluster: Alone,
 }
 
 impl Sqlite {
@@ -29,7 +32,12 @@ impl Sqlite {
     /// A database that is refused is left as it was.
     pub fn open(folder: &Path) -> Result<Self, OpenError> {
         let (database, clock_ms) = open::open(folder)?;
-        Ok(Self { writer: Writer::start(database), shared_archive: None, clock_ms })
+        Ok(Self {
+            writer: Writer::start(database),
+            shared_archive: None,
+            clock_ms,
+            cluster: Alone::default(),
+        })
     }
 
     /// Like [`Sqlite::open`], but keeps finished rounds in the database in `archive`, which the
@@ -41,7 +49,12 @@ impl Sqlite {
 
     /// Opens such a shared archive by itself, to look things up in it. It is no place for rooms.
     pub fn open_archive(archive: &Path) -> Result<Self, OpenError> {
-        Ok(Self { writer: Writer::start(open::open_shared(archive)?), shared_archive: None, clock_ms: 0 })
+        Ok(Self {
+            writer: Writer::start(open::open_shared(archive)?),
+            shared_archive: None,
+            clock_ms: 0,
+            cluster: Alone::default(),
+        })
     }
 
     /// Copies the database in `folder` to the new file `to`, also while a server is using it.
@@ -90,6 +103,10 @@ impl Store for Sqlite {
 
     fn archive(&self) -> &dyn Archive {
         self.shared_archive.as_ref().unwrap_or(&self.writer)
+    }
+
+    fn cluster(&self) -> &dyn Cluster {
+        &self.cluster
     }
 
     async fn mark_time(&self, now: Millis) -> Result<(), StoreError> {

@@ -42,8 +42,8 @@ pub enum OpenError {
     Database { path: PathBuf, cause: String },
 }
 
-pub(super) struct Database {
-    pub(super) connection: Connection,
+pub(in crate::store) struct Database {
+    pub(in crate::store) connection: Connection,
     /// Dropped last, so that the folder is held until the connection has closed.
     _lock: Option<File>,
 }
@@ -51,6 +51,11 @@ pub(super) struct Database {
 /// The database and its clock.
 pub(super) fn open(folder: &Path) -> Result<(Database, Millis), OpenError> {
     open_with(folder, SCHEMA)
+}
+
+pub(in crate::store) fn open_existing(folder: &Path) -> Result<(Database, Millis), OpenError> {
+    let path = folder.join(DATABASE_FILE);
+    fs::metadata(&path).map_err(io_error(&path)).and_then(|_| open(folder))
 }
 
 /// For a database that several processes use at once. They take turns only to make or upgrade it.

@@ -6,18 +6,11 @@ use sapper_protocol::{Listing, Millis, PlayerId, RoomCode};
 use super::columns::decoded;
 use super::filing;
 use crate::json;
-use crate::store::{Card, Change, Entry};
-
-const HOUR_MS: Millis = 60 * 60 * 1000;
-
-/// Bounds how long one round of expiry keeps moves waiting.
-const EXPIRED_AT_ONCE: i64 = 200;
+use crate::store::{Card, Change, EXPIRED_AT_ONCE, Entry, GAMES_LISTED, hour};
 
 /// Each time that this many entries have been written, twice as many are looked through for dead
 /// ones. So the journal stays within about twice its live size.
 const SWEEP_AFTER: i64 = 128;
-
-const ROOMS_LISTED: i64 = 20;
 
 struct RoomRow {
     id: i64,
@@ -69,7 +62,7 @@ pub(super) fn rooms_of(db: &Connection, player: PlayerId) -> Result<Vec<(Listing
         SELECT listing, instr(awaited, player) > 0 AS is_awaited FROM seats JOIN cards USING (room)
         WHERE player = ? ORDER BY is_awaited DESC, changed_ms DESC LIMIT ?";
     let read = |row: &rusqlite::Row| Ok((decoded(row, 0)?, row.get(1)?));
-    db.prepare_cached(sql)?.query_map((player.to_string(), ROOMS_LISTED), read)?.collect()
+    db.prepare_cached(sql)?.query_map((player.to_string(), GAMES_LISTED), read)?.collect()
 }
 
 pub(super) fn guarded_board(db: &Connection, code: RoomCode) -> Result<Option<String>> {
@@ -144,8 +137,4 @@ fn write_entries(db: &Connection, room: i64, mut head: i64, entries: &[Entry]) -
     db.prepare_cached("UPDATE rooms SET head = ?, base = coalesce(?, base) WHERE id = ?")?
         .execute((head, base, room))?;
     if is_sweep_due { sweep(db) } else { Ok(()) }
-}
-
-fn hour(time: Millis) -> i64 {
-    (time / HOUR_MS).cast_signed()
 }

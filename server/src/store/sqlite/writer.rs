@@ -1,7 +1,5 @@
 //! Group commit: the one task that uses the database.
 
-use std::time::Duration;
-
 use rusqlite::{Connection, TransactionBehavior};
 use sapper_protocol::Millis;
 use tokio::sync::{mpsc, oneshot};
@@ -10,14 +8,10 @@ use tokio::time::{Instant, sleep_until};
 
 use super::open::Database;
 use super::queries;
-use crate::store::StoreError;
+use crate::store::{GATHERING, StoreError};
 
 /// How many operations may wait, and so how many one commit holds at most.
 const QUEUE: usize = 4096;
-
-/// A commit costs much the same for one move as for ten. So while commits are being shared, the
-/// next waits this long for more. A lone player is not held up.
-const GATHERING: Duration = Duration::from_millis(2);
 
 /// A query and its caller.
 trait Call: Send {

@@ -1,8 +1,17 @@
 //! Finished rounds, their totals, and the cards of rooms.
-#![expect(clippy::unwrap_used, reason = "test helpers fail by panicking")]
 
 use sapper_protocol::{Entrant, Listing, Outcome, Phase, PlayerId, RoomCode, RoundSummary, Strength};
 use sapper_server::store::{Card, Change, DailyEntry, Entry, ReplayName, Round, Showing, Sqlite, Store};
+
+use super::{HOUR_MS, Place};
+
+on_both!(
+    totals_follow_the_rounds_and_leave_bots_out,
+    second_place_beats_third,
+    the_oldest_replays_go_first_and_their_records_stay,
+    a_day_has_one_board_and_a_player_one_first_attempt,
+    a_players_rooms_are_listed_until_they_leave_or_the_room_expires,
+);
 
 const ANN: PlayerId = PlayerId::from_number(1);
 const BOB: PlayerId = PlayerId::from_number(2);
@@ -45,30 +54,28 @@ fn round(number: u32, players: &[(PlayerId, Option<u64>)]) -> Round {
     }
 }
 
-async fn make_room(store: &Sqlite, card: Card, now: u64) {
+async fn make_room(store: &dyn Store, card: Card, now: u64) {
     let checkpoint = Entry { format: 1, is_checkpoint: true, body: String::new() };
     assert_eq!(store.create(card.listing.room, checkpoint, card, now).await, Ok(true));
 }
 
-async fn finish(store: &Sqlite, room: RoomCode, rounds: impl Into<Vec<Round>>) {
+async fn finish(store: &dyn Store, room: RoomCode, rounds: impl Into<Vec<Round>>) {
     store.append(room, Change { rounds: rounds.into(), ..Change::default() }, 0).await.unwrap();
 }
 
-async fn store() -> (Sqlite, tempfile::TempDir) {
-    let folder = tempfile::tempdir().unwrap();
-    let store = Sqlite::open(folder.path()).unwrap();
-    make_room(&store, card(code('A'), &[]), 0).await;
-    (store, folder)
+async fn store(place: &Place) -> Box<dyn Store> {
+    let store = place.open().await;
+    make_room(&*store, card(code('A'), &[]), 0).await;
+    store
 }
 
-#[tokio::test]
-async fn totals_follow_the_rounds_and_leave_bots_out() {
-    let (store, _folder) = store().await;
+async fn totals_follow_the_rounds_and_leave_bots_out(place: &Place) {
+    let store = store(place).await;
     let times = [(Some(50), None), (Some(30), None), (None, Some(40)), (None, None), (Some(45), None)];
     let rounds =
         times.into_iter().zip(1..).map(|((ann, bob), number)| round(number, &[(ANN, ann), (BOB, bob)]));
-    finish(&store, code('A'), rounds.collect::<Vec<_>>()).await;
-    finish(&store, code('A'), [round(5, &[(ANN, Some(1))]), round(6, &[(BOB, None), (BOT, Some(1))])]).await;
+    finish(&*store, code('A'), rounds.collect::<Vec<_>>()).await;
+    finish(&*store, code('A'), [round(5, &[(ANN, Some(1))]), round(6, &[(BOB, None), (BOT, Some(1))])]).await;
 
     let records = store.archive().records(ANN).await.unwrap();
     let [tally] = &records.tallies[..] else { panic!("{records:?}") };
@@ -85,21 +92,19 @@ async fn totals_follow_the_rounds_and_leave_bots_out() {
     assert_eq!(store.archive().last_round(code('A')).await.unwrap().unwrap().key, "key6");
 }
 
-#[tokio::test]
-async fn second_place_beats_third() {
-    let (store, _folder) = store().await;
+async fn second_place_beats_third(place: &Place) {
+    let store = store(place).await;
     let mut race = round(1, &[(BOT, Some(5)), (ANN, None), (BOB, None)]);
     race.showings[2].demerit += 1;
-    finish(&store, code('A'), [race]).await;
+    finish(&*store, code('A'), [race]).await;
     let mut rivals = store.archive().records(ANN).await.unwrap().rivals;
     rivals.sort_by_key(|rival| rival.player);
     assert!(rivals.iter().map(|it| (it.won, it.lost, it.drawn)).eq([(1, 0, 0), (0, 1, 0)]));
 }
 
-#[tokio::test]
-async fn the_oldest_replays_go_first_and_their_records_stay() {
-    let (store, _folder) = store().await;
-    finish(&store, code('A'), (1..=5).map(|number| round(number, &[(ANN, Some(9))])).collect::<Vec<_>>())
+async fn the_oldest_replays_go_first_and_their_records_stay(place: &Place) {
+    let store = store(place).await;
+    finish(&*store, code('A'), (1..=5).map(|number| round(number, &[(ANN, Some(9))])).collect::<Vec<_>>())
         .await;
     assert_eq!(store.archive().trim_replays(20).await, Ok(3));
     let body = async |name| store.archive().replay(name).await.unwrap().map(|kept| kept.body);
@@ -109,9 +114,8 @@ async fn the_oldest_replays_go_first_and_their_records_stay() {
     assert_eq!(store.archive().records(ANN).await.unwrap().tallies[0].played, 5);
 }
 
-#[tokio::test]
-async fn a_day_has_one_board_and_a_player_one_first_attempt() {
-    let (store, _folder) = store().await;
+async fn a_day_has_one_board_and_a_player_one_first_attempt(place: &Place) {
+    let store = store(place).await;
     let enter = async |player, round, board: &str| {
         let entry = DailyEntry { day: "day".into(), player, room: code('A'), round };
         store.archive().enter_daily(entry, board.into()).await.unwrap()
@@ -128,26 +132,24 @@ async fn a_day_has_one_board_and_a_player_one_first_attempt() {
         ranked_on: Some("day".into()),
         ..round(number, &[(player, time_ms)])
     };
-    finish(&store, code('A'), [ranked(1, ANN, None), ranked(3, BOB, Some(70))]).await;
+    finish(&*store, code('A'), [ranked(1, ANN, None), ranked(3, BOB, Some(70))]).await;
     let standing = store.archive().daily_standing("day".into(), ANN).await.unwrap();
     assert!(standing.best.iter().map(|place| place.player).eq([BOB, ANN]));
     assert_eq!((standing.entrants, standing.rank, standing.own.unwrap().key), (2, Some(2), "key1".into()));
     assert_eq!(store.archive().daily_standing("other".into(), ANN).await, Ok(Default::default()));
 }
 
-#[tokio::test]
-async fn a_players_rooms_are_listed_until_they_leave_or_the_room_expires() {
-    const HOUR_MS: u64 = 3_600_000;
-    let (store, _folder) = store().await;
+async fn a_players_rooms_are_listed_until_they_leave_or_the_room_expires(place: &Place) {
+    let store = store(place).await;
     for (letter, is_awaited, hour) in [('B', false, 1), ('C', true, 2), ('D', false, 3), ('E', true, 4)] {
-        make_room(&store, card(code(letter), &[(ANN, is_awaited)]), hour * HOUR_MS).await;
+        make_room(&*store, card(code(letter), &[(ANN, is_awaited)]), hour * HOUR_MS).await;
     }
     let left = Change { card: Some(card(code('E'), &[(BOB, true)])), ..Change::default() };
     store.append(code('E'), left, 5 * HOUR_MS).await.unwrap();
     let rooms = async || store.rooms_of(ANN).await.unwrap().into_iter().map(|(listing, _)| listing.room);
     assert!(rooms().await.eq(['C', 'D', 'B'].map(code)));
     store.expire(3 * HOUR_MS).await.unwrap();
-    make_room(&store, card(code('F'), &[]), 0).await;
+    make_room(&*store, card(code('F'), &[]), 0).await;
     assert!(rooms().await.eq([code('D')]));
 }
 

@@ -1,0 +1,117 @@
+//! A place in a room that another node drives. To its connection it is like any other.
+
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use futures_util::{SinkExt, StreamExt};
+use rustls::ClientConfig;
+use sapper_protocol::{DEAD_AFTER, ErrorCode, Refusal};
+use tokio::net::TcpStream;
+use tokio::time::timeout;
+use tokio_tungstenite::tungstenite::client::ClientRequestBuilder;
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::tungstenite::{Error, Message};
+use tokio_tungstenite::{Connector, MaybeTlsStream, WebSocketStream, connect_async_tls_with_config};
+
+use super::ends::{Commands, Handle};
+use super::{Entered, Presence};
+use crate::room::audience::Ticket;
+use crate::room::hop::{HOP_ROUTE, Knock, Relayed};
+use crate::room::mail::{self, Outbox};
+use crate::room::task::Command;
+use crate::server::Services;
+use crate::store::Owner;
+use crate::{json, trust};
+
+const READ_BUFFER_BYTES: usize = 512;
+const KNOCK_PATIENCE: Duration = Duration::from_secs(5);
+
+static TLS: LazyLock<Option<Arc<ClientConfig>>> =
+    LazyLock::new(|| trust::client_config(None).ok().map(Arc::new));
+
+type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
+
+/// Why there is no word from a room's owner.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum HopError {
+    #[error(transparent)]
+    Socket(#[from] Error),
+    #[error("it has closed the connection, or does not answer")]
+    Silent,
+    #[error("its message cannot be read: {0}")]
+    Unreadable(#[from] serde_json::Error),
+}
+
+/// The inner result is the owner's answer.
+pub(super) async fn enter(
+    services: &Arc<Services>,
+    owner: &Owner,
+    knock: &Knock,
+) -> Result<Result<Entered, Refusal>, HopError> {
+    let (socket, number, snapshot) = tokio::select! {
+        answer = timeout(KNOCK_PATIENCE, dial(owner, knock)) => match answer.map_err(|_| HopError::Silent)?? {
+            (socket, Relayed::Entered(number, snapshot)) => (socket, number, snapshot),
+            (_, Relayed::Refused(refusal)) => return Ok(Err(refusal)),
+            _ => return Err(HopError::Silent),
+        },
+        () = services.store.cluster().departure(owner) => return Err(HopError::Silent),
+    };
+    let ((room, commands), (outbox, mailbox)) = (Handle::new(), mail::channel());
+    let ticket = Ticket { player: knock.visitor.player, number, serial: 0 };
+    let presence = Presence { code: knock.room, ticket, room: room.clone(), mailbox };
+    let (shared, owner) = (services.clone(), owner.clone());
+    services.spawn(async move {
+        let cause = tokio::select! {
+            biased;
+            stopped = pass_on(socket, commands, &outbox) => stopped.ok().flatten(),
+            () = shared.store.cluster().departure(&owner) => None,
+        };
+        let lost =
+            "the room is moving to another server; the snapshot that follows shows whether that counted";
+        room.stopped_by.get_or_init(|| cause.unwrap_or_else(|| ErrorCode::Internal.because(lost)));
+    });
+    Ok(Ok((presence, snapshot)))
+}
+
+async fn dial(owner: &Owner, knock: &Knock) -> Result<(Socket, Relayed), HopError> {
+    let url = format!("{}{HOP_ROUTE}", owner.url.replacen("http", "ws", 1));
+    let request = ClientRequestBuilder::new(url.parse().map_err(Error::from)?)
+        .with_header("authorization", format!("Bearer {}", owner.secret));
+    let config = WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES);
+    let tls = TLS.clone().map(Connector::Rustls);
+    let (mut socket, _) = connect_async_tls_with_config(request, Some(config), true, tls).await?;
+    socket.send(json(knock).into()).await?;
+    let answer = hear(&mut socket).await?;
+    Ok((socket, answer))
+}
+
+/// Returns why the room has stopped, or nothing once the player has gone.
+async fn pass_on(
+    mut socket: Socket,
+    mut commands: Commands,
+    outbox: &Outbox,
+) -> Result<Option<Refusal>, HopError> {
+    loop {
+        tokio::select! {
+            command = commands.next() => match command {
+                Some(Command::Request(_, request)) => socket.send(json(&request).into()).await?,
+                _ => return Ok(None),
+            },
+            relayed = hear(&mut socket) => match relayed? {
+                Relayed::Mail(mail) => outbox.send(mail),
+                Relayed::Stopped(cause) => return Ok(Some(cause)),
+                Relayed::Entered(..) | Relayed::Refused(_) => return Err(HopError::Silent),
+            },
+        }
+    }
+}
+
+/// The owner pings a quiet socket, so a long silence means that the way there is cut.
+async fn hear(socket: &mut Socket) -> Result<Relayed, HopError> {
+    loop {
+        let heard = timeout(DEAD_AFTER, socket.next()).await.ok().flatten().ok_or(HopError::Silent)?;
+        if let Message::Text(text) = heard? {
+            return Ok(serde_json::from_str(&text)?);
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! What the servers of one store agree on through it: who drives a room, the time, and the lobby.
+
+use std::fmt;
+
+use async_trait::async_trait;
+use futures_util::future::BoxFuture;
+use sapper_protocol::{Listing, Millis, PlayerId, RoomCode};
+use serde::Serialize;
+use tokio::sync::watch;
+use tokio::time::Instant;
+
+use super::StoreError;
+
+/// How many public rooms are listed at most.
+pub(super) const ROOMS_LISTED: usize = 50;
+
+/// The servers that share a store, as one of them sees them. An embedded store has just the one.
+#[async_trait]
+pub trait Cluster: Send + Sync {
+    /// This node's lease of the moment. A room that is loaded after this call is its own for as
+    /// long as that lasts.
+    fn lease(&self) -> Lease;
+
+    /// Whether `secret` is the one that only the other nodes can have been given.
+    fn admits(&self, secret: &str) -> bool;
+
+    /// Returns once the lease of `owner` has ended.
+    async fn departure(&self, owner: &Owner);
+
+    /// The next reading of the clock that the nodes share, if they share one.
+    async fn next_reading(&self) -> Millis;
+
+    /// Lists a room of this node, or takes it off the list. Posts take effect in the order of
+    /// their calls, awaited or not.
+    fn post(&self, room: RoomCode, notice: Option<Notice>) -> BoxFuture<'static, Result<(), StoreError>>;
+
+    /// Those with a free seat first, and among them those that have waited longest. With a
+    /// `seeker`, only those that a quick match may send them to.
+    async fn public_rooms(&self, seeker: Option<Seeker<'_>>) -> Result<Vec<Listing>, StoreError>;
+
+    /// Returns what keeps other quick matches waiting until it is dropped. Two people who ask at
+    /// once would otherwise each make a room.
+    async fn match_alone(&self) -> Result<Box<dyn Send>, StoreError>;
+}
+
+/// A public room in which a player is online.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Notice {
+    /// What lists show.
+    pub listing: Listing,
+    /// The host may know the board, so no stranger is matched to it.
+    pub is_given: bool,
+    /// Who is seated there already, or has been removed.
+    pub not_for: Vec<PlayerId>,
+}
+
+/// Someone who wants a quick match.
+#[derive(Clone, Copy, Debug)]
+pub struct Seeker<'a> {
+    /// Who.
+    pub player: PlayerId,
+    /// The game that they want, unless any will do.
+    pub game: Option<&'a str>,
+}
+
+/// Another node, which drives a room.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Owner {
+    /// Where it is reached.
+    pub url: String,
+    pub(crate) secret: String,
+    pub(super) epoch: i64,
+}
+
+/// Without the secret.
+impl fmt::Debug for Owner {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Owner({}, epoch {})", self.url, self.epoch)
+    }
+}
+
+/// A node's right to drive the rooms that it has loaded.
+#[derive(Clone, Debug)]
+pub struct Lease {
+    /// When it runs out unless it is renewed. It has ended once the sender is gone.
+    pub(super) until: Option<watch::Receiver<Instant>>,
+}
+
+impl Lease {
+    /// Asks the clock, so it is right also just after the process has been paused.
+    pub(crate) fn is_live(&self) -> bool {
+        self.until
+            .as_ref()
+            .is_none_or(|until| until.has_changed().is_ok() && Instant::now() < *until.borrow())
+    }
+
+    pub(crate) async fn end(&mut self) {
+        match &mut self.until {
+            Some(until) => while until.changed().await.is_ok() {},
+            None => std::future::pending().await,
+        }
+    }
+}

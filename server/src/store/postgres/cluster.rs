@@ -1,0 +1,72 @@
+//! The other nodes, as the database shows them.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use futures_util::future::BoxFuture;
+use futures_util::{FutureExt, TryFutureExt};
+use sapper_protocol::{Listing, Millis, RoomCode};
+use subtle::ConstantTimeEq;
+use tokio::sync::oneshot;
+use tokio::time::timeout;
+
+use super::reader::decoded;
+use super::writer::Operation;
+use super::{Postgres, writes};
+use crate::store::cluster::ROOMS_LISTED;
+use crate::store::{Cluster, Lease, Notice, Owner, Seeker, StoreError};
+
+/// More than the database lets a paused node keep the others waiting.
+const TURN_PATIENCE: Duration = Duration::from_secs(8);
+
+#[async_trait]
+impl Cluster for Postgres {
+    fn lease(&self) -> Lease {
+        self.bulletin.lease.borrow().clone()
+    }
+
+    fn admits(&self, secret: &str) -> bool {
+        secret.as_bytes().ct_eq(self.secret.as_bytes()).into()
+    }
+
+    async fn departure(&self, owner: &Owner) {
+        drop(self.bulletin.epochs.subscribe().wait_for(|live| !live.contains(&owner.epoch)).await);
+    }
+
+    async fn next_reading(&self) -> Millis {
+        let mut readings = self.bulletin.clock_ms.subscribe();
+        // The sender lives as long as `self` does.
+        let _ = readings.changed().await;
+        *readings.borrow()
+    }
+
+    fn post(&self, room: RoomCode, notice: Option<Notice>) -> BoxFuture<'static, Result<(), StoreError>> {
+        let post = writes::post(room, notice.as_ref());
+        self.submit(move |caller| Operation::Write(post, 0, caller)).map_ok(drop).boxed()
+    }
+
+    async fn public_rooms(&self, seeker: Option<Seeker<'_>>) -> Result<Vec<Listing>, StoreError> {
+        let sql = "
+            SELECT notice ->> 'listing' FROM notices
+            WHERE $1::text IS NULL OR (free_seat AND NOT (notice -> 'is_given')::boolean AND NOT notice -> 'not_for' ? $1
+                                       AND coalesce(notice -> 'listing' ->> 'game' = $2, true))
+            ORDER BY NOT free_seat, since LIMIT $3";
+        let (player, game) = (seeker.map(|it| it.player.to_string()), seeker.and_then(|it| it.game));
+        self.reader.all(sql, &[&player, &game, &(ROOMS_LISTED as i64)], |row| decoded(row, 0)).await
+    }
+
+    async fn match_alone(&self) -> Result<Box<dyn Send>, StoreError> {
+        // This node's own wait here, so that they take up one connection between them.
+        let own_turn = self.matching.clone().lock_owned().await;
+        let mut connection = self.reader.connection().await?;
+        let ((granted, grant), (turn, turn_over)) = (oneshot::channel(), oneshot::channel::<()>());
+        tokio::spawn(timeout(2 * TURN_PATIENCE, async move {
+            let transaction = connection.transaction().await?;
+            transaction.batch_execute("SELECT pg_advisory_xact_lock(1396789330, 3)").await?;
+            let _ = (granted.send(()), turn_over.await);
+            transaction.rollback().await
+        }));
+        timeout(TURN_PATIENCE, grant).await.ok().and_then(Result::ok).ok_or(StoreError::Away)?;
+        Ok(Box::new((turn, own_turn)))
+    }
+}

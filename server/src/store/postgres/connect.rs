@@ -1,0 +1,99 @@
+//! Connecting to the database, and making or upgrading its schema.
+
+use std::time::Duration;
+
+use deadpool_postgres::{Manager, Pool};
+use tokio::time::timeout;
+use tokio_postgres::Client;
+use tokio_postgres_rustls::MakeRustlsConnect;
+use tokio_util::task::AbortOnDropHandle;
+
+use super::{DatabaseUrl, cause};
+use crate::{TlsError, trust};
+
+/// The steps from nothing to today's schema. Their count is the schema's version.
+const SCHEMA: &[&str] = &[concat!(include_str!("schema-1.sql"), include_str!("functions-1.sql"))];
+
+/// For lookups. Moves have one connection more.
+const POOL_SIZE: usize = 4;
+
+/// A database that takes the connection and then says nothing is given up on after this long.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+/// Why a PostgreSQL database cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages describe the variants")]
+pub enum ConnectError {
+    #[error("cannot use {database}: {cause}")]
+    Unusable { database: DatabaseUrl, cause: String },
+    #[error(
+        "{database} has format {found}, from a newer Sapper; this one reads up to {known}, so upgrade it"
+    )]
+    Newer { database: DatabaseUrl, found: usize, known: usize },
+    #[error(transparent)]
+    Tls(#[from] TlsError),
+}
+
+#[derive(Clone)]
+pub(in crate::store) struct Connector {
+    url: DatabaseUrl,
+    tls: MakeRustlsConnect,
+}
+
+/// Dropping it closes the socket, also in the middle of a statement.
+pub(in crate::store) struct Connection {
+    pub(in crate::store) client: Client,
+    pub(super) task: AbortOnDropHandle<Result<(), tokio_postgres::Error>>,
+}
+
+impl Connector {
+    pub(in crate::store) fn new(url: &DatabaseUrl) -> Result<Self, ConnectError> {
+        Ok(Self {
+            url: url.clone(),
+            tls: MakeRustlsConnect::new(trust::client_config(url.root_certificate.as_deref())?),
+        })
+    }
+
+    pub(super) fn pool(&self) -> Result<Pool, ConnectError> {
+        let manager = Manager::new((*self.url.config).clone(), self.tls.clone());
+        Pool::builder(manager).max_size(POOL_SIZE).build().map_err(|error| self.unusable(&error))
+    }
+
+    pub(super) async fn connect(&self) -> Result<Connection, ConnectError> {
+        let connected = timeout(PATIENCE, self.url.config.connect(self.tls.clone())).await;
+        let (client, socket) =
+            connected.map_err(|error| self.unusable(&error))?.map_err(|error| self.unusable(&error))?;
+        Ok(Connection { client, task: AbortOnDropHandle::new(tokio::spawn(socket)) })
+    }
+
+    /// Nodes that start together take turns, and all but the first find nothing to do.
+    pub(in crate::store) async fn connect_and_upgrade(&self) -> Result<Connection, ConnectError> {
+        let (mut connection, failed) = (self.connect().await?, |error| self.unusable(&error));
+        let upgrade = connection.client.transaction().await.map_err(failed)?;
+        let prepare = "
+            SELECT pg_advisory_xact_lock(1396789330, 1);
+            DO $$ BEGIN
+                IF current_setting('server_encoding') NOT IN ('UTF8', 'SQL_ASCII') THEN
+                    RAISE 'it cannot hold every name; make it with ENCODING ''UTF8''';
+                ELSIF NOT EXISTS (SELECT FROM pg_namespace WHERE nspname = 'sapper') THEN
+                    CREATE SCHEMA sapper;
+                END IF;
+            END $$;
+            CREATE TABLE IF NOT EXISTS sapper.upgrades (made_at timestamptz NOT NULL DEFAULT now())";
+        upgrade.batch_execute(prepare).await.map_err(failed)?;
+        let made = upgrade.query("SELECT FROM upgrades", &[]).await.map_err(failed)?.len();
+        let newer = || ConnectError::Newer { database: self.url.clone(), found: made, known: SCHEMA.len() };
+        for step in SCHEMA.get(made..).ok_or_else(newer)? {
+            upgrade
+                .batch_execute(&format!("{step}; INSERT INTO upgrades DEFAULT VALUES"))
+                .await
+                .map_err(failed)?;
+        }
+        upgrade.commit().await.map_err(failed)?;
+        Ok(connection)
+    }
+
+    pub(in crate::store) fn unusable(&self, error: &(impl std::error::Error + 'static)) -> ConnectError {
+        ConnectError::Unusable { database: self.url.clone(), cause: cause(error) }
+    }
+}

@@ -1,0 +1,174 @@
+//! The store that several servers share: a schema named `sapper` in a PostgreSQL database.
+
+mod archive;
+mod cluster;
+mod connect;
+mod reader;
+mod term;
+mod url;
+mod writer;
+mod writes;
+
+use std::error::Error;
+use std::net::{IpAddr, Ipv4Addr};
+use std::sync::Arc;
+
+use async_trait::async_trait;
+pub use connect::ConnectError;
+pub(super) use connect::Connector;
+use rand::RngExt;
+use reader::{Reader, decoded};
+use sapper_protocol::{Listing, Millis, PlayerId, RoomCode};
+use term::{Identity, Term};
+use tokio::sync::{Mutex, mpsc, oneshot, watch};
+use tokio_postgres::error::SqlState;
+pub use url::{DatabaseUrl, DatabaseUrlError};
+use writer::{Bulletin, Caller, Operation, Writer};
+
+use super::{Archive, Card, Change, Cluster, EXPIRED_AT_ONCE, Entry, GAMES_LISTED, Store, StoreError, hour};
+
+/// A [`Store`] for one node of several. It writes a room only while it holds the lease under which
+/// it made or loaded that room.
+pub struct Postgres {
+    queue: mpsc::UnboundedSender<Operation>,
+    bulletin: Arc<Bulletin>,
+    reader: Reader,
+    secret: String,
+    matching: Arc<Mutex<()>>,
+}
+
+impl Postgres {
+    /// Makes or upgrades the schema as needed, and takes a lease. `advertise` is given this
+    /// machine's address as the database sees it, and says at which URL other nodes reach this one.
+    pub async fn connect(
+        url: &DatabaseUrl,
+        advertise: impl FnOnce(IpAddr) -> String,
+    ) -> Result<Self, ConnectError> {
+        let connector = Connector::new(url)?;
+        let connection = connector.connect_and_upgrade().await?;
+        let seen = connection
+            .client
+            .query_one("SELECT inet_client_addr()", &[])
+            .await
+            .and_then(|row| row.try_get(0));
+        let seen: Option<IpAddr> = seen.map_err(|error| connector.unusable(&error))?;
+        let secret = format!("{:032x}", rand::rng().random::<u128>());
+        let node =
+            Identity { url: advertise(seen.unwrap_or(Ipv4Addr::LOCALHOST.into())), secret: secret.clone() };
+        let term = Term::begin(connection, &node, None).await.map_err(|error| connector.unusable(&error))?;
+        let beat = term.renew(0).await.map_err(|error| connector.unusable(&error))?;
+        tracing::info!(database = %url, advertise = node.url, epoch = term.epoch, "took a lease");
+
+        let bulletin = Arc::new(Bulletin {
+            lease: watch::Sender::new(term.lease()),
+            clock_ms: watch::Sender::new(beat.clock_ms),
+            epochs: watch::Sender::new(beat.epochs),
+        });
+        let ((queue, operations), reader) = (mpsc::unbounded_channel(), Reader(connector.pool()?));
+        tokio::spawn(
+            Writer { queue: operations, bulletin: bulletin.clone(), latest: 0 }.run(term, connector, node),
+        );
+        Ok(Self { queue, bulletin, reader, secret, matching: Arc::default() })
+    }
+
+    /// The operation is in the queue once this returns.
+    fn submit<T, F: FnOnce(Caller<T>) -> Operation>(
+        &self,
+        operation: F,
+    ) -> impl Future<Output = Result<T, StoreError>> + use<T, F> {
+        let (caller, outcome) = oneshot::channel();
+        // If it is refused, the caller is dropped with it.
+        let _ = self.queue.send(operation(caller));
+        async { outcome.await.map_err(|_| StoreError::Closed)? }
+    }
+}
+
+#[async_trait]
+impl Store for Postgres {
+    fn clock_ms(&self) -> Millis {
+        *self.bulletin.clock_ms.borrow()
+    }
+
+    async fn create(
+        &self,
+        room: RoomCode,
+        checkpoint: Entry,
+        card: Card,
+        now: Millis,
+    ) -> Result<bool, StoreError> {
+        let change = Change { entries: vec![checkpoint], card: Some(card), rounds: Vec::new() };
+        self.submit(|caller| Operation::Write(writes::change(true, room, &change, now), now, caller)).await
+    }
+
+    async fn append(&self, room: RoomCode, change: Change, now: Millis) -> Result<(), StoreError> {
+        let is_made =
+            self.submit(|caller| Operation::Write(writes::change(false, room, &change, now), now, caller));
+        is_made.await?.then_some(()).ok_or(StoreError::NoSuchRoom)
+    }
+
+    async fn load(&self, room: RoomCode) -> Result<Vec<Entry>, StoreError> {
+        self.submit(|caller| Operation::Load(room, caller)).await
+    }
+
+    async fn rooms_of(&self, player: PlayerId) -> Result<Vec<(Listing, bool)>, StoreError> {
+        let sql = "
+            SELECT listing, strpos(awaited, player) > 0 AS is_awaited FROM seats JOIN cards USING (room)
+            WHERE player = $1 ORDER BY is_awaited DESC, changed_ms DESC LIMIT $2";
+        self.reader
+            .all(sql, &[&player.to_string(), &GAMES_LISTED], |row| Ok((decoded(row, 0)?, row.try_get(1)?)))
+            .await
+    }
+
+    async fn guarded_board(&self, room: RoomCode) -> Result<Option<String>, StoreError> {
+        let sql = "SELECT guarded_board FROM cards JOIN rooms ON id = room WHERE code = $1";
+        Ok(self.reader.first(sql, &[&room.to_string()], |row| Ok(row.try_get(0)?)).await?.flatten())
+    }
+
+    fn archive(&self) -> &dyn Archive {
+        &self.reader
+    }
+
+    fn cluster(&self) -> &dyn Cluster {
+        self
+    }
+
+    async fn mark_time(&self, now: Millis) -> Result<(), StoreError> {
+        self.submit(|caller| Operation::Renew(now, caller)).await
+    }
+
+    async fn expire(&self, before: Millis) -> Result<usize, StoreError> {
+        let sql = "
+            WITH gone AS (
+                DELETE FROM rooms WHERE id IN (SELECT id FROM rooms WHERE active_hour < $1 LIMIT $2 FOR UPDATE SKIP LOCKED)
+                RETURNING id
+            ), entries AS (DELETE FROM journal WHERE room = ANY (ARRAY(SELECT id FROM gone)))
+            SELECT id FROM gone";
+        self.reader.count(sql, &[&hour(before), &EXPIRED_AT_ONCE]).await
+    }
+
+    async fn close(&self) {
+        // An error means that it is closed already.
+        let _ = self.submit(Operation::Close).await;
+        self.reader.0.close();
+    }
+}
+
+impl From<tokio_postgres::Error> for StoreError {
+    fn from(error: tokio_postgres::Error) -> Self {
+        match error.code() {
+            Some(&SqlState::DISK_FULL) => Self::Full,
+            Some(&SqlState::DATA_CORRUPTED | &SqlState::INDEX_CORRUPTED) => Self::Damaged,
+            _ if error.is_closed() => Self::Away,
+            _ => Self::Database(cause(&error)),
+        }
+    }
+}
+
+/// The library's own message names only the kind of error. A database's details may quote a row.
+fn cause(error: &(dyn Error + 'static)) -> String {
+    match error.source().map(|source| (source, source.downcast_ref::<tokio_postgres::error::DbError>())) {
+        Some((_, Some(refusal))) => refusal.message().into(),
+        Some((source, None)) => format!("{error}: {source}"),
+        None => error.to_string(),
+    }
+}

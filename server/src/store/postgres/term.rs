@@ -1,0 +1,160 @@
+//! One lease, and the one connection that writes under it. They end together: a write whose fate
+//! is unknown is fenced off by the next lease's deleting this one.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use sapper_protocol::{Millis, RoomCode};
+use serde_json::Value;
+use tokio::sync::watch;
+use tokio::time::{Instant, timeout_at};
+use tokio_postgres::error::Severity;
+use tokio_postgres::types::{Json, ToSql};
+use tokio_postgres::{Row, Statement};
+
+use super::connect::Connection;
+use crate::store::{Entry, Lease, Owner, StoreError};
+
+/// The rooms of a node that has died are free after this long, and one renewal of another.
+const LEASE: Duration = Duration::from_secs(5);
+pub(super) const RENEWAL: Duration = Duration::from_secs(1);
+
+/// What `hold_lease` raises.
+const FENCED: &str = "SA001";
+
+/// How the other nodes know this one.
+pub(super) struct Identity {
+    pub(super) url: String,
+    pub(super) secret: String,
+}
+
+/// What a renewal finds.
+#[derive(Clone, Default)]
+pub(super) struct Beat {
+    pub(super) clock_ms: Millis,
+    pub(super) epochs: Vec<i64>,
+}
+
+pub(super) struct Term {
+    pub(super) epoch: i64,
+    connection: Connection,
+    /// Counted from before the database was asked, so it is never later than the database's own end.
+    until: watch::Sender<Instant>,
+    renew: Statement,
+    write: Statement,
+    load: Statement,
+}
+
+impl Term {
+    /// Ends the `earlier` lease or, for a process that has had none, any of a predecessor at its address.
+    pub(super) async fn begin(
+        connection: Connection,
+        node: &Identity,
+        earlier: Option<i64>,
+    ) -> Result<Self, StoreError> {
+        let (client, until) = (&connection.client, Instant::now() + LEASE);
+        let begin = async {
+            // An answered move must be on disk, whatever the database's default is.
+            let durable = "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'";
+            client.batch_execute(durable).await?;
+            let sql = "DELETE FROM nodes WHERE epoch = $1 OR ($1 IS NULL AND url = $2)";
+            client.execute(sql, &[&earlier, &node.url]).await?;
+            let sql = "
+                INSERT INTO nodes (url, secret, expires_at)
+                VALUES ($1, $2, clock_timestamp() + $3::bigint * interval '1 ms') RETURNING epoch";
+            tokio::try_join!(
+                async { client.query_one(sql, &[&node.url, &node.secret, &millis(LEASE)]).await?.try_get(0) },
+                client.prepare("SELECT * FROM renew_lease($1, $2, $3, $4)"),
+                client.prepare("SELECT write_rooms($1, $2)"),
+                client.prepare("SELECT * FROM load_rooms($1, $2)"),
+            )
+        };
+        let (epoch, renew, write, load) = timeout_at(until, begin).await.map_err(|_| StoreError::Away)??;
+        Ok(Self { epoch, connection, until: watch::Sender::new(until), renew, write, load })
+    }
+
+    pub(super) fn lease(&self) -> Lease {
+        Lease { until: Some(self.until.subscribe()) }
+    }
+
+    pub(super) async fn disconnection(&mut self) {
+        let _ = (&mut self.connection.task).await;
+    }
+
+    /// The shared clock is put forward to `latest`, if it is behind that.
+    pub(super) async fn renew(&self, latest: Millis) -> Result<Beat, StoreError> {
+        let (asked, latest) = (Instant::now(), latest.cast_signed());
+        let rows =
+            self.call(&self.renew, &[&self.epoch, &millis(LEASE), &millis(2 * RENEWAL), &latest]).await?;
+        let row = rows.first().ok_or(StoreError::Damaged)?;
+        // Unannounced, or each renewal would wake every room.
+        self.until.send_if_modified(|until| {
+            *until = asked + LEASE;
+            false
+        });
+        Ok(Beat { clock_ms: row.try_get::<_, i64>(0)?.cast_unsigned(), epochs: row.try_get(1)? })
+    }
+
+    /// Says of each whether it was made.
+    pub(super) async fn write(&self, writes: &[Value]) -> Result<Vec<bool>, StoreError> {
+        let rows = self.call(&self.write, &[&self.epoch, &Json(writes)]).await?;
+        Ok(rows.first().ok_or(StoreError::Damaged)?.try_get(0)?)
+    }
+
+    /// Leaves out the rooms that do not exist.
+    pub(super) async fn load(&self, rooms: impl Iterator<Item = RoomCode>) -> Result<Loaded, StoreError> {
+        let codes: Vec<_> = rooms.map(|room| room.to_string()).collect();
+        let mut loaded = Loaded::new();
+        for row in self.call(&self.load, &[&self.epoch, &codes]).await? {
+            let (room, epoch) =
+                (loaded.entry(row.try_get("code")?).or_insert(Ok(Vec::new())), row.try_get("epoch")?);
+            match (row.try_get("body")?, row.try_get("url")?, &mut *room) {
+                (Some(body), _, Ok(entries)) => {
+                    let format = row.try_get::<_, i64>("format")? as u32;
+                    entries.push(Entry { format, is_checkpoint: row.try_get("is_checkpoint")?, body });
+                }
+                (_, Some(url), _) => {
+                    *room = Err(StoreError::Elsewhere(Owner { url, secret: row.try_get("secret")?, epoch }))
+                }
+                _ => *room = Err(StoreError::Database("the room is changing hands".into())),
+            }
+        }
+        Ok(loaded)
+    }
+
+    /// Frees this node's rooms at once. Where that fails, the lease runs out by itself.
+    pub(super) async fn give_up(self) {
+        let until = *self.until.borrow();
+        let _ = timeout_at(
+            until,
+            self.connection.client.execute("DELETE FROM nodes WHERE epoch = $1", &[&self.epoch]),
+        )
+        .await;
+    }
+
+    /// [`StoreError::Away`] and [`StoreError::InDoubt`] mean that the term is over.
+    async fn call(
+        &self,
+        statement: &Statement,
+        values: &[&(dyn ToSql + Sync)],
+    ) -> Result<Vec<Row>, StoreError> {
+        let (client, until) = (&self.connection.client, *self.until.borrow());
+        if Instant::now() >= until || client.is_closed() {
+            return Err(StoreError::Away);
+        }
+        let outcome =
+            timeout_at(until, client.query(statement, values)).await.map_err(|_| StoreError::InDoubt)?;
+        outcome.map_err(|error| match error.as_db_error() {
+            Some(refusal) if refusal.code().code() == FENCED => StoreError::Away,
+            Some(refusal) if refusal.parsed_severity() == Some(Severity::Error) => error.into(),
+            _ => StoreError::InDoubt,
+        })
+    }
+}
+
+/// By code.
+pub(super) type Loaded = HashMap<String, Result<Vec<Entry>, StoreError>>;
+
+fn millis(time: Duration) -> i64 {
+    time.as_millis() as i64
+}

@@ -1,0 +1,217 @@
+//! Group commit: the one task that writes rooms, renews the lease, and takes a new one when it is lost.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use sapper_protocol::{Millis, RoomCode};
+use serde_json::Value;
+use tokio::sync::{mpsc, oneshot, watch};
+use tokio::time::{Instant, sleep, sleep_until};
+
+use super::connect::Connector;
+use super::term::{Beat, Identity, RENEWAL, Term};
+use crate::store::{Entry, GATHERING, Lease, StoreError};
+
+/// Bounds how long a renewal has to wait.
+const BATCH: usize = 500;
+const RECONNECT_PAUSE: Duration = Duration::from_millis(250);
+
+pub(super) type Caller<T> = oneshot::Sender<Result<T, StoreError>>;
+
+pub(super) enum Operation {
+    /// One of the writes that `write_rooms` takes.
+    Write(Value, Millis, Caller<bool>),
+    Load(RoomCode, Caller<Vec<Entry>>),
+    Renew(Millis, Caller<()>),
+    Close(Caller<()>),
+}
+
+/// What the writer has last learnt.
+pub(super) struct Bulletin {
+    pub(super) lease: watch::Sender<Lease>,
+    pub(super) clock_ms: watch::Sender<Millis>,
+    /// Of the leases that are live.
+    pub(super) epochs: watch::Sender<Vec<i64>>,
+}
+
+pub(super) struct Writer {
+    /// Bounded by the rooms and the connections, of which each has few operations under way.
+    pub(super) queue: mpsc::UnboundedReceiver<Operation>,
+    pub(super) bulletin: Arc<Bulletin>,
+    /// The latest reading of this node's clock that has come with an operation.
+    pub(super) latest: Millis,
+}
+
+enum End {
+    Lost(StoreError),
+    Closed(Option<Caller<()>>),
+}
+
+impl Writer {
+    pub(super) async fn run(mut self, mut term: Term, connector: Connector, node: Identity) {
+        loop {
+            match self.serve(&mut term).await {
+                End::Lost(error) => {
+                    tracing::warn!(%error, epoch = term.epoch, "the lease is lost, and its rooms stop")
+                }
+                End::Closed(caller) => {
+                    self.queue.close();
+                    let _ = term.renew(self.latest).await;
+                    term.give_up().await;
+                    return caller.into_iter().for_each(|caller| answer(caller, Ok(())));
+                }
+            }
+            let earlier = term.epoch;
+            drop(term);
+            term = tokio::select! {
+                term = reconnect(&connector, &node, earlier) => term,
+                () = self.refuse() => return,
+            };
+            tracing::info!(epoch = term.epoch, "took a new lease");
+            self.bulletin.lease.send_replace(term.lease());
+        }
+    }
+
+    async fn serve(&mut self, term: &mut Term) -> End {
+        let mut renewal = Instant::now();
+        loop {
+            let mut batch = Vec::new();
+            tokio::select! {
+                biased;
+                () = term.disconnection() => return End::Lost(StoreError::Away),
+                () = sleep_until(renewal) => {
+                    renewal = Instant::now() + RENEWAL;
+                    batch.push(Operation::Renew(0, oneshot::channel().0));
+                }
+                count = self.queue.recv_many(&mut batch, BATCH) => if count == 0 { return End::Closed(None) },
+            }
+            let (began, is_shared) = (Instant::now(), batch.len() > 1);
+            if let Some(end) = self.carry_out(term, batch).await {
+                return end;
+            } else if is_shared {
+                sleep_until(began + GATHERING).await;
+            }
+        }
+    }
+
+    async fn carry_out(&mut self, term: &Term, batch: Vec<Operation>) -> Option<End> {
+        let (mut writes, mut writers, mut loads, mut renewals) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut end = None;
+        for operation in batch {
+            match operation {
+                Operation::Write(write, now, caller) => {
+                    self.latest = self.latest.max(now);
+                    writes.push(write);
+                    writers.push(caller);
+                }
+                Operation::Renew(now, caller) => {
+                    self.latest = self.latest.max(now);
+                    renewals.push(caller);
+                }
+                Operation::Load(room, caller) => loads.push((room, caller)),
+                Operation::Close(caller) => end = Some(End::Closed(Some(caller))),
+            }
+        }
+        let mut standing = Standing(Ok(()));
+        if !writes.is_empty() {
+            let made = standing.attempt(term.write(&writes)).await;
+            for (index, caller) in writers.into_iter().enumerate() {
+                answer(
+                    caller,
+                    made.as_ref().map(|made| made.get(index) == Some(&true)).map_err(Clone::clone),
+                );
+            }
+        }
+        if !loads.is_empty() {
+            let loaded =
+                standing.attempt(term.load(loads.iter().map(|(room, _)| *room))).await.map_err(no_doubt);
+            for (room, caller) in loads {
+                let found = loaded
+                    .as_ref()
+                    .map_err(Clone::clone)
+                    .map(|loaded| loaded.get(&room.to_string()).cloned());
+                let entries = found.and_then(|found| found.unwrap_or(Err(StoreError::NoSuchRoom)));
+                if let Err(StoreError::Elsewhere(owner)) = &entries {
+                    self.bulletin.note_live(owner.epoch);
+                }
+                answer(caller, entries);
+            }
+        }
+        if !renewals.is_empty() {
+            let renewed =
+                standing.attempt(term.renew(self.latest)).await.map(|beat| self.bulletin.note(beat));
+            renewals.into_iter().for_each(|caller| answer(caller, renewed.clone().map_err(no_doubt)));
+        }
+        end.or(standing.0.err().map(End::Lost))
+    }
+
+    /// Returns if the store is closed.
+    async fn refuse(&mut self) {
+        while let Some(operation) = self.queue.recv().await {
+            match operation {
+                Operation::Write(.., caller) => answer(caller, Err(StoreError::Away)),
+                Operation::Load(_, caller) => answer(caller, Err(StoreError::Away)),
+                Operation::Renew(_, caller) => answer(caller, Err(StoreError::Away)),
+                Operation::Close(_) => return,
+            }
+        }
+    }
+}
+
+/// Whether the term goes on. Once it does not, nothing more is sent.
+struct Standing(Result<(), StoreError>);
+
+impl Standing {
+    async fn attempt<T>(
+        &mut self,
+        call: impl Future<Output = Result<T, StoreError>>,
+    ) -> Result<T, StoreError> {
+        self.0.clone().map_err(no_doubt)?;
+        let outcome = call.await;
+        if let Err(error @ (StoreError::Away | StoreError::InDoubt)) = &outcome {
+            self.0 = Err(error.clone());
+        }
+        outcome
+    }
+}
+
+impl Bulletin {
+    pub(super) fn note(&self, Beat { clock_ms, epochs }: Beat) {
+        self.clock_ms.send_replace(clock_ms);
+        self.epochs.send_if_modified(|known| {
+            let has_one_ended = known.iter().any(|epoch| !epochs.contains(epoch));
+            *known = epochs;
+            has_one_ended
+        });
+    }
+
+    /// It may have begun since the last renewal.
+    fn note_live(&self, epoch: i64) {
+        self.epochs.send_if_modified(|known| {
+            known.extend((!known.contains(&epoch)).then_some(epoch));
+            false
+        });
+    }
+}
+
+async fn reconnect(connector: &Connector, node: &Identity, earlier: i64) -> Term {
+    loop {
+        if let Ok(connection) = connector.connect().await
+            && let Ok(term) = Term::begin(connection, node, Some(earlier)).await
+        {
+            return term;
+        }
+        sleep(RECONNECT_PAUSE).await;
+    }
+}
+
+/// For what changes no room.
+fn no_doubt(error: StoreError) -> StoreError {
+    if error == StoreError::InDoubt { StoreError::Away } else { error }
+}
+
+fn answer<T>(caller: Caller<T>, outcome: Result<T, StoreError>) {
+    // The caller may have given up waiting.
+    let _ = caller.send(outcome);
+}

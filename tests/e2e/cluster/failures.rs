@@ -1,0 +1,105 @@
+//! Nodes and databases that die, hang and restart under play. With `--nocapture` these print how
+//! long the last player had to wait.
+
+use std::fs;
+
+use rustix::process::Signal;
+use tokio::net::TcpStream;
+use tokio::process::Command;
+
+use super::crowd::Crowd;
+use super::three_nodes;
+use crate::support::{ServerProcess, Venue, free_port, http_get, signal, soon};
+
+fn addresses(nodes: &[ServerProcess; 3]) -> [&str; 3] {
+    nodes.each_ref().map(ServerProcess::address)
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn the_rooms_of_a_killed_node_go_on_elsewhere() {
+    let (_database, mut nodes) = three_nodes(&[]).await;
+    let crowd = Crowd::gather(&addresses(&nodes)).await;
+    crowd.open_only(addresses(&nodes)[1..].to_vec());
+    nodes[0].kill().await;
+    println!("after kill -9: {:.2?}", crowd.all_move(None).await);
+    nodes[0].start_again().await;
+    crowd.check(&addresses(&nodes)).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_node_that_was_paused_past_its_lease_adds_nothing_to_its_old_rooms() {
+    let (_database, nodes) = three_nodes(&[]).await;
+    let crowd = Crowd::gather(&addresses(&nodes)).await;
+    signal(nodes[0].pid(), Signal::STOP);
+    println!("after SIGSTOP: {:.2?}", crowd.all_move(Some(nodes[0].address())).await);
+    signal(nodes[0].pid(), Signal::CONT);
+    println!("after SIGCONT: {:.2?}", crowd.all_move(None).await);
+    assert!(nodes[0].log().contains("the lease is lost"));
+    crowd.check(&addresses(&nodes)).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_rolling_restart_loses_nothing() {
+    let (_database, mut nodes) = three_nodes(&[]).await;
+    let crowd = Crowd::gather(&addresses(&nodes)).await;
+    for turn in 0..3 {
+        crowd.open_only([1, 2].map(|step| nodes[(turn + step) % 3].address()));
+        let began = std::time::Instant::now();
+        assert!(nodes[turn].terminate().await.success());
+        crowd.all_move(None).await;
+        println!("after SIGTERM: {:.2?}", began.elapsed());
+        nodes[turn].start_again().await;
+    }
+    crowd.check(&addresses(&nodes)).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn without_the_database_moves_are_refused_and_then_play_goes_on() {
+    let (database, nodes) = three_nodes(&[]).await;
+    let crowd = Crowd::gather(&addresses(&nodes)).await;
+    database.stop();
+    crowd.all_are_refused().await;
+    for node in &nodes {
+        let (status, cause) = http_get(node.stream().await, "/healthz").await;
+        assert_eq!((status, cause.trim()), (503, "the server cannot reach its database"));
+    }
+    database.start_again();
+    println!("after the database is back: {:.2?}", crowd.all_move(None).await);
+    for node in &nodes {
+        assert_eq!(http_get(node.stream().await, "/healthz").await.0, 200);
+    }
+    crowd.check(&addresses(&nodes)).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL and nginx"]
+async fn behind_nginx_as_documented_a_node_can_die() {
+    let (_database, mut nodes) = three_nodes(&["--trusted-proxy", "127.0.0.1"]).await;
+    let (folder, door) = (tempfile::tempdir().unwrap(), format!("127.0.0.1:{}", free_port()));
+    let mut site = include_str!("../../../deploy/nginx.conf").replace("listen 80", &format!("listen {door}"));
+    for (number, address) in (1..).zip(addresses(&nodes)) {
+        site = site.replace(&format!("10.0.0.{number}:7878"), address);
+    }
+    let scratch = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
+        .map(|use_| format!("{use_}_temp_path {use_};"))
+        .concat();
+    let whole = format!(
+        "daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {scratch}\n{site} }}"
+    );
+    fs::write(folder.path().join("nginx.conf"), whole).unwrap();
+    let mut nginx = Command::new("nginx");
+    nginx.env("PATH", std::env::var("PATH").unwrap() + ":/usr/sbin").kill_on_drop(true);
+    let _nginx = nginx.args(["-e", "log", "-c", "nginx.conf", "-p"]).arg(folder.path()).spawn().unwrap();
+    soon("nginx to listen", async { while TcpStream::connect(&door).await.is_err() {} }).await;
+
+    let door = door.as_str();
+    assert_eq!(http_get(door.stream().await, "/").await.0, 200);
+    assert!(door.socket_with(&[("origin", "http://sapper.test")]).await.is_ok());
+    let crowd = Crowd::gather(&[door]).await;
+    nodes[1].kill().await;
+    crowd.check(&[door, nodes[0].address(), nodes[2].address()]).await;
+}

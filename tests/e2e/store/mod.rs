@@ -1,0 +1,85 @@
+//! The promises of a store. Those in `rooms` and `archive` are tested on SQLite and on PostgreSQL alike.
+
+/// Makes two tests of each function that takes a [`Place`].
+macro_rules! on_both {
+    ($($test:ident),+ $(,)?) => {
+        mod sqlite {
+            $(#[tokio::test]
+            async fn $test() {
+                super::$test(&super::Place::Folder(tempfile::tempdir().unwrap())).await;
+            })+
+        }
+
+        mod postgres {
+            $(#[tokio::test]
+            #[ignore = "needs PostgreSQL"]
+            async fn $test() {
+                super::$test(&super::Place::Database(crate::support::Database::start())).await;
+            })+
+        }
+    };
+}
+
+mod archive;
+mod postgres;
+mod rooms;
+mod sqlite;
+
+use sapper_protocol::{Listing, Phase, RoomCode};
+use sapper_server::store::{Card, Change, Entry, Postgres, Sqlite, Store, StoreError};
+use tempfile::TempDir;
+
+use crate::support::Database;
+
+const HOUR_MS: u64 = 3_600_000;
+
+enum Place {
+    Folder(TempDir),
+    Database(Database),
+}
+
+impl Place {
+    async fn open(&self) -> Box<dyn Store> {
+        match self {
+            Self::Folder(folder) => Box::new(Sqlite::open(folder.path()).unwrap()),
+            Self::Database(database) => Box::new(node(database, "http://one").await),
+        }
+    }
+
+    async fn number(&self, sql: &str) -> i64 {
+        match self {
+            Self::Folder(folder) => sqlite::sql(folder.path()).query_row(sql, [], |row| row.get(0)).unwrap(),
+            Self::Database(database) => {
+                postgres::sql(database).await.query_one(sql, &[]).await.unwrap().get(0)
+            }
+        }
+    }
+}
+
+async fn node(database: &Database, url: &str) -> Postgres {
+    Postgres::connect(&database.url.parse().unwrap(), |_| url.into()).await.unwrap()
+}
+
+fn code(number: usize) -> RoomCode {
+    let mut rest = number;
+    RoomCode::generate(|bound| {
+        let digit = rest % bound;
+        rest /= bound;
+        digit
+    })
+}
+
+/// An entry in capitals is a checkpoint.
+fn entry(body: &str) -> Entry {
+    Entry { format: 1, is_checkpoint: body.starts_with(char::is_uppercase), body: body.into() }
+}
+
+fn entries(bodies: &[&str]) -> Change {
+    Change { entries: bodies.iter().map(|body| entry(body)).collect(), ..Change::default() }
+}
+
+async fn create(store: &dyn Store, number: usize, body: &str, now: u64) -> Result<bool, StoreError> {
+    let (room, game, title) = (code(number), String::new(), String::new());
+    let listing = Listing { room, game, title, phase: Phase::Laying, players: Vec::new(), free_seat: true };
+    store.create(room, entry(body), Card { listing, people: Vec::new(), guarded_board: None }, now).await
+}
