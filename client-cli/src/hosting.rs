@@ -32,7 +32,9 @@ pub(crate) fn start_archive(home: &Home) -> Result<Server, Error> {
 
 /// For a server that nobody else can reach.
 fn unrationed() -> Config {
-    Config { no_rate_limits: true, ..Config::default() }
+    let mut config = Config::default();
+    config.no_rate_limits = true;
+    config
 }
 
 /// The server of one port. Each port has a database of its own, so every link that was ever given
@@ -97,7 +99,8 @@ impl Host {
         // A browser on this machine is to hand out the same link as the terminal.
         let public_url =
             self.public_url.clone().unwrap_or_else(|| format!("http://{}", reachable_address(self.listen)));
-        let config = Config { public_url: public_url.parse().ok(), ..Config::default() };
+        let mut config = Config::default();
+        config.public_url = public_url.parse().ok();
         self.server.get_or_init(|| Server::start(store, config)).serve(listener, None);
     }
 }

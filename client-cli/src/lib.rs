@@ -1,5 +1,7 @@
 //! Sapper's terminal client. It holds a copy of its view of a room and draws it; the rules stay on
 //! the server, also when that runs inside this process.
+//!
+//! This library is only the body of the program `sapper`.
 
 mod address;
 mod args;

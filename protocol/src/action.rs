@@ -12,6 +12,7 @@ use crate::snake::Direction;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[expect(missing_docs, reason = "each variant's sentence covers its fields")]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub enum Action {
     /// Says that the round may begin.
     Ready,
@@ -89,6 +90,7 @@ impl Action {
 /// A sweeper's note on a hidden cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub enum Mark {
     /// A mine: the cell cannot be opened.
     Flag,

@@ -38,11 +38,13 @@ pub mod cell {
 /// Battleship has no settings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Settings {}
 
 /// The keys that battleship adds to a view's state. Ships are given by length, the longest first.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct State {
     /// For a player who is laying, the ships still to be placed.
     pub to_place: Vec<usize>,
@@ -60,6 +62,7 @@ pub struct State {
 
 /// Who fired where.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Shot {
     /// Who.
     pub by: PlayerId,

@@ -21,6 +21,7 @@ pub struct Run(pub usize, pub usize, pub String);
 
 /// Why rows or a run do not make a board.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub enum BoardError {
     /// There are no cells, or the rows are not all as long as stated.
     #[error("the rows do not form a rectangle of the stated size")]

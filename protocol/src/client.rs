@@ -26,6 +26,7 @@ pub struct Envelope<M> {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[expect(missing_docs, reason = "each variant's sentence covers its fields")]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub enum ClientMessage {
     /// Comes first. Without a `token` the server makes a new player.
     Hello { protocol: i64, name: String, token: Option<Token> },

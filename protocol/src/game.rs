@@ -9,6 +9,7 @@ use crate::{battleship, snake, tictactoe};
 /// Which game a room is for, and how it is played.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub enum GameSettings {
     /// Minesweeper, in any mode.
     Minesweeper(minesweeper::Settings),
@@ -67,6 +68,7 @@ impl GameSettings {
 /// The state that belongs to one kind of game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub enum Details {
     /// Minesweeper, in any mode.
     Minesweeper(Box<minesweeper::State>),

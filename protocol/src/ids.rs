@@ -10,6 +10,7 @@ use uuid::{Builder, Uuid, Version};
 
 /// Why some text is not a code, a token or a player id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub enum IdError {
     /// Not a [`RoomCode`].
     #[error("a room code has 8 letters and digits, and never 0, 1, I, L, O or U")]

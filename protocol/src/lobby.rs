@@ -8,6 +8,7 @@ use crate::{Phase, RoomCode, RoundSummary};
 
 /// A room, in brief.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Listing {
     /// The code to join it by.
     pub room: RoomCode,
@@ -26,6 +27,7 @@ pub struct Listing {
 /// A room in which the player who asks has a seat.
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct MyGame {
     /// The room.
     #[serde(flatten)]

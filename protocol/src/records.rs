@@ -8,6 +8,7 @@ use crate::{Millis, Outcome, PlayerId, Strength};
 
 /// A finished round. It never names its room, whose code is a secret.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct RoundSummary {
     /// What its replay is asked for by.
     pub key: String,
@@ -26,6 +27,7 @@ pub struct RoundSummary {
 /// Someone who took part in a round.
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Entrant {
     /// Who.
     pub player: PlayerId,
@@ -41,6 +43,7 @@ pub struct Entrant {
 
 /// One player's records.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Records {
     /// One for each category that they have played.
     pub tallies: Vec<Tally>,
@@ -53,6 +56,7 @@ pub struct Records {
 /// How a player has done in one category.
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Tally {
     /// Such as `solo expert`.
     pub category: String,
@@ -72,6 +76,7 @@ pub struct Tally {
 
 /// The rounds between a player and one opponent.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Rivalry {
     /// The opponent.
     pub player: PlayerId,
@@ -87,6 +92,7 @@ pub struct Rivalry {
 
 /// The best players of one category, or of one day.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Ranking {
     /// The category, or the date.
     pub title: String,
@@ -97,6 +103,7 @@ pub struct Ranking {
 /// One line of a [`Ranking`].
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Place {
     /// Who.
     pub player: PlayerId,
@@ -113,6 +120,7 @@ pub struct Place {
 /// How the first attempts at one daily board went.
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Daily {
     /// The best of them, under the board's date in UTC.
     pub ranking: Ranking,

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 /// An error as a client gets it. A refused request has changed nothing.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, thiserror::Error)]
 #[error("{message}")]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Refusal {
     /// The cause, for programs.
     pub code: ErrorCode,
@@ -16,6 +17,7 @@ pub struct Refusal {
 /// The kinds of [`Refusal`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub enum ErrorCode {
     /// Not a message or an action of this protocol.
     BadMessage,

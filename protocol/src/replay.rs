@@ -15,6 +15,7 @@ pub const MAX_REPLAY_BYTES: usize = 16 << 20;
 
 /// A finished round.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Replay {
     /// The format's version. The key also tells a replay from other JSON.
     pub sapper_replay: u32,
@@ -32,6 +33,7 @@ pub struct Replay {
 /// One board of a [`Replay`].
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct ReplayBoard {
     /// Whose it is, as an index into the round's players. A shared board is nobody's.
     pub owner: Option<usize>,
@@ -47,6 +49,7 @@ pub struct ReplayBoard {
 /// A move, or a change that nobody made, such as the end of the time.
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Step {
     /// What the round's clock showed.
     pub at_ms: Millis,
@@ -67,6 +70,7 @@ pub struct Change(pub usize, pub Vec<Run>);
 /// What the solver makes of a move, from what the player could see.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub enum Judgement {
     /// It could not go wrong.
     Safe,
@@ -82,6 +86,7 @@ pub enum Judgement {
 /// Why some text is not a replay.
 #[derive(Debug, thiserror::Error)]
 #[expect(missing_docs, reason = "the messages describe the variants")]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub enum ReplayError {
     #[error("it is not a Sapper replay, which is JSON with the key sapper_replay")]
     Foreign,

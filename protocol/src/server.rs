@@ -11,6 +11,8 @@ use crate::{Daily, Diff, Listing, MyGame, PlayerId, Ranking, Records, Refusal, R
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[expect(missing_docs, reason = "each variant's sentence covers its fields")]
+#[expect(clippy::large_enum_variant, reason = "a message is dealt with at once, and never kept in bulk")]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub enum ServerMessage {
     /// Answers `hello` with who the player is and the token that proves it next time, and
     /// with the `public_url` for invite links where the server has one.
@@ -50,6 +52,7 @@ pub enum ServerMessage {
 
 /// Something that a member said.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct ChatLine {
     /// Who.
     pub from: PlayerId,

@@ -30,6 +30,7 @@ pub mod cell {
 #[skip_serializing_none]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Settings {
     /// The number of columns.
     pub width: Option<usize>,
@@ -40,6 +41,7 @@ pub struct Settings {
 /// The keys that snake adds to a view's state.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct State {
     /// The time from one move to the next.
     pub tick_ms: Millis,

@@ -13,6 +13,7 @@ pub type Millis = u64;
 
 /// Everything that a member knows of a room besides its boards. On the wire it is one flat object.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct State {
     /// What this member sees of the game.
     #[serde(flatten)]
@@ -27,6 +28,7 @@ pub struct State {
 /// Who is in a room.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct RoomState {
     /// Everyone who holds a seat, and every watcher who is connected.
     pub members: BTreeMap<PlayerId, Member>,
@@ -45,6 +47,7 @@ pub struct RoomState {
 /// One person, or bot, in a room.
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Member {
     /// What they call themselves. Names need not differ.
     pub name: String,
@@ -63,6 +66,7 @@ pub struct Member {
 /// How well a bot plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub enum Strength {
     /// Like a beginner.
     Easy,
@@ -77,6 +81,7 @@ pub enum Strength {
 
 /// When the others can go on without an absent player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Claim {
     /// The absent player.
     pub against: PlayerId,
@@ -87,6 +92,7 @@ pub struct Claim {
 /// What one member sees of the game.
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct GameState {
     /// The game's `kind`, and what only that kind has.
     #[serde(flatten)]
@@ -129,6 +135,7 @@ impl GameState {
 /// The stages of a round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub enum Phase {
     /// The board is being made.
     Laying,
@@ -146,6 +153,7 @@ pub enum Phase {
 /// A member's part in a round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub enum Role {
     /// Hides the mines.
     Layer,
@@ -163,6 +171,7 @@ pub enum Role {
 /// A round's clock, as readings of the server's.
 #[skip_serializing_none]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Clock {
     /// When it started.
     pub started_ms: Millis,
@@ -180,6 +189,7 @@ impl Clock {
 /// How a round ended.
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct RoundResult {
     /// What ended it.
     pub outcome: Outcome,
@@ -192,6 +202,7 @@ pub struct RoundResult {
 /// The ways in which a round ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub enum Outcome {
     /// The board was solved, or filled with snake.
     Cleared,

@@ -22,6 +22,7 @@ pub const MARKS: [u8; 2] = *b"XO";
 #[skip_serializing_none]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Settings {
     /// The number of columns, and of rows. Three by default.
     pub size: Option<usize>,
@@ -32,6 +33,7 @@ pub struct Settings {
 /// The keys that tic-tac-toe adds to a view's state.
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct State {
     /// How many in a row win.
     pub run: usize,

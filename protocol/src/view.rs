@@ -10,6 +10,7 @@ use crate::{Board, BoardError, Patch, RoomCode, Run, State, merge};
 
 /// A member's whole view.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Snapshot {
     /// The room.
     pub room: RoomCode,
@@ -23,6 +24,7 @@ pub struct Snapshot {
 
 /// One change to a member's view.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Diff {
     /// One more than that of the snapshot or diff before it.
     pub seq: u64,
@@ -36,6 +38,7 @@ pub struct Diff {
 
 /// Why a diff does not fit a replica. A fresh `join` mends any of them.
 #[derive(Debug, thiserror::Error)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub enum ReplicaError {
     /// A diff was missed or came twice.
     #[error("diff {got} does not follow {last}")]

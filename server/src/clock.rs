@@ -7,6 +7,7 @@ use sapper_protocol::Millis;
 use tokio::time::Instant;
 
 use crate::lock;
+use crate::store::LONGEST_GAP;
 
 /// Counts the time for which moves could be made. It stands still while the server is down or its
 /// store fails, and never follows the wall clock, so none of those is counted against a player.
@@ -19,18 +20,25 @@ struct Reading {
     running_since: Option<Instant>,
     /// Where it waits after it has been set back, so that it never runs backwards.
     least_ms: Millis,
+    /// Where it waits for the next reading of a shared clock.
+    most_ms: Millis,
 }
 
 impl Reading {
     fn now(self) -> Millis {
-        self.least_ms
-            .max(self.base_ms + self.running_since.map_or(0, |since| since.elapsed().as_millis() as Millis))
+        let elapsed_ms = self.running_since.map_or(0, |since| since.elapsed().as_millis() as Millis);
+        (self.base_ms + elapsed_ms).min(self.most_ms).max(self.least_ms)
     }
 }
 
 impl Clock {
     pub(crate) fn resume_from(base_ms: Millis) -> Self {
-        Self(Mutex::new(Reading { base_ms, running_since: Some(Instant::now()), least_ms: 0 }))
+        Self(Mutex::new(Reading {
+            base_ms,
+            running_since: Some(Instant::now()),
+            least_ms: 0,
+            most_ms: Millis::MAX,
+        }))
     }
 
     pub(crate) fn now(&self) -> Millis {
@@ -52,14 +60,39 @@ impl Clock {
     pub(crate) fn set_running(&self, runs: bool) {
         let mut reading = lock(&self.0);
         if runs != reading.running_since.is_some() {
+            let base_ms = reading.now();
             *reading =
-                Reading { base_ms: reading.now(), running_since: runs.then(Instant::now), least_ms: 0 };
+                Reading { base_ms, running_since: runs.then(Instant::now), least_ms: base_ms, ..*reading };
         }
     }
 
-    /// Runs on from a reading of the clock that several nodes share.
+    /// Runs on from a reading of the clock that several nodes share, until the next is overdue.
     pub(crate) fn follow(&self, base_ms: Millis) {
         let mut reading = lock(&self.0);
-        *reading = Reading { base_ms, running_since: Some(Instant::now()), least_ms: reading.now() };
+        *reading = Reading {
+            base_ms,
+            running_since: Some(Instant::now()),
+            least_ms: reading.now(),
+            most_ms: base_ms + LONGEST_GAP.as_millis() as Millis,
+        };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::time::advance;
+
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn a_node_that_hears_nothing_of_the_shared_clock_stops_counting() {
+        let clock = Clock::resume_from(0);
+        clock.follow(5_000);
+        advance(Duration::from_secs(60)).await;
+        assert_eq!(clock.now(), 7_000);
+        clock.follow(6_500);
+        assert_eq!(clock.now(), 7_000);
+        advance(Duration::from_secs(1)).await;
+        assert_eq!(clock.now(), 7_500);
     }
 }

@@ -11,6 +11,7 @@ use url::Url;
 
 /// How a server behaves.
 #[derive(Clone, Debug, Default, clap::Args)]
+#[non_exhaustive]
 pub struct Config {
     /// The address at which players reach this server, for invite links
     #[arg(long, value_name = "URL")]
@@ -34,6 +35,7 @@ macro_rules! limits {
     ($($(#[doc = $help:literal])+ $name:ident = $default:expr, at least $least:literal;)+) => {
         /// How much a server accepts, and how long it waits.
         #[derive(Clone, Copy, Debug, clap::Args)]
+        #[non_exhaustive]
         pub struct Limits {
             $(
                 $(#[doc = $help])+

@@ -16,7 +16,7 @@ use crate::clock::Clock;
 use crate::metrics::Metrics;
 use crate::net::{self, Gate, Load, Site, Tls};
 use crate::pool::Pool;
-use crate::room::Registry;
+use crate::room::{Registry, check_own_address};
 use crate::store::{Store, StoreError};
 
 /// Also the most by which a crash sets the clock back.
@@ -99,6 +99,7 @@ impl Server {
     /// Takes players from `listener`.
     pub fn serve(&self, listener: TcpListener, tls: Option<Tls>) {
         self.site.services.spawn(net::accept(listener, tls, self.site.clone()));
+        self.site.services.spawn(check_own_address(self.site.services.clone()));
     }
 
     /// Answers `GET /metrics` on `listener`.

@@ -5,7 +5,9 @@ use sapper_protocol::{ErrorCode, ServerMessage};
 use sapper_server::Config;
 use serde_json::{Value, json};
 
-use crate::support::{ServerProcess, Venue, close_code, duel, embedded, http_get, open};
+use crate::support::{
+    Player, ServerProcess, Venue, close_code, configured, duel, embedded, http_get, mark, open,
+};
 
 fn create() -> Value {
     json!({"type": "create", "game": {"kind": "minesweeper"}})
@@ -85,9 +87,9 @@ async fn connections_are_capped_by_address_and_in_all() {
 
 #[tokio::test(start_paused = true)]
 async fn a_closed_connection_gives_its_place_back() {
-    let limits =
-        sapper_server::Limits { connections_per_address: 1, max_connections: 1, ..Default::default() };
-    let (server, _folder) = embedded(Config { limits, ..Config::default() });
+    let one_each =
+        |config: &mut Config| (config.limits.connections_per_address, config.limits.max_connections) = (1, 1);
+    let (server, _folder) = embedded(configured(one_each));
     for _ in 0..3 {
         server.player("ann").await.must(create()).await;
         tokio::time::sleep(std::time::Duration::from_millis(1)).await;
@@ -135,7 +137,7 @@ async fn members_names_and_chat_have_their_limits() {
 
 #[tokio::test(start_paused = true)]
 async fn a_reader_that_stalls_delays_nobody_and_is_dropped() {
-    let (server, _folder) = embedded(Config { no_rate_limits: true, ..Config::default() });
+    let (server, _folder) = embedded(configured(|config| config.no_rate_limits = true));
     let (mut ann, _bob) = duel(&server).await;
     let mut stalled = server.socket().await;
     for message in
@@ -150,4 +152,23 @@ async fn a_reader_that_stalls_delays_nobody_and_is_dropped() {
     }
     assert!(began.elapsed().is_zero(), "the paused clock moves only when everyone waits");
     assert_eq!(close_code(stalled).await, Some(1013));
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_overloaded_server_rations_moves_makes_no_room_and_recovers() {
+    let (server, _folder) = embedded(configured(|config| config.limits.max_moves_under_way = 1));
+    let (mut ann, mut eve) =
+        (server.player("ann").await.create(json!({"mode": "coop"})).await, server.player("eve").await);
+    let mut bob = server.player("bob").await.join(&ann.code()).await;
+    let hurry = async |player: &mut Player, y| {
+        for sign in ["flag", "none"].into_iter().cycle().take(40) {
+            player.request(mark(0, y, sign)).await;
+        }
+    };
+    tokio::join!(hurry(&mut ann, 0), hurry(&mut bob, 1));
+    assert!(ann.was_told(ErrorCode::RateLimited) || bob.was_told(ErrorCode::RateLimited));
+    assert_eq!(eve.refusal(create()).await, Some(ErrorCode::ServerFull));
+    tokio::time::advance(std::time::Duration::from_secs(1)).await;
+    eve.must(create()).await;
+    ann.must(mark(1, 1, "flag")).await;
 }

@@ -5,11 +5,10 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use sapper_protocol::minesweeper::{FIELD, mine_rows};
 use sapper_protocol::{Daily, ErrorCode, Judgement, Listing, MyGame, Phase, Records, Replay, ServerMessage};
-use sapper_server::Config;
 use serde_json::{Value, json};
 use tokio::time::advance;
 
-use crate::support::{Player, ROW, ServerProcess, Venue, duel, embedded, mark, open};
+use crate::support::{Player, ROW, ServerProcess, Venue, configured, duel, embedded, mark, open};
 
 impl Player {
     /// The field of the reply that `pointer` names.
@@ -82,6 +81,27 @@ async fn people_who_ask_for_a_quick_match_at_once_are_paired() {
 }
 
 #[tokio::test]
+async fn a_quick_match_is_never_on_a_given_board_in_ones_own_room_or_where_one_was_removed() {
+    let server = ServerProcess::start(&[]).await;
+    let mut eve = server.player("eve").await;
+    let mut hosts = Vec::new();
+    for (host, game) in [
+        (server.player("ann").await, json!({"mode": "race", "layout": [ROW], "start": [0, 0]})),
+        (server.again(&eve).await, json!({"mode": "race"})),
+        (server.player("bob").await, json!({"mode": "race"})),
+    ] {
+        let mut host = host.create(game).await;
+        host.must(json!({"type": "set_public", "public": true})).await;
+        hosts.push(host);
+    }
+    let _guest = server.again(&eve).await.join(&hosts[2].code()).await;
+    hosts[2].must(json!({"type": "remove", "player": eve.id})).await;
+    assert_eq!(eve.rooms().await.len(), 3);
+    eve.must(json!({"type": "quick_match"})).await;
+    assert!(hosts.iter().all(|host| host.code() != eve.code()));
+}
+
+#[tokio::test]
 async fn my_games_say_whose_move_it_is_and_how_the_friend_did() {
     let mut server = ServerProcess::start(&[]).await;
     let (mut ann, mut bob) = duel(&server).await;
@@ -142,9 +162,33 @@ async fn a_replay_outlasts_checkpoints_and_a_kill_and_waits_while_its_board_is_p
     assert_eq!(eve.look_up::<Replay>(by_key, "/replay").await, replay);
 }
 
+#[tokio::test]
+async fn a_replay_waits_while_its_board_is_played_in_another_mode() {
+    let server = ServerProcess::start(&[]).await;
+    let mut ann = server.player("ann").await.create(json!({"layout": [ROW]})).await;
+    ann.must(open(1, 0)).await;
+    let key: String = ann.look_up(json!({"type": "replay"}), "/replay/round/key").await;
+    let race = json!({"kind": "minesweeper", "mode": "race", "layout": [ROW], "start": [0, 0]});
+    ann.must(json!({"type": "configure", "game": race})).await;
+    assert_eq!(ann.refusal(json!({"type": "replay", "key": key})).await, Some(ErrorCode::NotAllowed));
+}
+
+#[tokio::test]
+async fn a_round_across_a_restart_counts_but_sets_no_time() {
+    let mut server = ServerProcess::start(&["--no-rate-limits"]).await;
+    let mut ann = server.player("ann").await.create(json!({"no_guess": true, "level": "expert"})).await;
+    ann.must(open(4, 4)).await;
+    server.kill().await;
+    server.start_again().await;
+    let mut ann = server.again(&ann).await.join(&ann.code()).await;
+    ann.sweep().await;
+    let records: Records = ann.look_up(json!({"type": "records"}), "").await;
+    assert_eq!((records.tallies[0].won, records.tallies[0].best_ms), (1, None));
+}
+
 #[tokio::test(start_paused = true)]
 async fn the_leaderboard_has_only_unaided_people_on_dealt_boards() {
-    let (server, _folder) = embedded(Config { no_rate_limits: true, ..Config::default() });
+    let (server, _folder) = embedded(configured(|config| config.no_rate_limits = true));
     let mut ann = server.player("ann").await.create(json!({"no_guess": true})).await;
     ann.must(open(4, 4)).await;
     advance(Duration::from_secs(7)).await;
@@ -173,7 +217,7 @@ async fn the_leaderboard_has_only_unaided_people_on_dealt_boards() {
 
 #[tokio::test(start_paused = true)]
 async fn the_daily_board_is_one_for_all_ranks_first_attempts_and_keeps_its_replays_until_it_closes() {
-    let config = || Config { no_rate_limits: true, ..Config::default() };
+    let config = || configured(|config| config.no_rate_limits = true);
     let ((server, _folder), (other_server, _other_folder)) = (embedded(config()), embedded(config()));
     // Just after midnight, so that the day cannot end by itself.
     let since_midnight = std::time::UNIX_EPOCH.elapsed().unwrap().as_secs() % 86_400;

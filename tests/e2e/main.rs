@@ -3,6 +3,7 @@
 #![expect(clippy::unwrap_used, clippy::panic, reason = "test helpers fail by panicking")]
 
 mod cluster;
+mod compatibility;
 mod crashes;
 mod faults;
 mod games;

@@ -5,12 +5,12 @@ use std::time::Duration;
 use futures_util::SinkExt;
 use sapper_protocol::{ErrorCode, Outcome, Phase};
 use sapper_server::store::Sqlite;
-use sapper_server::{Config, Limits, Server};
+use sapper_server::{Config, Server};
 use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::time::{Instant, advance, sleep};
 
-use crate::support::{ROW, Venue, close_code, duel, embedded, open};
+use crate::support::{ROW, Venue, close_code, configured, duel, embedded, open};
 
 const fn seconds(count: u64) -> Duration {
     Duration::from_secs(count)
@@ -115,8 +115,7 @@ async fn slow_headers_and_a_missing_hello_end_the_connection() {
 
 #[tokio::test(start_paused = true)]
 async fn a_deserted_room_makes_space_in_memory_and_comes_back_on_join() {
-    let (server, _folder) =
-        embedded(Config { limits: Limits { max_rooms: 1, ..Limits::default() }, ..Config::default() });
+    let (server, _folder) = embedded(configured(|config| config.limits.max_rooms = 1));
     let mut ann = server.player("ann").await.create(json!({"layout": [ROW]})).await;
     ann.must(open(0, 0)).await;
     let (code, mut bob, ann_again) = (ann.code(), server.player("bob").await, server.again(&ann).await);

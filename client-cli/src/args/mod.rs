@@ -64,6 +64,7 @@ pub(crate) struct Options {
 }
 
 #[derive(Debug, clap::Subcommand)]
+#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 pub(crate) enum Task {
     #[command(flatten)]
     Game(Command),

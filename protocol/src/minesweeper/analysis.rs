@@ -9,6 +9,7 @@ use crate::Pos;
 /// Whether a layout can be cleared from its start without a guess.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Verdict {
     /// It is proven that it can.
     pub fair: bool,
@@ -26,6 +27,7 @@ pub struct Verdict {
 /// The kinds of reasoning, from the simplest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub enum Reasoning {
     /// One number has all its mines, or needs all its hidden neighbours.
     Single,
@@ -43,6 +45,7 @@ pub enum Reasoning {
 /// How often each kind of [`Reasoning`] is used by someone who always takes the simplest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[expect(missing_docs, reason = "the fields are the kinds of reasoning")]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Steps {
     pub single: u32,
     pub pair: u32,
@@ -59,6 +62,7 @@ impl Steps {
 
 /// What the last repair of a draft changed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Repair {
     /// Where mines were taken from.
     pub lifted: Vec<Pos>,
@@ -71,6 +75,7 @@ pub struct Repair {
 /// The cell that is best opened next.
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Hint {
     /// The cell.
     pub cell: Pos,
@@ -85,6 +90,7 @@ pub struct Hint {
 /// How things stood just before a round was lost.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Review {
     /// What a hint would have said: a safe cell makes the loss a mistake, a risk a forced guess.
     /// Absent where the position was too hard to judge.
@@ -95,6 +101,7 @@ pub struct Review {
 
 /// The measures of a finished sweep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Stats {
     /// The fewest clicks that clear the board without chords.
     pub bv3: usize,

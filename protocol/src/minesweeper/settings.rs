@@ -10,6 +10,7 @@ use crate::{Millis, Pos, Size};
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Settings {
     /// Who plays, and how. Solo by default.
     pub mode: Option<Mode>,
@@ -50,6 +51,7 @@ pub struct Settings {
 /// The ways to play Minesweeper.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub enum Mode {
     /// One sweeper and a dealt board.
     #[default]
@@ -113,6 +115,7 @@ impl Mode {
 /// The three classic boards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub enum Level {
     /// 9×9 with 10 mines.
     Beginner,
@@ -148,6 +151,7 @@ impl Level {
 /// What the first move on a dealt board is promised.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub enum FirstClick {
     /// It is a zero.
     #[default]

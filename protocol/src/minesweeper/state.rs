@@ -12,6 +12,7 @@ use crate::{Millis, Outcome, PlayerId, Pos};
 /// The keys that Minesweeper adds to a view's state.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct State {
     /// Who plays, and how.
     pub mode: Mode,
@@ -84,6 +85,7 @@ pub struct State {
 /// The settings that change how a round is played.
 #[skip_serializing_none]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Rules {
     /// A zero opens its neighbours.
     pub cascade: bool,
@@ -107,6 +109,7 @@ pub struct Rules {
 
 /// How one player did as the sweeper of a duel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Sweep {
     /// The sweeper.
     pub player: PlayerId,
@@ -122,6 +125,7 @@ pub struct Sweep {
 
 /// How one player did in a race or a round of crossfire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Standing {
     /// The player.
     pub player: PlayerId,
@@ -135,6 +139,7 @@ pub struct Standing {
 
 /// One attempt at a daily board.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct DailyTry {
     /// The board's date in UTC, such as `2026-03-14`.
     pub day: String,

@@ -3,6 +3,8 @@
 //! Nothing here reads a clock, a socket or a random generator of its own. The time is passed in,
 //! and whatever is random or slow is handed out as a [`Job`] and comes back as a [`Supply`]. So the
 //! same calls always lead to the same [`Game`], and a stored record can be played again.
+//!
+//! This crate is a part of Sapper's programs, and any release may change it.
 
 pub mod battleship;
 mod bot;

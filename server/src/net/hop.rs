@@ -9,6 +9,7 @@ use axum::http::header::AUTHORIZATION;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde::de::DeserializeOwned;
+use subtle::ConstantTimeEq;
 
 use super::Site;
 use super::http::READ_BUFFER_BYTES;
@@ -25,7 +26,8 @@ pub(super) async fn upgrade(
     upgrade: WebSocketUpgrade,
 ) -> Response {
     let secret = headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok()?.strip_prefix("Bearer "));
-    if !secret.is_some_and(|secret| site.services.store.cluster().admits(secret)) {
+    let secrets = secret.zip(site.services.store.cluster().address());
+    if !secrets.is_some_and(|(given, own)| given.as_bytes().ct_eq(own.secret.as_bytes()).into()) {
         return StatusCode::NOT_FOUND.into_response();
     }
     // All of a node's players come from its one address, so this counts against the whole only.

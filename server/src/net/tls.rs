@@ -17,6 +17,7 @@ pub struct Tls(pub(super) TlsAcceptor);
 /// Why the files do not make a [`Tls`].
 #[derive(Debug, thiserror::Error)]
 #[expect(missing_docs, reason = "the messages describe the variants")]
+#[non_exhaustive]
 pub enum TlsError {
     #[error("cannot read a PEM {what} from {path}: {cause}")]
     File { what: &'static str, path: PathBuf, cause: pem::Error },

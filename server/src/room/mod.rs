@@ -28,6 +28,6 @@ mod tests;
 pub(crate) use hop::{HOP_ROUTE, Relayed};
 pub(crate) use live::{Intent, Request, Visitor};
 pub(crate) use mail::{Frame, Mail, frame};
-pub(crate) use registry::{Absence, Entered, Presence, Registry};
+pub(crate) use registry::{Absence, Entered, Presence, Registry, check_own_address};
 #[cfg(feature = "fuzzing")]
 pub use script::play_script;

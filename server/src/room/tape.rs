@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::table::Seated;
 use crate::json;
 
-/// About 11,000 moves. What comes after them is kept as one step.
+/// About 16,000 moves. What comes after them is kept as one step.
 const MAX_STEP_BYTES: usize = 1 << 20;
 
 /// People may come and go without end in co-op. Those past this many stay nameless.
@@ -23,9 +23,12 @@ pub(super) struct Tape {
     players: Vec<Seated>,
     starts: Vec<Board>,
     boards: Vec<Board>,
-    /// A line of JSON for each [`Step`], which takes a fraction of the memory.
+    /// Each [`Line`] as JSON, which takes a fraction of the memory.
     steps: String,
 }
+
+/// A [`Step`] without the names of its fields.
+type Line = (Millis, Option<usize>, Option<Action>, Vec<Change>);
 
 /// A round that has just ended. Its key and its time are given when it is stored.
 #[derive(Clone, Debug)]
@@ -58,10 +61,14 @@ impl Tape {
 
     pub(super) fn note_change(&mut self, rules: &dyn Rules, cause: Option<(PlayerId, &Action)>, now: Millis) {
         if self.bytes() < MAX_STEP_BYTES
-            && let Some(step) = self.catch_up(rules, cause, now)
+            && let Some(line) = self.catch_up(rules, cause, now)
         {
-            self.steps += &json(&step);
-            self.steps.push('\n');
+            let line = json(&line) + "\n";
+            if self.steps.capacity() - self.bytes() < line.len() {
+                // Doubling would leave a quarter of every tape unused.
+                self.steps.reserve_exact(line.len() + 256 + self.bytes() / 8);
+            }
+            self.steps += &line;
         }
     }
 
@@ -99,8 +106,10 @@ impl Tape {
         };
         let boards = rules.exhibits().into_iter().zip(&self.starts).map(board).collect();
         let cut = rest.is_some();
-        let steps =
-            self.steps.lines().filter_map(|line| serde_json::from_str(line).ok()).chain(rest).collect();
+        let lines = self.steps.lines().filter_map(|line| serde_json::from_str(line).ok()).chain(rest);
+        let steps = lines
+            .map(|(at_ms, by, action, changes)| Step { at_ms, by, action, changes, judged: None })
+            .collect();
         let replay = Replay { sapper_replay: REPLAY_VERSION, round, boards, steps, cut };
         Some(Finished { number: rules.round(), is_contest: about.is_contest, report, replay })
     }
@@ -110,17 +119,19 @@ impl Tape {
         rules: &dyn Rules,
         cause: Option<(PlayerId, &Action)>,
         now: Millis,
-    ) -> Option<Step> {
+    ) -> Option<Line> {
         let changed = self.boards.iter_mut().zip(rules.exhibits()).enumerate();
         let changed = changed.filter(|(_, (board, exhibit))| *board != exhibit.shown);
         let changes: Vec<_> =
             changed.map(|(index, (board, exhibit))| Change(index, board.catch_up(exhibit.shown))).collect();
-        (!changes.is_empty()).then(|| Step {
-            at_ms: rules.clock().map_or(0, |clock| clock.elapsed_ms(now)),
-            by: cause.and_then(|(player, _)| self.index_of(player)),
-            action: cause.map(|(_, action)| action.clone()),
-            changes,
-            judged: None,
+        (!changes.is_empty()).then(|| {
+            let at_ms = rules.clock().map_or(0, |clock| clock.elapsed_ms(now));
+            (
+                at_ms,
+                cause.and_then(|(player, _)| self.index_of(player)),
+                cause.map(|(_, action)| action.clone()),
+                changes,
+            )
         })
     }
 

@@ -11,7 +11,7 @@ use sapper_protocol::{Listing, Millis, RoomCode};
 use tokio::time::Instant;
 
 use super::cluster::ROOMS_LISTED;
-use super::{Cluster, Lease, Notice, Owner, Seeker, StoreError};
+use super::{Cluster, Lease, NodeAddress, Notice, Owner, Seeker, StoreError};
 use crate::lock;
 
 #[derive(Default)]
@@ -26,8 +26,12 @@ impl Cluster for Alone {
         Lease { until: None }
     }
 
-    fn admits(&self, _: &str) -> bool {
-        false
+    fn address(&self) -> Option<&NodeAddress> {
+        None
+    }
+
+    async fn owner(&self, _: RoomCode) -> Result<Option<Owner>, StoreError> {
+        Ok(None)
     }
 
     async fn departure(&self, _: &Owner) {}

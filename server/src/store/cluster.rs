@@ -1,6 +1,7 @@
 //! What the servers of one store agree on through it: who drives a room, the time, and the lobby.
 
 use std::fmt;
+use std::time::Duration;
 
 use async_trait::async_trait;
 use futures_util::future::BoxFuture;
@@ -14,6 +15,9 @@ use super::StoreError;
 /// How many public rooms are listed at most.
 pub(super) const ROOMS_LISTED: usize = 50;
 
+/// Time in which no node reaches the database counts on the shared clock for this long at most.
+pub(crate) const LONGEST_GAP: Duration = Duration::from_secs(2);
+
 /// The servers that share a store, as one of them sees them. An embedded store has just the one.
 #[async_trait]
 pub trait Cluster: Send + Sync {
@@ -21,8 +25,11 @@ pub trait Cluster: Send + Sync {
     /// long as that lasts.
     fn lease(&self) -> Lease;
 
-    /// Whether `secret` is the one that only the other nodes can have been given.
-    fn admits(&self, secret: &str) -> bool;
+    /// How the other nodes reach this one, if there can be any.
+    fn address(&self) -> Option<&NodeAddress>;
+
+    /// The other node that has the room, if one does. Unlike loading, this takes no room.
+    async fn owner(&self, room: RoomCode) -> Result<Option<Owner>, StoreError>;
 
     /// Returns once the lease of `owner` has ended.
     async fn departure(&self, owner: &Owner);
@@ -64,18 +71,26 @@ pub struct Seeker<'a> {
 }
 
 /// Another node, which drives a room.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Owner {
-    /// Where it is reached.
-    pub url: String,
-    pub(crate) secret: String,
+    /// How it is reached.
+    pub address: NodeAddress,
     pub(super) epoch: i64,
 }
 
+/// The way to a node, and the key to it.
+#[derive(Clone, PartialEq, Eq)]
+pub struct NodeAddress {
+    /// What it has advertised.
+    pub url: String,
+    /// Only the other nodes can have read it.
+    pub(crate) secret: String,
+}
+
 /// Without the secret.
-impl fmt::Debug for Owner {
+impl fmt::Debug for NodeAddress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Owner({}, epoch {})", self.url, self.epoch)
+        self.url.fmt(f)
     }
 }
 

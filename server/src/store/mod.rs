@@ -1,5 +1,8 @@
 //! Where rooms and finished rounds are kept. A store holds each room's record as text, and knows
 //! nothing of games.
+//!
+//! A [`Server`](crate::Server) takes a [`Sqlite`] or a [`Postgres`]. The trait between them is left
+//! out of this documentation, since any release may change it.
 
 mod alone;
 mod archive;
@@ -10,9 +13,12 @@ mod transfer;
 
 use std::time::Duration;
 
+#[doc(hidden)]
 pub use archive::{Archive, DailyEntry, DailyStanding, KeptReplay, ReplayName, Round, Showing};
 use async_trait::async_trait;
-pub use cluster::{Cluster, Lease, Notice, Owner, Seeker};
+pub(crate) use cluster::LONGEST_GAP;
+#[doc(hidden)]
+pub use cluster::{Cluster, Lease, NodeAddress, Notice, Owner, Seeker};
 pub use postgres::{ConnectError, DatabaseUrl, DatabaseUrlError, Postgres};
 use sapper_protocol::{Listing, Millis, PlayerId, RoomCode};
 use serde::Serialize;
@@ -36,6 +42,7 @@ fn hour(time: Millis) -> i64 {
 
 /// One line of a room's record.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[doc(hidden)]
 pub struct Entry {
     /// The version of the format that `body` was written in.
     pub format: u32,
@@ -47,6 +54,7 @@ pub struct Entry {
 
 /// What can be learnt of a room without loading it.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Card {
     /// What lists show.
     pub listing: Listing,
@@ -68,6 +76,7 @@ impl Card {
 
 /// What one write does to a room.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Change {
     /// The next lines of its record.
     pub entries: Vec<Entry>,
@@ -79,6 +88,7 @@ pub struct Change {
 
 /// Why a read or a write failed. A failed write has stored nothing, unless it is [`StoreError::InDoubt`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[doc(hidden)]
 pub enum StoreError {
     /// There is no space left.
     #[error("the server's disk is full")]
@@ -109,6 +119,7 @@ pub enum StoreError {
 /// Durable storage for one server. A write that returns `Ok` survives a crash and a power cut.
 /// Every `now` is a reading of the server's clock.
 #[async_trait]
+#[doc(hidden)]
 pub trait Store: Send + Sync + 'static {
     /// Where the clock goes on from: no earlier than any `now` that had been stored when the store was opened.
     fn clock_ms(&self) -> Millis;

@@ -29,6 +29,7 @@ const BATCH_BYTES: usize = 4 << 20;
 /// Why data was not moved. Both databases hold what they held.
 #[derive(Debug, thiserror::Error)]
 #[expect(missing_docs, reason = "the messages describe the variants")]
+#[non_exhaustive]
 pub enum TransferError {
     #[error(transparent)]
     Source(#[from] OpenError),
@@ -43,7 +44,6 @@ pub enum TransferError {
 /// Copies all that `folder` holds into an empty database, in one transaction, and returns the
 /// numbers of rooms and of rounds. No server may be using either. It blocks while it reads.
 pub async fn transfer(folder: &Path, to: &DatabaseUrl) -> Result<(u64, u64), TransferError> {
-    let (source, clock_ms) = sqlite::open_existing(folder)?;
     let connector = Connector::new(to)?;
     let (mut target, failed) = (connector.connect_and_upgrade().await?, |error| connector.unusable(&error));
     let transaction = target.client.transaction().await.map_err(failed)?;
@@ -56,6 +56,8 @@ pub async fn transfer(folder: &Path, to: &DatabaseUrl) -> Result<(u64, u64), Tra
         return Err(TransferError::NotEmpty(to.clone()));
     }
 
+    // Only now, since opening upgrades it.
+    let (source, clock_ms) = sqlite::open_existing(folder)?;
     let (mut rooms, mut rounds) = (0, 0);
     for (table, rows) in TABLES {
         let mut query = source.connection.prepare(&format!("SELECT * FROM {rows}")).map_err(unreadable)?;
@@ -84,7 +86,7 @@ fn next_batch(rows: &mut rusqlite::Rows) -> rusqlite::Result<Vec<Map<String, Val
         && let Some(row) = rows.next()?
     {
         let mut columns = Map::new();
-        for (index, name) in row.as_ref().column_names().into_iter().enumerate() {
+        for (index, name) in row.as_ref().column_names().enumerate() {
             let value = match row.get_ref(index)? {
                 ValueRef::Null => Value::Null,
                 ValueRef::Integer(number) => number.into(),

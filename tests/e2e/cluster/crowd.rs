@@ -21,6 +21,7 @@ struct Log {
     address: String,
     answered: BTreeSet<usize>,
     refused: BTreeSet<usize>,
+    in_doubt: usize,
 }
 
 /// Where players go who have lost their connection. With none, they stop.
@@ -74,7 +75,11 @@ impl Crowd {
         let players =
             soon("the players to stop", futures_util::future::try_join_all(self.players)).await.unwrap();
         for (player, log) in players.iter().zip(self.logs) {
-            let Log { answered, refused, .. } = log.borrow().clone();
+            let Log { answered, refused, in_doubt, .. } = log.borrow().clone();
+            assert!(
+                in_doubt <= 3,
+                "no test moves a room more than three times, but {in_doubt} moves were in doubt"
+            );
             let mut boards = BTreeSet::new();
             for address in addresses {
                 boards.insert(flags(&address.player("eve").await.join(&player.code()).await));
@@ -116,7 +121,9 @@ async fn play(mut player: Player, seat: usize, log: watch::Sender<Log>, doors: D
             break;
         }
         match player.request(mark(at % 100, at / 100, "flag")).await {
-            Some(ServerMessage::Error(refusal)) if refusal.code == ErrorCode::Internal => {}
+            Some(ServerMessage::Error(refusal)) if refusal.code == ErrorCode::Internal => {
+                log.send_modify(|log| log.in_doubt += 1)
+            }
             Some(ServerMessage::Error(refusal)) => {
                 assert_eq!(refusal.code, ErrorCode::StoreFailed, "{refusal}");
                 log.send_modify(|log| _ = log.refused.insert(at));

@@ -4,12 +4,14 @@
 use std::fs;
 
 use rustix::process::Signal;
+use sapper_protocol::Outcome;
+use serde_json::json;
 use tokio::net::TcpStream;
 use tokio::process::Command;
 
 use super::crowd::Crowd;
 use super::three_nodes;
-use crate::support::{ServerProcess, Venue, free_port, http_get, signal, soon};
+use crate::support::{Database, Player, ServerProcess, Venue, free_port, http_get, signal, soon};
 
 fn addresses(nodes: &[ServerProcess; 3]) -> [&str; 3] {
     nodes.each_ref().map(ServerProcess::address)
@@ -76,16 +78,71 @@ async fn without_the_database_moves_are_refused_and_then_play_goes_on() {
 }
 
 #[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_node_whose_way_to_the_database_falls_silent_loses_nothing() {
+    let database = Database::start();
+    let (proxy, by_proxy) = database.behind_proxy().await;
+    let node = async |url: &str| ServerProcess::start(&["--database", url]).await;
+    let nodes = [node(&by_proxy).await, node(&database.url).await, node(&database.url).await];
+    let crowd = Crowd::gather(&addresses(&nodes)).await;
+    proxy.stall();
+    println!("after a node's connections fell silent: {:.2?}", crowd.all_move(None).await);
+    assert!(nodes[0].log().contains("the lease is lost"));
+    crowd.check(&addresses(&nodes)).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_bot_and_a_time_limit_move_with_their_room() {
+    let (_database, mut nodes) = three_nodes(&[]).await;
+    let race = json!({"mode": "race", "level": "expert", "time_limit_ms": 3000});
+    let mut ann = nodes[0].player("ann").await.create(race).await;
+    ann.must(json!({"type": "add_bot", "strength": "hard"})).await;
+    ann.act("ready").await;
+    let opened =
+        |ann: &Player| ann.details().progress.iter().flatten().map(|(_, cells)| cells).sum::<usize>();
+    let at_start = opened(ann.until(|ann| ann.game().clock.is_some()).await);
+    nodes[0].terminate().await;
+    let mut ann = nodes[1].again(&ann).await.join(&ann.code()).await;
+    ann.until(|ann| ann.result().is_some()).await;
+    assert!(ann.result().unwrap().0 == Outcome::Timeout && opened(&ann) > at_start);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_quick_match_does_not_wait_for_a_paused_node() {
+    let (database, nodes) = three_nodes(&[]).await;
+    let mut hosts = Vec::new();
+    for _ in 0..20 {
+        let mut host = nodes[0].player("ann").await.create(json!({"mode": "duel"})).await;
+        host.must(json!({"type": "set_public", "public": true})).await;
+        hosts.push(host);
+    }
+    signal(nodes[0].pid(), Signal::STOP);
+    // As if only its port had hung.
+    database
+        .sql()
+        .await
+        .execute("UPDATE nodes SET expires_at = now() + interval '1 hour'", &[])
+        .await
+        .unwrap();
+    let mut bob = nodes[1].player("bob").await;
+    bob.must(json!({"type": "quick_match"})).await;
+    assert_eq!(bob.room().host, Some(bob.id));
+}
+
+#[tokio::test]
 #[ignore = "needs PostgreSQL and nginx"]
 async fn behind_nginx_as_documented_a_node_can_die() {
     let (_database, mut nodes) = three_nodes(&["--trusted-proxy", "127.0.0.1"]).await;
     let (folder, door) = (tempfile::tempdir().unwrap(), format!("127.0.0.1:{}", free_port()));
-    let mut site = include_str!("../../../deploy/nginx.conf").replace("listen 80", &format!("listen {door}"));
+    let mut site =
+        include_str!("../../../server/deploy/nginx.conf").replace("listen 80", &format!("listen {door}"));
     for (number, address) in (1..).zip(addresses(&nodes)) {
         site = site.replace(&format!("10.0.0.{number}:7878"), address);
     }
     let scratch = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
-        .map(|use_| format!("{use_}_temp_path {use_};"))
+        .map(|purpose| format!("{purpose}_temp_path {purpose};"))
         .concat();
     let whole = format!(
         "daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {scratch}\n{site} }}"

@@ -2,12 +2,13 @@
 
 use futures_util::future::join_all;
 use sapper_protocol::{ErrorCode, ServerMessage};
+use sapper_server::store::transfer;
 use serde_json::{Value, json};
 use tokio_tungstenite::client_async;
 use tokio_tungstenite::tungstenite::{ClientRequestBuilder, Error};
 
 use super::three_nodes;
-use crate::support::{Database, Player, ROW, ServerProcess, Venue, duel, open, server_command};
+use crate::support::{Database, Player, ROW, ServerProcess, Venue, duel, open, server_command, soon};
 
 fn ask(kind: &str) -> Value {
     json!({"type": kind})
@@ -101,6 +102,46 @@ async fn a_seat_is_taken_back_through_any_node_and_no_outsider_can_pose_as_one()
             .with_header("authorization", secret);
         let answer = client_async(request, nodes[0].stream().await).await.map(drop);
         assert!(matches!(answer, Err(Error::Http(response)) if response.status() == 404));
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_node_without_space_for_a_room_still_passes_players_on() {
+    let (_database, nodes) = three_nodes(&["--max-rooms", "1"]).await;
+    let host = async |node: usize| nodes[node].player("ann").await.create(json!({"mode": "coop"})).await;
+    let (here, _there) = (host(0).await, host(1).await);
+    nodes[1].player("bob").await.join(&here.code()).await.must(open(0, 0)).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_node_says_when_its_address_is_not_its_own() {
+    let (database, nodes) = three_nodes(&[]).await;
+    let twin = ServerProcess::start(&["--database", &database.url, "--advertise", nodes[0].address()]).await;
+    for (node, verdict) in [(&nodes[1], "answers at its address"), (&twin, "correct --advertise")] {
+        soon(verdict, async {
+            while !node.log().contains(verdict) {
+                node.player("ann").await;
+            }
+        })
+        .await;
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_database_of_format_1_moves_across_and_a_refused_move_leaves_it_alone() {
+    let (folder, database) = (tempfile::tempdir().unwrap(), Database::start());
+    let (file, stored) = (folder.path().join("sapper.db"), include_bytes!("../../fixtures/format-1.db"));
+    std::fs::write(&file, stored).unwrap();
+    assert!(transfer(folder.path(), &format!("{}-absent", database.url).parse().unwrap()).await.is_err());
+    assert!(std::fs::read(&file).unwrap() == stored);
+
+    transfer(folder.path(), &database.url.parse().unwrap()).await.unwrap();
+    let node = ServerProcess::start(&["--database", &database.url]).await;
+    for (room, field) in [("F9NM8VKK", "1F###"), ("EXF57R8T", "02######/02######/12######/########")] {
+        assert_eq!(node.player("eve").await.join(room).await.field(), field);
     }
 }
 

@@ -49,9 +49,7 @@ impl Place {
     async fn number(&self, sql: &str) -> i64 {
         match self {
             Self::Folder(folder) => sqlite::sql(folder.path()).query_row(sql, [], |row| row.get(0)).unwrap(),
-            Self::Database(database) => {
-                postgres::sql(database).await.query_one(sql, &[]).await.unwrap().get(0)
-            }
+            Self::Database(database) => database.sql().await.query_one(sql, &[]).await.unwrap().get(0),
         }
     }
 }

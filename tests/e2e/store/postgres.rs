@@ -2,17 +2,9 @@
 
 use futures_util::future::join_all;
 use sapper_server::store::{Postgres, Store, StoreError};
-use tokio_postgres::{Client, NoTls};
 
 use super::{code, create, entries, entry, node};
 use crate::support::{Database, soon};
-
-pub(super) async fn sql(database: &Database) -> Client {
-    let url = format!("{}?options=-csearch_path%3Dsapper", database.url);
-    let (client, connection) = tokio_postgres::connect(&url, NoTls).await.unwrap();
-    tokio::spawn(connection);
-    client
-}
 
 async fn refusal(url: &str) -> String {
     Postgres::connect(&url.parse().unwrap(), |_| String::new()).await.err().unwrap().to_string()
@@ -25,13 +17,13 @@ async fn a_room_has_one_owner_and_an_earlier_one_can_write_no_more() {
     let (one, two) = (node(&database, "http://one").await, node(&database, "http://two").await);
     create(&one, 1, "A", 0).await.unwrap();
     assert!(
-        matches!(two.load(code(1)).await, Err(StoreError::Elsewhere(owner)) if owner.url == "http://one")
+        matches!(two.load(code(1)).await, Err(StoreError::Elsewhere(owner)) if owner.address.url == "http://one")
     );
     assert!(two.append(code(1), entries(&["forged"]), 0).await.is_err());
 
     // The database's word counts, though by its own clock the first node has seconds left.
     let run_out = "UPDATE nodes SET expires_at = now() WHERE url = 'http://one'";
-    sql(&database).await.execute(run_out, &[]).await.unwrap();
+    database.sql().await.execute(run_out, &[]).await.unwrap();
     assert!(one.append(code(1), entries(&["late"]), 0).await.is_err());
     two.mark_time(0).await.unwrap();
     assert_eq!(two.load(code(1)).await, Ok(vec![entry("A")]));
@@ -40,6 +32,29 @@ async fn a_room_has_one_owner_and_an_earlier_one_can_write_no_more() {
     two.append(code(1), entries(&["a"]), 0).await.unwrap();
     two.close().await;
     assert_eq!(one.load(code(1)).await, Ok(["A", "a"].map(entry).into()));
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_node_that_stops_reading_in_the_middle_of_a_load_holds_nothing_back() {
+    let database = Database::start();
+    let (first, large) = (node(&database, "http://first").await, "A".repeat(16 << 20));
+    create(&first, 1, &large, 0).await.unwrap();
+    first.close().await;
+    let (proxy, url) = database.behind_proxy().await;
+    let stalled = Postgres::connect(&url.parse().unwrap(), |_| "http://stalled".into()).await.unwrap();
+    let next = node(&database, "http://next").await;
+    proxy.stall_after(1 << 20);
+    assert_eq!(stalled.load(code(1)).await, Err(StoreError::Away));
+    // Or else it would take a new lease, and end its old one itself.
+    drop((stalled, proxy));
+    let load = async || {
+        next.mark_time(0).await.unwrap();
+        next.load(code(1)).await
+    };
+    soon("the room", async { while load().await.is_err() {} }).await;
+    let waiting = "SELECT FROM pg_stat_activity WHERE wait_event = 'ClientWrite' AND backend_xid IS NULL";
+    assert_eq!(database.sql().await.query(waiting, &[]).await.unwrap().len(), 1);
 }
 
 #[tokio::test]
@@ -58,7 +73,7 @@ async fn nodes_that_start_and_reach_for_rooms_together_agree() {
             panic!("{loads:?}")
         };
         let is_referred =
-            |load: &_| matches!(load, &Err(StoreError::Elsewhere(ref to)) if to.url == urls[owner]);
+            |load: &_| matches!(load, &Err(StoreError::Elsewhere(ref to)) if to.address.url == urls[owner]);
         assert_eq!(loads.iter().filter(|load| is_referred(*load)).count(), 2, "{loads:?}");
     }
 }
@@ -68,7 +83,7 @@ async fn nodes_that_start_and_reach_for_rooms_together_agree() {
 async fn an_unusable_database_is_refused_by_its_cause() {
     let database = Database::start();
     node(&database, "one").await.close().await;
-    let client = sql(&database).await;
+    let client = database.sql().await;
     for statement in
         ["INSERT INTO upgrades DEFAULT VALUES", "CREATE DATABASE old ENCODING 'LATIN1' TEMPLATE template0"]
     {

@@ -9,7 +9,7 @@ mod typist;
 
 use std::time::Duration;
 
-pub(crate) use player::{Player, Venue, close_code, duel, mark, open};
+pub(crate) use player::{Player, Socket, Venue, close_code, duel, mark, open};
 pub(crate) use postgres::{Database, free_port};
 pub(crate) use process::{ServerProcess, http_get, server_command, signal};
 pub(crate) use proxy::Proxy;
@@ -28,8 +28,31 @@ pub(crate) async fn soon<T>(what: &str, work: impl Future<Output = T>) -> T {
     done.unwrap_or_else(|_| panic!("gave up waiting for {what}"))
 }
 
+pub(crate) fn configured(change: impl FnOnce(&mut Config)) -> Config {
+    let mut config = Config::default();
+    change(&mut config);
+    config
+}
+
 /// A server in this process, where Tokio's clock can be paused.
 pub(crate) fn embedded(config: Config) -> (Server, TempDir) {
     let folder = tempfile::tempdir().unwrap();
     (Server::start(Sqlite::open(folder.path()).unwrap(), config), folder)
+}
+
+impl Database {
+    pub(crate) async fn sql(&self) -> tokio_postgres::Client {
+        let url = format!("{}?options=-csearch_path%3Dsapper", self.url);
+        let (client, connection) = tokio_postgres::connect(&url, tokio_postgres::NoTls).await.unwrap();
+        tokio::spawn(connection);
+        client
+    }
+
+    /// A way to the database that can be stalled, and the database's URL by that way.
+    pub(crate) async fn behind_proxy(&self) -> (Proxy, String) {
+        let own = self.url.split(['@', '/']).nth(3).unwrap();
+        let proxy = Proxy::to(own).await;
+        let url = self.url.replace(own, proxy.url.trim_start_matches("http://"));
+        (proxy, url)
+    }
 }

@@ -1,5 +1,6 @@
 //! A TCP proxy that can stall and cut what passes through it.
 
+use tokio::io::AsyncReadExt;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
 use tokio_util::task::AbortOnDropHandle;
@@ -11,6 +12,8 @@ struct Marks {
     stalled: usize,
     cut: usize,
     has_held_input: bool,
+    /// How much more each connection passes from the server.
+    quota: Option<u64>,
 }
 
 pub(crate) struct Proxy {
@@ -45,6 +48,11 @@ impl Proxy {
         self.marks.send_modify(|marks| marks.stalled = marks.accepted);
     }
 
+    /// Each connection passes about this much more from the server, and then nothing.
+    pub(crate) fn stall_after(&self, bytes: u64) {
+        self.marks.send_modify(|marks| marks.quota = Some(bytes));
+    }
+
     /// Waits until a client has sent something into a stalled connection.
     pub(crate) async fn stalled_input(&self) {
         drop(super::soon("input", self.marks.subscribe().wait_for(|marks| marks.has_held_input)).await);
@@ -60,8 +68,17 @@ async fn relay(mut client: TcpStream, mut server: TcpStream, number: usize, shar
     let mut marks = shared.subscribe();
     tokio::select! {
         biased;
-        _ = marks.wait_for(|marks| marks.stalled >= number) => {}
+        _ = marks.wait_for(|marks| marks.stalled >= number || marks.quota.is_some()) => {}
         _ = tokio::io::copy_bidirectional(&mut client, &mut server) => return,
+    }
+    let quota = marks.borrow().quota;
+    if let Some(bytes) = quota {
+        let ((mut asked, mut told), (answers, mut questions)) = (client.split(), server.split());
+        let mut answers = answers.take(bytes);
+        tokio::select! {
+            _ = tokio::io::copy(&mut asked, &mut questions) => return,
+            _ = tokio::io::copy(&mut answers, &mut told) => {}
+        }
     }
     let note_input = async {
         let has_input = client.peek(&mut [0]).await.is_ok();

@@ -15,6 +15,7 @@ use crate::settings::{Command, Key};
 use crate::story;
 
 #[derive(Clone, Debug, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "one is open at a time")]
 pub(super) enum Dialog {
     Help,
     Confirm(Question),

@@ -1,13 +1,18 @@
 //! The quick match.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use sapper_games::Game;
 use sapper_protocol::{ErrorCode, GameSettings, Refusal};
+use tokio::time::Instant;
 
 use super::{Entered, Registry};
 use crate::room::{Intent, Visitor};
 use crate::store::Seeker;
+
+/// Rooms whose node does not answer must not keep every quick match waiting.
+const SEARCH_TIME: Duration = Duration::from_millis(1500);
 
 impl Registry {
     /// A seat in the public room that has waited longest or, if `may_create` allows, in a new one.
@@ -26,7 +31,8 @@ impl Registry {
         let (cluster, refuse) = (self.services.store.cluster(), |error| self.services.refusal(&error, None));
         let seeker = Seeker { player: visitor.player, game: about.map(|about| about.game) };
         let _alone = cluster.match_alone().await.map_err(refuse)?;
-        for listing in cluster.public_rooms(Some(seeker)).await.map_err(refuse)? {
+        let (listings, began) = (cluster.public_rooms(Some(seeker)).await.map_err(refuse)?, Instant::now());
+        for listing in listings.into_iter().take_while(|_| began.elapsed() < SEARCH_TIME) {
             if let Ok(entered) = self.enter(listing.room, visitor, Intent::PlayOnly).await {
                 return Ok(entered);
             }

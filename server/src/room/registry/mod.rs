@@ -15,6 +15,7 @@ pub(crate) use ends::Presence;
 use ends::{Handle, fault};
 use futures_util::FutureExt;
 use rand::RngExt;
+pub(crate) use remote::check_own_address;
 use sapper_protocol::{ErrorCode, GameSettings, PlayerId, Refusal, RoomCode};
 use tokio::time::{Instant, sleep};
 
@@ -110,7 +111,14 @@ impl Registry {
         let (code, ticket) = (knock.room, self.ticket(knock.visitor.player, knock.earlier));
         let (outbox, mailbox) = mail::channel();
         let arrival = Arrival { ticket, name: knock.visitor.name.clone(), intent: knock.intent, outbox };
-        let room = self.announce(code, arrival).map_err(Absence::Refused)?;
+        let room = match self.announce(code, arrival) {
+            Ok(room) => room,
+            // It takes no space to pass a player on.
+            Err(full) => {
+                let owner = self.services.store.cluster().owner(code).await.unwrap_or_default();
+                return Err(owner.map_or(Absence::Refused(full), Absence::Elsewhere));
+            }
+        };
         let mut presence = Presence { code, ticket, mailbox, room };
         match (presence.receive().await, presence.room.owner.get()) {
             (_, Some(owner)) => Err(Absence::Elsewhere(Owner::clone(owner))),
@@ -134,7 +142,7 @@ impl Registry {
                 Ok(answer) => return answer,
                 Err(_) if Instant::now() < deadline => sleep(FAILOVER_PAUSE).await,
                 Err(error) => {
-                    tracing::warn!(room = %knock.room, owner = owner.url, %error, "cannot reach another node");
+                    tracing::warn!(room = %knock.room, owner = owner.address.url, %error, "cannot reach another node");
                     return Err(ErrorCode::StoreFailed
                         .because("the server that has this room cannot be reached; try again soon"));
                 }

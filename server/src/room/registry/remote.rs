@@ -15,16 +15,20 @@ use tokio_tungstenite::{Connector, MaybeTlsStream, WebSocketStream, connect_asyn
 
 use super::ends::{Commands, Handle};
 use super::{Entered, Presence};
+use crate::room::Intent;
 use crate::room::audience::Ticket;
 use crate::room::hop::{HOP_ROUTE, Knock, Relayed};
 use crate::room::mail::{self, Outbox};
 use crate::room::task::Command;
 use crate::server::Services;
-use crate::store::Owner;
+use crate::store::{NodeAddress, Owner};
 use crate::{json, trust};
 
 const READ_BUFFER_BYTES: usize = 512;
 const KNOCK_PATIENCE: Duration = Duration::from_secs(5);
+
+/// Other quick matches wait meanwhile, and there are other rooms.
+const MATCH_PATIENCE: Duration = Duration::from_secs(1);
 
 static TLS: LazyLock<Option<Arc<ClientConfig>>> =
     LazyLock::new(|| trust::client_config(None).ok().map(Arc::new));
@@ -48,8 +52,9 @@ pub(super) async fn enter(
     owner: &Owner,
     knock: &Knock,
 ) -> Result<Result<Entered, Refusal>, HopError> {
+    let patience = if knock.intent == Intent::PlayOnly { MATCH_PATIENCE } else { KNOCK_PATIENCE };
     let (socket, number, snapshot) = tokio::select! {
-        answer = timeout(KNOCK_PATIENCE, dial(owner, knock)) => match answer.map_err(|_| HopError::Silent)?? {
+        answer = timeout(patience, dial(owner, knock)) => match answer.map_err(|_| HopError::Silent)?? {
             (socket, Relayed::Entered(number, snapshot)) => (socket, number, snapshot),
             (_, Relayed::Refused(refusal)) => return Ok(Err(refusal)),
             _ => return Err(HopError::Silent),
@@ -73,13 +78,30 @@ pub(super) async fn enter(
     Ok(Ok((presence, snapshot)))
 }
 
-async fn dial(owner: &Owner, knock: &Knock) -> Result<(Socket, Relayed), HopError> {
-    let url = format!("{}{HOP_ROUTE}", owner.url.replacen("http", "ws", 1));
+/// Dials this node as the others will. Otherwise only their players would find out that they cannot.
+pub(crate) async fn check_own_address(services: Arc<Services>) {
+    let Some(own) = services.store.cluster().address() else { return };
+    match timeout(KNOCK_PATIENCE, connect(own)).await.unwrap_or(Err(HopError::Silent)) {
+        Ok(_) => tracing::info!(advertise = own.url, "this node answers at its address"),
+        Err(error) => tracing::error!(
+            advertise = own.url,
+            %error,
+            "this node does not reach itself at its address; unless the others do, correct --advertise"
+        ),
+    }
+}
+
+async fn connect(node: &NodeAddress) -> Result<Socket, HopError> {
+    let url = format!("{}{HOP_ROUTE}", node.url.replacen("http", "ws", 1));
     let request = ClientRequestBuilder::new(url.parse().map_err(Error::from)?)
-        .with_header("authorization", format!("Bearer {}", owner.secret));
+        .with_header("authorization", format!("Bearer {}", node.secret));
     let config = WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES);
     let tls = TLS.clone().map(Connector::Rustls);
-    let (mut socket, _) = connect_async_tls_with_config(request, Some(config), true, tls).await?;
+    Ok(connect_async_tls_with_config(request, Some(config), true, tls).await?.0)
+}
+
+async fn dial(owner: &Owner, knock: &Knock) -> Result<(Socket, Relayed), HopError> {
+    let mut socket = connect(&owner.address).await?;
     socket.send(json(knock).into()).await?;
     let answer = hear(&mut socket).await?;
     Ok((socket, answer))

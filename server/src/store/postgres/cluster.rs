@@ -6,15 +6,14 @@ use async_trait::async_trait;
 use futures_util::future::BoxFuture;
 use futures_util::{FutureExt, TryFutureExt};
 use sapper_protocol::{Listing, Millis, RoomCode};
-use subtle::ConstantTimeEq;
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 
 use super::reader::decoded;
 use super::writer::Operation;
-use super::{Postgres, writes};
+use super::{Postgres, term, writes};
 use crate::store::cluster::ROOMS_LISTED;
-use crate::store::{Cluster, Lease, Notice, Owner, Seeker, StoreError};
+use crate::store::{Cluster, Lease, NodeAddress, Notice, Owner, Seeker, StoreError};
 
 /// More than the database lets a paused node keep the others waiting.
 const TURN_PATIENCE: Duration = Duration::from_secs(8);
@@ -25,8 +24,15 @@ impl Cluster for Postgres {
         self.bulletin.lease.borrow().clone()
     }
 
-    fn admits(&self, secret: &str) -> bool {
-        secret.as_bytes().ct_eq(self.secret.as_bytes()).into()
+    fn address(&self) -> Option<&NodeAddress> {
+        Some(&self.address)
+    }
+
+    async fn owner(&self, room: RoomCode) -> Result<Option<Owner>, StoreError> {
+        let sql = "SELECT epoch, url, secret FROM rooms JOIN nodes ON epoch = owner WHERE code = $1 AND secret <> $2";
+        let owner =
+            self.reader.first(sql, &[&room.to_string(), &self.address.secret], term::owner).await?.flatten();
+        Ok(owner.inspect(|owner| self.bulletin.note_live(owner.epoch)))
     }
 
     async fn departure(&self, owner: &Owner) {

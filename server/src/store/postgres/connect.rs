@@ -23,6 +23,7 @@ const PATIENCE: Duration = Duration::from_secs(5);
 /// Why a PostgreSQL database cannot be used.
 #[derive(Debug, thiserror::Error)]
 #[expect(missing_docs, reason = "the messages describe the variants")]
+#[non_exhaustive]
 pub enum ConnectError {
     #[error("cannot use {database}: {cause}")]
     Unusable { database: DatabaseUrl, cause: String },

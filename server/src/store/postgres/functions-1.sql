@@ -24,11 +24,10 @@ BEGIN
     epochs := ARRAY(SELECT epoch FROM nodes);
 END $$;
 
--- Takes those of the rooms that have no owner. Each room that exists gives either its entries, or
--- one row that names another node.
-CREATE FUNCTION load_rooms(node bigint, codes text[])
-RETURNS TABLE (code text, epoch bigint, url text, secret text, format bigint, is_checkpoint boolean, body text)
-LANGUAGE plpgsql AS $$
+-- Takes those of the rooms that have no owner, and names the owners of the others. The entries are
+-- read afterwards: they may not fit in a paused node's socket, and the locks would wait with them.
+CREATE FUNCTION claim_rooms(node bigint, codes text[])
+RETURNS TABLE (code text, epoch bigint, url text, secret text) LANGUAGE plpgsql AS $$
 #variable_conflict use_column
 DECLARE
     wanted rooms;
@@ -40,13 +39,8 @@ BEGIN
             UPDATE rooms SET owner = node WHERE id = wanted.id AND owner IS NOT DISTINCT FROM wanted.owner;
             SELECT owner INTO wanted.owner FROM rooms WHERE id = wanted.id;
         END IF;
-        IF wanted.owner = node THEN
-            RETURN QUERY SELECT wanted.code, node, NULL, NULL, format, is_checkpoint, body
-                FROM journal WHERE room = wanted.id ORDER BY id;
-        ELSE
-            RETURN QUERY SELECT wanted.code, wanted.owner, max(url), max(secret), NULL::bigint, NULL::boolean, NULL
-                FROM nodes WHERE epoch = wanted.owner;
-        END IF;
+        RETURN QUERY SELECT wanted.code, wanted.owner, max(url), max(secret)
+            FROM nodes WHERE epoch = wanted.owner AND epoch <> node;
     END LOOP;
 END $$;
 

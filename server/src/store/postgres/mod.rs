@@ -19,13 +19,16 @@ pub(super) use connect::Connector;
 use rand::RngExt;
 use reader::{Reader, decoded};
 use sapper_protocol::{Listing, Millis, PlayerId, RoomCode};
-use term::{Identity, Term};
+use term::Term;
 use tokio::sync::{Mutex, mpsc, oneshot, watch};
 use tokio_postgres::error::SqlState;
 pub use url::{DatabaseUrl, DatabaseUrlError};
 use writer::{Bulletin, Caller, Operation, Writer};
 
-use super::{Archive, Card, Change, Cluster, EXPIRED_AT_ONCE, Entry, GAMES_LISTED, Store, StoreError, hour};
+use super::{
+    Archive, Card, Change, Cluster, EXPIRED_AT_ONCE, Entry, GAMES_LISTED, NodeAddress, Store, StoreError,
+    hour,
+};
 
 /// A [`Store`] for one node of several. It writes a room only while it holds the lease under which
 /// it made or loaded that room.
@@ -33,7 +36,7 @@ pub struct Postgres {
     queue: mpsc::UnboundedSender<Operation>,
     bulletin: Arc<Bulletin>,
     reader: Reader,
-    secret: String,
+    address: NodeAddress,
     matching: Arc<Mutex<()>>,
 }
 
@@ -53,8 +56,7 @@ impl Postgres {
             .and_then(|row| row.try_get(0));
         let seen: Option<IpAddr> = seen.map_err(|error| connector.unusable(&error))?;
         let secret = format!("{:032x}", rand::rng().random::<u128>());
-        let node =
-            Identity { url: advertise(seen.unwrap_or(Ipv4Addr::LOCALHOST.into())), secret: secret.clone() };
+        let node = NodeAddress { url: advertise(seen.unwrap_or(Ipv4Addr::LOCALHOST.into())), secret };
         let term = Term::begin(connection, &node, None).await.map_err(|error| connector.unusable(&error))?;
         let beat = term.renew(0).await.map_err(|error| connector.unusable(&error))?;
         tracing::info!(database = %url, advertise = node.url, epoch = term.epoch, "took a lease");
@@ -65,10 +67,12 @@ impl Postgres {
             epochs: watch::Sender::new(beat.epochs),
         });
         let ((queue, operations), reader) = (mpsc::unbounded_channel(), Reader(connector.pool()?));
-        tokio::spawn(
-            Writer { queue: operations, bulletin: bulletin.clone(), latest: 0 }.run(term, connector, node),
-        );
-        Ok(Self { queue, bulletin, reader, secret, matching: Arc::default() })
+        tokio::spawn(Writer { queue: operations, bulletin: bulletin.clone(), latest: 0 }.run(
+            term,
+            connector,
+            node.clone(),
+        ));
+        Ok(Self { queue, bulletin, reader, address: node, matching: Arc::default() })
     }
 
     /// The operation is in the queue once this returns.

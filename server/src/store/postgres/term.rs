@@ -13,7 +13,7 @@ use tokio_postgres::types::{Json, ToSql};
 use tokio_postgres::{Row, Statement};
 
 use super::connect::Connection;
-use crate::store::{Entry, Lease, Owner, StoreError};
+use crate::store::{Entry, LONGEST_GAP, Lease, NodeAddress, Owner, StoreError};
 
 /// The rooms of a node that has died are free after this long, and one renewal of another.
 const LEASE: Duration = Duration::from_secs(5);
@@ -22,11 +22,9 @@ pub(super) const RENEWAL: Duration = Duration::from_secs(1);
 /// What `hold_lease` raises.
 const FENCED: &str = "SA001";
 
-/// How the other nodes know this one.
-pub(super) struct Identity {
-    pub(super) url: String,
-    pub(super) secret: String,
-}
+const READ: &str = "
+    SELECT code, format, is_checkpoint, body FROM rooms JOIN journal ON room = rooms.id
+    WHERE owner = $1 AND code = ANY ($2) ORDER BY journal.id";
 
 /// What a renewal finds.
 #[derive(Clone, Default)]
@@ -42,14 +40,15 @@ pub(super) struct Term {
     until: watch::Sender<Instant>,
     renew: Statement,
     write: Statement,
-    load: Statement,
+    claim: Statement,
+    read: Statement,
 }
 
 impl Term {
     /// Ends the `earlier` lease or, for a process that has had none, any of a predecessor at its address.
     pub(super) async fn begin(
         connection: Connection,
-        node: &Identity,
+        node: &NodeAddress,
         earlier: Option<i64>,
     ) -> Result<Self, StoreError> {
         let (client, until) = (&connection.client, Instant::now() + LEASE);
@@ -66,11 +65,13 @@ impl Term {
                 async { client.query_one(sql, &[&node.url, &node.secret, &millis(LEASE)]).await?.try_get(0) },
                 client.prepare("SELECT * FROM renew_lease($1, $2, $3, $4)"),
                 client.prepare("SELECT write_rooms($1, $2)"),
-                client.prepare("SELECT * FROM load_rooms($1, $2)"),
+                client.prepare("SELECT * FROM claim_rooms($1, $2)"),
+                client.prepare(READ),
             )
         };
-        let (epoch, renew, write, load) = timeout_at(until, begin).await.map_err(|_| StoreError::Away)??;
-        Ok(Self { epoch, connection, until: watch::Sender::new(until), renew, write, load })
+        let (epoch, renew, write, claim, read) =
+            timeout_at(until, begin).await.map_err(|_| StoreError::Away)??;
+        Ok(Self { epoch, connection, until: watch::Sender::new(until), renew, write, claim, read })
     }
 
     pub(super) fn lease(&self) -> Lease {
@@ -85,7 +86,7 @@ impl Term {
     pub(super) async fn renew(&self, latest: Millis) -> Result<Beat, StoreError> {
         let (asked, latest) = (Instant::now(), latest.cast_signed());
         let rows =
-            self.call(&self.renew, &[&self.epoch, &millis(LEASE), &millis(2 * RENEWAL), &latest]).await?;
+            self.call(&self.renew, &[&self.epoch, &millis(LEASE), &millis(LONGEST_GAP), &latest]).await?;
         let row = rows.first().ok_or(StoreError::Damaged)?;
         // Unannounced, or each renewal would wake every room.
         self.until.send_if_modified(|until| {
@@ -104,21 +105,21 @@ impl Term {
     /// Leaves out the rooms that do not exist.
     pub(super) async fn load(&self, rooms: impl Iterator<Item = RoomCode>) -> Result<Loaded, StoreError> {
         let codes: Vec<_> = rooms.map(|room| room.to_string()).collect();
-        let mut loaded = Loaded::new();
-        for row in self.call(&self.load, &[&self.epoch, &codes]).await? {
-            let (room, epoch) =
-                (loaded.entry(row.try_get("code")?).or_insert(Ok(Vec::new())), row.try_get("epoch")?);
-            match (row.try_get("body")?, row.try_get("url")?, &mut *room) {
-                (Some(body), _, Ok(entries)) => {
-                    let format = row.try_get::<_, i64>("format")? as u32;
-                    entries.push(Entry { format, is_checkpoint: row.try_get("is_checkpoint")?, body });
-                }
-                (_, Some(url), _) => {
-                    *room = Err(StoreError::Elsewhere(Owner { url, secret: row.try_get("secret")?, epoch }))
-                }
-                _ => *room = Err(StoreError::Database("the room is changing hands".into())),
-            }
+        let (values, mut loaded) = ([&self.epoch as _, &codes as _], Loaded::new());
+        for row in self.call(&self.claim, &values).await? {
+            let changing = || StoreError::Database("the room is changing hands".into());
+            let absence = owner(&row)?.map_or_else(changing, StoreError::Elsewhere);
+            loaded.insert(row.try_get("code")?, Err(absence));
         }
+        let mut records = HashMap::<String, Vec<Entry>>::new();
+        for row in self.call(&self.read, &values).await? {
+            records.entry(row.try_get("code")?).or_default().push(Entry {
+                format: row.try_get::<_, i64>("format")? as u32,
+                is_checkpoint: row.try_get("is_checkpoint")?,
+                body: row.try_get("body")?,
+            });
+        }
+        loaded.extend(records.into_iter().map(|(code, entries)| (code, Ok(entries))));
         Ok(loaded)
     }
 
@@ -154,6 +155,14 @@ impl Term {
 
 /// By code.
 pub(super) type Loaded = HashMap<String, Result<Vec<Entry>, StoreError>>;
+
+pub(super) fn owner(row: &Row) -> Result<Option<Owner>, StoreError> {
+    let Some(url) = row.try_get("url")? else { return Ok(None) };
+    Ok(Some(Owner {
+        address: NodeAddress { url, secret: row.try_get("secret")? },
+        epoch: row.try_get("epoch")?,
+    }))
+}
 
 fn millis(time: Duration) -> i64 {
     time.as_millis() as i64

@@ -1,6 +1,7 @@
 //! Where the database is, and how far the way there is trusted.
 
 use std::fmt;
+use std::net::IpAddr;
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
@@ -8,8 +9,12 @@ use std::time::Duration;
 use percent_encoding::percent_decode_str;
 use tokio_postgres::config::{Host, SslMode, TargetSessionAttrs};
 
-/// What every connection needs. The timeout frees the lock of a node that is paused in a quick match or an upgrade.
-const OPTIONS: &str = r"-c search_path=sapper -c default_transaction_isolation=read\ committed -c idle_in_transaction_session_timeout=5s";
+/// What every connection needs. The timeouts free the lock of a node that is paused in a quick
+/// match or an upgrade, and the snapshot of one that has stopped reading.
+const OPTIONS: &str = concat!(
+    r"-c search_path=sapper -c default_transaction_isolation=read\ committed",
+    " -c idle_in_transaction_session_timeout=5s -c tcp_user_timeout=30s",
+);
 
 /// A `postgres://` address. It shows without its password.
 #[derive(Clone)]
@@ -32,6 +37,10 @@ impl FromStr for DatabaseUrl {
         if !text.starts_with("postgres://") && !text.starts_with("postgresql://") {
             return Err(DatabaseUrlError(None));
         }
+        // The rest of such a password would be taken for the host, and shown.
+        if text.matches('@').count() > 1 {
+            return Err(DatabaseUrlError(Some("write an @ in the password as %40".into())));
+        }
         // The library knows neither `sslrootcert` nor the modes that verify.
         let (address, query) = text.split_once('?').unwrap_or((text, ""));
         let (ours, theirs): (Vec<_>, Vec<_>) = query
@@ -44,7 +53,9 @@ impl FromStr for DatabaseUrl {
         let root_certificate = value("sslrootcert=")
             .filter(|&path| path != "system")
             .map(|path| PathBuf::from(&*percent_decode_str(path).decode_utf8_lossy()));
-        let is_near = config.get_hosts().iter().all(is_this_machine) && value("sslrootcert=").is_none();
+        let is_near = config.get_hosts().iter().all(is_this_machine)
+            && config.get_hostaddrs().iter().all(IpAddr::is_loopback)
+            && value("sslrootcert=").is_none();
         let mode = match value("sslmode=") {
             Some("disable") => SslMode::Disable,
             None | Some("allow" | "prefer") if is_near => SslMode::Disable,
@@ -60,9 +71,7 @@ impl FromStr for DatabaseUrl {
 
 fn is_this_machine(host: &Host) -> bool {
     match host {
-        Host::Tcp(name) => {
-            name == "localhost" || name.parse().is_ok_and(|ip: std::net::IpAddr| ip.is_loopback())
-        }
+        Host::Tcp(name) => name == "localhost" || name.parse().is_ok_and(|ip: IpAddr| ip.is_loopback()),
         #[cfg(unix)]
         Host::Unix(_) => true,
     }
@@ -97,6 +106,8 @@ mod tests {
             ("postgres://ann@localhost/games?sslmode=verify-full", false),
             ("postgres://ann@db.example/games?sslmode=prefer", false),
             ("postgres://ann@localhost,db.example/games", false),
+            ("postgres://ann@localhost/games?hostaddr=192.0.2.1", false),
+            ("postgres://ann@/games?hostaddr=192.0.2.1", false),
             ("postgres://ann@db.example/games?sslmode=disable", true),
         ] {
             let url: DatabaseUrl = text.parse().unwrap();
@@ -107,8 +118,12 @@ mod tests {
 
     #[test]
     fn a_password_is_never_shown() {
-        for text in ["postgres://ann:hush@db/games", "postgres://ann:hush@db:x/games", "mysql://ann:hush@db"]
-        {
+        for text in [
+            "postgres://ann:hush@db/games",
+            "postgres://ann:hush@db:x/games",
+            "postgres://ann:a@hush@db/games",
+            "mysql://ann:hush@db",
+        ] {
             assert!(!format!("{:?}", text.parse::<DatabaseUrl>()).contains("hush"));
         }
     }

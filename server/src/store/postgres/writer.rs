@@ -9,8 +9,8 @@ use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::connect::Connector;
-use super::term::{Beat, Identity, RENEWAL, Term};
-use crate::store::{Entry, GATHERING, Lease, StoreError};
+use super::term::{Beat, RENEWAL, Term};
+use crate::store::{Entry, GATHERING, Lease, NodeAddress, StoreError};
 
 /// Bounds how long a renewal has to wait.
 const BATCH: usize = 500;
@@ -48,7 +48,7 @@ enum End {
 }
 
 impl Writer {
-    pub(super) async fn run(mut self, mut term: Term, connector: Connector, node: Identity) {
+    pub(super) async fn run(mut self, mut term: Term, connector: Connector, node: NodeAddress) {
         loop {
             match self.serve(&mut term).await {
                 End::Lost(error) => {
@@ -187,7 +187,7 @@ impl Bulletin {
     }
 
     /// It may have begun since the last renewal.
-    fn note_live(&self, epoch: i64) {
+    pub(super) fn note_live(&self, epoch: i64) {
         self.epochs.send_if_modified(|known| {
             known.extend((!known.contains(&epoch)).then_some(epoch));
             false
@@ -195,7 +195,7 @@ impl Bulletin {
     }
 }
 
-async fn reconnect(connector: &Connector, node: &Identity, earlier: i64) -> Term {
+async fn reconnect(connector: &Connector, node: &NodeAddress, earlier: i64) -> Term {
     loop {
         if let Ok(connection) = connector.connect().await
             && let Ok(term) = Term::begin(connection, node, Some(earlier)).await

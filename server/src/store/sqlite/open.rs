@@ -27,6 +27,7 @@ const CACHED_STATEMENTS: usize = 64;
 /// Why a data folder cannot be used.
 #[derive(Debug, thiserror::Error)]
 #[expect(missing_docs, reason = "the messages describe the variants")]
+#[non_exhaustive]
 pub enum OpenError {
     #[error("another server is using {0}; stop it, or choose another folder")]
     InUse(PathBuf),

@@ -7,6 +7,8 @@ WITH RECURSIVE chain (room, id) AS (
     SELECT chain.room, previous FROM chain JOIN journal USING (id)
 )
 UPDATE journal SET room = chain.room FROM chain WHERE chain.id = journal.id;
+UPDATE rooms SET base = last.id
+FROM (SELECT room, max(id) AS id FROM journal WHERE is_checkpoint GROUP BY room) AS last WHERE last.room = rooms.id;
 
 -- The entry up to which dead ones have been deleted in this pass over the journal.
 ALTER TABLE clock ADD COLUMN swept_to INTEGER NOT NULL DEFAULT 0;

@@ -1,0 +1,183 @@
+//! What earlier releases have said and stored. Their fixtures are never changed.
+//!
+//! In a conversation, `ann > {…}` is sent and `ann < {…}` must be heard before the next is sent.
+//! More messages and more fields may be heard. `wait` lets four seconds pass. To record a new one,
+//! write its `>` lines and run this with `SAPPER_RECORD=FILE`.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use futures_util::{FutureExt, SinkExt, StreamExt};
+use sapper_protocol::Replay;
+use sapper_server::store::{Postgres, Sqlite};
+use sapper_server::{Config, Server};
+use serde_json::Value;
+use tokio_tungstenite::tungstenite::Message;
+
+use crate::support::{Database, Home, Socket, Venue, embedded, soon};
+
+/// Their values come from chance, the clock or the solver's taste, or are words for people.
+const FREE_KEYS: [&str; 13] = [
+    "room",
+    "key",
+    "salt",
+    "commitment",
+    "seq",
+    "difficulty",
+    "steps",
+    "best",
+    "message",
+    "title",
+    "feat",
+    "line",
+    "clues",
+];
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name)
+}
+
+fn covers(heard: &Value, recorded: &Value) -> bool {
+    match (heard, recorded) {
+        (Value::Object(heard), Value::Object(recorded)) => recorded.iter().all(|(key, recorded)| {
+            let is_free = key.ends_with("_ms") || FREE_KEYS.contains(&key.as_str());
+            let is_alike = |heard| std::mem::discriminant(heard) == std::mem::discriminant(recorded);
+            heard
+                .get(key)
+                .is_some_and(|heard| if is_free { is_alike(heard) } else { covers(heard, recorded) })
+        }),
+        (Value::Array(heard), Value::Array(recorded)) => {
+            heard.len() == recorded.len()
+                && heard.iter().zip(recorded).all(|(heard, recorded)| covers(heard, recorded))
+        }
+        _ => heard == recorded,
+    }
+}
+
+#[derive(Default)]
+struct Conversation {
+    sockets: BTreeMap<String, Socket>,
+    /// Stands for `ROOM`.
+    last_room: String,
+}
+
+impl Conversation {
+    async fn check(server: &Server, name: &str) {
+        let (mut conversation, text) = (Self::default(), fs::read_to_string(fixture(name)).unwrap());
+        assert!(text.contains(" < "), "{name} has not been recorded");
+        for line in text.lines() {
+            match line.split_once(" < ") {
+                Some((who, recorded)) => conversation.expect(who, recorded).await,
+                None => conversation.say(server, line).await,
+            }
+        }
+    }
+
+    async fn say(&mut self, server: &Server, line: &str) {
+        let Some((who, message)) = line.split_once(" > ") else {
+            return tokio::time::sleep(Duration::from_secs(4)).await;
+        };
+        if !self.sockets.contains_key(who) {
+            self.sockets.insert(who.into(), server.socket().await);
+        }
+        let message = message.replace("ROOM", &self.last_room);
+        self.sockets.get_mut(who).unwrap().send(message.into()).await.unwrap();
+    }
+
+    async fn expect(&mut self, who: &str, recorded: &str) {
+        let (wanted, mut passed) = (serde_json::from_str(recorded).unwrap(), Vec::new());
+        while let Some(heard) = soon(&format!("{who} < {recorded} after {passed:?}"), self.hear(who)).await {
+            if covers(&heard, &wanted) {
+                return;
+            }
+            passed.push(heard.to_string());
+        }
+        panic!("{who} never heard {recorded}, but only {passed:?}");
+    }
+
+    async fn hear(&mut self, who: &str) -> Option<Value> {
+        loop {
+            if let Message::Text(text) = self.sockets.get_mut(who)?.next().await?.ok()? {
+                let heard: Value = serde_json::from_str(&text).unwrap();
+                self.last_room = heard["room"].as_str().unwrap_or(&self.last_room).into();
+                return Some(heard);
+            }
+        }
+    }
+}
+
+fn server_on_stored_games() -> (Server, tempfile::TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy(fixture("1.0/sapper.db"), folder.path().join("sapper.db")).unwrap();
+    (Server::start(Sqlite::open(folder.path()).unwrap(), Config::default()), folder)
+}
+
+async fn record(name: &str) {
+    let (server, _folder) =
+        if name.contains("stored") { server_on_stored_games() } else { embedded(Config::default()) };
+    let (mut conversation, mut lines) = (Conversation::default(), Vec::new());
+    for line in fs::read_to_string(fixture(name)).unwrap().lines() {
+        assert!(!line.contains(" < "), "{name} has been recorded already");
+        conversation.say(&server, line).await;
+        lines.push(line.to_owned());
+        // On a paused clock this returns once every task has done all that it can.
+        tokio::time::sleep(Duration::from_millis(20)).await;
+        for who in conversation.sockets.keys().cloned().collect::<Vec<_>>() {
+            while let Some(Some(heard)) = conversation.hear(&who).now_or_never() {
+                lines.push(format!("{who} < {heard}"));
+            }
+        }
+    }
+    fs::write(fixture(name), lines.join("\n") + "\n").unwrap();
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_conversations_of_1_0_go_as_recorded() {
+    if let Ok(name) = std::env::var("SAPPER_RECORD") {
+        return record(&name).await;
+    }
+    for name in ["duel", "modes", "games", "errors"] {
+        Conversation::check(&embedded(Config::default()).0, &format!("1.0/{name}.txt")).await;
+    }
+}
+
+#[tokio::test]
+async fn an_embedded_database_of_1_0_opens_whole() {
+    Conversation::check(&server_on_stored_games().0, "1.0/stored.txt").await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_postgresql_database_of_1_0_opens_whole() {
+    let database = Database::start();
+    database
+        .sql()
+        .await
+        .batch_execute(&fs::read_to_string(fixture("1.0/postgres.sql")).unwrap())
+        .await
+        .unwrap();
+    let store = Postgres::connect(&database.url.parse().unwrap(), |_| String::new()).await.unwrap();
+    Conversation::check(&Server::start(store, Config::default()), "1.0/stored.txt").await;
+}
+
+#[tokio::test]
+async fn a_replay_file_of_1_0_opens_whole() {
+    let file = fixture("1.0/replay.json");
+    let (text, home) = (fs::read_to_string(&file).unwrap(), Home::new());
+    let written_again = serde_json::to_value(Replay::from_json(&text).unwrap()).unwrap();
+    assert!(covers(&written_again, &serde_json::from_str(&text).unwrap()));
+    assert!(home.run(&format!("replay {}", file.display()), "doubt").await.contains("a forced guess"));
+}
+
+#[tokio::test]
+async fn a_clients_home_of_1_0_keeps_its_game_its_records_and_its_settings() {
+    let home = Home::new();
+    let copied =
+        std::process::Command::new("cp").arg("-R").arg(fixture("1.0/home/.")).arg(home.path()).status();
+    assert!(copied.unwrap().success());
+    let resumed = home.run("resume", "who").await;
+    assert!(resumed.contains("1 F 2 # # # #") && resumed.contains("zoe"), "{resumed}");
+    assert!(home.run("records", "").await.contains("zoe cleared it"));
+}
