@@ -34,7 +34,7 @@ pub(crate) enum Error {
     #[error(transparent)]
     BoardFile(#[from] BoardFileError),
     #[error(transparent)]
-    Settings(#[from] SettingsError),
+    GameSettings(#[from] SettingsError),
     #[error(transparent)]
     Deal(#[from] DealError),
     #[error(transparent)]
@@ -52,7 +52,7 @@ pub(crate) enum Error {
     #[error("cancelled")]
     Cancelled,
     #[error(transparent)]
-    Preferences(#[from] crate::settings::SettingsError),
+    SettingsFile(#[from] crate::settings::SettingsError),
     #[error(transparent)]
     ReplayFile(#[from] ReplayFileError),
     #[error("the replay cannot be shown: {0}")]

@@ -3,8 +3,8 @@
 use sapper_protocol::minesweeper::{Settings, cell};
 use sapper_protocol::{Board, GameSettings, Outcome, Pos};
 
-use crate::command::Touch;
 use crate::seen::Seen;
+use crate::touch::Touch;
 
 /// Single numbers solve it, by way of a flag on a 1, a lone safe cell, a chord, and a flag on a 2.
 const LAYOUT: [&str; 5] = ["......", "....*.", "....**", "......", "..*..."];
@@ -55,7 +55,7 @@ fn next_step(field: &Board) -> Advice {
         let hidden = |&other: &usize| matches!(field[other], cell::HIDDEN | cell::QUESTION);
         let flags = size.neighbours(at).filter(|&other| field[other] == cell::FLAG).count();
         let (number, hidden) = (usize::from(cell::number(field[at])?), size.neighbours(at).filter(hidden));
-        Some((at, number, number - flags, hidden.clone().next()?, hidden.count()))
+        Some((at, number, number.checked_sub(flags)?, hidden.clone().next()?, hidden.count()))
     });
     if let Some((at, number, _, first, hidden)) = clues.clone().find(|clue| clue.2 == 0) {
         let known = format!("The {number} at {} has its mines flagged", size.pos(at));

@@ -7,7 +7,6 @@ mod address;
 mod args;
 mod board_file;
 mod client;
-mod command;
 mod error;
 mod front;
 mod games;
@@ -16,6 +15,7 @@ mod hosting;
 mod launch;
 mod lesson;
 mod menu;
+mod navigate;
 mod net;
 mod plain;
 mod playback;
@@ -25,19 +25,21 @@ mod settings;
 mod story;
 mod text_file;
 mod tools;
+mod touch;
 mod tui;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-use args::{Args, Command, Task};
+use args::{Args, GameCommand, List, Task, UsualServer};
 use clap::Parser;
 use clap::error::ErrorKind;
 use client::Client;
 use error::Error;
 use front::Front;
-use launch::{Game, Plan};
+use launch::{Plan, Stay};
 use menu::Page;
+use navigate::navigate;
 use playback::Playback;
 
 /// Runs `sapper` as the command line says.
@@ -68,7 +70,7 @@ fn run(Args { task, options }: Args) -> Result<(), Error> {
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
     let last_words = runtime.block_on(async {
         match task {
-            Some(Task::List(list)) => Ok(list.page(&client)?.open(&client).await?.lines()),
+            Some(Task::List(list)) => Ok(page_of(list, &client)?.open(&client).await?.lines()),
             Some(Task::Replay { source, server }) => {
                 let replay = replay_file::find(&client, &source, server.as_ref()).await?;
                 let mut front = Front::new(wants_plain, &client.settings);
@@ -83,10 +85,19 @@ fn run(Args { task, options }: Args) -> Result<(), Error> {
     Ok(last_words?.iter().try_for_each(|line| writeln!(io::stdout(), "{line}"))?)
 }
 
-/// A game that was chosen from the full-screen menu leads back to it. Returns what to tell the player once the terminal is theirs again.
+fn page_of(list: List, client: &Client) -> Result<Page, Error> {
+    Ok(match list {
+        List::Rooms(UsualServer { server }) => Page::Rooms(client.server_or_usual(server)?),
+        List::Games => Page::MyGames,
+        List::Records { server } => Page::Records(server),
+    })
+}
+
+/// A game that was chosen from the full-screen menu leads back to it.
+/// Returns what to tell the player once the terminal is theirs again.
 async fn play(
     client: &mut Client,
-    command: Option<Command>,
+    command: Option<GameCommand>,
     wants_plain: bool,
 ) -> Result<Vec<String>, Error> {
     // Before standard input is taken, since a board may come from there.
@@ -107,14 +118,14 @@ async fn play(
 }
 
 /// Asks whatever the command line leaves open. `None` if the player quits instead.
-async fn launch(client: &mut Client, plan: Option<Plan>, front: &mut Front) -> Result<Option<Game>, Error> {
+async fn launch(client: &mut Client, plan: Option<Plan>, front: &mut Front) -> Result<Option<Stay>, Error> {
     match plan {
         // A script cannot be asked, and gets its latest seat back.
         Some(plan) if !io::stdin().is_terminal() || plan.doubtful_seats(client).is_empty() => {
             plan.launch(client).await.map(Some)
         }
-        Some(plan) => menu::navigate(Page::WhoIsJoining(plan.into()), client, front).await,
-        None => menu::navigate(Page::Main, client, front).await,
+        Some(plan) => navigate(Page::WhoIsJoining(plan.into()), client, front).await,
+        None => navigate(Page::Main, client, front).await,
     }
 }
 

@@ -1,13 +1,12 @@
 //! Where replays are read from and saved to.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use sapper_protocol::{ClientMessage, MAX_REPLAY_BYTES, Replay, ReplayError, ServerMessage, printable};
 
 use crate::address::ServerUrl;
-use crate::board_file::{BoardFileError, write_new};
 use crate::client::Client;
 use crate::error::Error;
 use crate::net::NetError;
@@ -19,6 +18,8 @@ pub(crate) enum ReplayFileError {
     Unreadable { path: PathBuf, cause: io::Error },
     #[error("{path}: {cause}")]
     Broken { path: PathBuf, cause: ReplayError },
+    #[error("cannot write {path}: {cause}")]
+    Unwritable { path: PathBuf, cause: io::Error },
 }
 
 /// `source` is a file, or the key of a replay on `server` or on this machine.
@@ -45,14 +46,19 @@ fn read(path: &Path) -> Result<Replay, ReplayFileError> {
 }
 
 /// Saves it, by default into the current folder, and says where.
-pub(crate) fn save(replay: &Replay, path: Option<PathBuf>) -> Result<String, BoardFileError> {
+pub(crate) fn save(replay: &Replay, path: Option<PathBuf>) -> Result<String, ReplayFileError> {
     // What a server or a file calls a round must not choose the folder.
     let word = |text: &str| text.chars().filter(char::is_ascii_alphanumeric).take(10).collect::<String>();
     let usual = || format!("sapper-{}-{}.json", word(&replay.round.game), word(&replay.round.key)).into();
     let path = path.unwrap_or_else(usual);
-    let json = serde_json::to_string(replay);
-    let json =
-        json.map_err(|cause| BoardFileError::Unwritable { path: path.clone(), cause: cause.into() })?;
-    write_new(&path, format!("{json}\n").as_bytes())?;
+    let write = || {
+        File::create_new(&path)?.write_all(
+            (serde_json::to_string(replay)?
+                + "
+")
+            .as_bytes(),
+        )
+    };
+    write().map_err(|cause| ReplayFileError::Unwritable { path: path.clone(), cause })?;
     Ok(format!("Saved as {}. Open it with sapper replay.", printable(&path.to_string_lossy())))
 }

@@ -15,7 +15,7 @@ pub enum GameSettings {
     Minesweeper(minesweeper::Settings),
     /// Battleship.
     Battleship(battleship::Settings),
-    /// Tic-tac-toe, on any size.
+    /// Tic-tac-toe, up to 15×15.
     Tictactoe(tictactoe::Settings),
     /// Snake.
     Snake(snake::Settings),

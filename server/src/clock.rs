@@ -7,7 +7,11 @@ use sapper_protocol::Millis;
 use tokio::time::Instant;
 
 use crate::lock;
-use crate::store::LONGEST_GAP;
+
+pub(crate) const DAY_MS: Millis = 24 * 60 * 60 * 1000;
+
+/// Time in which no node reaches the database counts on the shared clock for this long at most.
+pub(crate) const LONGEST_GAP: Duration = Duration::from_secs(2);
 
 /// Counts the time for which moves could be made. It stands still while the server is down or its
 /// store fails, and never follows the wall clock, so none of those is counted against a player.

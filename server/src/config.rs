@@ -115,7 +115,7 @@ impl FromStr for PublicUrl {
 
     fn from_str(text: &str) -> Result<Self, PublicUrlError> {
         let url = Url::parse(text).map_err(|_| PublicUrlError)?;
-        let is_bare = url.query().is_none() && url.fragment().is_none() && url.username().is_empty();
+        let is_bare = url.query().is_none() && url.fragment().is_none() && !url.authority().contains('@');
         (is_bare && matches!(url.scheme(), "http" | "https")).then_some(Self(url)).ok_or(PublicUrlError)
     }
 }
@@ -124,5 +124,19 @@ impl FromStr for PublicUrl {
 impl fmt::Display for PublicUrl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.0.as_str().trim_end_matches('/'))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_that_every_player_is_told_holds_no_credentials() {
+        for (text, is_taken) in
+            [("https://host/@path", true), ("https://me@host", false), ("https://:secret@host", false)]
+        {
+            assert_eq!(text.parse::<PublicUrl>().is_ok(), is_taken, "{text}");
+        }
     }
 }

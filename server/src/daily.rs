@@ -8,11 +8,10 @@ use sapper_games::{Job, Supply};
 use sapper_protocol::minesweeper::DailyTry;
 use sapper_protocol::{Daily, ErrorCode, Millis, PlayerId, Ranking, Refusal, RoomCode};
 
+use crate::clock::DAY_MS;
 use crate::json;
-use crate::server::Services;
+use crate::services::Services;
 use crate::store::{DailyEntry, StoreError};
-
-const DAY_MS: Millis = 24 * 60 * 60 * 1000;
 
 /// The date in UTC.
 fn day_of(wall_ms: Millis) -> String {

@@ -25,14 +25,18 @@ mod net;
 mod pool;
 mod room;
 mod server;
+mod services;
+mod signal;
 pub mod store;
-mod trust;
+mod tls;
 
 pub use config::{Config, Limits, PublicUrl, PublicUrlError};
-pub use net::{ListenError, Tls, TlsError, listen};
+pub use net::{ListenError, listen};
 #[cfg(feature = "fuzzing")]
 pub use room::play_script;
-pub use server::{Server, stop_signal};
+pub use server::Server;
+pub use signal::stop_signal;
+pub use tls::{Tls, TlsError};
 
 /// The port that a server listens on unless told otherwise.
 pub const DEFAULT_PORT: u16 = 7878;

@@ -33,7 +33,8 @@ export function setText(element, text) {
 }
 
 /**
- * Replaces only the children that differ, which keeps the focus and a click under way.
+ * Replaces only the children that differ, which keeps the focus and a click under way. A child that is
+ * kept keeps its old handlers, so those must read the state when they are called.
  * @param {HTMLElement} parent
  * @param {HTMLElement[]} children
  */

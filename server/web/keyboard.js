@@ -1,4 +1,4 @@
-// The keys, which are the terminal's.
+// The keys of a game.
 
 /** @import { Touch } from "./moves.js" */
 /** @import { Room } from "./room.js" */

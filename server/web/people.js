@@ -40,10 +40,11 @@ export function drawPeople(room) {
     const name = await ask("What should others call you?", "Save", room.seen.state.members[me].name);
     if (name) room.rename(name);
   };
-  const cost = isPlaying && state.mode !== "coop" ? " You lose this round." : "";
-  const leave = async () =>
-    (await ask(state.role === "watcher" ? "Stop watching?" : `Give up your seat?${cost}`, "Leave")) &&
-    room.leave();
+  const leave = async () => {
+    const { phase, role, mode } = room.seen.state;
+    const cost = phase === "playing" && mode !== "coop" ? " You lose this round." : "";
+    if (await ask(role === "watcher" ? "Stop watching?" : `Give up your seat?${cost}`, "Leave")) room.leave();
+  };
   const addBot = (/** @type {Strength} */ strength) => {
     const add = button(strength, () => room.request({ type: "add_bot", strength }));
     return Object.assign(add, { ariaLabel: `Add ${strength} bot` });

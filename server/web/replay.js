@@ -31,7 +31,8 @@ const VERBS = {
 
 /** @param {Replay} replay */
 export function showReplay(replay) {
-  new Viewer(replay);
+  // A double click asks twice.
+  if (!byId("replay").hasAttribute("open")) new Viewer(replay);
 }
 
 export function closeReplay() {

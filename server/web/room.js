@@ -3,7 +3,7 @@
 /** @import { Link } from "./link.js" */
 /** @import { Touch } from "./moves.js" */
 /** @import { Action, ClientMessage, ServerMessage } from "./protocol.js" */
-/** @import { Game, Seen } from "./seen.js" */
+/** @import { MinesweeperState, Seen } from "./seen.js" */
 /** @typedef {{ rename: (name: string) => void, leave: () => void }} Membership */
 
 import { drawActions } from "./actions.js";
@@ -40,7 +40,7 @@ export class Room {
   isVertical = false;
   hasEnded = false;
   #link;
-  /** The state as it was last drawn. @type {Game | undefined} */
+  /** The state as it was last drawn. @type {MinesweeperState | undefined} */
   #drawn;
   #cursorTimer = 0;
   #clockTimer = 0;

@@ -2,7 +2,7 @@
 
 /** @import { Action, Member, Run, ServerMessage, State } from "./protocol.js" */
 /** @typedef {Extract<ServerMessage, { type: "snapshot" }>} Snapshot */
-/** @typedef {Extract<State, { kind: "minesweeper" }>} Game */
+/** @typedef {Extract<State, { kind: "minesweeper" }>} MinesweeperState */
 /** @typedef {[number, number]} Pos */
 
 import { GAMES } from "./games.js";
@@ -69,7 +69,7 @@ export class Seen {
 
   /** The state as Minesweeper has it. In another game, only the keys that all games share are there. */
   get state() {
-    return /** @type {Game} */ (this.whole);
+    return /** @type {MinesweeperState} */ (this.whole);
   }
 
   /** The board that is played on, and the one that may stand beside it. */

@@ -78,6 +78,35 @@ test("a race counts down, freezes at a mine, ranks, and can be replayed and save
   await assertAccessible(home);
 });
 
+test("leaving says what it costs as things stand, and a double click opens one replay", async (t) => {
+  const sapper = await world(t);
+  const [terminal, path] = await sapper.hosted(`flags ${BOARD}`);
+  const page = await sapper.tab(path);
+  await button(page, "Ready").click();
+  await terminal.expect(/is ready/);
+  terminal.type("ready", "b1");
+  await cell(page, "b1", "mine found by A").waitFor();
+  await button(page, "Leave").click();
+  await see(page, "You lose this round.");
+  await page.keyboard.press("Escape");
+  terminal.type("d1");
+  await button(page, "Replay").waitFor();
+
+  const home = await sapper.tab("/", { beside: page });
+  await button(home, "Records").click();
+  await home.evaluate(() => {
+    const boards = document.getElementById("replay-boards");
+    window.viewers = 0;
+    new MutationObserver(() => window.viewers++).observe(boards, { childList: true });
+  });
+  await home
+    .locator("button.link")
+    .first()
+    .evaluate((link) => [link.click(), link.click()]);
+  await see(home, /2 of 2,/);
+  assert.equal(await home.evaluate(() => window.viewers), 1);
+});
+
 test("flags takes turns and a bomb on a phone, and the chat stays text", async (t) => {
   const sapper = await world(t);
   const [terminal, path] = await sapper.hosted(`flags ${BOARD}`);

@@ -167,6 +167,20 @@ async fn a_time_limit_stands_still_while_the_disk_is_full() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn listing_a_room_does_not_restart_the_clock_while_the_disk_is_full() {
+    let (server, faults, _folder) = faulty();
+    let settings = json!({"layout": [".*.*."], "start": [0, 0], "time_limit_ms": 3000});
+    let mut ann = server.player("ann").await.create(settings).await;
+    ann.must(json!({"type": "set_public", "public": true})).await;
+    faults.is_full.store(true, Ordering::Relaxed);
+    assert_eq!(ann.refusal(open(2, 0)).await, Some(ErrorCode::StoreFailed));
+    tokio::time::sleep(Duration::from_secs(5)).await;
+    faults.is_full.store(false, Ordering::Relaxed);
+    ann.must(open(2, 0)).await;
+    assert_eq!((ann.field().as_str(), ann.result()), ("1#2##", None));
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_connection_that_reenters_a_failed_room_yields_to_a_newer_one() {
     let (server, faults, _folder) = faulty();
     let (ann, mut old) = duel(&server).await;

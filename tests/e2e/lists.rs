@@ -176,14 +176,18 @@ async fn a_replay_waits_while_its_board_is_played_in_another_mode() {
 #[tokio::test]
 async fn a_round_across_a_restart_counts_but_sets_no_time() {
     let mut server = ServerProcess::start(&["--no-rate-limits"]).await;
-    let mut ann = server.player("ann").await.create(json!({"no_guess": true, "level": "expert"})).await;
-    ann.must(open(4, 4)).await;
+    let mut solo = server.player("ann").await.create(json!({"no_guess": true, "level": "expert"})).await;
+    solo.must(open(4, 4)).await;
+    let mut daily = server.player("bob").await.create(json!({"mode": "daily"})).await;
+    daily.act("ready").await;
     server.kill().await;
     server.start_again().await;
-    let mut ann = server.again(&ann).await.join(&ann.code()).await;
-    ann.sweep().await;
-    let records: Records = ann.look_up(json!({"type": "records"}), "").await;
-    assert_eq!((records.tallies[0].won, records.tallies[0].best_ms), (1, None));
+    for before in [solo, daily] {
+        let mut player = server.again(&before).await.join(&before.code()).await;
+        player.sweep().await;
+        let records: Records = player.look_up(json!({"type": "records"}), "").await;
+        assert_eq!((records.tallies[0].won, records.tallies[0].best_ms), (1, None));
+    }
 }
 
 #[tokio::test(start_paused = true)]

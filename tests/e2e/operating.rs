@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use serde_json::{Value, json};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
 use crate::support::{Home, ServerProcess, Venue, duel, http_get, open, server_command};
@@ -60,11 +61,20 @@ async fn metrics_are_served_on_their_own_port_only() {
     let address = server.next_line().await.replace("metrics at http://", "").replace("/metrics", "");
     let (mut ann, _bob) = duel(&server).await;
     ann.refusal(open(0, 0)).await;
-    let (_, text) = http_get(TcpStream::connect(address).await.unwrap(), "/metrics").await;
+    let (_, text) = http_get(TcpStream::connect(&address).await.unwrap(), "/metrics").await;
     for line in ["sapper_connections 2", "sapper_rooms 1", r#"sapper_refusals_total{code="not_allowed"} 1"#] {
         assert!(text.lines().any(|found| found == line), "{line} is not in:\n{text}");
     }
     assert_eq!(http_get(server.stream().await, "/metrics").await.0, 404);
+
+    let mut scrapers = Vec::new();
+    for _ in 0..17 {
+        scrapers.push(TcpStream::connect(&address).await.unwrap());
+    }
+    let (one_too_many, mut answer) = (scrapers.last_mut().unwrap(), String::new());
+    let _ = one_too_many.write_all(b"GET /metrics HTTP/1.0\r\n\r\n").await;
+    let _ = one_too_many.read_to_string(&mut answer).await;
+    assert_eq!(answer, "");
 }
 
 #[tokio::test]

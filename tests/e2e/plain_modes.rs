@@ -127,6 +127,7 @@ async fn the_lesson_teaches_a_flag_and_a_chord_and_leaves_nothing_behind() {
     learner.enter("show").await.expect("you have won").await;
     learner.finish().await;
     assert!(home.run("records", "").await.contains("No round has been finished"));
+    assert!(home.run("learn", "game solo").await.contains("The lesson has only this board"));
 }
 
 #[tokio::test]

@@ -34,13 +34,12 @@ pub(crate) struct Heard {
 }
 
 impl Client {
-    /// A relay takes the room from the `query`.
-    pub(crate) async fn connect(address: SocketAddr, query: usize) -> Self {
+    pub(crate) async fn connect(address: SocketAddr, relay_room: usize) -> Self {
         let stream = TcpStream::connect(address).await.unwrap();
         stream.set_nodelay(true).unwrap();
         let config = WebSocketConfig::default().read_buffer_size(1024);
         let opened =
-            client_async_with_config(format!("ws://{address}/ws?{query}"), stream, Some(config)).await;
+            client_async_with_config(format!("ws://{address}/ws?{relay_room}"), stream, Some(config)).await;
         Self { token: Token::generate(), socket: opened.unwrap().0, replica: None, last_id: 0 }
     }
 
@@ -105,9 +104,10 @@ impl Client {
     }
 
     /// Reads without a replica until `work` is done, and on to all that has happened by then.
-    /// Returns a hash of the messages.
-    pub(crate) async fn skim_during(&mut self, work: impl Future) -> u64 {
-        let (mut hasher, mut work, mut last) = (DefaultHasher::new(), std::pin::pin!(work), None);
+    /// Returns how many messages came, and a hash of them.
+    pub(crate) async fn skim_during(&mut self, work: impl Future) -> (usize, u64) {
+        let (mut hasher, mut count) = (DefaultHasher::new(), 0);
+        let (mut work, mut last) = (std::pin::pin!(work), None);
         loop {
             tokio::select! {
                 _ = &mut work, if last.is_none() => {
@@ -115,8 +115,11 @@ impl Client {
                     self.flush().await;
                 }
                 message = self.socket.next() => match message.unwrap().unwrap() {
-                    Message::Text(text) if last.as_deref() == Some(&text) => return hasher.finish(),
-                    Message::Text(text) => text.hash(&mut hasher),
+                    Message::Text(text) if last.as_deref() == Some(&text) => return (count, hasher.finish()),
+                    Message::Text(text) => {
+                        text.hash(&mut hasher);
+                        count += 1;
+                    }
                     _ => {}
                 },
             }
@@ -154,6 +157,7 @@ impl Client {
         let added_up = self.view().clone();
         self.must(ClientMessage::Join { room: added_up.room.to_string(), watch: true }).await;
         assert_same_game(&added_up, self.view());
+        assert_eq!(added_up.state.room, self.view().state.room);
     }
 }
 

@@ -24,8 +24,8 @@ use target::Target;
 
 fn main() {
     let (flags, names): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|word| word.starts_with('-'));
-    if names == ["relay"] {
-        return relay::serve();
+    if flags == ["--be-the-relay"] {
+        return relay::run();
     }
     // One thread, which leaves the server the other of two cores.
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
@@ -39,7 +39,7 @@ fn main() {
 
 async fn check_briefly() {
     for target in [Target::floor(), Target::sapper()] {
-        let mut crowd = Crowd::gather(&target, Script::Duels, 20).await;
+        let mut crowd = Crowd::gather(&target, Script::Duels(8), 20).await;
         for rate in [Some(1000.0), None] {
             let run = crowd.play(&target, rate, Duration::from_secs(1)).await;
             assert!(run.tally.moves() > 0 && run.tally.refusals.get() == 0);

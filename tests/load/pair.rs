@@ -60,28 +60,25 @@ impl Pair {
         }
     }
 
-    /// A move that has to wait for an earlier one is timed from when it was due.
+    /// A move is timed from when it was due, however late it could be sent.
     pub(crate) async fn play(&mut self, Schedule { first, period, end }: Schedule, tally: &Tally) {
         let (mut due, mut timer) = (first, Box::pin(sleep_until(first)));
-        let mut is_held_up = false;
         while due < end && Instant::now() < end {
             let is_free = if period.is_some() { self.may_send() } else { self.unanswered.is_empty() };
             if is_free && due <= Instant::now() {
                 while self.may_send() && due <= Instant::now() {
-                    self.send(if is_held_up { due } else { Instant::now() }).await;
+                    self.send(if period.is_some() { due } else { Instant::now() }).await;
                     let Some(period) = period else { break };
                     due += period;
                 }
                 self.flush().await;
-                is_held_up = period.is_some() && due <= Instant::now();
-                timer.as_mut().reset(if is_held_up || period.is_none() { end } else { due });
+                timer.as_mut().reset(if period.is_some() { due } else { end });
                 continue;
             }
             tokio::select! {
                 biased;
                 (seat, heard) = hear(&mut self.players) => self.note(seat, heard, tally),
                 () = &mut timer => if !self.may_send() {
-                    is_held_up = true;
                     timer.as_mut().reset(end);
                 },
             }

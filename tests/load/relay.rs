@@ -13,8 +13,14 @@ use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 type Members = Arc<Mutex<Vec<UnboundedSender<Message>>>>;
 type Rooms = Arc<Mutex<HashMap<Option<String>, Members>>>;
 
-#[tokio::main]
-pub(crate) async fn serve() {
+/// With as many workers as Sapper's server takes, since more would cost it CPU.
+pub(crate) fn run() {
+    let workers = (std::thread::available_parallelism().unwrap().get() - 1).max(1);
+    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(workers).enable_all().build();
+    runtime.unwrap().block_on(serve());
+}
+
+async fn serve() {
     let enter = async |State(rooms): State<Rooms>, RawQuery(room), upgrade: WebSocketUpgrade| {
         let members = rooms.lock().unwrap().entry(room).or_default().clone();
         let (sender, mut mail) = unbounded_channel();

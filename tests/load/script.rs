@@ -19,8 +19,8 @@ pub(crate) struct Step {
 
 #[derive(Clone, Copy)]
 pub(crate) enum Script {
-    /// Whole fair duels on 8×8, one cell a move, with the roles swapped after each.
-    Duels,
+    /// Whole fair duels on a square board, one cell a move, with the roles swapped after each.
+    Duels(usize),
     /// One sweep that never ends, on a square board: flags are set and taken off.
     Flags(usize),
 }
@@ -28,18 +28,21 @@ pub(crate) enum Script {
 pub(crate) type Steps = Box<dyn Iterator<Item = Step>>;
 
 impl Script {
-    /// The steps of one of the [`Script::Duels`].
+    /// The steps of one of the [`Script::Duels`] on 8×8.
     pub(crate) const ROUND: usize = 68;
 
     pub(crate) fn settings(self) -> Value {
-        let side = if let Self::Flags(side) = self { side } else { 8 };
-        json!({"kind": "minesweeper", "mode": "duel", "width": side, "height": side, "cascade": false})
+        let (Self::Duels(side) | Self::Flags(side)) = self;
+        json!({"kind": "minesweeper", "mode": "duel", "width": side, "height": side, "mines": mines(side), "cascade": false})
     }
 
     pub(crate) fn steps(self, seed: usize) -> Steps {
         let mut rng = ChaCha8Rng::seed_from_u64(seed as u64);
-        let Self::Flags(side) = self else {
-            return Box::new((0..).flat_map(move |round| duel(round % 2, &mut rng)));
+        let side = match self {
+            Self::Duels(side) => {
+                return Box::new((0..).flat_map(move |round| duel(side, round % 2, &mut rng)));
+            }
+            Self::Flags(side) => side,
         };
         let opening = [(0, Action::Fill), (0, Action::Seal), (1, Action::Ready)];
         let marks = (0..).flat_map(move |turn: usize| {
@@ -54,9 +57,13 @@ impl Script {
     }
 }
 
-fn duel(layer: usize, rng: &mut ChaCha8Rng) -> Vec<Step> {
-    let (size, start, sweeper) = (Size::new(8, 8), 27, 1 - layer);
-    let deal = Deal { size, mines: 10, first: start, first_click: FirstClick::Opening };
+fn mines(side: usize) -> usize {
+    side * side * 10 / 64
+}
+
+fn duel(side: usize, layer: usize, rng: &mut ChaCha8Rng) -> Vec<Step> {
+    let (size, start, sweeper) = (Size::new(side, side), 3 * side + 3, 1 - layer);
+    let deal = Deal { size, mines: mines(side), first: start, first_click: FirstClick::Opening };
     let layout = deal.no_guess(rng, &mut Budget::new(Budget::FULL)).unwrap();
     let mut cells: Vec<usize> = (0..size.area()).filter(|&cell| cell != start).collect();
     cells.shuffle(rng);

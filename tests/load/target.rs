@@ -41,7 +41,7 @@ impl Target {
     }
 
     pub(crate) fn floor() -> Self {
-        Self::start(Command::new(std::env::current_exe().unwrap()).arg("relay"), None)
+        Self::start(Command::new(std::env::current_exe().unwrap()).arg("--be-the-relay"), None)
     }
 
     pub(crate) fn node() -> Self {

@@ -26,7 +26,7 @@ pub(crate) struct GameArgs {
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
     /// The cell of --board that is opened first, such as c4
-    #[arg(long, value_name = "CELL", requires = "board", value_parser = crate::command::read_cell)]
+    #[arg(long, value_name = "CELL", requires = "board", value_parser = crate::touch::read_cell)]
     start: Option<Pos>,
     /// Give a seat to a bot; repeat it for more [default: one medium where play needs it, otherwise none]
     #[arg(long, value_name = "STRENGTH", value_parser = one_of::<Strength>(&["easy", "medium", "hard"]), ignore_case = true)]
@@ -86,6 +86,10 @@ pub(crate) struct DealArgs {
 }
 
 impl GameArgs {
+    pub(crate) fn reads_input(&self) -> bool {
+        self.board.as_ref().is_some_and(|source| source.as_os_str() == "-")
+    }
+
     pub(crate) fn into_room(self, usual: Mode) -> Result<NewRoom, Error> {
         let chosen = self.mode.unwrap_or_else(|| if self.bot.is_empty() { usual } else { Mode::Duel }.into());
         if self.bot.len() >= chosen.seats() {

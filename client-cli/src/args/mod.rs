@@ -10,9 +10,6 @@ use sapper_protocol::GameSettings;
 use sapper_server::PublicUrl;
 
 use crate::address::ServerUrl;
-use crate::client::Client;
-use crate::error::Error;
-use crate::menu::Page;
 use crate::settings::ThemeName;
 use crate::tools::Tool;
 
@@ -67,7 +64,7 @@ pub(crate) struct Options {
 #[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 pub(crate) enum Task {
     #[command(flatten)]
-    Game(Command),
+    Game(GameCommand),
     #[command(flatten)]
     List(List),
     /// Watch a finished round again
@@ -103,18 +100,8 @@ pub(crate) struct UsualServer {
     pub(crate) server: Option<ServerUrl>,
 }
 
-impl List {
-    pub(crate) fn page(self, client: &Client) -> Result<Page, Error> {
-        Ok(match self {
-            Self::Rooms(UsualServer { server }) => Page::Rooms(client.server_or_usual(server)?),
-            Self::Games => Page::MyGames,
-            Self::Records { server } => Page::Records(server),
-        })
-    }
-}
-
 #[derive(Debug, clap::Subcommand)]
-pub(crate) enum Command {
+pub(crate) enum GameCommand {
     /// Play on this machine, without opening a port
     Play(GameArgs),
     /// Run a server and a room, and show the link to send to a friend

@@ -1,18 +1,18 @@
 //! From what the player asked for to a seat in a room.
 
-mod game;
+mod stay;
 mod venue;
 
 use std::net::SocketAddr;
 
-use game::Entrance;
-pub(crate) use game::Game;
 use sapper_protocol::minesweeper::Mode;
 use sapper_protocol::{GameSettings, RoomCode, Strength};
+use stay::Entrance;
+pub(crate) use stay::Stay;
 use venue::Venue;
 
 use crate::address::{AddressError, ServerUrl, read_invite};
-use crate::args::Command;
+use crate::args::GameCommand;
 use crate::client::Client;
 use crate::error::Error;
 use crate::home::{Place, Seat};
@@ -63,27 +63,27 @@ pub(crate) enum Manner {
 }
 
 impl Plan {
-    pub(crate) fn from_command(command: Command, client: &Client) -> Result<Self, Error> {
+    pub(crate) fn from_command(command: GameCommand, client: &Client) -> Result<Self, Error> {
         Ok(match command {
-            Command::Play(game) => Self::Play(game.into_room(Mode::Solo)?),
-            Command::Host { game, listen, public_url } => Self::Host {
+            GameCommand::Play(game) => Self::Play(game.into_room(Mode::Solo)?),
+            GameCommand::Host { game, listen, public_url } => Self::Host {
                 room: game.into_room(Mode::Duel)?,
                 listen,
                 public_url: public_url.map(|url| url.to_string()),
             },
-            Command::New { game, server } => Self::New {
+            GameCommand::New { game, server } => Self::New {
                 room: game.into_room(Mode::Duel)?,
                 server: client.server_or_usual(server.server)?,
             },
-            Command::Quick { mode, server } => {
+            GameCommand::Quick { mode, server } => {
                 Self::Quick { game: mode, server: client.server_or_usual(server.server)? }
             }
-            Command::Learn => Self::Lesson,
-            Command::Join { link, server, watch } => {
+            GameCommand::Learn => Self::Lesson,
+            GameCommand::Join { link, server, watch } => {
                 let (server, room) = read_invite(&link.join(" "), server)?;
                 Self::Join { server, room, manner: if watch { Manner::Watch } else { Manner::Return } }
             }
-            Command::Resume { code } => {
+            GameCommand::Resume { code } => {
                 let seat = client
                     .home
                     .resumable_seats()
@@ -108,7 +108,7 @@ impl Plan {
         if is_clear { Vec::new() } else { seats }
     }
 
-    pub(crate) async fn launch(self, client: &Client) -> Result<Game, Error> {
+    pub(crate) async fn launch(self, client: &Client) -> Result<Stay, Error> {
         let (home, mut name) = (&client.home, client.name());
         let remote = |server| Venue::open(home, client.remote(server));
         let (venue, entrance) = match self {
@@ -134,6 +134,6 @@ impl Plan {
                 (Venue::open(home, seat.place)?, Entrance::Resume(seat.room, file))
             }
         };
-        Game::enter(home, venue, name, entrance).await
+        Stay::enter(home, venue, name, entrance).await
     }
 }

@@ -144,7 +144,7 @@ fn settings(client: &Client) -> Menu {
 
 impl Setting {
     /// Takes the next value, now and in the file.
-    pub(super) fn change(self, client: &mut Client) -> Result<(), Error> {
+    pub(crate) fn change(self, client: &mut Client) -> Result<(), Error> {
         fn cycle<T: ValueEnum + PartialEq>(value: &mut T) -> toml_edit::Value {
             let mut later = T::value_variants().iter().cycle().skip_while(|other| *other != value);
             *value = later.nth(1).unwrap_or(value).clone();

@@ -32,6 +32,10 @@ pub(crate) enum NetError {
 }
 
 impl NetError {
+    pub(crate) fn is_seat_gone(&self) -> bool {
+        matches!(self, Self::Refused(Refusal { code: ErrorCode::NoSuchRoom | ErrorCode::Removed, .. }))
+    }
+
     pub(crate) fn seat_lost() -> Self {
         ErrorCode::Removed.because("you were removed from your seat while you were away").into()
     }

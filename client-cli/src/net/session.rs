@@ -1,8 +1,7 @@
 //! What both screens work with: requests go in, and what is seen of the room stays current.
 
 use sapper_protocol::{
-    ChatLine, ClientMessage, Envelope, ErrorCode, Phase, Pos, Refusal, Replay, RequestId, Role,
-    ServerMessage, printable,
+    ChatLine, ClientMessage, Envelope, Phase, Pos, Refusal, Replay, RequestId, Role, ServerMessage, printable,
 };
 
 use super::link::Event;
@@ -66,8 +65,7 @@ impl Session {
                 return Ok(Update::default());
             }
             Some(Event::Ended(cause)) => {
-                self.has_left =
-                    matches!(&cause, NetError::Refused(refusal) if refusal.code == ErrorCode::Removed);
+                self.has_left = cause.is_seat_gone();
                 return Err(cause.into());
             }
             None => return Err(NetError::Lost("closed the connection").into()),

@@ -9,9 +9,9 @@ use sapper_protocol::{Action, ClientMessage, Details, GameSettings, Pos, Strengt
 use tokio::sync::mpsc;
 
 use crate::args::{self, GameArgs};
-use crate::command::{Touch, read_cell};
 use crate::games;
 use crate::launch::NewRoom;
+use crate::touch::{Touch, read_cell};
 
 const MINESWEEPER_HELP: &str = "  c4           open it; while laying, lay or lift a mine
   flag c4      put a flag on or take it off; mark c4 does so with a question mark
@@ -150,9 +150,7 @@ fn game(flags: &str) -> Result<GameSettings, String> {
         Ok(_) if flags.is_empty() || flags.starts_with('-') => {
             Err("name a mode first, as in: game race".into())
         }
-        Ok(_) if flags.split_whitespace().any(|word| word == "-") => {
-            Err("a board cannot come from the input here".into())
-        }
+        Ok(args) if args.reads_input() => Err("a board cannot come from the input here".into()),
         Ok(args) => match args.into_room(Mode::Duel).map_err(|error| error.to_string())? {
             NewRoom { game, bots, is_public: false } if bots.is_empty() => Ok(game),
             _ => Err("bot and public are commands of their own".into()),
@@ -187,6 +185,7 @@ mod tests {
             "game",
             "game chess",
             "game race --board -",
+            "game race --board=-",
             "game race --bot hard",
             "ж4",
             "c-4",

@@ -26,7 +26,7 @@ use crate::playback::Playback;
 use crate::seen::Seen;
 use crate::settings::Settings;
 use crate::story::Chime;
-use crate::{board_file, command, story};
+use crate::{board_file, story, touch};
 
 /// How long a typed command waits for a lost connection to come back.
 const OUTAGE_PATIENCE: Duration = Duration::from_secs(15);
@@ -100,6 +100,9 @@ impl Plain<'_> {
             {
                 Err("you could not steer here; use the full screen or the browser, or leave your seat".into())
             }
+            Order::Send(ClientMessage::Configure { .. }) if self.session.seen.is_lesson => {
+                Err("the lesson has only this board; quit it to play another".into())
+            }
             Order::Send(request) => Ok(request),
             Order::Pause => Ok(ClientMessage::Act {
                 action: Action::Pause { paused: !self.session.seen.details().paused },
@@ -117,7 +120,7 @@ impl Plain<'_> {
                 if self.session.seen.is_sweeping() {
                     self.session.point_at(pos);
                 }
-                command::action(touch, pos, &self.session.seen).map(|action| ClientMessage::Act { action })
+                touch::action(touch, pos, &self.session.seen).map(|action| ClientMessage::Act { action })
             }
         };
         let outcome = match request {

@@ -7,8 +7,8 @@ use sapper_protocol::minesweeper::{Mode, RIVAL_LAYOUT, cell};
 use sapper_protocol::{Board, Details, Phase, PlayerId, Pos, Role};
 
 use super::{grid, say};
-use crate::command::Touch;
 use crate::seen::Seen;
+use crate::touch::Touch;
 use crate::{lesson, story};
 
 /// Past this many changed cells, the board is shorter than their list.

@@ -70,7 +70,7 @@ pub(crate) struct BoardArgs {
     /// A path, - for standard input, or an ID or link itself
     board: PathBuf,
     /// The cell that is opened first, such as c4
-    #[arg(long, value_name = "CELL", value_parser = crate::command::read_cell)]
+    #[arg(long, value_name = "CELL", value_parser = crate::touch::read_cell)]
     start: Option<Pos>,
 }
 

@@ -12,11 +12,11 @@ use super::dialog::{Dialog, Question};
 use super::offers::{MOVES, offers};
 use super::text::{Typed, Typing};
 use super::walk::{Walker, World};
-use crate::command::{self, Touch};
 use crate::menu::Setup;
 use crate::seen::Seen;
 use crate::settings::Command;
 use crate::story;
+use crate::touch::{self, Touch};
 
 const WHEEL_CELLS: i64 = 3;
 const RESULT_TIME: Duration = Duration::from_secs(1);
@@ -47,7 +47,7 @@ impl App {
     }
 
     fn enter(&mut self, prompt: Prompt, text: String, seen: &Seen) -> Option<Effect> {
-        match (prompt, command::read_cell(&text)) {
+        match (prompt, touch::read_cell(&text)) {
             (Prompt::Chat, _) => return Some(Effect::Send(ClientMessage::Chat { text })),
             (_, Ok(pos)) if seen.field().get(pos).is_some() => self.go_to(pos, seen),
             (_, Ok(pos)) => self.complain(&format!("{pos} is off the board")),
@@ -75,7 +75,7 @@ impl App {
             Command::Right if seen.is_steering() => act(Action::Steer { to: Direction::Right }),
             Command::Up if seen.is_steering() => act(Action::Steer { to: Direction::Up }),
             Command::Down if seen.is_steering() => act(Action::Steer { to: Direction::Down }),
-            Command::Chord => command::action(Touch::Chord, self.walker.as_ref()?.cell(), seen)
+            Command::Chord => touch::action(Touch::Chord, self.walker.as_ref()?.cell(), seen)
                 .map(act)
                 .map_err(|why| self.complain(&why))
                 .ok()?,
@@ -236,7 +236,7 @@ impl App {
             Touch::Press if self.is_vertical && seen.is_placing() => Touch::PressDownwards,
             touch => touch,
         };
-        command::action(touch, self.cursor, seen).map(act).map_err(|why| self.complain(&why)).ok()
+        touch::action(touch, self.cursor, seen).map(act).map_err(|why| self.complain(&why)).ok()
     }
 }
 

@@ -23,7 +23,7 @@ pub trait Rules {
     /// Gives `player` the free seat.
     fn sit(&mut self, player: PlayerId);
 
-    /// Frees `player`'s seat, and resigns for them if the round is being played.
+    /// Frees `player`'s seat, and resigns for them where the round cannot go on without them.
     fn leave(&mut self, player: PlayerId, now: Millis);
 
     /// Where `player` stands.

@@ -13,8 +13,8 @@ mod game;
 pub mod minesweeper;
 mod report;
 mod seats;
-pub mod snake;
-pub mod tictactoe;
+mod snake;
+mod tictactoe;
 mod turns;
 mod work;
 

@@ -54,7 +54,7 @@ pub struct Report {
     pub category: Option<String>,
     /// Present where the board was that of a day.
     pub daily: Option<DailyTry>,
-    /// One for each player, the best first.
+    /// One for each player.
     pub feats: Vec<Feat>,
 }
 

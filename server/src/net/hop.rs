@@ -16,7 +16,7 @@ use super::http::READ_BUFFER_BYTES;
 use super::listener::Peer;
 use super::socket::{End, Heard, Socket};
 use crate::json;
-use crate::room::{Absence, Relayed};
+use crate::room::{NotEntered, Relayed};
 
 /// Without the secret the route does not exist.
 pub(super) async fn upgrade(
@@ -43,7 +43,7 @@ pub(super) async fn upgrade(
 }
 
 async fn serve(socket: WebSocket, site: &Site) -> Result<(), End> {
-    let mut socket = Socket::new(socket, None);
+    let mut socket = Socket::new(socket.into(), None);
     let knock = loop {
         let heard = socket.listen(true).await?;
         if let Some(knock) = read(&mut socket, heard).await? {
@@ -52,9 +52,9 @@ async fn serve(socket: WebSocket, site: &Site) -> Result<(), End> {
     };
     let (mut presence, snapshot) = match site.rooms.enter_here(&knock).await {
         Ok(entered) => entered,
-        Err(Absence::Refused(refusal)) => return tell(&mut socket, Relayed::Refused(refusal)).await,
+        Err(NotEntered::Refused(refusal)) => return tell(&mut socket, Relayed::Refused(refusal)).await,
         // The other node looks the owner up again.
-        Err(Absence::Elsewhere(_)) => return Ok(()),
+        Err(NotEntered::Elsewhere(_)) => return Ok(()),
     };
     tell(&mut socket, Relayed::Entered(presence.number(), snapshot)).await?;
     loop {

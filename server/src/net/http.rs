@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::{Request, State, WebSocketUpgrade};
-use axum::http::header::CONNECTION;
+use axum::http::header::{CONNECTION, CONTENT_TYPE};
 use axum::http::{HeaderMap, StatusCode};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
@@ -17,6 +17,7 @@ use super::headers::{client_address, is_origin_allowed};
 use super::listener::Peer;
 use super::{Site, hop, pages, session};
 use crate::room::HOP_ROUTE;
+use crate::services::Services;
 
 /// Requests are small. The library's default would cost 128 KiB a connection, and it clears
 /// the buffer before each read.
@@ -31,6 +32,11 @@ pub(crate) fn routes(site: Arc<Site>) -> Router {
         .route("/healthz", get(health))
         .layer(middleware::from_fn(turn_away_if_busy))
         .with_state(site)
+}
+
+pub(super) fn metrics_route(services: Arc<Services>) -> Router {
+    let format = [(CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")];
+    Router::new().route("/metrics", get(async move || (format, services.metrics.render())))
 }
 
 async fn turn_away_if_busy(Extension(peer): Extension<Peer>, request: Request, next: Next) -> Response {
@@ -80,9 +86,12 @@ async fn upgrade(
     let most = config.limits.max_message_bytes as usize;
     let (place, awaited_at_shutdown) = (peer.place, site.services.tasks.token());
     upgrade.read_buffer_size(READ_BUFFER_BYTES).max_message_size(most).max_frame_size(most).on_upgrade(
-        move |socket| async move {
-            session::run(socket, &site, &pass).await;
-            drop((place, awaited_at_shutdown));
+        move |socket| {
+            let socket = Box::new(socket);
+            async move {
+                session::run(socket, &site, &pass).await;
+                drop((place, awaited_at_shutdown));
+            }
         },
     )
 }

@@ -5,25 +5,28 @@ use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::routing::get;
-use axum::{Extension, Router};
+use axum::Router;
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
-use tokio::sync::OwnedSemaphorePermit;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{sleep, timeout};
 
 use super::gate::{Busy, Pass};
 use super::headers::is_trusted_proxy;
-use super::{Site, Tls, http};
-use crate::server::Services;
+use super::{Site, http};
+use crate::services::Services;
+use crate::tls::Tls;
 
 /// Lets everyone reconnect at once after a restart.
 const BACKLOG: u32 = 4096;
 const MAX_HEADER_BYTES: usize = 32 * 1024;
+
+/// Connections to the metrics port, which must not use up the players' descriptors.
+const MAX_SCRAPERS: usize = 16;
 
 /// Ends a connection that neither becomes a WebSocket nor goes away.
 const HTTP_LIFETIME: Duration = Duration::from_secs(120);
@@ -37,8 +40,7 @@ pub struct ListenError {
 }
 
 impl ListenError {
-    /// Whether another program has the port.
-    pub fn is_in_use(&self) -> bool {
+    fn is_in_use(&self) -> bool {
         self.cause.kind() == io::ErrorKind::AddrInUse
     }
 }
@@ -97,16 +99,12 @@ pub(crate) fn admit(stream: impl Stream, address: IpAddr, tls: Option<Tls>, site
 }
 
 pub(crate) async fn accept_scrapes(listener: TcpListener, services: Arc<Services>) {
-    async fn scrape(
-        Extension(services): Extension<Arc<Services>>,
-    ) -> ([(&'static str, &'static str); 1], String) {
-        let format = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-        ([("content-type", format)], services.metrics.render())
-    }
-    let routes = Router::new().route("/metrics", get(scrape));
+    let (routes, places) = (http::metrics_route(services.clone()), Arc::new(Semaphore::new(MAX_SCRAPERS)));
     loop {
         let (stream, _) = next(&listener).await;
-        services.spawn(speak_http(stream, routes.clone(), services.clone(), header_time(&services)));
+        if let Ok(place) = places.clone().try_acquire_owned() {
+            services.spawn(speak_http(stream, routes.clone(), Arc::new(place), header_time(&services)));
+        }
     }
 }
 

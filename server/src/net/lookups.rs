@@ -6,7 +6,7 @@ use sapper_protocol::{
 };
 
 use crate::daily;
-use crate::server::Services;
+use crate::services::Services;
 use crate::store::{ReplayName, StoreError};
 
 const MINUTE_MS: u64 = 60 * 1000;

@@ -13,7 +13,6 @@ mod pages;
 mod session;
 mod socket;
 mod stay;
-mod tls;
 
 use std::sync::Arc;
 
@@ -22,10 +21,9 @@ pub(crate) use http::routes;
 pub use listener::{ListenError, listen};
 pub(crate) use listener::{accept, accept_scrapes, admit};
 pub(crate) use load::Load;
-pub use tls::{Tls, TlsError};
 
 use crate::room::Registry;
-use crate::server::Services;
+use crate::services::Services;
 
 /// What a connection needs of its server.
 pub(crate) struct Site {

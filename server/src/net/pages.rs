@@ -1,7 +1,5 @@
 //! The browser client, which is embedded from `web/`.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use axum::Router;
 use axum::extract::{Path, RawQuery};
 use axum::http::header::{
@@ -20,18 +18,9 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
 const MAX_LINK_BYTES: usize = 300;
 const PAGE: &str = include_str!("../../web/index.html");
 
-macro_rules! embedded {
-    ($($name:literal)+) => { &[$(($name, include_str!(concat!("../../web/", $name)))),+] };
-}
-
-const ASSETS: &[(&str, &str)] = embedded!(
-    "actions.js" "analysis.js" "battleship.js" "board.js" "chat.js" "dom.js" "games.js" "headline.js" "home.js"
-    "invite.js" "keyboard.js" "link.js" "lookup.js" "main.js" "moves.js" "notes.js" "options.js" "people.js"
-    "pointer.js" "preferences.js" "proof.js" "records.js" "replay.js" "replay-file.js" "room.js" "seats.js"
-    "seen.js" "session.js" "sha256.js" "snake.js" "sound.js" "steering.js" "storage.js" "story.js" "tictactoe.js"
-    "tiles.js"
-    "base.css" "board.css" "games.css" "pages.css" "sheets.css" "flag.svg" "icon.svg" "mine.svg"
-);
+#[derive(rust_embed::Embed)]
+#[folder = "web"]
+struct Assets;
 
 pub(super) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
     Router::new()
@@ -72,22 +61,21 @@ async fn without_slash(Path(code): Path<String>) -> Redirect {
 }
 
 async fn asset(Path(name): Path<String>, request: HeaderMap) -> Response {
-    let Some(&(_, content)) = ASSETS.iter().find(|(known, _)| *known == name) else {
+    let kind = match name.rsplit('.').next() {
+        Some("js") => Some("text/javascript; charset=utf-8"),
+        Some("css") => Some("text/css; charset=utf-8"),
+        Some("svg") => Some("image/svg+xml"),
+        _ => None,
+    };
+    let Some((kind, file)) = kind.zip(Assets::get(&name)) else {
         return StatusCode::NOT_FOUND.into_response();
     };
-    let mut hasher = DefaultHasher::new();
-    content.hash(&mut hasher);
-    let tag = format!("\"{:x}\"", hasher.finish());
+    let tag = format!("\"{}\"", hex::encode(file.metadata.sha256_hash()));
     // A proxy that compresses puts `W/` before the tag.
     if request.get(IF_NONE_MATCH).is_some_and(|known| known.as_bytes().ends_with(tag.as_bytes())) {
         return (StatusCode::NOT_MODIFIED, [(ETAG, tag)]).into_response();
     }
-    let kind = match name.rsplit('.').next() {
-        Some("js") => "text/javascript; charset=utf-8",
-        Some("css") => "text/css; charset=utf-8",
-        _ => "image/svg+xml",
-    };
-    ([(ETAG, tag)], [(CONTENT_TYPE, kind)], content).into_response()
+    ([(ETAG, tag)], [(CONTENT_TYPE, kind)], file.data).into_response()
 }
 
 /// The page says which link, since only it knows the address that it was reached by.
@@ -100,18 +88,4 @@ async fn qr_code(RawQuery(query): RawQuery) -> Result<impl IntoResponse, StatusC
     let link = link.filter(|link| link.len() <= MAX_LINK_BYTES && is_invite(link));
     let code = link.and_then(|link| QrCode::new(link.as_bytes()).ok()).ok_or(StatusCode::BAD_REQUEST)?;
     Ok(([(CONTENT_TYPE, "image/svg+xml")], code.render::<svg::Color>().build()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::ASSETS;
-
-    #[test]
-    fn every_file_of_the_client_is_embedded() {
-        let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/web")).unwrap();
-        for name in files.map(|file| file.unwrap().file_name().into_string().unwrap()) {
-            let is_served = [".js", ".css", ".svg"].iter().any(|ending| name.ends_with(ending));
-            assert_eq!(ASSETS.iter().any(|(embedded, _)| *embedded == name), is_served, "{name}");
-        }
-    }
 }

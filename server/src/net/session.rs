@@ -16,7 +16,7 @@ use tokio::time::timeout;
 use super::allowance::Allowance;
 use super::gate::Pass;
 use super::load::Counted;
-use super::socket::{Decoded, End, Heard, Socket};
+use super::socket::{End, Heard, Incoming, Socket};
 use super::stay::{Stay, Turn};
 use super::{Site, entrance, lookups};
 use crate::room::{Frame, Mail, Request, Visitor, frame};
@@ -46,7 +46,7 @@ struct Session<'a> {
     ration: Allowance,
 }
 
-pub(super) async fn run(socket: WebSocket, site: &Site, pass: &Pass) {
+pub(super) async fn run(socket: Box<WebSocket>, site: &Site, pass: &Pass) {
     let services = &site.services;
     let mut session = Session {
         socket: Socket::new(socket, (!services.config.no_rate_limits).then_some(&services.config.limits)),
@@ -80,7 +80,7 @@ impl Session<'_> {
                     Turn::Lost => return Err(End::RoomLost),
                 },
                 heard = self.socket.listen(self.pending.is_none()) => match heard? {
-                    Heard::Message(message) => self.handle(message.decode(), &visitor).await?,
+                    Heard::Message(message) => self.handle(message, &visitor).await?,
                     Heard::Silence => self.socket.check_pulse().await?,
                 },
             }
@@ -113,7 +113,8 @@ impl Session<'_> {
         }
     }
 
-    async fn handle(&mut self, Envelope { message, id }: Decoded, visitor: &Visitor) -> Result<(), End> {
+    async fn handle(&mut self, incoming: Incoming, visitor: &Visitor) -> Result<(), End> {
+        let Envelope { message, id } = incoming.decode();
         self.site.services.metrics.messages.inc();
         let reply = match message.map(Request::try_from) {
             Ok(Ok(request)) => match self.ask_room(request, id) {

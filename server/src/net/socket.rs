@@ -1,10 +1,11 @@
 //! One WebSocket: its frames, its pulse, its rate and its close.
 
 use std::pin::Pin;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use axum::extract::ws::{CloseFrame, Message, Utf8Bytes, WebSocket, close_code};
-use sapper_protocol::{ClientMessage, DEAD_AFTER, Envelope, ErrorCode, PING_AFTER, RequestId};
+use sapper_protocol::{ClientMessage, DEAD_AFTER, Envelope, ErrorCode, PING_AFTER, Refusal, RequestId};
 use tokio::time::{Instant, Sleep, sleep, timeout};
 use tokio_tungstenite::tungstenite;
 
@@ -14,6 +15,9 @@ use crate::room::Frame;
 
 /// How long a closed socket is kept. Dropping it with input unread could destroy the close frame.
 const LINGER: Duration = Duration::from_secs(1);
+
+/// Quiet connections are pinged together this often, since waking costs more than a ping.
+const BEAT: Duration = Duration::from_millis(100);
 
 /// How many bursts' worth of refusals make a sustained flood.
 const FLOOD_BURSTS: u32 = 4;
@@ -49,8 +53,6 @@ impl End {
     }
 }
 
-pub(super) type Decoded = Envelope<Result<ClientMessage, sapper_protocol::Refusal>>;
-
 /// What [`Socket::listen`] woke for.
 pub(super) enum Heard {
     Message(Incoming),
@@ -69,7 +71,7 @@ impl Incoming {
         self.text.as_deref()
     }
 
-    pub(super) fn decode(self) -> Decoded {
+    pub(super) fn decode(self) -> Envelope<Result<ClientMessage, Refusal>> {
         let binary =
             || Envelope { message: Err(ErrorCode::BadMessage.because("send JSON in text frames")), id: None };
         let mut decoded = self.text().map_or_else(binary, ClientMessage::decode);
@@ -81,7 +83,8 @@ impl Incoming {
 }
 
 pub(super) struct Socket {
-    inner: WebSocket,
+    /// Boxed, since each future that it passes through keeps space for it.
+    inner: Box<WebSocket>,
     last_heard: Instant,
     pulse: Pin<Box<Sleep>>,
     /// For messages, and for refusals before the connection is closed.
@@ -90,7 +93,7 @@ pub(super) struct Socket {
 
 impl Socket {
     /// Without `limits` it may send at any rate.
-    pub(super) fn new(inner: WebSocket, limits: Option<&Limits>) -> Self {
+    pub(super) fn new(inner: Box<WebSocket>, limits: Option<&Limits>) -> Self {
         let rate = limits.map(|limits| {
             let allow = |burst| Allowance::new(limits.messages_per_second, Duration::from_secs(1), burst);
             (allow(limits.message_burst), allow(limits.message_burst.saturating_mul(FLOOD_BURSTS)))
@@ -125,7 +128,7 @@ impl Socket {
         }
         let is_quiet = silence >= PING_AFTER;
         let next = if is_quiet { Instant::now() + PING_AFTER } else { self.last_heard + PING_AFTER };
-        self.pulse.as_mut().reset(next.min(self.last_heard + DEAD_AFTER));
+        self.pulse.as_mut().reset(on_the_beat(next).min(self.last_heard + DEAD_AFTER));
         if is_quiet { self.write(Message::Ping(Default::default())).await } else { Ok(()) }
     }
 
@@ -161,6 +164,13 @@ impl Socket {
         let Some((messages, refusals)) = &mut self.rate else { return Ok(true) };
         if messages.spend() { Ok(true) } else { refusals.spend().then_some(false).ok_or(End::Flood) }
     }
+}
+
+/// The first beat after `time`.
+fn on_the_beat(time: Instant) -> Instant {
+    static FIRST: LazyLock<Instant> = LazyLock::new(Instant::now);
+    let past_a_beat = time.duration_since(*FIRST).as_nanos() % BEAT.as_nanos();
+    time + BEAT - Duration::from_nanos(past_a_beat as u64)
 }
 
 fn end_of(error: axum::Error) -> End {

@@ -68,6 +68,8 @@ impl Audience {
     pub(super) fn admit(&mut self, ticket: Ticket, name: String, outbox: Outbox, farewell: Mail) {
         self.dismiss(ticket.player, Some(farewell));
         let (Ok(index) | Err(index)) = self.find(ticket.player);
+        // Most rooms hold two, and a list grows by four at least.
+        self.guests.reserve_exact(1);
         self.guests.insert(index, Guest { ticket, name, outbox, source: Source::Nowhere });
     }
 

@@ -9,7 +9,7 @@ use sapper_protocol::{Phase, Replica, ServerMessage, Snapshot};
 use tokio::time::sleep;
 
 use super::{Mail, Presence, Request};
-use crate::server::Services;
+use crate::services::Services;
 
 struct Seat {
     presence: Presence,

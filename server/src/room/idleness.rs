@@ -25,7 +25,7 @@ impl Idleness {
     }
 
     /// Counts the caller as idle until `time` has passed, or its space is needed.
-    pub(super) async fn last(&self, time: Duration) {
+    pub(super) async fn wait_out(&self, time: Duration) {
         self.rooms.fetch_add(1, Ordering::Relaxed);
         let _counted = Counted(&self.rooms);
         let _ = tokio::time::timeout(time, self.space_needed.notified()).await;

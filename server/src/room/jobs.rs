@@ -8,13 +8,13 @@ use sapper_protocol::{Refusal, RoomCode};
 
 use super::live::Errand;
 use crate::daily;
-use crate::server::Services;
+use crate::services::Services;
 
-type Outcome = Result<Supply, Refusal>;
+type JobResult = Result<Supply, Refusal>;
 
 pub(super) enum Done {
     /// What a move was waiting for.
-    Errand(Errand, Outcome),
+    Errand(Errand, JobResult),
     /// What the game wanted.
     Wanted(Supply),
 }
@@ -22,9 +22,9 @@ pub(super) enum Done {
 pub(super) struct Jobs<'a> {
     services: &'a Services,
     room: RoomCode,
-    errands: FuturesUnordered<BoxFuture<'a, (Errand, Outcome)>>,
+    errands: FuturesUnordered<BoxFuture<'a, (Errand, JobResult)>>,
     wanted: Option<Job>,
-    wanted_run: Fuse<BoxFuture<'a, Outcome>>,
+    wanted_run: Fuse<BoxFuture<'a, JobResult>>,
 }
 
 impl<'a> Jobs<'a> {
@@ -68,7 +68,7 @@ impl<'a> Jobs<'a> {
     }
 }
 
-async fn run(services: &Services, room: RoomCode, job: Job) -> Outcome {
+async fn run(services: &Services, room: RoomCode, job: Job) -> JobResult {
     if let Some(entrant) = job.daily_entrant() {
         // Boxed, so that what is rare does not make every job's future larger.
         return Box::pin(daily::hand_out(services, job, room, entrant)).await;

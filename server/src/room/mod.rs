@@ -25,9 +25,10 @@ mod task;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use hop::dial::check_own_address;
 pub(crate) use hop::{HOP_ROUTE, Relayed};
 pub(crate) use live::{Intent, Request, Visitor};
 pub(crate) use mail::{Frame, Mail, frame};
-pub(crate) use registry::{Absence, Entered, Presence, Registry, check_own_address};
+pub(crate) use registry::{Entered, NotEntered, Presence, Registry};
 #[cfg(feature = "fuzzing")]
 pub use script::play_script;

@@ -229,7 +229,7 @@ impl Table {
         if phase != Phase::Playing && !has_just_ended {
             return None;
         }
-        let tape = self.tape.get_or_insert_with(|| Tape::begin(rules));
+        let tape = self.tape.get_or_insert_with(|| Tape::begin(rules, &self.seats));
         tape.note_players(&self.seats);
         tape.note_change(rules, cause, now);
         self.tape.take_if(|_| has_just_ended)?.finish(rules, now)

@@ -40,9 +40,9 @@ pub(super) struct Finished {
 }
 
 impl Tape {
-    pub(super) fn begin(rules: &dyn Rules) -> Self {
+    pub(super) fn begin(rules: &dyn Rules, seats: &[Seated]) -> Self {
         let boards: Vec<Board> = rules.exhibits().iter().map(|exhibit| exhibit.shown.clone()).collect();
-        Self { players: Vec::new(), starts: boards.clone(), boards, steps: String::new() }
+        Self { players: seats.into(), starts: boards.clone(), boards, steps: String::new() }
     }
 
     pub(super) fn bytes(&self) -> usize {

@@ -14,7 +14,7 @@ use super::live::{Arrival, Batch, Request, Room, no_such_room};
 use super::mail::{Mail, Outbox};
 use super::record::Record;
 use super::registry::Inbox;
-use crate::server::Services;
+use crate::services::Services;
 use crate::store::{Change, Entry, Lease, Notice, StoreError};
 
 #[derive(Debug)]
@@ -34,7 +34,8 @@ struct Driver<'a> {
     /// A room has one write under way at most, so a failure never leaves a gap in its record.
     /// It goes on taking moves meanwhile, and they share the next write.
     write: Fuse<BoxFuture<'a, Result<(), StoreError>>>,
-    write_began: Instant,
+    /// Absent while the write holds only a notice for the lobby, which says nothing of the disk.
+    append_began: Option<Instant>,
     awaiting_write: Vec<(Outbox, Mail)>,
     /// What the lobby was last told.
     notice: Option<Notice>,
@@ -45,30 +46,8 @@ struct Driver<'a> {
 /// again, which loads it anew, so whatever was not stored is undone without any code to undo it.
 pub(super) async fn run(code: RoomCode, services: &Services, inbox: Inbox) {
     let lease = services.store.cluster().lease();
-    let room = match services.store.load(code).await {
-        Ok(entries) => restore(code, services, &entries),
-        Err(StoreError::Elsewhere(owner)) => return inbox.refer_to(owner),
-        Err(StoreError::NoSuchRoom) => Err(no_such_room(code)),
-        Err(error) => Err(services.refusal(&error, Some(code))),
-    };
-    let room = match room {
-        Ok(room) => room,
-        Err(refusal) => return inbox.blame(refusal),
-    };
-    let (write, write_began) = (Fuse::terminated(), Instant::now());
-    let jobs = Jobs::new(services, code);
-    let mut driver = Driver {
-        inbox,
-        services,
-        code,
-        room,
-        jobs,
-        write,
-        write_began,
-        awaiting_write: Vec::new(),
-        notice: None,
-        lease,
-    };
+    let loaded = services.store.load(code).await;
+    let Some(driver) = &mut Driver::new(code, services, inbox, lease, loaded) else { return };
     if let Err(error) = driver.drive().await {
         driver.inbox.blame(services.refusal(&error, Some(code)));
     }
@@ -82,9 +61,41 @@ fn restore(code: RoomCode, services: &Services, entries: &[Entry]) -> Result<Roo
     Ok(Room::new(code, record, &services.config.limits, services.clock.now()))
 }
 
-impl Driver<'_> {
+impl<'a> Driver<'a> {
+    /// Tells the inbox where there is no room to drive. Were this part of [`run`], its future would
+    /// keep space for a second room.
+    fn new(
+        code: RoomCode,
+        services: &'a Services,
+        inbox: Inbox,
+        lease: Lease,
+        loaded: Result<Vec<Entry>, StoreError>,
+    ) -> Option<Self> {
+        let room = match loaded {
+            Ok(entries) => restore(code, services, &entries),
+            Err(StoreError::Elsewhere(owner)) => {
+                inbox.refer_to(owner);
+                return None;
+            }
+            Err(StoreError::NoSuchRoom) => Err(no_such_room(code)),
+            Err(error) => Err(services.refusal(&error, Some(code))),
+        };
+        Some(Self {
+            room: room.map_err(|refusal| inbox.blame(refusal)).ok()?,
+            inbox,
+            services,
+            code,
+            jobs: Jobs::new(services, code),
+            write: Fuse::terminated(),
+            append_began: None,
+            awaiting_write: Vec::new(),
+            notice: None,
+            lease,
+        })
+    }
+
     async fn drive(&mut self) -> Result<(), StoreError> {
-        let Services { clock, config, metrics, .. } = self.services;
+        let Services { clock, config, .. } = self.services;
         let idle_time = Duration::from_secs(config.limits.idle_room_seconds.into());
         let idleness = self.inbox.idleness();
         loop {
@@ -101,14 +112,13 @@ impl Driver<'_> {
                 Some(command) = self.inbox.receive() => self.obey(command),
                 done = self.jobs.next() => self.take(done),
                 written = &mut self.write => {
-                    self.services.note_write(written)?;
-                    metrics.store_seconds.observe(self.write_began.elapsed().as_secs_f64());
+                    self.end_write(written)?;
                     deliver(std::mem::take(&mut self.awaiting_write));
                 }
                 () = self.lease.end(), if self.write.is_terminated() => {}
-                // Not while the store stalls, or snakes would run on where nobody can see them.
+                // While the store stalls, nobody would see the snakes run on.
                 () = at(deadline), if self.write.is_terminated() => self.room.pass_time(clock.now()),
-                () = idleness.last(idle_time), if is_idle => {
+                () = idleness.wait_out(idle_time), if is_idle => {
                     if self.inbox.retire() {
                         return Ok(());
                     }
@@ -156,6 +166,7 @@ impl Driver<'_> {
             let rounds = finished.into_iter().map(|round| round.file(clock.wall_ms())).collect();
             store.append(self.code, Change { entries, card, rounds }, clock.now())
         });
+        self.append_began = append.is_some().then(Instant::now);
         let post = (notice != self.notice).then(|| store.cluster().post(self.code, notice.clone()));
         self.write = match (append, post) {
             (None, None) => {
@@ -167,7 +178,14 @@ impl Driver<'_> {
             (Some(append), Some(post)) => join(append, post).map(|(appended, _)| appended).boxed(),
         }
         .fuse();
-        (self.notice, self.write_began, self.awaiting_write) = (notice, Instant::now(), mail);
+        (self.notice, self.awaiting_write) = (notice, mail);
+        Ok(())
+    }
+
+    fn end_write(&mut self, written: Result<(), StoreError>) -> Result<(), StoreError> {
+        let Some(began) = self.append_began else { return written };
+        self.services.note_write(written)?;
+        self.services.metrics.store_seconds.observe(began.elapsed().as_secs_f64());
         Ok(())
     }
 }

@@ -60,7 +60,7 @@ impl Cluster for Alone {
         Ok(found.into_iter().take(ROOMS_LISTED).map(|(_, notice)| notice.listing.clone()).collect())
     }
 
-    async fn match_alone(&self) -> Result<Box<dyn Send>, StoreError> {
+    async fn lock_matching(&self) -> Result<Box<dyn Send>, StoreError> {
         Ok(Box::new(self.matching.clone().lock_owned().await))
     }
 }

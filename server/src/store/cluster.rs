@@ -1,7 +1,6 @@
 //! What the servers of one store agree on through it: who drives a room, the time, and the lobby.
 
 use std::fmt;
-use std::time::Duration;
 
 use async_trait::async_trait;
 use futures_util::future::BoxFuture;
@@ -14,9 +13,6 @@ use super::StoreError;
 
 /// How many public rooms are listed at most.
 pub(super) const ROOMS_LISTED: usize = 50;
-
-/// Time in which no node reaches the database counts on the shared clock for this long at most.
-pub(crate) const LONGEST_GAP: Duration = Duration::from_secs(2);
 
 /// The servers that share a store, as one of them sees them. An embedded store has just the one.
 #[async_trait]
@@ -47,7 +43,7 @@ pub trait Cluster: Send + Sync {
 
     /// Returns what keeps other quick matches waiting until it is dropped. Two people who ask at
     /// once would otherwise each make a room.
-    async fn match_alone(&self) -> Result<Box<dyn Send>, StoreError>;
+    async fn lock_matching(&self) -> Result<Box<dyn Send>, StoreError>;
 }
 
 /// A public room in which a player is online.

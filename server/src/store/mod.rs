@@ -16,7 +16,6 @@ use std::time::Duration;
 #[doc(hidden)]
 pub use archive::{Archive, DailyEntry, DailyStanding, KeptReplay, ReplayName, Round, Showing};
 use async_trait::async_trait;
-pub(crate) use cluster::LONGEST_GAP;
 #[doc(hidden)]
 pub use cluster::{Cluster, Lease, NodeAddress, Notice, Owner, Seeker};
 pub use postgres::{ConnectError, DatabaseUrl, DatabaseUrlError, Postgres};

@@ -11,6 +11,7 @@ use crate::target::Target;
 async fn measure(case: &str, target: &Target, script: Script, rooms: usize, rate: Option<f64>) -> Run {
     let mut crowd = Crowd::gather(target, script, rooms).await;
     let run = crowd.play(target, rate, MEASURED).await;
+    assert!(rate.is_none_or(|offered| run.rate > 0.95 * offered), "{case}: only {:.0} moves/s", run.rate);
     let Run { tally, rate, cpu_micros } = &run;
     assert_eq!(tally.refusals.get(), 0);
     println!(
@@ -27,31 +28,33 @@ async fn measure(case: &str, target: &Target, script: Script, rooms: usize, rate
 }
 
 pub(super) async fn steady() {
-    measure("Sapper, 1,000 rooms", &Target::sapper(), Script::Duels, ROOMS, Some(RATE)).await;
+    measure("Sapper, 1,000 rooms", &Target::sapper(), Script::Duels(8), ROOMS, Some(RATE)).await;
 }
 
 pub(super) async fn peers() {
-    measure("Bare axum relay", &Target::floor(), Script::Duels, ROOMS, Some(RATE)).await;
-    measure("Node `ws` relay", &Target::node(), Script::Duels, ROOMS, Some(RATE)).await;
+    measure("Bare axum relay", &Target::floor(), Script::Duels(8), ROOMS, Some(RATE)).await;
+    measure("Node `ws` relay", &Target::node(), Script::Duels(8), ROOMS, Some(RATE)).await;
 }
 
 pub(super) async fn flat() {
-    let run = measure("Flat out", &Target::sapper(), Script::Duels, ROOMS, None).await;
+    let run = measure("Flat out", &Target::sapper(), Script::Duels(8), ROOMS, None).await;
     println!("| | {:.0} moves/s for each core used |", 1e6 / run.cpu_micros);
 }
 
 /// Few rooms, so that each makes enough moves to write checkpoints.
 pub(super) async fn boards() {
     for side in [8, 100] {
-        let case = format!("One-cell moves on {side}×{side}");
+        let case = format!("Flags set and lifted on {side}×{side}");
         let run = measure(&case, &Target::sapper(), Script::Flags(side), 200, Some(RATE)).await;
         println!("| | The longest message has {} bytes |", run.tally.longest_message.get());
+        let case = format!("Cells opened one by one on {side}×{side}");
+        measure(&case, &Target::sapper(), Script::Duels(side), 200, Some(RATE)).await;
     }
 }
 
 /// As near to ten times the rooms as 20,000 descriptors allow.
 pub(super) async fn wide() {
-    measure("9,900 rooms", &Target::sapper(), Script::Duels, 9900, Some(RATE)).await;
+    measure("9,900 rooms", &Target::sapper(), Script::Duels(8), 9900, Some(RATE)).await;
 }
 
 pub(super) async fn million() {
@@ -60,20 +63,21 @@ pub(super) async fn million() {
     let began = Instant::now();
     let target = Target::sapper_in(data, &["--no-rate-limits"]);
     let start_up = began.elapsed();
-    measure("A million stored rounds", &target, Script::Duels, ROOMS, Some(RATE)).await;
+    measure("A million stored rounds", &target, Script::Duels(8), ROOMS, Some(RATE)).await;
     println!("| | The server starts in {start_up:.0?} |");
 }
 
-/// The two nodes, the database and the generator share the cores, hence the lower rate.
+/// The two nodes, the database and the generator share the cores, hence the lower rate. The
+/// database's own CPU is not counted.
 pub(super) async fn hop() {
     let database = crate::postgres::Database::start();
     let node = || {
         Target::sapper_in(tempfile::tempdir().unwrap(), &["--no-rate-limits", "--database", &database.url])
     };
     let mut owner = node();
-    measure("On PostgreSQL, straight to the owner", &owner, Script::Duels, 200, Some(1000.0)).await;
+    measure("On PostgreSQL, straight to the owner", &owner, Script::Duels(8), 200, Some(1000.0)).await;
     owner.other_node = Some(node().into());
-    measure("On PostgreSQL, through another node", &owner, Script::Duels, 200, Some(1000.0)).await;
+    measure("On PostgreSQL, through another node", &owner, Script::Duels(8), 200, Some(1000.0)).await;
     owner.other_node = None;
-    measure("On PostgreSQL, flat out", &owner, Script::Duels, ROOMS, None).await;
+    measure("On PostgreSQL, flat out", &owner, Script::Duels(8), ROOMS, None).await;
 }

@@ -17,7 +17,7 @@ use crate::target::Target;
 
 pub(super) async fn idle() {
     let target = Target::sapper();
-    let mut crowd = Crowd::gather(&target, Script::Duels, 5000).await;
+    let mut crowd = Crowd::gather(&target, Script::Duels(8), 5000).await;
     let (time, cpu_before) = (Duration::from_secs(40), target.cpu());
     crowd.idle(time).await;
     let share = 100.0 * (target.cpu() - cpu_before).div_duration_f64(time);
@@ -32,7 +32,7 @@ pub(super) async fn idle() {
 /// replica, and the others check that they all get the same bytes.
 pub(super) async fn watchers() {
     let target = Target::sapper();
-    let mut crowd = Crowd::gather(&target, Script::Duels, 1).await;
+    let mut crowd = Crowd::gather(&target, Script::Duels(8), 1).await;
     let (room, began, door) = (crowd.0[0].players[0].view().clone(), Instant::now(), Semaphore::new(20));
     let [arrived, settled, played, skimmed] = [(); 4].map(|()| Barrier::new(1000));
     let watch = async |_| {
@@ -59,7 +59,8 @@ pub(super) async fn watchers() {
         (gathering, run)
     };
     let (watchers, (gathering, run)) = tokio::join!(all((1..1000).map(watch)), play);
-    assert!(watchers.iter().all(|(digest, _)| *digest == watchers[0].0));
+    let seen @ (messages, _) = watchers[0].0;
+    assert!(messages > run.tally.moves() * 9 / 10 && watchers.iter().all(|(digest, _)| *digest == seen));
     println!(
         "| One room, 1,000 watchers, 10 moves/s | The players' p50 {:.1} ms, p99 {:.1} ms; {:.1} µs of CPU a watcher and move; all are in after {gathering:.1?} |",
         run.tally.percentile(50),
@@ -71,23 +72,25 @@ pub(super) async fn watchers() {
 /// A round speeds up from 180 ms a tick to 70, so 520 rooms at the start tick as often as 200 at the end.
 pub(super) async fn snake() {
     for rooms in [200, 520] {
-        let (target, lateness, began) = (Target::sapper_on_one_core(), Tally::default(), Instant::now());
+        let (target, lateness) = (Target::sapper_on_one_core(), Tally::default());
         let play = async |number: u32| {
             sleep(Duration::from_secs(1) * number / rooms).await;
             let host = Client::creating(target.address, json!({"kind": "snake"})).await;
             let guest = Client::joining(target.address, host.view(), Token::generate()).await;
             tokio::join!(circle(host, &lateness), circle(guest, &lateness))
         };
-        let crashed = all((0..rooms).map(play))
-            .await
-            .iter()
-            .filter(|(host, _)| host.view().state.game.result.is_some())
-            .count();
+        let share_after_the_countdown = async {
+            sleep(MEASURED / 4).await;
+            let before = target.cpu();
+            sleep(MEASURED / 2).await;
+            100.0 * (target.cpu() - before).div_duration_f64(MEASURED / 2)
+        };
+        let (pairs, share) = tokio::join!(all((0..rooms).map(play)), share_after_the_countdown);
+        let crashed = pairs.iter().filter(|(host, _)| host.view().state.game.result.is_some()).count();
         println!(
-            "| {rooms} snake rooms of two, on one core | A tick is off by {:.1} ms at p99 and {:.1} ms at most; {:.0}% of the core; {crashed} rounds end early |",
+            "| {rooms} snake rooms of two, on one core | A tick is off by {:.1} ms at p99 and {:.1} ms at most; {share:.0}% of the core; {crashed} rounds end early |",
             lateness.percentile(99),
             lateness.percentile(100),
-            100.0 * target.cpu().div_duration_f64(began.elapsed()),
         );
     }
 }

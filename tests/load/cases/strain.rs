@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::time::Duration;
 
-use sapper_protocol::{Action, ClientMessage, Strength};
+use sapper_protocol::{Action, ClientMessage, ErrorCode, Refusal, ServerMessage, Strength};
 use serde_json::json;
 use tokio::time::{Instant, sleep, sleep_until};
 
@@ -18,21 +18,25 @@ const MINUTE: Duration = Duration::from_secs(60);
 
 pub(super) async fn overload() {
     let unlimited = Target::sapper();
-    let most =
-        Crowd::gather(&unlimited, Script::Duels, ROOMS).await.play(&unlimited, None, MEASURED / 4).await.rate;
+    let most = Crowd::gather(&unlimited, Script::Duels(8), ROOMS)
+        .await
+        .play(&unlimited, None, MEASURED / 4)
+        .await
+        .rate;
     drop(unlimited);
 
     // The limits of a connection are raised out of the way, so that every refusal is for the load.
     let raised = ["connections-per-address", "rooms-per-minute", "messages-per-second", "message-burst"];
     let flags = raised.map(|limit| format!("--{limit}=100000"));
     let target = Target::sapper_in(tempfile::tempdir().unwrap(), &flags.each_ref().map(String::as_str));
-    let mut crowd = Crowd::gather(&target, Script::Duels, ROOMS).await;
+    let mut crowd = Crowd::gather(&target, Script::Duels(8), ROOMS).await;
     let run = crowd.play(&target, Some(3.0 * most), MEASURED).await;
+    let refused = run.tally.refusals.get() as f64 / MEASURED.as_secs_f64();
+    assert!(refused > 0.0, "the server was not overloaded");
     println!(
-        "| Offered {:.0} moves/s, three times its most | {:.0} made and {:.0} refused a second, with \"{}\"; {:.0} MiB at the peak |",
+        "| {:.0} moves/s are due, three times its most | {:.0} made and {refused:.0} refused a second, with \"{}\"; {:.0} MiB at the peak |",
         3.0 * most,
         run.rate,
-        run.tally.refusals.get() as f64 / MEASURED.as_secs_f64(),
         run.tally.last_refusal.borrow(),
         target.peak_memory(),
     );
@@ -40,20 +44,21 @@ pub(super) async fn overload() {
     let (p99, refusals) = (after.percentile(99), after.refusals.get());
     crowd.check_after_kill(target).await;
     println!(
-        "| The 5 s after that, at 5,000 moves/s | p99 {p99:.1} ms; {refusals} refused; a kill then loses nothing |"
+        "| The 5 s after that, at 5,000 moves/s | p99 {p99:.1} ms; {refusals} refused; after a kill every player finds the game as last seen |"
     );
 }
 
 /// Sixteen players ask again and again for a board that cannot be dealt, while 150 hard bots race.
 pub(super) async fn solver() {
     let target = Target::sapper();
-    let (mut crowd, searches) = (Crowd::gather(&target, Script::Duels, ROOMS).await, Cell::new(0));
+    let (mut crowd, searches) = (Crowd::gather(&target, Script::Duels(8), ROOMS).await, Cell::new(0));
     let search = async |_| {
         let impossible =
             json!({"kind": "minesweeper", "width": 100, "height": 2, "mines": 1, "no_guess": true});
         let mut player = Client::creating(target.address, impossible).await;
         loop {
-            player.ask(ClientMessage::Act { action: Action::Open { x: 50, y: 0 } }).await;
+            let answer = player.ask(ClientMessage::Act { action: Action::Open { x: 50, y: 0 } }).await;
+            assert!(matches!(answer, ServerMessage::Error(Refusal { code: ErrorCode::BadSettings, .. })));
             searches.update(|count| count + 1);
         }
     };
@@ -74,6 +79,7 @@ pub(super) async fn solver() {
         run = play => run,
         _ = async { tokio::join!(all((0..16).map(search)), all((0..10).map(race))) } => unreachable!(),
     };
+    assert_eq!(run.tally.refusals.get(), 0);
     println!(
         "| 1,000 rooms beside a saturated solver and 150 bots | p50 {:.1} ms, p99 {:.1} ms; the server uses {:.1} cores, and gives up {} searches |",
         run.tally.percentile(50),
@@ -93,7 +99,7 @@ pub(super) async fn churn() {
     let come_and_go = async |lane: u32| {
         for second in 0..600 {
             sleep_until(began + Duration::from_secs(second) + Duration::from_millis(20) * lane).await;
-            let mut pair = Pair::seat(&target, Script::Duels, second as usize).await;
+            let mut pair = Pair::seat(&target, Script::Duels(8), second as usize).await;
             pair.advance(20 + (second as usize + 2 * lane as usize) % 100).await;
             for player in pair.players.iter_mut().filter(|_| second % 2 == 0) {
                 player.must(ClientMessage::Leave).await;
@@ -103,9 +109,11 @@ pub(super) async fn churn() {
     let watch = async {
         let (mut memory, mut largest_log) = (Vec::new(), 0.0);
         for _ in 0..10 {
-            sleep(MINUTE).await;
+            for _ in 0..600 {
+                sleep(MINUTE / 600).await;
+                largest_log = target.write_ahead_log().max(largest_log);
+            }
             memory.push(format!("{:.0}", target.memory()));
-            largest_log = target.write_ahead_log().max(largest_log);
         }
         (memory.join(", "), largest_log)
     };
@@ -115,4 +123,5 @@ pub(super) async fn churn() {
         "| Ten minutes in which 30,000 rooms come and go | MiB by the minute: {memory}; the WAL {largest_log:.1} MiB at most; tasks and descriptors {before:?} before and {:?} after |",
         holdings(),
     );
+    assert_eq!(holdings(), before);
 }

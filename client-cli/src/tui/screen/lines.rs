@@ -6,9 +6,9 @@ use ratatui::text::{Line, Span};
 use sapper_protocol::minesweeper::Mode;
 use sapper_protocol::{Millis, Phase, PlayerId, Role};
 
-use crate::command::Touch;
 use crate::seen::Seen;
 use crate::settings::Command;
+use crate::touch::Touch;
 use crate::tui::app::{App, Prompt};
 use crate::tui::offers::offers;
 use crate::tui::palette::Paint;

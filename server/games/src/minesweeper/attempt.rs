@@ -52,12 +52,18 @@ pub(super) struct Attempt {
     /// Others still play this board, so its end shows nothing of it.
     #[serde(default)]
     is_veiled: bool,
-    /// The moves that hit a mine and did not end it, and how many mines those opened.
     #[serde(default)]
-    survived: (u32, usize),
+    survived: Survived,
     thaws_ms: Option<Millis>,
     #[serde(default)]
     was_paused: bool,
+}
+
+/// The moves that hit a mine and did not end the attempt, and the mines that they opened.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Survived {
+    moves: u32,
+    mines: usize,
 }
 
 impl Attempt {
@@ -75,7 +81,7 @@ impl Attempt {
             stats: None,
             review: None,
             is_veiled: false,
-            survived: (0, 0),
+            survived: Survived::default(),
             thaws_ms: None,
             was_paused: false,
         }
@@ -251,12 +257,12 @@ impl Attempt {
 
     /// Adds what the field says to the state that the settings give.
     pub(super) fn describe(&self, state: &mut State) {
-        state.mines_left = state.mines as i64 - (self.field.flags() + self.survived.1) as i64;
+        state.mines_left = state.mines as i64 - (self.field.flags() + self.survived.mines) as i64;
         let is_live = self.layout.is_some() && self.outcome.is_none() && self.field.flags() > 0;
         state.check_again = self.rules.win_by_flags && is_live && state.mines_left == 0;
         (state.hint, state.hinted) = (self.hint.clone(), self.hinted);
         (state.stats, state.review) = (self.stats, self.review.clone());
-        let lost = self.survived.0 + u32::from(self.blast.is_some());
+        let lost = self.survived.moves + u32::from(self.blast.is_some());
         state.lives_left = self.rules.lives.map(|lives| lives - lost);
         state.frozen_until_ms = self.thaws_ms.filter(|_| self.outcome.is_none());
         state.out = self.is_veiled && self.outcome.is_some();
@@ -281,7 +287,7 @@ impl Attempt {
         Feat {
             player,
             text: if self.hinted { deed + ", with hints" } else { deed },
-            time_ms: (is_cleared && !self.hinted && !self.was_paused && self.survived.0 == 0)
+            time_ms: (is_cleared && !self.hinted && !self.was_paused && self.survived.moves == 0)
                 .then_some(time_ms),
             demerit: if is_cleared { time_ms } else { FAILURE_DEMERIT - opened as u64 },
         }
@@ -291,11 +297,11 @@ impl Attempt {
         let Some(layout) = self.layout.as_ref().filter(|_| !cells.is_empty()) else { return };
         let hit = cells.iter().copied().find(|&cell| layout.is_mine(cell));
         let is_last_life =
-            self.rules.freeze_ms.is_none() && self.survived.0 + 1 >= self.rules.lives.unwrap_or(1);
+            self.rules.freeze_ms.is_none() && self.survived.moves + 1 >= self.rules.lives.unwrap_or(1);
         self.blast = hit.filter(|_| is_last_life).map(|hit| (self.field.board().clone(), hit));
         self.field.open(cells, layout, self.rules.cascade);
         if hit.is_some() && !is_last_life {
-            self.survived = (self.survived.0 + 1, self.field.explosions());
+            self.survived = Survived { moves: self.survived.moves + 1, mines: self.field.explosions() };
             self.thaws_ms = self.rules.freeze_ms.map(|freeze_ms| now + freeze_ms);
         }
         self.hint = None;

@@ -120,6 +120,10 @@ impl Rules for Daily {
         self.run.iter_mut().for_each(|run| run.attempt.reach_deadline());
     }
 
+    fn interrupt(&mut self, _: Millis) -> bool {
+        self.run.as_mut().is_some_and(|run| run.attempt.interrupt())
+    }
+
     fn awaited(&self) -> Vec<PlayerId> {
         self.sweeper.into_iter().filter(|_| self.phase() == Phase::Playing).collect()
     }

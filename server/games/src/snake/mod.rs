@@ -116,8 +116,10 @@ impl Snake {
     }
 
     fn resign(&mut self, player: PlayerId, now: Millis) {
-        self.pit.iter_mut().for_each(|pit| pit.kill(player));
-        self.settle(Outcome::Resigned, &[player], now);
+        if let (Some(pit), None) = (&mut self.pit, &self.result) {
+            pit.kill(player);
+            self.settle(Outcome::Resigned, &[player], now);
+        }
     }
 
     fn stop(&mut self, now: Millis) {

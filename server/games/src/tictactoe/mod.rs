@@ -1,4 +1,4 @@
-//! Tic-tac-toe, on any size and with any run.
+//! Tic-tac-toe, up to 15×15 and with a chosen run.
 
 mod bot;
 

@@ -67,6 +67,14 @@ fn the_snake_that_is_run_into_wins() {
 }
 
 #[test]
+fn a_winner_who_leaves_has_not_crashed() {
+    let mut table = begun(5, 5, &[ANN, BOB]);
+    steer(&mut table, ANN, &[Down], 2);
+    table.game.rules_mut().leave(BOB, table.now);
+    assert_eq!(details(&table).crashed, [ANN]);
+}
+
+#[test]
 fn eating_grows_and_quickens_until_the_full_board_wins() {
     let mut table = begun(6, 6, &[ANN]);
     let slowest = details(&table).tick_ms;

@@ -22,8 +22,11 @@ const REMOVED_KEPT: usize = 32;
 impl Room {
     /// The person who has been seated longest. While they stay away, the next stands in for them.
     pub(super) fn acting_host(&self, now: Millis) -> Option<PlayerId> {
-        let is_about = |&player: &PlayerId| self.away_from(player).is_none_or(|away_ms| now < away_ms);
-        self.table().people().find(is_about).or(self.table().host())
+        self.table().people().find(|&player| !self.stays_away(player, now)).or(self.table().host())
+    }
+
+    fn stays_away(&self, player: PlayerId, now: Millis) -> bool {
+        self.away_from(player).is_some_and(|away_ms| away_ms <= now)
     }
 
     /// When a host who is offline gives way to someone who is not.
@@ -32,7 +35,7 @@ impl Room {
             .filter(|_| self.table().people().any(|player| self.audience.is_online(player)))
     }
 
-    pub(super) fn host(
+    pub(super) fn obey_host(
         &mut self,
         player: PlayerId,
         request: HostRequest,
@@ -76,7 +79,7 @@ impl Room {
         }
     }
 
-    /// A round that has not begun keeps its number.
+    /// A round that has not begun keeps its number. Where seats run short, those who stay away go first.
     fn configure(&mut self, settings: &GameSettings, now: Millis) -> Result<(), Refusal> {
         let rules = self.table().rules();
         let round = match rules.phase() {
@@ -86,6 +89,12 @@ impl Room {
             Phase::Over => rules.round().saturating_add(1),
             _ => rules.round(),
         };
-        self.reseat(&Event::Configured(Game::new(settings, round, now)?), now)
+        let game = Game::new(settings, round, now)?;
+        let too_many = self.table().people().count().saturating_sub(settings.seats());
+        let away: Vec<_> = self.table().people().filter(|&player| self.stays_away(player, now)).collect();
+        for &player in away.iter().rev().take(too_many) {
+            self.reseat(&Event::Left(player), now)?;
+        }
+        self.reseat(&Event::Configured(game), now)
     }
 }

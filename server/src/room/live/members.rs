@@ -32,6 +32,7 @@ impl Room {
             return self.audience.turn_away(outbox, refusal);
         }
         self.audience.admit(ticket, name, outbox, Mail::Evicted(replaced));
+        self.keep_last_seen_of_the_absent();
         self.publish(Some(player), now);
         self.brief(player);
     }
@@ -41,8 +42,7 @@ impl Room {
         if self.audience.holds(ticket) {
             self.audience.dismiss(ticket.player, None);
             self.last_seen.insert(ticket.player, now);
-            let table = self.record.table();
-            self.last_seen.retain(|&player, _| table.seat_of(player).is_some());
+            self.keep_last_seen_of_the_absent();
             self.publish(None, now);
         }
     }
@@ -100,6 +100,12 @@ impl Room {
     /// When the grace of a player who is offline runs out.
     pub(super) fn away_from(&self, player: PlayerId) -> Option<Millis> {
         Some(self.last_seen.get(&player).filter(|_| !self.audience.is_online(player))? + self.grace_ms)
+    }
+
+    fn keep_last_seen_of_the_absent(&mut self) {
+        let all = std::mem::take(&mut self.last_seen).into_iter();
+        let is_absent = |player| self.table().seat_of(player).is_some() && !self.audience.is_online(player);
+        self.last_seen = all.filter(|&(player, _)| is_absent(player)).collect();
     }
 
     fn find_place(&mut self, seated: Seated, intent: Intent, now: Millis) -> Result<(), Refusal> {

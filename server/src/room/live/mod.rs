@@ -100,7 +100,7 @@ pub(super) struct Room {
     code: RoomCode,
     record: Record,
     audience: Audience,
-    /// When each seated player was last connected, or else when the room was loaded.
+    /// When each seated player who is offline was last connected, or else when the room was loaded.
     last_seen: BTreeMap<PlayerId, Millis>,
     /// The cursors that everyone may see, for those who arrive later.
     cursors: BTreeMap<PlayerId, Pos>,
@@ -193,7 +193,7 @@ impl Room {
             }
             Request::Chat(text) => self.say(player, text, now),
             Request::Claim => self.claim(player, now),
-            Request::Host(request) => self.host(player, request, now),
+            Request::Host(request) => self.obey_host(player, request, now),
             Request::Leave => self.put_out(player, Mail::Reply(Ok(None)), now),
         };
         self.answer(player, outcome, now);

@@ -30,7 +30,7 @@ impl Registry {
         }
         let (cluster, refuse) = (self.services.store.cluster(), |error| self.services.refusal(&error, None));
         let seeker = Seeker { player: visitor.player, game: about.map(|about| about.game) };
-        let _alone = cluster.match_alone().await.map_err(refuse)?;
+        let _locked = cluster.lock_matching().await.map_err(refuse)?;
         let (listings, began) = (cluster.public_rooms(Some(seeker)).await.map_err(refuse)?, Instant::now());
         for listing in listings.into_iter().take_while(|_| began.elapsed() < SEARCH_TIME) {
             if let Ok(entered) = self.enter(listing.room, visitor, Intent::PlayOnly).await {

@@ -15,7 +15,6 @@ pub(crate) use ends::Presence;
 use ends::{Handle, fault};
 use futures_util::FutureExt;
 use rand::RngExt;
-pub(crate) use remote::check_own_address;
 use sapper_protocol::{ErrorCode, GameSettings, PlayerId, Refusal, RoomCode};
 use tokio::time::{Instant, sleep};
 
@@ -28,7 +27,7 @@ use super::record::checkpoint;
 use super::table::{Seated, Table};
 use super::task::{self, Command};
 use crate::lock;
-use crate::server::Services;
+use crate::services::Services;
 use crate::store::Owner;
 
 /// Someone who enters a room whose node has died waits for another to take it over.
@@ -36,7 +35,7 @@ const FAILOVER_TIME: Duration = Duration::from_secs(8);
 const FAILOVER_PAUSE: Duration = Duration::from_millis(400);
 
 /// Why a room was not entered on this node.
-pub(crate) enum Absence {
+pub(crate) enum NotEntered {
     Refused(Refusal),
     Elsewhere(Owner),
 }
@@ -107,7 +106,7 @@ impl Registry {
         .await
     }
 
-    pub(crate) async fn enter_here(self: &Arc<Self>, knock: &Knock) -> Result<Entered, Absence> {
+    pub(crate) async fn enter_here(self: &Arc<Self>, knock: &Knock) -> Result<Entered, NotEntered> {
         let (code, ticket) = (knock.room, self.ticket(knock.visitor.player, knock.earlier));
         let (outbox, mailbox) = mail::channel();
         let arrival = Arrival { ticket, name: knock.visitor.name.clone(), intent: knock.intent, outbox };
@@ -116,15 +115,15 @@ impl Registry {
             // It takes no space to pass a player on.
             Err(full) => {
                 let owner = self.services.store.cluster().owner(code).await.unwrap_or_default();
-                return Err(owner.map_or(Absence::Refused(full), Absence::Elsewhere));
+                return Err(owner.map_or(NotEntered::Refused(full), NotEntered::Elsewhere));
             }
         };
         let mut presence = Presence { code, ticket, mailbox, room };
         match (presence.receive().await, presence.room.owner.get()) {
-            (_, Some(owner)) => Err(Absence::Elsewhere(Owner::clone(owner))),
+            (_, Some(owner)) => Err(NotEntered::Elsewhere(Owner::clone(owner))),
             (Ok(Mail::Reply(Ok(Some(snapshot)))), _) => Ok((presence, snapshot)),
-            (Ok(Mail::Reply(Err(refusal))) | Err(refusal), _) => Err(Absence::Refused(refusal)),
-            _ => Err(Absence::Refused(fault())),
+            (Ok(Mail::Reply(Err(refusal))) | Err(refusal), _) => Err(NotEntered::Refused(refusal)),
+            _ => Err(NotEntered::Refused(fault())),
         }
     }
 
@@ -135,8 +134,8 @@ impl Registry {
         loop {
             let owner = match self.enter_here(&knock).await {
                 Ok(entered) => return Ok(entered),
-                Err(Absence::Refused(refusal)) => return Err(refusal),
-                Err(Absence::Elsewhere(owner)) => owner,
+                Err(NotEntered::Refused(refusal)) => return Err(refusal),
+                Err(NotEntered::Elsewhere(owner)) => owner,
             };
             match Box::pin(remote::enter(&self.services, &owner, &knock)).await {
                 Ok(answer) => return answer,

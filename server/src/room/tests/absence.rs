@@ -105,3 +105,17 @@ fn a_host_who_stays_away_has_a_stand_in_until_they_are_back() {
     stage.enter(ANN, Intent::Play);
     assert_eq!(stage.clients[&BOB].view().state.room.host, Some(ANN));
 }
+
+#[test]
+fn a_stand_in_who_picks_a_smaller_game_keeps_a_seat() {
+    for (mode, seated) in [("solo", vec![BOB]), ("duel", vec![BOB, EVE]), ("coop", vec![ANN, BOB, EVE])] {
+        let mut stage = reach("race", Phase::Waiting).unwrap();
+        stage.enter(EVE, Intent::Play);
+        stage.disconnect(ANN);
+        stage.wait(60_000);
+        let game = serde_json::from_value(json!({"kind": "minesweeper", "mode": mode})).unwrap();
+        stage.request(BOB, Request::try_from(ClientMessage::Configure { game }).unwrap()).unwrap();
+        assert_eq!(stage.room.table().people().collect::<Vec<_>>(), seated);
+        stage.check_record();
+    }
+}

@@ -61,7 +61,7 @@ impl Cluster for Postgres {
         self.reader.all(sql, &[&player, &game, &(ROOMS_LISTED as i64)], |row| decoded(row, 0)).await
     }
 
-    async fn match_alone(&self) -> Result<Box<dyn Send>, StoreError> {
+    async fn lock_matching(&self) -> Result<Box<dyn Send>, StoreError> {
         // This node's own wait here, so that they take up one connection between them.
         let own_turn = self.matching.clone().lock_owned().await;
         let mut connection = self.reader.connection().await?;

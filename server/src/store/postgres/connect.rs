@@ -9,7 +9,7 @@ use tokio_postgres_rustls::MakeRustlsConnect;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::{DatabaseUrl, cause};
-use crate::{TlsError, trust};
+use crate::{TlsError, tls};
 
 /// The steps from nothing to today's schema. Their count is the schema's version.
 const SCHEMA: &[&str] = &[concat!(include_str!("schema-1.sql"), include_str!("functions-1.sql"))];
@@ -51,7 +51,7 @@ impl Connector {
     pub(in crate::store) fn new(url: &DatabaseUrl) -> Result<Self, ConnectError> {
         Ok(Self {
             url: url.clone(),
-            tls: MakeRustlsConnect::new(trust::client_config(url.root_certificate.as_deref())?),
+            tls: MakeRustlsConnect::new(tls::client_config(url.root_certificate.as_deref())?),
         })
     }
 

@@ -13,7 +13,8 @@ use tokio_postgres::types::{Json, ToSql};
 use tokio_postgres::{Row, Statement};
 
 use super::connect::Connection;
-use crate::store::{Entry, LONGEST_GAP, Lease, NodeAddress, Owner, StoreError};
+use crate::clock::LONGEST_GAP;
+use crate::store::{Entry, Lease, NodeAddress, Owner, StoreError};
 
 /// The rooms of a node that has died are free after this long, and one renewal of another.
 const LEASE: Duration = Duration::from_secs(5);

@@ -113,9 +113,9 @@ impl Writer {
                 Operation::Close(caller) => end = Some(End::Closed(Some(caller))),
             }
         }
-        let mut standing = Standing(Ok(()));
+        let mut health = Health(Ok(()));
         if !writes.is_empty() {
-            let made = standing.attempt(term.write(&writes)).await;
+            let made = health.attempt(term.write(&writes)).await;
             for (index, caller) in writers.into_iter().enumerate() {
                 answer(
                     caller,
@@ -125,7 +125,7 @@ impl Writer {
         }
         if !loads.is_empty() {
             let loaded =
-                standing.attempt(term.load(loads.iter().map(|(room, _)| *room))).await.map_err(no_doubt);
+                health.attempt(term.load(loads.iter().map(|(room, _)| *room))).await.map_err(no_doubt);
             for (room, caller) in loads {
                 let found = loaded
                     .as_ref()
@@ -139,11 +139,10 @@ impl Writer {
             }
         }
         if !renewals.is_empty() {
-            let renewed =
-                standing.attempt(term.renew(self.latest)).await.map(|beat| self.bulletin.note(beat));
+            let renewed = health.attempt(term.renew(self.latest)).await.map(|beat| self.bulletin.note(beat));
             renewals.into_iter().for_each(|caller| answer(caller, renewed.clone().map_err(no_doubt)));
         }
-        end.or(standing.0.err().map(End::Lost))
+        end.or(health.0.err().map(End::Lost))
     }
 
     /// Returns if the store is closed.
@@ -160,9 +159,9 @@ impl Writer {
 }
 
 /// Whether the term goes on. Once it does not, nothing more is sent.
-struct Standing(Result<(), StoreError>);
+struct Health(Result<(), StoreError>);
 
-impl Standing {
+impl Health {
     async fn attempt<T>(
         &mut self,
         call: impl Future<Output = Result<T, StoreError>>,

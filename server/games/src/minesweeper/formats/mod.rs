@@ -1,10 +1,12 @@
 //! The files and IDs in which Minesweeper programs pass boards around. They are told apart by
 //! their content, never by a name.
 
+mod bitmap;
 mod grid;
 mod mbf;
 mod mine;
 mod query;
+mod rawvf;
 mod tatham;
 mod text;
 
@@ -112,8 +114,8 @@ pub fn write_board(board: &BoardFile, format: Format) -> Vec<u8> {
 
 fn read_text(lines: &[Line]) -> Result<BoardFile, FormatError> {
     let startless = |layout| BoardFile { layout, start: None };
-    if let Some(board) = rawvf_board(lines) {
-        return read_rawvf(lines, board).map(startless);
+    if let Some(board) = rawvf::find_board(lines) {
+        return rawvf::read(lines, board).map(startless);
     }
     let read_id = |line: &Line| {
         let board = tatham::read(line.text)
@@ -139,67 +141,4 @@ fn read_text(lines: &[Line]) -> Result<BoardFile, FormatError> {
             (None, Err(error)) => Err(error),
         },
     }
-}
-
-/// A RAWVF replay has `Key: value` lines, then `Board:` and the rows, then the events.
-fn rawvf_board(lines: &[Line]) -> Option<usize> {
-    let board = lines.iter().position(|line| line.text.eq_ignore_ascii_case("board:"))?;
-    rawvf_value(&lines[..board], "height").map(|_| board)
-}
-
-fn rawvf_value<'a>(header: &'a [Line], key: &str) -> Option<(&'a Line<'a>, &'a str)> {
-    header.iter().find_map(|line| {
-        let (name, value) = line.text.split_once(':')?;
-        name.trim().eq_ignore_ascii_case(key).then(|| (line, value.trim()))
-    })
-}
-
-fn read_rawvf(lines: &[Line], board: usize) -> Result<Layout, FormatError> {
-    let rows = lines[board + 1..].iter().take_while(|line| !line.text.contains(':'));
-    let height = rawvf_value(&lines[..board], "height").and_then(|(_, value)| value.parse().ok());
-    let layout = grid::read(&rows.take(height.unwrap_or(usize::MAX)).copied().collect::<Vec<_>>())?;
-    for (key, found) in
-        [("width", layout.size().width), ("height", layout.size().height), ("mines", layout.mines())]
-    {
-        if let Some((line, _)) =
-            rawvf_value(&lines[..board], key).filter(|(_, stated)| stated.parse() != Ok(found))
-        {
-            return Err(FormatError::new(format!(
-                "the board below does not match this; its {key} is {found}"
-            ))
-            .at(line));
-        }
-    }
-    Ok(layout)
-}
-
-/// Packs one bit a cell, row by row, into digits of `width` bits, the top bit first.
-fn pack(layout: &Layout, width: usize) -> impl Iterator<Item = u8> {
-    let area = layout.size().area();
-    let bit = move |cell| u8::from(cell < area && layout.is_mine(cell));
-    (0..area)
-        .step_by(width)
-        .map(move |first| (first..first + width).fold(0, |digit, cell| digit << 1 | bit(cell)))
-}
-
-/// The reverse of [`pack`]. `digits` must cover the board.
-fn unpack(size: sapper_protocol::Size, digits: &[u8], width: usize) -> Layout {
-    let mut layout = Layout::empty(size);
-    (0..size.area())
-        .for_each(|cell| layout.set(cell, digits[cell / width] >> (width - 1 - cell % width) & 1 == 1));
-    layout
-}
-
-/// Reads exactly `count` digits.
-fn digits(text: &str, radix: u32, count: usize) -> Result<Vec<u8>, FormatError> {
-    let digit = |(index, c): (usize, char)| {
-        let wrong = || {
-            FormatError::new(format!("character {} of the mines, {c:?}, is no base-{radix} digit", index + 1))
-        };
-        c.to_digit(radix).map(|digit| digit as u8).ok_or_else(wrong)
-    };
-    let digits: Vec<u8> = text.chars().enumerate().map(digit).collect::<Result<_, _>>()?;
-    let wrong_length =
-        || FormatError::new(format!("the mines take {count} characters at this size, not {}", digits.len()));
-    if digits.len() == count { Ok(digits) } else { Err(wrong_length()) }
 }

@@ -3,8 +3,9 @@
 use sapper_protocol::Size;
 use sapper_protocol::minesweeper::Level;
 
+use super::FormatError;
+use super::bitmap::{digits, pack, unpack};
 use super::text::is_separator;
-use super::{FormatError, digits, pack, unpack};
 use crate::minesweeper::Layout;
 
 const LEVELS: [(&str, Level); 3] = [("1", Level::Beginner), ("2", Level::Intermediate), ("3", Level::Expert)];

@@ -3,8 +3,9 @@
 use sapper_protocol::{Pos, Size};
 use sha1::{Digest, Sha1};
 
+use super::bitmap::{digits, pack, unpack};
 use super::text::{dimensions, is_separator};
-use super::{BoardFile, FormatError, digits, pack, unpack};
+use super::{BoardFile, FormatError};
 use crate::minesweeper::Layout;
 
 /// `None` unless the line holds an ID, alone or at the end of a link or a label.

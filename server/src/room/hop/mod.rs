@@ -5,6 +5,8 @@
 //! one way, and [`Relayed`] the other. The player's limits are kept by the first node, so no
 //! address is passed on.
 
+pub(super) mod dial;
+
 use sapper_protocol::{Refusal, RoomCode};
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,7 @@
 //! A game under way: entering its room, remembering the seat, and tidying up afterwards.
 
 use sapper_protocol::minesweeper::cell;
-use sapper_protocol::{ClientMessage, ErrorCode, GameSettings, Phase, Role, RoomCode, Token};
+use sapper_protocol::{ClientMessage, GameSettings, Phase, Role, RoomCode, Token};
 
 use super::NewRoom;
 use super::venue::Venue;
@@ -24,7 +24,7 @@ pub(super) enum Entrance {
     Resume(RoomCode, SeatFile),
 }
 
-pub(crate) struct Game {
+pub(crate) struct Stay {
     pub(crate) session: Session,
     venue: Venue,
     name: String,
@@ -32,7 +32,7 @@ pub(crate) struct Game {
     seat: Option<SeatFile>,
 }
 
-impl Game {
+impl Stay {
     pub(super) async fn enter(
         home: &Home,
         venue: Venue,
@@ -46,9 +46,7 @@ impl Game {
         let (session, token) = match connect(&venue, &name, token, &entrance).await {
             Ok(entered) => entered,
             Err(error) => {
-                let is_gone = |code| matches!(code, ErrorCode::NoSuchRoom | ErrorCode::Removed);
-                let is_gone =
-                    matches!(&error, Error::Net(NetError::Refused(refusal)) if is_gone(refusal.code));
+                let is_gone = matches!(&error, Error::Net(error) if error.is_seat_gone());
                 entrance.seat().filter(|_| is_gone).into_iter().for_each(SeatFile::forget);
                 venue.close(is_gone || entrance.seat().is_none()).await;
                 return Err(error);

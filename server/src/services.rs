@@ -1,0 +1,69 @@
+//! What every task of a server has at hand.
+
+use sapper_protocol::{ErrorCode, Refusal, RoomCode};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+use crate::Config;
+use crate::clock::Clock;
+use crate::metrics::Metrics;
+use crate::pool::Pool;
+use crate::store::{Store, StoreError};
+
+pub(crate) struct Services {
+    pub(crate) config: Config,
+    pub(crate) clock: Clock,
+    pub(crate) store: Box<dyn Store>,
+    pub(crate) metrics: Metrics,
+    pub(crate) pool: Pool,
+    pub(crate) tasks: TaskTracker,
+    pub(crate) stopping: CancellationToken,
+}
+
+impl Services {
+    pub(crate) fn new(store: Box<dyn Store>, config: Config) -> Self {
+        Self {
+            config,
+            clock: Clock::resume_from(store.clock_ms()),
+            store,
+            metrics: Metrics::new(),
+            pool: Pool::new(),
+            tasks: TaskTracker::new(),
+            stopping: CancellationToken::new(),
+        }
+    }
+
+    /// Runs `task` until it ends or the server stops.
+    pub(crate) fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
+        // Unboxed, it would take up three times its size inside the wrapper.
+        self.tasks.spawn(self.stopping.child_token().run_until_cancelled_owned(Box::pin(task)));
+    }
+
+    /// Passes on how a write went. The clock runs only while writes succeed.
+    pub(crate) fn note_write<T>(&self, written: Result<T, StoreError>) -> Result<T, StoreError> {
+        self.clock.set_running(matches!(written, Ok(_) | Err(StoreError::NoSuchRoom | StoreError::Damaged)));
+        written
+    }
+
+    pub(crate) async fn mark_time(&self) -> Result<(), StoreError> {
+        self.note_write(self.store.mark_time(self.clock.now()).await)
+    }
+
+    /// Reports `error`, and returns what to tell the player.
+    pub(crate) fn refusal(&self, error: &StoreError, room: Option<RoomCode>) -> Refusal {
+        self.report(error, room);
+        match error {
+            StoreError::InDoubt => ErrorCode::Internal
+                .because(format!("{error}; the snapshot that follows shows whether that counted")),
+            _ => ErrorCode::StoreFailed.because(format!("{error}; nothing was changed, so try again later")),
+        }
+    }
+
+    pub(crate) fn report(&self, error: &StoreError, room: Option<RoomCode>) {
+        self.metrics.store_failures.inc();
+        // The store has said so once, and every room would say it again each second.
+        if *error != StoreError::Away {
+            tracing::error!(%error, room = room.map(tracing::field::display), "the store failed");
+        }
+    }
+}

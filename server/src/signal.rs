@@ -1,0 +1,25 @@
+//! Being asked to stop.
+
+/// Resolves once the process is asked to end. The signals are caught from this call on, not from
+/// the first poll. A program that `owns_terminal` must also restore it after SIGHUP and SIGQUIT;
+/// any other leaves those alone, so that `nohup` works.
+pub fn stop_signal(owns_terminal: bool) -> std::io::Result<impl Future<Output = ()>> {
+    #[cfg(unix)]
+    let mut signals: Vec<_> = {
+        use tokio::signal::unix::{SignalKind, signal};
+        let of_terminal = [SignalKind::hangup(), SignalKind::quit()].into_iter().filter(|_| owns_terminal);
+        [SignalKind::terminate(), SignalKind::interrupt()]
+            .into_iter()
+            .chain(of_terminal)
+            .map(signal)
+            .collect::<Result<_, _>>()?
+    };
+    #[cfg(windows)]
+    let _ = owns_terminal;
+    #[cfg(windows)]
+    let mut signals = [tokio::signal::windows::ctrl_c()?];
+    Ok(std::future::poll_fn(move |context| {
+        let caught = signals.iter_mut().any(|signal| signal.poll_recv(context).is_ready());
+        if caught { std::task::Poll::Ready(()) } else { std::task::Poll::Pending }
+    }))
+}
