@@ -6,19 +6,30 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use sapper_games::Budget;
-use tokio::sync::{AcquireError, OwnedSemaphorePermit, Semaphore};
+use tokio::runtime::Handle;
+use tokio::sync::Semaphore;
 use tokio::time::{Instant, timeout_at};
 
-/// The budgets that work is tried with in turn.
-const BUDGETS: [u64; 3] = [Budget::QUICK, Budget::FULL / 4, Budget::FULL];
+/// What all work is tried with first: half a millisecond, in which most jobs are done.
+const GLANCE: u64 = Budget::QUICK / 20;
 
-/// Work that has not got a slower lane this long after it began makes do with what it has.
+/// What it is tried with after that, in the background.
+const SLOW_BUDGETS: [u64; 3] = [Budget::QUICK, Budget::FULL / 4, Budget::FULL];
+
+/// Well under the 512 that Tokio has for blocking work, which the store needs too.
+const GLANCE_THREADS: usize = 64;
+
+/// Work that has had [`Budget::QUICK`], and got no slower lane this long after it began, makes do.
 const PATIENCE: Duration = Duration::from_secs(1);
 
 /// Each budget has lanes of its own, and only work that outgrows one goes on to the next. So a
 /// layout built to be hard keeps nobody's ordinary verdict waiting.
 pub(crate) struct Pool {
-    lanes: [Arc<Semaphore>; BUDGETS.len()],
+    /// A glance waits for its lane on a thread. If its task did, then on a busy server the lane
+    /// would stand empty between two jobs until that task had its next turn.
+    glance_threads: Arc<Semaphore>,
+    glance_lanes: Arc<Semaphore>,
+    slow_lanes: [Arc<Semaphore>; SLOW_BUDGETS.len()],
 }
 
 struct CancelOnDrop(Arc<AtomicBool>);
@@ -32,7 +43,12 @@ impl Drop for CancelOnDrop {
 impl Pool {
     pub(crate) fn new() -> Self {
         let half_the_cores = std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(2));
-        Self { lanes: BUDGETS.map(|_| Arc::new(Semaphore::new(half_the_cores))) }
+        let lanes = || Arc::new(Semaphore::new(half_the_cores));
+        Self {
+            glance_threads: Semaphore::new(GLANCE_THREADS).into(),
+            glance_lanes: lanes(),
+            slow_lanes: SLOW_BUDGETS.map(|_| lanes()),
+        }
     }
 
     /// Dropping the future cancels the work. A panic in it is the caller's.
@@ -41,29 +57,50 @@ impl Pool {
         work: impl Fn(&mut Budget) -> T + Send + Sync + 'static,
     ) -> T {
         let (work, cancel, began) = (Arc::new(work), CancelOnDrop(Arc::default()), Instant::now());
-        let attempt = async |lane: Result<OwnedSemaphorePermit, AcquireError>, units| {
-            let work = work.clone();
-            let mut budget = Budget::new(units).cancelled_by(cancel.0.clone());
-            let thread = tokio::task::spawn_blocking(move || {
-                let _held_until_done = lane;
-                let mut run = || (work(&mut budget), budget.was_short());
-                if units == BUDGETS[0] { run() } else { in_background(run) }
-            });
-            match thread.await.map_err(tokio::task::JoinError::try_into_panic) {
-                Ok(outcome) => outcome,
-                Err(Ok(panic)) => resume_unwind(panic),
-                // The runtime is shutting down.
-                Err(Err(_)) => std::future::pending().await,
-            }
+        let attempt = |units| {
+            let (work, mut budget) = (work.clone(), Budget::new(units).cancelled_by(cancel.0.clone()));
+            move || (work(&mut budget), budget.was_short())
         };
-        let (mut result, mut was_short) =
-            attempt(self.lanes[0].clone().acquire_owned().await, BUDGETS[0]).await;
-        for (lanes, units) in self.lanes.iter().zip(BUDGETS).skip(1) {
-            if was_short && let Ok(lane) = timeout_at(began + PATIENCE, lanes.clone().acquire_owned()).await {
-                (result, was_short) = attempt(lane, units).await;
+        let (thread, mut glance) = (self.glance_threads.clone().acquire_owned().await, attempt(GLANCE));
+        let lanes = self.glance_lanes.clone();
+        let (mut result, mut was_short) = on_thread(thread, move || {
+            let _lane = Handle::current().block_on(lanes.acquire());
+            glance()
+        })
+        .await;
+        for (lanes, units) in self.slow_lanes.iter().zip(SLOW_BUDGETS) {
+            if !was_short {
+                break;
+            }
+            let lane = lanes.clone().acquire_owned();
+            let lane = if units == Budget::QUICK {
+                Ok(lane.await)
+            } else {
+                timeout_at(began + PATIENCE, lane).await
+            };
+            if let Ok(lane) = lane {
+                let slow = attempt(units);
+                (result, was_short) = on_thread(lane, || in_background(slow)).await;
             }
         }
         result
+    }
+}
+
+/// The `permit` is held until the work is done, also if the future is dropped.
+async fn on_thread<T: Send + 'static>(
+    permit: impl Send + 'static,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> T {
+    let thread = tokio::task::spawn_blocking(move || {
+        let _permit = permit;
+        work()
+    });
+    match thread.await.map_err(tokio::task::JoinError::try_into_panic) {
+        Ok(outcome) => outcome,
+        Err(Ok(panic)) => resume_unwind(panic),
+        // The runtime is shutting down.
+        Err(Err(_)) => std::future::pending().await,
     }
 }
 
@@ -76,4 +113,29 @@ fn in_background<T: Send>(work: impl FnOnce() -> T + Send) -> T {
         work()
     };
     std::thread::scope(|scope| scope.spawn(lowered).join()).unwrap_or_else(|panic| resume_unwind(panic))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+
+    use futures_util::FutureExt;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn quick_jobs_follow_each_other_without_waiting_for_their_tasks() {
+        let (pool, (sender, done)) = (Pool::new(), mpsc::channel());
+        let job = |_| {
+            let sender = sender.clone();
+            Box::pin(pool.run(move |_| sender.send(()).unwrap()))
+        };
+        let mut jobs: Vec<_> = (0..GLANCE_THREADS).map(job).collect();
+        for job in &mut jobs {
+            tokio::task::unconstrained(job).now_or_never();
+        }
+        for _ in &jobs {
+            done.recv_timeout(Duration::from_secs(30)).unwrap();
+        }
+    }
 }

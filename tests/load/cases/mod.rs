@@ -38,6 +38,7 @@ pub(crate) async fn run(names: &[String]) {
         rooms::snake,
         strain::overload,
         strain::solver,
+        strain::races,
         strain::churn
     );
 }

@@ -28,11 +28,17 @@ pub(super) async fn idle() {
     );
 }
 
+/// The end of a round and the start of the next each send every watcher a snapshot with all members.
+pub(super) async fn watchers() {
+    watch_a_room("within a round", Script::Flags(8)).await;
+    watch_a_room("over six rounds", Script::Duels(8)).await;
+}
+
 /// A thousand replicas of a thousand members would measure the generator. So one watcher keeps a
 /// replica, and the others check that they all get the same bytes.
-pub(super) async fn watchers() {
+async fn watch_a_room(case: &str, script: Script) {
     let target = Target::sapper();
-    let mut crowd = Crowd::gather(&target, Script::Duels(8), 1).await;
+    let mut crowd = Crowd::gather(&target, script, 1).await;
     let (room, began, door) = (crowd.0[0].players[0].view().clone(), Instant::now(), Semaphore::new(20));
     let [arrived, settled, played, skimmed] = [(); 4].map(|()| Barrier::new(1000));
     let watch = async |_| {
@@ -62,7 +68,7 @@ pub(super) async fn watchers() {
     let seen @ (messages, _) = watchers[0].0;
     assert!(messages > run.tally.moves() * 9 / 10 && watchers.iter().all(|(digest, _)| *digest == seen));
     println!(
-        "| One room, 1,000 watchers, 10 moves/s | The players' p50 {:.1} ms, p99 {:.1} ms; {:.1} µs of CPU a watcher and move; all are in after {gathering:.1?} |",
+        "| One room, 1,000 watchers, 10 moves/s, {case} | The players' p50 {:.1} ms, p99 {:.1} ms; {:.1} µs of CPU a watcher and move; all are in after {gathering:.1?} |",
         run.tally.percentile(50),
         run.tally.percentile(99),
         run.cpu_micros / 1000.0,

@@ -3,8 +3,8 @@
 use std::cell::Cell;
 use std::time::Duration;
 
-use sapper_protocol::{Action, ClientMessage, ErrorCode, Refusal, ServerMessage, Strength};
-use serde_json::json;
+use sapper_protocol::{Action, ClientMessage, ErrorCode, Phase, Pos, Refusal, ServerMessage, Strength};
+use serde_json::{Value, json};
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::{MEASURED, RATE, ROOMS};
@@ -48,10 +48,10 @@ pub(super) async fn overload() {
     );
 }
 
-/// Sixteen players ask again and again for a board that cannot be dealt, while 150 hard bots race.
+/// Sixteen players ask again and again for a board that cannot be dealt, and 200 play tic-tac-toe
+/// against hard bots, which think for as long as they may.
 pub(super) async fn solver() {
-    let target = Target::sapper();
-    let (mut crowd, searches) = (Crowd::gather(&target, Script::Duels(8), ROOMS).await, Cell::new(0));
+    let (target, searches, bot_moves) = (Target::sapper(), Cell::new(0), Cell::new(0));
     let search = async |_| {
         let impossible =
             json!({"kind": "minesweeper", "width": 100, "height": 2, "mines": 1, "no_guess": true});
@@ -62,30 +62,66 @@ pub(super) async fn solver() {
             searches.update(|count| count + 1);
         }
     };
+    let challenge = async |_| {
+        let mut player = with_bots(&target, json!({"kind": "tictactoe", "size": 15, "run": 5}), 1).await;
+        loop {
+            player.hear().await;
+            let (view, me) = (player.view(), player.token.player());
+            let (game, grid) = (&view.state.game, &view.boards["grid"]);
+            if game.turn == Some(me) {
+                let Pos { x, y } =
+                    grid.size().pos(grid.cells().iter().position(|&cell| cell == b'.').unwrap());
+                player.act(Action::Place { x, y }).await;
+                bot_moves.update(|count| count + 1);
+            } else if game.phase != Phase::Playing && !view.state.room.members[&me].ready {
+                player.act(if game.phase == Phase::Over { Action::Again } else { Action::Ready }).await;
+            }
+        }
+    };
+    let strain = async { tokio::join!(all((0..16).map(search)), all((0..200).map(challenge))) };
+    play_beside("a saturated solver and 200 thinking bots", &target, strain).await;
+    println!(
+        "| | Meanwhile {} searches are given up, and the bots answer {} moves |",
+        searches.get(),
+        bot_moves.get()
+    );
+}
+
+/// Each of their moves changes sixteen views, so this loads the rooms more than the solver.
+pub(super) async fn races() {
+    let target = Target::sapper();
     let race = async |_| {
         let settings = json!({"kind": "minesweeper", "mode": "race", "level": "expert"});
-        let mut host = Client::creating(target.address, settings).await;
-        for _ in 0..15 {
-            host.must(ClientMessage::AddBot { strength: Strength::Hard }).await;
-        }
-        host.act(Action::Ready).await;
-        host.listen_during(std::future::pending::<()>()).await;
+        with_bots(&target, settings, 15).await.listen_during(std::future::pending::<()>()).await;
     };
+    play_beside("ten races of 15 hard bots", &target, all((0..10).map(race))).await;
+}
+
+async fn with_bots(target: &Target, settings: Value, bots: usize) -> Client {
+    let mut host = Client::creating(target.address, settings).await;
+    for _ in 0..bots {
+        host.must(ClientMessage::AddBot { strength: Strength::Hard }).await;
+    }
+    host.act(Action::Ready).await;
+    host
+}
+
+async fn play_beside(case: &str, target: &Target, strain: impl Future) {
+    let mut crowd = Crowd::gather(target, Script::Duels(8), ROOMS).await;
     let play = async {
         crowd.idle(Duration::from_secs(6)).await;
-        crowd.play(&target, Some(RATE), MEASURED).await
+        crowd.play(target, Some(RATE), MEASURED).await
     };
     let run = tokio::select! {
         run = play => run,
-        _ = async { tokio::join!(all((0..16).map(search)), all((0..10).map(race))) } => unreachable!(),
+        _ = strain => unreachable!(),
     };
     assert_eq!(run.tally.refusals.get(), 0);
     println!(
-        "| 1,000 rooms beside a saturated solver and 150 bots | p50 {:.1} ms, p99 {:.1} ms; the server uses {:.1} cores, and gives up {} searches |",
+        "| 1,000 rooms beside {case} | p50 {:.1} ms, p99 {:.1} ms; the server uses {:.1} cores |",
         run.tally.percentile(50),
         run.tally.percentile(99),
         run.cpu_micros * run.rate / 1e6,
-        searches.get(),
     );
     crowd.check_replicas().await;
 }
