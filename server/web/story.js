@@ -90,7 +90,7 @@ export function cellName([x, y]) {
 /** @param {number} timeMs */
 export function duration(timeMs) {
   const tenths = Math.floor(timeMs / 100) % 10;
-  return timeMs < 60_000 ? `${Math.floor(timeMs / 1000)}.${tenths} s` : `${minutes(timeMs)}.${tenths}`;
+  return timeMs < 60_000 ? `${Math.floor(timeMs / 1000)}.${tenths}\u00a0s` : `${minutes(timeMs)}.${tenths}`;
 }
 
 /** @param {number} timeMs */
