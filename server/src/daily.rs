@@ -37,7 +37,7 @@ pub(crate) async fn hand_out(
     let refuse = |error| services.refusal(&error, Some(room));
     let board = match archive.daily_board(day.clone()).await.map_err(refuse)? {
         Some(board) => board,
-        None => json(&services.pool.run(move |budget| job.run(&mut rand::rng(), budget)).await?),
+        None => json(&services.pools.moves.run(move |budget| job.run(&mut rand::rng(), budget)).await?),
     };
     let entry = DailyEntry { day: day.clone(), player, room, round };
     let (board, first) = archive.enter_daily(entry, board).await.map_err(refuse)?;

@@ -16,11 +16,19 @@ const GLANCE: u64 = Budget::QUICK / 20;
 /// What it is tried with after that, in the background.
 const SLOW_BUDGETS: [u64; 3] = [Budget::QUICK, Budget::FULL / 4, Budget::FULL];
 
-/// Well under the 512 that Tokio has for blocking work, which the store needs too.
+/// For all pools together well under the 512 that Tokio has for blocking work, which the store needs too.
 const GLANCE_THREADS: usize = 64;
 
-/// Work that has had [`Budget::QUICK`], and got no slower lane this long after it began, makes do.
+/// Work that has had [`Budget::QUICK`], and gets no slower lane for this long, makes do with that.
 const PATIENCE: Duration = Duration::from_secs(1);
+
+/// One for each kind of work, so that no move queues behind a crowd of bots or a long replay.
+#[derive(Default)]
+pub(crate) struct Pools {
+    pub(crate) moves: Pool,
+    pub(crate) bots: Pool,
+    pub(crate) replays: Pool,
+}
 
 /// Each budget has lanes of its own, and only work that outgrows one goes on to the next. So a
 /// layout built to be hard keeps nobody's ordinary verdict waiting.
@@ -40,8 +48,8 @@ impl Drop for CancelOnDrop {
     }
 }
 
-impl Pool {
-    pub(crate) fn new() -> Self {
+impl Default for Pool {
+    fn default() -> Self {
         let half_the_cores = std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(2));
         let lanes = || Arc::new(Semaphore::new(half_the_cores));
         Self {
@@ -50,13 +58,15 @@ impl Pool {
             slow_lanes: SLOW_BUDGETS.map(|_| lanes()),
         }
     }
+}
 
+impl Pool {
     /// Dropping the future cancels the work. A panic in it is the caller's.
     pub(crate) async fn run<T: Send + 'static>(
         &self,
         work: impl Fn(&mut Budget) -> T + Send + Sync + 'static,
     ) -> T {
-        let (work, cancel, began) = (Arc::new(work), CancelOnDrop(Arc::default()), Instant::now());
+        let (work, cancel) = (Arc::new(work), CancelOnDrop(Arc::default()));
         let attempt = |units| {
             let (work, mut budget) = (work.clone(), Budget::new(units).cancelled_by(cancel.0.clone()));
             move || (work(&mut budget), budget.was_short())
@@ -68,20 +78,20 @@ impl Pool {
             glance()
         })
         .await;
+        let mut gives_up = None;
         for (lanes, units) in self.slow_lanes.iter().zip(SLOW_BUDGETS) {
             if !was_short {
                 break;
             }
-            let lane = lanes.clone().acquire_owned();
-            let lane = if units == Budget::QUICK {
-                Ok(lane.await)
-            } else {
-                timeout_at(began + PATIENCE, lane).await
+            let lane = match gives_up {
+                None => Ok(lanes.clone().acquire_owned().await),
+                Some(deadline) => timeout_at(deadline, lanes.clone().acquire_owned()).await,
             };
             if let Ok(lane) = lane {
                 let slow = attempt(units);
                 (result, was_short) = on_thread(lane, || in_background(slow)).await;
             }
+            gives_up.get_or_insert_with(|| Instant::now() + PATIENCE);
         }
         result
     }
@@ -125,7 +135,7 @@ mod tests {
 
     #[tokio::test]
     async fn quick_jobs_follow_each_other_without_waiting_for_their_tasks() {
-        let (pool, (sender, done)) = (Pool::new(), mpsc::channel());
+        let (pool, (sender, done)) = (Pool::default(), mpsc::channel());
         let job = |_| {
             let sender = sender.clone();
             Box::pin(pool.run(move |_| sender.send(()).unwrap()))

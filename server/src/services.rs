@@ -7,7 +7,7 @@ use tokio_util::task::TaskTracker;
 use crate::Config;
 use crate::clock::Clock;
 use crate::metrics::Metrics;
-use crate::pool::Pool;
+use crate::pool::Pools;
 use crate::store::{Store, StoreError};
 
 pub(crate) struct Services {
@@ -15,7 +15,7 @@ pub(crate) struct Services {
     pub(crate) clock: Clock,
     pub(crate) store: Box<dyn Store>,
     pub(crate) metrics: Metrics,
-    pub(crate) pool: Pool,
+    pub(crate) pools: Pools,
     pub(crate) tasks: TaskTracker,
     pub(crate) stopping: CancellationToken,
 }
@@ -27,7 +27,7 @@ impl Services {
             clock: Clock::resume_from(store.clock_ms()),
             store,
             metrics: Metrics::new(),
-            pool: Pool::new(),
+            pools: Pools::default(),
             tasks: TaskTracker::new(),
             stopping: CancellationToken::new(),
         }

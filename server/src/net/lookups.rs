@@ -72,7 +72,7 @@ async fn replay(
             .because(format!("others still play this board; its replays open in {wait}")));
     }
     let guarded = services.store.guarded_board(kept.room).await.map_err(refuse)?;
-    let judged = services.pool.run(move |budget| {
+    let judged = services.pools.replays.run(move |budget| {
         let mut replay: Box<Replay> = serde_json::from_str(&kept.body).ok()?;
         if guarded.as_ref().is_some_and(|board| gives_away(&replay, board)) {
             return Some(Err(

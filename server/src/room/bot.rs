@@ -31,7 +31,7 @@ impl Seat {
         loop {
             let view = self.replica.as_ref()?.view().clone();
             let (seq, stage) = (view.seq, stage_of(&view));
-            let thought = services.pool.run(move |budget| bot.decide(&view, &mut rand::rng(), budget));
+            let thought = services.pools.bots.run(move |budget| bot.decide(&view, &mut rand::rng(), budget));
             match self.keep_up_during(thought).await? {
                 Some(Decision::Move { pause_ms, cursor, action }) => {
                     if let Some(pos) = cursor {

@@ -76,5 +76,5 @@ async fn run(services: &Services, room: RoomCode, job: Job) -> JobResult {
     if job.is_instant() {
         return job.run(&mut rand::rng(), &mut Budget::new(Budget::QUICK));
     }
-    services.pool.run(move |budget| job.run(&mut rand::rng(), budget)).await
+    services.pools.moves.run(move |budget| job.run(&mut rand::rng(), budget)).await
 }
