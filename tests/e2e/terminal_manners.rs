@@ -90,7 +90,8 @@ async fn ctrl_z_gives_the_terminal_back_until_fg() {
         .see("Stopped")
         .await
         .assert_restored();
-    shell.press("fg\r").see("[1]").await.press("l ").see("You cleared the board").await;
+    // The shell's screen is wiped, so that the next "Stopped" is a new one.
+    shell.press("printf '\\033[2J'; fg\r").see("Sapper").await.press("l ").see("You cleared the board").await;
     shell.press("\x1a").see("Stopped").await;
     shell
         .press("job=$(jobs -p); kill %1; while kill -0 $job; do sleep 0.1; done; echo en''ded\r")
