@@ -52,12 +52,8 @@ pub(crate) fn save(replay: &Replay, path: Option<PathBuf>) -> Result<String, Rep
     let usual = || format!("sapper-{}-{}.json", word(&replay.round.game), word(&replay.round.key)).into();
     let path = path.unwrap_or_else(usual);
     let write = || {
-        File::create_new(&path)?.write_all(
-            (serde_json::to_string(replay)?
-                + "
-")
-            .as_bytes(),
-        )
+        let json = serde_json::to_string(replay)?;
+        writeln!(File::create_new(&path)?, "{json}")
     };
     write().map_err(|cause| ReplayFileError::Unwritable { path: path.clone(), cause })?;
     Ok(format!("Saved as {}. Open it with sapper replay.", printable(&path.to_string_lossy())))

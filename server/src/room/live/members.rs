@@ -99,7 +99,7 @@ impl Room {
 
     /// When the grace of a player who is offline runs out.
     pub(super) fn away_from(&self, player: PlayerId) -> Option<Millis> {
-        Some(self.last_seen.get(&player).filter(|_| !self.audience.is_online(player))? + self.grace_ms)
+        Some(self.last_seen.get(&player)? + self.grace_ms)
     }
 
     fn keep_last_seen_of_the_absent(&mut self) {
