@@ -34,7 +34,7 @@ export function actionsOf(room) {
 
   /** @type {[unknown, Offer][]} */
   const offers = [
-    [!isSeated && seen.hasFreeSeat, { label: "Take the free seat", key: "s", run: sit, isPrimary: true }],
+    [!isSeated && seen.hasFreeSeat, { label: "Take the free seat", key: "t", run: sit, isPrimary: true }],
     [
       seen.isLaying,
       { ...move("Fill", "f", { type: "fill" }), isPrimary: left > 0 || Boolean(seen.state.suggested_start) },

@@ -130,6 +130,9 @@ export class Board {
     const cellAt = (/** @type {number} */ cell) =>
       make("div", { id: `${this.element.id}-${cell}`, role: "gridcell" });
     this.#cells = Array.from({ length: width * height }, (_, cell) => cellAt(cell));
+    // For the games that write the names of the columns and rows along the edges.
+    for (let x = 0; x < width; x++) this.#cells[x].dataset.column = cellName([x, 0]).slice(0, -1);
+    for (let y = 0; y < height; y++) this.#cells[y * width].dataset.row = `${y + 1}`;
     const row = (/** @type {number} */ y) =>
       make("div", { role: "row" }, ...this.#cells.slice(y * width, (y + 1) * width));
     this.element.replaceChildren(...Array.from({ length: height }, (_, y) => row(y)));

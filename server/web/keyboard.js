@@ -9,16 +9,12 @@ import { DIRECTIONS } from "./steering.js";
 
 const FAR = 1000;
 
-/** @type {Record<string, [number, number] | undefined>} */
+/** By direction, or else by key. @type {Record<string, [number, number] | undefined>} */
 const STEPS = {
-  arrowleft: [-1, 0],
-  h: [-1, 0],
-  arrowdown: [0, 1],
-  j: [0, 1],
-  arrowup: [0, -1],
-  k: [0, -1],
-  arrowright: [1, 0],
-  l: [1, 0],
+  left: [-1, 0],
+  down: [0, 1],
+  up: [0, -1],
+  right: [1, 0],
   home: [-FAR, 0],
   end: [FAR, 0],
   pageup: [0, -FAR],
@@ -35,7 +31,7 @@ export function listenToKeys(room) {
     board.element.classList.toggle("keyed", board.element.matches(":focus-visible")),
   );
   addEventListener("keydown", (event) => {
-    const key = event.key?.toLowerCase();
+    const key = keyOf(event);
     const within = (/** @type {string} */ selector) =>
       event.target instanceof Element && event.target.closest(selector);
     const pressesButton = (key === " " || key === "enter") && within("button, a, summary");
@@ -61,7 +57,7 @@ export function listenToKeys(room) {
       return event.repeat || room.act({ type: "steer", to });
     }
     const [step, touch, action] = [
-      STEPS[key],
+      STEPS[DIRECTIONS.get(key) ?? key],
       TOUCHES[key],
       actionsOf(room).find((action) => action.key === key),
     ];
@@ -83,4 +79,13 @@ export function listenToKeys(room) {
       room.touch(touch, board.current);
     }
   });
+}
+
+/**
+ * In a script other than Latin, a letter counts as the Latin one on the same key.
+ * @param {KeyboardEvent} event
+ */
+function keyOf({ key, code }) {
+  const isForeign = /^(?!\p{Script=Latin})\p{Letter}$/u.test(key) && code.startsWith("Key");
+  return (isForeign ? code.slice(-1) : key)?.toLowerCase();
 }

@@ -59,6 +59,17 @@ test("a whole round is played by keyboard, with a hint, the odds and a review", 
   await page.locator("[aria-live]", { hasText: "You hit a mine" }).waitFor();
 });
 
+test("w a s d move too, and a letter counts in any script", slow, async (t) => {
+  const page = await sweeping(t, CORNER);
+  for (const key of "wddssw") await page.keyboard.press(key);
+  const keyboard = await page.context().newCDPSession(page);
+  const press = (key, code) => keyboard.send("Input.dispatchKeyEvent", { type: "keyDown", key, code });
+  await press("ф", "KeyA");
+  await press("ф", "KeyA");
+  await press("А", "KeyF");
+  await cell(page, "a2", "flag").waitFor();
+});
+
 test("on a phone a tap digs, and a long press or the switch flags", slow, async (t) => {
   const page = await sweeping(t, CORNER, PHONE);
   const finger = await page.context().newCDPSession(page);
