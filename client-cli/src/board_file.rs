@@ -4,12 +4,9 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use sapper_games::minesweeper::formats::{self, BoardFile, Format, FormatError, MAX_BYTES};
-use sapper_games::minesweeper::{Layout, Puzzle};
-use sapper_protocol::minesweeper::mine_rows;
-use sapper_protocol::{Phase, Pos};
-
-use crate::seen::Seen;
+use sapper_games::minefield::Puzzle;
+use sapper_games::minefield::formats::{self, BoardFile, Format, FormatError, MAX_BYTES};
+use sapper_protocol::Pos;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum BoardFileError {
@@ -23,8 +20,6 @@ pub(crate) enum BoardFileError {
     Unwritable { path: PathBuf, cause: io::Error },
     #[error("RAWVF is a replay, and can only be read; choose another ending")]
     Replay,
-    #[error("a board can be saved once its round is over, or by its layer")]
-    Unfinished,
 }
 
 /// `source` is a path, `-` for standard input, or an ID or link itself. `start` replaces its own.
@@ -84,16 +79,4 @@ pub(crate) fn write_new(path: &Path, content: &[u8]) -> Result<(), BoardFileErro
     }
     let written = File::create_new(path).and_then(|mut file| file.write_all(content));
     written.map_err(|cause| BoardFileError::Unwritable { path: path.into(), cause })
-}
-
-/// Saves the layout that is in sight, by default into the current folder, and says where.
-pub(crate) fn save(seen: &Seen, path: Option<PathBuf>) -> Result<String, BoardFileError> {
-    let layout = seen.layout().and_then(|layout| Layout::from_rows(&mine_rows(layout)).ok());
-    let layout = layout.ok_or(BoardFileError::Unfinished)?;
-    let board = BoardFile { start: seen.details().start.and_then(|start| layout.size().cell(start)), layout };
-    let stage = if seen.game().phase == Phase::Over { "" } else { "-draft" };
-    let path =
-        path.unwrap_or_else(|| format!("sapper-{}-{}{stage}.txt", seen.code(), seen.game().round).into());
-    write_new(&path, &formats::write_board(&board, format_for(&path, &board)))?;
-    Ok(format!("Saved as {}. Play it with --board.", sapper_protocol::printable(&path.to_string_lossy())))
 }

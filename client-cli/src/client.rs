@@ -1,17 +1,17 @@
 //! Who is playing, and with which settings: the file's, overridden by the command line's.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use sapper_protocol::{ClientMessage, ServerMessage, Token, printable};
+use sapper_protocol::{ClientMessage, Replay, ServerMessage, Token, printable};
 
 use crate::address::ServerUrl;
 use crate::args::Options;
 use crate::error::Error;
 use crate::home::{Home, Place};
-use crate::hosting;
-use crate::net::{Connection, Route};
+use crate::net::{Connection, NetError, Route};
 use crate::settings::Settings;
+use crate::{hosting, replay_file};
 
 pub(crate) struct Client {
     pub(crate) home: Home,
@@ -56,6 +56,19 @@ impl Client {
 
     pub(crate) fn server_or_usual(&self, given: Option<ServerUrl>) -> Result<ServerUrl, Error> {
         given.or_else(|| self.usual_server()).ok_or(Error::NoServer)
+    }
+
+    /// `source` is a file, or the key of a replay on `server` or on this machine.
+    pub(crate) async fn replay(&self, source: &Path, server: Option<&ServerUrl>) -> Result<Replay, Error> {
+        let is_key = |text: &&str| {
+            text.len() >= 16 && text.bytes().all(|byte| byte.is_ascii_hexdigit()) && !source.exists()
+        };
+        let Some(key) = source.to_str().filter(is_key) else { return Ok(replay_file::read(source)?) };
+        let question = ClientMessage::Replay { key: Some(key.to_lowercase()), round: None };
+        match self.look_up(server, [question]).await?.pop() {
+            Some(ServerMessage::Replay { replay }) => Ok(*replay),
+            _ => Err(NetError::Unreadable("not a replay".into()).into()),
+        }
     }
 
     /// Asks `server` or, without one, the archive of the games that were played on this machine.

@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use sapper_server::store::{OpenError, Sqlite};
-use sapper_server::{Config, DEFAULT_PORT, Server, listen};
+use sapper_server::{Config, DEFAULT_PORT, ListenError, Server, listen};
 use tokio::net::TcpListener;
 
-use crate::error::Error;
-use crate::home::Home;
+use crate::home::{Home, HomeError};
 
 /// How many ports from the usual one on are tried when none is asked for.
 const PORTS_TRIED: u16 = 20;
@@ -18,15 +17,29 @@ const PORTS_TRIED: u16 = 20;
 const VIRTUAL_INTERFACES: [&str; 11] =
     ["docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "lxc", "cni", "tun", "utun", "wg"];
 
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum HostingError {
+    #[error(transparent)]
+    Home(#[from] HomeError),
+    #[error(transparent)]
+    Store(#[from] OpenError),
+    #[error("{0}; choose another with --listen")]
+    Listen(#[from] ListenError),
+    #[error("{0}; the game's link names that port, so free it and resume again")]
+    Rehost(ListenError),
+    #[error(transparent)]
+    System(#[from] std::io::Error),
+}
+
 /// A server for one game, with no port. One without an `archive` leaves no records behind.
-pub(crate) fn start_alone(folder: &Path, archive: Option<&Path>) -> Result<Server, OpenError> {
+pub(crate) fn start_alone(folder: &Path, archive: Option<&Path>) -> Result<Server, HostingError> {
     let store =
         archive.map_or_else(|| Sqlite::open(folder), |archive| Sqlite::open_with_archive(folder, archive))?;
     Ok(Server::start(store, unrationed()))
 }
 
 /// A server that only answers questions about the rounds that were played on this machine.
-pub(crate) fn start_archive(home: &Home) -> Result<Server, Error> {
+pub(crate) fn start_archive(home: &Home) -> Result<Server, HostingError> {
     Ok(Server::start(Sqlite::open_archive(&home.archive_folder()?)?, unrationed()))
 }
 
@@ -53,7 +66,7 @@ impl Host {
         home: &Home,
         wanted: Option<SocketAddr>,
         public_url: Option<String>,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, HostingError> {
         let usual = |offset| listen((Ipv4Addr::UNSPECIFIED, DEFAULT_PORT + offset).into());
         let first_free =
             || (0..PORTS_TRIED).find_map(|offset| usual(offset).ok()).map_or_else(|| usual(0), Ok);
@@ -63,7 +76,11 @@ impl Host {
         Ok(host)
     }
 
-    pub(crate) fn resume(home: &Home, listen: SocketAddr, public_url: Option<String>) -> Result<Self, Error> {
+    pub(crate) fn resume(
+        home: &Home,
+        listen: SocketAddr,
+        public_url: Option<String>,
+    ) -> Result<Self, HostingError> {
         let host = Self::new(home, listen, public_url)?;
         host.own_server()?;
         Ok(host)
@@ -74,11 +91,11 @@ impl Host {
     }
 
     /// Takes the port over, unless another `sapper` of this home has its database open.
-    pub(crate) fn own_server(&self) -> Result<Option<&Server>, Error> {
+    pub(crate) fn own_server(&self) -> Result<Option<&Server>, HostingError> {
         if self.server.get().is_none() {
             match Sqlite::open_with_archive(&self.folder, &self.archive) {
                 Err(OpenError::InUse(_)) => {}
-                store => self.serve(store?, listen(self.listen).map_err(Error::Rehost)?),
+                store => self.serve(store?, listen(self.listen).map_err(HostingError::Rehost)?),
             }
         }
         Ok(self.server.get())
@@ -90,7 +107,7 @@ impl Host {
         }
     }
 
-    fn new(home: &Home, listen: SocketAddr, public_url: Option<String>) -> Result<Self, Error> {
+    fn new(home: &Home, listen: SocketAddr, public_url: Option<String>) -> Result<Self, HostingError> {
         let folder = home.server_folder(&format!("port-{}", listen.port()))?;
         Ok(Self { folder, archive: home.archive_folder()?, listen, public_url, server: OnceLock::new() })
     }

@@ -52,7 +52,7 @@ fn next_step(field: &Board) -> Advice {
         );
     }
     let clues = (0..size.area()).filter_map(|at| {
-        let hidden = |&other: &usize| matches!(field[other], cell::HIDDEN | cell::QUESTION);
+        let hidden = |&other: &usize| cell::can_open(field[other]);
         let flags = size.neighbours(at).filter(|&other| field[other] == cell::FLAG).count();
         let (number, hidden) = (usize::from(cell::number(field[at])?), size.neighbours(at).filter(hidden));
         Some((at, number, number.checked_sub(flags)?, hidden.clone().next()?, hidden.count()))

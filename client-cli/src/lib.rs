@@ -6,6 +6,7 @@
 mod address;
 mod args;
 mod board_file;
+mod cell_name;
 mod client;
 mod error;
 mod front;
@@ -17,13 +18,14 @@ mod lesson;
 mod menu;
 mod navigate;
 mod net;
+mod new_room;
 mod plain;
 mod playback;
 mod replay_file;
+mod saving;
 mod seen;
 mod settings;
 mod story;
-mod text_file;
 mod tools;
 mod touch;
 mod tui;
@@ -37,7 +39,7 @@ use clap::error::ErrorKind;
 use client::Client;
 use error::Error;
 use front::Front;
-use launch::{Plan, Stay};
+use launch::{Plan, Sitting};
 use menu::Page;
 use navigate::navigate;
 use playback::Playback;
@@ -63,7 +65,7 @@ pub fn main() -> ExitCode {
 
 fn run(Args { task, options }: Args) -> Result<(), Error> {
     if let Some(Task::Tool(tool)) = task {
-        return tool.run();
+        return tools::run(tool);
     }
     let wants_plain = options.plain;
     let mut client = Client::new(options)?;
@@ -72,7 +74,7 @@ fn run(Args { task, options }: Args) -> Result<(), Error> {
         match task {
             Some(Task::List(list)) => Ok(page_of(list, &client)?.open(&client).await?.lines()),
             Some(Task::Replay { source, server }) => {
-                let replay = replay_file::find(&client, &source, server.as_ref()).await?;
+                let replay = client.replay(&source, server.as_ref()).await?;
                 let mut front = Front::new(wants_plain, &client.settings);
                 let stop = sapper_server::stop_signal(matches!(front, Front::Screen(_)))?;
                 unless(stop, front.replay(Playback::new(replay)?)).await.map(|_| Vec::new())
@@ -118,7 +120,11 @@ async fn play(
 }
 
 /// Asks whatever the command line leaves open. `None` if the player quits instead.
-async fn launch(client: &mut Client, plan: Option<Plan>, front: &mut Front) -> Result<Option<Stay>, Error> {
+async fn launch(
+    client: &mut Client,
+    plan: Option<Plan>,
+    front: &mut Front,
+) -> Result<Option<Sitting>, Error> {
     match plan {
         // A script cannot be asked, and gets its latest seat back.
         Some(plan) if !io::stdin().is_terminal() || plan.doubtful_seats(client).is_empty() => {

@@ -6,17 +6,17 @@ use crate::address::ServerUrl;
 use crate::client::Client;
 use crate::error::Error;
 use crate::front::Front;
-use crate::launch::{Plan, Stay};
+use crate::launch::{Plan, Sitting};
 use crate::menu::{Choice, Menu, Page, Pick};
 use crate::playback::Playback;
-use crate::{replay_file, story};
+use crate::story;
 
 /// Leads from `root` to a game. `None` if the player quits instead.
 pub(crate) async fn navigate(
     root: Page,
     client: &mut Client,
     front: &mut Front,
-) -> Result<Option<Stay>, Error> {
+) -> Result<Option<Sitting>, Error> {
     let (mut trail, mut complaint) = (vec![(root, 0)], None);
     while let Some((page, mut chosen)) = trail.pop() {
         let mut menu = match front.wait_for(page.open(client)).await {
@@ -57,7 +57,7 @@ async fn follow(
     trail: &mut Trail,
     client: &mut Client,
     front: &mut Front,
-) -> Result<Option<Stay>, Error> {
+) -> Result<Option<Sitting>, Error> {
     let mut ask = async |question| front.ask(question).await?.ok_or(Error::Cancelled);
     match choice {
         Some(Choice::Play(plan)) => return front.wait_for(plan.launch(client)).await.map(Some),
@@ -88,7 +88,7 @@ async fn join(
     trail: &mut Trail,
     client: &Client,
     front: &mut Front,
-) -> Result<Option<Stay>, Error> {
+) -> Result<Option<Sitting>, Error> {
     let plan = Plan::from_link(link)?;
     if plan.doubtful_seats(client).is_empty() {
         return front.wait_for(plan.launch(client)).await.map(Some);
@@ -103,7 +103,7 @@ async fn show_replay(
     client: &Client,
     front: &mut Front,
 ) -> Result<(), Error> {
-    let replay = front.wait_for(replay_file::find(client, &source, server.as_ref())).await?;
+    let replay = front.wait_for(client.replay(&source, server.as_ref())).await?;
     front.replay(Playback::new(replay)?).await
 }
 

@@ -1,15 +1,16 @@
 //! The moves of a game.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use crate::Pos;
+use crate::minesweeper::Mark;
 use crate::snake::Direction;
 
 /// A move. `x` is the column and `y` the row, from 0.
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[expect(missing_docs, reason = "each variant's sentence covers its fields")]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
@@ -85,17 +86,4 @@ impl Action {
             _ => None,
         }
     }
-}
-
-/// A sweeper's note on a hidden cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[cfg_attr(not(feature = "internal"), non_exhaustive)]
-pub enum Mark {
-    /// A mine: the cell cannot be opened.
-    Flag,
-    /// Only a reminder.
-    Question,
-    /// No mark.
-    None,
 }

@@ -1,6 +1,5 @@
 //! Battleship's settings, state and cell characters, and where a ship may lie.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
@@ -36,14 +35,16 @@ pub mod cell {
 }
 
 /// Battleship has no settings.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Settings {}
 
 /// The keys that battleship adds to a view's state. Ships are given by length, the longest first.
 #[skip_serializing_none]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct State {
     /// For a player who is laying, the ships still to be placed.
@@ -61,7 +62,8 @@ pub struct State {
 }
 
 /// Who fired where.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Shot {
     /// Who.

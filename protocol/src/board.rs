@@ -2,13 +2,13 @@
 
 use std::ops::{Index, IndexMut};
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Pos, Size};
 
 /// What a member sees of a board: one ASCII character a cell, indexed by cell number.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(try_from = "Rows", into = "Rows")]
 pub struct Board {
     size: Size,
@@ -16,7 +16,8 @@ pub struct Board {
 }
 
 /// Changed cells side by side: the column and row of the first, then the characters.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Run(pub usize, pub usize, pub String);
 
 /// Why rows or a run do not make a board.
@@ -123,7 +124,8 @@ fn check_printable(cells: &[u8]) -> Result<(), BoardError> {
     cells.iter().all(|cell| (b' '..=b'~').contains(cell)).then_some(()).ok_or(BoardError::NotAscii)
 }
 
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Rows {
     width: usize,
     height: usize,

@@ -1,6 +1,5 @@
 //! What a client sends, and how a server reads it.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use serde_with::skip_serializing_none;
@@ -12,7 +11,8 @@ pub type RequestId = i64;
 
 /// A message with the id of the request that it is, or answers.
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Envelope<M> {
     /// The message itself.
     #[serde(flatten)]
@@ -23,7 +23,8 @@ pub struct Envelope<M> {
 
 /// A request to the server.
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[expect(missing_docs, reason = "each variant's sentence covers its fields")]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]

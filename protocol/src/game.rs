@@ -1,13 +1,13 @@
 //! Which game a room plays.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::minesweeper::{self, Mode};
 use crate::{battleship, snake, tictactoe};
 
 /// Which game a room is for, and how it is played.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub enum GameSettings {
@@ -66,7 +66,8 @@ impl GameSettings {
 }
 
 /// The state that belongs to one kind of game.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub enum Details {

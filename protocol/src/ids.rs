@@ -3,7 +3,6 @@
 use std::fmt::{self, Write};
 use std::str::FromStr;
 
-use schemars::JsonSchema;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 use sha2::{Digest, Sha256};
 use uuid::{Builder, Uuid, Version};
@@ -24,10 +23,8 @@ pub enum IdError {
 }
 
 /// The name of a room, and all that it takes to enter it.
-#[derive(
-    Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, SerializeDisplay, DeserializeFromStr, JsonSchema,
-)]
-#[schemars(with = "String")]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, SerializeDisplay, DeserializeFromStr)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(with = "String"))]
 pub struct RoomCode([u8; 8]);
 
 impl RoomCode {
@@ -64,8 +61,8 @@ impl fmt::Debug for RoomCode {
 }
 
 /// A player's secret. `Debug` hides it, so that it cannot slip into a log.
-#[derive(Clone, PartialEq, Eq, SerializeDisplay, DeserializeFromStr, JsonSchema)]
-#[schemars(with = "String")]
+#[derive(Clone, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(with = "String"))]
 pub struct Token(Uuid);
 
 impl Token {
@@ -103,10 +100,8 @@ impl fmt::Debug for Token {
 }
 
 /// The public name of a player.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, SerializeDisplay, DeserializeFromStr, JsonSchema,
-)]
-#[schemars(with = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, SerializeDisplay, DeserializeFromStr)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(with = "String"))]
 pub struct PlayerId(Uuid);
 
 impl PlayerId {

@@ -17,14 +17,20 @@ pub mod minesweeper;
 mod records;
 mod refusal;
 mod replay;
+mod round;
+#[cfg(test)]
+mod schema;
 mod server;
 pub mod snake;
 mod state;
 mod text;
+#[cfg(feature = "internal")]
+#[doc(hidden)]
+pub mod text_file;
 pub mod tictactoe;
 mod view;
 
-pub use action::{Action, Mark};
+pub use action::Action;
 pub use board::{Board, BoardError, Run};
 pub use client::{ClientMessage, Envelope, RequestId};
 pub use game::{Details, GameSettings};
@@ -32,15 +38,15 @@ pub use grid::{Pos, Size};
 pub use ids::{IdError, PlayerId, RoomCode, Token};
 pub use lobby::{Listing, MyGame};
 pub use merge::{Patch, patch_between};
+pub use minesweeper::Mark;
 pub use records::{Daily, Entrant, Place, Ranking, Records, Rivalry, RoundSummary, Tally};
 pub use refusal::{ErrorCode, Refusal};
 pub use replay::{
     Change, Judgement, MAX_REPLAY_BYTES, REPLAY_VERSION, Replay, ReplayBoard, ReplayError, Step,
 };
+pub use round::{Clock, Millis, Outcome, Phase, Role, RoundResult};
 pub use server::{ChatLine, ServerMessage};
-pub use state::{
-    Claim, Clock, GameState, Member, Millis, Outcome, Phase, Role, RoomState, RoundResult, State, Strength,
-};
+pub use state::{Claim, GameState, Member, RoomState, State, Strength};
 pub use text::{count, duration, printable};
 pub use view::{Diff, Replica, ReplicaError, Snapshot};
 

@@ -1,10 +1,10 @@
 //! Why a request was turned down.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// An error as a client gets it. A refused request has changed nothing.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[error("{message}")]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Refusal {
@@ -15,7 +15,8 @@ pub struct Refusal {
 }
 
 /// The kinds of [`Refusal`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub enum ErrorCode {

@@ -1,7 +1,6 @@
 //! A finished round, move by move. It holds the cells that each move changed, so showing it takes
 //! no rules. Its JSON is also the replay file.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
@@ -14,7 +13,8 @@ pub const REPLAY_VERSION: u32 = 1;
 pub const MAX_REPLAY_BYTES: usize = 16 << 20;
 
 /// A finished round.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Replay {
     /// The format's version. The key also tells a replay from other JSON.
@@ -32,7 +32,8 @@ pub struct Replay {
 
 /// One board of a [`Replay`].
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct ReplayBoard {
     /// Whose it is, as an index into the round's players. A shared board is nobody's.
@@ -48,7 +49,8 @@ pub struct ReplayBoard {
 
 /// A move, or a change that nobody made, such as the end of the time.
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Step {
     /// What the round's clock showed.
@@ -64,11 +66,13 @@ pub struct Step {
 }
 
 /// The index of a board, and the cells that changed on it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Change(pub usize, pub Vec<Run>);
 
 /// What the solver makes of a move, from what the player could see.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub enum Judgement {

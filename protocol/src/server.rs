@@ -1,6 +1,5 @@
 //! What a server sends.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
@@ -8,7 +7,8 @@ use crate::{Daily, Diff, Listing, MyGame, PlayerId, Ranking, Records, Refusal, R
 
 /// A reply to a request, or news of the room.
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[expect(missing_docs, reason = "each variant's sentence covers its fields")]
 #[expect(clippy::large_enum_variant, reason = "a message is dealt with at once, and never kept in bulk")]
@@ -51,7 +51,8 @@ pub enum ServerMessage {
 }
 
 /// Something that a member said.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct ChatLine {
     /// Who.

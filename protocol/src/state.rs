@@ -2,17 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use crate::{Details, PlayerId};
-
-/// A duration, or a reading of the server's clock, in milliseconds.
-pub type Millis = u64;
+use crate::{Clock, Details, Millis, Phase, PlayerId, Role, RoundResult};
 
 /// Everything that a member knows of a room besides its boards. On the wire it is one flat object.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct State {
     /// What this member sees of the game.
@@ -27,7 +24,8 @@ pub struct State {
 
 /// Who is in a room.
 #[skip_serializing_none]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct RoomState {
     /// Everyone who holds a seat, and every watcher who is connected.
@@ -46,7 +44,8 @@ pub struct RoomState {
 
 /// One person, or bot, in a room.
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Member {
     /// What they call themselves. Names need not differ.
@@ -64,7 +63,8 @@ pub struct Member {
 }
 
 /// How well a bot plays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub enum Strength {
@@ -80,7 +80,8 @@ pub enum Strength {
 }
 
 /// When the others can go on without an absent player.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Claim {
     /// The absent player.
@@ -91,7 +92,8 @@ pub struct Claim {
 
 /// What one member sees of the game.
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct GameState {
     /// The game's `kind`, and what only that kind has.
@@ -130,99 +132,4 @@ impl GameState {
             result: None,
         }
     }
-}
-
-/// The stages of a round.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[cfg_attr(not(feature = "internal"), non_exhaustive)]
-pub enum Phase {
-    /// The board is being made.
-    Laying,
-    /// Not everyone who is to play has said `ready`.
-    Waiting,
-    /// Moves count.
-    Playing,
-    /// There is a result.
-    Over,
-    /// A phase from a newer server.
-    #[serde(other)]
-    Unknown,
-}
-
-/// A member's part in a round.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[cfg_attr(not(feature = "internal"), non_exhaustive)]
-pub enum Role {
-    /// Hides the mines.
-    Layer,
-    /// Looks for them.
-    Sweeper,
-    /// Has a seat in a game whose seats are all alike.
-    Player,
-    /// Has no seat.
-    Watcher,
-    /// A role from a newer server.
-    #[serde(other)]
-    Unknown,
-}
-
-/// A round's clock, as readings of the server's.
-#[skip_serializing_none]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(not(feature = "internal"), non_exhaustive)]
-pub struct Clock {
-    /// When it started.
-    pub started_ms: Millis,
-    /// When it stopped, if it has.
-    pub stopped_ms: Option<Millis>,
-}
-
-impl Clock {
-    /// What it shows when the server's clock reads `now_ms`.
-    pub fn elapsed_ms(self, now_ms: Millis) -> Millis {
-        self.stopped_ms.unwrap_or(now_ms).saturating_sub(self.started_ms)
-    }
-}
-
-/// How a round ended.
-#[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(not(feature = "internal"), non_exhaustive)]
-pub struct RoundResult {
-    /// What ended it.
-    pub outcome: Outcome,
-    /// Who won; nobody, where a lone player lost.
-    pub winners: Vec<PlayerId>,
-    /// The secret half of the commitment, where there is one.
-    pub salt: Option<String>,
-}
-
-/// The ways in which a round ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[cfg_attr(not(feature = "internal"), non_exhaustive)]
-pub enum Outcome {
-    /// The board was solved, or filled with snake.
-    Cleared,
-    /// A mine was opened.
-    Exploded,
-    /// The time limit passed.
-    Timeout,
-    /// A player gave up, left, or stayed away.
-    Resigned,
-    /// A player has found more than half of the mines.
-    Majority,
-    /// A player has enough marks in a row.
-    Line,
-    /// A whole fleet has sunk.
-    Sunk,
-    /// The last snake, or the last but one, has crashed.
-    Crashed,
-    /// Nobody can win any more.
-    Draw,
-    /// An outcome from a newer server.
-    #[serde(other)]
-    Unknown,
 }

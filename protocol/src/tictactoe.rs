@@ -1,6 +1,5 @@
 //! Tic-tac-toe's settings, state and cell characters.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
@@ -20,7 +19,8 @@ pub const MARKS: [u8; 2] = *b"XO";
 
 /// The settings of a tic-tac-toe room.
 #[skip_serializing_none]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Settings {
@@ -32,7 +32,8 @@ pub struct Settings {
 
 /// The keys that tic-tac-toe adds to a view's state.
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct State {
     /// How many in a row win.

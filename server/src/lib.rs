@@ -20,6 +20,7 @@ pub mod cli;
 mod clock;
 mod config;
 mod daily;
+mod filing;
 mod metrics;
 mod net;
 mod pool;
@@ -29,6 +30,7 @@ mod services;
 mod signal;
 pub mod store;
 mod tls;
+mod work;
 
 pub use config::{Config, Limits, PublicUrl, PublicUrlError};
 pub use net::{ListenError, listen};
@@ -36,6 +38,8 @@ pub use net::{ListenError, listen};
 pub use room::play_script;
 pub use server::Server;
 pub use signal::stop_signal;
+#[doc(hidden)]
+pub use tls::client_config as tls_client_config;
 pub use tls::{Tls, TlsError};
 
 /// The port that a server listens on unless told otherwise.

@@ -41,13 +41,22 @@ impl Tls {
     }
 }
 
-/// Trusts the certificates in the file `authority`, or without one the system's.
-pub(crate) fn client_config(authority: Option<&Path>) -> Result<ClientConfig, TlsError> {
+/// Trusts the certificates in the file `authority`, or without one the system's. Sapper's terminal
+/// client uses it too.
+#[doc(hidden)]
+pub fn client_config(authority: Option<&Path>) -> Result<ClientConfig, TlsError> {
     let mut roots = RootCertStore::empty();
     roots.add_parsable_certificates(match authority {
         Some(path) => read_certificates(path)?,
         None => rustls_native_certs::load_native_certs().certs,
     });
+    if let Some(path) = authority.filter(|_| roots.is_empty()) {
+        return Err(TlsError::File {
+            what: "certificate",
+            path: path.into(),
+            cause: pem::Error::NoItemsFound,
+        });
+    }
     let builder = ClientConfig::builder_with_provider(provider()).with_safe_default_protocol_versions()?;
     Ok(builder.with_root_certificates(roots).with_no_client_auth())
 }

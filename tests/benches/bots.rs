@@ -42,7 +42,7 @@ fn slowest_answer(size: usize, run: usize, rng: &mut ChaCha8Rng) -> Duration {
     let mut slowest = Duration::ZERO;
     while let Some(player) = game.rules().view(None).state.turn {
         let (bot, began) = (Bot { player, strength: Strength::Hard }, Instant::now());
-        let decision = bot.decide(&view(&game, player), rng, &mut Budget::new(Budget::QUICK));
+        let decision = sapper_games::decide(bot, &view(&game, player), rng, &mut Budget::new(Budget::QUICK));
         slowest = slowest.max(began.elapsed());
         let Some(Decision::Move { action, .. }) = decision else { unreachable!() };
         game.rules_mut().act(player, &action, None, 0).unwrap();

@@ -10,8 +10,8 @@ use std::time::Instant;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use sapper_games::Budget;
-use sapper_games::minesweeper::formats::{read_board, read_position};
-use sapper_games::minesweeper::{Clicks, Deal, Layout, Puzzle, devious, judge, probabilities};
+use sapper_games::minefield::formats::{read_board, read_position};
+use sapper_games::minefield::{Clicks, Deal, Layout, Puzzle, devious, judge, probabilities};
 use sapper_protocol::minesweeper::{FirstClick, Level, cell};
 use sapper_protocol::{Board, Size};
 

@@ -28,7 +28,7 @@ impl Player {
 
     /// Clears a board that needs no guess, by the solver's reasoning from what is shown.
     async fn sweep(&mut self) {
-        use sapper_games::minesweeper::{Puzzle, hint};
+        use sapper_games::minefield::{Puzzle, hint};
         while self.result().is_none() {
             let puzzle = Puzzle::new(&self.view().boards[FIELD], self.details().mines);
             let cell = hint(&puzzle, &mut sapper_games::Budget::new(u64::MAX)).unwrap().cell;

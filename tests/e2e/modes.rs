@@ -116,6 +116,22 @@ async fn a_bot_plays_each_mode_to_its_end() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_move_that_a_bot_was_pondering_is_not_made_in_the_next_round() {
+    let (server, _folder) = embedded(Config::default());
+    let mut ann = server.player("ann").await.create(json!({"mode": "race", "layout": [ROW]})).await;
+    ann.must(json!({"type": "add_bot", "strength": "easy"})).await;
+    ann.act("ready").await;
+    ann.until(|ann| ann.game().phase == Phase::Playing).await;
+    // It has chosen by now, and takes a second at least.
+    sleep(Duration::from_millis(100)).await;
+    ann.act("resign").await;
+    ann.must(configure("coop")).await;
+    sleep(Duration::from_secs(20)).await;
+    ann.must(json!({"type": "ping"})).await;
+    assert_eq!((ann.game().round, ann.game().clock), (2, None));
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_bot_in_coop_waits_while_nobody_is_there_and_leaves_with_the_last_person() {
     let (server, _folder) = embedded(Config::default());
     let mut ann =

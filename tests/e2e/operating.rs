@@ -108,10 +108,13 @@ async fn a_flag_beats_the_settings_file_which_may_come_from_notepad() {
 async fn a_mistake_in_the_settings_file_is_named_with_its_line() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("sapper.toml");
-    for (line, cause) in
-        [("max-room = 1", "not a setting"), ("max-rooms = 0", "cannot be \"0\""), ("keep-days =", "")]
-    {
-        std::fs::write(&file, format!("max-members = 5\n{line}\n")).unwrap();
+    for (line, cause) in [
+        (&b"max-room = 1"[..], "not a setting"),
+        (b"max-rooms = 0", "cannot be \"0\""),
+        (b"keep-days =", ""),
+        (b"data = 'Zo\xeb'", "save the file as UTF-8"),
+    ] {
+        std::fs::write(&file, [b"max-members = 5 # Zo\xeb's\n", line].concat()).unwrap();
         let complaint = refused_start(folder.path(), &["--config", file.to_str().unwrap()]).await;
         assert!(complaint.contains("sapper.toml, line 2: ") && complaint.contains(cause), "{complaint}");
     }

@@ -170,6 +170,8 @@ async fn the_settings_file_is_obeyed_and_its_mistakes_are_placed() {
     );
     std::fs::write(&settings, "name = 'Ёж'\n\nthem = 'dark'\n").unwrap();
     assert!(home.complaint("play").await.contains("settings.toml, line 3: unknown field `them`"));
+    std::fs::write(&settings, b"\nname = 'Zo\xeb'\n").unwrap();
+    assert!(home.complaint("play").await.contains("line 2: this cannot be read; save the file as UTF-8"));
     assert!(
         home.run("completions bash", "").await.contains("--no-timer")
             && home.run("man", "").await.contains("SAPPER REPLAY")

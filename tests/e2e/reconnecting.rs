@@ -75,3 +75,20 @@ async fn a_client_that_is_removed_while_away_does_not_take_the_freed_seat() {
     ann.must(json!({"type": "remove", "player": other})).await;
     assert!(home.complaint("resume").await.contains("removed from your seat while you were away"));
 }
+
+#[tokio::test]
+async fn a_seat_in_a_room_that_is_gone_is_forgotten() {
+    for is_running in [true, false] {
+        let (mut server, home) = (ServerProcess::start(&[]).await, Home::new());
+        let (_ann, mut bob) = sweep(&server, &home, &server.url).await;
+        if !is_running {
+            bob.enter("quit").await.expect("Your game is saved").await;
+        }
+        server.kill().await;
+        std::fs::remove_dir_all(server.data()).unwrap();
+        server.start_again().await;
+        let complaint = if is_running { bob.complaint().await } else { home.complaint("resume").await };
+        assert!(complaint.contains("there is no room"), "{complaint}");
+        assert!(home.complaint("resume").await.contains("no such game"));
+    }
+}

@@ -2,8 +2,8 @@
 #![no_main]
 
 use sapper_games::Budget;
-use sapper_games::minesweeper::formats::{Format, read_board, read_position, write_board};
-use sapper_games::minesweeper::{hint, judge};
+use sapper_games::minefield::formats::{Format, read_board, read_position, write_board};
+use sapper_games::minefield::{hint, judge};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let budget = &mut Budget::new(Budget::QUICK / 20);

@@ -13,11 +13,8 @@ use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 type Members = Arc<Mutex<Vec<UnboundedSender<Message>>>>;
 type Rooms = Arc<Mutex<HashMap<Option<String>, Members>>>;
 
-/// With as many workers as Sapper's server takes, since more would cost it CPU.
 pub(crate) fn run() {
-    let workers = (std::thread::available_parallelism().unwrap().get() - 1).max(1);
-    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(workers).enable_all().build();
-    runtime.unwrap().block_on(serve());
+    sapper_server::cli::runtime().unwrap().block_on(serve());
 }
 
 async fn serve() {

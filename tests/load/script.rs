@@ -4,7 +4,7 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use sapper_games::Budget;
-use sapper_games::minesweeper::Deal;
+use sapper_games::minefield::Deal;
 use sapper_protocol::minesweeper::FirstClick;
 use sapper_protocol::{Action, Mark, Pos, Size};
 use serde_json::{Value, json};

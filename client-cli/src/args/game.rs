@@ -7,9 +7,21 @@ use sapper_protocol::minesweeper::{FirstClick, Level, Mode, Settings};
 use sapper_protocol::{GameSettings, Pos, Strength, snake, tictactoe};
 use serde::de::{DeserializeOwned, IntoDeserializer};
 
-use crate::board_file;
-use crate::error::Error;
-use crate::launch::NewRoom;
+use crate::board_file::{self, BoardFileError};
+use crate::cell_name::read_cell;
+use crate::new_room::NewRoom;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum GameArgsError {
+    #[error("a bot needs a seat, and {0} has only {1} besides yours")]
+    NoSeatForBot(&'static str, usize),
+    #[error(
+        "{0} does not take those flags: tictactoe takes --size and --run, snake --width and --height, and battleship none"
+    )]
+    StrayFlag(&'static str),
+    #[error(transparent)]
+    BoardFile(#[from] BoardFileError),
+}
 
 #[derive(Debug, Default, clap::Parser)]
 #[command(next_help_heading = "Game")]
@@ -26,7 +38,7 @@ pub(crate) struct GameArgs {
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
     /// The cell of --board that is opened first, such as c4
-    #[arg(long, value_name = "CELL", requires = "board", value_parser = crate::touch::read_cell)]
+    #[arg(long, value_name = "CELL", requires = "board", value_parser = read_cell)]
     start: Option<Pos>,
     /// Give a seat to a bot; repeat it for more [default: one medium where play needs it, otherwise none]
     #[arg(long, value_name = "STRENGTH", value_parser = one_of::<Strength>(&["easy", "medium", "hard"]), ignore_case = true)]
@@ -90,10 +102,10 @@ impl GameArgs {
         self.board.as_ref().is_some_and(|source| source.as_os_str() == "-")
     }
 
-    pub(crate) fn into_room(self, usual: Mode) -> Result<NewRoom, Error> {
+    pub(crate) fn into_room(self, usual: Mode) -> Result<NewRoom, GameArgsError> {
         let chosen = self.mode.unwrap_or_else(|| if self.bot.is_empty() { usual } else { Mode::Duel }.into());
         if self.bot.len() >= chosen.seats() {
-            return Err(Error::NoSeatForBot(chosen.name(), chosen.seats() - 1));
+            return Err(GameArgsError::NoSeatForBot(chosen.name(), chosen.seats() - 1));
         }
         let board = self.board.map(|source| board_file::read_board(&source, self.start)).transpose()?;
         let flags = Settings {
@@ -128,7 +140,7 @@ impl GameArgs {
             }
         };
         if has_strays {
-            return Err(Error::StrayFlag(game.name()));
+            return Err(GameArgsError::StrayFlag(game.name()));
         }
         Ok(NewRoom { game, bots: self.bot, is_public: self.public })
     }

@@ -1,17 +1,18 @@
 //! The command line.
 
 mod game;
+mod tool;
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-pub(crate) use game::{DealArgs, GameArgs};
+pub(crate) use game::{GameArgs, GameArgsError};
 use sapper_protocol::GameSettings;
 use sapper_server::PublicUrl;
+pub(crate) use tool::{GenerateArgs, SelfplayArgs, Tool};
 
 use crate::address::ServerUrl;
 use crate::settings::ThemeName;
-use crate::tools::Tool;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -5,7 +5,6 @@ use sapper_protocol::{Action, Details, Outcome, Phase, PlayerId, Pos, Size, coun
 
 use super::Game;
 use crate::seen::Seen;
-use crate::story;
 
 /// The longest that is left to place, as it would lie from `bow`.
 pub(crate) fn next_ship(seen: &Seen, bow: Pos, vertical: bool) -> Option<Ship> {
@@ -26,10 +25,6 @@ impl Game for State {
 
     fn title(&self, _: Size) -> String {
         KIND.into()
-    }
-
-    fn boards(&self, phase: Phase) -> (&'static str, Option<&'static str>) {
-        if phase == Phase::Laying { (OWN, Some(ENEMY)) } else { (ENEMY, Some(OWN)) }
     }
 
     fn captions(&self, seen: &Seen) -> [String; 2] {
@@ -62,7 +57,7 @@ impl Game for State {
                 format!("Sealed. {} is still placing ships.", seen.name(self.enemy_player?))
             }
             (Phase::Laying, _) => "The fleets are being placed.".into(),
-            _ if outcome == Some(Outcome::Sunk) => format!("{} sank the whole fleet.", story::winners(seen)),
+            _ if outcome == Some(Outcome::Sunk) => format!("{} sank the whole fleet.", seen.winners()),
             _ if seen.has_turn() => "Your turn: fire.".into(),
             _ => return None,
         })
@@ -75,12 +70,18 @@ impl Game for State {
                 cell::SUNK => "sunk",
                 _ => "a miss",
             };
-            Some(format!("{} fired at {cell}: {effect}.", story::subject(seen, Some(by))))
+            Some(format!("{} fired at {cell}: {effect}.", seen.subject(Some(by))))
         });
         let lengths = self.enemy_afloat.iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
         told.into_iter()
             .chain(seen.has_turn().then(|| format!("Lengths still to sink: {lengths}.")))
             .collect()
+    }
+
+    fn highlights(&self) -> [Vec<Pos>; 2] {
+        let last_shot_of =
+            |player| self.last_shot.filter(|shot| Some(shot.by) == player).map(|shot| shot.cell);
+        [self.own_player, self.enemy_player].map(|player| Vec::from_iter(last_shot_of(player)))
     }
 
     fn help(&self) -> &'static str {

@@ -5,7 +5,7 @@ mod snake;
 mod tictactoe;
 
 pub(crate) use battleship::next_ship;
-use sapper_protocol::{Action, Details, Phase, Pos, Size};
+use sapper_protocol::{Action, Details, Pos, Size};
 pub(crate) use snake::head_to_follow;
 
 use crate::seen::Seen;
@@ -17,10 +17,7 @@ pub(crate) trait Game {
 
     fn title(&self, size: Size) -> String;
 
-    /// The name of the board that is played on, and of any that stands beside it.
-    fn boards(&self, phase: Phase) -> (&'static str, Option<&'static str>);
-
-    /// What to call the two.
+    /// What to call the board that is played on, and the one beside it.
     fn captions(&self, _seen: &Seen) -> [String; 2] {
         Default::default()
     }
@@ -32,9 +29,9 @@ pub(crate) trait Game {
         Vec::new()
     }
 
-    /// The cells of the first board that stand out.
-    fn highlights(&self, _seen: &Seen) -> Vec<Pos> {
-        Vec::new()
+    /// The cells that stand out on each of the two.
+    fn highlights(&self) -> [Vec<Pos>; 2] {
+        Default::default()
     }
 
     /// The cell characters that a minimap shows, the most important first.
@@ -49,11 +46,16 @@ pub(crate) trait Game {
     fn press(&self, seen: &Seen, pos: Pos, vertical: bool) -> Result<Action, String>;
 }
 
-pub(crate) fn of(details: &Details) -> Option<&dyn Game> {
-    match details {
+/// The game that is seen, unless it is Minesweeper.
+pub(crate) fn of(seen: &Seen) -> Option<&dyn Game> {
+    match &seen.game().details {
         Details::Battleship(state) => Some(&**state),
         Details::Tictactoe(state) => Some(state),
         Details::Snake(state) => Some(state),
         Details::Minesweeper(_) | Details::Unknown => None,
     }
+}
+
+pub(crate) fn kind(seen: &Seen) -> &'static str {
+    of(seen).map_or("minesweeper", Game::kind)
 }

@@ -1,12 +1,11 @@
 //! Snake.
 
 use sapper_protocol::snake::cell::{CRASH, HEADS};
-use sapper_protocol::snake::{FIELD, KIND, State};
+use sapper_protocol::snake::{KIND, State};
 use sapper_protocol::{Action, Details, Outcome, Phase, Pos, Size};
 
 use super::Game;
 use crate::seen::Seen;
-use crate::story;
 
 /// Our own snake's, or else any that is left.
 pub(crate) fn head_to_follow(seen: &Seen) -> Option<Pos> {
@@ -28,12 +27,8 @@ impl Game for State {
         format!("{KIND} {size}")
     }
 
-    fn boards(&self, _: Phase) -> (&'static str, Option<&'static str>) {
-        (FIELD, None)
-    }
-
     fn headline(&self, seen: &Seen) -> Option<String> {
-        let (game, winners) = (seen.game(), story::winners(seen));
+        let (game, winners) = (seen.game(), seen.winners());
         let eaten = game.scores.iter().flat_map(|scores| scores.values()).max().unwrap_or(&0);
         Some(match (game.phase, game.result.as_ref().map(|result| result.outcome)) {
             (_, Some(Outcome::Cleared)) => format!("The board is full. {winners} won."),

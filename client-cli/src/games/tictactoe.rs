@@ -1,11 +1,10 @@
 //! Tic-tac-toe.
 
-use sapper_protocol::tictactoe::{GRID, KIND, State, title};
+use sapper_protocol::tictactoe::{KIND, State, title};
 use sapper_protocol::{Action, Phase, Pos, Size};
 
 use super::Game;
 use crate::seen::Seen;
-use crate::story;
 
 impl Game for State {
     fn kind(&self) -> &'static str {
@@ -16,21 +15,17 @@ impl Game for State {
         title(size.width, self.run)
     }
 
-    fn boards(&self, _: Phase) -> (&'static str, Option<&'static str>) {
-        (GRID, None)
-    }
-
     fn headline(&self, seen: &Seen) -> Option<String> {
         Some(match (seen.game().phase, self.line.first().zip(self.line.last())) {
-            (_, Some((first, last))) => format!("{} won, from {first} to {last}.", story::winners(seen)),
+            (_, Some((first, last))) => format!("{} won, from {first} to {last}.", seen.winners()),
             (Phase::Waiting, _) if seen.is_asked() => format!("{} in a row win. Are you ready?", self.run),
             _ if seen.has_turn() => format!("Your turn: place an {}.", seen.letter(seen.me)?),
             _ => return None,
         })
     }
 
-    fn highlights(&self, _: &Seen) -> Vec<Pos> {
-        if self.line.is_empty() { Vec::from_iter(self.last_move) } else { self.line.clone() }
+    fn highlights(&self) -> [Vec<Pos>; 2] {
+        [if self.line.is_empty() { Vec::from_iter(self.last_move) } else { self.line.clone() }, Vec::new()]
     }
 
     fn landmarks(&self) -> &'static str {

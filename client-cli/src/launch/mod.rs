@@ -1,14 +1,14 @@
 //! From what the player asked for to a seat in a room.
 
-mod stay;
+mod sitting;
 mod venue;
 
 use std::net::SocketAddr;
 
 use sapper_protocol::minesweeper::Mode;
-use sapper_protocol::{GameSettings, RoomCode, Strength};
-use stay::Entrance;
-pub(crate) use stay::Stay;
+use sapper_protocol::{GameSettings, RoomCode};
+use sitting::Entrance;
+pub(crate) use sitting::Sitting;
 use venue::Venue;
 
 use crate::address::{AddressError, ServerUrl, read_invite};
@@ -16,6 +16,7 @@ use crate::args::GameCommand;
 use crate::client::Client;
 use crate::error::Error;
 use crate::home::{Place, Seat};
+use crate::new_room::NewRoom;
 
 #[derive(Clone)]
 pub(crate) enum Plan {
@@ -26,32 +27,6 @@ pub(crate) enum Plan {
     Join { server: ServerUrl, room: RoomCode, manner: Manner },
     Resume(Seat),
     Lesson,
-}
-
-#[derive(Clone)]
-pub(crate) struct NewRoom {
-    pub(crate) game: GameSettings,
-    pub(crate) bots: Vec<Strength>,
-    pub(crate) is_public: bool,
-}
-
-impl From<GameSettings> for NewRoom {
-    fn from(game: GameSettings) -> Self {
-        Self { game, bots: Vec::new(), is_public: false }
-    }
-}
-
-impl NewRoom {
-    /// With nobody else there, a hint wrongs nobody, and a game for several needs a bot.
-    pub(crate) fn for_one(mut self) -> Self {
-        if let GameSettings::Minesweeper(settings) = &mut self.game {
-            settings.hints = settings.hints.or((settings.mode != Some(Mode::Daily)).then_some(true));
-        }
-        if self.bots.is_empty() && self.game.seats() > 1 && !matches!(self.game, GameSettings::Snake(_)) {
-            self.bots.push(Strength::Medium);
-        }
-        self
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -108,7 +83,7 @@ impl Plan {
         if is_clear { Vec::new() } else { seats }
     }
 
-    pub(crate) async fn launch(self, client: &Client) -> Result<Stay, Error> {
+    pub(crate) async fn launch(self, client: &Client) -> Result<Sitting, Error> {
         let (home, mut name) = (&client.home, client.name());
         let remote = |server| Venue::open(home, client.remote(server));
         let (venue, entrance) = match self {
@@ -134,6 +109,6 @@ impl Plan {
                 (Venue::open(home, seat.place)?, Entrance::Resume(seat.room, file))
             }
         };
-        Stay::enter(home, venue, name, entrance).await
+        Sitting::enter(home, venue, name, entrance).await
     }
 }

@@ -7,7 +7,6 @@ use sapper_protocol::{
     ClientMessage, Millis, MyGame, Ranking, Records, ServerMessage, count, duration, printable,
 };
 
-use super::pages::resume;
 use super::{Choice, Menu, Page, Purpose, Row, Setup};
 use crate::address::ServerUrl;
 use crate::client::{Client, ask};
@@ -72,7 +71,7 @@ pub(super) async fn my_games(client: &Client) -> Menu {
         game.iter().for_each(|game| {
             seat.summary = format!("{}: {}", game.listing.title, game.listing.players.join(", "))
         });
-        rows.push(resume(seat));
+        rows.push(Row::resume(seat));
         rows.extend(game.iter().filter(|game| game.waits_for_me).map(|_| Row::text("  It is your move.")));
         let last = game.and_then(|game| game.last);
         rows.extend(

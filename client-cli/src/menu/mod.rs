@@ -2,15 +2,29 @@
 
 mod lists;
 mod pages;
+mod settings;
 mod setup;
 
 use std::path::PathBuf;
 
-pub(crate) use pages::Page;
 pub(crate) use setup::{Purpose, Setup};
 
 use crate::address::ServerUrl;
+use crate::home::{Place, Seat};
 use crate::launch::Plan;
+
+#[derive(Clone)]
+pub(crate) enum Page {
+    Main,
+    Setup(Setup),
+    Rooms(ServerUrl),
+    MyGames,
+    /// Without a server, those of this machine.
+    Records(Option<ServerUrl>),
+    Settings,
+    /// Whether someone who follows a link is a player who was in that room before.
+    WhoIsJoining(Box<Plan>),
+}
 
 #[derive(Default)]
 pub(crate) struct Menu {
@@ -39,7 +53,7 @@ pub(crate) enum Choice {
     AskForLink,
     AskForServer(fn(ServerUrl) -> Page),
     AskForReplay,
-    Change(pages::Setting),
+    Change(settings::Setting),
 }
 
 /// What the player did with a menu.
@@ -76,6 +90,19 @@ impl Row {
 
     fn play(label: impl Into<String>, plan: Plan) -> Self {
         Self::new(label, Choice::Play(plan.into()))
+    }
+
+    fn resume(seat: Seat) -> Self {
+        let place = match &seat.place {
+            Place::Remote { server, .. } => format!(" ({} on {})", seat.room, server.host()),
+            Place::Hosted { .. } => format!(" ({}, hosted here)", seat.room),
+            Place::Alone { .. } => String::new(),
+        };
+        let (label, handle) = (
+            format!("Resume {}{place}", sapper_protocol::printable(&seat.summary)),
+            format!("sapper resume {}", seat.room),
+        );
+        Self::play(label, Plan::Resume(seat)).with_handle(handle)
     }
 
     fn with_handle(self, handle: impl Into<String>) -> Self {

@@ -4,7 +4,7 @@ use sapper_protocol::minesweeper::{self, Level, Mode};
 use sapper_protocol::{Details, GameSettings, Millis, Strength, snake, tictactoe};
 
 use crate::address::ServerUrl;
-use crate::launch::NewRoom;
+use crate::new_room::NewRoom;
 use crate::seen::Seen;
 
 const LIVES: u32 = 3;

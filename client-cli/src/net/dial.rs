@@ -4,10 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use rustls::pki_types::pem::PemObject;
-use rustls::pki_types::{CertificateDer, ServerName};
-use rustls::{ClientConfig, RootCertStore};
-use sapper_server::Server;
+use rustls::pki_types::ServerName;
+use sapper_server::{Server, tls_client_config};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
@@ -72,13 +70,7 @@ async fn dial_remote(server: &ServerUrl, ca: Option<&Path>) -> Result<Socket, Ne
 }
 
 async fn secure(tcp: TcpStream, server: &ServerUrl, ca: Option<&Path>) -> Result<Box<dyn Stream>, NetError> {
-    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but is a small and portable build")]
-    let provider = rustls::crypto::ring::default_provider();
-    let config = ClientConfig::builder_with_provider(Arc::new(provider))
-        .with_safe_default_protocol_versions()
-        .map_err(|error| unreachable(server, error))?
-        .with_root_certificates(authorities(ca)?)
-        .with_no_client_auth();
+    let config = tls_client_config(ca)?;
     let name = ServerName::try_from(server.host().to_owned()).map_err(|error| unreachable(server, error))?;
     match TlsConnector::from(Arc::new(config)).connect(name, tcp).await {
         Ok(stream) => Ok(Box::new(stream)),
@@ -95,18 +87,6 @@ async fn secure(tcp: TcpStream, server: &ServerUrl, ca: Option<&Path>) -> Result
             _ => unreachable(server, format_args!("TLS failed: {error}")),
         }),
     }
-}
-
-fn authorities(ca: Option<&Path>) -> Result<RootCertStore, NetError> {
-    let mut roots = RootCertStore::empty();
-    let Some(path) = ca else {
-        roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
-        return Ok(roots);
-    };
-    let unreadable = |cause: String| NetError::Authority { path: path.into(), cause };
-    let found = CertificateDer::pem_file_iter(path).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    roots.add_parsable_certificates(found.map_err(|error| unreadable(error.to_string()))?);
-    if roots.is_empty() { Err(unreadable("it holds none in PEM form".into())) } else { Ok(roots) }
 }
 
 async fn shake_hands(url: &str, stream: Box<dyn Stream>, server: &str) -> Result<Socket, NetError> {

@@ -5,13 +5,14 @@ mod dial;
 mod link;
 mod session;
 
-use std::path::PathBuf;
-
 pub(crate) use connection::Connection;
 pub(crate) use dial::Route;
 pub(crate) use link::Link;
 use sapper_protocol::{ErrorCode, Refusal};
+use sapper_server::TlsError;
 pub(crate) use session::{Session, Update};
+
+use crate::seen::UnknownGame;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum NetError {
@@ -19,8 +20,8 @@ pub(crate) enum NetError {
     Unreachable { server: String, cause: String },
     #[error("cannot trust {server} ({cause}); {advice}")]
     Untrusted { server: String, cause: String, advice: &'static str },
-    #[error("cannot read certificates from {path}: {cause}")]
-    Authority { path: PathBuf, cause: String },
+    #[error(transparent)]
+    Authority(#[from] TlsError),
     #[error("{server} turned the connection away: {answer}")]
     TurnedAway { server: String, answer: String },
     #[error("the server {0}")]
@@ -29,6 +30,8 @@ pub(crate) enum NetError {
     Unreadable(String),
     #[error(transparent)]
     Refused(#[from] Refusal),
+    #[error(transparent)]
+    UnknownGame(#[from] UnknownGame),
 }
 
 impl NetError {

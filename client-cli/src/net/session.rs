@@ -6,7 +6,6 @@ use sapper_protocol::{
 
 use super::link::Event;
 use super::{Link, NetError};
-use crate::error::Error;
 use crate::seen::Seen;
 
 pub(crate) struct Session {
@@ -56,7 +55,7 @@ impl Session {
     }
 
     /// Safe to cancel.
-    pub(crate) async fn next(&mut self) -> Result<Update, Error> {
+    pub(crate) async fn next(&mut self) -> Result<Update, NetError> {
         let Envelope { message, id } = match self.link.events.recv().await {
             Some(Event::Heard(heard)) => heard,
             Some(Event::Lost(cause)) => {
@@ -66,9 +65,9 @@ impl Session {
             }
             Some(Event::Ended(cause)) => {
                 self.has_left = cause.is_seat_gone();
-                return Err(cause.into());
+                return Err(cause);
             }
-            None => return Err(NetError::Lost("closed the connection").into()),
+            None => return Err(NetError::Lost("closed the connection")),
         };
         self.seen.unanswered.retain(|(asked, _)| Some(*asked) != id);
         let mut update = Update { answers: id, ..Update::default() };
@@ -77,7 +76,7 @@ impl Session {
                 let had_seat = self.seen.outage().is_some() && self.seen.game().role != Role::Watcher;
                 if had_seat && snapshot.state.game.role == Role::Watcher {
                     self.has_left = true;
-                    return Err(NetError::seat_lost().into());
+                    return Err(NetError::seat_lost());
                 }
                 self.seen.replace(snapshot)?;
             }

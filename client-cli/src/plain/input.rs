@@ -5,13 +5,15 @@ use std::path::PathBuf;
 
 use clap::Parser;
 use sapper_protocol::minesweeper::Mode;
-use sapper_protocol::{Action, ClientMessage, Details, GameSettings, Pos, Strength, printable};
+use sapper_protocol::{Action, ClientMessage, GameSettings, Pos, Strength, printable};
 use tokio::sync::mpsc;
 
 use crate::args::{self, GameArgs};
+use crate::cell_name::read_cell;
 use crate::games;
-use crate::launch::NewRoom;
-use crate::touch::{Touch, read_cell};
+use crate::new_room::NewRoom;
+use crate::seen::Seen;
+use crate::touch::Touch;
 
 const MINESWEEPER_HELP: &str = "  c4           open it; while laying, lay or lift a mine
   flag c4      put a flag on or take it off; mark c4 does so with a question mark
@@ -30,8 +32,8 @@ The host:      game race --level expert, bot easy, bot hard, remove NUMBER, publ
   brief        names the cells that change, in place of printing the board; again to undo
   quit         keeps your seat";
 
-pub(super) fn help(details: &Details) -> String {
-    let game = games::of(details).map_or(MINESWEEPER_HELP, |game| game.help());
+pub(super) fn help(seen: &Seen) -> String {
+    let game = games::of(seen).map_or(MINESWEEPER_HELP, |game| game.help());
     format!("A cell is its column and row: c4, or 3 4, or 3,4.\n{game}\n{ROOM_HELP}")
 }
 

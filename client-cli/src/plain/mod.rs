@@ -26,7 +26,7 @@ use crate::playback::Playback;
 use crate::seen::Seen;
 use crate::settings::Settings;
 use crate::story::Chime;
-use crate::{board_file, story, touch};
+use crate::{saving, story, touch};
 
 /// How long a typed command waits for a lost connection to come back.
 const OUTAGE_PATIENCE: Duration = Duration::from_secs(15);
@@ -83,15 +83,12 @@ impl Plain<'_> {
     async fn obey(&mut self, order: Order) -> Result<(), Error> {
         let request = match order {
             Order::Nothing | Order::Quit => return Ok(()),
-            Order::Help => return Ok(say(input::help(&self.session.seen.game().details))?),
+            Order::Help => return Ok(say(input::help(&self.session.seen))?),
             Order::Show => return Ok(report::everything(&self.session.seen)?),
             Order::Look(pos) => return Ok(say(report::surroundings(&self.session.seen, pos))?),
             Order::Brief => return Ok(self.reporter.toggle_brief()?),
             Order::Who => return Ok(report::members(&self.session.seen)?),
-            Order::Save(path) => {
-                return Ok(say(board_file::save(&self.session.seen, path)
-                    .unwrap_or_else(|error| story::sentence(&error.to_string())))?);
-            }
+            Order::Save(path) => return Ok(say(saving::board(&self.session.seen, path))?),
             _ if !self.wait_while(|seen| seen.outage().is_some(), OUTAGE_PATIENCE).await? => {
                 Err("still not connected, so that was not sent".into())
             }

@@ -8,7 +8,7 @@ use tokio::time::{Instant, sleep_until};
 use super::{Lines, grid, say};
 use crate::error::Error;
 use crate::playback::Playback;
-use crate::{replay_file, story};
+use crate::saving;
 
 const HELP: &str = "Press Enter for the next move, or type: back, a move's number, doubt (the next guess or mistake), \
     play, pause, speed 2, save FILE, quit.";
@@ -74,8 +74,8 @@ impl Viewer {
                 return say(format_args!("Speed {}.", playback.speed())).map(|()| true);
             }
             ("save", ..) => {
-                let saved = replay_file::save(&playback.replay, (!rest.is_empty()).then(|| rest.into()));
-                return say(saved.unwrap_or_else(|error| story::sentence(&error.to_string()))).map(|()| true);
+                return say(saving::replay(&playback.replay, (!rest.is_empty()).then(|| rest.into())))
+                    .map(|()| true);
             }
             _ => return say(HELP).map(|()| true),
         }

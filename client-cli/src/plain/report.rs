@@ -9,7 +9,7 @@ use sapper_protocol::{Board, Details, Phase, PlayerId, Pos, Role};
 use super::{grid, say};
 use crate::seen::Seen;
 use crate::touch::Touch;
-use crate::{lesson, story};
+use crate::{games, lesson, story};
 
 /// Past this many changed cells, the board is shorter than their list.
 const CELLS_NAMED: usize = 30;
@@ -90,7 +90,7 @@ pub(super) fn everything(seen: &Seen) -> io::Result<()> {
                 seen.details().rival.map_or("nobody".into(), |it| seen.name(it))
             )
         };
-        say(seen.other_game().map_or_else(sweeper, |game| story::sentence(&game.captions(seen)[1])))?;
+        say(games::of(seen).map_or_else(sweeper, |game| story::sentence(&game.captions(seen)[1])))?;
         print(&with_mines(second, seen.board(RIVAL_LAYOUT), cell::HIDDEN))?;
     }
     Reporter::default().report(seen)
@@ -143,13 +143,13 @@ fn sentences(seen: &Seen) -> Vec<String> {
 }
 
 fn gauges(seen: &Seen) -> Option<String> {
-    if let Some(game) = seen.other_game() {
+    if let Some(game) = games::of(seen) {
         return seen.second_board().map(|_| story::sentence(&game.captions(seen).join("; ")));
     }
     let details = seen.details();
     let lives = details.lives_left.map(|lives| format!("lives: {lives}"));
     let shares = story::progress(seen).into_iter().filter(|_| details.mode != Mode::Daily);
-    let shares = shares.map(|(player, percent)| format!("{} {percent}%", story::who(seen, player)));
+    let shares = shares.map(|(player, percent)| format!("{} {percent}%", seen.who(player)));
     let all: Vec<String> =
         [format!("Mines left: {}", details.mines_left)].into_iter().chain(lives).chain(shares).collect();
     (seen.game().phase == Phase::Playing).then(|| all.join(", "))
@@ -157,7 +157,7 @@ fn gauges(seen: &Seen) -> Option<String> {
 
 /// The characters to print, unless there is nothing to see yet.
 fn board(seen: &Seen) -> Option<Board> {
-    if seen.other_game().is_some() {
+    if !seen.is_minesweeper() {
         return Some(seen.field().clone()).filter(|_| !matches!(seen.game().details, Details::Snake(_)));
     }
     if !matches!(seen.game().phase, Phase::Laying | Phase::Waiting) {

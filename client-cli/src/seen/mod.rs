@@ -1,26 +1,30 @@
 //! What this client knows of its room.
 
+mod names;
 mod proof;
 mod questions;
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
+pub(crate) use names::list;
 pub(crate) use proof::Proof;
-use sapper_protocol::minesweeper::{self, FIELD, LAYOUT, Mode, cell};
+use sapper_protocol::minesweeper::{self, FIELD, LAYOUT, Mode, RIVAL, cell};
 use sapper_protocol::{
     Action, Board, ChatLine, Daily, Details, Diff, GameState, Millis, Phase, PlayerId, Pos, Replica,
-    RequestId, RoomCode, RoomState, Run, Snapshot, printable,
+    RequestId, RoomCode, RoomState, Run, Snapshot, battleship, snake, tictactoe,
 };
 
 use crate::address::ServerUrl;
-use crate::error::Error;
-use crate::games;
 
 const CHAT_LINES_KEPT: usize = 100;
 
 /// A key this soon after someone else's flag appeared was meant to set that flag too.
 const SIMULTANEOUS: Duration = Duration::from_millis(700);
+
+#[derive(Debug, thiserror::Error)]
+#[error("this room's game is unknown to this version of Sapper; upgrade it")]
+pub(crate) struct UnknownGame;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Seen {
@@ -50,8 +54,12 @@ pub(crate) struct Seen {
 }
 
 impl Seen {
-    pub(crate) fn new(me: PlayerId, server: Option<ServerUrl>, snapshot: Snapshot) -> Result<Self, Error> {
-        let (details, field) = parts_of(&snapshot).ok_or(Error::UnknownGame)?;
+    pub(crate) fn new(
+        me: PlayerId,
+        server: Option<ServerUrl>,
+        snapshot: Snapshot,
+    ) -> Result<Self, UnknownGame> {
+        let (details, field) = parts_of(&snapshot).ok_or(UnknownGame)?;
         let (replica, snapshot_at) = (Replica::new(snapshot), Instant::now());
         let mut seen = Self {
             me,
@@ -74,7 +82,7 @@ impl Seen {
         Ok(seen)
     }
 
-    pub(crate) fn replace(&mut self, snapshot: Snapshot) -> Result<(), Error> {
+    pub(crate) fn replace(&mut self, snapshot: Snapshot) -> Result<(), UnknownGame> {
         let fresh = Self::new(self.me, self.server.clone(), snapshot)?;
         let Self { promise, unanswered, daily, is_lesson, chat, .. } = std::mem::replace(self, fresh);
         (self.promise, self.unanswered, self.daily, self.is_lesson, self.chat) =
@@ -165,11 +173,6 @@ impl Seen {
         &self.details
     }
 
-    /// The game, unless it is Minesweeper.
-    pub(crate) fn other_game(&self) -> Option<&dyn games::Game> {
-        games::of(&self.game().details)
-    }
-
     pub(crate) fn field(&self) -> &Board {
         &self.field
     }
@@ -178,14 +181,14 @@ impl Seen {
         self.board(LAYOUT)
     }
 
+    /// The board beside the one that is played on.
+    pub(crate) fn second_board(&self) -> Option<&Board> {
+        self.board(board_names(self.game()).get(1)?)
+    }
+
     /// One that is as large as the field, as all of a game's are.
     pub(crate) fn board(&self, name: &str) -> Option<&Board> {
         self.replica.view().boards.get(name).filter(|board| board.size() == self.field.size())
-    }
-
-    /// Safe to print, whatever the server sent.
-    pub(crate) fn name(&self, player: PlayerId) -> String {
-        self.room().members.get(&player).map_or_else(|| "someone".into(), |member| printable(&member.name))
     }
 
     /// The server's clock, run on from the last snapshot.
@@ -210,15 +213,22 @@ impl Seen {
 }
 
 fn parts_of(view: &Snapshot) -> Option<(minesweeper::State, Board)> {
-    match &view.state.game.details {
-        Details::Minesweeper(details) => Some(((**details).clone(), view.boards.get(FIELD)?.clone())),
-        other => {
-            let (name, _) = games::of(other)?.boards(view.state.game.phase);
-            Some((
-                minesweeper::State { mode: Mode::Unknown, ..Default::default() },
-                view.boards.get(name)?.clone(),
-            ))
-        }
+    let details = match &view.state.game.details {
+        Details::Minesweeper(details) => (**details).clone(),
+        _ => minesweeper::State { mode: Mode::Unknown, ..Default::default() },
+    };
+    Some((details, view.boards.get(*board_names(&view.state.game).first()?)?.clone()))
+}
+
+/// Of the board that is played on, and of any that may stand beside it.
+fn board_names(game: &GameState) -> &'static [&'static str] {
+    match game.details {
+        Details::Minesweeper(_) => &[FIELD, RIVAL],
+        Details::Battleship(_) if game.phase == Phase::Laying => &[battleship::OWN, battleship::ENEMY],
+        Details::Battleship(_) => &[battleship::ENEMY, battleship::OWN],
+        Details::Tictactoe(_) => &[tictactoe::GRID],
+        Details::Snake(_) => &[snake::FIELD],
+        Details::Unknown => &[],
     }
 }
 

@@ -1,11 +1,15 @@
 //! What follows from a view.
 
-use sapper_protocol::minesweeper::{self, Mode, RIVAL, cell};
+use sapper_protocol::minesweeper::{self, Mode, cell};
 use sapper_protocol::{Board, Details, Millis, Outcome, Phase, PlayerId, Pos, Role, snake, tictactoe};
 
 use super::Seen;
 
 impl Seen {
+    pub(crate) fn is_minesweeper(&self) -> bool {
+        matches!(self.game().details, Details::Minesweeper(_))
+    }
+
     pub(crate) fn opened(&self) -> usize {
         self.field
             .cells()
@@ -78,11 +82,6 @@ impl Seen {
     pub(crate) fn is_steering(&self) -> bool {
         matches!(&self.game().details, Details::Snake(state) if state.heading.is_some())
             && self.game().result.is_none()
-    }
-
-    /// The board beside the one that is played on.
-    pub(crate) fn second_board(&self) -> Option<&Board> {
-        self.board(self.other_game().map_or(Some(RIVAL), |game| game.boards(self.game().phase).1)?)
     }
 
     /// What stands for a player on the board.

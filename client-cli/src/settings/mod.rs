@@ -6,11 +6,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub(crate) use keymap::{Command, Key, Keymap};
+use sapper_protocol::text_file;
 use serde::Deserialize;
 
 use crate::address::ServerUrl;
 use crate::home::{HomeError, write_private};
-use crate::text_file;
 
 const MAX_BYTES: usize = 1 << 20;
 
@@ -113,12 +113,17 @@ fn read_text(path: &Path) -> Result<String, SettingsError> {
         Err(cause) if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
             Ok(String::new())
         }
-        text => text.map_err(|cause| SettingsError::Unreadable { path: path.into(), cause }),
+        Err(cause) => Err(SettingsError::Unreadable { path: path.into(), cause }),
+        // Even in a comment, since storing a value would write the damage back.
+        Ok(text) if let Some(at) = text.find(char::REPLACEMENT_CHARACTER) => {
+            Err(mistake(path, &text, Some(at..at), "this cannot be read; save the file as UTF-8"))
+        }
+        Ok(text) => Ok(text),
     }
 }
 
 fn mistake(path: &Path, text: &str, span: Option<std::ops::Range<usize>>, cause: &str) -> SettingsError {
-    let line = 1 + text.bytes().take(span.map_or(0, |span| span.start)).filter(|&byte| byte == b'\n').count();
+    let line = text_file::line_at(text, span.map_or(0, |span| span.start));
     SettingsError::Mistake { path: path.into(), line, cause: cause.into() }
 }
 

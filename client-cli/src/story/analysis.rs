@@ -3,7 +3,7 @@
 use sapper_protocol::minesweeper::{Hint, Reasoning, Repair, Review, Stats, Steps, Verdict};
 use sapper_protocol::{Millis, Pos, count, duration};
 
-use super::people::list;
+use crate::seen::list;
 
 /// The meter's words, each with the least difficulty for ten mines that earns it.
 const GRADES: [(u32, &str); 5] =

@@ -1,15 +1,15 @@
 //! How a round ended and what it did to the score, in words.
 
 use sapper_protocol::minesweeper::{Mode, Standing, Sweep};
-use sapper_protocol::{Outcome, Phase, PlayerId, Role, RoundResult, count, duration};
+use sapper_protocol::{Outcome, Phase, Role, RoundResult, count, duration};
 
-use super::people::{list, names, who};
-use crate::seen::Seen;
+use super::people::names;
+use crate::seen::{Seen, list};
 
 pub(super) fn ending(seen: &Seen, result: &RoundResult) -> String {
     let (mode, swept_by) = (seen.details().mode, seen.details().swept_by);
-    let (sweeper, time) = (subject(seen, swept_by), duration(seen.elapsed_ms()));
-    let winners = winners(seen);
+    let (sweeper, time) = (seen.subject(swept_by), duration(seen.elapsed_ms()));
+    let winners = seen.winners();
     let is_contest = matches!(mode, Mode::Race | Mode::Crossfire | Mode::Flags | Mode::Unknown);
     let event = match result.outcome {
         Outcome::Cleared if is_contest => format!("{winners} cleared the board first, in {time}."),
@@ -40,13 +40,6 @@ pub(super) fn ending(seen: &Seen, result: &RoundResult) -> String {
     }
 }
 
-/// Such as `You and bob`, or nothing.
-pub(crate) fn winners(seen: &Seen) -> String {
-    let mut winners: Vec<_> = seen.game().result.iter().flat_map(|result| &result.winners).collect();
-    winners.sort_by_key(|&&player| player != seen.me);
-    list(&winners.into_iter().map(|&player| subject(seen, Some(player))).collect::<Vec<_>>())
-}
-
 /// The ranking of a race that is over, a line for each.
 pub(super) fn standings(seen: &Seen) -> Option<String> {
     let line = |(&Standing { player, outcome, cells, time_ms }, rank): (&Standing, usize)| {
@@ -56,7 +49,7 @@ pub(super) fn standings(seen: &Seen) -> Option<String> {
             Outcome::Resigned => format!("gave up at {}%", seen.percent(cells)),
             _ => format!("got to {}%", seen.percent(cells)),
         };
-        format!("{rank}. {} {feat}.", subject(seen, Some(player)))
+        format!("{rank}. {} {feat}.", seen.subject(Some(player)))
     };
     let lines: Vec<String> = seen.details().standings.iter().zip(1..).map(line).collect();
     (!lines.is_empty()).then(|| lines.join("\n"))
@@ -70,12 +63,10 @@ pub(super) fn pair(seen: &Seen) -> Option<String> {
     };
     match (seen.details().sweeps.as_slice(), seen.details().pair_winner) {
         ([_], _) if seen.game().phase == Phase::Over => None,
-        ([first], _) => {
-            Some(format!("To beat for the point: {} ({}).", feat(first), who(seen, first.player)))
-        }
+        ([first], _) => Some(format!("To beat for the point: {} ({}).", feat(first), seen.who(first.player))),
         ([first, second], Some(winner)) => {
             let (better, worse) = if first.player == winner { (first, second) } else { (second, first) };
-            Some(format!("A point for {}: {} beats {}.", who(seen, winner), feat(better), feat(worse)))
+            Some(format!("A point for {}: {} beats {}.", seen.who(winner), feat(better), feat(worse)))
         }
         ([first, _], None) => Some(format!("No point: {} each.", feat(first))),
         _ => None,
@@ -92,13 +83,4 @@ pub(super) fn rematch(seen: &Seen) -> Option<String> {
         [] => "Waiting for another player to play again.".into(),
         others => format!("Waiting for {} to play again.", list(others)),
     })
-}
-
-/// Like [`who`], for the start of a sentence. Names keep their own spelling.
-pub(crate) fn subject(seen: &Seen, player: Option<PlayerId>) -> String {
-    match player.filter(|player| seen.room().members.contains_key(player)) {
-        Some(player) if player == seen.me => "You".into(),
-        Some(player) => seen.name(player),
-        None => "A player who has left".into(),
-    }
 }

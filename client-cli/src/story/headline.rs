@@ -4,13 +4,13 @@ use sapper_protocol::minesweeper::Mode;
 use sapper_protocol::{Phase, Role};
 
 use super::ending::ending;
-use super::people::{list, names};
-use crate::lesson;
-use crate::seen::Seen;
+use super::people::names;
+use crate::seen::{Seen, list};
+use crate::{games, lesson};
 
 pub(crate) fn headline(seen: &Seen) -> String {
     let game = seen.game();
-    let own_words = seen.other_game().and_then(|other| other.headline(seen));
+    let own_words = games::of(seen).and_then(|other| other.headline(seen));
     match (own_words.or(lesson::advice(seen).map(|advice| advice.text)), &game.result, game.starts_ms) {
         (Some(own_words), ..) => own_words,
         (_, Some(result), _) => ending(seen, result),

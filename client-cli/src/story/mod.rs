@@ -8,14 +8,14 @@ mod people;
 
 pub(crate) use analysis::{hint, risk, verdict};
 pub(crate) use chime::Chime;
-pub(crate) use ending::{subject, winners};
 pub(crate) use headline::headline;
-pub(crate) use people::{company, member, progress, roster, said, score, watching, who};
+pub(crate) use people::{company, member, progress, roster, said, score, watching};
 use sapper_protocol::minesweeper::{Mode, cell};
 use sapper_protocol::{Phase, Ranking, Role, RoundSummary, duration, printable};
 use unicode_width::UnicodeWidthStr;
 
 use crate::address::Reach;
+use crate::games;
 use crate::seen::{Proof, Seen};
 
 /// What else is worth knowing now, the most pressing first.
@@ -68,7 +68,7 @@ pub(crate) fn remarks(seen: &Seen) -> Vec<String> {
         proof,
     ];
     let ranking = seen.daily.iter().map(|daily| places(&daily.ranking).collect::<Vec<_>>().join("\n"));
-    let own = seen.other_game().map(|game| game.remarks(seen)).unwrap_or_default();
+    let own = games::of(seen).map(|game| game.remarks(seen)).unwrap_or_default();
     remarks.into_iter().flatten().chain(own).chain(ranking.filter(|ranking| !ranking.is_empty())).collect()
 }
 
@@ -144,7 +144,7 @@ pub(crate) fn reach_advice(seen: &Seen) -> Option<&'static str> {
 
 /// Such as `duel 8x8, 10 mines`.
 pub(crate) fn title(seen: &Seen) -> String {
-    match seen.other_game() {
+    match games::of(seen) {
         Some(game) => game.title(seen.field().size()),
         None if seen.is_lesson => "lesson".into(),
         None => seen.details().mode.title(seen.field().size(), seen.details().mines),

@@ -59,13 +59,13 @@ pub(crate) fn score(seen: &Seen) -> Option<String> {
     scores.sort_by_key(|(player, points)| {
         (**player != seen.me, Reverse(**points), seen.room().members[player].seat)
     });
-    let each = |(player, points): &(&PlayerId, &u32)| format!("{} {points}", who(seen, **player));
+    let each = |(player, points): &(&PlayerId, &u32)| format!("{} {points}", seen.who(**player));
     match scores[..] {
-        [(_, points)] if seen.other_game().is_some() && seen.game().clock.is_some() => {
+        [(_, points)] if !seen.is_minesweeper() && seen.game().clock.is_some() => {
             Some(format!("score {points}"))
         }
         [] | [_] => None,
-        [left, (right, theirs)] => Some(format!("{} : {theirs} {}", each(&left), who(seen, *right))),
+        [left, (right, theirs)] => Some(format!("{} : {theirs} {}", each(&left), seen.who(*right))),
         _ => Some(scores.iter().take(3).map(each).collect::<Vec<_>>().join(", ")),
     }
 }
@@ -79,22 +79,10 @@ pub(crate) fn said(line: &ChatLine) -> String {
     )
 }
 
-pub(crate) fn who(seen: &Seen, player: PlayerId) -> String {
-    if player == seen.me { "you".into() } else { seen.name(player) }
-}
-
 pub(super) fn names(seen: &Seen, is_wanted: impl Fn(&Member) -> bool) -> Vec<String> {
     roster(seen)
         .into_iter()
         .filter(|player| is_wanted(&seen.room().members[player]))
         .map(|player| seen.name(player))
         .collect()
-}
-
-/// Such as `ann, bob and eve`.
-pub(super) fn list(items: &[String]) -> String {
-    match items.split_last() {
-        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
-        _ => items.concat(),
-    }
 }

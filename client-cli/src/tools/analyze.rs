@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use sapper_games::Budget;
-use sapper_games::minesweeper::formats::BoardFile;
-use sapper_games::minesweeper::{Clicks, judge};
+use sapper_games::minefield::formats::BoardFile;
+use sapper_games::minefield::{Clicks, judge};
 use sapper_protocol::minesweeper::{Verdict, cell};
 use sapper_protocol::{Pos, Size};
 use serde::Serialize;

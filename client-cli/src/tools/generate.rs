@@ -5,12 +5,13 @@ use std::io::Write;
 use rand::RngExt;
 use rayon::prelude::*;
 use sapper_games::Budget;
-use sapper_games::minesweeper::formats::{BoardFile, Format, write_board};
-use sapper_games::minesweeper::{Deal, DealError, dealt_board};
+use sapper_games::minefield::formats::{BoardFile, Format, write_board};
+use sapper_games::minefield::{Deal, DealError};
+use sapper_games::minesweeper::dealt_board;
 use sapper_protocol::minesweeper::Settings;
 
-use super::{FormatName, generators, progress, text_of};
-use crate::args::DealArgs;
+use super::{generators, progress, text_of};
+use crate::args::GenerateArgs;
 use crate::error::Error;
 
 /// On a narrow board, some starts allow no fair layout.
@@ -19,28 +20,7 @@ const STARTS_TRIED: usize = 30;
 /// Boards are printed as they come, about this many cells at a time.
 const CELLS_AT_ONCE: usize = 200_000;
 
-#[derive(Debug, clap::Args)]
-pub(crate) struct Args {
-    #[command(flatten)]
-    deal: DealArgs,
-    /// Only boards that can be cleared from their start without a guess
-    #[arg(long)]
-    no_guess: bool,
-    /// How many boards
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    count: u64,
-    /// Gives the same boards each time, within one version of Sapper
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// How each board is written
-    #[arg(long, default_value = "tatham", ignore_case = true)]
-    format: FormatName,
-    /// Print one JSON object a board, with the text as `board`, and its `start`
-    #[arg(long)]
-    json: bool,
-}
-
-pub(super) fn run(args: Args, out: &mut impl Write) -> Result<(), Error> {
+pub(super) fn run(args: GenerateArgs, out: &mut impl Write) -> Result<(), Error> {
     let (size, mines, first_click) =
         dealt_board(&Settings { no_guess: Some(args.no_guess), ..args.deal.settings() })?;
     let format = args.format.format(args.json);

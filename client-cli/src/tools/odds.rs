@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use sapper_games::Budget;
-use sapper_games::minesweeper::{Puzzle, hint, probabilities};
+use sapper_games::minefield::{Puzzle, hint, probabilities};
 
 use crate::error::Error;
 use crate::plain::odds_grid;

@@ -6,25 +6,13 @@ use rayon::prelude::*;
 use sapper_games::minesweeper::{dealt_board, self_play};
 
 use super::{generators, progress};
-use crate::args::DealArgs;
+use crate::args::SelfplayArgs;
 use crate::error::Error;
 
-#[derive(Debug, clap::Args)]
-pub(crate) struct Args {
-    #[command(flatten)]
-    deal: DealArgs,
-    /// How many games
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
-    games: u64,
-    /// Gives the same games each time, within one version of Sapper
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
-}
-
-pub(super) fn run(Args { deal, games, seed, json }: Args, out: &mut impl Write) -> Result<(), Error> {
+pub(super) fn run(
+    SelfplayArgs { deal, games, seed, json }: SelfplayArgs,
+    out: &mut impl Write,
+) -> Result<(), Error> {
     let (size, mines, first_click) = dealt_board(&deal.settings())?;
     let (generator, bar) = (generators(seed), progress(games, "games"));
     let results =

@@ -2,15 +2,8 @@
 
 mod app;
 mod board;
-mod dialog;
-mod games;
-mod input;
 mod menu;
-mod minimap;
-mod offers;
 mod palette;
-mod panel;
-mod qr;
 mod replay;
 mod room;
 mod screen;
@@ -20,6 +13,7 @@ mod tests;
 mod text;
 mod theme;
 mod tile;
+mod tiles;
 mod viewport;
 mod walk;
 

@@ -13,8 +13,7 @@ use sapper_protocol::{Judgement, Pos};
 use tokio::time::{Instant, sleep_until};
 
 use super::palette::Paint;
-use super::screen::ends;
-use super::text::{fitting_hints, wrapped};
+use super::text::{ends, fitting_hints, wrapped};
 use super::theme::QUIET;
 use super::tile::{OWN_CURSOR, Tile};
 use super::viewport::Viewport;
@@ -23,7 +22,7 @@ use crate::error::Error;
 use crate::net::Session;
 use crate::playback::Playback;
 use crate::settings::Command;
-use crate::{replay_file, story};
+use crate::{saving, story};
 
 pub(super) struct Viewer {
     playback: Playback,
@@ -101,12 +100,7 @@ impl Viewer {
             Up => playback.set_speed(playback.speed() * 2.0),
             Down => playback.set_speed(playback.speed() / 2.0),
             Details => self.first_board = (self.first_board + 1) % playback.boards().len(),
-            Save => {
-                self.notice = Some(
-                    replay_file::save(&playback.replay, None)
-                        .unwrap_or_else(|error| story::sentence(&error.to_string())),
-                )
-            }
+            Save => self.notice = Some(saving::replay(&playback.replay, None)),
             _ => return false,
         }
         true

@@ -6,10 +6,10 @@ use tokio::time::{Instant, sleep, sleep_until};
 
 use super::app::{App, Effect};
 use super::{Tui, screen};
-use crate::board_file;
 use crate::error::Error;
 use crate::net::{Session, Update};
 use crate::playback::Playback;
+use crate::saving;
 use crate::story::Chime;
 
 /// A mouse crosses cells faster than is worth telling anyone.
@@ -57,10 +57,7 @@ impl Tui {
     fn carry_out(&mut self, effect: Effect, app: &mut App, session: &mut Session) -> Result<(), Error> {
         match effect {
             Effect::Copy(text) => self.screen()?.copy(&text)?,
-            Effect::Save => match board_file::save(&session.seen, None) {
-                Ok(done) => app.notice = Some(done),
-                Err(error) => app.complain(&error.to_string()),
-            },
+            Effect::Save => app.notice = Some(saving::board(&session.seen, None)),
             Effect::Send(request) => {
                 if session.send(request).is_none() {
                     app.complain("not connected, so that was not sent");

@@ -1,6 +1,9 @@
 //! Lines of text, as every screen makes them.
 
 use crossterm::event::{Event, KeyCode};
+use ratatui::Frame;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use sapper_protocol::printable;
@@ -41,6 +44,14 @@ pub(super) fn fitting_hints(
 pub(super) fn wrapped(text: &str, width: u16, style: Style) -> Vec<Line<'static>> {
     let lines = textwrap::wrap(text, usize::from(width).max(1));
     lines.into_iter().map(|line| Line::styled(line.into_owned(), style)).collect()
+}
+
+/// Writes at both ends of a line. The right end wins where the two meet.
+pub(super) fn ends(frame: &mut Frame, area: Rect, left: Line, right: Line) {
+    let [left_area, right_area] =
+        Layout::horizontal([Fill(1), Length(right.width() as u16)]).spacing(1).areas(area);
+    frame.render_widget(left, left_area);
+    frame.render_widget(right, right_area);
 }
 
 /// A line that is being typed.

@@ -1,28 +1,19 @@
-//! What each cell of a board looks like.
+//! What a cell looks like, in each game.
 
-use std::collections::BTreeMap;
+use sapper_protocol::battleship::cell::{HIT, MISS, SHIP, SUNK};
+use sapper_protocol::minesweeper::cell;
+use sapper_protocol::snake::cell::{BODIES, CRASH, FOOD, HEADS};
+use sapper_protocol::tictactoe::MARKS;
+use sapper_protocol::{Pos, battleship, snake, tictactoe};
 
-use sapper_protocol::minesweeper::{BOMB_REACH, cell};
-use sapper_protocol::{Action, Mark, Phase, Pos};
-
-use super::app::App;
-use super::games;
 use super::palette::Paint;
-use crate::games::next_ship;
-use crate::seen::Seen;
-use crate::{lesson, story};
 
-const MINE: char = '●';
-
-/// Marks a cell whose move is on its way.
-const PENDING: [char; 2] = ['~', '~'];
+pub(super) const MINE: char = '●';
 
 /// A ground, and what stands on both sides of the text so that it shows without colour too.
 pub(super) type Highlight = (Paint, [char; 2]);
 
 pub(super) const OWN_CURSOR: Highlight = (Paint::Cursor, ['[', ']']);
-const CLUE: Highlight = (Paint::Clue, ['(', ')']);
-const ADVISED: Highlight = (Paint::Safe, ['>', '<']);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Tile {
@@ -57,7 +48,7 @@ impl Tile {
 
     /// `game` is the Minesweeper mode, or another game's kind.
     pub(super) fn in_game(game: &str, shown: u8, is_mine: bool, pos: Pos) -> Self {
-        games::tile(game, shown, pos).unwrap_or_else(|| Self::of(shown, is_mine, pos))
+        of_another_game(game, shown, pos).unwrap_or_else(|| Self::of(shown, is_mine, pos))
     }
 
     pub(super) fn with(self, highlight: Option<Highlight>) -> Self {
@@ -74,119 +65,29 @@ impl Tile {
     }
 }
 
-/// The tiles of the board that is played on.
-pub(super) struct Tiles<'a> {
-    seen: &'a Seen,
-    shows_odds: bool,
-    /// Of several on one cell, the last that was put there.
-    highlights: BTreeMap<Pos, Highlight>,
-}
-
-impl<'a> Tiles<'a> {
-    pub(super) fn new(app: &App, seen: &'a Seen, cursor: Option<Pos>) -> Self {
-        let (details, mut highlights) = (seen.details(), BTreeMap::new());
-        let mut light = |cells: &mut dyn Iterator<Item = Pos>, highlight| {
-            highlights.extend(cells.map(|pos| (pos, highlight)))
-        };
-        let verdict = details.verdict.iter().filter(|_| seen.game().phase == Phase::Laying);
-        light(
-            &mut verdict.flat_map(|verdict| verdict.undecided.iter().flatten().copied()),
-            (Paint::Doubt, CLUE.1),
-        );
-        light(
-            &mut details
-                .last_move
-                .into_iter()
-                .filter(|&pos| seen.field().get(pos).and_then(cell::number).is_some()),
-            CLUE,
-        );
-        if let Some(advice) = lesson::advice(seen) {
-            light(&mut advice.clue.into_iter(), CLUE);
-            light(&mut advice.step.into_iter().map(|(_, pos)| pos), ADVISED);
-        } else if let Some(hint) = seen.advice() {
-            light(&mut hint.clues.iter().copied(), CLUE);
-            light(
-                &mut [hint.cell].into_iter().filter(|&pos| seen.field().get(pos) != Some(cell::EXPLODED)),
-                ADVISED,
-            );
+/// `None` for Minesweeper, whatever its mode is called.
+fn of_another_game(game: &str, shown: u8, pos: Pos) -> Option<Tile> {
+    let (water, open) = (Paint::Covered(shade(pos)), Paint::Open(shade(pos)));
+    let seat =
+        |glyphs: &[u8]| glyphs.iter().position(|&glyph| glyph == shown).map(|seat| Paint::Seat(seat as u8));
+    let (glyph, ink, ground) = match (game, shown) {
+        (battleship::KIND, SHIP) => ('■', Paint::Ink, Paint::Safe),
+        (battleship::KIND, HIT) => ('x', Paint::Ink, Paint::Doubt),
+        (battleship::KIND, SUNK) | (snake::KIND, CRASH) => ('✱', Paint::Ink, Paint::Blast),
+        (battleship::KIND, MISS) => ('o', Paint::Number(0), open),
+        (battleship::KIND, _) => ('·', Paint::Speck, water),
+        (tictactoe::KIND, _) => {
+            seat(&MARKS).map_or(('·', Paint::Speck, water), |seat| (shown.into(), Paint::Ink, seat))
         }
-        let own = seen.other_game().map(|game| game.highlights(seen)).unwrap_or_default();
-        light(&mut own.into_iter(), if seen.game().result.is_some() { ADVISED } else { CLUE });
-        if let Some(ship) = cursor.and_then(|bow| next_ship(seen, bow, app.is_vertical)) {
-            light(
-                &mut ship.cells(),
-                if ship.fits(seen.field()) {
-                    (Paint::Cursor, ['=', '='])
-                } else {
-                    (Paint::Blast, ['!', '!'])
-                },
-            );
-            // The ship is the cursor.
-            return Self { seen, shows_odds: false, highlights };
-        }
-        highlights.extend(cursors(seen, false).chain(cursor.map(|pos| (pos, OWN_CURSOR))));
-        Self { seen, shows_odds: app.shows_odds, highlights }
-    }
-
-    pub(super) fn at(&self, pos: Pos) -> Tile {
-        let bare = self.pending(pos).or_else(|| self.with_odds(pos)).unwrap_or_else(|| self.bare(pos));
-        bare.with(self.highlights.get(&pos).copied())
-    }
-
-    /// An open on its way shows as `~`, a flag as `f`, and a mine as `o`.
-    fn pending(&self, pos: Pos) -> Option<Tile> {
-        let at =
-            self.seen.field().size().cell(pos).filter(|&at| cell::number(self.seen.field()[at]).is_none())?;
-        let is_closed = matches!(self.seen.field()[at], cell::HIDDEN | cell::QUESTION);
-        let glyph = self.seen.unanswered.iter().rev().find_map(|(_, action)| {
-            let target = action.cell()?;
-            match (action, (target.x - pos.x).abs().max((target.y - pos.y).abs())) {
-                (Action::Mark { mark: Mark::Flag, .. }, 0) => Some('f'),
-                (Action::Lay { mine: true, .. }, 0) => Some('o'),
-                (_, 0) => Some('~'),
-                (Action::Chord { .. }, 1) | (Action::Bomb { .. }, ..=BOMB_REACH) if is_closed => Some('~'),
-                _ => None,
-            }
-        })?;
-        Some(Tile { brackets: Some(PENDING), ..Tile::new(glyph, Paint::Chalk, Paint::Covered(shade(pos))) })
-    }
-
-    /// The cells that no number touches all have one risk, which the remarks give.
-    fn with_odds(&self, pos: Pos) -> Option<Tile> {
-        let field = self.seen.field();
-        let at = field
-            .size()
-            .cell(pos)
-            .filter(|&at| self.shows_odds && matches!(field[at], cell::HIDDEN | cell::QUESTION))?;
-        Some(match (*self.seen.odds.as_ref()?.get(at)?)? {
-            0.0 => Tile::new(story::risk(0.0), Paint::Ink, Paint::Safe),
-            1.0 => Tile::new(MINE, Paint::Ink, Paint::Doubt),
-            _ if !self.seen.touches_a_number(at) => return None,
-            // Side by side in narrow cells, only their inks keep them apart.
-            risk => Tile::new(
-                format!("{:0>2}", story::risk(risk)),
-                if shade(pos) { Paint::Chalk } else { Paint::Flag },
-                Paint::Covered(shade(pos)),
-            ),
-        })
-    }
-
-    fn bare(&self, pos: Pos) -> Tile {
-        let (seen, draft) = (self.seen, self.seen.draft());
-        if draft.is_some() && seen.details().start == Some(pos) {
-            Tile::new('S', Paint::Ink, Paint::Safe)
-        } else if seen.details().suggested_start == Some(pos) {
-            Tile::new('s', Paint::Number(2), Paint::Open(shade(pos)))
-        } else {
-            let shown = draft.unwrap_or(seen.field()).get(pos).unwrap_or(cell::HIDDEN);
-            Tile::in_game(seen.other_game().map_or("", |game| game.kind()), shown, seen.has_mine(pos), pos)
-        }
-    }
-}
-
-/// Where others point, each in their seat's colour.
-pub(super) fn cursors(seen: &Seen, on_rival: bool) -> impl Iterator<Item = (Pos, Highlight)> {
-    seen.cursors(on_rival).map(|(player, pos)| (pos, (Paint::Seat(seen.seat(player)), ['<', '>'])))
+        (snake::KIND, FOOD) => ('●', Paint::Number(3), open),
+        (snake::KIND, _) => match (seat(&HEADS), seat(&BODIES)) {
+            (Some(seat), _) => (shown.into(), Paint::Ink, seat),
+            (_, Some(seat)) => (shown.into(), seat, seat),
+            _ => ('·', open, open),
+        },
+        _ => return None,
+    };
+    Some(Tile::new(glyph, ink, ground))
 }
 
 pub(super) fn shade(pos: Pos) -> bool {

@@ -1,6 +1,5 @@
 //! What the solver says about a layout, a position and a finished round.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
@@ -8,7 +7,8 @@ use crate::Pos;
 
 /// Whether a layout can be cleared from its start without a guess.
 #[skip_serializing_none]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Verdict {
     /// It is proven that it can.
@@ -25,7 +25,8 @@ pub struct Verdict {
 }
 
 /// The kinds of reasoning, from the simplest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub enum Reasoning {
@@ -43,7 +44,8 @@ pub enum Reasoning {
 }
 
 /// How often each kind of [`Reasoning`] is used by someone who always takes the simplest.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[expect(missing_docs, reason = "the fields are the kinds of reasoning")]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Steps {
@@ -61,7 +63,8 @@ impl Steps {
 }
 
 /// What the last repair of a draft changed.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Repair {
     /// Where mines were taken from.
@@ -74,7 +77,8 @@ pub struct Repair {
 
 /// The cell that is best opened next.
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Hint {
     /// The cell.
@@ -89,7 +93,8 @@ pub struct Hint {
 
 /// How things stood just before a round was lost.
 #[skip_serializing_none]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Review {
     /// What a hint would have said: a safe cell makes the loss a mistake, a risk a forced guess.
@@ -100,7 +105,8 @@ pub struct Review {
 }
 
 /// The measures of a finished sweep.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Stats {
     /// The fewest clicks that clear the board without chords.

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
@@ -11,7 +10,8 @@ use crate::{Millis, Outcome, PlayerId, Pos};
 
 /// The keys that Minesweeper adds to a view's state.
 #[skip_serializing_none]
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct State {
     /// Who plays, and how.
@@ -21,7 +21,7 @@ pub struct State {
     /// Mines less flags, which may be negative. For a layer who is laying, the mines still to lay.
     pub mines_left: i64,
     /// The rules in force.
-    pub rules: Rules,
+    pub rules: RoundRules,
     /// The cell that is opened when play begins. Until then only the layer is told.
     pub start: Option<Pos>,
     /// For the layer of a fair duel who has laid every mine and chosen no start: a good one.
@@ -84,9 +84,10 @@ pub struct State {
 
 /// The settings that change how a round is played.
 #[skip_serializing_none]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
-pub struct Rules {
+pub struct RoundRules {
     /// A zero opens its neighbours.
     pub cascade: bool,
     /// Only a layout that needs no guess can be sealed.
@@ -108,7 +109,8 @@ pub struct Rules {
 }
 
 /// How one player did as the sweeper of a duel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Sweep {
     /// The sweeper.
@@ -124,12 +126,13 @@ pub struct Sweep {
 }
 
 /// How one player did in a race or a round of crossfire.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Standing {
     /// The player.
     pub player: PlayerId,
-    /// What ended their own sweep. It is `timeout` also where the round ended before they did.
+    /// What ended their own sweep.
     pub outcome: Outcome,
     /// How many safe cells they opened.
     pub cells: usize,
@@ -138,7 +141,8 @@ pub struct Standing {
 }
 
 /// One attempt at a daily board.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct DailyTry {
     /// The board's date in UTC, such as `2026-03-14`.

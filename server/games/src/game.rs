@@ -1,121 +1,15 @@
-//! All that a room knows of a game.
+//! The list of the games. No other module of this crate names more than one.
 
+use rand::Rng;
 use sapper_protocol::minesweeper::Mode;
-use sapper_protocol::{
-    Action, Board, Clock, GameSettings, GameState, Millis, Phase, PlayerId, Pos, Refusal, Role,
-};
+use sapper_protocol::{Action, Details, GameSettings, Millis, Phase, Refusal, Snapshot};
 use serde::{Deserialize, Serialize};
 
-use crate::battleship::Battleship;
-use crate::minesweeper::{Config, Coop, Crossfire, Daily, Duel, Flags, Race};
-use crate::snake::Snake;
-use crate::tictactoe::Tictactoe;
-use crate::{About, Exhibit, Job, Report, Supply};
-
-/// A game as a room drives it. Only seated players are passed to it, [`Rules::sit`] aside.
-pub trait Rules {
-    /// What is played, for lists of rooms.
-    fn about(&self) -> About;
-
-    /// Whether a newcomer would get a seat.
-    fn has_free_seat(&self) -> bool;
-
-    /// Gives `player` the free seat.
-    fn sit(&mut self, player: PlayerId);
-
-    /// Frees `player`'s seat, and resigns for them where the round cannot go on without them.
-    fn leave(&mut self, player: PlayerId, now: Millis);
-
-    /// Where `player` stands.
-    fn seat(&self, player: PlayerId) -> Seat;
-
-    /// The round's number.
-    fn round(&self) -> u32;
-
-    /// How far the round is.
-    fn phase(&self) -> Phase;
-
-    /// The round's clock, once it has started.
-    fn clock(&self) -> Option<Clock>;
-
-    /// Makes a move. Nothing changes unless the answer is [`Progress::Done`].
-    fn act(
-        &mut self,
-        player: PlayerId,
-        action: &Action,
-        supply: Option<&Supply>,
-        now: Millis,
-    ) -> Result<Progress, Refusal>;
-
-    /// Work that no move waits for, such as a verdict. It is dropped as soon as this differs.
-    fn wanted(&self) -> Option<Job> {
-        None
-    }
-
-    /// Takes what the job that is [`Rules::wanted`] has yielded.
-    fn provide(&mut self, _supply: &Supply, _now: Millis) {}
-
-    /// When the game next changes by itself.
-    fn deadline(&self) -> Option<Millis> {
-        None
-    }
-
-    /// Does what is due at [`Rules::deadline`].
-    fn reach_deadline(&mut self, _now: Millis) {}
-
-    /// Every player has been cut off, as by a restart. A game in real time stops to wait for them,
-    /// and a clock that may have stood sets no record. Says whether anything has changed.
-    fn interrupt(&mut self, _now: Millis) -> bool {
-        false
-    }
-
-    /// The players without whom the game cannot go on.
-    fn awaited(&self) -> Vec<PlayerId>;
-
-    /// Whether everyone may know that `player` points at `pos`.
-    fn shares_cursor(&self, _player: PlayerId, _pos: Pos) -> bool {
-        false
-    }
-
-    /// What a seated player sees or, given `None`, a watcher. Until the round is over, no secret
-    /// leaves a game another way.
-    fn view(&self, viewer: Option<PlayerId>) -> View<'_>;
-
-    /// The boards that the round's replay follows, once play has begun.
-    fn exhibits(&self) -> Vec<Exhibit<'_>>;
-
-    /// What the records are to say of a round that is over, unless nobody played in it.
-    fn report(&self) -> Option<Report>;
-}
-
-/// What became of a move that was not refused.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Progress {
-    /// It was made.
-    Done,
-    /// It is to be made again with what this job yields.
-    Needs(Job),
-}
-
-/// A seated player, as everyone sees them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Seat {
-    /// Which seat it is, from 0.
-    pub number: u8,
-    /// Their part in this round.
-    pub role: Role,
-    /// Whether the next phase no longer waits for them.
-    pub ready: bool,
-}
-
-/// What one viewer may know of a game.
-#[derive(Clone, Debug, PartialEq)]
-pub struct View<'a> {
-    /// Everything but the boards.
-    pub state: GameState,
-    /// The boards, by name.
-    pub boards: Vec<(&'static str, &'a Board)>,
-}
+use crate::battleship::{self, Battleship};
+use crate::minesweeper::{self, Config, Coop, Crossfire, Daily, Duel, Flags, Race};
+use crate::snake::{self, Snake};
+use crate::tictactoe::{self, Tictactoe};
+use crate::{Bot, Budget, Decision, Rules};
 
 macro_rules! games {
     ($($(#[doc = $doc:literal])+ $name:ident,)+) => {
@@ -181,5 +75,20 @@ impl Game {
             Mode::Daily => Self::Daily(Daily::new(config, round).into()),
             Mode::Solo | Mode::Coop | Mode::Unknown => Self::Coop(Coop::new(config, round, now).into()),
         }
+    }
+}
+
+/// What `bot` does next, whatever the game. `None` where there is nothing to do until the view changes.
+pub fn decide(bot: Bot, view: &Snapshot, rng: &mut dyn Rng, budget: &mut Budget) -> Option<Decision> {
+    let is_ready = view.state.room.members.get(&bot.player)?.ready;
+    let agree = |action| (!is_ready).then_some(Decision::Move { pause_ms: 1000, cursor: None, action });
+    match (view.state.game.phase, &view.state.game.details) {
+        (Phase::Waiting, _) => agree(Action::Ready),
+        (Phase::Over, _) => agree(Action::Again),
+        (_, Details::Minesweeper(state)) => minesweeper::decide(bot, view, state, rng, budget),
+        (_, Details::Battleship(state)) => battleship::decide(bot, view, state, rng),
+        (_, Details::Tictactoe(state)) => tictactoe::decide(bot, view, state, rng, budget),
+        (_, Details::Snake(state)) => snake::decide(bot, view, state),
+        (_, Details::Unknown) => None,
     }
 }

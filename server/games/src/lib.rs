@@ -10,8 +10,11 @@ pub mod battleship;
 mod bot;
 mod budget;
 mod game;
+pub mod minefield;
 pub mod minesweeper;
+mod refusals;
 mod report;
+mod rules;
 mod seats;
 mod snake;
 mod tictactoe;
@@ -20,22 +23,9 @@ mod work;
 
 pub use bot::{Bot, Decision};
 pub use budget::{Budget, TooHard};
-pub use game::{Game, Progress, Rules, Seat, View};
-pub use report::{About, Exhibit, Feat, Report, annotate, gives_away, timed_categories};
-use sapper_protocol::{ErrorCode, Pos, Refusal, Size};
+pub use game::{Game, decide};
+pub use minefield::solver::annotate;
+pub use minesweeper::timed_categories;
+pub use report::{About, Exhibit, Feat, Report, gives_away};
+pub use rules::{Progress, Rules, Seat, View};
 pub use work::{Job, Supply};
-
-const IS_OVER: &str = "the round is over; play again for a new one";
-const NOT_BEGUN: &str = "the round has not begun; it waits until all are ready";
-
-/// The number of the cell that a move names.
-fn locate(size: Size, pos: Pos) -> Result<usize, Refusal> {
-    size.cell(pos).ok_or_else(|| {
-        let last = size.pos(size.area() - 1);
-        ErrorCode::OffBoard.because(format!("{pos} is off the board, which runs from a1 to {last}"))
-    })
-}
-
-fn not_allowed<T>(why: &str) -> Result<T, Refusal> {
-    Err(ErrorCode::NotAllowed.because(why))
-}

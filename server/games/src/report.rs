@@ -3,7 +3,7 @@
 use sapper_protocol::minesweeper::DailyTry;
 use sapper_protocol::{Board, Millis, PlayerId, Replay};
 
-use crate::{Budget, minesweeper};
+use crate::minefield::fingerprint;
 
 /// What is played.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,18 +78,8 @@ impl Feat {
     }
 }
 
-/// The categories that have a leaderboard, in the order to show them.
-pub fn timed_categories() -> Vec<String> {
-    minesweeper::timed_categories()
-}
-
-/// Judges as many of a replay's moves as the budget allows.
-pub fn annotate(replay: &mut Replay, budget: &mut Budget) {
-    minesweeper::annotate(replay, budget);
-}
-
 /// Whether the replay shows the board that an [`About::given_board`] stands for.
 pub fn gives_away(replay: &Replay, given_board: &str) -> bool {
     let mut layouts = replay.boards.iter().filter_map(|board| board.hidden.as_ref());
-    layouts.any(|layout| minesweeper::fingerprint(layout) == given_board)
+    layouts.any(|layout| fingerprint(layout) == given_board)
 }

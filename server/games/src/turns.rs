@@ -5,8 +5,8 @@ use sapper_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
+use crate::refusals::{IS_OVER, NOT_BEGUN, not_allowed};
 use crate::seats::Seats;
-use crate::{IS_OVER, NOT_BEGUN, not_allowed};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Turns {

@@ -1,6 +1,10 @@
 //! Work that the rules hand out because it is random or slow.
 
-use rand::{CryptoRng, RngExt};
+use std::any::Any;
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use rand::{CryptoRng, Rng};
 use sapper_protocol::battleship::Ship;
 use sapper_protocol::minesweeper::{DailyTry, Hint, Review, Verdict};
 use sapper_protocol::{PlayerId, Pos, Refusal, ServerMessage};
@@ -8,24 +12,33 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use crate::Budget;
-use crate::battleship::random_fleet;
-use crate::minesweeper::{Layout, Task, Track};
+use crate::minefield::{Layout, Track};
 
 /// Something that a game needs and the rules cannot make themselves.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Job(pub(crate) Work);
+#[derive(Clone, Debug)]
+pub struct Job(Arc<dyn Work>);
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Work {
-    Minesweeper(Task),
-    /// The rest of a fleet, around these ships.
-    Fleet(Vec<Ship>),
-    Seed,
+/// What a [`Job`] does. Each game defines its own, and the methods are those of the job.
+pub(crate) trait Work: Comparable + Debug + Send + Sync {
+    fn run(&self, rng: &mut dyn Rng, budget: &mut Budget) -> Result<Supply, Refusal>;
+
+    fn is_instant(&self) -> bool {
+        false
+    }
+
+    fn daily_entrant(&self) -> Option<(PlayerId, u32)> {
+        None
+    }
 }
 
-impl From<Task> for Job {
-    fn from(task: Task) -> Self {
-        Self(Work::Minesweeper(task))
+/// [`PartialEq`] for a trait object.
+pub(crate) trait Comparable: Any {
+    fn equals(&self, other: &dyn Any) -> bool;
+}
+
+impl<T: Any + PartialEq> Comparable for T {
+    fn equals(&self, other: &dyn Any) -> bool {
+        other.downcast_ref() == Some(self)
     }
 }
 
@@ -69,31 +82,52 @@ pub enum Supply {
 }
 
 impl Job {
+    pub(crate) fn new(work: impl Work) -> Self {
+        Self(Arc::new(work))
+    }
+
     /// Whether it takes so little time that handing it to another thread would cost more.
     pub fn is_instant(&self) -> bool {
-        match &self.0 {
-            Work::Minesweeper(task) => task.is_instant(),
-            Work::Fleet(_) => false,
-            Work::Seed => true,
-        }
+        self.0.is_instant()
     }
 
     /// The player and the round that ask for the board of the day, if that is the job. Only the
     /// day's first such job counts, and all are answered with its [`Supply::Track`] in a
     /// [`Supply::OfTheDay`].
     pub fn daily_entrant(&self) -> Option<(PlayerId, u32)> {
-        match self.0 {
-            Work::Minesweeper(Task::DealDaily(_, player, round)) => Some((player, round)),
-            _ => None,
-        }
+        self.0.daily_entrant()
     }
 
     /// Does the work. Boards and salts must not be predictable, hence the kind of generator.
     pub fn run(&self, rng: &mut impl CryptoRng, budget: &mut Budget) -> Result<Supply, Refusal> {
-        match &self.0 {
-            Work::Minesweeper(task) => task.run(rng, budget),
-            Work::Fleet(placed) => Ok(Supply::Fleet(random_fleet(placed, rng))),
-            Work::Seed => Ok(Supply::Seed(rng.random())),
+        self.0.run(rng, budget)
+    }
+}
+
+impl PartialEq for Job {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.equals(&*other.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Debug, PartialEq)]
+    struct Fixed<T>(T);
+
+    impl<T: Copy + Debug + Into<u64> + PartialEq + Send + Sync + 'static> Work for Fixed<T> {
+        fn run(&self, _: &mut dyn Rng, _: &mut Budget) -> Result<Supply, Refusal> {
+            Ok(Supply::Seed(self.0.into()))
         }
+    }
+
+    #[test]
+    fn jobs_are_equal_where_they_do_the_same_work() {
+        let job = Job::new(Fixed(1u8));
+        assert_eq!(job, Job::new(Fixed(1u8)));
+        assert_ne!(job, Job::new(Fixed(2u8)));
+        assert_ne!(job, Job::new(Fixed(1u16)));
     }
 }

@@ -59,15 +59,21 @@ pub fn main() -> ExitCode {
 fn run() -> Result<(), Error> {
     let args = Args::read()?;
     start_logging(args.log_format);
-    // One core is left to the store and the solver. Workers that wake each other in vain cost much.
-    let workers = std::thread::available_parallelism().map_or(1, |cores| cores.get() - 1).max(1);
-    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(workers).enable_all().build()?;
+    let runtime = runtime()?;
     let outcome = match &args.chore {
         Some(chore) => runtime.block_on(do_chore(chore, &args)),
         None => runtime.block_on(serve(args)),
     };
     runtime.shutdown_background();
     outcome
+}
+
+/// One core is left to the store and the solver. Workers that wake each other in vain cost much.
+/// The benchmarks give their bare relay the same.
+#[doc(hidden)]
+pub fn runtime() -> io::Result<tokio::runtime::Runtime> {
+    let workers = std::thread::available_parallelism().map_or(1, |cores| cores.get() - 1).max(1);
+    tokio::runtime::Builder::new_multi_thread().worker_threads(workers).enable_all().build()
 }
 
 async fn do_chore(chore: &Chore, args: &Args) -> Result<(), Error> {

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use sapper_protocol::text_file;
 use toml::{Spanned, Value};
 
-const MAX_BYTES: u64 = 1 << 20;
+const MAX_BYTES: usize = 1 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum SettingsFileError {
@@ -22,9 +22,10 @@ pub(super) fn read(
     path: &Path,
     flags: &clap::Command,
 ) -> Result<Vec<(String, Vec<String>)>, SettingsFileError> {
-    let text = read_text(path).map_err(|cause| SettingsFileError::Unreadable { path: path.into(), cause })?;
+    let text = File::open(path).and_then(|file| text_file::read(file, MAX_BYTES));
+    let text = text.map_err(|cause| SettingsFileError::Unreadable { path: path.into(), cause })?;
     let mistake = |offset: usize, cause: String| {
-        let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        let line = text_file::line_at(&text, offset);
         SettingsFileError::Mistake { path: path.into(), line, cause: sapper_protocol::printable(&cause) }
     };
     let table: BTreeMap<Spanned<String>, Value> = toml::from_str(&text)
@@ -33,15 +34,6 @@ pub(super) fn read(
         setting(flags, key.get_ref(), value).map_err(|cause| mistake(key.span().start, cause))
     };
     table.into_iter().map(checked).collect()
-}
-
-/// Notepad writes a byte order mark, and sometimes UTF-16.
-fn read_text(path: &Path) -> std::io::Result<String> {
-    let mut bytes = Vec::new();
-    if File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
-        return Err(std::io::Error::other("it is longer than 1 MiB"));
-    }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 fn setting(flags: &clap::Command, key: &str, value: Value) -> Result<(String, Vec<String>), String> {
@@ -54,6 +46,9 @@ fn setting(flags: &clap::Command, key: &str, value: Value) -> Result<(String, Ve
     };
     let checked = |value| {
         let text = match value {
+            Value::String(text) if text.contains(char::REPLACEMENT_CHARACTER) => {
+                return Err(format!("{key} cannot be read; save the file as UTF-8"));
+            }
             Value::String(text) => text,
             Value::Integer(number) => number.to_string(),
             Value::Boolean(switch) => switch.to_string(),

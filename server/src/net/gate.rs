@@ -44,6 +44,15 @@ pub(super) struct Pass {
     address: IpAddr,
 }
 
+/// The far end of a connection, which holds its place for as long as any clone lives.
+#[derive(Clone)]
+pub(super) struct Peer {
+    pub(super) address: IpAddr,
+    /// No pass for a proxy: each of its clients gets their own once the headers name them.
+    pub(super) pass: Result<Option<Arc<Pass>>, Busy>,
+    pub(super) place: Arc<OwnedSemaphorePermit>,
+}
+
 impl Gate {
     pub(crate) fn new(config: &Config) -> Self {
         Self {

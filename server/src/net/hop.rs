@@ -12,9 +12,8 @@ use serde::de::DeserializeOwned;
 use subtle::ConstantTimeEq;
 
 use super::Site;
-use super::http::READ_BUFFER_BYTES;
-use super::listener::Peer;
-use super::socket::{End, Heard, Socket};
+use super::gate::Peer;
+use super::socket::{End, Heard, READ_BUFFER_BYTES, Socket};
 use crate::json;
 use crate::room::{NotEntered, Relayed};
 
@@ -56,7 +55,7 @@ async fn serve(socket: WebSocket, site: &Site) -> Result<(), End> {
         // The other node looks the owner up again.
         Err(NotEntered::Elsewhere(_)) => return Ok(()),
     };
-    tell(&mut socket, Relayed::Entered(presence.number(), snapshot)).await?;
+    tell(&mut socket, Relayed::Entered(presence.recency(), snapshot)).await?;
     loop {
         tokio::select! {
             mail = presence.receive() => match mail {

@@ -12,16 +12,13 @@ use axum::routing::get;
 use axum::{Extension, Router};
 use tokio::time::timeout;
 
-use super::gate::Busy;
+use super::gate::{Busy, Peer};
 use super::headers::{client_address, is_origin_allowed};
-use super::listener::Peer;
+use super::socket::READ_BUFFER_BYTES;
 use super::{Site, hop, pages, session};
 use crate::room::HOP_ROUTE;
 use crate::services::Services;
 
-/// Requests are small. The library's default would cost 128 KiB a connection, and it clears
-/// the buffer before each read.
-pub(super) const READ_BUFFER_BYTES: usize = 256;
 const HEALTH_PATIENCE: Duration = Duration::from_secs(3);
 
 pub(crate) fn routes(site: Arc<Site>) -> Router {

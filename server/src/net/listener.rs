@@ -12,10 +12,10 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 
-use super::gate::{Busy, Pass};
+use super::gate::Peer;
 use super::headers::is_trusted_proxy;
 use super::{Site, http};
 use crate::services::Services;
@@ -55,15 +55,6 @@ pub fn listen(address: SocketAddr) -> Result<TcpListener, ListenError> {
         socket.listen(BACKLOG)
     };
     open().map_err(|cause| ListenError { address, cause })
-}
-
-/// The far end of a connection, which holds its place for as long as any clone lives.
-#[derive(Clone)]
-pub(super) struct Peer {
-    pub(super) address: IpAddr,
-    /// No pass for a proxy: each of its clients gets their own once the headers name them.
-    pub(super) pass: Result<Option<Arc<Pass>>, Busy>,
-    pub(super) place: Arc<OwnedSemaphorePermit>,
 }
 
 pub(crate) async fn accept(listener: TcpListener, tls: Option<Tls>, site: Arc<Site>) {

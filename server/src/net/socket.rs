@@ -13,6 +13,10 @@ use super::allowance::Allowance;
 use crate::Limits;
 use crate::room::Frame;
 
+/// Requests are small. The library's default would cost 128 KiB a connection, and it clears
+/// the buffer before each read.
+pub(super) const READ_BUFFER_BYTES: usize = 256;
+
 /// How long a closed socket is kept. Dropping it with input unread could destroy the close frame.
 const LINGER: Duration = Duration::from_secs(1);
 

@@ -91,13 +91,13 @@ impl Stay {
 
     fn begin_return(&mut self, rooms: Arc<Registry>, visitor: Visitor) {
         let Place::In(earlier) = std::mem::take(&mut self.place) else { return };
-        let (code, number) = (earlier.code(), earlier.number());
+        let (code, recency) = (earlier.code(), earlier.recency());
         let (began, mut pause) = (Instant::now(), FIRST_PAUSE);
         let mut due = self.next_reentry.unwrap_or(began);
         let enter = async move {
             loop {
                 sleep_until(due).await;
-                match rooms.reenter(code, number, &visitor).await {
+                match rooms.reenter(code, recency, &visitor).await {
                     Err(refusal) if may_pass(&refusal) && began.elapsed() < PATIENCE => {}
                     outcome => return outcome,
                 }

@@ -6,13 +6,14 @@ use super::feed::{Feed, Shared};
 use super::mail::{Frame, Mail, Outbox};
 use super::table::Table;
 
-/// One connection's stay in a room. A player who comes back does so with a higher number.
+/// One connection's stay in a room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Ticket {
     pub(super) player: PlayerId,
-    pub(super) number: u64,
-    /// Tells a stay from the one that it continues, which has the same number.
-    pub(super) serial: u64,
+    /// Of two stays of one player, the more recent has the seat. It is kept when a room stops and
+    /// is entered again.
+    pub(super) recency: u64,
+    pub(super) id: u64,
 }
 
 struct Guest {
@@ -56,7 +57,7 @@ impl Audience {
     }
 
     pub(super) fn holds_later_than(&self, ticket: Ticket) -> bool {
-        self.guest(ticket.player).is_some_and(|guest| guest.ticket.number > ticket.number)
+        self.guest(ticket.player).is_some_and(|guest| guest.ticket.recency > ticket.recency)
     }
 
     /// How many members were last announced.

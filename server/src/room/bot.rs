@@ -1,13 +1,14 @@
 //! Plays a bot's seat. It is a member like any other: it gets mail, keeps a replica and asks.
 
 use std::convert::Infallible;
-use std::sync::Arc;
 use std::time::Duration;
 
-use sapper_games::{Bot, Decision};
+use sapper_games::{Bot, Decision, decide};
 use sapper_protocol::{Phase, Replica, ServerMessage, Snapshot};
 use tokio::time::sleep;
 
+use super::inbox::Inbox;
+use super::live::{Arrival, Intent};
 use super::{Mail, Presence, Request};
 use crate::services::Services;
 
@@ -16,9 +17,14 @@ struct Seat {
     replica: Option<Replica>,
 }
 
-/// Returns when the bot is removed, or the room stops.
-pub(super) async fn play(bot: Bot, presence: Presence, services: Arc<Services>) {
-    Seat { presence, replica: None }.play(bot, &services).await;
+/// Starts the task that plays `bot` until it is removed or the room stops. The room is to take the arrival.
+pub(super) fn start(bot: Bot, name: String, inbox: &Inbox) -> Arrival {
+    let ((presence, outbox), services) = (inbox.presence_for(bot.player), inbox.loaded.services.clone());
+    let arrival = Arrival { ticket: presence.ticket, name, intent: Intent::OwnSeatOnly, outbox };
+    inbox.loaded.services.spawn(async move {
+        Seat { presence, replica: None }.play(bot, &services).await;
+    });
+    arrival
 }
 
 fn stage_of(view: &Snapshot) -> (u32, Phase) {
@@ -31,7 +37,7 @@ impl Seat {
         loop {
             let view = self.replica.as_ref()?.view().clone();
             let (seq, stage) = (view.seq, stage_of(&view));
-            let thought = services.pools.bots.run(move |budget| bot.decide(&view, &mut rand::rng(), budget));
+            let thought = services.pools.bots.run(move |budget| decide(bot, &view, &mut rand::rng(), budget));
             match self.keep_up_during(thought).await? {
                 Some(Decision::Move { pause_ms, cursor, action }) => {
                     if let Some(pos) = cursor {

@@ -1,14 +1,14 @@
-//! The jobs that a room has handed to the pool.
+//! The jobs that a room has handed out.
 
 use futures_util::future::{BoxFuture, Fuse};
 use futures_util::stream::FuturesUnordered;
 use futures_util::{FutureExt, StreamExt};
-use sapper_games::{Budget, Job, Supply};
+use sapper_games::{Job, Supply};
 use sapper_protocol::{Refusal, RoomCode};
 
 use super::live::Errand;
-use crate::daily;
 use crate::services::Services;
+use crate::work;
 
 type JobResult = Result<Supply, Refusal>;
 
@@ -40,7 +40,7 @@ impl<'a> Jobs<'a> {
 
     pub(super) fn extend(&mut self, errand: Option<Errand>) {
         let start = |errand: Errand| {
-            run(self.services, self.room, errand.job.clone()).map(|outcome| (errand, outcome)).boxed()
+            work::run(self.services, self.room, errand.job.clone()).map(|outcome| (errand, outcome)).boxed()
         };
         self.errands.extend(errand.map(start));
     }
@@ -50,7 +50,7 @@ impl<'a> Jobs<'a> {
         if job != self.wanted {
             self.wanted_run = job
                 .clone()
-                .map_or_else(Fuse::terminated, |job| run(self.services, self.room, job).boxed().fuse());
+                .map_or_else(Fuse::terminated, |job| work::run(self.services, self.room, job).boxed().fuse());
             self.wanted = job;
         }
     }
@@ -66,15 +66,4 @@ impl<'a> Jobs<'a> {
             else => std::future::pending().await,
         }
     }
-}
-
-async fn run(services: &Services, room: RoomCode, job: Job) -> JobResult {
-    if let Some(entrant) = job.daily_entrant() {
-        // Boxed, so that what is rare does not make every job's future larger.
-        return Box::pin(daily::hand_out(services, job, room, entrant)).await;
-    }
-    if job.is_instant() {
-        return job.run(&mut rand::rng(), &mut Budget::new(Budget::QUICK));
-    }
-    services.pools.moves.run(move |budget| job.run(&mut rand::rng(), budget)).await
 }

@@ -7,28 +7,29 @@ mod audience;
 mod bot;
 mod chat;
 mod feed;
-mod filing;
+#[cfg(any(test, feature = "fuzzing"))]
+mod harness;
 mod hop;
 mod idleness;
+mod inbox;
 mod jobs;
 mod live;
 mod mail;
+mod presence;
 mod record;
 mod registry;
-#[cfg(any(test, feature = "fuzzing"))]
-mod script;
-#[cfg(any(test, feature = "fuzzing"))]
-mod stage;
+mod seated;
 mod table;
 mod tape;
 mod task;
 #[cfg(test)]
 mod tests;
 
+#[cfg(feature = "fuzzing")]
+pub use harness::script::play_script;
 pub(crate) use hop::dial::check_own_address;
 pub(crate) use hop::{HOP_ROUTE, Relayed};
 pub(crate) use live::{Intent, Request, Visitor};
 pub(crate) use mail::{Frame, Mail, frame};
-pub(crate) use registry::{Entered, NotEntered, Presence, Registry};
-#[cfg(feature = "fuzzing")]
-pub use script::play_script;
+pub(crate) use presence::Presence;
+pub(crate) use registry::{Entered, NotEntered, Registry};

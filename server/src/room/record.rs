@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::table::{Applied, Event, Table};
-use super::tape::Finished;
+use crate::filing::Finished;
 use crate::store::Entry;
 
 /// Rewrites the JSON of an entry, a checkpoint if the flag is set, from one format to the next.

@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use super::chat::Chat;
-use super::tape::{Finished, Tape};
+use super::seated::Seated;
+use super::tape::Tape;
+use crate::filing::Finished;
 use crate::store::Card;
 
 /// Changes only through [`Table::apply`], so the same events always give the same table.
@@ -23,20 +25,6 @@ pub(super) struct Table {
     chat: Chat,
     /// While a round is being played.
     tape: Option<Tape>,
-}
-
-#[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Seated {
-    pub(super) player: PlayerId,
-    pub(super) name: String,
-    pub(super) bot: Option<Strength>,
-}
-
-impl Seated {
-    pub(super) fn person(player: PlayerId, name: &str) -> Self {
-        Self { player, name: name.into(), bot: None }
-    }
 }
 
 #[skip_serializing_none]

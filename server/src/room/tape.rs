@@ -1,14 +1,15 @@
 //! Records a round while it is played, for its replay. It notes which cells changed, so a stored
 //! replay depends on no rules.
 
-use sapper_games::{Exhibit, Report, Rules};
+use sapper_games::{Exhibit, Rules};
 use sapper_protocol::{
     Action, Board, Change, Entrant, Millis, Outcome, PlayerId, REPLAY_VERSION, Replay, ReplayBoard,
     RoundSummary, Step,
 };
 use serde::{Deserialize, Serialize};
 
-use super::table::Seated;
+use super::seated::Seated;
+use crate::filing::Finished;
 use crate::json;
 
 /// About 16,000 moves. What comes after them is kept as one step.
@@ -29,15 +30,6 @@ pub(super) struct Tape {
 
 /// A [`Step`] without the names of its fields.
 type Line = (Millis, Option<usize>, Option<Action>, Vec<Change>);
-
-/// A round that has just ended. Its key and its time are given when it is stored.
-#[derive(Clone, Debug)]
-pub(super) struct Finished {
-    pub(super) number: u32,
-    pub(super) is_contest: bool,
-    pub(super) report: Report,
-    pub(super) replay: Replay,
-}
 
 impl Tape {
     pub(super) fn begin(rules: &dyn Rules, seats: &[Seated]) -> Self {

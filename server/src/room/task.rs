@@ -8,21 +8,15 @@ use futures_util::future::{BoxFuture, Fuse, FusedFuture, join};
 use sapper_protocol::{ErrorCode, Refusal, RoomCode};
 use tokio::time::{Instant, sleep_until};
 
-use super::audience::Ticket;
+use super::bot;
+use super::inbox::Inbox;
 use super::jobs::{Done, Jobs};
-use super::live::{Arrival, Batch, Request, Room, no_such_room};
+use super::live::{Batch, Room, no_such_room};
 use super::mail::{Mail, Outbox};
+use super::presence::Command;
 use super::record::Record;
-use super::registry::Inbox;
 use crate::services::Services;
 use crate::store::{Change, Entry, Lease, Notice, StoreError};
-
-#[derive(Debug)]
-pub(super) enum Command {
-    Arrive(Arrival),
-    Request(Ticket, Request),
-    Disconnect(Ticket),
-}
 
 struct Driver<'a> {
     /// First, so that it is dropped first: whoever sees the room stop finds it out of the registry.
@@ -97,7 +91,7 @@ impl<'a> Driver<'a> {
     async fn drive(&mut self) -> Result<(), StoreError> {
         let Services { clock, config, .. } = self.services;
         let idle_time = Duration::from_secs(config.limits.idle_room_seconds.into());
-        let idleness = self.inbox.idleness();
+        let loaded = self.inbox.loaded.clone();
         loop {
             self.seat_bots();
             self.jobs.want(self.room.table().rules().wanted());
@@ -118,7 +112,7 @@ impl<'a> Driver<'a> {
                 () = self.lease.end(), if self.write.is_terminated() => {}
                 // While the store stalls, nobody would see the snakes run on.
                 () = at(deadline), if self.write.is_terminated() => self.room.pass_time(clock.now()),
-                () = idleness.wait_out(idle_time), if is_idle => {
+                () = loaded.idleness.wait_out(idle_time), if is_idle => {
                     if self.inbox.retire() {
                         return Ok(());
                     }
@@ -151,7 +145,7 @@ impl<'a> Driver<'a> {
 
     fn seat_bots(&mut self) {
         while let Some((bot, name)) = self.room.absent_bot() {
-            self.room.arrive(self.inbox.start_bot(bot, name), self.services.clock.now());
+            self.room.arrive(bot::start(bot, name, &self.inbox), self.services.clock.now());
         }
     }
 

@@ -6,13 +6,12 @@ use ratatui::text::{Line, Span};
 use sapper_protocol::minesweeper::Mode;
 use sapper_protocol::{Millis, Phase, PlayerId, Role};
 
+use super::panel;
 use crate::seen::Seen;
 use crate::settings::Command;
 use crate::touch::Touch;
-use crate::tui::app::{App, Prompt};
-use crate::tui::offers::offers;
+use crate::tui::app::{App, Prompt, offers};
 use crate::tui::palette::Paint;
-use crate::tui::panel;
 use crate::tui::text::{fitting_hints, wrapped};
 use crate::tui::theme::QUIET;
 use crate::{lesson, story};
@@ -20,7 +19,7 @@ use crate::{lesson, story};
 pub(super) fn title(app: &App, seen: &Seen) -> Line<'static> {
     let mut facts = vec![story::title(seen)];
     facts.extend(
-        (seen.other_game().is_some() || seen.details().mode.seats() > 1)
+        (!seen.is_minesweeper() || seen.details().mode.seats() > 1)
             .then(|| format!("round {}", seen.game().round)),
     );
     let room = if seen.room().public { "public room" } else { "room" };
@@ -39,7 +38,7 @@ pub(super) fn gauges(app: &App, seen: &Seen) -> Line<'static> {
     let clock = app.look.has_timer.then(|| minutes(seen.elapsed_ms()) + &limit);
     let gauges = [
         details.lives_left.map(|lives| format!("lives {lives}")),
-        seen.other_game().is_none().then(|| format!("⚑ {}", details.mines_left)),
+        seen.is_minesweeper().then(|| format!("⚑ {}", details.mines_left)),
         clock,
     ];
     Line::styled(gauges.into_iter().flatten().collect::<Vec<_>>().join("   ") + " ", Style::new().bold())
@@ -51,7 +50,7 @@ pub(super) fn company(app: &App, seen: &Seen) -> Line<'static> {
     let players: Vec<_> = match panel::has_bars(seen) && !app.shows_chat {
         true => story::progress(seen)
             .into_iter()
-            .map(|(it, percent)| (it, format!("{} {percent}%", story::who(seen, it))))
+            .map(|(it, percent)| (it, format!("{} {percent}%", seen.who(it))))
             .collect(),
         false => roster
             .iter()
@@ -80,13 +79,13 @@ fn badge(seen: &Seen, player: PlayerId) -> String {
         details.bombs.contains(&player).then(|| "bomb".into()),
         (!member.online).then(|| "offline".into()),
     ];
-    [story::who(seen, player)].into_iter().chain(notes.into_iter().flatten()).collect::<Vec<_>>().join(", ")
+    [seen.who(player)].into_iter().chain(notes.into_iter().flatten()).collect::<Vec<_>>().join(", ")
 }
 
 /// That of three racers or more takes too much room during play.
 pub(super) fn score(seen: &Seen) -> Line<'static> {
     if seen.game().phase != Phase::Over
-        && seen.other_game().is_none()
+        && seen.is_minesweeper()
         && seen.game().scores.as_ref().is_some_and(|scores| scores.len() > 2)
     {
         return Line::default();

@@ -1,6 +1,11 @@
 //! Lays out a game's screen: who and how long above the board, what to do below it.
 
+mod dialog;
+mod help;
 mod lines;
+mod minimap;
+mod panel;
+mod qr;
 
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
@@ -8,15 +13,14 @@ use ratatui::layout::{Flex, Layout, Rect};
 use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
 use sapper_protocol::Board;
-use sapper_protocol::minesweeper::{RIVAL_LAYOUT, cell};
 
 use super::app::App;
-use super::tile::{self, Tile, Tiles};
+use super::text::ends;
+use super::tiles::{self, Tiles};
 use super::viewport::{GUTTER, Viewport};
-use super::{board, dialog, minimap, panel, walk};
-use crate::games;
+use super::{board, walk};
 use crate::seen::Seen;
-use crate::story;
+use crate::{games, story};
 
 const MESSAGE_LINES: u16 = 3;
 const PANEL_WIDTHS: std::ops::RangeInclusive<u16> = 24..=44;
@@ -34,13 +38,13 @@ pub(super) fn draw(frame: &mut Frame, app: &mut App, seen: &Seen) {
     let [title, company, middle, messages, keys] = Layout::vertical(rows).areas(whole);
 
     let mut remarks = story::remarks(seen);
-    if let Some(risk) = seen.risk_elsewhere().filter(|&risk| app.shows_odds && risk < 1.0) {
+    if let Some(risk) = seen.risk_elsewhere().filter(|&risk| app.aids.shows_odds && risk < 1.0) {
         remarks.push(format!("Risks are in percent. Away from the numbers it is {}%.", story::risk(risk)));
     }
     let panel = match app.walker.as_ref().filter(|_| !seen.details().paused) {
         Some(walker) => {
             app.viewport = Viewport { area: walk::split(middle)[0], ..Viewport::default() };
-            walk::draw(frame.buffer_mut(), middle, walker, app, seen)
+            walk::draw(frame.buffer_mut(), middle, walker, app.aids, seen, app.look.theme)
         }
         None => draw_boards(frame, middle, app, seen),
     };
@@ -95,7 +99,7 @@ fn draw_boards(frame: &mut Frame, space: Rect, app: &mut App, seen: &Seen) -> Op
         || seen.is_sweeping()
         || (seen.game().turn.is_some() && seen.is_seated());
     let cursor = (is_pointing && !seen.is_steering()).then_some(app.cursor);
-    let tiles = Tiles::new(app, seen, cursor);
+    let tiles = Tiles::new(app.aids, seen, cursor);
     board::draw(frame.buffer_mut(), &app.viewport, theme, cursor, |pos| tiles.at(pos));
     if let (Some(rival), Some(&area)) = (rival, areas.get(1)) {
         draw_rival(frame, area, rival, app, seen);
@@ -115,22 +119,12 @@ fn draw_boards(frame: &mut Frame, space: Rect, app: &mut App, seen: &Seen) -> Op
 
 fn draw_rival(frame: &mut Frame, area: Rect, rival: &Board, app: &App, seen: &Seen) {
     let view = app.viewport.fit(area, rival.size(), app.cursor, app.look.theme);
-    let is_mine = |pos| seen.board(RIVAL_LAYOUT).and_then(|layout| layout.get(pos)) == Some(cell::MINE);
-    board::draw(frame.buffer_mut(), &view, app.look.theme, None, |pos| {
-        let pointed = tile::cursors(seen, true).find(|cursor| cursor.0 == pos);
-        Tile::in_game(
-            seen.other_game().map_or("", |game| game.kind()),
-            rival.get(pos).unwrap_or(cell::HIDDEN),
-            is_mine(pos),
-            pos,
-        )
-        .with(pointed.map(|cursor| cursor.1))
-    });
+    board::draw(frame.buffer_mut(), &view, app.look.theme, None, tiles::of_second_board(seen, rival));
     let sweepers = [seen.details().swept_by, seen.details().rival]
-        .map(|it| it.map(|it| story::who(seen, it)).unwrap_or_default());
+        .map(|it| it.map(|it| seen.who(it)).unwrap_or_default());
     for (cells, name) in [app.viewport.area, view.area]
         .into_iter()
-        .zip(seen.other_game().map_or(sweepers, |game| game.captions(seen)))
+        .zip(games::of(seen).map_or(sweepers, |game| game.captions(seen)))
     {
         let name = Line::from(name);
         frame.render_widget(
@@ -138,12 +132,4 @@ fn draw_rival(frame: &mut Frame, area: Rect, rival: &Board, app: &App, seen: &Se
             Rect { y: cells.bottom(), height: u16::from(cells.bottom() < area.bottom()), ..cells },
         );
     }
-}
-
-/// The right end wins where the two meet.
-pub(super) fn ends(frame: &mut Frame, area: Rect, left: Line, right: Line) {
-    let [left_area, right_area] =
-        Layout::horizontal([Fill(1), Length(right.width() as u16)]).spacing(1).areas(area);
-    frame.render_widget(left, left_area);
-    frame.render_widget(right, right_area);
 }

@@ -8,14 +8,13 @@ use serde_json::json;
 use super::{app, look, picture, press, seen};
 use crate::settings::Colours;
 use crate::tui::app::{App, Effect};
-use crate::tui::input::act;
 
 #[test]
 fn space_opens_a_hidden_cell_and_chords_a_satisfied_number() {
     let seen = seen(json!({}), &[(FIELD, &["F1#"])]);
     let unflag = Action::Mark { x: 0, y: 0, mark: Mark::None };
     let moves = [Action::Chord { x: 1, y: 0 }, Action::Open { x: 2, y: 0 }, unflag];
-    assert_eq!(press(&mut app(&seen), &seen, " ld\rhaa\rf"), moves.map(act));
+    assert_eq!(press(&mut app(&seen), &seen, " ld\rhaa\rf"), moves.map(Effect::from));
 }
 
 #[test]
@@ -24,11 +23,11 @@ fn letters_work_with_caps_lock_and_on_a_cyrillic_layout() {
     for keys in ["wdf", "KLF", "цва", "ЛДА"] {
         assert_eq!(
             press(&mut app(&seen), &seen, keys),
-            [act(Action::Mark { x: 2, y: 0, mark: Mark::Flag })],
+            [Action::Mark { x: 2, y: 0, mark: Mark::Flag }.into()],
             "{keys}"
         );
     }
-    assert_eq!(press(&mut app(&seen), &seen, "чн"), [act(Action::Resign)]);
+    assert_eq!(press(&mut app(&seen), &seen, "чн"), [Action::Resign.into()]);
 }
 
 #[test]
@@ -54,7 +53,7 @@ fn the_cursor_jumps_to_edges_to_unsolved_cells_and_to_a_typed_one() {
 #[test]
 fn resigning_and_quitting_a_live_round_take_a_second_key() {
     let live = seen(json!({"clock": {"started_ms": 0}}), &[(FIELD, &["##"])]);
-    assert_eq!(press(&mut app(&live), &live, "xnxyq qy"), [act(Action::Resign), Effect::Quit]);
+    assert_eq!(press(&mut app(&live), &live, "xnxyq qy"), [Action::Resign.into(), Effect::Quit]);
     let idle = seen(json!({"phase": "waiting"}), &[(FIELD, &["##"])]);
     assert_eq!(press(&mut app(&idle), &idle, "q"), [Effect::Quit]);
 }
@@ -103,8 +102,8 @@ fn a_click_lands_on_the_cell_that_is_drawn_there_and_acts_on_release() {
             app.handle(&Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }), &seen)
         };
         assert_eq!([Moved, Up(Left), Down(Left)].map(&mut mouse), [None, None, None]);
-        assert_eq!(mouse(Up(Left)), Some(act(Action::Open { x: 2, y: 1 })));
-        assert_eq!(mouse(Down(Right)), Some(act(Action::Mark { x: 2, y: 1, mark: Mark::Flag })));
+        assert_eq!(mouse(Up(Left)), Some(Action::Open { x: 2, y: 1 }.into()));
+        assert_eq!(mouse(Down(Right)), Some(Action::Mark { x: 2, y: 1, mark: Mark::Flag }.into()));
         assert_eq!(app.cursor, Pos::new(2, 1));
     }
 }

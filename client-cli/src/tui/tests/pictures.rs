@@ -125,6 +125,14 @@ fn games() -> Vec<(&'static str, Seen, &'static str)> {
             "",
         ),
         (
+            "battleship_under_fire",
+            other(
+                json!({"kind": "battleship", "turn": ANN, "to_place": [], "own_afloat": [3, 1], "enemy_afloat": [3, 2], "own_player": BOB, "enemy_player": ANN, "last_shot": {"by": ANN, "cell": [2, 5]}}),
+                &[("own", &sea("SSx.o...S.")), ("enemy", &sea("oXo....x.."))],
+            ),
+            "",
+        ),
+        (
             "tictactoe",
             other(
                 json!({"kind": "tictactoe", "phase": "over", "run": 3, "line": [[0, 0], [1, 1], [2, 2]], "result": {"outcome": "line", "winners": [ANN]}}),

@@ -9,7 +9,7 @@ use super::world::{Ground, cell_at, middle_of};
 use crate::seen::Seen;
 use crate::story;
 use crate::tui::palette::Paint;
-use crate::tui::tile::Tiles;
+use crate::tui::tiles::Tiles;
 
 /// Further away, the rows of the floor run together.
 const NUMBERS_SEEN_CELLS: i64 = 7;

@@ -17,11 +17,11 @@ pub(super) use walker::Walker;
 pub(super) use world::World;
 use world::{Ground, cell_at};
 
-use super::app::App;
 use super::board::draw_tile;
 use super::palette::Paint;
 use super::theme::Theme;
-use super::tile::{OWN_CURSOR, Tile, Tiles};
+use super::tile::{OWN_CURSOR, Tile};
+use super::tiles::{Aids, Tiles};
 use crate::seen::Seen;
 
 const MAP_ROWS: u16 = 21;
@@ -37,12 +37,13 @@ pub(super) fn draw(
     buffer: &mut Buffer,
     space: Rect,
     walker: &Walker,
-    app: &App,
+    aids: Aids,
     seen: &Seen,
+    theme: Theme,
 ) -> Option<Rect> {
-    let (world, theme) = (World::of(seen), app.look.theme);
+    let world = World::of(seen);
     let target = walker.target(&world);
-    let tiles = Tiles::new(app, seen, target);
+    let tiles = Tiles::new(aids, seen, target);
     let [view, side] = split(space);
     if !view.is_empty() {
         let scene = Scene::cast(view, walker, &world, theme);

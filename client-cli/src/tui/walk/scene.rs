@@ -11,7 +11,8 @@ use super::world::{Crossing, Ground, Vector, World, cell_at};
 use crate::tui::board::draw_tile;
 use crate::tui::palette::Paint;
 use crate::tui::theme::Theme;
-use crate::tui::tile::{Tile, Tiles, shade};
+use crate::tui::tile::{Tile, shade};
+use crate::tui::tiles::Tiles;
 
 const FIELD_OF_VIEW_DEGREES: f64 = 60.0;
 

@@ -10,7 +10,6 @@ use serde_json::json;
 use super::world::cell_at;
 use super::{Scene, Walker, World};
 use crate::seen::tests::ANN;
-use crate::tui::input::act;
 use crate::tui::tests::{app, picture, press, seen};
 
 fn world(board: &Board) -> World<'_> {
@@ -73,7 +72,7 @@ fn a_cell_behind_mines_can_be_reached() {
     let mut app = app(&seen);
     press(&mut app, &seen, "v[]");
     app.pass_time(&seen, Instant::now());
-    assert_eq!(press(&mut app, &seen, " "), [act(Action::Open { x: 1, y: 1 })]);
+    assert_eq!(press(&mut app, &seen, " "), [Action::Open { x: 1, y: 1 }.into()]);
     press(&mut app, &seen, "9");
     app.pass_time(&seen, Instant::now() + Duration::from_secs(1));
     assert_eq!((press(&mut app, &seen, " "), app.notice.is_some()), (vec![], true));
@@ -101,7 +100,7 @@ fn a_typed_cell_and_a_hint_are_aimed_at_whatever_lies_between() {
         press(&mut app, seen, keys);
         app.follow(&Default::default(), seen);
         app.pass_time(seen, Instant::now());
-        assert_eq!(press(&mut app, seen, " "), [act(Action::Open { x, y })]);
+        assert_eq!(press(&mut app, seen, " "), [Action::Open { x, y }.into()]);
     }
 }
 
@@ -112,5 +111,5 @@ fn the_number_underfoot_can_be_chorded() {
     let mut walker = Walker::near(Pos::new(1, 1), &World::of(&open));
     walker.at = (1.5, 1.5);
     app.walker = Some(walker);
-    assert_eq!(press(&mut app, &open, "c"), [act(Action::Chord { x: 1, y: 1 })]);
+    assert_eq!(press(&mut app, &open, "c"), [Action::Chord { x: 1, y: 1 }.into()]);
 }

@@ -10,12 +10,11 @@ use sapper_protocol::{
     Action, Clock, Details, ErrorCode, Millis, Outcome, Phase, PlayerId, Pos, Refusal, Role, count,
 };
 use serde::{Deserialize, Serialize};
-use waters::Waters;
-pub(crate) use waters::random_fleet;
+use waters::{Filling, Waters};
 
+use crate::refusals::not_allowed;
 use crate::turns::Turns;
-use crate::work::{Job, Work};
-use crate::{About, Exhibit, Feat, Progress, Report, Rules, Seat, Supply, View, not_allowed};
+use crate::{About, Exhibit, Feat, Job, Progress, Report, Rules, Seat, Supply, View};
 
 /// Two players hide their fleets, and then take turns to fire. Sealing is their word that they are ready.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,7 +46,7 @@ impl Battleship {
             (&Action::Lift { x, y }, _) => waters.lift(Pos { x, y })?,
             (Action::Clear, _) => *waters = Waters::default(),
             (Action::Fill, Some(Supply::Fleet(ships))) => *waters = Waters::of(ships.clone()),
-            (Action::Fill, _) => return Ok(Progress::Needs(Job(Work::Fleet(waters.ships().into())))),
+            (Action::Fill, _) => return Ok(Progress::Needs(Job::new(Filling(waters.ships().into())))),
             (Action::Seal, _) if waters.to_place().is_empty() => self.turns.seats.set_ready(player),
             (Action::Seal, _) => {
                 return Err(ErrorCode::BadLayout.because("not every ship is placed; place the rest, or fill"));

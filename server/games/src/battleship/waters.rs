@@ -7,7 +7,9 @@ use sapper_protocol::battleship::{FLEET, SIZE, Ship};
 use sapper_protocol::{Board, ErrorCode, Pos, Refusal};
 use serde::{Deserialize, Serialize};
 
-use crate::{locate, not_allowed};
+use crate::refusals::{locate, not_allowed};
+use crate::work::Work;
+use crate::{Budget, Supply};
 
 /// After this many tries at laying the rest around what is placed, the whole fleet is laid anew.
 const TRIES_AROUND: usize = 100;
@@ -96,8 +98,18 @@ impl Waters {
     }
 }
 
+/// The work of laying the rest of a fleet around these ships.
+#[derive(Debug, PartialEq)]
+pub(super) struct Filling(pub(super) Vec<Ship>);
+
+impl Work for Filling {
+    fn run(&self, rng: &mut dyn Rng, _: &mut Budget) -> Result<Supply, Refusal> {
+        Ok(Supply::Fleet(random_fleet(&self.0, rng)))
+    }
+}
+
 /// A whole fleet that keeps `placed`, unless that is whole already or leaves no room for the rest.
-pub(crate) fn random_fleet(placed: &[Ship], rng: &mut dyn Rng) -> Vec<Ship> {
+pub(super) fn random_fleet(placed: &[Ship], rng: &mut dyn Rng) -> Vec<Ship> {
     let mut tries = if placed.len() < FLEET.len() { TRIES_AROUND } else { 0 };
     loop {
         let mut waters = Waters::of(if tries > 0 { placed.into() } else { Vec::new() });

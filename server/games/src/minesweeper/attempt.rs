@@ -1,40 +1,22 @@
 //! One try at one board: its moves, its clock, its hints and its end. Every mode is built on this.
 
-use sapper_protocol::minesweeper::{Hint, Review, Rules, State, Stats, cell};
-use sapper_protocol::{Action, Board, Clock, Mark, Millis, Outcome, PlayerId, Pos, Refusal, Size, duration};
+use sapper_protocol::minesweeper::{Hint, Review, RoundRules, State, Stats, cell};
+use sapper_protocol::{Action, Board, Clock, Millis, Outcome, PlayerId, Pos, Refusal, Size, duration};
 use serde::{Deserialize, Serialize};
 
 use super::field::Field;
-use super::{Clicks, Layout, Puzzle, Task, locate, not_allowed};
+use super::moves::Move;
+use super::task::Task;
+use crate::minefield::{Clicks, Layout, Puzzle};
+use crate::refusals::not_allowed;
 use crate::{Exhibit, Feat, Progress, Supply};
 
 /// More than any time, so that every clear ranks above every failure.
 const FAILURE_DEMERIT: u64 = 1 << 40;
 
-/// A sweeper's action, with its cell found on the board.
-#[derive(Clone, Copy)]
-pub(super) enum Move {
-    Open(usize),
-    Chord(usize),
-    Mark(usize, Mark),
-}
-
-impl Move {
-    /// `None` for an action that is not a sweeper's move.
-    pub(super) fn read(action: &Action, size: Size) -> Option<Result<Self, Refusal>> {
-        let at = |x, y| locate(size, Pos::new(x, y));
-        match *action {
-            Action::Open { x, y } => Some(at(x, y).map(Self::Open)),
-            Action::Chord { x, y } => Some(at(x, y).map(Self::Chord)),
-            Action::Mark { x, y, mark } => Some(at(x, y).map(|cell| Self::Mark(cell, mark))),
-            _ => None,
-        }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Attempt {
-    rules: Rules,
+    rules: RoundRules,
     field: Field,
     /// Absent until the board is dealt or sealed.
     layout: Option<Layout>,
@@ -67,7 +49,7 @@ struct Survived {
 }
 
 impl Attempt {
-    pub(super) fn new(size: Size, rules: Rules) -> Self {
+    pub(super) fn new(size: Size, rules: RoundRules) -> Self {
         Self {
             rules,
             field: Field::new(size),
@@ -87,7 +69,7 @@ impl Attempt {
         }
     }
 
-    pub(super) fn veiled(size: Size, rules: Rules) -> Self {
+    pub(super) fn veiled(size: Size, rules: RoundRules) -> Self {
         Self { is_veiled: true, ..Self::new(size, rules) }
     }
 

@@ -8,7 +8,8 @@ use crate::{Feat, Report};
 /// The modes in which a player sweeps a dealt board alone, and whether it needs no guess.
 const TIMED: [(Mode, bool); 3] = [(Mode::Solo, false), (Mode::Solo, true), (Mode::Race, true)];
 
-pub(crate) fn timed_categories() -> Vec<String> {
+/// The categories that have a leaderboard, in the order to show them.
+pub fn timed_categories() -> Vec<String> {
     let of_levels = |(mode, no_guess)| Level::ALL.map(|level| name(mode, level, no_guess));
     TIMED.into_iter().flat_map(of_levels).collect()
 }

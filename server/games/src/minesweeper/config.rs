@@ -1,12 +1,12 @@
 //! Settings, checked and with their defaults filled in.
 
-use sapper_protocol::minesweeper::{FirstClick, Level, Mode, Rules, Settings, State};
+use sapper_protocol::minesweeper::{FirstClick, Level, Mode, RoundRules, Settings, State};
 use sapper_protocol::{ErrorCode, Millis, Pos, Refusal, Size};
 use serde::{Deserialize, Serialize};
 
-use super::generate::TrackOrder;
-use super::{Deal, Layout, LayoutError, Track, fingerprint};
 use crate::About;
+use crate::minefield::generate::TrackOrder;
+use crate::minefield::{Deal, Layout, LayoutError, Track, fingerprint};
 
 /// How long an attempt at the daily board may take, so that each day's ranking comes to an end.
 pub const DAILY_LIMIT_MS: Millis = 60 * 60 * 1000;
@@ -21,7 +21,7 @@ pub(crate) struct Config {
     pub(super) size: Size,
     pub(super) mines: usize,
     pub(super) first_click: FirstClick,
-    pub(super) rules: Rules,
+    pub(super) rules: RoundRules,
     pub(super) layout: Option<Layout>,
     pub(super) start: Option<Pos>,
     /// The fingerprint of the layout, until the round that it was for is over.
@@ -170,9 +170,9 @@ pub fn dealt_board(settings: &Settings) -> Result<(Size, usize, FirstClick), Set
     Config::new(settings).map(|config| (config.size, config.mines, config.first_click))
 }
 
-fn rules(settings: &Settings, mode: Mode) -> Result<Rules, SettingsError> {
+fn rules(settings: &Settings, mode: Mode) -> Result<RoundRules, SettingsError> {
     let &Settings { time_limit_ms, lives, freeze_ms, .. } = settings;
-    let rules = Rules {
+    let rules = RoundRules {
         cascade: settings.cascade.unwrap_or(true),
         fair: mode.is_laid() && settings.fair.unwrap_or(true),
         no_guess: settings.no_guess.unwrap_or(matches!(mode, Mode::Race | Mode::Daily)),

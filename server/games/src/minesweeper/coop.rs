@@ -8,8 +8,12 @@ use sapper_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::attempt::{Attempt, Move};
-use super::{Config, Deal, IS_OVER, Task, game_state, not_allowed};
+use super::attempt::Attempt;
+use super::moves::Move;
+use super::task::Task;
+use super::{Config, game_state};
+use crate::minefield::Deal;
+use crate::refusals::{IS_OVER, not_allowed};
 use crate::seats::Seats;
 use crate::{About, Exhibit, Feat, Job, Progress, Report, Rules, Seat, Supply, View};
 
@@ -157,25 +161,24 @@ impl Rules for Coop {
         supply: Option<&Supply>,
         now: Millis,
     ) -> Result<Progress, Refusal> {
-        match (self.phase(), action, Move::read(action, self.config.size)) {
-            (Phase::Over, Action::Again, _) => {
+        match (self.phase(), action) {
+            (Phase::Over, Action::Again) => {
                 self.seats.set_ready(player);
                 self.go_on_if_agreed(now);
             }
-            (Phase::Over, ..) => return not_allowed(IS_OVER),
-            (_, Action::Resign, _) => self.resign(player, now),
-            (_, &Action::Pause { paused }, _) => self.set_paused(paused, now)?,
+            (Phase::Over, _) => return not_allowed(IS_OVER),
+            (_, Action::Resign) => self.resign(player, now),
+            (_, &Action::Pause { paused }) => self.set_paused(paused, now)?,
             _ if self.curtain.is_some() => return not_allowed("the game is paused"),
-            (_, _, Some(step)) => return Ok(self.play(player, step?, supply, now)),
-            (_, Action::Hint | Action::Odds, _) => return self.attempt.advise(action, supply),
-            (_, Action::Again | Action::Ready, _) => return not_allowed("the round is being played"),
-            _ => return not_allowed("you are sweeping: open, flag, chord or resign"),
+            (_, Action::Hint | Action::Odds) => return self.attempt.advise(action, supply),
+            (_, Action::Again | Action::Ready) => return not_allowed("the round is being played"),
+            _ => return Ok(self.play(player, Move::read(action, self.config.size)?, supply, now)),
         }
         Ok(Progress::Done)
     }
 
     fn wanted(&self) -> Option<Job> {
-        self.attempt.wanted().map(Job::from)
+        self.attempt.wanted().map(Job::new)
     }
 
     fn provide(&mut self, supply: &Supply, _: Millis) {

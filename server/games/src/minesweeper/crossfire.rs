@@ -2,28 +2,25 @@
 
 use sapper_protocol::minesweeper::cell::HIDDEN;
 use sapper_protocol::minesweeper::{FIELD, LAYOUT, RIVAL, RIVAL_LAYOUT, State};
-use sapper_protocol::{
-    Action, Board, Clock, GameState, Millis, Phase, PlayerId, Pos, Refusal, Role, RoundResult,
-};
+use sapper_protocol::{Action, Board, Clock, Millis, Phase, PlayerId, Pos, Refusal, Role};
 use serde::{Deserialize, Serialize};
 
 use super::draft::Draft;
-use super::heat::{Heat, Runner};
+use super::heat::Runner;
 use super::seal::Seal;
-use super::{Config, IS_OVER, NOT_BEGUN, game_state, not_allowed};
-use crate::seats::{Countdown, Seats};
+use super::series::Series;
+use super::{Config, game_state};
+use crate::refusals::not_allowed;
 use crate::{About, Exhibit, Job, Progress, Report, Rules, Seat, Supply, View};
 
 /// Two duels at once.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Crossfire {
     config: Config,
-    round: u32,
-    seats: Seats,
+    #[serde(flatten)]
+    series: Series,
     /// Once play has begun they stay until the next round, also without their seats.
     sides: Vec<Side>,
-    countdown: Countdown,
-    heat: Option<Heat>,
     blank: Board,
 }
 
@@ -37,8 +34,8 @@ struct Side {
 
 impl Crossfire {
     pub(crate) fn new(config: Config, round: u32) -> Self {
-        let (seats, blank) = (Seats::new(config.mode.seats()), Board::filled(config.size, HIDDEN));
-        Self { config, round, seats, sides: Vec::new(), countdown: Countdown::default(), heat: None, blank }
+        let (series, blank) = (Series::new(config.mode.seats(), round), Board::filled(config.size, HIDDEN));
+        Self { config, series, sides: Vec::new(), blank }
     }
 
     fn add_side(&mut self, player: PlayerId) {
@@ -55,13 +52,11 @@ impl Crossfire {
 
     /// Does whatever follows from who is ready.
     fn gather(&mut self, now: Millis) {
-        if self.phase() == Phase::Over && self.seats.are_ready(1) {
-            self.seats.clear_ready();
-            self.config.given = None;
-            (self.round, self.sides, self.heat) = (self.round.saturating_add(1), Vec::new(), None);
-            self.seats.clone().players().for_each(|player| self.add_side(player));
+        if self.series.go_on_if_agreed() {
+            (self.config.given, self.sides) = (None, Vec::new());
+            self.series.seats.clone().players().for_each(|player| self.add_side(player));
         }
-        self.countdown.run_if(self.phase() == Phase::Waiting && self.seats.are_ready(2), now);
+        self.series.count_down_if_ready(self.phase() == Phase::Waiting, now);
     }
 
     /// `near` sweeps the board that `far` laid. A watcher takes the first player's point of view.
@@ -72,15 +67,15 @@ impl Crossfire {
     ) -> Vec<(&'static str, &'a Board)> {
         let own = self.sides.iter().position(|side| Some(side.player) == viewer);
         let (near, far) = (self.sides.get(own.unwrap_or(0)), self.sides.get(1 - own.unwrap_or(0)));
-        let attempt = |side: Option<&Side>| Some(&self.heat.as_ref()?.runner(side?.player)?.attempt);
+        let attempt = |side: Option<&Side>| Some(&self.series.heat()?.runner(side?.player)?.attempt);
         let field = |side| attempt(side).map_or(&self.blank, |attempt| attempt.field().board());
         let is_over = self.phase() == Phase::Over;
 
-        self.heat.iter().for_each(|heat| heat.describe(details));
+        self.series.heat().into_iter().for_each(|heat| heat.describe(details));
         attempt(near).into_iter().for_each(|attempt| attempt.describe(details));
         (details.swept_by, details.rival) = (near.map(|side| side.player), far.map(|side| side.player));
         details.commitment = far.and_then(|far| Some(far.seal.as_ref()?.commitment.clone()));
-        details.start = far.filter(|_| self.heat.is_some()).and_then(|far| far.draft.start());
+        details.start = far.filter(|_| self.series.heat().is_some()).and_then(|far| far.draft.start());
         details.difficulty = far.filter(|_| is_over).and_then(|far| far.draft.verdict()?.difficulty);
 
         let mut boards = vec![(FIELD, field(near))];
@@ -98,43 +93,42 @@ impl Rules for Crossfire {
     }
 
     fn has_free_seat(&self) -> bool {
-        self.seats.has_room()
+        self.series.seats.has_room()
     }
 
     fn sit(&mut self, player: PlayerId) {
-        self.seats.sit(player);
-        if self.heat.is_none() {
+        self.series.seats.sit(player);
+        if self.series.heat().is_none() {
             self.add_side(player);
         }
     }
 
     fn leave(&mut self, player: PlayerId, now: Millis) {
-        Heat::advance(&mut self.heat, &mut self.seats, |heat| heat.resign(player, now));
-        self.seats.leave(player);
-        if self.heat.is_none() {
+        self.series.leave(player, now);
+        if self.series.heat().is_none() {
             // Whoever has seen the layout could otherwise come back to sweep it.
             self.sides.retain(|side| side.player != player);
-            self.seats.clear_ready();
+            self.series.seats.clear_ready();
         }
         self.gather(now);
     }
 
     fn seat(&self, player: PlayerId) -> Seat {
-        let seat = self.seats.seat(player, self.role(player), self.phase());
+        let seat = self.series.seats.seat(player, self.role(player), self.phase());
         Seat { ready: seat.ready || (self.phase(), seat.role) == (Phase::Laying, Role::Sweeper), ..seat }
     }
 
     fn round(&self) -> u32 {
-        self.round
+        self.series.round
     }
 
     fn phase(&self) -> Phase {
         let are_sealed = self.sides.len() == 2 && self.layers().next().is_none();
-        self.heat.as_ref().map_or(if are_sealed { Phase::Waiting } else { Phase::Laying }, Heat::phase)
+        self.series.phase(if are_sealed { Phase::Waiting } else { Phase::Laying })
     }
 
     fn clock(&self) -> Option<Clock> {
-        self.heat.as_ref().map(Heat::clock)
+        self.series.clock()
     }
 
     fn act(
@@ -144,59 +138,46 @@ impl Rules for Crossfire {
         supply: Option<&Supply>,
         now: Millis,
     ) -> Result<Progress, Refusal> {
-        if let Some(played) =
-            Heat::advance(&mut self.heat, &mut self.seats, |heat| heat.act(player, action, supply, now))
-        {
-            return played;
-        }
         if let Some(side) = self.sides.iter_mut().find(|side| side.player == player && side.seal.is_none()) {
             return Seal::lay(&mut side.seal, &mut side.draft, action, supply, self.config.rules.fair);
+        } else if self.phase() == Phase::Laying {
+            return not_allowed("your board is sealed; wait for the other");
         }
-        match (self.phase(), action) {
-            (Phase::Waiting, Action::Ready) | (Phase::Over, Action::Again) => self.seats.set_ready(player),
-            (Phase::Laying, _) => return not_allowed("your board is sealed; wait for the other"),
-            (Phase::Over, _) => return not_allowed(IS_OVER),
-            _ => return not_allowed(NOT_BEGUN),
-        }
+        let progress = self.series.act(player, action, supply, now)?;
         self.gather(now);
-        Ok(Progress::Done)
+        Ok(progress)
     }
 
     fn wanted(&self) -> Option<Job> {
         let of_drafts = self.sides.iter().find_map(|side| side.draft.wanted(self.config.rules.fair));
-        of_drafts.or_else(|| self.heat.as_ref()?.wanted()).map(Job::from)
+        of_drafts.or_else(|| self.series.wanted()).map(Job::new)
     }
 
     fn provide(&mut self, supply: &Supply, _: Millis) {
         let is_fair = self.config.rules.fair;
         match self.sides.iter_mut().find(|side| side.draft.wanted(is_fair).is_some()) {
             Some(side) => side.draft.provide(supply),
-            None => self.heat.iter_mut().for_each(|heat| heat.provide(supply)),
+            None => self.series.provide(supply),
         }
     }
 
     fn deadline(&self) -> Option<Millis> {
-        self.countdown.ends_ms().or_else(|| self.heat.as_ref()?.deadline())
+        self.series.deadline()
     }
 
     fn reach_deadline(&mut self, _: Millis) {
-        let Some(now) = std::mem::take(&mut self.countdown).ends_ms() else {
-            Heat::advance(&mut self.heat, &mut self.seats, Heat::reach_deadline);
-            return;
-        };
-        let runner = |(near, far): (&Side, &Side)| {
-            Runner::new(near.player, far.draft.layout(), far.draft.start(), &self.config, now)
-        };
-        let runners = self.sides.iter().zip(self.sides.iter().rev()).map(runner).collect();
-        self.heat = Some(Heat::begin(runners, &mut self.seats, now));
+        self.series.reach_deadline(|player, now| {
+            let Side { draft, .. } = self.sides.iter().find(|side| side.player != player)?;
+            Some(Runner::new(player, draft.layout(), draft.start(), &self.config, now))
+        });
+    }
+
+    fn interrupt(&mut self, _: Millis) -> bool {
+        self.series.interrupt()
     }
 
     fn awaited(&self) -> Vec<PlayerId> {
-        match (self.phase(), &self.heat) {
-            (Phase::Laying, _) => self.layers().collect(),
-            (Phase::Playing, Some(heat)) => heat.running(),
-            _ => self.seats.awaited(),
-        }
+        if self.phase() == Phase::Laying { self.layers().collect() } else { self.series.awaited() }
     }
 
     fn shares_cursor(&self, _: PlayerId, pos: Pos) -> bool {
@@ -214,25 +195,20 @@ impl Rules for Crossfire {
             None => self.show_sweeps(viewer, &mut details),
         };
         let far = self.sides.iter().find(|side| Some(side.player) == details.rival);
-        let salt = far.and_then(|far| Some(far.seal.as_ref()?.salt.clone()));
-        let state = GameState {
-            starts_ms: self.countdown.ends_ms(),
-            scores: Some(self.seats.wins()),
-            result: self
-                .heat
-                .as_ref()
-                .and_then(Heat::result)
-                .map(|result| RoundResult { salt, ..result.clone() }),
-            ..game_state(self, details, viewer.map_or(Role::Watcher, |player| self.role(player)))
-        };
+        let role = viewer.map_or(Role::Watcher, |player| self.role(player));
+        let mut state = game_state(self, details, role);
+        self.series.describe(&mut state);
+        if let Some(result) = &mut state.result {
+            result.salt = far.and_then(|far| Some(far.seal.as_ref()?.salt.clone()));
+        }
         View { state, boards }
     }
 
     fn exhibits(&self) -> Vec<Exhibit<'_>> {
-        self.heat.as_ref().map(Heat::exhibits).unwrap_or_default()
+        self.series.exhibits()
     }
 
     fn report(&self) -> Option<Report> {
-        Some(self.config.report(false, self.heat.as_ref()?.feats()))
+        Some(self.config.report(false, self.series.heat()?.feats()))
     }
 }

@@ -8,8 +8,11 @@ use sapper_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::attempt::{Attempt, Move};
-use super::{Config, IS_OVER, NOT_BEGUN, Task, game_state, not_allowed};
+use super::attempt::Attempt;
+use super::moves::Move;
+use super::task::Task;
+use super::{Config, game_state};
+use crate::refusals::{IS_OVER, NOT_BEGUN, not_allowed};
 use crate::{About, Exhibit, Progress, Report, Rules, Seat, Supply, View};
 
 /// Minesweeper on the board that everyone on a server gets today.
@@ -18,12 +21,12 @@ pub struct Daily {
     config: Config,
     round: u32,
     sweeper: Option<PlayerId>,
-    run: Option<Run>,
+    run: Option<DailyRun>,
     blank: Board,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Run {
+struct DailyRun {
     /// Whose it is, which outlasts their seat.
     player: PlayerId,
     entry: DailyTry,
@@ -43,7 +46,7 @@ impl Daily {
         let mut attempt = Attempt::veiled(self.config.size, self.config.rules);
         attempt.arm(track.layout.clone());
         attempt.open_start(track.start, now);
-        self.run = Some(Run { player, entry: entry.clone(), start: track.start, attempt });
+        self.run = Some(DailyRun { player, entry: entry.clone(), start: track.start, attempt });
         Progress::Done
     }
 }
@@ -100,10 +103,7 @@ impl Rules for Daily {
             (Phase::Over, ..) => return not_allowed(IS_OVER),
             (_, Some(run), Action::Resign) => run.attempt.end(Outcome::Resigned, now),
             (_, Some(run), _) => {
-                let Some(step) = Move::read(action, self.config.size) else {
-                    return not_allowed("on the daily board you open, flag, chord or resign");
-                };
-                run.attempt.play(step?, now);
+                run.attempt.play(Move::read(action, self.config.size)?, now);
                 if run.attempt.outcome() == Some(Outcome::Cleared) {
                     run.attempt.unveil();
                 }
@@ -130,7 +130,7 @@ impl Rules for Daily {
 
     fn view(&self, viewer: Option<PlayerId>) -> View<'_> {
         let (mut details, mut field, mut result) = (self.config.state(), &self.blank, None);
-        if let Some(Run { player, entry, start, attempt }) = &self.run {
+        if let Some(DailyRun { player, entry, start, attempt }) = &self.run {
             if viewer == Some(*player) {
                 attempt.describe(&mut details);
                 (details.start, details.out, field) = (*start, false, attempt.field().board());
@@ -151,7 +151,7 @@ impl Rules for Daily {
     }
 
     fn report(&self) -> Option<Report> {
-        let Run { player, entry, attempt, .. } = self.run.as_ref()?;
+        let DailyRun { player, entry, attempt, .. } = self.run.as_ref()?;
         let category = entry.first.then(|| self.config.mode.name().into());
         Some(Report { category, daily: Some(entry.clone()), feats: vec![attempt.feat(*player)] })
     }

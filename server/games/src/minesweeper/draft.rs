@@ -6,8 +6,10 @@ use sapper_protocol::minesweeper::{Repair, State, Verdict};
 use sapper_protocol::{Action, ErrorCode, Pos, Refusal};
 use serde::{Deserialize, Serialize};
 
-use super::task::insist_on_fair;
-use super::{Config, Fill, Layout, Setup, Task, locate, not_allowed};
+use super::Config;
+use super::task::{Task, insist_on_fair};
+use crate::minefield::{Fill, Layout, Setup};
+use crate::refusals::{locate, not_allowed};
 use crate::{Progress, Supply};
 
 /// Undo reaches back this many changes, or fewer where they add up to more than [`UNDO_CELLS`].

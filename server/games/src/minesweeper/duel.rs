@@ -6,11 +6,13 @@ use sapper_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::attempt::{Attempt, Move};
+use super::attempt::Attempt;
 use super::draft::Draft;
+use super::moves::Move;
 use super::score::Score;
-use super::seal::Seal;
-use super::{Config, IS_OVER, game_state, not_allowed};
+use super::seal::{NOTHING_TO_RESIGN, Seal};
+use super::{Config, game_state};
+use crate::refusals::{IS_OVER, not_allowed};
 use crate::{About, Exhibit, Feat, Job, Progress, Report, Rules, Seat, Supply, View};
 
 /// Minesweeper on a board that the opponent laid.
@@ -18,6 +20,9 @@ use crate::{About, Exhibit, Feat, Job, Progress, Report, Rules, Seat, Supply, Vi
 pub struct Duel {
     config: Config,
     number: u32,
+    /// The layer has the second seat. Roles swap, and nobody's seat or colour with them.
+    #[serde(default)]
+    is_swapped: bool,
     layer: Option<PlayerId>,
     sweeper: Option<PlayerId>,
     round: Round,
@@ -53,7 +58,7 @@ impl Round {
 impl Duel {
     pub(crate) fn new(mut config: Config, number: u32) -> Self {
         let round = Round::new(&mut config);
-        Self { config, number, layer: None, sweeper: None, round, score: Score::default() }
+        Self { config, number, is_swapped: false, layer: None, sweeper: None, round, score: Score::default() }
     }
 
     fn role(&self, player: PlayerId) -> Role {
@@ -93,6 +98,7 @@ impl Duel {
         if self.round.wants_again.len() == 2 {
             (self.number, self.config.given) = (self.number.saturating_add(1), None);
             std::mem::swap(&mut self.layer, &mut self.sweeper);
+            self.is_swapped ^= true;
             self.round = Round::new(&mut self.config);
             self.score.begin_round();
         }
@@ -137,7 +143,7 @@ impl Rules for Duel {
             Phase::Over => self.round.wants_again.contains(&player),
             _ => true,
         };
-        Seat { number: u8::from(role == Role::Sweeper), role, ready }
+        Seat { number: u8::from((role == Role::Sweeper) != self.is_swapped), role, ready }
     }
 
     fn round(&self) -> u32 {
@@ -165,9 +171,7 @@ impl Rules for Duel {
         now: Millis,
     ) -> Result<Progress, Refusal> {
         match (self.phase(), self.role(player), action) {
-            (Phase::Laying | Phase::Waiting, _, Action::Resign) => {
-                return not_allowed("the sweep has not begun; to give up your seat, leave");
-            }
+            (Phase::Laying | Phase::Waiting, _, Action::Resign) => return not_allowed(NOTHING_TO_RESIGN),
             (Phase::Laying, Role::Layer, _) => return self.lay(action, supply),
             (Phase::Laying, ..) => return not_allowed("the mines are still being laid; wait for the seal"),
             (Phase::Waiting, Role::Sweeper, Action::Ready) => {
@@ -183,10 +187,10 @@ impl Rules for Duel {
             (Phase::Playing, Role::Sweeper, Action::Hint | Action::Odds) => {
                 return self.round.attempt.advise(action, supply);
             }
-            (Phase::Playing, Role::Sweeper, _) => match Move::read(action, self.config.size).transpose()? {
-                Some(step) => self.advance(false, |attempt| attempt.play(step, now)),
-                None => return not_allowed("you are sweeping: open, flag, chord or resign"),
-            },
+            (Phase::Playing, Role::Sweeper, _) => {
+                let step = Move::read(action, self.config.size)?;
+                self.advance(false, |attempt| attempt.play(step, now));
+            }
             (Phase::Over, _, Action::Again) => self.again(player),
             (Phase::Over, ..) => return not_allowed(IS_OVER),
             _ => return not_allowed("the board is sealed, and it is the sweeper's move"),
@@ -195,7 +199,7 @@ impl Rules for Duel {
     }
 
     fn wanted(&self) -> Option<Job> {
-        self.round.draft.wanted(self.config.rules.fair).or_else(|| self.round.attempt.wanted()).map(Job::from)
+        self.round.draft.wanted(self.config.rules.fair).or_else(|| self.round.attempt.wanted()).map(Job::new)
     }
 
     fn provide(&mut self, supply: &Supply, _: Millis) {

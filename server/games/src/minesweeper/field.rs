@@ -4,7 +4,7 @@ use sapper_protocol::minesweeper::cell::{self, EXPLODED, FLAG, HIDDEN, MINE, QUE
 use sapper_protocol::{Board, Mark, Size};
 use serde::{Deserialize, Serialize};
 
-use super::Layout;
+use crate::minefield::Layout;
 
 /// Holds no secret: a cell's content comes from the [`Layout`] at the moment it is opened.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,7 +37,7 @@ impl Field {
     }
 
     pub(super) fn can_open(&self, cell: usize) -> bool {
-        matches!(self.board[cell], HIDDEN | QUESTION)
+        cell::can_open(self.board[cell])
     }
 
     pub(super) fn flags_exactly(&self, layout: &Layout) -> bool {

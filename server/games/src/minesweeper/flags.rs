@@ -7,8 +7,11 @@ use sapper_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
+use super::Config;
 use super::field::Field;
-use super::{Config, NOT_BEGUN, Task, Track, locate, not_allowed};
+use super::task::Task;
+use crate::minefield::Track;
+use crate::refusals::{NOT_BEGUN, locate, not_allowed};
 use crate::turns::Turns;
 use crate::{About, Exhibit, Feat, Job, Progress, Report, Rules, Seat, Supply, View};
 
@@ -141,7 +144,7 @@ impl Rules for Flags {
     }
 
     fn wanted(&self) -> Option<Job> {
-        self.track.is_none().then_some(Job::from(Task::Scatter(self.config.size, self.config.mines)))
+        self.track.is_none().then(|| Job::new(Task::Scatter(self.config.size, self.config.mines)))
     }
 
     fn provide(&mut self, supply: &Supply, now: Millis) {

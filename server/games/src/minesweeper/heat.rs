@@ -7,9 +7,12 @@ use sapper_protocol::minesweeper::{Standing, State};
 use sapper_protocol::{Action, Clock, Millis, Outcome, Phase, PlayerId, Pos, Refusal, RoundResult};
 use serde::{Deserialize, Serialize};
 
-use super::attempt::{Attempt, Move};
-use super::{Config, Layout, Task, not_allowed};
-use crate::seats::Seats;
+use super::Config;
+use super::attempt::Attempt;
+use super::moves::Move;
+use super::task::Task;
+use crate::minefield::Layout;
+use crate::refusals::not_allowed;
 use crate::{Exhibit, Feat, Progress, Supply};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,24 +56,10 @@ impl Runner {
 
 impl Heat {
     /// A start may clear its board, and so end the round at once.
-    pub(super) fn begin(runners: Vec<Runner>, seats: &mut Seats, now: Millis) -> Self {
+    pub(super) fn begin(runners: Vec<Runner>, now: Millis) -> Self {
         let mut heat = Self { runners, clock: Clock { started_ms: now, stopped_ms: None }, result: None };
         heat.settle(now);
-        seats.clear_ready();
-        seats.count_wins(heat.result().map_or(&[], |result| &result.winners));
         heat
-    }
-
-    /// Lets `change` work on a heat that is running, and scores the round if that ends it.
-    pub(super) fn advance<T>(
-        heat: &mut Option<Self>,
-        seats: &mut Seats,
-        change: impl FnOnce(&mut Self) -> T,
-    ) -> Option<T> {
-        let heat = heat.as_mut().filter(|heat| heat.result.is_none())?;
-        let changed = change(heat);
-        seats.count_wins(heat.result().map_or(&[], |result| &result.winners));
-        Some(changed)
     }
 
     pub(super) fn phase(&self) -> Phase {
@@ -113,14 +102,12 @@ impl Heat {
         }
         let runner = self.runners.iter_mut().find(|runner| runner.player == player && runner.is_running());
         let Some(Runner { attempt, .. }) = runner else { return not_allowed("you are out of this round") };
-        match (action, Move::read(action, attempt.field().board().size()).transpose()?) {
-            (Action::Hint | Action::Odds, _) => return attempt.advise(action, supply),
-            (_, None) => return not_allowed("you are sweeping: open, flag, chord or resign"),
-            (_, Some(step)) => {
-                attempt.check_thawed(now)?;
-                attempt.play(step, now);
-            }
+        if matches!(action, Action::Hint | Action::Odds) {
+            return attempt.advise(action, supply);
         }
+        let step = Move::read(action, attempt.field().board().size())?;
+        attempt.check_thawed(now)?;
+        attempt.play(step, now);
         self.settle(now);
         Ok(Progress::Done)
     }
@@ -207,7 +194,7 @@ impl Heat {
         self.result = Some(RoundResult { outcome, winners, salt: None });
         self.clock.stopped_ms = Some(now);
         for Runner { attempt, .. } in &mut self.runners {
-            attempt.call_off(Outcome::Timeout, now);
+            attempt.call_off(Outcome::Unfinished, now);
             attempt.unveil();
         }
     }

@@ -1,9 +1,8 @@
-//! Minesweeper: one board, the modes that are played on it, and the solver that referees them.
+//! Minesweeper: the modes that are played on a [minefield](crate::minefield), and their bots.
 
 mod attempt;
 mod bot;
 mod category;
-mod clicks;
 mod config;
 mod coop;
 mod crossfire;
@@ -12,20 +11,17 @@ mod draft;
 mod duel;
 mod field;
 mod flags;
-pub mod formats;
-mod generate;
 mod heat;
-mod layout;
+mod moves;
 mod race;
 mod score;
 mod seal;
-mod solver;
+mod series;
 mod task;
 
 pub(crate) use bot::decide;
 pub use bot::self_play;
-pub(crate) use category::timed_categories;
-pub use clicks::Clicks;
+pub use category::timed_categories;
 pub(crate) use config::Config;
 pub use config::{DAILY_LIMIT_MS, SettingsError, dealt_board};
 pub(crate) use coop::Coop;
@@ -33,17 +29,11 @@ pub(crate) use crossfire::Crossfire;
 pub(crate) use daily::Daily;
 pub(crate) use duel::Duel;
 pub(crate) use flags::Flags;
-pub use generate::{Deal, DealError, Fill, Setup, Track, devious};
-pub(crate) use layout::fingerprint;
-pub use layout::{Layout, LayoutError};
 pub(crate) use race::Race;
 use sapper_protocol::minesweeper::State;
 use sapper_protocol::{Details, GameState, Role};
-pub(crate) use solver::annotate;
-pub use solver::{Puzzle, Unsolved, hint, judge, probabilities, review};
-pub(crate) use task::Task;
 
-use crate::{IS_OVER, NOT_BEGUN, Rules, locate, not_allowed};
+use crate::Rules;
 
 /// What every mode's state holds.
 fn game_state(game: &dyn Rules, details: State, role: Role) -> GameState {

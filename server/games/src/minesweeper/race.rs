@@ -3,33 +3,33 @@
 
 use sapper_protocol::minesweeper::cell::HIDDEN;
 use sapper_protocol::minesweeper::{FIELD, LAYOUT};
-use sapper_protocol::{Action, Board, Clock, GameState, Millis, Phase, PlayerId, Refusal, Role};
+use sapper_protocol::{Action, Board, Clock, Millis, Phase, PlayerId, Refusal, Role};
 use serde::{Deserialize, Serialize};
 
-use super::heat::{Heat, Runner};
-use super::{Config, IS_OVER, NOT_BEGUN, Task, Track, game_state, not_allowed};
-use crate::seats::{Countdown, Seats};
+use super::heat::Runner;
+use super::series::Series;
+use super::task::Task;
+use super::{Config, game_state};
+use crate::minefield::Track;
 use crate::{About, Exhibit, Job, Progress, Report, Rules, Seat, Supply, View};
 
 /// Minesweeper against others on the same board.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Race {
     config: Config,
-    round: u32,
-    seats: Seats,
+    #[serde(flatten)]
+    series: Series,
     /// Dealt while the players gather. A given one serves for one round, after which all have seen it.
     track: Option<Track>,
-    countdown: Countdown,
-    heat: Option<Heat>,
     /// The field of everyone who is not racing.
     blank: Board,
 }
 
 impl Race {
     pub(crate) fn new(mut config: Config, round: u32) -> Self {
-        let (seats, blank) = (Seats::new(config.mode.seats()), Board::filled(config.size, HIDDEN));
+        let (series, blank) = (Series::new(config.mode.seats(), round), Board::filled(config.size, HIDDEN));
         let track = config.take_track();
-        Self { config, round, seats, track, countdown: Countdown::default(), heat: None, blank }
+        Self { config, series, track, blank }
     }
 
     fn is_given(&self) -> bool {
@@ -38,12 +38,10 @@ impl Race {
 
     /// Does whatever follows from who is ready.
     fn gather(&mut self, now: Millis) {
-        if self.phase() == Phase::Over && self.seats.are_ready(1) {
-            self.seats.clear_ready();
-            self.config.given = None;
-            (self.round, self.track, self.heat) = (self.round.saturating_add(1), None, None);
+        if self.series.go_on_if_agreed() {
+            (self.config.given, self.track) = (None, None);
         }
-        self.countdown.run_if(self.heat.is_none() && self.track.is_some() && self.seats.are_ready(2), now);
+        self.series.count_down_if_ready(self.track.is_some(), now);
     }
 }
 
@@ -53,33 +51,32 @@ impl Rules for Race {
     }
 
     fn has_free_seat(&self) -> bool {
-        self.seats.has_room() && self.phase() != Phase::Playing && self.countdown.ends_ms().is_none()
+        self.series.seats.has_room() && self.phase() != Phase::Playing && !self.series.is_counting_down()
     }
 
     fn sit(&mut self, player: PlayerId) {
-        self.seats.sit(player);
+        self.series.seats.sit(player);
     }
 
     fn leave(&mut self, player: PlayerId, now: Millis) {
-        Heat::advance(&mut self.heat, &mut self.seats, |heat| heat.resign(player, now));
-        self.seats.leave(player);
+        self.series.leave(player, now);
         self.gather(now);
     }
 
     fn seat(&self, player: PlayerId) -> Seat {
-        self.seats.seat(player, Role::Sweeper, self.phase())
+        self.series.seats.seat(player, Role::Sweeper, self.phase())
     }
 
     fn round(&self) -> u32 {
-        self.round
+        self.series.round
     }
 
     fn phase(&self) -> Phase {
-        self.heat.as_ref().map_or(Phase::Waiting, Heat::phase)
+        self.series.phase(Phase::Waiting)
     }
 
     fn clock(&self) -> Option<Clock> {
-        self.heat.as_ref().map(Heat::clock)
+        self.series.clock()
     }
 
     fn act(
@@ -89,57 +86,44 @@ impl Rules for Race {
         supply: Option<&Supply>,
         now: Millis,
     ) -> Result<Progress, Refusal> {
-        if let Some(played) =
-            Heat::advance(&mut self.heat, &mut self.seats, |heat| heat.act(player, action, supply, now))
-        {
-            return played;
-        }
-        match (self.phase(), action) {
-            (Phase::Waiting, Action::Ready) | (Phase::Over, Action::Again) => self.seats.set_ready(player),
-            (Phase::Over, _) => return not_allowed(IS_OVER),
-            _ => return not_allowed(NOT_BEGUN),
-        }
+        let progress = self.series.act(player, action, supply, now)?;
         self.gather(now);
-        Ok(Progress::Done)
+        Ok(progress)
     }
 
     fn wanted(&self) -> Option<Job> {
-        match &self.heat {
-            Some(heat) => heat.wanted().map(Job::from),
-            None => self.track.is_none().then(|| Job::from(Task::DealTrack(self.config.track_order()))),
+        match self.track {
+            Some(_) => self.series.wanted(),
+            None => Some(Task::DealTrack(self.config.track_order())),
         }
+        .map(Job::new)
     }
 
     fn provide(&mut self, supply: &Supply, now: Millis) {
-        match (&mut self.heat, supply) {
-            (Some(heat), _) => heat.provide(supply),
-            (None, Supply::Track(track)) => self.track = Some(track.clone()),
-            (None, _) => {}
+        match supply {
+            Supply::Track(track) => self.track = Some(track.clone()),
+            _ => self.series.provide(supply),
         }
         self.gather(now);
     }
 
     fn deadline(&self) -> Option<Millis> {
-        self.countdown.ends_ms().or_else(|| self.heat.as_ref()?.deadline())
+        self.series.deadline()
     }
 
     fn reach_deadline(&mut self, _: Millis) {
-        let (Some(now), Some(track)) = (std::mem::take(&mut self.countdown).ends_ms(), &self.track) else {
-            Heat::advance(&mut self.heat, &mut self.seats, Heat::reach_deadline);
-            return;
-        };
-        let runner = |player| Runner::new(player, &track.layout, track.start, &self.config, now);
-        let runners = self.seats.players().map(runner).collect();
-        self.heat = Some(Heat::begin(runners, &mut self.seats, now));
+        self.series.reach_deadline(|player, now| {
+            let Track { layout, start, .. } = self.track.as_ref()?;
+            Some(Runner::new(player, layout, *start, &self.config, now))
+        });
     }
 
     fn interrupt(&mut self, _: Millis) -> bool {
-        self.heat.as_mut().is_some_and(Heat::interrupt)
+        self.series.interrupt()
     }
 
     fn awaited(&self) -> Vec<PlayerId> {
-        let running = self.heat.as_ref().filter(|heat| heat.result().is_none());
-        running.map_or_else(|| self.seats.awaited(), Heat::running)
+        self.series.awaited()
     }
 
     fn view(&self, viewer: Option<PlayerId>) -> View<'_> {
@@ -147,7 +131,7 @@ impl Rules for Race {
         details.given = self.is_given();
         details.rules.no_guess &= self.track.as_ref().is_none_or(|track| track.no_guess);
         let mut boards = vec![(FIELD, &self.blank)];
-        if let (Some(heat), Some(track)) = (&self.heat, &self.track) {
+        if let (Some(heat), Some(track)) = (self.series.heat(), &self.track) {
             heat.describe(&mut details);
             let winner = || heat.result().and_then(|_| heat.ranked().first().copied());
             if let Some(Runner { player, attempt, .. }) =
@@ -159,20 +143,16 @@ impl Rules for Race {
                 boards.extend(attempt.shown_layout().map(|layout| (LAYOUT, layout)));
             }
         }
-        let state = GameState {
-            starts_ms: self.countdown.ends_ms(),
-            scores: Some(self.seats.wins()),
-            result: self.heat.as_ref().and_then(Heat::result).cloned(),
-            ..game_state(self, details, viewer.map_or(Role::Watcher, |_| Role::Sweeper))
-        };
+        let mut state = game_state(self, details, viewer.map_or(Role::Watcher, |_| Role::Sweeper));
+        self.series.describe(&mut state);
         View { state, boards }
     }
 
     fn exhibits(&self) -> Vec<Exhibit<'_>> {
-        self.heat.as_ref().map(Heat::exhibits).unwrap_or_default()
+        self.series.exhibits()
     }
 
     fn report(&self) -> Option<Report> {
-        Some(self.config.report(self.is_given(), self.heat.as_ref()?.feats()))
+        Some(self.config.report(self.is_given(), self.series.heat()?.feats()))
     }
 }

@@ -5,8 +5,11 @@ use sapper_protocol::{Action, Refusal};
 use serde::{Deserialize, Serialize};
 
 use super::draft::Draft;
-use super::{Task, not_allowed};
+use super::task::Task;
+use crate::refusals::not_allowed;
 use crate::{Progress, Supply};
+
+pub(super) const NOTHING_TO_RESIGN: &str = "the sweep has not begun; to give up your seat, leave";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Seal {
@@ -24,7 +27,7 @@ impl Seal {
         is_fair: bool,
     ) -> Result<Progress, Refusal> {
         match (action, supply) {
-            (Action::Resign, _) => not_allowed("the sweep has not begun; to give up your seat, leave"),
+            (Action::Resign, _) => not_allowed(NOTHING_TO_RESIGN),
             (Action::Seal, Some(Supply::Salt(salt))) => {
                 let commitment = commitment(salt, draft.layout().board(), draft.start());
                 *seal = Some(Self { salt: salt.clone(), commitment });

@@ -4,12 +4,14 @@ use rand::{Rng, RngExt};
 use sapper_protocol::minesweeper::Verdict;
 use sapper_protocol::{ErrorCode, PlayerId, Refusal, ServerMessage, Size};
 
-use super::generate::{TrackOrder, best_start, repair};
-use super::{Deal, Fill, Layout, Puzzle, Setup, Track, Unsolved, hint, judge, probabilities, review};
+use crate::minefield::generate::{TrackOrder, best_start, repair};
+use crate::minefield::solver::review;
+use crate::minefield::{Deal, Fill, Layout, Puzzle, Setup, Track, Unsolved, hint, judge, probabilities};
+use crate::work::Work;
 use crate::{Budget, Job, Progress, Supply};
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Task {
+pub(super) enum Task {
     Deal(Deal),
     DealNoGuess(Deal),
     DealTrack(TrackOrder),
@@ -29,14 +31,20 @@ pub(crate) enum Task {
 
 impl Task {
     pub(super) fn needed(self) -> Progress {
-        Progress::Needs(Job::from(self))
+        Progress::Needs(Job::new(self))
+    }
+}
+
+impl Work for Task {
+    fn daily_entrant(&self) -> Option<(PlayerId, u32)> {
+        if let &Self::DealDaily(_, player, round) = self { Some((player, round)) } else { None }
     }
 
-    pub(crate) fn is_instant(&self) -> bool {
+    fn is_instant(&self) -> bool {
         matches!(self, Self::Deal(_) | Self::Scatter(..) | Self::Fill(_) | Self::Salt)
     }
 
-    pub(crate) fn run(&self, rng: &mut dyn Rng, budget: &mut Budget) -> Result<Supply, Refusal> {
+    fn run(&self, rng: &mut dyn Rng, budget: &mut Budget) -> Result<Supply, Refusal> {
         let board = |layout: Layout, start: Option<usize>| Supply::Layout {
             start: start.map(|start| layout.size().pos(start)),
             layout,

@@ -4,7 +4,7 @@ mod bot;
 mod pit;
 
 pub(crate) use bot::decide;
-use pit::Pit;
+use pit::{Pit, Seeding};
 use sapper_protocol::snake::cell::{EMPTY, HEADS};
 use sapper_protocol::snake::{FIELD, KIND, Settings, State};
 use sapper_protocol::{
@@ -13,11 +13,9 @@ use sapper_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
+use crate::refusals::{IS_OVER, NOT_BEGUN, not_allowed};
 use crate::seats::{Countdown, Seats};
-use crate::work::Work;
-use crate::{
-    About, Exhibit, Feat, IS_OVER, Job, NOT_BEGUN, Progress, Report, Rules, Seat, Supply, View, not_allowed,
-};
+use crate::{About, Exhibit, Feat, Job, Progress, Report, Rules, Seat, Supply, View};
 
 const SIDES: std::ops::RangeInclusive<usize> = 5..=100;
 const USUAL_SIZE: Size = Size::new(28, 16);
@@ -192,7 +190,7 @@ impl Rules for Snake {
     }
 
     fn wanted(&self) -> Option<Job> {
-        self.seed.is_none().then_some(Job(Work::Seed))
+        self.seed.is_none().then(|| Job::new(Seeding))
     }
 
     fn provide(&mut self, supply: &Supply, now: Millis) {

@@ -9,8 +9,9 @@ use sapper_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
+use crate::refusals::{locate, not_allowed};
 use crate::turns::Turns;
-use crate::{About, Exhibit, Feat, Progress, Report, Rules, Seat, Supply, View, locate, not_allowed};
+use crate::{About, Exhibit, Feat, Progress, Report, Rules, Seat, Supply, View};
 
 const SIZES: std::ops::RangeInclusive<usize> = 3..=15;
 

@@ -166,3 +166,18 @@ fn players_who_both_left_start_the_score_over_but_a_result_keeps_its_sweeper() {
     [BOB, ANN].into_iter().for_each(|player| table.game.rules_mut().sit(player));
     assert_eq!((table.details(None).sweeps, table.details(None).swept_by), (vec![], Some(BOB)));
 }
+
+#[test]
+fn the_roles_swap_and_the_seats_stay() {
+    let mut table = duel();
+    for (sweeper, roles) in
+        [(BOB, [Role::Layer, Role::Sweeper]), (ANN, [Role::Sweeper, Role::Layer])].repeat(2)
+    {
+        round(&mut table, sweeper, 0, &[1]);
+        let seats = [ANN, BOB].map(|player| table.game.rules().seat(player));
+        assert_eq!((seats.map(|seat| seat.number), seats.map(|seat| seat.role)), ([0, 1], roles));
+    }
+    table.game.rules_mut().leave(BOB, 0);
+    table.game.rules_mut().sit(EVE);
+    assert_eq!([ANN, EVE].map(|player| table.game.rules().seat(player).number), [0, 1]);
+}

@@ -1,7 +1,7 @@
 //! Races, and crossfire, which is a race over two laid boards.
 
 use sapper_games::Budget;
-use sapper_games::minesweeper::{Layout, judge};
+use sapper_games::minefield::{Layout, judge};
 use sapper_protocol::minesweeper::{FIELD, LAYOUT, RIVAL, RIVAL_LAYOUT, commitment, mine_rows};
 use sapper_protocol::{Action, Board, ErrorCode, Outcome, Phase, Role};
 use serde_json::{Value, json};
@@ -63,7 +63,7 @@ fn a_mine_puts_a_racer_out_and_the_first_to_clear_wins() {
     assert!(standings.eq([
         (ANN, Outcome::Cleared, 4),
         (BOB, Outcome::Exploded, 2),
-        (EVE, Outcome::Timeout, 1)
+        (EVE, Outcome::Unfinished, 1)
     ]));
     assert_eq!(table.state(None).scores, Some([(ANN, 1), (BOB, 0), (EVE, 0)].into()));
     assert_eq!(table.board(Some(BOB), FIELD).unwrap(), ["1*2X#*#"]);
@@ -97,6 +97,19 @@ fn without_a_clear_the_furthest_wins_unless_they_have_given_up() {
     assert_eq!(table.play(ANN, [Action::Resign]).result(), None);
     table.game.rules_mut().leave(EVE, 0);
     assert_eq!(table.result(), Some((Outcome::Resigned, vec![BOB])));
+}
+
+#[test]
+fn a_board_that_its_start_clears_is_scored_like_any_other() {
+    let mut table = Table::new(json!({"mode": "race", "layout": ["...*"], "start": [0, 0]}));
+    assert_eq!(table.begin(&[ANN, BOB]).result(), Some((Outcome::Cleared, vec![ANN, BOB])));
+    assert_eq!(table.state(None).scores, Some([(ANN, 1), (BOB, 1)].into()));
+
+    let mut table =
+        Table::new(json!({"mode": "crossfire", "width": 4, "height": 1, "mines": 1, "fair": false}));
+    table.play(ANN, [load(&["...*"], Some([0, 0])), Action::Seal]);
+    table.play(BOB, [load(&[".*.."], Some([0, 0])), Action::Seal]).begin(&[ANN, BOB]);
+    assert_eq!(table.state(None).scores, Some([(ANN, 0), (BOB, 1)].into()));
 }
 
 #[test]

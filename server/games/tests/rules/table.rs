@@ -87,7 +87,12 @@ impl Table {
             state: sapper_protocol::State { game, room, now_ms: self.now },
             boards: boards.into_iter().map(|(name, board)| (name.into(), board.clone())).collect(),
         };
-        match (Bot { player, strength }).decide(&view, &mut self.rng, &mut Budget::new(Budget::FULL))? {
+        match sapper_games::decide(
+            Bot { player, strength },
+            &view,
+            &mut self.rng,
+            &mut Budget::new(Budget::FULL),
+        )? {
             Decision::Move { action, .. } => Some(action),
             Decision::GiveUp(why) => panic!("{why}"),
         }

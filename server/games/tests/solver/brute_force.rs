@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::subsequence;
 use proptest::test_runner::RngSeed;
-use sapper_games::minesweeper::{Layout, Puzzle, Unsolved, hint, judge, probabilities};
+use sapper_games::minefield::{Layout, Puzzle, Unsolved, hint, judge, probabilities};
 use sapper_protocol::minesweeper::{Reasoning, cell};
 use sapper_protocol::{Board, Size};
 

@@ -2,8 +2,8 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sapper_games::minesweeper::Layout;
-use sapper_games::minesweeper::formats::{
+use sapper_games::minefield::Layout;
+use sapper_games::minefield::formats::{
     BoardFile, Format, MAX_BYTES, read_board, read_position, write_board,
 };
 use sapper_protocol::Size;

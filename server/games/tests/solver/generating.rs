@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use rand::RngExt;
 use sapper_games::Budget;
-use sapper_games::minesweeper::{Clicks, Deal, Fill, Layout, devious, judge, self_play};
+use sapper_games::minefield::{Clicks, Deal, Fill, Layout, devious, judge};
+use sapper_games::minesweeper::self_play;
 use sapper_protocol::Size;
 use sapper_protocol::minesweeper::FirstClick;
 

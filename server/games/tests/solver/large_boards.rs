@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rand::RngExt;
-use sapper_games::minesweeper::{Layout, Puzzle, Unsolved, judge, probabilities};
+use sapper_games::minefield::{Layout, Puzzle, Unsolved, judge, probabilities};
 use sapper_games::{Budget, TooHard};
 use sapper_protocol::{Board, Size};
 

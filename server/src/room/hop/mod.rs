@@ -21,14 +21,14 @@ pub(crate) struct Knock {
     pub(super) room: RoomCode,
     pub(super) visitor: Visitor,
     pub(super) intent: Intent,
-    /// For someone whose room has stopped: the number of their ticket, which yields to any issued since.
+    /// For someone whose room has stopped: the recency of their ticket, which yields to any issued since.
     pub(super) earlier: Option<u64>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Relayed {
-    /// With the number of the ticket, and the first snapshot.
+    /// With the recency of the ticket, and the first snapshot.
     Entered(u64, Frame),
     Refused(Refusal),
     Mail(Mail),

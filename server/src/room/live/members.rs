@@ -6,7 +6,8 @@ use sapper_protocol::{Action, Claim, ErrorCode, Millis, Phase, PlayerId, Refusal
 use super::{Arrival, Intent, Room, no_such_room, not_allowed};
 use crate::room::audience::Ticket;
 use crate::room::mail::Mail;
-use crate::room::table::{Event, Seated};
+use crate::room::seated::Seated;
+use crate::room::table::Event;
 
 impl Room {
     /// Bots keep a room in memory only while their clock runs.

@@ -17,8 +17,8 @@ use super::audience::{Audience, Ticket};
 use super::mail::{Mail, Outbox, frame};
 use super::record::Record;
 use super::table::{Event, Table};
-use super::tape::Finished;
 use crate::Limits;
+use crate::filing::Finished;
 use crate::store::{Card, Entry, Notice};
 
 /// Someone who has said hello.

@@ -6,7 +6,8 @@ use sapper_games::Seat;
 use sapper_protocol::{Member, Millis, Phase, PlayerId, Role, RoomState};
 
 use super::Room;
-use crate::room::table::{Seated, Table};
+use crate::room::seated::Seated;
+use crate::room::table::Table;
 
 /// All that a move can change in the state of the room, and on its card.
 #[derive(Default, PartialEq)]

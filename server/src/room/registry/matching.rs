@@ -1,6 +1,5 @@
 //! The quick match.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use sapper_games::Game;
@@ -17,7 +16,7 @@ const SEARCH_TIME: Duration = Duration::from_millis(1500);
 impl Registry {
     /// A seat in the public room that has waited longest or, if `may_create` allows, in a new one.
     pub(crate) async fn quick_match(
-        self: &Arc<Self>,
+        &self,
         settings: Option<GameSettings>,
         visitor: &Visitor,
         may_create: impl FnOnce() -> Result<(), Refusal>,

@@ -1,31 +1,26 @@
 //! Finds rooms by their codes, and brings them into memory when they are entered.
 
-mod ends;
 mod matching;
 mod remote;
 
-use std::collections::HashMap;
 use std::panic::AssertUnwindSafe;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
-pub(super) use ends::Inbox;
-pub(crate) use ends::Presence;
-use ends::{Handle, fault};
 use futures_util::FutureExt;
 use rand::RngExt;
-use sapper_protocol::{ErrorCode, GameSettings, PlayerId, Refusal, RoomCode};
+use sapper_protocol::{ErrorCode, GameSettings, Refusal, RoomCode};
 use tokio::time::{Instant, sleep};
 
-use super::audience::Ticket;
 use super::hop::Knock;
-use super::idleness::Idleness;
+use super::inbox::{Inbox, Loaded};
 use super::live::{Arrival, Intent, Visitor};
 use super::mail::{self, Frame, Mail};
+use super::presence::{Command, Handle, Presence, fault};
 use super::record::checkpoint;
-use super::table::{Seated, Table};
-use super::task::{self, Command};
+use super::seated::Seated;
+use super::table::Table;
+use super::task;
 use crate::lock;
 use crate::services::Services;
 use crate::store::Owner;
@@ -45,31 +40,24 @@ pub(crate) type Entered = (Presence, Frame);
 
 pub(crate) struct Registry {
     services: Arc<Services>,
-    loaded: Mutex<HashMap<RoomCode, Arc<Handle>>>,
-    idleness: Arc<Idleness>,
-    tickets: AtomicU64,
+    loaded: Arc<Loaded>,
 }
 
 impl Registry {
     pub(crate) fn new(services: Arc<Services>) -> Arc<Self> {
-        Arc::new(Self {
-            services,
-            loaded: Mutex::default(),
-            idleness: Arc::default(),
-            tickets: AtomicU64::new(0),
-        })
+        Arc::new(Self { loaded: Arc::new(Loaded::new(services.clone())), services })
     }
 
     /// Stores a new room, and enters it in its first seat.
     pub(crate) async fn create(
-        self: &Arc<Self>,
+        &self,
         settings: &GameSettings,
         is_public: bool,
         host: &Visitor,
     ) -> Result<Entered, Refusal> {
         let Services { clock, store, metrics, .. } = &*self.services;
         let table = Table::new(settings, Seated::person(host.player, &host.name), is_public, clock.now())?;
-        self.check_space(lock(&self.loaded).len())?;
+        self.check_space(lock(&self.loaded.rooms).len())?;
         loop {
             let code = RoomCode::generate(|bound| rand::rng().random_range(..bound));
             let is_new = store.create(code, checkpoint(&table), table.card(code), clock.now()).await;
@@ -82,7 +70,7 @@ impl Registry {
     }
 
     pub(crate) async fn enter(
-        self: &Arc<Self>,
+        &self,
         room: RoomCode,
         visitor: &Visitor,
         intent: Intent,
@@ -92,22 +80,22 @@ impl Registry {
 
     /// Enters a room again that has stopped.
     pub(crate) async fn reenter(
-        self: &Arc<Self>,
+        &self,
         room: RoomCode,
-        number: u64,
+        recency: u64,
         visitor: &Visitor,
     ) -> Result<Entered, Refusal> {
         self.enter_anywhere(Knock {
             room,
             visitor: visitor.clone(),
             intent: Intent::Watch,
-            earlier: Some(number),
+            earlier: Some(recency),
         })
         .await
     }
 
-    pub(crate) async fn enter_here(self: &Arc<Self>, knock: &Knock) -> Result<Entered, NotEntered> {
-        let (code, ticket) = (knock.room, self.ticket(knock.visitor.player, knock.earlier));
+    pub(crate) async fn enter_here(&self, knock: &Knock) -> Result<Entered, NotEntered> {
+        let (code, ticket) = (knock.room, self.loaded.ticket(knock.visitor.player, knock.earlier));
         let (outbox, mailbox) = mail::channel();
         let arrival = Arrival { ticket, name: knock.visitor.name.clone(), intent: knock.intent, outbox };
         let room = match self.announce(code, arrival) {
@@ -127,7 +115,7 @@ impl Registry {
         }
     }
 
-    async fn enter_anywhere(self: &Arc<Self>, knock: Knock) -> Result<Entered, Refusal> {
+    async fn enter_anywhere(&self, knock: Knock) -> Result<Entered, Refusal> {
         // A quick match goes on to the next room instead.
         let deadline =
             Instant::now() + if knock.intent == Intent::PlayOnly { Duration::ZERO } else { FAILOVER_TIME };
@@ -149,26 +137,16 @@ impl Registry {
         }
     }
 
-    /// Numbers follow the clock that the nodes share, so they still compare once a room has moved.
-    fn ticket(&self, player: PlayerId, earlier: Option<u64>) -> Ticket {
-        self.tickets.fetch_max(
-            (self.services.clock.now() << 16).max(earlier.map_or(0, |number| number + 1)),
-            Ordering::Relaxed,
-        );
-        let serial = self.tickets.fetch_add(1, Ordering::Relaxed);
-        Ticket { player, number: earlier.unwrap_or(serial), serial }
-    }
-
     /// Sends under the lock, so that a room cannot retire with an arrival on the way to it.
-    fn announce(self: &Arc<Self>, code: RoomCode, arrival: Arrival) -> Result<Arc<Handle>, Refusal> {
-        let mut loaded = lock(&self.loaded);
+    fn announce(&self, code: RoomCode, arrival: Arrival) -> Result<Arc<Handle>, Refusal> {
+        let mut loaded = lock(&self.loaded.rooms);
         if let Some(handle) = loaded.get(&code) {
             handle.send(Command::Arrive(arrival));
             return Ok(handle.clone());
         }
         self.check_space(loaded.len())?;
         if loaded.len() >= self.services.config.limits.max_rooms as usize {
-            self.idleness.end_one();
+            self.loaded.idleness.end_one();
         }
         let (handle, receiver) = Handle::new();
         handle.send(Command::Arrive(arrival));
@@ -176,7 +154,7 @@ impl Registry {
         drop(loaded);
 
         self.services.metrics.rooms.inc();
-        let inbox = Inbox { code, receiver, handle: handle.clone(), registry: self.clone() };
+        let inbox = Inbox { code, receiver, handle: handle.clone(), loaded: self.loaded.clone() };
         let services = self.services.clone();
         self.services.spawn(async move {
             if AssertUnwindSafe(task::run(code, &services, inbox)).catch_unwind().await.is_err() {
@@ -191,6 +169,6 @@ impl Registry {
         let most = self.services.config.limits.max_rooms;
         let full =
             || ErrorCode::ServerFull.because(format!("this server has its {most} rooms open; try later"));
-        (loaded.saturating_sub(self.idleness.rooms()) < most as usize).then_some(()).ok_or_else(full)
+        (loaded.saturating_sub(self.loaded.idleness.rooms()) < most as usize).then_some(()).ok_or_else(full)
     }
 }

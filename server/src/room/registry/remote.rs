@@ -7,15 +7,14 @@ use futures_util::{SinkExt, StreamExt};
 use sapper_protocol::{ErrorCode, Refusal};
 use tokio::time::timeout;
 
-use super::ends::{Commands, Handle};
-use super::{Entered, Presence};
+use super::Entered;
 use crate::json;
 use crate::room::Intent;
 use crate::room::audience::Ticket;
 use crate::room::hop::dial::{HopError, KNOCK_PATIENCE, Socket, dial, hear};
 use crate::room::hop::{Knock, Relayed};
 use crate::room::mail::{self, Outbox};
-use crate::room::task::Command;
+use crate::room::presence::{Command, Commands, Handle, Presence};
 use crate::services::Services;
 use crate::store::Owner;
 
@@ -29,16 +28,16 @@ pub(super) async fn enter(
     knock: &Knock,
 ) -> Result<Result<Entered, Refusal>, HopError> {
     let patience = if knock.intent == Intent::PlayOnly { MATCH_PATIENCE } else { KNOCK_PATIENCE };
-    let (socket, number, snapshot) = tokio::select! {
+    let (socket, recency, snapshot) = tokio::select! {
         answer = timeout(patience, dial(owner, knock)) => match answer.map_err(|_| HopError::Silent)?? {
-            (socket, Relayed::Entered(number, snapshot)) => (socket, number, snapshot),
+            (socket, Relayed::Entered(recency, snapshot)) => (socket, recency, snapshot),
             (_, Relayed::Refused(refusal)) => return Ok(Err(refusal)),
             _ => return Err(HopError::Silent),
         },
         () = services.store.cluster().departure(owner) => return Err(HopError::Silent),
     };
     let ((room, commands), (outbox, mailbox)) = (Handle::new(), mail::channel());
-    let ticket = Ticket { player: knock.visitor.player, number, serial: 0 };
+    let ticket = Ticket { player: knock.visitor.player, recency, id: 0 };
     let presence = Presence { code: knock.room, ticket, room: room.clone(), mailbox };
     let (shared, owner) = (services.clone(), owner.clone());
     services.spawn(async move {

@@ -10,9 +10,9 @@ use sapper_protocol::{Action, ClientMessage, Mark, PlayerId, Pos};
 use serde_json::{Value, json};
 
 use super::{configure, stage};
+use crate::room::harness::script::play_script;
+use crate::room::harness::stage::{ANN, BOB, EVE};
 use crate::room::record::Record;
-use crate::room::script::play_script;
-use crate::room::stage::{ANN, BOB, EVE};
 use crate::room::{Intent, Request};
 
 #[derive(Clone, Debug)]

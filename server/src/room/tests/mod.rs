@@ -9,7 +9,7 @@ use sapper_protocol::{ClientMessage, GameSettings};
 use serde_json::Value;
 
 use super::Request;
-use super::stage::Stage;
+use super::harness::stage::Stage;
 
 /// Minesweeper, unless another kind is named.
 fn game(mut settings: Value) -> GameSettings {

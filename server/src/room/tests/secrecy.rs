@@ -4,13 +4,13 @@
 use proptest::prelude::*;
 use proptest::sample::subsequence;
 use proptest::test_runner::RngSeed;
-use sapper_games::minesweeper::Layout;
+use sapper_games::minefield::Layout;
 use sapper_protocol::minesweeper::{FIELD, Mode, cell};
 use sapper_protocol::{Action, Details, Mark, Phase, PlayerId, Pos, Size};
 use serde_json::{Value, json};
 
 use super::{configure, stage};
-use crate::room::stage::{ANN, BOB, EVE, Stage};
+use crate::room::harness::stage::{ANN, BOB, EVE, Stage};
 use crate::room::{Intent, Request};
 
 /// That of the daily board, which takes no other.

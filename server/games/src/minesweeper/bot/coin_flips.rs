@@ -1,7 +1,7 @@
 //! Cells between which no number will ever decide.
 
 use crate::Budget;
-use crate::minesweeper::solver::{Odds, Position, Status};
+use crate::minefield::solver::{Odds, Position, Status};
 
 /// A pair is a coin flip in the making if this many more mines would wall it off.
 const MINES_MISSING: usize = 2;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::minesweeper::solver::{Position, Status};
+use crate::minefield::solver::{Position, Status};
 use crate::{Budget, TooHard};
 
 /// A set of the unknown cells.

@@ -5,7 +5,7 @@
 
 use super::{coin_flips, endgame};
 use crate::Budget;
-use crate::minesweeper::solver::{Odds, Position, Status, Unsolved};
+use crate::minefield::solver::{Odds, Position, Status, Unsolved};
 
 /// The endgame is searched from this many layouts down, with at most this much work.
 const ENDGAME_LAYOUTS: f64 = 4000.0;

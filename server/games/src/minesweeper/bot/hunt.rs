@@ -7,7 +7,7 @@ use sapper_protocol::{Action, Board, Pos};
 
 use super::{Style, rough_risk};
 use crate::Budget;
-use crate::minesweeper::solver::{Position, Puzzle, Status, probabilities};
+use crate::minefield::solver::{Position, Puzzle, Status, probabilities};
 
 /// What a zero is taken to cost, in mines: the area that it opens gives several away.
 const ZERO_COST: f64 = 1.5;

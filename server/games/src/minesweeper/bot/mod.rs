@@ -13,8 +13,8 @@ use sapper_protocol::minesweeper::{FIELD, Mode, Reasoning, State, cell};
 use sapper_protocol::{Action, Board, Millis, Phase, PlayerId, Pos, Role, Snapshot, Strength};
 pub use selfplay::self_play;
 
-use super::generate::devious;
-use super::solver::{Position, Puzzle, Status};
+use crate::minefield::devious;
+use crate::minefield::solver::{Position, Puzzle, Status};
 use crate::{Bot, Budget, Decision};
 
 /// In flags a bot throws its bomb at the latest when the opponent needs this few mines more.

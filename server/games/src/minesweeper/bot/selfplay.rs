@@ -6,8 +6,8 @@ use sapper_protocol::minesweeper::{FirstClick, Reasoning};
 
 use super::guess;
 use crate::Budget;
-use crate::minesweeper::Deal;
-use crate::minesweeper::solver::Walk;
+use crate::minefield::Deal;
+use crate::minefield::solver::Walk;
 
 /// Plays one game, and says whether it was won.
 pub fn self_play(size: Size, mines: usize, first_click: FirstClick, rng: &mut dyn Rng) -> bool {

@@ -1,0 +1,26 @@
+//! Keeps `schema.json`, from which the browser client's types are made, equal to the Rust types.
+
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+
+use crate::{ClientMessage, ServerMessage};
+
+/// A message of Sapper's protocol, in either direction. Each may also carry an integer `id`.
+#[derive(JsonSchema)]
+#[schemars(untagged)]
+#[expect(dead_code, reason = "only its schema is wanted")]
+enum Message {
+    Client(Box<ClientMessage>),
+    Server(Box<ServerMessage>),
+}
+
+#[test]
+fn the_schema_file_is_current() {
+    let schema = SchemaSettings::draft07().for_serialize().into_generator().into_root_schema_for::<Message>();
+    let (path, text) =
+        (concat!(env!("CARGO_MANIFEST_DIR"), "/schema.json"), format!("{:#}\n", schema.as_value()));
+    if std::env::var_os("SAPPER_UPDATE").is_some() {
+        std::fs::write(path, &text).unwrap();
+    }
+    assert!(std::fs::read_to_string(path).unwrap() == text, "renew it with SAPPER_UPDATE=1 cargo test");
+}

@@ -1,0 +1,55 @@
+//! Text as editors save it, for every reader of files in Sapper's own programs.
+
+use std::io::{self, Read};
+
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+
+/// Reads UTF-8 or UTF-16, with or without a byte order mark, and with any line ends. Bytes that are
+/// neither become [`char::REPLACEMENT_CHARACTER`], so that a stray one in a comment does no harm.
+pub fn decode(bytes: &[u8]) -> String {
+    let unmarked = match bytes {
+        [0, 1..=127, 0, 1..=127, ..] => UTF_16BE,
+        [1..=127, 0, 1..=127, 0, ..] => UTF_16LE,
+        _ => UTF_8,
+    };
+    // DOS ends a file with Ctrl-Z.
+    unmarked.decode(bytes).0.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// As [`decode`], for a source of at most `max_bytes`.
+pub fn read(source: impl Read, max_bytes: usize) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    if source.take(max_bytes as u64 + 1).read_to_end(&mut bytes)? > max_bytes {
+        return Err(io::Error::other(format!("it is longer than {} MiB", max_bytes >> 20)));
+    }
+    Ok(decode(&bytes))
+}
+
+/// The number of the line, from 1, that the byte at `offset` is in.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_way_to_save_a_text_reads_alike() {
+        for mark in ["", "\u{feff}"] {
+            for end in ["\n", "\r\n", "\r"] {
+                let text = format!("{mark}name{end}扫雷{end}\x1a");
+                let little = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+                let big = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+                for bytes in [little, big, text.into_bytes()] {
+                    assert_eq!(decode(&bytes), "name\n扫雷\n", "{bytes:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn an_endless_source_is_refused_at_its_limit() {
+        assert_eq!(read(io::repeat(b'a'), 1 << 20).unwrap_err().to_string(), "it is longer than 1 MiB");
+    }
+}

@@ -1,0 +1,139 @@
+//! A grid of characters, as people type one or a spreadsheet saves it.
+
+use sapper_protocol::Size;
+
+use super::FormatError;
+use super::text::{Line, dimensions, is_separator, rows_among};
+use crate::minefield::Layout;
+
+const MINES: &str = "*xXmM";
+const SAFE: &str = ".0oO-_·";
+
+/// Stands for an empty field between two delimiters.
+const BLANK: char = ' ';
+
+struct Row<'a> {
+    line: &'a Line<'a>,
+    cells: Vec<char>,
+}
+
+fn is_cell(c: char) -> bool {
+    MINES.contains(c) || SAFE.contains(c) || matches!(c, '1'..='8')
+}
+
+pub(super) fn read(lines: &[Line]) -> Result<Layout, FormatError> {
+    let lines = rows_among(lines, is_cell);
+    let whole = read_rows(lines);
+    // `8x8` and `8x8x10` are titles, but `1x1` may be a row.
+    let size_in =
+        |text| dimensions(text).or_else(|| dimensions(text).map(|[width, height, _]| [width, height]));
+    let Some((first, [width, height])) = lines.first().and_then(|first| Some((first, size_in(first.text)?)))
+    else {
+        return whole;
+    };
+    match read_rows(&lines[1..]) {
+        Ok(layout) if layout.size() == Size::new(width, height) => Ok(layout),
+        Ok(layout) => {
+            whole.or(Err(FormatError::new(format!("the board below is {}", layout.size())).at(first)))
+        }
+        Err(error) => whole.or(Err(error)),
+    }
+}
+
+/// Dashes or underscores above or below a board that writes its safe cells otherwise are a frame.
+fn drop_frame(rows: &mut Vec<Row>) {
+    let is_rule = |row: &Row| row.cells.iter().all(|c| "-_".contains(*c));
+    let inner = || rows.iter().filter(|row| !is_rule(row)).flat_map(|row| &row.cells);
+    if inner().any(|&c| SAFE.contains(c)) && !inner().any(|c| "-_".contains(*c)) {
+        rows.pop_if(|row| is_rule(row));
+        rows.drain(..usize::from(rows.first().is_some_and(is_rule)));
+    }
+}
+
+/// Blank lines mean nothing, unless they part blocks that are alike and each tall enough for a board.
+fn check_alone(rows: &[Row]) -> Result<(), FormatError> {
+    let blocks: Vec<&[Row]> =
+        rows.chunk_by(|above, below| above.line.number + 1 == below.line.number).collect();
+    let is_board = |first: &[Row]| first.len() > 1.max(first[0].cells.len() / 2);
+    match blocks[..] {
+        [first, second, ..] if is_board(first) && blocks.iter().all(|block| block.len() == first.len()) => {
+            let cause = "this looks like a second board; give one at a time, without a blank line in it";
+            Err(FormatError::new(cause).at(second[0].line))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn read_rows(lines: &[Line]) -> Result<Layout, FormatError> {
+    let mut rows = lines.iter().map(split).collect::<Result<Vec<_>, _>>()?;
+    drop_frame(&mut rows);
+    check_alone(&rows)?;
+    // A spreadsheet pads a board that names its safe cells; in one that does not, blanks are they.
+    let has_gap = rows.iter().any(|row| trimmed(&row.cells).contains(&BLANK));
+    let names_safe_cells = rows.iter().flat_map(|row| &row.cells).any(|&c| SAFE.contains(c));
+    if names_safe_cells && !has_gap {
+        rows.iter_mut().for_each(|row| row.cells = trimmed(&row.cells).to_vec());
+        rows.retain(|row| !row.cells.is_empty());
+    }
+    let first = rows
+        .first()
+        .ok_or_else(|| FormatError::new("found no board; write rows of * for mines and . for safe cells"))?;
+    let size = Size::new(first.cells.len(), rows.len());
+    Layout::check_size(size)?;
+    if let Some(row) = rows.iter().find(|row| row.cells.len() != size.width) {
+        let cause = format!("this row has {} cells, but the first has {}", row.cells.len(), size.width);
+        return Err(FormatError::new(cause).at(row.line));
+    }
+
+    let cells: Vec<char> = rows.iter().flat_map(|row| &row.cells).copied().collect();
+    let ones_are_mines = !cells.iter().any(|&c| MINES.contains(c));
+    let mut layout = Layout::empty(size);
+    for (cell, &c) in cells.iter().enumerate() {
+        layout.set(cell, MINES.contains(c) || (ones_are_mines && c == '1'));
+    }
+    let is_wrong = |&(cell, &c): &(usize, &char)| match c {
+        BLANK => names_safe_cells,
+        '1'..='8' => !layout.is_mine(cell) && (ones_are_mines || c != char::from(layout.board()[cell])),
+        _ => false,
+    };
+    let Some((cell, &c)) = cells.iter().enumerate().find(is_wrong) else { return Ok(layout) };
+    let cause = match c {
+        BLANK => "is empty, though other safe cells are written out".to_owned(),
+        _ if ones_are_mines => format!("shows {c}, but no mine is marked; write * for mines"),
+        _ => format!(
+            "shows {c}, but the mines around it make {}; write . if safe, or * for a mine",
+            char::from(layout.board()[cell])
+        ),
+    };
+    Err(FormatError::new(format!("cell {} {cause}", cell % size.width + 1)).at(rows[cell / size.width].line))
+}
+
+fn split<'a>(line: &'a Line) -> Result<Row<'a>, FormatError> {
+    let mut cells = Vec::new();
+    let is_delimiter = |c| matches!(c, ',' | ';' | '\t');
+    for field in line.whole.split(is_delimiter) {
+        // Data frames write 0 and 1 as 0.0 and 1.0.
+        let is_number = |digit: &&str| digit.len() == 1 && field.len() < line.whole.len();
+        let field = field.trim().strip_suffix(".0").filter(is_number).unwrap_or(field);
+        let before = cells.len();
+        for c in field.chars().filter(|&c| !is_separator(c)) {
+            if !is_cell(c) {
+                let cause = format!(
+                    "cell {} is {c:?}, which is neither a mine (* x M) nor safe (. 0 o - _)",
+                    cells.len() + 1
+                );
+                return Err(FormatError::new(cause).at(line));
+            }
+            cells.push(c);
+        }
+        if cells.len() == before {
+            cells.push(BLANK);
+        }
+    }
+    Ok(Row { line, cells })
+}
+
+fn trimmed(cells: &[char]) -> &[char] {
+    let first = cells.iter().position(|&c| c != BLANK).unwrap_or(cells.len());
+    &cells[first..cells.iter().rposition(|&c| c != BLANK).map_or(first, |last| last + 1)]
+}

@@ -1,0 +1,86 @@
+//! The game IDs of Simon Tatham's Mines: `WxH:x,y,` and `u` or `m`, then a bitmap in hex.
+
+use sapper_protocol::{Pos, Size};
+use sha1::{Digest, Sha1};
+
+use super::bitmap::{digits, pack, unpack};
+use super::text::{dimensions, is_separator};
+use super::{BoardFile, FormatError};
+use crate::minefield::Layout;
+
+/// `None` unless the line holds an ID, alone or at the end of a link or a label.
+pub(super) fn read(line: &str) -> Option<Result<BoardFile, FormatError>> {
+    let line = line.to_ascii_lowercase().replace("%3a", ":").replace("%2c", ",").replace("%23", "#");
+    let (size, kind, description) = line.match_indices([':', '#']).find_map(|(at, kind)| {
+        let parameters = line[..at].rsplit(|c: char| !c.is_ascii_alphanumeric()).next()?;
+        let size = parameters.split(|c: char| c != 'x' && !c.is_ascii_digit()).next()?;
+        let is_description = line[at + 1..].starts_with(|c: char| c.is_ascii_digit() || "umr".contains(c));
+        let description = line[at + 1..].trim_matches(is_separator);
+        let [width, height] = dimensions(size).filter(|_| kind == "#" || is_description)?;
+        Some((Size::new(width, height), kind, description))
+    })?;
+    if kind == "#" || description.starts_with('r') {
+        let advice = "this Mines ID holds only a seed, and no layout; make the first move, then copy the ID under Game, Specific";
+        return Some(Err(FormatError::new(advice)));
+    }
+    Some(read_description(size, &description.replace(char::is_whitespace, "")))
+}
+
+fn read_description(size: Size, description: &str) -> Result<BoardFile, FormatError> {
+    Layout::check_size(size)?;
+    let (start, bitmap) = match description.split(',').collect::<Vec<_>>()[..] {
+        [bitmap] => (None, bitmap),
+        [x, y, bitmap] => {
+            let start = x.parse().ok().zip(y.parse().ok()).and_then(|(x, y)| size.cell(Pos::new(x, y)));
+            (
+                Some(start.ok_or_else(|| {
+                    FormatError::new(format!("the start is not a cell of the {size} board"))
+                })?),
+                bitmap,
+            )
+        }
+        _ => return Err(FormatError::new("a Mines ID goes on with x,y, and the mines")),
+    };
+    let nibbles = digits(bitmap.strip_prefix(['u', 'm']).unwrap_or(bitmap), 16, size.area().div_ceil(4))?;
+    let mut bytes: Vec<u8> = nibbles.chunks(2).map(|pair| pair[0] << 4 | pair.get(1).unwrap_or(&0)).collect();
+    if bitmap.starts_with('m') {
+        mask_back(&mut bytes, size.area());
+        mask_front(&mut bytes);
+    }
+    Ok(BoardFile { layout: unpack(size, &bytes, 8), start })
+}
+
+pub(super) fn write(board: &BoardFile, is_masked: bool) -> String {
+    let size = board.layout.size();
+    let mut bytes: Vec<u8> = pack(&board.layout, 8).collect();
+    if is_masked {
+        mask_front(&mut bytes);
+        mask_back(&mut bytes, size.area());
+    }
+    let start =
+        board.start.map(|start| size.pos(start)).map(|Pos { x, y }| format!("{x},{y},")).unwrap_or_default();
+    format!(
+        "{size}:{start}{}{}",
+        if is_masked { 'm' } else { 'u' },
+        &hex::encode(bytes)[..size.area().div_ceil(4)]
+    )
+}
+
+/// The mask is two steps, each its own reverse, that scramble one half by a hash of the other.
+fn mask_front(bytes: &mut [u8]) {
+    let (front, back) = bytes.split_at_mut(bytes.len() / 2);
+    scramble(front, back);
+}
+
+fn mask_back(bytes: &mut [u8], bits: usize) {
+    let (front, back) = bytes.split_at_mut(bytes.len() / 2);
+    scramble(back, front);
+    let padding = 8 * bytes.len() - bits;
+    bytes[bytes.len() - 1] &= 0xff << padding;
+}
+
+fn scramble(target: &mut [u8], key: &[u8]) {
+    let stream =
+        (0u32..).flat_map(|block| Sha1::new().chain_update(key).chain_update(block.to_string()).finalize());
+    target.iter_mut().zip(stream).for_each(|(byte, mask)| *byte ^= mask);
+}

@@ -1,0 +1,71 @@
+//! Dealing a board around a first move.
+
+use rand::Rng;
+use sapper_protocol::Size;
+use sapper_protocol::minesweeper::FirstClick;
+
+use super::mend::mend;
+use super::{Setup, opening, scatter};
+use crate::Budget;
+use crate::minefield::Layout;
+
+/// Where about one board in twenty or more is fair, dealing until one is costs little.
+const MAX_EVEN_MINES: usize = 110;
+const MAX_EVEN_DENSITY: f64 = 0.215;
+const EVEN_DEALS: usize = 400;
+
+/// A board to be dealt around a first move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Deal {
+    /// Its width and height.
+    pub size: Size,
+    /// How many mines it gets. They must leave room for what the first cell is promised.
+    pub mines: usize,
+    /// The cell that is opened first.
+    pub first: usize,
+    /// What that cell is promised.
+    pub first_click: FirstClick,
+}
+
+/// No board without a guess was found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("found no {} board with {} mines that needs no guess from {}; use fewer mines", .0.size, .0.mines, .0.size.pos(.0.first))]
+pub struct DealError(Deal);
+
+impl Deal {
+    /// The most mines that leave room for `first_click` wherever it falls.
+    pub(crate) fn most_mines(size: Size, first_click: FirstClick) -> usize {
+        match first_click {
+            FirstClick::Opening => size.area() - size.width.min(3) * size.height.min(3),
+            FirstClick::Safe => size.area() - 1,
+        }
+    }
+
+    /// Every layout that keeps the promise is equally likely.
+    pub fn any(&self, rng: &mut dyn Rng) -> Layout {
+        let mut layout = Layout::empty(self.size);
+        scatter(&mut layout, self.mines, &self.kept_clear(), rng);
+        layout
+    }
+
+    /// A layout that can be cleared without a guess. Up to expert every such layout is equally
+    /// likely; on larger or denser boards, where hardly any is, mines are moved until it is one.
+    pub fn no_guess(&self, rng: &mut dyn Rng, budget: &mut Budget) -> Result<Layout, DealError> {
+        let is_even =
+            self.mines <= MAX_EVEN_MINES && self.mines as f64 <= self.size.area() as f64 * MAX_EVEN_DENSITY;
+        let mut deal = || Setup { layout: self.any(rng), start: self.first };
+        let mut even_deals = std::iter::repeat_with(&mut deal).take(if is_even { EVEN_DEALS } else { 0 });
+        if let Some(fair) = even_deals.find(|setup| setup.is_proven_fair(budget)) {
+            return Ok(fair.layout);
+        }
+        let mut setup = deal();
+        mend(&mut setup, &self.kept_clear(), rng, budget).map(|()| setup.layout).or(Err(DealError(*self)))
+    }
+
+    fn kept_clear(&self) -> Vec<usize> {
+        match self.first_click {
+            FirstClick::Opening => opening(self.size, self.first),
+            FirstClick::Safe => vec![self.first],
+        }
+    }
+}

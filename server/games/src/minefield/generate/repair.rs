@@ -1,0 +1,87 @@
+//! Makes a layer's draft fair with as little change as can be found.
+
+use rand::Rng;
+
+use super::mend::mend;
+use super::{Setup, best_start, opening};
+use crate::minefield::solver::{Position, Status};
+use crate::{Budget, TooHard};
+
+/// The mines nearest the trouble that may move, and the places nearest each that it may move to.
+/// Together they cover every single move on a duel's usual board.
+const MINES_TRIED: usize = 16;
+const PLACES_TRIED: usize = 64;
+
+/// On a larger board, the first move that helps is taken once this many cells have been walked.
+const PATIENCE_CELLS: usize = 100_000;
+
+/// Tries another start, then moves one mine at a time, and as a last resort moves many.
+pub(crate) fn repair(draft: &Setup, rng: &mut dyn Rng, budget: &mut Budget) -> Result<Setup, TooHard> {
+    let mut setup = draft.clone();
+    if budget.within(Budget::FULL / 8, |budget| setup.is_proven_fair(budget)) {
+        return Ok(setup);
+    }
+    let (other_start, is_fair) = budget.within(Budget::FULL / 8, |budget| best_start(&setup.layout, budget));
+    if is_fair {
+        return Ok(Setup { start: other_start, ..setup });
+    }
+    // Hardly any board is fair from a number.
+    if setup.layout.board()[setup.start] != b'0' {
+        setup.start = other_start;
+    }
+    if budget.within(Budget::FULL / 2, |budget| move_singly(&mut setup, budget)) != Ok(true) {
+        let clear =
+            opening(setup.layout.size(), setup.start).into_iter().filter(|&cell| !setup.layout.is_mine(cell));
+        let clear: Vec<usize> = clear.collect();
+        mend(&mut setup, &clear, rng, budget)?;
+    }
+    Ok(setup)
+}
+
+/// Makes the move that helps most, again and again. `false` once none helps.
+fn move_singly(setup: &mut Setup, budget: &mut Budget) -> Result<bool, TooHard> {
+    loop {
+        let (stuck, _) = setup.walk(budget)?;
+        let (mut least_unknown, mut best) = (stuck.position.unknown(), None);
+        for (tried, (from, to)) in moves(setup, &stuck.position).into_iter().enumerate() {
+            if best.is_some() && tried * setup.layout.size().area() > PATIENCE_CELLS {
+                break;
+            }
+            let mut moved = setup.clone();
+            moved.layout.set(from, false);
+            moved.layout.set(to, true);
+            match moved.walk(budget)? {
+                (_, true) => {
+                    *setup = moved;
+                    return Ok(true);
+                }
+                (walk, _) if walk.position.unknown() < least_unknown => {
+                    (least_unknown, best) = (walk.position.unknown(), Some(moved));
+                }
+                _ => {}
+            }
+        }
+        let Some(better) = best else { return Ok(false) };
+        *setup = better;
+    }
+}
+
+/// Where a mine may be taken from and put, the shortest moves first.
+fn moves(setup: &Setup, stuck: &Position) -> Vec<(usize, usize)> {
+    let (layout, size) = (&setup.layout, setup.layout.size());
+    let distance = |a, b| (size.pos(a).x - size.pos(b).x).pow(2) + (size.pos(a).y - size.pos(b).y).pow(2);
+    let mut mines: Vec<usize> = layout.mine_cells().collect();
+    mines.sort_by_key(|&mine| {
+        let spot = stuck.spot(mine);
+        (stuck.is_interior(spot), stuck[spot].status != Status::Unknown, stuck[spot].room == 0)
+    });
+    let mut moves = Vec::new();
+    for from in mines.into_iter().take(MINES_TRIED) {
+        let mut places: Vec<usize> =
+            (0..size.area()).filter(|&to| !layout.is_mine(to) && to != setup.start).collect();
+        places.sort_by_cached_key(|&to| distance(from, to));
+        moves.extend(places.into_iter().take(PLACES_TRIED).map(|to| (from, to)));
+    }
+    moves.sort_by_key(|&(from, to)| distance(from, to));
+    moves
+}

@@ -1,0 +1,94 @@
+//! The best next cell and the numbers that prove it, during a game and after a loss.
+
+use sapper_protocol::minesweeper::{Hint, Reasoning, Review};
+
+use super::{Position, Puzzle, Status, Unsolved, probabilities};
+use crate::Budget;
+
+/// Of this many cells that are equally simple to find, the one with the shortest proof is named.
+const CELLS_COMPARED: usize = 12;
+
+/// A safe cell with its proof, or else the cell of least risk.
+pub fn hint(puzzle: &Puzzle, budget: &mut Budget) -> Result<Hint, Unsolved> {
+    let size = puzzle.field.size();
+    let mut position = Position::of(puzzle);
+    let mut hardest = Reasoning::Single;
+    loop {
+        while position.deduce_from_one() {}
+        if position.spots(Status::Safe).next().is_some() {
+            break;
+        }
+        match position.deduce(Reasoning::Count, budget)? {
+            Some(reasoning) => hardest = hardest.max(reasoning),
+            None => return least_risk(puzzle, budget),
+        }
+    }
+    let safe = position.spots(Status::Safe).map(|spot| position.cell(spot)).take(CELLS_COMPARED);
+    let proofs = safe.map(|cell| (cell, prove(puzzle, cell, hardest, budget)));
+    let (cell, (reasoning, clues)) =
+        proofs.min_by_key(|(_, (reasoning, clues))| (*reasoning, clues.len())).ok_or(Unsolved::Impossible)?;
+    let clues = clues.into_iter().map(|clue| size.pos(clue)).collect();
+    Ok(Hint { cell: size.pos(cell), risk_permille: 0, reasoning: Some(reasoning), clues })
+}
+
+/// `puzzle` is the board just before the loss, and `hit` the mine that was opened, if one was.
+pub(crate) fn review(puzzle: &Puzzle, hit: Option<usize>, budget: &mut Budget) -> Review {
+    let best = hint(puzzle, budget).ok();
+    let risk = hit.and_then(|hit| *probabilities(puzzle, budget).ok()?.get(hit)?);
+    Review { best, risk_taken_permille: risk.map(permille) }
+}
+
+fn least_risk(puzzle: &Puzzle, budget: &mut Budget) -> Result<Hint, Unsolved> {
+    let risks =
+        probabilities(puzzle, budget)?.into_iter().enumerate().filter_map(|(cell, risk)| Some((cell, risk?)));
+    let (cell, risk) = risks.min_by(|a, b| a.1.total_cmp(&b.1)).ok_or(Unsolved::Impossible)?;
+    Ok(Hint {
+        cell: puzzle.field.size().pos(cell),
+        risk_permille: permille(risk),
+        reasoning: None,
+        clues: Vec::new(),
+    })
+}
+
+/// Rounds to 0 or 1000 only what is certain.
+fn permille(risk: f64) -> u16 {
+    let rounded = (risk * 1000.0).round() as u16;
+    if risk == 0.0 || risk == 1.0 { rounded } else { rounded.clamp(1, 999) }
+}
+
+/// Few numbers that show `cell` safe, and the hardest step that they take. It looks ever further
+/// from the cell, and then drops each number that can be done without while the budget lasts.
+fn prove(puzzle: &Puzzle, cell: usize, limit: Reasoning, budget: &mut Budget) -> (Reasoning, Vec<usize>) {
+    let size = puzzle.field.size();
+    let mut blind = Position::blank(size, puzzle.mines);
+    puzzle.known_mines().for_each(|mine| blind.conclude(blind.spot(mine), true));
+    puzzle.numbers().for_each(|(open, _)| blind.conclude(blind.spot(open), false));
+    let mut clues: Vec<usize> =
+        puzzle.numbers().map(|(open, _)| open).filter(|&open| blind[blind.spot(open)].room > 0).collect();
+    let (to, at) = (size.pos(cell), |clue| size.pos(clue));
+    clues.sort_by_key(|&clue| (at(clue).x - to.x).pow(2) + (at(clue).y - to.y).pow(2));
+
+    let mut follows_from = |clues: &[usize]| {
+        budget.spend(size.area()).ok()?;
+        let (mut position, mut hardest) = (blind.clone(), Reasoning::Single);
+        clues.iter().for_each(|&clue| position.open(blind.spot(clue), puzzle.field[clue] - b'0'));
+        while position[blind.spot(cell)].status != Status::Safe {
+            hardest = hardest.max(position.deduce(limit, budget).ok()??);
+        }
+        Some(hardest)
+    };
+    let lengths =
+        std::iter::successors(Some(4), |length| Some(length * 2)).take_while(|&length| length < clues.len());
+    let nearby = lengths.into_iter().find_map(|length| Some((length, follows_from(&clues[..length])?)));
+    let (length, mut reasoning) = nearby.unwrap_or((clues.len(), limit));
+    clues.truncate(length);
+    for index in (0..clues.len()).rev() {
+        let dropped = clues.remove(index);
+        match follows_from(&clues) {
+            Some(without) => reasoning = without,
+            None => clues.insert(index, dropped),
+        }
+    }
+    clues.sort_unstable();
+    (reasoning, clues)
+}

@@ -1,0 +1,224 @@
+//! What is known about each cell, kept up to date one conclusion at a time.
+
+use sapper_protocol::Size;
+
+use super::{Puzzle, Unsolved};
+
+/// The border round the board, wide enough that looking two cells away needs no check.
+const BORDER: usize = 2;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Status {
+    #[default]
+    Border,
+    Unknown,
+    Mine,
+    /// Proven safe, with its number not yet seen.
+    Safe,
+    Open,
+}
+
+/// One place of the bordered grid. An index into that grid is called a spot.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Place {
+    pub(crate) status: Status,
+    /// One bit for each unknown neighbour, in reading order.
+    pub(crate) unknown: u8,
+    /// How many such bits there are.
+    pub(crate) room: i8,
+    /// Its number, or 0 until that is seen, less the known mines around it.
+    pub(crate) need: i8,
+    pub(super) awaits_pairing: bool,
+    cell: u16,
+}
+
+impl Place {
+    /// Whether it is a number that still says something.
+    pub(crate) fn is_clue(self) -> bool {
+        self.status == Status::Open && self.room > 0
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Position {
+    size: Size,
+    offsets: [isize; 8],
+    pub(super) places: Vec<Place>,
+    unknown: usize,
+    mines_left: isize,
+    is_broken: bool,
+    /// Numbers that may settle their neighbours alone, and those that changed since they were paired.
+    singles: Vec<usize>,
+    pub(super) unpaired: Vec<usize>,
+    proven_safe: Vec<usize>,
+}
+
+impl std::ops::Index<usize> for Position {
+    type Output = Place;
+
+    fn index(&self, spot: usize) -> &Place {
+        &self.places[spot]
+    }
+}
+
+impl Position {
+    pub(crate) fn blank(size: Size, mines: usize) -> Self {
+        // The border right of one row is also the border left of the next.
+        let stride = size.width + BORDER;
+        let row = stride as isize;
+        let mut position = Self {
+            size,
+            offsets: [-row - 1, -row, -row + 1, -1, 1, row - 1, row, row + 1],
+            places: vec![Place::default(); stride * (size.height + 2 * BORDER) + 2 * BORDER],
+            unknown: size.area(),
+            mines_left: mines as isize,
+            is_broken: false,
+            singles: Vec::new(),
+            unpaired: Vec::new(),
+            proven_safe: Vec::new(),
+        };
+        let edge = |at: usize, length: usize, first: u8, last: u8| {
+            (if at == 0 { first } else { 0 }) | if at + 1 == length { last } else { 0 }
+        };
+        for y in 0..size.height {
+            for x in 0..size.width {
+                let unknown = !(edge(x, size.width, 0x29, 0x94) | edge(y, size.height, 0x07, 0xe0));
+                let (room, cell) = (unknown.count_ones() as i8, (y * size.width + x) as u16);
+                position.places[(y + BORDER) * stride + x + BORDER] =
+                    Place { status: Status::Unknown, unknown, room, cell, ..Place::default() };
+            }
+        }
+        position
+    }
+
+    pub(crate) fn of(puzzle: &Puzzle) -> Self {
+        let mut position = Self::blank(puzzle.field.size(), puzzle.mines);
+        puzzle.known_mines().for_each(|cell| position.conclude(position.spot(cell), true));
+        puzzle.numbers().for_each(|(cell, number)| position.open(position.spot(cell), number));
+        position
+    }
+
+    pub(crate) fn size(&self) -> Size {
+        self.size
+    }
+
+    pub(crate) fn stride(&self) -> usize {
+        self.size.width + BORDER
+    }
+
+    pub(crate) fn spot(&self, cell: usize) -> usize {
+        cell + cell / self.size.width * BORDER + BORDER * self.stride() + BORDER
+    }
+
+    pub(crate) fn cell(&self, spot: usize) -> usize {
+        self[spot].cell.into()
+    }
+
+    pub(crate) fn spots(&self, status: Status) -> impl Iterator<Item = usize> {
+        self.places.iter().enumerate().filter(move |(_, place)| place.status == status).map(|(spot, _)| spot)
+    }
+
+    pub(crate) fn clues(&self) -> impl Iterator<Item = usize> {
+        self.places.iter().enumerate().filter(|(_, place)| place.is_clue()).map(|(spot, _)| spot)
+    }
+
+    /// All eight neighbours, border included. The one at `i` has `spot` at `7 - i`.
+    pub(crate) fn around(&self, spot: usize) -> [usize; 8] {
+        self.offsets.map(|offset| spot.wrapping_add_signed(offset))
+    }
+
+    /// The neighbours of `spot` that `bits` names.
+    pub(crate) fn some_around(&self, spot: usize, mut bits: u8) -> impl Iterator<Item = usize> + use<> {
+        let offsets = self.offsets;
+        std::iter::from_fn(move || {
+            let offset = offsets.get(bits.trailing_zeros() as usize)?;
+            bits &= bits - 1;
+            Some(spot.wrapping_add_signed(*offset))
+        })
+    }
+
+    pub(crate) fn unknown_around(&self, spot: usize) -> impl Iterator<Item = usize> + use<> {
+        self.some_around(spot, self[spot].unknown)
+    }
+
+    /// Whether no number touches it.
+    pub(crate) fn is_interior(&self, spot: usize) -> bool {
+        self.around(spot).iter().all(|&other| self[other].status != Status::Open)
+    }
+
+    pub(crate) fn unknown(&self) -> usize {
+        self.unknown
+    }
+
+    /// The mines among the unknown cells, unless the position contradicts itself.
+    pub(crate) fn mines_left(&self) -> Result<usize, Unsolved> {
+        let fits = |&left: &usize| left <= self.unknown && !self.is_broken;
+        usize::try_from(self.mines_left).ok().filter(fits).ok_or(Unsolved::Impossible)
+    }
+
+    /// A cell that has been proven safe and not been opened since.
+    pub(crate) fn take_safe(&mut self) -> Option<usize> {
+        std::iter::from_fn(|| self.proven_safe.pop()).find(|&spot| self.places[spot].status == Status::Safe)
+    }
+
+    /// Takes in a number. A zero proves its neighbours safe at once, as it does on the board.
+    pub(crate) fn open(&mut self, spot: usize, number: u8) {
+        self.conclude(spot, false);
+        self.places[spot].status = Status::Open;
+        self.shift_need(spot, number as i8);
+        if number == 0 {
+            self.unknown_around(spot).for_each(|other| self.conclude(other, false));
+        }
+    }
+
+    /// Records that an unknown cell is a mine, or is safe.
+    pub(crate) fn conclude(&mut self, spot: usize, is_mine: bool) {
+        if self[spot].status != Status::Unknown {
+            return;
+        }
+        self.places[spot].status = if is_mine { Status::Mine } else { Status::Safe };
+        self.unknown -= 1;
+        self.mines_left -= isize::from(is_mine);
+        if !is_mine {
+            self.proven_safe.push(spot);
+        }
+        for (direction, other) in self.around(spot).into_iter().enumerate() {
+            let place = &mut self.places[other];
+            place.unknown &= !(0x80 >> direction);
+            place.room -= 1;
+            self.shift_need(other, -i8::from(is_mine));
+        }
+    }
+
+    /// Changes how many mines a place needs, and queues it for whatever may now follow.
+    #[inline]
+    pub(crate) fn shift_need(&mut self, spot: usize, by: i8) {
+        let place = &mut self.places[spot];
+        place.need += by;
+        if place.status != Status::Open || (place.room | place.need) == 0 {
+            return;
+        }
+        if place.need <= 0 || place.need >= place.room {
+            self.singles.push(spot);
+        } else if !std::mem::replace(&mut place.awaits_pairing, true) {
+            self.unpaired.push(spot);
+        }
+    }
+
+    pub(crate) fn deduce_from_one(&mut self) -> bool {
+        while let Some(spot) = self.singles.pop() {
+            let Place { need, room, .. } = self[spot];
+            self.is_broken |= need < 0 || need > room;
+            if room > 0 && (need == 0 || need == room) {
+                self.unknown_around(spot).for_each(|other| self.conclude(other, need > 0));
+                return true;
+            }
+        }
+        false
+    }
+
+    pub(crate) fn conclude_all(&mut self, certainties: Vec<(usize, bool)>) -> bool {
+        certainties.iter().for_each(|&(spot, is_mine)| self.conclude(spot, is_mine));
+        !certainties.is_empty()
+    }
+}

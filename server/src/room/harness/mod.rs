@@ -1,0 +1,4 @@
+//! What the property tests and the fuzzer drive a room with.
+
+pub(super) mod script;
+pub(super) mod stage;
