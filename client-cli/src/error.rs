@@ -4,7 +4,7 @@ use std::io;
 
 use sapper_games::minefield::{DealError, Unsolved};
 use sapper_games::minesweeper::SettingsError;
-use sapper_protocol::{Refusal, ReplayError};
+use sapper_protocol::ReplayError;
 
 use crate::address::AddressError;
 use crate::args::GameArgsError;
@@ -26,8 +26,6 @@ pub(crate) enum Error {
     Hosting(#[from] HostingError),
     #[error(transparent)]
     GameArgs(#[from] GameArgsError),
-    #[error(transparent)]
-    Refused(#[from] Refusal),
     #[error("there is no such game to resume, or it is open in another terminal; `sapper` lists them")]
     NothingToResume,
     #[error(transparent)]

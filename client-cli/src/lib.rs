@@ -72,7 +72,7 @@ fn run(Args { task, options }: Args) -> Result<(), Error> {
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
     let last_words = runtime.block_on(async {
         match task {
-            Some(Task::List(list)) => Ok(page_of(list, &client)?.open(&client).await?.lines()),
+            Some(Task::List(list)) => Ok(page_of(list, &client)?.open(&client).await?.lines(output_width())),
             Some(Task::Replay { source, server }) => {
                 let replay = client.replay(&source, server.as_ref()).await?;
                 let mut front = Front::new(wants_plain, &client.settings);
@@ -85,6 +85,11 @@ fn run(Args { task, options }: Args) -> Result<(), Error> {
     });
     runtime.shutdown_background();
     Ok(last_words?.iter().try_for_each(|line| writeln!(io::stdout(), "{line}"))?)
+}
+
+fn output_width() -> usize {
+    let size = io::stdout().is_terminal().then(crossterm::terminal::size).and_then(Result::ok);
+    size.map_or(usize::MAX, |(columns, _)| columns.into())
 }
 
 fn page_of(list: List, client: &Client) -> Result<Page, Error> {

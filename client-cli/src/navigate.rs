@@ -111,9 +111,12 @@ async fn show_replay(
 mod tests {
     use sapper_protocol::ErrorCode;
 
+    use crate::net::NetError;
+
     #[test]
     fn a_server_cannot_send_escape_sequences_through_the_menu() {
-        let complaint = super::complaint_of(&ErrorCode::ServerFull.because("full\x1b]52;c;aGk=\x07").into());
+        let refusal = ErrorCode::ServerFull.because("full\x1b]52;c;aGk=\x07");
+        let complaint = super::complaint_of(&NetError::from(refusal).into());
         assert!(complaint.contains("full") && !complaint.contains(char::is_control), "{complaint:?}");
     }
 }

@@ -17,14 +17,19 @@ impl From<GameSettings> for NewRoom {
 }
 
 impl NewRoom {
-    /// With nobody else there, a hint wrongs nobody, and a game for several needs a bot.
+    /// With nobody else there, a game for several needs a bot.
     pub(crate) fn for_one(mut self) -> Self {
-        if let GameSettings::Minesweeper(settings) = &mut self.game {
-            settings.hints = settings.hints.or((settings.mode != Some(Mode::Daily)).then_some(true));
-        }
+        allow_hints(&mut self.game);
         if self.bots.is_empty() && self.game.seats() > 1 && !matches!(self.game, GameSettings::Snake(_)) {
             self.bots.push(Strength::Medium);
         }
         self
+    }
+}
+
+/// For a room that nobody else can enter, where a hint wrongs nobody.
+pub(crate) fn allow_hints(game: &mut GameSettings) {
+    if let GameSettings::Minesweeper(settings) = game {
+        settings.hints = settings.hints.or((settings.mode != Some(Mode::Daily)).then_some(true));
     }
 }

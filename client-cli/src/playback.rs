@@ -130,6 +130,7 @@ impl Playback {
             _ => "plays",
         };
         let judgement = match step.judged {
+            Some(Judgement::Safe) if matches!(step.action, Some(Action::Mark { .. })) => "",
             Some(Judgement::Safe) => ", safe",
             Some(Judgement::Guess) => ", a forced guess",
             Some(Judgement::Mistake) => ", a mistake",

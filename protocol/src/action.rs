@@ -3,9 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use crate::Pos;
-use crate::minesweeper::Mark;
 use crate::snake::Direction;
+use crate::{Mark, Pos};
 
 /// A move. `x` is the column and `y` the row, from 0.
 #[skip_serializing_none]

@@ -73,6 +73,7 @@ impl Board {
     }
 
     /// Makes this board equal to `newer`, which has the same size, and returns what that changed.
+    #[doc(hidden)]
     pub fn catch_up(&mut self, newer: &Self) -> Vec<Run> {
         let mut runs = Vec::new();
         let rows = self.cells.chunks_mut(self.size.width).zip(newer.cells.chunks(self.size.width));

@@ -83,6 +83,7 @@ pub enum ClientMessage {
 
 impl ClientMessage {
     /// Reads a text frame. Even a bad message keeps its id, so that the refusal can answer it.
+    #[doc(hidden)]
     pub fn decode(text: &str) -> Envelope<Result<Self, Refusal>> {
         let error = match serde_json::from_str::<Envelope<Self>>(text) {
             Ok(Envelope { message: Self::Hello { protocol, .. }, id }) if protocol != PROTOCOL => {

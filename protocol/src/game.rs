@@ -42,7 +42,7 @@ impl GameSettings {
             Self::Tictactoe(Default::default()),
             Self::Snake(Default::default()),
         ];
-        Mode::ALL.into_iter().map(Self::from).chain(others)
+        Mode::ALL.iter().copied().map(Self::from).chain(others)
     }
 
     /// The Minesweeper mode, or another game's kind.

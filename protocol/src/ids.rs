@@ -32,6 +32,7 @@ impl RoomCode {
     const ALPHABET: &[u8] = b"23456789ABCDEFGHJKMNPQRSTVWXYZ";
 
     /// Makes a code from a source of numbers below the bound that it is given.
+    #[doc(hidden)]
     pub fn generate(mut below: impl FnMut(usize) -> usize) -> Self {
         Self(std::array::from_fn(|_| Self::ALPHABET[below(Self::ALPHABET.len())]))
     }
@@ -106,6 +107,7 @@ pub struct PlayerId(Uuid);
 
 impl PlayerId {
     /// An id that no token proves, for tests and for members that the server plays itself.
+    #[doc(hidden)]
     pub const fn from_number(number: u64) -> Self {
         Self(Uuid::from_u64_pair(0, number))
     }

@@ -12,6 +12,7 @@ mod game;
 mod grid;
 mod ids;
 mod lobby;
+mod mark;
 mod merge;
 pub mod minesweeper;
 mod records;
@@ -37,8 +38,8 @@ pub use game::{Details, GameSettings};
 pub use grid::{Pos, Size};
 pub use ids::{IdError, PlayerId, RoomCode, Token};
 pub use lobby::{Listing, MyGame};
+pub use mark::Mark;
 pub use merge::{Patch, patch_between};
-pub use minesweeper::Mark;
 pub use records::{Daily, Entrant, Place, Ranking, Records, Rivalry, RoundSummary, Tally};
 pub use refusal::{ErrorCode, Refusal};
 pub use replay::{

@@ -12,6 +12,7 @@ pub type Patch = Map<String, Value>;
 type Entries<'a> = BTreeMap<String, &'a RawValue>;
 
 /// The patch that turns `old` into `new`. Equal values cost only the comparison.
+#[doc(hidden)]
 pub fn patch_between<T: Serialize + PartialEq>(old: &T, new: &T) -> Patch {
     if old == new {
         return Patch::new();

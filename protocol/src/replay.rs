@@ -1,7 +1,7 @@
 //! A finished round, move by move. It holds the cells that each move changed, so showing it takes
 //! no rules. Its JSON is also the replay file.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_with::skip_serializing_none;
 
 use crate::{Action, Board, BoardError, Millis, RoundSummary, Run};
@@ -57,12 +57,17 @@ pub struct Step {
     pub at_ms: Millis,
     /// Who moved, as an index into the round's players.
     pub by: Option<usize>,
-    /// The move.
+    /// The move, unless it is from a newer version.
+    #[serde(default, deserialize_with = "known_action")]
     pub action: Option<Action>,
     /// What changed.
     pub changes: Vec<Change>,
     /// Absent where there was nothing to judge, or the position was too hard.
     pub judged: Option<Judgement>,
+}
+
+fn known_action<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Action>, D::Error> {
+    serde_json::Value::deserialize(deserializer).map(|json| Action::deserialize(json).ok())
 }
 
 /// The index of a board, and the cells that changed on it.
@@ -156,6 +161,17 @@ mod tests {
         let replay = Replay::from_json(FILE).unwrap();
         let rows = [0, 1, 2, 3].map(|steps| replay.boards_after(steps).unwrap()[0].rows().concat());
         assert_eq!(rows, ["##", "1#", "1F", "1F"]);
+    }
+
+    #[test]
+    fn a_move_from_a_newer_version_leaves_its_changes() {
+        let action_of = |kind| {
+            let action = format!(r#""at_ms":9,"action":{{"type":"{kind}","x":1,"y":0}}"#);
+            let replay = Replay::from_json(&FILE.replace(r#""at_ms":9"#, &action)).unwrap();
+            assert_eq!(replay.boards_after(2).unwrap()[0].rows(), ["1F"]);
+            replay.steps[1].action.clone()
+        };
+        assert_eq!(["open", "dig"].map(action_of), [Some(Action::Open { x: 1, y: 0 }), None]);
     }
 
     #[test]

@@ -103,7 +103,7 @@ pub enum Outcome {
     Crashed,
     /// Nobody can win any more.
     Draw,
-    /// Only in a race's standings: the round ended while this player was still sweeping.
+    /// Only in `standings`: the round ended while this player was still sweeping.
     Unfinished,
     /// An outcome from a newer server.
     #[serde(other)]

@@ -16,6 +16,7 @@ use crate::{Daily, Diff, Listing, MyGame, PlayerId, Ranking, Records, Refusal, R
 pub enum ServerMessage {
     /// Answers `hello` with who the player is and the token that proves it next time, and
     /// with the `public_url` for invite links where the server has one.
+    #[cfg_attr(not(feature = "internal"), non_exhaustive)]
     Welcome { protocol: i64, player: PlayerId, token: Token, public_url: Option<String> },
     /// Replaces the member's view.
     Snapshot(Snapshot),
@@ -26,24 +27,31 @@ pub enum ServerMessage {
     /// The request failed, or the connection is about to lose its room.
     Error(Refusal),
     /// `player` points at a cell.
+    #[cfg_attr(not(feature = "internal"), non_exhaustive)]
     Cursor { player: PlayerId, x: i64, y: i64 },
     /// Answers the action `odds`, row by row, with none for an open cell.
+    #[cfg_attr(not(feature = "internal"), non_exhaustive)]
     Odds { probabilities: Vec<Option<f64>> },
     /// A member said something.
     Chat(ChatLine),
     /// The room's recent chat, the oldest first. It replaces what has been heard so far.
+    #[cfg_attr(not(feature = "internal"), non_exhaustive)]
     History { lines: Vec<ChatLine> },
     /// Answers `rooms`, with those that have a free seat first.
+    #[cfg_attr(not(feature = "internal"), non_exhaustive)]
     Rooms { rooms: Vec<Listing> },
     /// Answers `my_games`, with those that wait for the player first.
+    #[cfg_attr(not(feature = "internal"), non_exhaustive)]
     MyGames { games: Vec<MyGame> },
     /// Answers `records`.
     Records(Records),
     /// Answers `leaderboard`, with a ranking for each category that has one.
+    #[cfg_attr(not(feature = "internal"), non_exhaustive)]
     Leaderboard { rankings: Vec<Ranking> },
     /// Answers `daily`.
     Daily(Daily),
     /// Answers `replay`.
+    #[cfg_attr(not(feature = "internal"), non_exhaustive)]
     Replay { replay: Box<Replay> },
     /// A message from a newer server.
     #[serde(other)]

@@ -119,6 +119,7 @@ pub struct GameState {
 
 impl GameState {
     /// A state without any of the optional keys.
+    #[doc(hidden)]
     pub fn new(details: Details, phase: Phase, round: u32, role: Role) -> Self {
         Self {
             details,

@@ -10,6 +10,7 @@ pub fn printable(text: &str) -> String {
 }
 
 /// Such as `42.3 s` or `2:05.0`.
+#[doc(hidden)]
 pub fn duration(time_ms: Millis) -> String {
     let (seconds, tenths) = (time_ms / 1000, time_ms / 100 % 10);
     if seconds < 60 {
@@ -20,6 +21,7 @@ pub fn duration(time_ms: Millis) -> String {
 }
 
 /// Such as `1 mine` or `3 mines`.
+#[doc(hidden)]
 pub fn count(number: usize, thing: &str) -> String {
     format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
 }

@@ -8,8 +8,8 @@ use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 /// neither become [`char::REPLACEMENT_CHARACTER`], so that a stray one in a comment does no harm.
 pub fn decode(bytes: &[u8]) -> String {
     let unmarked = match bytes {
-        [0, 1..=127, 0, 1..=127, ..] => UTF_16BE,
-        [1..=127, 0, 1..=127, 0, ..] => UTF_16LE,
+        [0, 1..=255, 0, 1..=255, ..] => UTF_16BE,
+        [1..=255, 0, 1..=255, 0, ..] => UTF_16LE,
         _ => UTF_8,
     };
     // DOS ends a file with Ctrl-Z.
@@ -38,11 +38,11 @@ mod tests {
     fn every_way_to_save_a_text_reads_alike() {
         for mark in ["", "\u{feff}"] {
             for end in ["\n", "\r\n", "\r"] {
-                let text = format!("{mark}name{end}扫雷{end}\x1a");
+                let text = format!("{mark}·name{end}扫雷{end}\x1a");
                 let little = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
                 let big = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
                 for bytes in [little, big, text.into_bytes()] {
-                    assert_eq!(decode(&bytes), "name\n扫雷\n", "{bytes:?}");
+                    assert_eq!(decode(&bytes), "·name\n扫雷\n", "{bytes:?}");
                 }
             }
         }

@@ -11,11 +11,13 @@ pub const KIND: &str = "tictactoe";
 /// The name of its board.
 pub const GRID: &str = "grid";
 
-/// A cell that nobody has taken.
-pub const EMPTY: u8 = b'.';
-
-/// The marks of the first and the second seat.
-pub const MARKS: [u8; 2] = *b"XO";
+/// The characters of [`GRID`].
+pub mod cell {
+    /// A cell that nobody has taken.
+    pub const EMPTY: u8 = b'.';
+    /// The marks of the first and the second seat.
+    pub const MARKS: [u8; 2] = *b"XO";
+}
 
 /// The settings of a tic-tac-toe room.
 #[skip_serializing_none]
@@ -46,6 +48,7 @@ pub struct State {
 }
 
 /// Such as `tic-tac-toe 5x5, 4 in a row`.
+#[doc(hidden)]
 pub fn title(size: usize, run: usize) -> String {
     format!("tic-tac-toe {size}x{size}, {run} in a row")
 }

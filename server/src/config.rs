@@ -102,6 +102,7 @@ pub struct PublicUrl(Url);
 /// Some text is not a [`PublicUrl`].
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 #[error("write an http or https address such as https://mines.example.org")]
+#[non_exhaustive]
 pub struct PublicUrlError;
 
 impl PublicUrl {

@@ -16,6 +16,7 @@
 //! # }
 //! ```
 
+#[doc(hidden)]
 pub mod cli;
 mod clock;
 mod config;
@@ -38,9 +39,7 @@ pub use net::{ListenError, listen};
 pub use room::play_script;
 pub use server::Server;
 pub use signal::stop_signal;
-#[doc(hidden)]
-pub use tls::client_config as tls_client_config;
-pub use tls::{Tls, TlsError};
+pub use tls::{Tls, TlsError, tls_client_config};
 
 /// The port that a server listens on unless told otherwise.
 pub const DEFAULT_PORT: u16 = 7878;

@@ -3,6 +3,7 @@
 /// Resolves once the process is asked to end. The signals are caught from this call on, not from
 /// the first poll. A program that `owns_terminal` must also restore it after SIGHUP and SIGQUIT;
 /// any other leaves those alone, so that `nohup` works.
+#[doc(hidden)]
 pub fn stop_signal(owns_terminal: bool) -> std::io::Result<impl Future<Output = ()>> {
     #[cfg(unix)]
     let mut signals: Vec<_> = {

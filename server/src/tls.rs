@@ -19,24 +19,23 @@ pub struct Tls(pub(crate) TlsAcceptor);
 #[non_exhaustive]
 pub enum TlsError {
     #[error("cannot read a PEM {what} from {path}: {cause}")]
-    File { what: &'static str, path: PathBuf, cause: pem::Error },
+    #[non_exhaustive]
+    File { what: &'static str, path: PathBuf, cause: String },
     #[error("the certificate and the key cannot be used together: {0}")]
-    Unusable(#[from] rustls::Error),
+    Unusable(String),
 }
 
 impl Tls {
     /// Reads a certificate chain, the server's own first, and its private key.
     pub fn from_pem_files(chain: &Path, key: &Path) -> Result<Self, TlsError> {
         let certificates = read_certificates(chain)?;
-        let key = PrivateKeyDer::from_pem_file(key).map_err(|cause| TlsError::File {
-            what: "private key",
-            path: key.into(),
-            cause,
-        })?;
+        let key = PrivateKeyDer::from_pem_file(key).map_err(|cause| unreadable("private key", key, cause))?;
         let config = ServerConfig::builder_with_provider(provider())
-            .with_safe_default_protocol_versions()?
+            .with_safe_default_protocol_versions()
+            .map_err(unusable)?
             .with_no_client_auth()
-            .with_single_cert(certificates, key)?;
+            .with_single_cert(certificates, key)
+            .map_err(unusable)?;
         Ok(Self(TlsAcceptor::from(Arc::new(config))))
     }
 }
@@ -44,20 +43,18 @@ impl Tls {
 /// Trusts the certificates in the file `authority`, or without one the system's. Sapper's terminal
 /// client uses it too.
 #[doc(hidden)]
-pub fn client_config(authority: Option<&Path>) -> Result<ClientConfig, TlsError> {
+pub fn tls_client_config(authority: Option<&Path>) -> Result<ClientConfig, TlsError> {
     let mut roots = RootCertStore::empty();
     roots.add_parsable_certificates(match authority {
         Some(path) => read_certificates(path)?,
         None => rustls_native_certs::load_native_certs().certs,
     });
     if let Some(path) = authority.filter(|_| roots.is_empty()) {
-        return Err(TlsError::File {
-            what: "certificate",
-            path: path.into(),
-            cause: pem::Error::NoItemsFound,
-        });
+        return Err(unreadable("certificate", path, pem::Error::NoItemsFound));
     }
-    let builder = ClientConfig::builder_with_provider(provider()).with_safe_default_protocol_versions()?;
+    let builder = ClientConfig::builder_with_provider(provider())
+        .with_safe_default_protocol_versions()
+        .map_err(unusable)?;
     Ok(builder.with_root_certificates(roots).with_no_client_auth())
 }
 
@@ -65,7 +62,15 @@ fn read_certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>, TlsErr
     CertificateDer::pem_file_iter(path)
         .and_then(Iterator::collect::<Result<Vec<_>, _>>)
         .and_then(|found| if found.is_empty() { Err(pem::Error::NoItemsFound) } else { Ok(found) })
-        .map_err(|cause| TlsError::File { what: "certificate", path: path.into(), cause })
+        .map_err(|cause| unreadable("certificate", path, cause))
+}
+
+fn unreadable(what: &'static str, path: &Path, cause: pem::Error) -> TlsError {
+    TlsError::File { what, path: path.into(), cause: cause.to_string() }
+}
+
+fn unusable(cause: rustls::Error) -> TlsError {
+    TlsError::Unusable(cause.to_string())
 }
 
 #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but is a small and portable build")]

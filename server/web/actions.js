@@ -25,8 +25,9 @@ export function actionsOf(room) {
   const again =
     mode === "duel" ? "Swap and play again" : mode === "daily" ? "Try again, unranked" : "Play again";
   const sit = () => room.request({ type: "join", room: seen.room, watch: false });
+  const cost = seen.state.out ? " The cells that you opened may still win it." : "";
   const resign = async () =>
-    (await ask(mode === "coop" ? "Give up this round for everyone?" : "Give up this round?", "Resign")) &&
+    (await ask(`Give up this round${mode === "coop" ? " for everyone" : ""}?${cost}`, "Resign")) &&
     room.act({ type: "resign" });
   const [isSeated, isOver, hasHints] = [role !== "watcher", phase === "over", seen.isSweeping && rules.hints];
   const isInviting = phase !== "playing" && !isOver && isSeated && members[seen.me].ready && seen.hasFreeSeat;

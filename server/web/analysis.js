@@ -63,10 +63,10 @@ export function reviewed({ best, risk_taken_permille: taken }) {
       ? `There was a way on: ${name} was safe, as ${why(best)}.`
       : "The next move would have been a guess.";
   }
-  const risk = `The cell hit had a risk of ${taken / 10}%.`;
-  if (best.reasoning) return `A mistake: ${name} was safe, as ${why(best)}. ${risk}`;
-  if (taken === 1000)
-    return `A mistake: the cell hit was provably a mine. No cell was safe, but ${name} was a risk of only ${least}.`;
+  const risk =
+    taken === 1000 ? "The cell hit was provably a mine." : `The cell hit had a risk of ${taken / 10}%.`;
+  if (best.reasoning) return `A mistake. ${risk} Instead, ${name} was safe, as ${why(best)}.`;
+  if (taken === 1000) return `A mistake. ${risk} No cell was safe, but ${name} was a risk of only ${least}.`;
   return taken <= best.risk_permille
     ? `A forced guess, and the best one: a risk of ${least}.`
     : `A forced guess. ${risk} At ${name} it was ${least}.`;

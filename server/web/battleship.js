@@ -39,12 +39,12 @@ export const battleship = {
   captions(seen) {
     const state = stateOf(seen);
     const caption = (/** @type {string | null | undefined} */ player, /** @type {number[]} */ afloat) =>
-      `${player === seen.me ? "Your" : `${player ? who(seen, player) : "The enemy"}'s`} fleet: ${afloat.join(" ") || "sunk"}`;
-    const both = [
-      caption(state.own_player, state.own_afloat),
-      caption(state.enemy_player, state.enemy_afloat),
-    ];
-    return state.phase === "laying" ? both : both.reverse();
+      `${player === seen.me ? "Your" : `${player ? who(seen, player) : "The enemy"}'s`} ${afloat.length ? `ships, by length: ${afloat.join(" ")}` : "fleet has sunk"}`;
+    if (state.phase === "laying")
+      return [
+        state.to_place.length ? `Lengths to place: ${state.to_place.join(" ")}` : "No ship is left to place",
+      ];
+    return [caption(state.enemy_player, state.enemy_afloat), caption(state.own_player, state.own_afloat)];
   },
 
   replayCaption: (name) => `${name}'s shots`,

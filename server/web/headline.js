@@ -23,6 +23,8 @@ const SIGHTS = {
 /** @param {Seen} seen */
 export function headline(seen) {
   const { phase, starts_ms: starts } = seen.state;
+  if (seen.stoppedAt)
+    return "The server has stopped, or its host has quit. The game goes on when it is back.";
   if (seen.isOffline) return "Reconnecting… your game is safe.";
   const part = seen.isSteering ? `, snake ${seen.letter(seen.me)}` : "";
   if (starts) return `Get set${part}: ${Math.max(1, seen.secondsTo(starts))}…`;
@@ -35,7 +37,7 @@ export function headline(seen) {
 
 /** @param {Seen} seen */
 function laying(seen) {
-  const { rules, mines, mines_left: left, start, verdict, mode, role } = seen.state;
+  const { rules, mines, mines_left: left, verdict, mode, role } = seen.state;
   const layers = seen.names((member) => member.role === "layer");
   if (!seen.isLaying) {
     if (layers.length) return `${list(layers)} ${layers.length > 1 ? "are" : "is"} laying the mines.`;
@@ -44,7 +46,7 @@ function laying(seen) {
       : "Waiting for someone to lay the mines.";
   }
   if (left > 0) return `Hide your mines: ${left} of ${mines} to go.`;
-  if (rules.fair && !start) return "All mines are laid. Choose where the sweeper starts.";
+  if (seen.lacksOnlyStart) return "All mines are laid. Choose where the sweeper starts.";
   if (rules.fair && verdict?.fair === false)
     return "Only a fair board can be sealed. Move some mines, or repair.";
   return "All mines are laid. Seal the board when you like it.";
@@ -72,13 +74,28 @@ function playing(seen) {
     return (
       SIGHTS[mode] ?? `${seen.names((member) => member.role === "sweeper")[0] ?? "Someone"} is sweeping.`
     );
-  if (out) return "You are out. The round goes on until it is decided.";
+  if (out) return "You are out. If nobody clears the board, the most open cells win.";
   if (seen.isFrozen) return `A mine! You are frozen for ${seen.secondsTo(thaws ?? 0)} s.`;
   if (checkAgain) return "As many flags as mines, but some are wrong: check again.";
-  if (mode === "race" || mode === "crossfire") return "Be the first to open every safe cell.";
+  if (mode === "race" || mode === "crossfire")
+    return rivalOut(seen) ?? "Be the first to open every safe cell.";
   return rules.win_by_flags
     ? "Open every safe cell, or flag every mine."
     : "Open every cell that holds no mine.";
+}
+
+/**
+ * In crossfire each sees the other hit a mine.
+ * @param {Seen} seen
+ */
+function rivalOut(seen) {
+  const { rival, rules, progress } = seen.state;
+  if (!rival || !progress || rules.freeze_ms || !seen.boards.rival.includes("X")) return undefined;
+  const wayOn =
+    progress[seen.me] > progress[rival]
+      ? "You are ahead, and will win however far you get."
+      : "Open more cells than they did, and you win.";
+  return `${who(seen, rival)} is out. ${wayOn}`;
 }
 
 /** @param {Seen} seen */

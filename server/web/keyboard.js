@@ -86,6 +86,6 @@ export function listenToKeys(room) {
  * @param {KeyboardEvent} event
  */
 function keyOf({ key, code }) {
-  const isForeign = /^(?!\p{Script=Latin})\p{Letter}$/u.test(key) && code.startsWith("Key");
+  const isForeign = /^(?!\p{Script=Latin})[\p{Letter}\p{Mark}]$/u.test(key) && code.startsWith("Key");
   return (isForeign ? code.slice(-1) : key)?.toLowerCase();
 }

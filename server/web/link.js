@@ -7,7 +7,7 @@
 /**
  * @typedef {object} Listener
  * @property {(message: Heard) => void} heard
- * @property {() => void} lost It is trying again. The next thing heard is a welcome and a snapshot.
+ * @property {(hasStopped: boolean) => void} lost It is trying again. The next thing heard is a welcome and a snapshot.
  * @property {(refusal: Refusal) => void} ended Trying again as before would not help.
  */
 
@@ -20,6 +20,7 @@ const ANSWER_WITHIN_MS = 10_000;
 const ANSWER_AFTER_WAKING_MS = 3_000;
 const FIRST_PAUSE_MS = 200;
 const LONGEST_PAUSE_MS = 4_000;
+const GOING_AWAY = 1001;
 const PASSING = ["server_full", "store_failed", "internal", "rate_limited"];
 
 export class Link {
@@ -73,7 +74,7 @@ export class Link {
     const { name, token } = this.#seat;
     socket.onopen = () => socket.send(JSON.stringify({ type: "hello", protocol: 1, name, token }));
     socket.onmessage = ({ data }) => this.#hear(JSON.parse(data));
-    socket.onclose = () => this.#retry();
+    socket.onclose = ({ code }) => this.#retry(code === GOING_AWAY);
     this.#after(ANSWER_WITHIN_MS, () => this.#retry());
   }
 
@@ -107,11 +108,11 @@ export class Link {
     this.#after(patienceMs, () => this.#retry());
   }
 
-  #retry() {
+  #retry(hasStopped = false) {
     this.#drop();
     this.#after(this.#pauseMs * (0.5 + Math.random() / 2), () => this.reconnect());
     this.#pauseMs = Math.min(this.#pauseMs * 1.5, LONGEST_PAUSE_MS);
-    this.#listener.lost();
+    this.#listener.lost(hasStopped);
   }
 
   #drop() {

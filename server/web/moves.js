@@ -18,8 +18,9 @@ const MARKS = { flag: "F", question: "?", none: "#" };
 export function actionFor(touch, cell, seen) {
   const [x, y] = seen.pos(cell);
   if (seen.isLaying) {
-    if (touch === "start") return { type: "start", x, y };
     const hasMine = latest(seen, cell, "lay")?.mine ?? seen.layout?.[cell] === "*";
+    const meansStart = touch === "press" && seen.lacksOnlyStart && seen.unanswered.size === 0 && !hasMine;
+    if (touch === "start" || meansStart) return { type: "start", x, y };
     return touch === "press" ? { type: "lay", x, y, mine: !hasMine } : undefined;
   }
   if (seen.hasTurn && touch === "bomb") return { type: "bomb", x, y };
@@ -34,6 +35,16 @@ export function actionFor(touch, cell, seen) {
   if (touch === "press") return shown === "F" ? undefined : { type: "open", x, y };
   if (shown === "F" && seen.wasJustFlagged(cell)) return undefined;
   return { type: "mark", x, y, mark: shown === MARKS[touch] ? "none" : touch };
+}
+
+/**
+ * What to say to a player whose touch had no effect, if the moment is to blame.
+ * @param {Seen} seen
+ */
+export function whyNotNow(seen) {
+  const { phase, role, turn } = seen.state;
+  if (phase === "waiting" && seen.isAsked) return "the round has not begun; say that you are ready";
+  return turn && !seen.hasTurn && role !== "watcher" ? "it is not your turn" : "";
 }
 
 /**

@@ -45,7 +45,7 @@ export function drawNotes({ seen, showsOdds, daily }) {
     hint && line(hinted(hint)),
     typeof elsewhere === "number" &&
       line(`Risks are in percent. Away from the numbers it is ${percent(elsewhere)}%.`),
-    suggested && line(`A good start is ${cellName(suggested)}. Fill takes it.`),
+    suggested && line(`A good start is ${cellName(suggested)}. Choose it or another, or fill.`),
     verdict?.fair === false && line(unfairness(verdict), "bad"),
     review && line(reviewed(review)),
     line(pair(seen)),
@@ -94,9 +94,9 @@ function meter(label, difficulty, mines) {
  */
 function measures({ bv3, bv3_solved: solved, clicks }, seen) {
   const figures = {
-    Time: duration(seen.elapsedMs),
+    Time: duration(seen.sweepMs),
     "3BV": solved === bv3 ? bv3 : `${solved}/${bv3}`,
-    "3BV/s": seen.elapsedMs ? ((solved * 1000) / seen.elapsedMs).toFixed(2) : "–",
+    "3BV/s": seen.sweepMs ? ((solved * 1000) / seen.sweepMs).toFixed(2) : "–",
     Clicks: clicks,
     Efficiency: clicks ? `${Math.floor((100 * solved) / clicks)}%` : "–",
     Hints: seen.state.hinted ? "used" : "none",

@@ -8,10 +8,11 @@ import { ask, byId, make, setChildren, setText } from "./dom.js";
 import { askForGame } from "./options.js";
 import { count } from "./story.js";
 
+/** During the round, and after it. */
 const PARTS = new Map([
-  ["layer", "lays"],
-  ["sweeper", "sweeps"],
-  ["player", "plays"],
+  ["layer", ["lays", "laid"]],
+  ["sweeper", ["sweeps", "swept"]],
+  ["player", ["plays", "played"]],
 ]);
 const PEOPLE_LISTED = 20;
 
@@ -130,7 +131,8 @@ function status(seen, player, { role, ready }) {
     return `is ${seen.letter(player)}${state.bombs?.includes(player) ? ", has a bomb" : ""}`;
   if (role !== "watcher" && state.phase === "waiting" && state.mode !== "duel")
     return ready ? "is ready" : "is not ready";
-  return PARTS.get(role) ?? "watches";
+  if (player === seen.me && state.out) return "is out";
+  return PARTS.get(role)?.[state.phase === "over" ? 1 : 0] ?? "watches";
 }
 
 /**

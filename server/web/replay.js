@@ -167,7 +167,7 @@ class Viewer {
     if (!action || !("x" in action))
       return this.#made === this.#replay.steps.length ? "the round ends." : "time passes.";
     const verb = VERBS[action.type === "mark" ? action.mark : action.type] ?? "plays";
-    const judgement = JUDGEMENTS[judged ?? ""];
+    const judgement = action.type === "mark" && judged === "safe" ? undefined : JUDGEMENTS[judged ?? ""];
     const name = this.#replay.round.players[by ?? -1]?.name ?? "someone";
     return `${name} ${verb} ${cellName([action.x, action.y])}${judgement ? `, ${judgement}` : ""}.`;
   }

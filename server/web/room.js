@@ -14,7 +14,7 @@ import { tilesOfBoard } from "./games.js";
 import { headline } from "./headline.js";
 import { copyInvite, copyWithAddress } from "./invite.js";
 import { listenToKeys } from "./keyboard.js";
-import { actionFor } from "./moves.js";
+import { actionFor, whyNotNow } from "./moves.js";
 import { drawNotes } from "./notes.js";
 import { drawPeople } from "./people.js";
 import { listenToPointer } from "./pointer.js";
@@ -91,7 +91,7 @@ export class Room {
     const action = seen.game
       ? touch === "press" && seen.game.press?.(this, seen.pos(cell))
       : actionFor(touch, cell, seen);
-    if (!action) return;
+    if (!action) return this.complain(whyNotNow(seen));
     this.act(action);
     play(["open", "chord", "fire"].includes(action.type) ? "open" : "flag");
     if (touch === "start" || touch === "bomb") this.chooseTool("press");

@@ -22,6 +22,8 @@ export class Seen {
   /** The round's commitment as it stood before the first move that we saw. @type {string | undefined} */
   promise;
   isOffline = false;
+  /** When the server said that it stops, and its clock with it. @type {number | undefined} */
+  stoppedAt;
 
   /**
    * @param {string} me
@@ -90,6 +92,11 @@ export class Seen {
     return this.state.phase === "laying" && this.state.role === "layer";
   }
 
+  /** Whether nothing but the start is left to choose. */
+  get lacksOnlyStart() {
+    return this.isLaying && this.state.mines_left === 0 && this.state.rules.fair && !this.state.start;
+  }
+
   get isSweeping() {
     return (
       this.state.phase === "playing" && this.state.role === "sweeper" && !this.state.out && !this.state.paused
@@ -125,12 +132,19 @@ export class Seen {
 
   /** The server's clock, run on from the last snapshot. */
   get nowMs() {
-    return this.state.now_ms + performance.now() - this.snapshotAt;
+    return this.state.now_ms + (this.stoppedAt ?? performance.now()) - this.snapshotAt;
   }
 
   get elapsedMs() {
     const { clock } = this.state;
     return clock ? Math.max(0, (clock.stopped_ms ?? this.nowMs) - clock.started_ms) : 0;
+  }
+
+  /** How long the field was swept. A racer's sweep may have ended before the round did. */
+  get sweepMs() {
+    return (
+      this.state.standings?.find(({ player }) => player === this.state.swept_by)?.time_ms ?? this.elapsedMs
+    );
   }
 
   /** @param {number} readingMs of the server's clock */

@@ -41,7 +41,7 @@ export class Session {
     this.#options = options;
     this.#link = new Link(seat, entry, {
       heard: (message) => this.#hear(message),
-      lost: () => this.#lose(),
+      lost: (hasStopped) => this.#lose(hasStopped),
       ended: (refusal) => this.#end(refusal),
     });
   }
@@ -128,9 +128,11 @@ export class Session {
     this.#link.reconnect();
   }
 
-  #lose() {
+  /** @param {boolean} hasStopped whether the server has said that it stops */
+  #lose(hasStopped) {
     if (!this.#room) return this.#options.waiting();
     this.#room.seen.isOffline = true;
+    if (hasStopped) this.#room.seen.stoppedAt ??= performance.now();
     this.#room.seen.unanswered.clear();
     this.#room.draw();
   }

@@ -33,7 +33,9 @@ export function winners(seen) {
  */
 export function pair(seen) {
   const { sweeps: [first, second] = [], pair_winner: winner, phase } = seen.state;
-  if (!first || (!second && phase === "over")) return undefined;
+  if (!first) return undefined;
+  if (!second && phase === "over")
+    return "No point yet: it goes to the better sweep of this round and the next.";
   if (!second) return `To beat for the point: ${feat(first)} (${who(seen, first.player)}).`;
   if (!winner) return `No point: ${feat(first)} each.`;
   const [better, worse] = first.player === winner ? [first, second] : [second, first];

@@ -87,6 +87,10 @@ test("a reload, a closed tab and a server restart all return to the seat", slow,
   await see(page, "Reconnecting");
   await restart();
   await see(page, "Open every cell");
+  await kill("SIGTERM");
+  await see(page, "The server has stopped");
+  await restart();
+  await see(page, "Open every cell");
   await cell(page, "b1", "flag").waitFor();
   for (const name of ["c1", "e1"]) await cell(page, name).click();
   await see(page, "the mines never moved");

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import test from "node:test";
 
 import { PHONE, button, cell, see, world } from "./support.js";
@@ -58,6 +59,29 @@ test("a whole round is played by keyboard, with a hint, the odds and a review", 
   await see(page, "A forced guess, and the best one");
   await page.locator("[aria-live]", { hasText: "You hit a mine" }).waitFor();
 });
+
+test(
+  "a click chooses the start once nothing else is missing, and an early one is explained",
+  slow,
+  async (t) => {
+    const { hosted, tab } = await world(t);
+    const [terminal, path] = await hosted("--width 3 --height 1 --mines 1");
+    terminal.type("leave");
+    await once(terminal.child, "exit");
+    const layer = await tab(path);
+    await cell(layer, "c1").click();
+    await see(layer, "Choose where the sweeper starts");
+    await cell(layer, "a1").click();
+    await cell(layer, "a1", "start").waitFor();
+    await button(layer, "Seal").click();
+    const sweeper = await tab(path);
+    await button(sweeper, "Ready").waitFor();
+    await cell(sweeper, "a1").click();
+    await see(sweeper, "say that you are ready");
+    await button(sweeper, "Ready").click();
+    await see(sweeper, "No point yet");
+  },
+);
 
 test("w a s d move too, and a letter counts in any script", slow, async (t) => {
   const page = await sweeping(t, CORNER);

@@ -92,9 +92,9 @@ export async function world(test, flags = []) {
       return [terminal, (await terminal.expect(/\/r\/\w+/))[0]];
     },
 
-    async kill() {
+    async kill(signal = "SIGKILL") {
       isDown = true;
-      server.child.kill("SIGKILL");
+      server.child.kill(signal);
       await once(server.child, "exit");
     },
 

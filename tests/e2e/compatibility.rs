@@ -19,21 +19,15 @@ use tokio_tungstenite::tungstenite::Message;
 use crate::support::{Database, Home, Socket, Venue, embedded, soon};
 
 /// Their values come from chance, the clock or the solver's taste, or are words for people.
-const FREE_KEYS: [&str; 13] = [
-    "room",
-    "key",
-    "salt",
-    "commitment",
-    "seq",
-    "difficulty",
-    "steps",
-    "best",
-    "message",
-    "title",
-    "feat",
-    "line",
-    "clues",
-];
+const FREE_KEYS: [&str; 11] =
+    ["room", "key", "salt", "commitment", "seq", "difficulty", "best", "message", "title", "feat", "clues"];
+
+/// So do a verdict's steps and the daily's line, but not a replay's steps or a line of marks.
+fn is_free(key: &str, recorded: &Value) -> bool {
+    key.ends_with("_ms")
+        || FREE_KEYS.contains(&key)
+        || (matches!(key, "steps" | "line") && !recorded.is_array())
+}
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name)
@@ -42,11 +36,10 @@ fn fixture(name: &str) -> PathBuf {
 fn covers(heard: &Value, recorded: &Value) -> bool {
     match (heard, recorded) {
         (Value::Object(heard), Value::Object(recorded)) => recorded.iter().all(|(key, recorded)| {
-            let is_free = key.ends_with("_ms") || FREE_KEYS.contains(&key.as_str());
             let is_alike = |heard| std::mem::discriminant(heard) == std::mem::discriminant(recorded);
-            heard
-                .get(key)
-                .is_some_and(|heard| if is_free { is_alike(heard) } else { covers(heard, recorded) })
+            heard.get(key).is_some_and(|heard| {
+                if is_free(key, recorded) { is_alike(heard) } else { covers(heard, recorded) }
+            })
         }),
         (Value::Array(heard), Value::Array(recorded)) => {
             heard.len() == recorded.len()

@@ -177,3 +177,9 @@ async fn the_settings_file_is_obeyed_and_its_mistakes_are_placed() {
             && home.run("man", "").await.contains("SAPPER REPLAY")
     );
 }
+
+#[tokio::test]
+async fn hints_stay_at_hand_when_a_lone_player_changes_the_game() {
+    let output = Home::new().run("play", "game coop\nhint").await;
+    assert!(output.contains("The first move is safe anywhere"), "{output}");
+}

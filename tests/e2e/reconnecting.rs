@@ -92,3 +92,13 @@ async fn a_seat_in_a_room_that_is_gone_is_forgotten() {
         assert!(home.complaint("resume").await.contains("no such game"));
     }
 }
+
+#[tokio::test]
+async fn a_server_that_is_stopped_is_told_from_a_lost_connection() {
+    let (mut server, home) = (ServerProcess::start(&[]).await, Home::new());
+    let (_, mut bob) = sweep(&server, &home, &server.url).await;
+    server.terminate().await;
+    bob.expect("Reconnecting: the server has stopped").await;
+    server.start_again().await;
+    bob.enter("a1").await.expect("1  1 F # # #").await;
+}

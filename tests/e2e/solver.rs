@@ -154,7 +154,7 @@ async fn plain_mode_shows_hints_odds_and_the_review_before_it_reads_on() {
     for expected in [
         "No cell is sure. The least risk is 50%, at d1.",
         "  0   1   * 50% 50%",
-        "A mistake: the cell hit was provably a mine",
+        "A mistake. The cell hit was provably a mine",
     ] {
         assert!(output.contains(expected), "{expected:?} is not in:\n{output}");
     }

@@ -26,7 +26,7 @@ pub(crate) enum GameArgsError {
 #[derive(Debug, Default, clap::Parser)]
 #[command(next_help_heading = "Game")]
 pub(crate) struct GameArgs {
-    /// A Minesweeper mode, or another game [default: solo for play, otherwise duel]
+    /// A Minesweeper mode, or another game [default: solo for play without --bot, otherwise duel]
     #[arg(value_parser = game(1), ignore_case = true, help_heading = "Arguments")]
     mode: Option<GameSettings>,
     #[command(flatten)]

@@ -84,6 +84,10 @@ impl Game for State {
         [self.own_player, self.enemy_player].map(|player| Vec::from_iter(last_shot_of(player)))
     }
 
+    fn verb(&self) -> &'static str {
+        "fire"
+    }
+
     fn help(&self) -> &'static str {
         "  c4           fire at it; while laying, place the next ship across from there, or take one back
   down c4      place the next ship downwards

@@ -39,6 +39,11 @@ pub(crate) trait Game {
         ""
     }
 
+    /// What pressing a cell does during play, in a word.
+    fn verb(&self) -> &'static str {
+        "play"
+    }
+
     /// Its moves and its cells, for plain mode's help.
     fn help(&self) -> &'static str;
 

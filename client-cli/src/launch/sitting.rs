@@ -149,5 +149,6 @@ async fn connect(
     let link = Link::start(connection, snapshot.room);
     let mut seen = Seen::new(token.player(), server, snapshot).map_err(NetError::from)?;
     seen.is_lesson = matches!(entrance, Entrance::Lesson);
+    seen.is_hosted_here = matches!(venue.place, Place::Hosted { .. });
     Ok((Session::new(link, seen), token))
 }

@@ -152,8 +152,8 @@ fn own_records(
             format!(
                 "{:<14} {} {}",
                 ago(round.ended_ms),
-                column(&round.game, 9),
-                column(&story::feats(&round), 48)
+                column(&round.game, 10),
+                column(&story::feats(&round), 52)
             ),
             &round.key,
         )

@@ -8,6 +8,7 @@ mod setup;
 use std::path::PathBuf;
 
 pub(crate) use setup::{Purpose, Setup};
+use unicode_width::UnicodeWidthStr;
 
 use crate::address::ServerUrl;
 use crate::home::{Place, Seat};
@@ -70,10 +71,15 @@ impl Menu {
     }
 
     /// The page as a command prints it: without the rows that only lead to other pages.
-    pub(crate) fn lines(&self) -> Vec<String> {
+    /// What is to be copied is never broken at the end of a line of `width`.
+    pub(crate) fn lines(&self, width: usize) -> Vec<String> {
         let line = |row: &Row| match (&row.choice, &row.handle) {
             (None, _) => Some(row.label.clone()),
-            (_, handle) => Some(format!("{}  {}", row.label, handle.as_ref()?)),
+            (_, None) => None,
+            (_, Some(handle)) if row.label.width() + 2 + handle.width() > width => {
+                Some(format!("{}\n    {handle}", row.label.trim_end()))
+            }
+            (_, Some(handle)) => Some(format!("{}  {handle}", row.label)),
         };
         [self.heading.clone()].into_iter().chain(self.rows.iter().filter_map(line)).collect()
     }
@@ -107,5 +113,19 @@ impl Row {
 
     fn with_handle(self, handle: impl Into<String>) -> Self {
         Self { handle: Some(handle.into()), ..self }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_that_does_not_fit_beside_its_row_stands_under_it() {
+        let menu = Menu::new("Records", [Row::new("扫雷 won", Choice::AskForReplay).with_handle("0123")]);
+        assert_eq!(
+            [14, 13].map(|width| menu.lines(width).remove(1)),
+            ["扫雷 won  0123", "扫雷 won\n    0123"]
+        );
     }
 }

@@ -39,7 +39,7 @@ impl Setup {
     pub(crate) fn of_room(seen: &Seen) -> Self {
         let (size, details) = (seen.field().size(), seen.details());
         let (width, height, rules) = (Some(size.width), Some(size.height), details.rules);
-        let level = Level::ALL.into_iter().find(|level| level.board() == (size, details.mines));
+        let level = Level::ALL.iter().copied().find(|level| level.board() == (size, details.mines));
         let custom = |number| Some(number).filter(|_| level.is_none());
         let game = match &seen.game().details {
             Details::Battleship(_) => GameSettings::Battleship(Default::default()),
@@ -134,7 +134,7 @@ fn minesweeper_fields(now: &minesweeper::Settings) -> Vec<Field> {
     let board = match (now.level, now.width.zip(now.height).zip(now.mines)) {
         (Some(level), _) => format!("{}, {} with {} mines", level.name(), level.board().0, level.board().1),
         (_, Some(((width, height), mines))) => format!("{width}x{height} with {mines} mines"),
-        _ => "the usual one".into(),
+        _ => format!("the usual one, {} with {} mines", mode.usual_board().0, mode.usual_board().1),
     };
     let level =
         after(&[None, Some(Level::Beginner), Some(Level::Intermediate), Some(Level::Expert)], now.level);

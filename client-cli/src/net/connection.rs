@@ -6,6 +6,7 @@ use sapper_protocol::{
 };
 use tokio::time::{Instant, timeout_at};
 use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
 use super::dial::Socket;
 use super::{NetError, Route};
@@ -95,8 +96,15 @@ impl Wire {
                 continue;
             };
             (self.last_heard, self.has_pinged) = (Instant::now(), false);
-            if let Message::Text(json) = frame.and_then(Result::ok).ok_or(GONE)? {
-                return serde_json::from_str(&json).map_err(|error| NetError::Unreadable(error.to_string()));
+            match frame.and_then(Result::ok).ok_or(GONE)? {
+                Message::Text(json) => {
+                    return serde_json::from_str(&json)
+                        .map_err(|error| NetError::Unreadable(error.to_string()));
+                }
+                Message::Close(Some(close)) if close.code == CloseCode::Away => {
+                    return Err(NetError::Stopped);
+                }
+                _ => {}
             }
         }
     }

@@ -26,6 +26,8 @@ pub(crate) enum NetError {
     TurnedAway { server: String, answer: String },
     #[error("the server {0}")]
     Lost(&'static str),
+    #[error("the server has stopped, or its host has quit; the game goes on when it is back")]
+    Stopped,
     #[error("the server sent something unreadable: {0}")]
     Unreadable(String),
     #[error(transparent)]

@@ -6,6 +6,7 @@ use sapper_protocol::{
 
 use super::link::Event;
 use super::{Link, NetError};
+use crate::new_room::allow_hints;
 use crate::seen::Seen;
 
 pub(crate) struct Session {
@@ -38,10 +39,12 @@ impl Session {
     }
 
     /// `None` where it cannot be sent now. It is never sent later.
-    pub(crate) fn send(&mut self, message: ClientMessage) -> Option<RequestId> {
+    pub(crate) fn send(&mut self, mut message: ClientMessage) -> Option<RequestId> {
         self.last_id += 1;
-        if message == ClientMessage::Leave {
-            self.leaving = Some(self.last_id);
+        match &mut message {
+            ClientMessage::Leave => self.leaving = Some(self.last_id),
+            ClientMessage::Configure { game } if self.seen.server.is_none() => allow_hints(game),
+            _ => {}
         }
         let id = self.post(message.clone(), Some(self.last_id)).then_some(self.last_id)?;
         if let ClientMessage::Act { action } = message {
@@ -59,7 +62,7 @@ impl Session {
         let Envelope { message, id } = match self.link.events.recv().await {
             Some(Event::Heard(heard)) => heard,
             Some(Event::Lost(cause)) => {
-                self.seen.lose_connection(printable(&cause.to_string()));
+                self.seen.lose_connection(printable(&cause.to_string()), matches!(cause, NetError::Stopped));
                 self.ranked_round = None;
                 return Ok(Update::default());
             }

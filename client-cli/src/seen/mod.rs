@@ -38,6 +38,8 @@ pub(crate) struct Seen {
     /// How the daily board stands, once the attempt at it is over.
     pub(crate) daily: Option<Daily>,
     pub(crate) is_lesson: bool,
+    /// The server runs in this process, and stops with it.
+    pub(crate) is_hosted_here: bool,
     chat: Vec<ChatLine>,
     /// The cells that others have just flagged, and when.
     fresh_flags: Vec<(Pos, Instant)>,
@@ -48,6 +50,8 @@ pub(crate) struct Seen {
     field: Board,
     snapshot_at: Instant,
     outage: Option<String>,
+    /// When the server said that it stops, and its clock with it.
+    stopped_at: Option<Instant>,
     cursors: BTreeMap<PlayerId, Pos>,
     /// The round's commitment as it stood before the first move that we saw.
     promise: Option<(u32, String)>,
@@ -68,6 +72,7 @@ impl Seen {
             odds: None,
             daily: None,
             is_lesson: false,
+            is_hosted_here: false,
             chat: Vec::new(),
             fresh_flags: Vec::new(),
             replica,
@@ -75,6 +80,7 @@ impl Seen {
             field,
             snapshot_at,
             outage: None,
+            stopped_at: None,
             cursors: BTreeMap::new(),
             promise: None,
         };
@@ -84,9 +90,10 @@ impl Seen {
 
     pub(crate) fn replace(&mut self, snapshot: Snapshot) -> Result<(), UnknownGame> {
         let fresh = Self::new(self.me, self.server.clone(), snapshot)?;
-        let Self { promise, unanswered, daily, is_lesson, chat, .. } = std::mem::replace(self, fresh);
-        (self.promise, self.unanswered, self.daily, self.is_lesson, self.chat) =
-            (promise, unanswered, daily, is_lesson, chat);
+        let old = std::mem::replace(self, fresh);
+        (self.promise, self.unanswered, self.daily, self.chat) =
+            (old.promise, old.unanswered, old.daily, old.chat);
+        (self.is_lesson, self.is_hosted_here) = (old.is_lesson, old.is_hosted_here);
         self.take_note();
         Ok(())
     }
@@ -112,8 +119,11 @@ impl Seen {
         true
     }
 
-    pub(crate) fn lose_connection(&mut self, cause: String) {
-        self.outage = Some(cause);
+    /// That the server `has_stopped` says more than the failures to reach it afterwards.
+    pub(crate) fn lose_connection(&mut self, cause: String, has_stopped: bool) {
+        if self.stopped_at.is_none() {
+            (self.outage, self.stopped_at) = (Some(cause), has_stopped.then(Instant::now));
+        }
         self.unanswered.clear();
     }
 
@@ -193,7 +203,8 @@ impl Seen {
 
     /// The server's clock, run on from the last snapshot.
     pub(crate) fn now_ms(&self) -> Millis {
-        self.replica.view().state.now_ms.saturating_add(self.snapshot_at.elapsed().as_millis() as Millis)
+        let since = self.stopped_at.unwrap_or_else(Instant::now).duration_since(self.snapshot_at);
+        self.replica.view().state.now_ms.saturating_add(since.as_millis() as Millis)
     }
 
     fn take_note(&mut self) {

@@ -87,7 +87,7 @@ impl Seen {
     /// What stands for a player on the board.
     pub(crate) fn letter(&self, player: PlayerId) -> Option<char> {
         let letters: &[u8] = match self.game().details {
-            Details::Tictactoe(_) => &tictactoe::MARKS,
+            Details::Tictactoe(_) => &tictactoe::cell::MARKS,
             Details::Snake(_) => &snake::cell::HEADS,
             _ if self.details.mode == Mode::Flags => &cell::FOUND,
             _ => &[],
@@ -144,6 +144,19 @@ impl Seen {
 
     pub(crate) fn elapsed_ms(&self) -> Millis {
         self.game().clock.map_or(0, |clock| clock.elapsed_ms(self.now_ms()))
+    }
+
+    /// How long the field was swept. A racer's sweep may have ended before the round did.
+    pub(crate) fn sweep_ms(&self) -> Millis {
+        let own =
+            self.details.standings.iter().find(|standing| Some(standing.player) == self.details.swept_by);
+        own.map_or_else(|| self.elapsed_ms(), |standing| standing.time_ms)
+    }
+
+    /// Whether nothing but the start is left to choose.
+    pub(crate) fn lacks_only_start(&self) -> bool {
+        let details = &self.details;
+        self.is_laying() && details.mines_left == 0 && details.rules.fair && details.start.is_none()
     }
 
     /// Until the server's clock reads `reading`, rounded up.

@@ -67,15 +67,17 @@ pub(crate) fn hint(hint: &Hint) -> String {
 /// `has_exploded` tells a mine that was hit from a round that was given up or ran out.
 pub(super) fn review(review: &Review, has_exploded: bool) -> Option<String> {
     let best = review.best.as_ref()?;
-    let taken =
-        review.risk_taken_permille.map(|risk| format!(" The cell hit had a risk of {}.", percent(risk)));
-    let taken = taken.unwrap_or_default();
+    let taken = match review.risk_taken_permille {
+        Some(1000) => " The cell hit was provably a mine.".into(),
+        Some(risk) => format!(" The cell hit had a risk of {}.", percent(risk)),
+        None => String::new(),
+    };
     Some(match (best.reasoning, has_exploded) {
-        (Some(_), true) => format!("A mistake: {} was safe, as {}.{taken}", best.cell, proof(best)),
+        (Some(_), true) => format!("A mistake.{taken} Instead, {} was safe, as {}.", best.cell, proof(best)),
         (Some(_), false) => format!("There was a way on: {} was safe, as {}.", best.cell, proof(best)),
         (None, true) if review.risk_taken_permille == Some(1000) => {
             format!(
-                "A mistake: the cell hit was provably a mine. No cell was safe, but {} was a risk of only {}.",
+                "A mistake.{taken} No cell was safe, but {} was a risk of only {}.",
                 best.cell,
                 percent(best.risk_permille)
             )

@@ -62,7 +62,9 @@ pub(super) fn pair(seen: &Seen) -> Option<String> {
         _ => count(sweep.cells, "cell"),
     };
     match (seen.details().sweeps.as_slice(), seen.details().pair_winner) {
-        ([_], _) if seen.game().phase == Phase::Over => None,
+        ([_], _) if seen.game().phase == Phase::Over => {
+            Some("No point yet: it goes to the better sweep of this round and the next.".into())
+        }
         ([first], _) => Some(format!("To beat for the point: {} ({}).", feat(first), seen.who(first.player))),
         ([first, second], Some(winner)) => {
             let (better, worse) = if first.player == winner { (first, second) } else { (second, first) };

@@ -1,6 +1,6 @@
 //! The one sentence that says what is going on, and what is ours to do.
 
-use sapper_protocol::minesweeper::Mode;
+use sapper_protocol::minesweeper::{Mode, cell};
 use sapper_protocol::{Phase, Role};
 
 use super::ending::ending;
@@ -28,7 +28,7 @@ fn laying(seen: &Seen) -> String {
         Role::Layer if details.mines_left > 0 => {
             format!("Hide your mines: {} of {} to go.", details.mines_left, details.mines)
         }
-        Role::Layer if details.rules.fair && details.start.is_none() => {
+        Role::Layer if seen.lacks_only_start() => {
             "All mines are laid. Choose where the sweeper starts.".into()
         }
         Role::Layer if details.rules.fair && is_unfair => {
@@ -76,13 +76,26 @@ fn playing(seen: &Seen) -> String {
         (_, Mode::Coop) if !is_sweeper => "They are sweeping together.",
         (_, Mode::Daily) if !is_sweeper => "Today's board is being swept, and stays hidden from watchers.",
         _ if !is_sweeper => return format!("{} is sweeping.", sweeper()),
-        _ if details.out => "You are out. The round goes on until it is decided.",
+        _ if details.out => "You are out. If nobody clears the board, the most open cells win.",
         _ if seen.frozen_seconds() > 0 => {
             return format!("A mine! You are frozen for {} s.", seen.frozen_seconds());
         }
         _ if details.check_again => "As many flags as mines, but some are wrong: check again.",
+        _ if let Some(words) = rival_out(seen) => return words,
         (_, Mode::Race | Mode::Crossfire) => "Be the first to open every safe cell.",
         _ if details.rules.win_by_flags => "Open every safe cell, or flag every mine.",
         _ => "Open every cell that holds no mine.",
     })
+}
+
+/// In crossfire each sees the other hit a mine.
+fn rival_out(seen: &Seen) -> Option<String> {
+    let details = seen.details();
+    let is_out = details.rules.freeze_ms.is_none() && seen.second_board()?.cells().contains(&cell::EXPLODED);
+    let (rival, opened) = (details.rival.filter(|_| is_out)?, details.progress.as_ref()?);
+    let way_on = match opened.get(&seen.me) > opened.get(&rival) {
+        true => "You are ahead, and will win however far you get.",
+        false => "Open more cells than they did, and you win.",
+    };
+    Some(format!("{} is out. {way_on}", seen.name(rival)))
 }

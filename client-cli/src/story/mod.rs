@@ -55,13 +55,15 @@ pub(crate) fn remarks(seen: &Seen) -> Vec<String> {
         daily_line(seen),
         ending::standings(seen),
         details.hint.as_ref().map(hint),
-        details.suggested_start.map(|start| format!("A good start is {start}. Fill takes it.")),
+        details
+            .suggested_start
+            .map(|start| format!("A good start is {start}. Choose it or another, or fill.")),
         judged.next(),
         details.repair.as_ref().map(analysis::repair),
         judged.next(),
         details.review.as_ref().and_then(|review| analysis::review(review, has_exploded)),
         ending::pair(seen),
-        details.stats.map(|stats| analysis::stats(stats, seen.elapsed_ms(), details.hinted)),
+        details.stats.map(|stats| analysis::stats(stats, seen.sweep_ms(), details.hinted)),
         details
             .difficulty
             .map(|difficulty| format!("Difficulty: {}.", analysis::meter(difficulty, details.mines))),

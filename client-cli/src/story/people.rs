@@ -11,10 +11,14 @@ use crate::seen::Seen;
 pub(crate) fn member(seen: &Seen, player: PlayerId) -> String {
     let Some(member) = seen.room().members.get(&player) else { return String::new() };
     let is_gathering = seen.game().phase == Phase::Waiting && seen.details().mode != Mode::Duel;
+    let is_over = seen.game().phase == Phase::Over;
     let part = match member.role {
         Role::Watcher | Role::Unknown => "watches",
         _ if is_gathering && member.ready => "is ready",
         _ if is_gathering => "is not ready",
+        Role::Layer if is_over => "laid",
+        Role::Sweeper if is_over => "swept",
+        Role::Sweeper if player == seen.me && seen.details().out => "is out",
         Role::Layer => "lays",
         Role::Sweeper => "sweeps",
         Role::Player => &seen.letter(player).map_or("plays".into(), |letter| format!("is {letter}")),

@@ -3,7 +3,7 @@
 use sapper_protocol::battleship::cell::{HIT, MISS, SHIP, SUNK};
 use sapper_protocol::minesweeper::cell;
 use sapper_protocol::snake::cell::{BODIES, CRASH, FOOD, HEADS};
-use sapper_protocol::tictactoe::MARKS;
+use sapper_protocol::tictactoe::cell::MARKS;
 use sapper_protocol::{Pos, battleship, snake, tictactoe};
 
 use super::palette::Paint;

@@ -57,6 +57,7 @@ pub struct Steps {
 
 impl Steps {
     /// The steps that take more than one number.
+    #[doc(hidden)]
     pub fn non_trivial(self) -> u32 {
         self.pair + self.chain + self.count
     }

@@ -1,6 +1,6 @@
 //! The characters of a field and of a layout, besides the digits of open cells.
 
-use super::Mark;
+use crate::Mark;
 
 /// Not opened and not marked.
 pub const HIDDEN: u8 = b'#';

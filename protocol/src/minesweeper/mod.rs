@@ -8,7 +8,6 @@ mod state;
 
 pub use analysis::{Hint, Reasoning, Repair, Review, Stats, Steps, Verdict};
 pub use commitment::commitment;
-use serde::{Deserialize, Serialize};
 pub use settings::{FirstClick, Level, Mode, Settings};
 pub use state::{DailyTry, RoundRules, Standing, State, Sweep};
 
@@ -29,20 +28,6 @@ pub const BOMB_REACH: i64 = 2;
 
 /// The most columns or rows that a board may have.
 pub const MAX_SIDE: usize = 100;
-
-/// A sweeper's note on a hidden cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
-#[cfg_attr(not(feature = "internal"), non_exhaustive)]
-pub enum Mark {
-    /// A mine: the cell cannot be opened.
-    Flag,
-    /// Only a reminder.
-    Question,
-    /// No mark.
-    None,
-}
 
 /// The rows of a [`LAYOUT`] board as `load` takes them: only `*` and `.`.
 pub fn mine_rows(layout: &crate::Board) -> Vec<String> {

@@ -76,8 +76,8 @@ pub enum Mode {
 
 impl Mode {
     /// Every mode that this version knows.
-    pub const ALL: [Self; 7] =
-        [Self::Solo, Self::Duel, Self::Coop, Self::Race, Self::Flags, Self::Crossfire, Self::Daily];
+    pub const ALL: &[Self] =
+        &[Self::Solo, Self::Duel, Self::Coop, Self::Race, Self::Flags, Self::Crossfire, Self::Daily];
 
     /// Its name on the wire.
     pub const fn name(self) -> &'static str {
@@ -102,12 +102,23 @@ impl Mode {
         }
     }
 
+    /// The size and the number of mines where the settings name none.
+    pub const fn usual_board(self) -> (Size, usize) {
+        match self {
+            Self::Duel | Self::Crossfire => (Size::new(8, 8), 10),
+            Self::Flags => (Size::new(16, 16), 51),
+            Self::Race | Self::Daily => Level::Intermediate.board(),
+            Self::Solo | Self::Coop | Self::Unknown => Level::Beginner.board(),
+        }
+    }
+
     /// Whether the players lay the mines.
     pub const fn is_laid(self) -> bool {
         matches!(self, Self::Duel | Self::Crossfire)
     }
 
     /// Such as `race 16x16, 40 mines`.
+    #[doc(hidden)]
     pub fn title(self, size: Size, mines: usize) -> String {
         format!("{} {size}, {}", self.name(), crate::count(mines, "mine"))
     }
@@ -129,7 +140,7 @@ pub enum Level {
 
 impl Level {
     /// From the easiest.
-    pub const ALL: [Self; 3] = [Self::Beginner, Self::Intermediate, Self::Expert];
+    pub const ALL: &[Self] = &[Self::Beginner, Self::Intermediate, Self::Expert];
 
     /// Its name on the wire.
     pub const fn name(self) -> &'static str {

@@ -1,4 +1,4 @@
-//! The list of the games. No other module of this crate names more than one.
+//! The list of the games.
 
 use rand::Rng;
 use sapper_protocol::minesweeper::Mode;

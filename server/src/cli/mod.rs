@@ -70,7 +70,6 @@ fn run() -> Result<(), Error> {
 
 /// One core is left to the store and the solver. Workers that wake each other in vain cost much.
 /// The benchmarks give their bare relay the same.
-#[doc(hidden)]
 pub fn runtime() -> io::Result<tokio::runtime::Runtime> {
     let workers = std::thread::available_parallelism().map_or(1, |cores| cores.get() - 1).max(1);
     tokio::runtime::Builder::new_multi_thread().worker_threads(workers).enable_all().build()

@@ -13,6 +13,7 @@ pub(super) struct Ticket {
     /// Of two stays of one player, the more recent has the seat. It is kept when a room stops and
     /// is entered again.
     pub(super) recency: u64,
+    /// Tells a stay from the one that it continues, whose end may be reported late.
     pub(super) id: u64,
 }
 

@@ -1,43 +1,15 @@
-//! A room's own end of its queue, and the list of the rooms that have one.
+//! A room's own end of its queue.
 
-use std::collections::HashMap;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use futures_util::StreamExt;
 use sapper_protocol::{PlayerId, Refusal, RoomCode};
 
-use super::audience::Ticket;
-use super::idleness::Idleness;
+use super::loaded::Loaded;
 use super::mail::{self, Outbox};
 use super::presence::{Command, Commands, Handle, Presence};
 use crate::lock;
-use crate::services::Services;
 use crate::store::Owner;
-
-/// The rooms that are in this node's memory.
-pub(super) struct Loaded {
-    pub(super) services: Arc<Services>,
-    pub(super) rooms: Mutex<HashMap<RoomCode, Arc<Handle>>>,
-    pub(super) idleness: Idleness,
-    tickets: AtomicU64,
-}
-
-impl Loaded {
-    pub(super) fn new(services: Arc<Services>) -> Self {
-        Self { services, rooms: Mutex::default(), idleness: Idleness::default(), tickets: AtomicU64::new(0) }
-    }
-
-    /// Tickets follow the clock that the nodes share, so they still compare once a room has moved.
-    pub(super) fn ticket(&self, player: PlayerId, earlier: Option<u64>) -> Ticket {
-        self.tickets.fetch_max(
-            (self.services.clock.now() << 16).max(earlier.map_or(0, |recency| recency + 1)),
-            Ordering::Relaxed,
-        );
-        let id = self.tickets.fetch_add(1, Ordering::Relaxed);
-        Ticket { player, recency: earlier.unwrap_or(id), id }
-    }
-}
 
 /// The room counts as [`Loaded`] for as long as this lives.
 pub(super) struct Inbox {

@@ -14,6 +14,7 @@ mod idleness;
 mod inbox;
 mod jobs;
 mod live;
+mod loaded;
 mod mail;
 mod presence;
 mod record;

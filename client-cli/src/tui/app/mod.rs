@@ -143,6 +143,11 @@ impl App {
         let is_on_number =
             seen.is_sweeping() && seen.field().get(self.cursor).and_then(cell::number).is_some();
         let touch = match touch {
+            Touch::Press
+                if seen.lacks_only_start() && seen.unanswered.is_empty() && !seen.has_mine(self.cursor) =>
+            {
+                Touch::Start
+            }
             Touch::Press if is_on_number => Touch::Chord,
             Touch::Press if self.aids.is_vertical && seen.is_placing() => Touch::PressDownwards,
             touch => touch,

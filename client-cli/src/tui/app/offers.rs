@@ -5,7 +5,7 @@ use sapper_protocol::minesweeper::Mode;
 
 use crate::seen::Seen;
 use crate::settings::Command;
-use crate::story;
+use crate::{games, story};
 
 /// They always apply, and only the help lists them.
 pub(super) const MOVES: [Command; 9] = {
@@ -44,7 +44,7 @@ pub(in crate::tui) fn offers(seen: &Seen, is_walking: bool) -> Vec<(Command, &'s
         (
             is_playing && seen.game().turn.is_some(),
             Command::Open,
-            if is_minesweeper { "open" } else { "play" },
+            games::of(seen).map_or("open", |game| game.verb()),
         ),
         (seen.may_bomb(), Command::Bomb, "bomb"),
         (is_sweeping, Command::Flag, "flag"),

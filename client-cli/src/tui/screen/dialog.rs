@@ -5,6 +5,7 @@ use ratatui::layout::Constraint;
 use ratatui::style::Style;
 use ratatui::text::{Line, Text};
 use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph};
+use sapper_protocol::Phase;
 use sapper_protocol::minesweeper::Mode;
 
 use super::{help, qr};
@@ -62,11 +63,11 @@ pub(super) fn draw(frame: &mut Frame, dialog: &Dialog, app: &App, seen: &Seen) {
         Dialog::Game { setup, chosen } => {
             let mut lines =
                 choices(setup.fields().into_iter().map(|(label, _)| label), *chosen, theme, height);
-            lines.extend(wrapped(
-                &format!("\n{}\nA board that is being laid is lost.", setup.blurb()),
-                width,
-                QUIET,
-            ));
+            let is_laid = seen.game().phase == Phase::Laying || seen.draft().is_some();
+            let has_score = seen.game().scores.iter().flatten().any(|(_, &points)| points > 0);
+            let costs = [(is_laid, "\nWhat has been laid is lost."), (has_score, "\nThe score starts over.")];
+            let costs: String = costs.iter().filter(|cost| cost.0).map(|cost| cost.1).collect();
+            lines.extend(wrapped(&format!("\n{}{costs}", setup.blurb()), width, QUIET));
             (
                 "Change the game",
                 lines,
@@ -95,6 +96,9 @@ fn ask(question: Question, seen: &Seen) -> (&'static str, &'static str, &'static
         Question::Resign if seen.details().mode == Mode::Coop => {
             ("Resign", "Give up this round for everyone?", "resign")
         }
+        Question::Resign if seen.details().out => {
+            ("Resign", "Give up this round? The cells that you opened may still win it.", "resign")
+        }
         Question::Resign => ("Resign", "Give up this round?", "resign"),
         Question::Leave if !seen.is_under_way() || !seen.is_seated() || seen.details().mode == Mode::Coop => {
             ("Leave", "Leave the room? To keep your place, quit.", "leave")
@@ -108,6 +112,11 @@ fn ask(question: Question, seen: &Seen) -> (&'static str, &'static str, &'static
         Question::Quit if seen.server.is_none() => {
             ("Quit", "Quit in the middle of the round? You can resume it later.", "quit")
         }
+        Question::Quit if seen.is_hosted_here => (
+            "Quit",
+            "Quit in the middle of the round? The room closes for everyone until you resume.",
+            "quit",
+        ),
         Question::Quit => (
             "Quit",
             "Quit in the middle of the round? You keep your seat, but others may be waiting.",

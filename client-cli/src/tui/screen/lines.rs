@@ -1,6 +1,5 @@
 //! The lines of text above and below the board.
 
-use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use sapper_protocol::minesweeper::Mode;
@@ -94,8 +93,31 @@ pub(super) fn score(seen: &Seen) -> Line<'static> {
 }
 
 /// The headline, then as much of the rest as there are lines for. A notice always gets one.
-pub(super) fn messages(app: &App, seen: &Seen, remarks: &[String], area: Rect) -> Vec<Line<'static>> {
-    let (theme, wrap) = (app.look.theme, |text: &str, style| wrapped(text, area.width, style));
+pub(super) fn messages(
+    app: &App,
+    seen: &Seen,
+    remarks: &[String],
+    width: u16,
+    height: u16,
+) -> Vec<Line<'static>> {
+    let (theme, height) = (app.look.theme, usize::from(height));
+    let notice = app.notice.as_ref().filter(|_| seen.outage().is_none());
+    let notice =
+        notice.map(|notice| wrapped(notice, width, theme.text(Paint::Notice).not_bold())).unwrap_or_default();
+    let (mut lines, room) =
+        (state_of_play(app, seen, width), height.saturating_sub(notice.len()).max(usize::from(height > 1)));
+    let remarks = remarks.iter().filter(|_| seen.outage().is_none());
+    let has_room_for_remarks = lines.len() + 1 < room;
+    lines.extend(remarks.flat_map(|remark| wrapped(&remark.replace('\n', "  "), width, Style::new())));
+    if lines.len() > room && has_room_for_remarks {
+        lines[room - 1] =
+            Line::styled(format!("... {} for the rest", app.look.keymap.name(Command::Details)), QUIET);
+    }
+    lines.into_iter().take(room).chain(notice).take(height).collect()
+}
+
+fn state_of_play(app: &App, seen: &Seen, width: u16) -> Vec<Line<'static>> {
+    let (theme, wrap) = (app.look.theme, |text: &str, style| wrapped(text, width, style));
     if let Some(cause) = seen.outage() {
         return [
             wrap("Reconnecting... your game is safe.", theme.text(Paint::Bad)),
@@ -128,18 +150,10 @@ pub(super) fn messages(app: &App, seen: &Seen, remarks: &[String], area: Rect) -
     if let Some((link, reach)) = story::invitation(seen).filter(|_| is_inviting && seen.is_seated()) {
         let (link, reach) =
             (Span::styled(link, theme.text(Paint::Accent)), Span::styled(format!(" (works {reach})"), QUIET));
-        match link.width() + reach.width() + "Invite: ".len() <= area.width.into() {
+        match link.width() + reach.width() + "Invite: ".len() <= width.into() {
             true => lines.push(Line::from(vec!["Invite: ".into(), link, reach])),
             false => lines.extend([wrap(&link.content, link.style), vec![reach.into()]].concat()),
         }
-    }
-    lines.extend(remarks.iter().flat_map(|remark| wrap(&remark.replace('\n', "  "), Style::new())));
-    if let Some(notice) = &app.notice {
-        let notice = wrap(notice, theme.text(Paint::Notice).not_bold());
-        lines.truncate(
-            usize::from(area.height).saturating_sub(notice.len()).max(usize::from(area.height > 1)),
-        );
-        lines.extend(notice);
     }
     lines
 }

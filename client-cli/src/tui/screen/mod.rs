@@ -54,7 +54,12 @@ pub(super) fn draw(frame: &mut Frame, app: &mut App, seen: &Seen) {
     }
     ends(frame, title, lines::title(app, seen), lines::gauges(app, seen));
     ends(frame, company, lines::company(app, seen), lines::score(seen));
-    frame.render_widget(Paragraph::new(lines::messages(app, seen, &remarks, messages)).centered(), messages);
+    // They grow upwards as far as the boards and their captions allow.
+    let spare = if app.shows_chat { 0 } else { messages.y.saturating_sub(app.viewport.area.bottom() + 1) };
+    let text = lines::messages(app, seen, &remarks, messages.width, messages.height + spare);
+    let height = messages.height.max(text.len() as u16);
+    let area = Rect { y: messages.bottom() - height, height, ..messages };
+    frame.render_widget(Paragraph::new(text).centered(), area);
     frame.render_widget(lines::keys(app, seen, keys.width), keys);
     if let Some(open) = &app.dialog {
         dialog::draw(frame, open, app, seen);

@@ -1,7 +1,7 @@
 //! Keys and clicks.
 
 use crossterm::event::{Event, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
-use sapper_protocol::minesweeper::FIELD;
+use sapper_protocol::minesweeper::{FIELD, LAYOUT};
 use sapper_protocol::{Action, ClientMessage, Diff, Mark, Pos, Run};
 use serde_json::json;
 
@@ -15,6 +15,15 @@ fn space_opens_a_hidden_cell_and_chords_a_satisfied_number() {
     let unflag = Action::Mark { x: 0, y: 0, mark: Mark::None };
     let moves = [Action::Chord { x: 1, y: 0 }, Action::Open { x: 2, y: 0 }, unflag];
     assert_eq!(press(&mut app(&seen), &seen, " ld\rhaa\rf"), moves.map(Effect::from));
+}
+
+#[test]
+fn once_only_the_start_is_missing_space_chooses_it_and_still_lifts_a_mine() {
+    let rules = json!({"cascade": true, "fair": true, "win_by_flags": false});
+    let laid = json!({"phase": "laying", "role": "layer", "mines_left": 0, "rules": rules});
+    let seen = seen(laid, &[(FIELD, &["###"]), (LAYOUT, &["01*"])]);
+    let moves = [Action::Start { x: 1, y: 0 }, Action::Lay { x: 2, y: 0, mine: false }];
+    assert_eq!(press(&mut app(&seen), &seen, " l "), moves.map(Effect::from));
 }
 
 #[test]

@@ -76,6 +76,13 @@ fn games() -> Vec<(&'static str, Seen, &'static str)> {
                        "scores": {&ann: 2, &bob: 1}, "mines": 9, "mines_left": 6, "last_move": [2, 1]});
     let crossfire = json!({"mode": "crossfire", "mines": 10, "members": members("sweeper", &["ann", "bob"]), "swept_by": BOB, "rival": ANN,
                            "progress": {&ann: 2, &bob: 34}});
+    let mut lost = crossfire.clone();
+    lost.as_object_mut().unwrap().extend(over.as_object().unwrap().clone());
+    (lost["mode"], lost["standings"][1]["time_ms"]) = ("crossfire".into(), 2000.into());
+    (lost["stats"], lost["difficulty"]) = (json!({"bv3": 9, "bv3_solved": 4, "clicks": 5}), 21.into());
+    lost["review"] = json!({"risk_taken_permille": 1000, "best": {"cell": [5, 0], "risk_permille": 0, "reasoning": "pair", "clues": [[3, 0], [4, 1]]}});
+    let mut blasted = FIELD_8;
+    blasted[7] = "X1001###";
     let (rival, laid) =
         (&[["1#######"; 2], ["########"; 2], ["########"; 2], ["########"; 2]].concat()[..], ["1*100000"; 8]);
     let mut lesson = seen(
@@ -98,6 +105,8 @@ fn games() -> Vec<(&'static str, Seen, &'static str)> {
         ("details", race, "\t"),
         ("race_over", seen(over, &[(FIELD, &["1X", "##"]), (LAYOUT, &["1*", "11"])]), ""),
         ("flags", seen(flags, &[(FIELD, &["AA2##", "3B2##", "#####"])]), ""),
+        ("crossfire_over", seen(lost, &[(FIELD, &blasted), (RIVAL, rival), (RIVAL_LAYOUT, &laid)]), ""),
+        ("crossfire_rival_out", seen(crossfire.clone(), &[(FIELD, &FIELD_8), (RIVAL, &blasted)]), ""),
         ("crossfire", seen(crossfire, &[(FIELD, &FIELD_8), (RIVAL, rival), (RIVAL_LAYOUT, &laid)]), ""),
         (
             "paused",
@@ -263,4 +272,12 @@ fn an_idle_screen_asks_for_no_frame_but_the_clocks() {
     app.look.has_timer = false;
     assert_eq!(app.next_change(&running), None);
     assert!(!picture(&mut app, &running, SMALL).contains("0:00"));
+}
+
+#[test]
+fn remarks_that_do_not_fit_say_where_the_rest_is() {
+    let (_, seen, _) = games().into_iter().find(|game| game.0 == "crossfire_over").unwrap();
+    let shown = |height| picture(&mut app(&seen), &seen, (80, height));
+    assert!(shown(20).contains("Tab for the rest") && !shown(20).contains("Difficulty"), "{}", shown(20));
+    assert!(!shown(24).contains("Tab for the rest") && shown(24).contains("Difficulty"));
 }

@@ -257,10 +257,14 @@ impl Attempt {
 
     /// How it went, once it has ended.
     pub(super) fn feat(&self, player: PlayerId) -> Feat {
+        self.feat_with(self.outcome, player)
+    }
+
+    pub(super) fn feat_with(&self, outcome: Option<Outcome>, player: PlayerId) -> Feat {
         let (time_ms, opened) = (self.time_ms(), self.field.opened());
         let percent = 100 * opened / self.layout.as_ref().map_or(1, Layout::safe_cells);
-        let is_cleared = self.outcome == Some(Outcome::Cleared);
-        let deed = match self.outcome {
+        let is_cleared = outcome == Some(Outcome::Cleared);
+        let deed = match outcome {
             _ if is_cleared => format!("cleared it in {}", duration(time_ms)),
             Some(Outcome::Exploded) => format!("hit a mine at {percent}%"),
             Some(Outcome::Resigned) => format!("gave up at {percent}%"),

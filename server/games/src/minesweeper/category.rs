@@ -10,7 +10,7 @@ const TIMED: [(Mode, bool); 3] = [(Mode::Solo, false), (Mode::Solo, true), (Mode
 
 /// The categories that have a leaderboard, in the order to show them.
 pub fn timed_categories() -> Vec<String> {
-    let of_levels = |(mode, no_guess)| Level::ALL.map(|level| name(mode, level, no_guess));
+    let of_levels = |(mode, no_guess)| Level::ALL.iter().map(move |&level| name(mode, level, no_guess));
     TIMED.into_iter().flat_map(of_levels).collect()
 }
 
@@ -24,10 +24,10 @@ impl Config {
     pub(super) fn report(&self, is_given: bool, mut feats: Vec<Feat>) -> Report {
         let (mode, rules, board) = (self.mode, self.rules, (self.size, self.mines));
         let is_usual = !is_given && rules.cascade && !rules.win_by_flags && rules.lives.is_none();
-        let level = Level::ALL.into_iter().find(|level| is_usual && level.board() == board);
+        let level = Level::ALL.iter().copied().find(|level| is_usual && level.board() == board);
         let category = match level {
             Some(level) => name(mode, level, rules.no_guess),
-            None if is_usual && board == Self::usual_board(mode) => mode.name().into(),
+            None if is_usual && board == mode.usual_board() => mode.name().into(),
             None => format!("{} custom", mode.name()),
         };
         if level.is_none() || !TIMED.contains(&(mode, rules.no_guess)) {

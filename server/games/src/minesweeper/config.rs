@@ -1,6 +1,6 @@
 //! Settings, checked and with their defaults filled in.
 
-use sapper_protocol::minesweeper::{FirstClick, Level, Mode, RoundRules, Settings, State};
+use sapper_protocol::minesweeper::{FirstClick, Mode, RoundRules, Settings, State};
 use sapper_protocol::{ErrorCode, Millis, Pos, Refusal, Size};
 use serde::{Deserialize, Serialize};
 
@@ -73,7 +73,7 @@ impl Config {
         let standard = match (mode, &layout) {
             (Mode::Unknown, _) => return Err(SettingsError::Mode),
             (_, Some(layout)) => (layout.size(), layout.mines()),
-            (_, None) => Self::usual_board(mode),
+            (_, None) => mode.usual_board(),
         };
         let (size, mines) = board(settings, standard)?;
         let rules = rules(settings, mode)?;
@@ -92,15 +92,6 @@ impl Config {
             return Err(SettingsError::Flags);
         }
         Ok(config)
-    }
-
-    pub(super) fn usual_board(mode: Mode) -> (Size, usize) {
-        match mode {
-            Mode::Duel | Mode::Crossfire => (Size::new(8, 8), 10),
-            Mode::Flags => (Size::new(16, 16), 51),
-            Mode::Race | Mode::Daily => Level::Intermediate.board(),
-            Mode::Solo | Mode::Coop | Mode::Unknown => Level::Beginner.board(),
-        }
     }
 
     pub(super) fn about(&self) -> About {

@@ -172,10 +172,6 @@ impl Rules for Crossfire {
         });
     }
 
-    fn interrupt(&mut self, _: Millis) -> bool {
-        self.series.interrupt()
-    }
-
     fn awaited(&self) -> Vec<PlayerId> {
         if self.phase() == Phase::Laying { self.layers().collect() } else { self.series.awaited() }
     }

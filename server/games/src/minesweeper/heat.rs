@@ -49,6 +49,10 @@ impl Runner {
         self.attempt.outcome().is_none()
     }
 
+    fn outcome(&self) -> Option<Outcome> {
+        if self.has_resigned { Some(Outcome::Resigned) } else { self.attempt.outcome() }
+    }
+
     fn merit(&self) -> impl Ord + use<> {
         (!self.has_resigned, self.attempt.outcome() == Some(Outcome::Cleared), self.attempt.field().opened())
     }
@@ -149,8 +153,8 @@ impl Heat {
     pub(super) fn describe(&self, state: &mut State) {
         let opened = |runner: &Runner| (runner.player, runner.attempt.field().opened());
         state.progress = Some(self.runners.iter().map(opened).collect());
-        let standing = |Runner { player, attempt, has_resigned }: &Runner| {
-            let outcome = if *has_resigned { Outcome::Resigned } else { attempt.outcome()? };
+        let standing = |runner @ Runner { player, attempt, .. }: &Runner| {
+            let outcome = runner.outcome()?;
             Some(Standing {
                 player: *player,
                 outcome,
@@ -169,7 +173,7 @@ impl Heat {
 
     pub(super) fn feats(&self) -> Vec<Feat> {
         let feat = |runner: &Runner| {
-            let feat = runner.attempt.feat(runner.player);
+            let feat = runner.attempt.feat_with(runner.outcome(), runner.player);
             Feat { demerit: if runner.has_resigned { u64::MAX } else { feat.demerit }, ..feat }
         };
         self.ranked().into_iter().map(feat).collect()

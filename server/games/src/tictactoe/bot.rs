@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use rand::Rng;
 use rand::seq::SliceRandom;
-use sapper_protocol::tictactoe::{EMPTY, GRID, MARKS, State};
+use sapper_protocol::tictactoe::cell::{EMPTY, MARKS};
+use sapper_protocol::tictactoe::{GRID, State};
 use sapper_protocol::{Action, Board, Pos, Snapshot, Strength};
 
 use super::AXES;

@@ -3,7 +3,8 @@
 mod bot;
 
 pub(crate) use bot::decide;
-use sapper_protocol::tictactoe::{EMPTY, GRID, KIND, MARKS, Settings, State, title};
+use sapper_protocol::tictactoe::cell::{EMPTY, MARKS};
+use sapper_protocol::tictactoe::{GRID, KIND, Settings, State, title};
 use sapper_protocol::{
     Action, Board, Clock, Details, ErrorCode, Millis, Outcome, Phase, PlayerId, Pos, Refusal, Role, Size,
 };

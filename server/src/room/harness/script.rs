@@ -3,33 +3,42 @@
 use sapper_protocol::ClientMessage;
 
 use super::stage::{ANN, BOB, EVE, Stage};
-use crate::room::Intent;
+use crate::room::{Intent, Request};
 
-/// Panics if `script` breaks a room. Its first line is a `create`. Each other begins with a letter
-/// for the member, and goes on with a message, `-` to disconnect or `+` to let a minute pass.
+/// Panics if `script` breaks a room. Its first line is a `create`, and [`Stage::follow`] takes the others.
 #[cfg_attr(not(feature = "fuzzing"), allow(unreachable_pub))]
 pub fn play_script(script: &str) {
     let mut lines = script.lines();
-    let Ok(ClientMessage::Create { game, .. }) =
-        ClientMessage::decode(lines.next().unwrap_or_default()).message
-    else {
-        return;
-    };
-    let Ok(mut stage) = Stage::try_new(&game) else { return };
-    for (member, text) in lines.filter_map(|line| line.split_at_checked(1)) {
+    if let Some(mut stage) = lines.next().and_then(Stage::created_by) {
+        lines.for_each(|line| stage.follow(line));
+        stage.check_record();
+    }
+}
+
+impl Stage {
+    pub(crate) fn created_by(message: &str) -> Option<Self> {
+        let Ok(ClientMessage::Create { game, .. }) = ClientMessage::decode(message).message else {
+            return None;
+        };
+        Self::try_new(&game).ok()
+    }
+
+    /// A line begins with a letter for the member. It goes on with a message, `-` to disconnect,
+    /// `+` to let a minute pass, or `!` to restart the server.
+    pub(crate) fn follow(&mut self, line: &str) {
+        let Some((member, text)) = line.split_at_checked(1) else { return };
         let player = [EVE, ANN, BOB][usize::from(member.as_bytes()[0] % 16) % 3];
         match (text, ClientMessage::decode(text).message) {
-            ("-", _) => stage.disconnect(player),
-            ("+", _) => stage.wait(60_000),
+            ("-", _) => self.disconnect(player),
+            ("+", _) => self.wait(60_000),
+            ("!", _) => self.restart(player),
             (_, Ok(ClientMessage::Join { watch, .. })) => {
-                stage.enter(player, if watch { Intent::Watch } else { Intent::Play })
+                self.enter(player, if watch { Intent::Watch } else { Intent::Play })
             }
-            (_, message) => message
-                .ok()
-                .and_then(|message| message.try_into().ok())
-                .into_iter()
-                .for_each(|request| stage.ask_or_enter(player, request)),
+            (_, Ok(message)) if let Ok(request) = Request::try_from(message.clone()) => {
+                self.ask_or_enter(player, request)
+            }
+            _ => {}
         }
     }
-    stage.check_record();
 }

@@ -50,8 +50,7 @@ impl Stage {
     pub(crate) fn try_new(settings: &GameSettings) -> Result<Self, Refusal> {
         let stored =
             vec![checkpoint(&Table::new(settings, Seated::person(ANN, &ANN.to_string()), false, 0)?)];
-        let room =
-            Room::new("K7QM2XHD".parse().unwrap(), Record::restore(&stored).unwrap(), &Limits::default(), 0);
+        let room = load(&stored, 0);
         let rng = ChaCha8Rng::seed_from_u64(1);
         let mut stage = Self {
             room,
@@ -81,6 +80,15 @@ impl Stage {
             self.room.disconnect(client.ticket, self.now);
             assert_eq!(self.deliver(None), []);
         }
+    }
+
+    /// Only `player` comes back. They say something, since loading a room stores nothing by itself.
+    pub(crate) fn restart(&mut self, player: PlayerId) {
+        let base = self.stored.iter().rposition(|entry| entry.is_checkpoint).unwrap();
+        self.room = load(&self.stored[base..], self.now);
+        self.clients.clear();
+        self.enter(player, Intent::Watch);
+        self.request(player, Request::Chat("back".into())).unwrap();
     }
 
     pub(crate) fn wait(&mut self, time: Millis) {
@@ -195,6 +203,10 @@ impl Stage {
         self.check_replicas();
         replies
     }
+}
+
+fn load(entries: &[Entry], now: Millis) -> Room {
+    Room::new("K7QM2XHD".parse().unwrap(), Record::restore(entries).unwrap(), &Limits::default(), now)
 }
 
 impl Client {

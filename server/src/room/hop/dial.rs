@@ -16,13 +16,13 @@ use tokio_tungstenite::{Connector, MaybeTlsStream, WebSocketStream, connect_asyn
 use super::{HOP_ROUTE, Knock, Relayed};
 use crate::services::Services;
 use crate::store::{NodeAddress, Owner};
-use crate::{json, tls};
+use crate::{json, tls_client_config};
 
 const READ_BUFFER_BYTES: usize = 512;
 pub(in crate::room) const KNOCK_PATIENCE: Duration = Duration::from_secs(5);
 
 static TLS: LazyLock<Option<Arc<ClientConfig>>> =
-    LazyLock::new(|| tls::client_config(None).ok().map(Arc::new));
+    LazyLock::new(|| tls_client_config(None).ok().map(Arc::new));
 
 pub(in crate::room) type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 

@@ -47,7 +47,7 @@ impl Room {
         match request {
             HostRequest::Remove(other) => self.remove(player, other, now),
             HostRequest::AddBot(strength) => self.reseat(&Event::Sat(self.table().new_bot(strength)?), now),
-            HostRequest::Configure(settings) => self.configure(&settings, now),
+            HostRequest::Configure(settings) => self.configure(player, &settings, now),
             HostRequest::SetPublic(is_public) => {
                 self.record.apply(&Event::SetPublic(is_public), now).map(drop)
             }
@@ -80,7 +80,7 @@ impl Room {
     }
 
     /// A round that has not begun keeps its number. Where seats run short, those who stay away go first.
-    fn configure(&mut self, settings: &GameSettings, now: Millis) -> Result<(), Refusal> {
+    fn configure(&mut self, host: PlayerId, settings: &GameSettings, now: Millis) -> Result<(), Refusal> {
         let rules = self.table().rules();
         let round = match rules.phase() {
             _ if self.is_mid_round() => {
@@ -92,7 +92,13 @@ impl Room {
         let game = Game::new(settings, round, now)?;
         let too_many = self.table().people().count().saturating_sub(settings.seats());
         let away: Vec<_> = self.table().people().filter(|&player| self.stays_away(player, now)).collect();
-        for &player in away.iter().rev().take(too_many) {
+        let unseated = &away[away.len().saturating_sub(too_many)..];
+        // The first seat would lay it, for the stand-in to sweep.
+        let first = self.table().people().find(|player| !unseated.contains(player));
+        if game.rules().about().given_board.is_some() && first != Some(host) {
+            return Err(not_allowed("a stand-in for the host cannot bring a board; remove the host first"));
+        }
+        for &player in unseated.iter().rev() {
             self.reseat(&Event::Left(player), now)?;
         }
         self.reseat(&Event::Configured(game), now)

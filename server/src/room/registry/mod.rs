@@ -13,8 +13,9 @@ use sapper_protocol::{ErrorCode, GameSettings, Refusal, RoomCode};
 use tokio::time::{Instant, sleep};
 
 use super::hop::Knock;
-use super::inbox::{Inbox, Loaded};
+use super::inbox::Inbox;
 use super::live::{Arrival, Intent, Visitor};
+use super::loaded::Loaded;
 use super::mail::{self, Frame, Mail};
 use super::presence::{Command, Handle, Presence, fault};
 use super::record::checkpoint;

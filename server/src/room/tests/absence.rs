@@ -3,7 +3,7 @@
 use sapper_protocol::{Action, ClientMessage, GameSettings, Phase, PlayerId, Pos};
 use serde_json::json;
 
-use super::stage;
+use super::{configure, stage};
 use crate::room::harness::stage::{ANN, BOB, EVE, Stage};
 use crate::room::{Intent, Request};
 
@@ -117,5 +117,19 @@ fn a_stand_in_who_picks_a_smaller_game_keeps_a_seat() {
         stage.request(BOB, Request::try_from(ClientMessage::Configure { game }).unwrap()).unwrap();
         assert_eq!(stage.room.table().people().collect::<Vec<_>>(), seated);
         stage.check_record();
+    }
+}
+
+#[test]
+fn a_stand_in_never_gets_to_sweep_a_board_that_they_brought() {
+    for mode in ["duel", "crossfire"] {
+        let mut stage = reach(mode, Phase::Laying).unwrap();
+        let bring = || configure(json!({"mode": mode, "layout": [".*."]}));
+        stage.disconnect(ANN);
+        stage.wait(60_000);
+        assert!(stage.request(BOB, bring()).unwrap_err().message.contains("stand-in"));
+        stage.request(BOB, Request::try_from(ClientMessage::Remove { player: ANN }).unwrap()).unwrap();
+        stage.request(BOB, bring()).unwrap();
+        assert_eq!(stage.clients[&BOB].view().boards["layout"].rows(), ["1*1"]);
     }
 }

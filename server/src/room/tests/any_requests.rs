@@ -29,7 +29,7 @@ fn settings() -> impl Strategy<Value = Value> {
 }
 
 fn minesweeper() -> impl Strategy<Value = Value> {
-    (select(Mode::ALL.to_vec()), any::<[bool; 5]>()).prop_map(|(mode, [cascade, fair, flags, timed, lenient])| {
+    (select(Mode::ALL), any::<[bool; 5]>()).prop_map(|(mode, [cascade, fair, flags, timed, lenient])| {
         let lives = (lenient && matches!(mode, Mode::Solo | Mode::Coop)).then_some(2);
         let freeze_ms = (lenient && matches!(mode, Mode::Race | Mode::Crossfire)).then_some(2000);
         match mode {

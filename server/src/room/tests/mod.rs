@@ -2,6 +2,7 @@
 
 mod absence;
 mod any_requests;
+mod compatibility;
 mod secrecy;
 mod secret_fleets;
 

@@ -126,7 +126,7 @@ proptest! {
 
     #[test]
     fn hidden_mines_change_no_message(first in layouts(), all_moves in moves(), cascade: bool, is_lenient: bool) {
-        for mode in Mode::ALL {
+        for &mode in Mode::ALL {
             let variant = Variant { mode, cascade, is_lenient };
             let played = |layout: &Layout, moves: &[_], dithers| {
                 let mut stage = begin(variant, layout, dithers);

@@ -9,7 +9,7 @@ use tokio_postgres_rustls::MakeRustlsConnect;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::{DatabaseUrl, cause};
-use crate::{TlsError, tls};
+use crate::{TlsError, tls_client_config};
 
 /// The steps from nothing to today's schema. Their count is the schema's version.
 const SCHEMA: &[&str] = &[concat!(include_str!("schema-1.sql"), include_str!("functions-1.sql"))];
@@ -26,10 +26,12 @@ const PATIENCE: Duration = Duration::from_secs(5);
 #[non_exhaustive]
 pub enum ConnectError {
     #[error("cannot use {database}: {cause}")]
+    #[non_exhaustive]
     Unusable { database: DatabaseUrl, cause: String },
     #[error(
         "{database} has format {found}, from a newer Sapper; this one reads up to {known}, so upgrade it"
     )]
+    #[non_exhaustive]
     Newer { database: DatabaseUrl, found: usize, known: usize },
     #[error(transparent)]
     Tls(#[from] TlsError),
@@ -51,7 +53,7 @@ impl Connector {
     pub(in crate::store) fn new(url: &DatabaseUrl) -> Result<Self, ConnectError> {
         Ok(Self {
             url: url.clone(),
-            tls: MakeRustlsConnect::new(tls::client_config(url.root_certificate.as_deref())?),
+            tls: MakeRustlsConnect::new(tls_client_config(url.root_certificate.as_deref())?),
         })
     }
 

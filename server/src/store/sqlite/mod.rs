@@ -42,12 +42,14 @@ impl Sqlite {
 
     /// Like [`Sqlite::open`], but keeps finished rounds in the database in `archive`, which the
     /// servers of several processes may share. A round is written there just before its last move.
+    #[doc(hidden)]
     pub fn open_with_archive(folder: &Path, archive: &Path) -> Result<Self, OpenError> {
         let (archive, store) = (open::open_shared(archive)?, Self::open(folder)?);
         Ok(Self { shared_archive: Some(Writer::start(archive)), ..store })
     }
 
     /// Opens such a shared archive by itself, to look things up in it. It is no place for rooms.
+    #[doc(hidden)]
     pub fn open_archive(archive: &Path) -> Result<Self, OpenError> {
         Ok(Self {
             writer: Writer::start(open::open_shared(archive)?),

@@ -32,14 +32,18 @@ pub enum OpenError {
     #[error("another server is using {0}; stop it, or choose another folder")]
     InUse(PathBuf),
     #[error("{path} has format {found}, from a newer Sapper; this one reads up to {known}, so upgrade it")]
+    #[non_exhaustive]
     Newer { path: PathBuf, found: u32, known: usize },
     #[error("{path} is corrupt ({cause}); restore a backup, or move the folder away to start afresh")]
+    #[non_exhaustive]
     Corrupt { path: PathBuf, cause: String },
     #[error("{0} is another program's database; choose another folder")]
     Foreign(PathBuf),
     #[error("cannot use {path}: {cause}")]
+    #[non_exhaustive]
     Io { path: PathBuf, cause: io::Error },
     #[error("cannot use {path}: {cause}")]
+    #[non_exhaustive]
     Database { path: PathBuf, cause: String },
 }
 

@@ -1,8 +1,8 @@
 //! Dealing a board around a first move.
 
 use rand::Rng;
-use sapper_protocol::Size;
 use sapper_protocol::minesweeper::FirstClick;
+use sapper_protocol::{Size, count};
 
 use super::mend::mend;
 use super::{Setup, opening, scatter};
@@ -29,7 +29,7 @@ pub struct Deal {
 
 /// No board without a guess was found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("found no {} board with {} mines that needs no guess from {}; use fewer mines", .0.size, .0.mines, .0.size.pos(.0.first))]
+#[error("found no {} board with {} that needs no guess from {}; try another size or number of mines", .0.size, count(.0.mines, "mine"), .0.size.pos(.0.first))]
 pub struct DealError(Deal);
 
 impl Deal {

@@ -4,7 +4,6 @@
 //! independent regions of the `frontier`. Each becomes a `Diagram` whose paths are the ways to lay
 //! its mines, and weighing those against the mines that are left gives the exact odds.
 
-mod critique;
 mod deduce;
 mod diagram;
 mod frontier;
@@ -15,7 +14,6 @@ mod pairs;
 mod position;
 mod weight;
 
-pub use critique::annotate;
 pub use hint::hint;
 pub(crate) use hint::review;
 pub use judge::judge;

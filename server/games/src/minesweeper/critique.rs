@@ -3,8 +3,8 @@
 use sapper_protocol::minesweeper::{BOMB_REACH, Mode, Reasoning, cell};
 use sapper_protocol::{Action, Board, Change, Judgement, Mark, Replay, ReplayBoard, Run, Step};
 
-use super::{Position, Puzzle, Status};
 use crate::Budget;
+use crate::minefield::solver::{Position, Puzzle, Status};
 
 /// One position that is built to be hard must not use up what the other moves need.
 const UNITS_PER_MOVE: u64 = Budget::FULL / 10;

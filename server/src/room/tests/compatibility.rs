@@ -1,0 +1,83 @@
+//! What the rooms of earlier releases have stored, and what their nodes say to each other.
+//!
+//! In `records.txt` a blank line parts the rooms. A line with `>` is of the script that made the
+//! room, and those with `<` are the entries that followed. To record a new such file, write its
+//! script and run this with `SAPPER_RECORD=FILE`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::room::harness::stage::Stage;
+use crate::room::hop::Knock;
+use crate::room::record::{Record, checkpoint};
+use crate::room::{Relayed, Request};
+use crate::store::Entry;
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures").join(name)
+}
+
+fn write_entry(Entry { format, is_checkpoint, body }: &Entry) -> String {
+    format!("< {format} {} {body}\n", if *is_checkpoint { "checkpoint" } else { "event" })
+}
+
+fn read_entry(line: &str) -> Option<Entry> {
+    let [format, kind, body] =
+        line.strip_prefix("< ")?.splitn(3, ' ').collect::<Vec<_>>().try_into().unwrap();
+    Some(Entry { format: format.parse().unwrap(), is_checkpoint: kind == "checkpoint", body: body.into() })
+}
+
+fn record_room(script: &str) -> String {
+    let (mut stage, mut text, mut written) = (None::<Stage>, String::new(), 0);
+    for line in script.lines().map(|line| line.strip_prefix("> ").expect("it has been recorded already")) {
+        let stage = stage.get_or_insert_with(|| Stage::created_by(line).unwrap());
+        match line {
+            "checkpoint" => stage.stored.push(checkpoint(stage.room.table())),
+            _ if written > 0 => stage.follow(line),
+            _ => {}
+        }
+        text += &format!("> {line}\n");
+        text.extend(stage.stored[written..].iter().map(write_entry));
+        written = stage.stored.len();
+    }
+    text
+}
+
+/// The events after each checkpoint lead to the next, so neither a field nor a rule can have changed.
+#[test]
+fn the_records_of_1_0_add_up() {
+    if let Ok(path) = std::env::var("SAPPER_RECORD").map(|name| fixture(&name)) {
+        let rooms: Vec<_> = fs::read_to_string(&path).unwrap().split("\n\n").map(record_room).collect();
+        return fs::write(path, rooms.join("\n")).unwrap();
+    }
+    for room in fs::read_to_string(fixture("1.0/records.txt")).unwrap().split("\n\n") {
+        let entries: Vec<Entry> = room.lines().filter_map(read_entry).collect();
+        let checkpoints: Vec<usize> = (0..entries.len()).filter(|&at| entries[at].is_checkpoint).collect();
+        assert!(checkpoints.len() > 2 && checkpoints.ends_with(&[entries.len() - 1]), "{room}");
+        for &[from, to] in checkpoints.array_windows() {
+            let [added_up, stored] =
+                [from..to, to..to + 1].map(|part| Record::restore(&entries[part]).unwrap());
+            assert_eq!(added_up.table(), stored.table());
+        }
+    }
+}
+
+#[test]
+fn the_messages_between_nodes_of_1_0_are_read_and_written_alike() {
+    fn written_again<T: Serialize + DeserializeOwned>(json: &str) -> Value {
+        serde_json::to_value(serde_json::from_str::<T>(json).unwrap()).unwrap()
+    }
+    for line in fs::read_to_string(fixture("1.0/hop.txt")).unwrap().lines() {
+        let (kind, json) = line.split_once(' ').unwrap();
+        let again = match kind {
+            "knock" => written_again::<Knock>(json),
+            "request" => written_again::<Request>(json),
+            _ => written_again::<Relayed>(json),
+        };
+        assert_eq!(again, serde_json::from_str::<Value>(json).unwrap());
+    }
+}
