@@ -8,6 +8,7 @@ import { cellName, count, who, winners } from "./story.js";
 
 const stateOf = (/** @type {Seen} */ seen) => /** @type {StateOf<"battleship">} */ (seen.whole);
 const isPlacing = (/** @type {Seen} */ seen) => seen.state.phase === "laying" && seen.isAsked;
+const lengths = (/** @type {number[]} */ ships) => ships.join("\u00a0");
 
 /** @type {Game} */
 export const battleship = {
@@ -39,10 +40,10 @@ export const battleship = {
   captions(seen) {
     const state = stateOf(seen);
     const caption = (/** @type {string | null | undefined} */ player, /** @type {number[]} */ afloat) =>
-      `${player === seen.me ? "Your" : `${player ? who(seen, player) : "The enemy"}'s`} ${afloat.length ? `ships, by length: ${afloat.join(" ")}` : "fleet has sunk"}`;
+      `${player === seen.me ? "Your" : `${player ? who(seen, player) : "The enemy"}'s`} ${afloat.length ? `ships, by length: ${lengths(afloat)}` : "fleet has sunk"}`;
     if (state.phase === "laying")
       return [
-        state.to_place.length ? `Lengths to place: ${state.to_place.join(" ")}` : "No ship is left to place",
+        state.to_place.length ? `Lengths to place: ${lengths(state.to_place)}` : "No ship is left to place",
       ];
     return [caption(state.enemy_player, state.enemy_afloat), caption(state.own_player, state.own_afloat)];
   },

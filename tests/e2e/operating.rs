@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
-use crate::support::{Home, ServerProcess, Venue, duel, http_get, open, server_command};
+use crate::support::{Home, ServerProcess, Venue, duel, http_get, open, self_signed, server_command};
 
 /// Standard error of a start that must fail.
 async fn refused_start(data: &Path, flags: &[&str]) -> String {
@@ -123,12 +123,7 @@ async fn a_mistake_in_the_settings_file_is_named_with_its_line() {
 #[tokio::test]
 async fn a_game_is_played_over_tls_with_a_given_authority_and_refused_without_it() {
     let home = Home::new();
-    let made = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
-    let [cert, key] =
-        [("cert.pem", made.cert.pem()), ("key.pem", made.signing_key.serialize_pem())].map(|(name, pem)| {
-            std::fs::write(home.path().join(name), pem).unwrap();
-            home.path().join(name).to_str().unwrap().to_owned()
-        });
+    let [cert, key] = self_signed(home.path());
     let server = ServerProcess::start(&["--tls-cert", &cert, "--tls-key", &key]).await;
     let new = format!("new solo --width 3 --height 3 --mines 0 --server wss://{}", server.address());
     assert!(home.complaint(&new).await.contains("--ca FILE"));

@@ -8,7 +8,9 @@ use tokio_tungstenite::client_async;
 use tokio_tungstenite::tungstenite::{ClientRequestBuilder, Error};
 
 use super::three_nodes;
-use crate::support::{Database, Player, ROW, ServerProcess, Venue, duel, open, server_command, soon};
+use crate::support::{
+    Database, Home, Player, ROW, ServerProcess, Venue, duel, open, self_signed, server_command, soon,
+};
 
 fn ask(kind: &str) -> Value {
     json!({"type": kind})
@@ -181,4 +183,26 @@ async fn an_embedded_servers_data_moves_across_whole() {
     );
     assert_ne!(lookups(&node, &bob).await, before);
     regular(&node, &node).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_node_passes_players_on_over_tls_only_to_one_that_it_trusts() {
+    let (database, home) = (Database::start(), Home::new());
+    let [cert, key] = self_signed(home.path());
+    let owner =
+        ServerProcess::start(&["--database", &database.url, "--tls-cert", &cert, "--tls-key", &key]).await;
+    let mut ann = home.start(&format!("new --name ann --ca {cert} --server {}", owner.url));
+    let link = ann.link().await;
+    let join = json!({"type": "join", "room": link.rsplit('/').next()});
+
+    let trusting = tempfile::tempdir().unwrap();
+    std::fs::copy(&cert, trusting.path().join("cert.pem")).unwrap();
+    let trusting = ServerProcess::start_in(trusting, &["--database", &database.url]).await;
+    trusting.player("bob").await.must(join.clone()).await;
+    ann.expect("bob sweeps").await;
+
+    let wary = ServerProcess::start(&["--database", &database.url]).await;
+    assert_eq!(wary.player("eve").await.refusal(join).await, Some(ErrorCode::StoreFailed));
+    assert!(wary.log().contains("invalid peer certificate"), "{}", wary.log());
 }

@@ -7,6 +7,7 @@ mod proxy;
 mod terminal;
 mod typist;
 
+use std::path::Path;
 use std::time::Duration;
 
 pub(crate) use player::{Player, Socket, Venue, close_code, duel, mark, open};
@@ -38,6 +39,15 @@ pub(crate) fn configured(change: impl FnOnce(&mut Config)) -> Config {
 pub(crate) fn embedded(config: Config) -> (Server, TempDir) {
     let folder = tempfile::tempdir().unwrap();
     (Server::start(Sqlite::open(folder.path()).unwrap(), config), folder)
+}
+
+/// Writes a `cert.pem` for the loopback address and its `key.pem`, and returns their paths.
+pub(crate) fn self_signed(folder: &Path) -> [String; 2] {
+    let made = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+    [("cert.pem", made.cert.pem()), ("key.pem", made.signing_key.serialize_pem())].map(|(name, pem)| {
+        std::fs::write(folder.join(name), pem).unwrap();
+        folder.join(name).to_str().unwrap().to_owned()
+    })
 }
 
 impl Database {

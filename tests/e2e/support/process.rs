@@ -37,7 +37,7 @@ impl ServerProcess {
         Self::start_in(tempfile::tempdir().unwrap(), flags).await
     }
 
-    /// Its data lies under `data` in `folder`.
+    /// Its data lies under `data` in `folder`, and it trusts the `cert.pem` there.
     pub(crate) async fn start_in(folder: TempDir, flags: &[&str]) -> Self {
         let flags: Vec<String> = flags.iter().map(|&flag| flag.into()).collect();
         let (child, output, url) = spawn("127.0.0.1:0", folder.path(), &flags).await;
@@ -87,6 +87,7 @@ async fn spawn(
     let log = std::fs::File::options().create(true).append(true).open(folder.join("log")).unwrap();
     let mut command = server_command();
     command.args(["--listen", listen, "--data"]).arg(folder.join("data")).args(flags);
+    command.env("SSL_CERT_FILE", folder.join("cert.pem"));
     let mut child = command.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
     let mut output = BufReader::new(child.stdout.take().unwrap()).lines();
     let line = soon("the server to listen", output.next_line()).await.unwrap();
