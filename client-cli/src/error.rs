@@ -12,6 +12,7 @@ use crate::board_file::BoardFileError;
 use crate::home::HomeError;
 use crate::hosting::HostingError;
 use crate::net::NetError;
+use crate::own_board::NotABoard;
 use crate::replay_file::ReplayFileError;
 
 #[derive(Debug, thiserror::Error)]
@@ -26,6 +27,8 @@ pub(crate) enum Error {
     Hosting(#[from] HostingError),
     #[error(transparent)]
     GameArgs(#[from] GameArgsError),
+    #[error(transparent)]
+    NotABoard(#[from] NotABoard),
     #[error("there is no such game to resume, or it is open in another terminal; `sapper` lists them")]
     NothingToResume,
     #[error(transparent)]

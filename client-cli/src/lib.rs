@@ -19,6 +19,7 @@ mod menu;
 mod navigate;
 mod net;
 mod new_room;
+mod own_board;
 mod plain;
 mod playback;
 mod replay_file;

@@ -65,7 +65,11 @@ async fn follow(
             return join(&ask("Paste the invite link:").await?, trail, client, front).await;
         }
         Some(Choice::Open(page)) => trail.push((page, 0)),
-        Some(Choice::Become(page)) => trail.last_mut().into_iter().for_each(|last| last.0 = page.clone()),
+        Some(Choice::Become(page)) => replace_last(trail, page),
+        Some(Choice::AskForBoard(setup)) => {
+            let typed = ask("Type the columns, the rows and the mines, such as 20x12 40:").await?;
+            replace_last(trail, Page::Setup(setup.with_board(typed.parse()?)));
+        }
         Some(Choice::AskForServer(page)) => {
             trail.push((page(ask("Type the server's address:").await?.parse()?), 0))
         }
@@ -81,6 +85,12 @@ async fn follow(
         None => {}
     }
     Ok(None)
+}
+
+fn replace_last(trail: &mut Trail, page: Page) {
+    if let Some((last, _)) = trail.last_mut() {
+        *last = page;
+    }
 }
 
 async fn join(

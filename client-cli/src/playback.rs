@@ -136,8 +136,10 @@ impl Playback {
             Some(Judgement::Mistake) => ", a mistake",
             _ => "",
         };
+        let name = self.name(step.by.unwrap_or(usize::MAX));
         let deed = match step.action.as_ref().and_then(Action::cell) {
-            Some(cell) => format!("{} {verb} {cell}{judgement}", self.name(step.by.unwrap_or(usize::MAX))),
+            Some(cell) => format!("{name} {verb} {cell}{judgement}"),
+            None if step.by.is_some() && step.action.is_none() => format!("{name} moves{judgement}"),
             None if self.made < self.replay.steps.len() => "time passes".into(),
             None => "the round ends".into(),
         };
@@ -154,5 +156,20 @@ impl Playback {
             .players
             .get(player)
             .map_or_else(|| "someone".into(), |entrant| printable(&entrant.name))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_move_from_a_newer_version_is_told_as_a_move() {
+        let file = r###"{"sapper_replay":1,"boards":[{"start":{"width":2,"height":1,"rows":["##"]}}],
+            "round":{"key":"k","game":"solo","title":"t","ended_ms":0,"outcome":"cleared","players":[]},
+            "steps":[{"at_ms":0,"by":0,"action":{"type":"dig","x":0,"y":0},"changes":[]}]}"###;
+        let mut playback = Playback::new(Replay::from_json(file).unwrap()).unwrap();
+        playback.jump(1);
+        assert_eq!(playback.caption(), "1 of 1, 0.0 s: someone moves.");
     }
 }

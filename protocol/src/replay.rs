@@ -106,6 +106,7 @@ pub enum ReplayError {
     #[error("it has no board")]
     NoBoard,
     #[error("step {step} is damaged: {cause}")]
+    #[cfg_attr(not(feature = "internal"), non_exhaustive)]
     Step { step: usize, cause: BoardError },
 }
 

@@ -25,7 +25,7 @@ export function actionsOf(room) {
   const again =
     mode === "duel" ? "Swap and play again" : mode === "daily" ? "Try again, unranked" : "Play again";
   const sit = () => room.request({ type: "join", room: seen.room, watch: false });
-  const cost = seen.state.out ? " The cells that you opened may still win it." : "";
+  const cost = seen.state.out ? " If you stay, the cells that you opened may still win it." : "";
   const resign = async () =>
     (await ask(`Give up this round${mode === "coop" ? " for everyone" : ""}?${cost}`, "Resign")) &&
     room.act({ type: "resign" });

@@ -4,10 +4,11 @@
 /** @import { Seat } from "./seats.js" */
 /** @typedef {ServerMessage & { id?: number }} Heard */
 /** @typedef {Extract<ServerMessage, { type: "error" }>} Refusal */
+/** @typedef {"stopped" | "silent" | "answered"} Loss What the server did, when a connection ended. */
 /**
  * @typedef {object} Listener
  * @property {(message: Heard) => void} heard
- * @property {(hasStopped: boolean) => void} lost It is trying again. The next thing heard is a welcome and a snapshot.
+ * @property {(loss: Loss) => void} lost It is trying again. The next thing heard is a welcome and a snapshot.
  * @property {(refusal: Refusal) => void} ended Trying again as before would not help.
  */
 
@@ -74,7 +75,7 @@ export class Link {
     const { name, token } = this.#seat;
     socket.onopen = () => socket.send(JSON.stringify({ type: "hello", protocol: 1, name, token }));
     socket.onmessage = ({ data }) => this.#hear(JSON.parse(data));
-    socket.onclose = ({ code }) => this.#retry(code === GOING_AWAY);
+    socket.onclose = ({ code }) => this.#retry(code === GOING_AWAY ? "stopped" : "silent");
     this.#after(ANSWER_WITHIN_MS, () => this.#retry());
   }
 
@@ -87,7 +88,7 @@ export class Link {
   #hear(message) {
     this.#after(PING_AFTER_MS, () => this.#ping(ANSWER_WITHIN_MS));
     if (message.type === "error" && (!this.#isIn || ["replaced", "removed"].includes(message.code))) {
-      if (this.#hasBeenIn && PASSING.includes(message.code)) return this.#retry();
+      if (this.#hasBeenIn && PASSING.includes(message.code)) return this.#retry("answered");
       this.#drop();
       return this.#listener.ended(message);
     }
@@ -108,11 +109,12 @@ export class Link {
     this.#after(patienceMs, () => this.#retry());
   }
 
-  #retry(hasStopped = false) {
+  /** @param {Loss} loss */
+  #retry(loss = "silent") {
     this.#drop();
     this.#after(this.#pauseMs * (0.5 + Math.random() / 2), () => this.reconnect());
     this.#pauseMs = Math.min(this.#pauseMs * 1.5, LONGEST_PAUSE_MS);
-    this.#listener.lost(hasStopped);
+    this.#listener.lost(loss);
   }
 
   #drop() {

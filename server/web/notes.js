@@ -50,6 +50,7 @@ export function drawNotes({ seen, showsOdds, daily }) {
     review && line(reviewed(review)),
     line(pair(seen)),
     stats && measures(stats, seen),
+    stats && line("3BV is the fewest clicks that clear the board without chords.", "quiet"),
     ...(typeof difficulty === "number" ? meter(verdict ? "Fair" : "Difficulty", difficulty, mines) : []),
     verdict?.steps && line(stepsTaken(verdict.steps), "quiet"),
     repair && line(repaired(repair)),

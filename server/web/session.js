@@ -1,6 +1,6 @@
 // One stay in one room, from the first request to whatever ends it.
 
-/** @import { Heard, Refusal } from "./link.js" */
+/** @import { Heard, Loss, Refusal } from "./link.js" */
 /** @import { ClientMessage, Strength } from "./protocol.js" */
 /** @import { Seat } from "./seats.js" */
 /** @import { Snapshot } from "./seen.js" */
@@ -41,7 +41,7 @@ export class Session {
     this.#options = options;
     this.#link = new Link(seat, entry, {
       heard: (message) => this.#hear(message),
-      lost: (hasStopped) => this.#lose(hasStopped),
+      lost: (loss) => this.#lose(loss),
       ended: (refusal) => this.#end(refusal),
     });
   }
@@ -128,11 +128,11 @@ export class Session {
     this.#link.reconnect();
   }
 
-  /** @param {boolean} hasStopped whether the server has said that it stops */
-  #lose(hasStopped) {
+  /** @param {Loss} loss */
+  #lose(loss) {
     if (!this.#room) return this.#options.waiting();
     this.#room.seen.isOffline = true;
-    if (hasStopped) this.#room.seen.stoppedAt ??= performance.now();
+    if (loss !== "silent") this.#room.seen.stoppedAt = loss === "stopped" ? performance.now() : undefined;
     this.#room.seen.unanswered.clear();
     this.#room.draw();
   }

@@ -96,6 +96,22 @@ test("a reload, a closed tab and a server restart all return to the seat", slow,
   await see(page, "the mines never moved");
 });
 
+test("a server that is back but full is no longer said to have stopped", async (t) => {
+  const { hosted, tab, kill } = await world(t);
+  const page = await tab((await hosted("duel"))[1]);
+  let isFull = false;
+  await page.routeWebSocket(/ws$/, (socket) => {
+    if (isFull) socket.send(JSON.stringify({ type: "error", code: "server_full", message: "it is full" }));
+    else socket.connectToServer();
+  });
+  await page.reload();
+  await see(page, "is laying the mines");
+  await kill("SIGTERM");
+  await see(page, "The server has stopped");
+  isFull = true;
+  await see(page, "Reconnecting");
+});
+
 test("a connection that has gone silent is replaced", slow, async (t) => {
   const { hosted, tab } = await world(t);
   const [terminal, path] = await hosted(ROW);

@@ -171,6 +171,21 @@ test("the host turns a public duel into crossfire, which a quick match finds", a
   await see(home, "tess got to 50%");
 });
 
+test("in crossfire the page says what is left to do once the rival is out", async (t) => {
+  const sapper = await world(t);
+  const [terminal, path] = await sapper.hosted("crossfire --classic --width 3 --height 1 --mines 1");
+  const page = await sapper.tab(path);
+  await own(page, "b1").click();
+  await button(page, "Seal").click();
+  terminal.type("b1", "seal");
+  await button(page, "Ready").click();
+  await terminal.expect(/is ready/);
+  terminal.type("ready", "b1");
+  await see(page, "tess is out. Open more cells than they did");
+  await own(page, "a1").click();
+  await see(page, "You are ahead");
+});
+
 test("the daily board ranks the page beside the terminal, and gives a line to paste", async (t) => {
   const sapper = await world(t);
   const [terminal] = await sapper.hosted("daily");

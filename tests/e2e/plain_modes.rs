@@ -181,5 +181,21 @@ async fn the_settings_file_is_obeyed_and_its_mistakes_are_placed() {
 #[tokio::test]
 async fn hints_stay_at_hand_when_a_lone_player_changes_the_game() {
     let output = Home::new().run("play", "game coop\nhint").await;
-    assert!(output.contains("The first move is safe anywhere"), "{output}");
+    let (_, afterwards) = output.split_once("The game is coop").expect(&output);
+    assert!(afterwards.contains("The first move is safe anywhere"), "{output}");
+}
+
+#[tokio::test]
+async fn a_layer_who_lacks_only_the_start_is_told_what_to_type() {
+    let output = Home::new().run("play duel --width 4 --height 4 --mines 1", "a1").await;
+    assert!(output.contains("Type start and a cell"), "{output}");
+}
+
+#[tokio::test]
+async fn a_board_of_ones_own_size_is_chosen_in_the_menu() {
+    let output = Home::new().run("", "4\n6\n12 by 7\n6\n12 x 7, 500\n1\n6\n12×7 20\n1\nshow").await;
+    for expected in ["A board is its columns", "12x7 takes up to 75 mines", "The game is solo 12x7, 20 mines"]
+    {
+        assert!(output.contains(expected), "{output}");
+    }
 }

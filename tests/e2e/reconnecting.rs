@@ -2,8 +2,10 @@
 
 use sapper_protocol::Phase;
 use serde_json::json;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpListener;
 
-use crate::support::{Home, Player, Proxy, ROW, ServerProcess, Typist, Venue};
+use crate::support::{Home, Player, Proxy, ROW, ServerProcess, Terminal, Typist, Venue, soon};
 
 /// Ann's sealed board, and a client that sweeps it by way of `url`.
 async fn sweep(server: &ServerProcess, home: &Home, url: &str) -> (Player, Typist) {
@@ -101,4 +103,25 @@ async fn a_server_that_is_stopped_is_told_from_a_lost_connection() {
     bob.expect("Reconnecting: the server has stopped").await;
     server.start_again().await;
     bob.enter("a1").await.expect("1  1 F # # #").await;
+}
+
+#[tokio::test]
+async fn a_refusal_takes_the_place_of_the_news_that_the_server_has_stopped() {
+    let (mut server, home) = (ServerProcess::start(&[]).await, Home::new());
+    let mut bob = Terminal::start(&home, &format!("new solo --server {}", server.url));
+    bob.see("Open every cell").await;
+    server.terminate().await;
+    let stand_in = TcpListener::bind(server.address()).await.unwrap();
+    let answer = async |status: &str, reason: &str| {
+        let (mut client, _) = soon("a call", stand_in.accept()).await.unwrap();
+        assert!(client.read(&mut [0; 4096]).await.unwrap() > 0);
+        let response = format!("HTTP/1.1 {status}\r\ncontent-length: {}\r\n\r\n{reason}", reason.len());
+        client.write_all(response.as_bytes()).await.unwrap();
+    };
+    // A proxy in front of a stopped server tells nothing new. The second call shows that the first was heard.
+    answer("502 Bad Gateway", "").await;
+    answer("502 Bad Gateway", "").await;
+    bob.see("The server has stopped").await;
+    answer("503 Service Unavailable", "it is full").await;
+    bob.see("it is full").await;
 }

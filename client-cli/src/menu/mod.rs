@@ -54,6 +54,7 @@ pub(crate) enum Choice {
     AskForLink,
     AskForServer(fn(ServerUrl) -> Page),
     AskForReplay,
+    AskForBoard(Setup),
     Change(settings::Setting),
 }
 

@@ -73,7 +73,12 @@ fn new_game(setup: &Setup) -> Menu {
         .then(|| Row::play("Host it for a friend instead", host(for_friend)));
     let fields =
         setup.fields().into_iter().map(|(label, next)| Row::new(label, Choice::Become(Page::Setup(next))));
-    Menu::new(setup.blurb(), [Row::play("Start", plan)].into_iter().chain(fields).chain(hosted))
+    let own_board =
+        setup.takes_any_board().then(|| Row::new("Choose your own size", Choice::AskForBoard(setup.clone())));
+    Menu::new(
+        setup.blurb(),
+        [Row::play("Start", plan)].into_iter().chain(fields).chain(own_board).chain(hosted),
+    )
 }
 
 fn who_is_joining(client: &Client, join: &Plan) -> Menu {

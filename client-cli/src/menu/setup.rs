@@ -5,6 +5,7 @@ use sapper_protocol::{Details, GameSettings, Millis, Strength, snake, tictactoe}
 
 use crate::address::ServerUrl;
 use crate::new_room::NewRoom;
+use crate::own_board::OwnBoard;
 use crate::seen::Seen;
 
 const LIVES: u32 = 3;
@@ -110,6 +111,17 @@ impl Setup {
             fields.push(("Bot", bot, Self { bot: after(bots, self.bot), ..self.clone() }));
         }
         fields.into_iter().map(|(name, value, next)| (format!("{name:<10}{value}"), next)).collect()
+    }
+
+    pub(super) fn takes_any_board(&self) -> bool {
+        matches!(&self.game, GameSettings::Minesweeper(settings) if settings.mode != Some(Mode::Daily))
+    }
+
+    pub(crate) fn with_board(mut self, OwnBoard { width, height, mines }: OwnBoard) -> Self {
+        if let GameSettings::Minesweeper(it) = &mut self.game {
+            (it.level, it.width, it.height, it.mines) = (None, Some(width), Some(height), Some(mines));
+        }
+        self
     }
 
     pub(crate) fn room(&self) -> NewRoom {

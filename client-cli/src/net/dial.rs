@@ -99,6 +99,12 @@ async fn shake_hands(url: &str, stream: Box<dyn Stream>, server: &str) -> Result
                 (429 | 503, reason) if !reason.is_empty() && !reason.contains('<') => {
                     reason.chars().take(200).collect()
                 }
+                (502..=504, _) => {
+                    return Err(unreachable(
+                        server,
+                        format_args!("its proxy answered {}", response.status()),
+                    ));
+                }
                 _ => format!("it answered {}; is it a Sapper server?", response.status()),
             };
             Err(NetError::TurnedAway { server: server.into(), answer })

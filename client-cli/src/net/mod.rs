@@ -12,7 +12,7 @@ use sapper_protocol::{ErrorCode, Refusal};
 use sapper_server::TlsError;
 pub(crate) use session::{Session, Update};
 
-use crate::seen::UnknownGame;
+use crate::seen::{Loss, UnknownGame};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum NetError {
@@ -37,6 +37,14 @@ pub(crate) enum NetError {
 }
 
 impl NetError {
+    fn loss(&self) -> Loss {
+        match self {
+            Self::Stopped => Loss::Stopped,
+            Self::Unreachable { .. } | Self::Lost(_) => Loss::Silent,
+            _ => Loss::Answered,
+        }
+    }
+
     pub(crate) fn is_seat_gone(&self) -> bool {
         matches!(self, Self::Refused(Refusal { code: ErrorCode::NoSuchRoom | ErrorCode::Removed, .. }))
     }

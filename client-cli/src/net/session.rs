@@ -62,7 +62,7 @@ impl Session {
         let Envelope { message, id } = match self.link.events.recv().await {
             Some(Event::Heard(heard)) => heard,
             Some(Event::Lost(cause)) => {
-                self.seen.lose_connection(printable(&cause.to_string()), matches!(cause, NetError::Stopped));
+                self.seen.lose_connection(printable(&cause.to_string()), cause.loss());
                 self.ranked_round = None;
                 return Ok(Update::default());
             }

@@ -128,6 +128,7 @@ fn sentences(seen: &Seen) -> Vec<String> {
     });
     let prompt = match (seen.game().phase, seen.game().role) {
         (_, Role::Watcher) if seen.room().free_seat => Some("A seat is free. Type sit to take it."),
+        _ if seen.lacks_only_start() => Some("Type start and a cell, or fill."),
         (Phase::Laying, Role::Layer) => Some("Type a cell to lay a mine there; then start c4, fill, seal."),
         _ if matches!(seen.game().details, Details::Snake(_)) => {
             Some("Snake needs the full screen, or the browser.")

@@ -26,6 +26,14 @@ const SIMULTANEOUS: Duration = Duration::from_millis(700);
 #[error("this room's game is unknown to this version of Sapper; upgrade it")]
 pub(crate) struct UnknownGame;
 
+/// What the server did, when a connection ended or could not be made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Loss {
+    Stopped,
+    Silent,
+    Answered,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Seen {
     pub(crate) me: PlayerId,
@@ -119,10 +127,10 @@ impl Seen {
         true
     }
 
-    /// That the server `has_stopped` says more than the failures to reach it afterwards.
-    pub(crate) fn lose_connection(&mut self, cause: String, has_stopped: bool) {
-        if self.stopped_at.is_none() {
-            (self.outage, self.stopped_at) = (Some(cause), has_stopped.then(Instant::now));
+    /// That the server has stopped says more than its silence afterwards.
+    pub(crate) fn lose_connection(&mut self, cause: String, loss: Loss) {
+        if loss != Loss::Silent || self.stopped_at.is_none() {
+            (self.outage, self.stopped_at) = (Some(cause), (loss == Loss::Stopped).then(Instant::now));
         }
         self.unanswered.clear();
     }

@@ -21,7 +21,9 @@ pub(crate) fn member(seen: &Seen, player: PlayerId) -> String {
         Role::Sweeper if player == seen.me && seen.details().out => "is out",
         Role::Layer => "lays",
         Role::Sweeper => "sweeps",
-        Role::Player => &seen.letter(player).map_or("plays".into(), |letter| format!("is {letter}")),
+        Role::Player => &seen
+            .letter(player)
+            .map_or(if is_over { "played" } else { "plays" }.into(), |letter| format!("is {letter}")),
     };
     let you = if player == seen.me { " (you)" } else { "" };
     let bomb = if seen.details().bombs.contains(&player) { ", has a bomb" } else { "" };

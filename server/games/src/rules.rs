@@ -64,6 +64,11 @@ pub trait Rules {
     /// The players without whom the game cannot go on.
     fn awaited(&self) -> Vec<PlayerId>;
 
+    /// The players whose absence the others may claim against. Everyone gets to know who they are.
+    fn claimable(&self) -> Vec<PlayerId> {
+        self.awaited()
+    }
+
     /// Whether everyone may know that `player` points at `pos`.
     fn shares_cursor(&self, _player: PlayerId, _pos: Pos) -> bool {
         false

@@ -14,7 +14,7 @@ use crate::store::Entry;
 type Upgrade = fn(&mut Value, bool);
 
 /// The steps from format 1 to today's. Entries are upgraded as they are read, never on disk.
-const UPGRADES: &[Upgrade] = &[solo_to_coop];
+pub(super) const UPGRADES: &[Upgrade] = &[solo_to_coop];
 const FORMAT: u32 = 1 + UPGRADES.len() as u32;
 
 /// Bounds what loading a room costs, however long it has been played.
@@ -121,7 +121,7 @@ fn write(content: &impl Serialize, is_checkpoint: bool) -> Entry {
     Entry { format: FORMAT, is_checkpoint, body: crate::json(content) }
 }
 
-fn read<T: DeserializeOwned>(entry: &Entry, upgrades: &[Upgrade]) -> Result<T, RecordError> {
+pub(super) fn read<T: DeserializeOwned>(entry: &Entry, upgrades: &[Upgrade]) -> Result<T, RecordError> {
     let due = (entry.format as usize).checked_sub(1).and_then(|done| upgrades.get(done..));
     let due = due.ok_or(RecordError::Format(entry.format))?;
     let mut json = serde_json::from_str(&entry.body)?;

@@ -20,6 +20,7 @@ pub(in crate::tui) fn offers(seen: &Seen, is_walking: bool) -> Vec<(Command, &'s
     let is_unfair = details.verdict.as_ref().is_some_and(|verdict| !verdict.fair);
     let is_playing = phase == Phase::Playing && seen.is_seated();
     let (is_placing, is_minesweeper) = (seen.is_placing(), seen.is_minesweeper());
+    let has_details = !story::remarks(seen).is_empty() || seen.odds.is_some() || !seen.chat().is_empty();
     let again = match details.mode {
         Mode::Duel => "swap and play again",
         Mode::Daily => "try again",
@@ -29,7 +30,7 @@ pub(in crate::tui) fn offers(seen: &Seen, is_walking: bool) -> Vec<(Command, &'s
     let all = [
         (seen.claim().is_some_and(|(_, seconds)| seconds == 0), Command::Claim, story::claim(seen)),
         (!seen.is_seated() && seen.room().free_seat, Command::Sit, "take the free seat"),
-        (is_laying, Command::Open, "mine"),
+        (is_laying, Command::Open, if seen.lacks_only_start() { "start/lift" } else { "mine" }),
         (is_laying && is_unfair, Command::Repair, "repair"),
         (is_laying, Command::Start, "start"),
         (is_placing, Command::Open, "place/lift"),
@@ -74,7 +75,7 @@ pub(in crate::tui) fn offers(seen: &Seen, is_walking: bool) -> Vec<(Command, &'s
         ),
         (is_over && seen.layout().is_some(), Command::Save, "save board"),
         (seen.has_company(), Command::People, "people"),
-        (!story::remarks(seen).is_empty() || !seen.chat().is_empty(), Command::Details, "details"),
+        (has_details, Command::Details, "details"),
         (true, Command::Help, "keys"),
         (true, Command::Quit, "quit"),
     ];

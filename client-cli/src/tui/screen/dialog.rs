@@ -8,7 +8,7 @@ use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph};
 use sapper_protocol::Phase;
 use sapper_protocol::minesweeper::Mode;
 
-use super::{help, qr};
+use super::{help, qr, remarks};
 use crate::seen::Seen;
 use crate::story;
 use crate::tui::app::{App, Dialog, Question};
@@ -19,6 +19,7 @@ use crate::tui::theme::{QUIET, Theme};
 /// The border and the padding, across and down; and the keys with the blank line above them.
 const FRAME: (u16, u16) = (6, 4);
 const WIDEST: u16 = 74;
+const ABOUT_3BV: &str = "3BV is the fewest clicks that clear the board without chords.";
 
 pub(super) fn draw(frame: &mut Frame, dialog: &Dialog, app: &App, seen: &Seen) {
     let (theme, whole) = (app.look.theme, frame.area());
@@ -39,7 +40,9 @@ pub(super) fn draw(frame: &mut Frame, dialog: &Dialog, app: &App, seen: &Seen) {
             ("Bot", prose("Give a free seat to a bot?"), keys)
         }
         Dialog::Details => {
-            let mut lines: Vec<Line> = story::remarks(seen).iter().flat_map(|remark| prose(remark)).collect();
+            let mut lines: Vec<Line> =
+                remarks::of(app, seen).iter().flat_map(|remark| prose(remark)).collect();
+            lines.extend(seen.details().stats.iter().flat_map(|_| wrapped(ABOUT_3BV, width, QUIET)));
             let chat: Vec<Line> = seen.chat().iter().flat_map(|line| prose(&story::said(line))).collect();
             let unseen = (chat.len() + lines.len()).saturating_sub(height);
             lines.extend(chat.into_iter().skip(unseen));
@@ -96,9 +99,11 @@ fn ask(question: Question, seen: &Seen) -> (&'static str, &'static str, &'static
         Question::Resign if seen.details().mode == Mode::Coop => {
             ("Resign", "Give up this round for everyone?", "resign")
         }
-        Question::Resign if seen.details().out => {
-            ("Resign", "Give up this round? The cells that you opened may still win it.", "resign")
-        }
+        Question::Resign if seen.details().out => (
+            "Resign",
+            "Give up this round? If you stay, the cells that you opened may still win it.",
+            "resign",
+        ),
         Question::Resign => ("Resign", "Give up this round?", "resign"),
         Question::Leave if !seen.is_under_way() || !seen.is_seated() || seen.details().mode == Mode::Coop => {
             ("Leave", "Leave the room? To keep your place, quit.", "leave")

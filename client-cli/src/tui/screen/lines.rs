@@ -5,7 +5,7 @@ use ratatui::text::{Line, Span};
 use sapper_protocol::minesweeper::Mode;
 use sapper_protocol::{Millis, Phase, PlayerId, Role};
 
-use super::panel;
+use super::{panel, remarks};
 use crate::seen::Seen;
 use crate::settings::Command;
 use crate::touch::Touch;
@@ -107,12 +107,8 @@ pub(super) fn messages(
     let (mut lines, room) =
         (state_of_play(app, seen, width), height.saturating_sub(notice.len()).max(usize::from(height > 1)));
     let remarks = remarks.iter().filter(|_| seen.outage().is_none());
-    let has_room_for_remarks = lines.len() + 1 < room;
-    lines.extend(remarks.flat_map(|remark| wrapped(&remark.replace('\n', "  "), width, Style::new())));
-    if lines.len() > room && has_room_for_remarks {
-        lines[room - 1] =
-            Line::styled(format!("... {} for the rest", app.look.keymap.name(Command::Details)), QUIET);
-    }
+    let remarks = remarks.flat_map(|remark| wrapped(&remark.replace('\n', "  "), width, Style::new()));
+    remarks::append(app, &mut lines, remarks.collect(), width, room);
     lines.into_iter().take(room).chain(notice).take(height).collect()
 }
 

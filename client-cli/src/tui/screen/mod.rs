@@ -6,6 +6,7 @@ mod lines;
 mod minimap;
 mod panel;
 mod qr;
+mod remarks;
 
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
@@ -19,8 +20,8 @@ use super::text::ends;
 use super::tiles::{self, Tiles};
 use super::viewport::{GUTTER, Viewport};
 use super::{board, walk};
+use crate::games;
 use crate::seen::Seen;
-use crate::{games, story};
 
 const MESSAGE_LINES: u16 = 3;
 const PANEL_WIDTHS: std::ops::RangeInclusive<u16> = 24..=44;
@@ -37,10 +38,7 @@ pub(super) fn draw(frame: &mut Frame, app: &mut App, seen: &Seen) {
         [Length(1), Length(company_lines), Fill(1), Length(message_lines + 1 - company_lines), Length(1)];
     let [title, company, middle, messages, keys] = Layout::vertical(rows).areas(whole);
 
-    let mut remarks = story::remarks(seen);
-    if let Some(risk) = seen.risk_elsewhere().filter(|&risk| app.aids.shows_odds && risk < 1.0) {
-        remarks.push(format!("Risks are in percent. Away from the numbers it is {}%.", story::risk(risk)));
-    }
+    let mut remarks = remarks::of(app, seen);
     let panel = match app.walker.as_ref().filter(|_| !seen.details().paused) {
         Some(walker) => {
             app.viewport = Viewport { area: walk::split(middle)[0], ..Viewport::default() };
@@ -50,7 +48,7 @@ pub(super) fn draw(frame: &mut Frame, app: &mut App, seen: &Seen) {
     };
     app.shows_chat = panel.is_some();
     if let Some(panel) = panel {
-        panel::draw(frame, panel, seen, app.look.theme, &std::mem::take(&mut remarks));
+        panel::draw(frame, panel, app, seen, &std::mem::take(&mut remarks));
     }
     ends(frame, title, lines::title(app, seen), lines::gauges(app, seen));
     ends(frame, company, lines::company(app, seen), lines::score(seen));

@@ -8,8 +8,10 @@ use ratatui::widgets::Paragraph;
 use sapper_protocol::Phase;
 use sapper_protocol::minesweeper::Mode;
 
+use super::remarks;
 use crate::seen::Seen;
 use crate::story;
+use crate::tui::app::App;
 use crate::tui::palette::Paint;
 use crate::tui::text::wrapped;
 use crate::tui::theme::{QUIET, Theme};
@@ -19,20 +21,19 @@ const NAME_WIDTH: usize = 10;
 /// However much else there is, the chat keeps this many lines.
 const CHAT_LINES: usize = 4;
 
-pub(super) fn draw(frame: &mut Frame, area: Rect, seen: &Seen, theme: Theme, remarks: &[String]) {
+pub(super) fn draw(frame: &mut Frame, area: Rect, app: &App, seen: &Seen, remarks: &[String]) {
     let style = |is_aside| if is_aside { QUIET } else { Style::new() };
     let recent = seen.chat().iter().skip(seen.chat().len().saturating_sub(area.height.into()));
     let chat: Vec<Line> =
         recent.flat_map(|line| wrapped(&story::said(line), area.width, style(line.aside))).collect();
     let room = usize::from(area.height).saturating_sub(chat.len().min(CHAT_LINES));
 
-    let mut lines = bars(seen, theme, area.width, room);
-    for remark in remarks {
-        lines.extend((!lines.is_empty()).then(Line::default));
-        lines.extend(wrapped(remark, area.width, Style::new()));
-    }
-    lines.extend((!lines.is_empty()).then(Line::default));
-    lines.truncate(room);
+    let mut lines = bars(seen, app.look.theme, area.width, room);
+    let paragraph =
+        |remark: &String| [vec![Line::default()], wrapped(remark, area.width, Style::new())].concat();
+    let paragraphs = remarks.iter().flat_map(paragraph).skip(lines.is_empty().into()).collect();
+    remarks::append(app, &mut lines, paragraphs, area.width, room);
+    lines.extend((1..room).contains(&lines.len()).then(Line::default));
     let unseen = (lines.len() + chat.len()).saturating_sub(area.height.into());
     lines.extend(chat.into_iter().skip(unseen));
     frame.render_widget(Paragraph::new(lines), area);

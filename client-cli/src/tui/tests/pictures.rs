@@ -206,6 +206,27 @@ async fn each_page_of_the_menu() {
     }
 }
 
+#[test]
+fn remarks_that_are_cut_short_say_so_and_are_whole_in_the_details() {
+    let (_, lost, _) = games().into_iter().find(|game| game.0 == "crossfire_over").unwrap();
+    let mut cut = 0;
+    for size in [72, 80, 100, 140].into_iter().flat_map(|width| (15..40).map(move |height| (width, height))) {
+        let shown = picture(&mut app(&lost), &lost, size);
+        cut += usize::from(!shown.contains("(21)"));
+        assert_ne!(shown.contains("(21)"), shown.contains("... Tab"), "at {size:?}:\n{shown}");
+    }
+    assert!((1..100).contains(&cut), "{cut}");
+
+    let rules = json!({"cascade": true, "fair": false, "win_by_flags": false, "hints": true});
+    let mut sweeping = seen(json!({"rules": rules}), &[(FIELD, &["1###"; 2])]);
+    let mut app = app(&sweeping);
+    press(&mut app, &sweeping, "o");
+    sweeping.odds = Some([None, Some(0.5), Some(0.25), Some(0.25)].repeat(2));
+    press(&mut app, &sweeping, "\t");
+    let details = picture(&mut app, &sweeping, SMALL);
+    assert!(details.contains("Details") && details.contains("│  Risks are in percent"), "{details}");
+}
+
 fn sizes() -> impl Iterator<Item = (u16, u16)> {
     [1, 2, 5, 6, 9, 23, 41, 61]
         .into_iter()

@@ -86,6 +86,11 @@ impl Heat {
         self.runners.iter().filter(|runner| runner.is_running()).map(|runner| runner.player).collect()
     }
 
+    /// Who can still win, if only by the cells that they opened before a mine.
+    pub(super) fn contenders(&self) -> Vec<PlayerId> {
+        self.runners.iter().filter(|runner| !runner.has_resigned).map(|runner| runner.player).collect()
+    }
+
     /// The best first. Until the round is over, the order is a secret.
     pub(super) fn ranked(&self) -> Vec<&Runner> {
         let mut ranked: Vec<&Runner> = self.runners.iter().collect();

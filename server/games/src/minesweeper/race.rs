@@ -6,7 +6,7 @@ use sapper_protocol::minesweeper::{FIELD, LAYOUT};
 use sapper_protocol::{Action, Board, Clock, Millis, Phase, PlayerId, Refusal, Role};
 use serde::{Deserialize, Serialize};
 
-use super::heat::Runner;
+use super::heat::{Heat, Runner};
 use super::series::Series;
 use super::task::Task;
 use super::{Config, game_state};
@@ -124,6 +124,12 @@ impl Rules for Race {
 
     fn awaited(&self) -> Vec<PlayerId> {
         self.series.awaited()
+    }
+
+    /// Also those whom a mine has put out, since that is a secret.
+    fn claimable(&self) -> Vec<PlayerId> {
+        let running = self.series.heat().filter(|heat| heat.result().is_none());
+        running.map_or_else(|| self.awaited(), Heat::contenders)
     }
 
     fn view(&self, viewer: Option<PlayerId>) -> View<'_> {

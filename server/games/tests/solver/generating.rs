@@ -72,7 +72,7 @@ fn no_guess_boards_are_fair_from_any_first_cell_at_any_density() {
 fn where_no_fair_board_is_found_none_is_dealt() {
     // In two rows, one mine beyond the opening is always a coin flip.
     let error = deal(4, 2, 1, 0).no_guess(&mut rng(1), &mut Budget::new(Budget::QUICK)).unwrap_err();
-    assert!(error.to_string().contains("no 4x2 board with 1 mine"), "{error}");
+    assert!(error.to_string().contains("no 4x2 board with 1 mine that"), "{error}");
 }
 
 #[test]

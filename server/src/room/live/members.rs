@@ -94,8 +94,8 @@ impl Room {
 
     fn claims(&self) -> impl Iterator<Item = Claim> {
         let has_others = self.table().seats().len() > 1;
-        let awaited = self.table().rules().awaited().into_iter().filter(move |_| has_others);
-        awaited.filter_map(|against| Some(Claim { against, from_ms: self.away_from(against)? }))
+        let claimable = self.table().rules().claimable().into_iter().filter(move |_| has_others);
+        claimable.filter_map(|against| Some(Claim { against, from_ms: self.away_from(against)? }))
     }
 
     /// When the grace of a player who is offline runs out.

@@ -94,6 +94,19 @@ fn nobody_is_claimed_against_early_or_while_nobody_waits() {
 }
 
 #[test]
+fn a_claim_against_one_racer_of_three_is_made_once_and_the_race_goes_on() {
+    let mut stage = stage(json!({"mode": "race", "layout": [".*.*."]}));
+    [BOB, EVE].into_iter().for_each(|player| stage.enter(player, Intent::Play));
+    [ANN, BOB, EVE].into_iter().for_each(|player| push_on(&mut stage, player));
+    stage.wait(3000);
+    stage.request(EVE, Request::Act(Action::Open { x: 1, y: 0 })).unwrap();
+    stage.disconnect(EVE);
+    stage.wait(60_000);
+    stage.request(ANN, Request::Claim).unwrap();
+    assert_eq!((stand(&stage).1, stage.clients[&BOB].view().state.room.claim), (Phase::Playing, None));
+}
+
+#[test]
 fn a_host_who_stays_away_has_a_stand_in_until_they_are_back() {
     let mut stage = reach("race", Phase::Waiting).unwrap();
     let list = || Request::try_from(ClientMessage::SetPublic { public: true }).unwrap();

@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use crate::room::harness::stage::Stage;
 use crate::room::hop::Knock;
-use crate::room::record::{Record, checkpoint};
+use crate::room::record::{Record, UPGRADES, checkpoint, read};
 use crate::room::{Relayed, Request};
 use crate::store::Entry;
 
@@ -47,6 +47,21 @@ fn record_room(script: &str) -> String {
     text
 }
 
+/// `now` has all that was `recorded`, and may have more fields.
+fn assert_covers(now: &Value, recorded: &Value, path: &str) {
+    match (now, recorded) {
+        (Value::Object(now), Value::Object(recorded)) => {
+            for (key, recorded) in recorded {
+                assert_covers(now.get(key).unwrap_or(&Value::Null), recorded, &format!("{path}.{key}"));
+            }
+        }
+        (Value::Array(now), Value::Array(recorded)) if now.len() == recorded.len() => {
+            now.iter().zip(recorded).for_each(|(now, recorded)| assert_covers(now, recorded, path));
+        }
+        _ => assert_eq!(now, recorded, "at {path}"),
+    }
+}
+
 /// The events after each checkpoint lead to the next, so neither a field nor a rule can have changed.
 #[test]
 fn the_records_of_1_0_add_up() {
@@ -59,9 +74,10 @@ fn the_records_of_1_0_add_up() {
         let checkpoints: Vec<usize> = (0..entries.len()).filter(|&at| entries[at].is_checkpoint).collect();
         assert!(checkpoints.len() > 2 && checkpoints.ends_with(&[entries.len() - 1]), "{room}");
         for &[from, to] in checkpoints.array_windows() {
-            let [added_up, stored] =
-                [from..to, to..to + 1].map(|part| Record::restore(&entries[part]).unwrap());
-            assert_eq!(added_up.table(), stored.table());
+            for part in [from..to, to..to + 1] {
+                let table = serde_json::to_value(Record::restore(&entries[part]).unwrap().table()).unwrap();
+                assert_covers(&table, &read(&entries[to], UPGRADES).unwrap(), "table");
+            }
         }
     }
 }
@@ -78,6 +94,6 @@ fn the_messages_between_nodes_of_1_0_are_read_and_written_alike() {
             "request" => written_again::<Request>(json),
             _ => written_again::<Relayed>(json),
         };
-        assert_eq!(again, serde_json::from_str::<Value>(json).unwrap());
+        assert_covers(&again, &serde_json::from_str(json).unwrap(), kind);
     }
 }

@@ -121,6 +121,23 @@ fn moves() -> impl Strategy<Value = Vec<(PlayerId, Action)>> {
     prop::collection::vec(step, 1..24)
 }
 
+#[test]
+fn a_claim_does_not_tell_that_an_absent_racer_is_out() {
+    let heard = |moves: &[_]| {
+        let variant = Variant { mode: Mode::Race, cascade: true, is_lenient: false };
+        let mut stage = begin(variant, &layout(0..MINES), false);
+        play(&mut stage, moves);
+        stage.disconnect(ANN);
+        stage.wait(60_000);
+        let heard = [BOB, EVE].map(|viewer| transcript(&stage, viewer));
+        stage.request(BOB, Request::Claim).unwrap();
+        assert_eq!(stage.clients[&BOB].view().state.game.result.as_ref().unwrap().winners, [BOB]);
+        heard
+    };
+    let (flag, mine) = (Action::Mark { x: 0, y: 0, mark: Mark::Flag }, Action::Open { x: 0, y: 0 });
+    assert_eq!(heard(&[(ANN, flag)]), heard(&[(ANN, mine)]));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 16, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
