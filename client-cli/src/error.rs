@@ -12,7 +12,7 @@ use crate::board_file::BoardFileError;
 use crate::home::HomeError;
 use crate::hosting::HostingError;
 use crate::net::NetError;
-use crate::own_board::NotABoard;
+use crate::own_board::OwnBoardError;
 use crate::replay_file::ReplayFileError;
 
 #[derive(Debug, thiserror::Error)]
@@ -28,7 +28,7 @@ pub(crate) enum Error {
     #[error(transparent)]
     GameArgs(#[from] GameArgsError),
     #[error(transparent)]
-    NotABoard(#[from] NotABoard),
+    OwnBoard(#[from] OwnBoardError),
     #[error("there is no such game to resume, or it is open in another terminal; `sapper` lists them")]
     NothingToResume,
     #[error(transparent)]

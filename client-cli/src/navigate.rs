@@ -68,7 +68,7 @@ async fn follow(
         Some(Choice::Become(page)) => replace_last(trail, page),
         Some(Choice::AskForBoard(setup)) => {
             let typed = ask("Type the columns, the rows and the mines, such as 20x12 40:").await?;
-            replace_last(trail, Page::Setup(setup.with_board(typed.parse()?)));
+            replace_last(trail, Page::Setup(setup.with_board(&typed)?));
         }
         Some(Choice::AskForServer(page)) => {
             trail.push((page(ask("Type the server's address:").await?.parse()?), 0))

@@ -1,26 +1,24 @@
-//! A board's measures, as a player types them. Whether they make a game is for the server to say.
+//! A board's measures, as a player types them.
 
-use std::str::FromStr;
+use sapper_games::Game;
+use sapper_protocol::{GameSettings, Refusal};
 
 #[derive(Debug, thiserror::Error)]
-#[error("a board is its columns, rows and mines, such as 20x12 40")]
-pub(crate) struct NotABoard;
-
-pub(crate) struct OwnBoard {
-    pub(crate) width: usize,
-    pub(crate) height: usize,
-    pub(crate) mines: usize,
+pub(crate) enum OwnBoardError {
+    #[error("a board is its columns, rows and mines, such as 20x12 40")]
+    Unreadable,
+    #[error(transparent)]
+    Impossible(#[from] Refusal),
 }
 
-impl FromStr for OwnBoard {
-    type Err = NotABoard;
-
-    fn from_str(typed: &str) -> Result<Self, NotABoard> {
-        let words = typed.split(|c: char| c.is_whitespace() || "xX×,/".contains(c));
-        let numbers: Result<Vec<usize>, _> = words.filter(|word| !word.is_empty()).map(str::parse).collect();
-        match numbers.as_deref() {
-            Ok(&[width, height, mines]) => Ok(Self { width, height, mines }),
-            _ => Err(NotABoard),
-        }
+/// `game` on the board that was `typed`, if it can be played so.
+pub(crate) fn apply(typed: &str, mut game: GameSettings) -> Result<GameSettings, OwnBoardError> {
+    let words = typed.split(|c: char| c.is_whitespace() || "xX×,/".contains(c));
+    let numbers: Result<Vec<usize>, _> = words.filter(|word| !word.is_empty()).map(str::parse).collect();
+    let Ok(&[width, height, mines]) = numbers.as_deref() else { return Err(OwnBoardError::Unreadable) };
+    if let GameSettings::Minesweeper(it) = &mut game {
+        (it.level, it.width, it.height, it.mines) = (None, Some(width), Some(height), Some(mines));
     }
+    Game::new(&game, 1, 0)?;
+    Ok(game)
 }

@@ -59,7 +59,10 @@ export function actionsOf(room) {
     [hasHints, { label: "Odds", key: "o", run: () => room.toggleOdds(), isOn: room.showsOdds }],
     [mayPause, move(paused ? "Go on" : "Pause", "z", { type: "pause", paused: !paused })],
     [
-      seen.state.claim && isSeated && !(phase === "laying" && (seen.game ? seen.isAsked : seen.isLaying)),
+      seen.state.claim &&
+        isSeated &&
+        !seen.isOffline &&
+        !(phase === "laying" && (seen.game ? seen.isAsked : seen.isLaying)),
       claim(room),
     ],
     [phase === "playing" && isSeated, { label: "Resign", key: "x", run: resign }],

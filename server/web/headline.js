@@ -74,7 +74,7 @@ function playing(seen) {
     return (
       SIGHTS[mode] ?? `${seen.names((member) => member.role === "sweeper")[0] ?? "Someone"} is sweeping.`
     );
-  if (out) return "You are out. If nobody clears the board, the most open cells win.";
+  if (out) return "You are out, but stay: if nobody clears the board, the most open cells win.";
   if (seen.isFrozen) return `A mine! You are frozen for ${seen.secondsTo(thaws ?? 0)} s.`;
   if (checkAgain) return "As many flags as mines, but some are wrong: check again.";
   if (mode === "race" || mode === "crossfire")

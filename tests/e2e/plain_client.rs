@@ -62,7 +62,7 @@ async fn what_cannot_start_gets_one_line_with_the_cause_and_the_way_out() {
     for (arguments, cause) in [
         (format!("join {}/r/ZZZZZZZZ", server.url), "there is no room ZZZZZZZZ; check the code"),
         (format!("join {}/r/ZZZZ", server.url), "has 8 letters and digits"),
-        (format!("join {}/elsewhere/r/ZZZZZZZZ", server.url), "is it a Sapper server?"),
+        (format!("join {}/elsewhere/r/ZZZZZZZZ", server.url), "no Sapper server answered: 404"),
         ("join ZZZZZZZZ".into(), "add --server"),
         (format!("host --listen {}", server.address()), "choose another with --listen"),
         ("play --width 8 --height 8 --mines 56".into(), "up to 55 mines"),

@@ -193,7 +193,7 @@ async fn a_layer_who_lacks_only_the_start_is_told_what_to_type() {
 
 #[tokio::test]
 async fn a_board_of_ones_own_size_is_chosen_in_the_menu() {
-    let output = Home::new().run("", "4\n6\n12 by 7\n6\n12 x 7, 500\n1\n6\n12×7 20\n1\nshow").await;
+    let output = Home::new().run("", "4\n6\n12 by 7\n6\n12 x 7, 500\n6\n12×7 20\n1\nshow").await;
     for expected in ["A board is its columns", "12x7 takes up to 75 mines", "The game is solo 12x7, 20 mines"]
     {
         assert!(output.contains(expected), "{output}");

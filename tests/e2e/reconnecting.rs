@@ -118,9 +118,10 @@ async fn a_refusal_takes_the_place_of_the_news_that_the_server_has_stopped() {
         let response = format!("HTTP/1.1 {status}\r\ncontent-length: {}\r\n\r\n{reason}", reason.len());
         client.write_all(response.as_bytes()).await.unwrap();
     };
-    // A proxy in front of a stopped server tells nothing new. The second call shows that the first was heard.
-    answer("502 Bad Gateway", "").await;
-    answer("502 Bad Gateway", "").await;
+    // A proxy or a tunnel in front of a stopped server tells nothing new.
+    for status in ["502 Bad Gateway", "404 Not Found", "503 Service Unavailable"] {
+        answer(status, "").await;
+    }
     bob.see("The server has stopped").await;
     answer("503 Service Unavailable", "it is full").await;
     bob.see("it is full").await;

@@ -5,7 +5,7 @@ use sapper_protocol::{Details, GameSettings, Millis, Strength, snake, tictactoe}
 
 use crate::address::ServerUrl;
 use crate::new_room::NewRoom;
-use crate::own_board::OwnBoard;
+use crate::own_board::{self, OwnBoardError};
 use crate::seen::Seen;
 
 const LIVES: u32 = 3;
@@ -117,11 +117,8 @@ impl Setup {
         matches!(&self.game, GameSettings::Minesweeper(settings) if settings.mode != Some(Mode::Daily))
     }
 
-    pub(crate) fn with_board(mut self, OwnBoard { width, height, mines }: OwnBoard) -> Self {
-        if let GameSettings::Minesweeper(it) = &mut self.game {
-            (it.level, it.width, it.height, it.mines) = (None, Some(width), Some(height), Some(mines));
-        }
-        self
+    pub(crate) fn with_board(self, typed: &str) -> Result<Self, OwnBoardError> {
+        Ok(Self { game: own_board::apply(typed, self.game)?, ..self })
     }
 
     pub(crate) fn room(&self) -> NewRoom {

@@ -95,19 +95,13 @@ async fn shake_hands(url: &str, stream: Box<dyn Stream>, server: &str) -> Result
         Ok((socket, _)) => Ok(socket),
         Err(tungstenite::Error::Http(response)) => {
             let body = String::from_utf8_lossy(response.body().as_deref().unwrap_or_default());
-            let answer = match (response.status().as_u16(), body.trim()) {
+            Err(match (response.status().as_u16(), body.trim()) {
                 (429 | 503, reason) if !reason.is_empty() && !reason.contains('<') => {
-                    reason.chars().take(200).collect()
+                    NetError::TurnedAway { server: server.into(), answer: reason.chars().take(200).collect() }
                 }
-                (502..=504, _) => {
-                    return Err(unreachable(
-                        server,
-                        format_args!("its proxy answered {}", response.status()),
-                    ));
-                }
-                _ => format!("it answered {}; is it a Sapper server?", response.status()),
-            };
-            Err(NetError::TurnedAway { server: server.into(), answer })
+                // A proxy or a tunnel with nothing behind it, or some other site.
+                _ => unreachable(server, format_args!("no Sapper server answered: {}", response.status())),
+            })
         }
         Err(tungstenite::Error::Protocol(tungstenite::error::ProtocolError::HttparseError(_))) => {
             Err(NetError::TurnedAway {

@@ -170,8 +170,8 @@ impl Seen {
 
     /// Whom we may go on without, and in how many seconds. A layer has no need to yet.
     pub(crate) fn claim(&self) -> Option<(PlayerId, u64)> {
-        let claim =
-            self.room().claim.filter(|_| self.is_seated() && !self.is_laying() && !self.is_placing())?;
+        let is_waiting = self.is_seated() && !self.is_laying() && !self.is_placing();
+        let claim = self.room().claim.filter(|_| is_waiting && self.outage().is_none())?;
         Some((claim.against, self.seconds_to(claim.from_ms)))
     }
 }

@@ -76,7 +76,7 @@ fn playing(seen: &Seen) -> String {
         (_, Mode::Coop) if !is_sweeper => "They are sweeping together.",
         (_, Mode::Daily) if !is_sweeper => "Today's board is being swept, and stays hidden from watchers.",
         _ if !is_sweeper => return format!("{} is sweeping.", sweeper()),
-        _ if details.out => "You are out. If nobody clears the board, the most open cells win.",
+        _ if details.out => "You are out, but stay: if nobody clears the board, the most open cells win.",
         _ if seen.frozen_seconds() > 0 => {
             return format!("A mine! You are frozen for {} s.", seen.frozen_seconds());
         }

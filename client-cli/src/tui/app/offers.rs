@@ -55,6 +55,7 @@ pub(in crate::tui) fn offers(seen: &Seen, is_walking: bool) -> Vec<(Command, &'s
         (is_over && seen.is_seated(), Command::Again, again),
         (is_over && seen.game().clock.is_some() && details.mode != Mode::Daily, Command::Replay, "replay"),
         (story::daily_line(seen).is_some(), Command::Invite, "copy result"),
+        (is_over && has_details, Command::Details, "details"),
         (seen.server.is_some() && story::daily_line(seen).is_none(), Command::Invite, "invite"),
         (
             is_playing && seen.is_under_way() && details.mode == Mode::Solo,
@@ -75,7 +76,7 @@ pub(in crate::tui) fn offers(seen: &Seen, is_walking: bool) -> Vec<(Command, &'s
         ),
         (is_over && seen.layout().is_some(), Command::Save, "save board"),
         (seen.has_company(), Command::People, "people"),
-        (has_details, Command::Details, "details"),
+        (!is_over && has_details, Command::Details, "details"),
         (true, Command::Help, "keys"),
         (true, Command::Quit, "quit"),
     ];

@@ -6,6 +6,8 @@ use sapper_protocol::{Action, ClientMessage, Diff, Mark, Pos, Run};
 use serde_json::json;
 
 use super::{app, look, picture, press, seen};
+use crate::seen::Loss;
+use crate::seen::tests::ANN;
 use crate::settings::Colours;
 use crate::tui::app::{App, Effect};
 
@@ -65,6 +67,22 @@ fn resigning_and_quitting_a_live_round_take_a_second_key() {
     assert_eq!(press(&mut app(&live), &live, "xnxyq qy"), [Action::Resign.into(), Effect::Quit]);
     let idle = seen(json!({"phase": "waiting"}), &[(FIELD, &["##"])]);
     assert_eq!(press(&mut app(&idle), &idle, "q"), [Effect::Quit]);
+}
+
+#[test]
+fn a_racer_who_is_out_is_told_what_quitting_may_cost() {
+    let out = seen(json!({"mode": "race", "out": true, "clock": {"started_ms": 0}}), &[(FIELD, &["1X#"])]);
+    let mut app = app(&out);
+    assert_eq!(press(&mut app, &out, "q"), []);
+    assert!(picture(&mut app, &out, (80, 24)).contains("no longer count"));
+}
+
+#[test]
+fn no_claim_is_offered_without_a_connection() {
+    let mut waiting = seen(json!({"claim": {"against": ANN, "from_ms": 0}}), &[(FIELD, &["1##"])]);
+    assert_eq!(press(&mut app(&waiting), &waiting, "c").len(), 1);
+    waiting.lose_connection("it has stopped".into(), Loss::Stopped);
+    assert!(!picture(&mut app(&waiting), &waiting, (120, 24)).contains("claim"));
 }
 
 #[test]

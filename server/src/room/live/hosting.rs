@@ -93,7 +93,7 @@ impl Room {
         let too_many = self.table().people().count().saturating_sub(settings.seats());
         let away: Vec<_> = self.table().people().filter(|&player| self.stays_away(player, now)).collect();
         let unseated = &away[away.len().saturating_sub(too_many)..];
-        // The others take a given board for the first seat's, which in a duel would lay it for the stand-in to sweep.
+        // In a duel the first seat gets to lay a given board, so a stand-in would sweep their own.
         let first = self.table().people().find(|player| !unseated.contains(player));
         if game.rules().about().given_board.is_some() && first != Some(host) {
             return Err(not_allowed("a stand-in for the host cannot bring a board; remove the host first"));

@@ -7,6 +7,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use sapper_protocol::PlayerId;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -47,10 +48,13 @@ fn record_room(script: &str) -> String {
     text
 }
 
-/// `now` has all that was `recorded`, and may have more fields.
+/// `now` has all that was `recorded`, and may have more fields, but no more players.
 fn assert_covers(now: &Value, recorded: &Value, path: &str) {
     match (now, recorded) {
         (Value::Object(now), Value::Object(recorded)) => {
+            let is_new_player =
+                |key: &&String| key.parse::<PlayerId>().is_ok() && !recorded.contains_key(*key);
+            assert_eq!(now.keys().find(is_new_player), None, "at {path}");
             for (key, recorded) in recorded {
                 assert_covers(now.get(key).unwrap_or(&Value::Null), recorded, &format!("{path}.{key}"));
             }
@@ -62,7 +66,7 @@ fn assert_covers(now: &Value, recorded: &Value, path: &str) {
     }
 }
 
-/// The events after each checkpoint lead to the next, so neither a field nor a rule can have changed.
+/// The events after each checkpoint lead to the next, so no recorded field has changed its name or its meaning.
 #[test]
 fn the_records_of_1_0_add_up() {
     if let Ok(path) = std::env::var("SAPPER_RECORD").map(|name| fixture(&name)) {
