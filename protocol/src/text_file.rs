@@ -7,22 +7,39 @@ use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 /// Reads UTF-8 or UTF-16, with or without a byte order mark, and with any line ends. Bytes that are
 /// neither become [`char::REPLACEMENT_CHARACTER`], so that a stray one in a comment does no harm.
 pub fn decode(bytes: &[u8]) -> String {
+    decode_noting_damage(bytes).0
+}
+
+fn decode_noting_damage(bytes: &[u8]) -> (String, bool) {
     let unmarked = match bytes {
         [0, 1..=255, 0, 1..=255, ..] => UTF_16BE,
         [1..=255, 0, 1..=255, 0, ..] => UTF_16LE,
         _ => UTF_8,
     };
+    let (text, _, is_damaged) = unmarked.decode(bytes);
     // DOS ends a file with Ctrl-Z.
-    unmarked.decode(bytes).0.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n")
+    (text.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n"), is_damaged)
 }
 
 /// As [`decode`], for a source of at most `max_bytes`.
 pub fn read(source: impl Read, max_bytes: usize) -> io::Result<String> {
+    Ok(decode(&read_bytes(source, max_bytes)?))
+}
+
+/// As [`read`], for a format without comments, in which no byte may be lost.
+pub fn read_undamaged(source: impl Read, max_bytes: usize) -> io::Result<String> {
+    match decode_noting_damage(&read_bytes(source, max_bytes)?) {
+        (text, false) => Ok(text),
+        (_, true) => Err(io::Error::other("it is not text in UTF-8 or UTF-16")),
+    }
+}
+
+fn read_bytes(source: impl Read, max_bytes: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if source.take(max_bytes as u64 + 1).read_to_end(&mut bytes)? > max_bytes {
         return Err(io::Error::other(format!("it is longer than {} MiB", max_bytes >> 20)));
     }
-    Ok(decode(&bytes))
+    Ok(bytes)
 }
 
 /// The number of the line, from 1, that the byte at `offset` is in.
