@@ -1,7 +1,7 @@
 //! Choosing a game from rows that each go through their values, in the menu and in a room.
 
 use sapper_protocol::minesweeper::{self, Level, Mode};
-use sapper_protocol::{Details, GameSettings, Millis, Strength, snake, tictactoe};
+use sapper_protocol::{Details, GameSettings, Millis, Size, Strength, snake, tictactoe};
 
 use crate::address::ServerUrl;
 use crate::new_room::NewRoom;
@@ -140,10 +140,11 @@ fn minesweeper_fields(now: &minesweeper::Settings) -> Vec<Field> {
     let mode = now.mode.unwrap_or_default();
     let (is_shared, is_raced) =
         (matches!(mode, Mode::Solo | Mode::Coop), matches!(mode, Mode::Race | Mode::Crossfire));
+    let measures = |(size, mines): (Size, usize)| format!("{size} with {mines} mines");
     let board = match (now.level, now.width.zip(now.height).zip(now.mines)) {
-        (Some(level), _) => format!("{}, {} with {} mines", level.name(), level.board().0, level.board().1),
-        (_, Some(((width, height), mines))) => format!("{width}x{height} with {mines} mines"),
-        _ => format!("the usual one, {} with {} mines", mode.usual_board().0, mode.usual_board().1),
+        (Some(level), _) => format!("{}, {}", level.name(), measures(level.board())),
+        (_, Some(((width, height), mines))) => measures((Size::new(width, height), mines)),
+        _ => format!("the usual one, {}", measures(mode.usual_board())),
     };
     let level =
         after(&[None, Some(Level::Beginner), Some(Level::Intermediate), Some(Level::Expert)], now.level);

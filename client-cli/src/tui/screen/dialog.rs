@@ -117,14 +117,14 @@ fn ask(question: Question, seen: &Seen) -> (&'static str, &'static str, &'static
         Question::Quit if seen.server.is_none() => {
             ("Quit", "Quit in the middle of the round? You can resume it later.", "quit")
         }
-        Question::Quit if seen.details().out && !seen.is_hosted_here => (
-            "Quit",
-            "Quit? If you stay away, the others may go on without you, and your cells no longer count.",
-            "quit",
-        ),
         Question::Quit if seen.is_hosted_here => (
             "Quit",
             "Quit in the middle of the round? The room closes for everyone until you resume.",
+            "quit",
+        ),
+        Question::Quit if seen.details().out => (
+            "Quit",
+            "Quit? If you stay away, the others may go on without you, and your cells no longer count.",
             "quit",
         ),
         Question::Quit => (

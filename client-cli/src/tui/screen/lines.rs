@@ -101,26 +101,22 @@ pub(super) fn messages(
     height: u16,
 ) -> Vec<Line<'static>> {
     let (theme, height) = (app.look.theme, usize::from(height));
-    let notice = app.notice.as_ref().filter(|_| seen.outage().is_none());
+    if let Some(cause) = seen.outage() {
+        let news = wrapped("Reconnecting... your game is safe.", width, theme.text(Paint::Bad));
+        return news.into_iter().chain(wrapped(&story::sentence(cause), width, QUIET)).take(height).collect();
+    }
+    let notice = app.notice.as_ref();
     let notice =
         notice.map(|notice| wrapped(notice, width, theme.text(Paint::Notice).not_bold())).unwrap_or_default();
     let (mut lines, room) =
         (state_of_play(app, seen, width), height.saturating_sub(notice.len()).max(usize::from(height > 1)));
-    let remarks = remarks.iter().filter(|_| seen.outage().is_none());
-    let remarks = remarks.flat_map(|remark| wrapped(&remark.replace('\n', "  "), width, Style::new()));
+    let remarks = remarks.iter().flat_map(|remark| wrapped(&remark.replace('\n', "  "), width, Style::new()));
     remarks::append(app, &mut lines, remarks.collect(), width, room);
     lines.into_iter().take(room).chain(notice).take(height).collect()
 }
 
 fn state_of_play(app: &App, seen: &Seen, width: u16) -> Vec<Line<'static>> {
     let (theme, wrap) = (app.look.theme, |text: &str, style| wrapped(text, width, style));
-    if let Some(cause) = seen.outage() {
-        return [
-            wrap("Reconnecting... your game is safe.", theme.text(Paint::Bad)),
-            wrap(&story::sentence(cause), QUIET),
-        ]
-        .concat();
-    }
     let mood = match &seen.game().result {
         Some(result) if result.winners.contains(&seen.me) => theme.text(Paint::Good),
         Some(_) if seen.is_seated() => theme.text(Paint::Bad),

@@ -128,8 +128,7 @@ impl Rules for Race {
 
     /// Also those whom a mine has put out, since that is a secret.
     fn claimable(&self) -> Vec<PlayerId> {
-        let running = self.series.heat().filter(|heat| heat.result().is_none());
-        running.map_or_else(|| self.awaited(), Heat::contenders)
+        self.series.running_heat().map_or_else(|| self.awaited(), Heat::contenders)
     }
 
     fn view(&self, viewer: Option<PlayerId>) -> View<'_> {

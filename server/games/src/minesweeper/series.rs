@@ -27,6 +27,11 @@ impl Series {
         self.heat.as_ref()
     }
 
+    /// Only until it is decided.
+    pub(super) fn running_heat(&self) -> Option<&Heat> {
+        self.heat().filter(|heat| heat.result().is_none())
+    }
+
     /// `before` is the game's phase until play begins.
     pub(super) fn phase(&self, before: Phase) -> Phase {
         self.heat().map_or(before, Heat::phase)
@@ -109,8 +114,7 @@ impl Series {
     }
 
     pub(super) fn awaited(&self) -> Vec<PlayerId> {
-        let running = self.heat().filter(|heat| heat.result().is_none());
-        running.map_or_else(|| self.seats.awaited(), Heat::running)
+        self.running_heat().map_or_else(|| self.seats.awaited(), Heat::running)
     }
 
     /// Adds the countdown, the result, and the score in rounds won.
