@@ -19,9 +19,11 @@
 #[doc(hidden)]
 pub mod cli;
 mod clock;
+mod cluster;
 mod config;
 mod daily;
-mod filing;
+mod finished_round;
+mod jobs;
 mod metrics;
 mod net;
 mod pool;
@@ -29,9 +31,10 @@ mod room;
 mod server;
 mod services;
 mod signal;
+mod socket;
 pub mod store;
 mod tls;
-mod work;
+mod token_bucket;
 
 pub use config::{Config, Limits, PublicUrl, PublicUrlError};
 pub use net::{ListenError, listen};

@@ -10,8 +10,8 @@ use tokio::time::{sleep, timeout};
 
 use crate::Config;
 use crate::clock::DAY_MS;
+use crate::cluster::{RoomRouter, check_own_address};
 use crate::net::{self, Gate, Load, Site};
-use crate::room::{Registry, check_own_address};
 use crate::services::Services;
 use crate::store::Store;
 use crate::tls::Tls;
@@ -34,7 +34,7 @@ impl Server {
         let services = Arc::new(Services::new(Box::new(store), config));
         services.spawn(do_chores(services.clone(), gate.clone()));
         services.spawn(follow_clock(services.clone()));
-        Self { site: Arc::new(Site { rooms: Registry::new(services.clone()), gate, load, services }) }
+        Self { site: Arc::new(Site { rooms: RoomRouter::new(services.clone()), gate, load, services }) }
     }
 
     /// Takes players from `listener`.

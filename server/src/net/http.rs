@@ -12,12 +12,12 @@ use axum::routing::get;
 use axum::{Extension, Router};
 use tokio::time::timeout;
 
-use super::gate::{Busy, Peer};
 use super::headers::{client_address, is_origin_allowed};
-use super::socket::READ_BUFFER_BYTES;
-use super::{Site, hop, pages, session};
-use crate::room::HOP_ROUTE;
+use super::limiter::{Busy, Peer};
+use super::{Site, pages, session};
+use crate::cluster::{self, HOP_ROUTE};
 use crate::services::Services;
+use crate::socket::READ_BUFFER_BYTES;
 
 const HEALTH_PATIENCE: Duration = Duration::from_secs(3);
 
@@ -25,7 +25,7 @@ pub(crate) fn routes(site: Arc<Site>) -> Router {
     Router::new()
         .merge(pages::routes())
         .route("/ws", get(upgrade))
-        .route(HOP_ROUTE, get(hop::upgrade))
+        .route(HOP_ROUTE, get(upgrade_hop))
         .route("/healthz", get(health))
         .layer(middleware::from_fn(turn_away_if_busy))
         .with_state(site)
@@ -60,6 +60,24 @@ async fn health(State(site): State<Arc<Site>>) -> (StatusCode, String) {
         Ok(Err(error)) => (StatusCode::SERVICE_UNAVAILABLE, format!("{error}\n")),
         Err(_) => (StatusCode::SERVICE_UNAVAILABLE, "the server's store does not answer\n".into()),
     }
+}
+
+/// Without the secret the route does not exist.
+async fn upgrade_hop(
+    State(site): State<Arc<Site>>,
+    Extension(peer): Extension<Peer>,
+    headers: HeaderMap,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    if !cluster::is_from_another_node(&site.services, &headers) {
+        return StatusCode::NOT_FOUND.into_response();
+    }
+    // All of a node's players come from its one address, so this counts against the whole only.
+    let place = peer.place;
+    upgrade.read_buffer_size(READ_BUFFER_BYTES).on_upgrade(async move |socket| {
+        cluster::serve(socket, &site.rooms).await;
+        drop(place);
+    })
 }
 
 async fn upgrade(

@@ -15,8 +15,8 @@ use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 
-use super::gate::Peer;
 use super::headers::is_trusted_proxy;
+use super::limiter::Peer;
 use super::{Site, http};
 use crate::services::Services;
 use crate::tls::Tls;

@@ -13,13 +13,13 @@ use sapper_protocol::{
 };
 use tokio::time::timeout;
 
-use super::allowance::Allowance;
-use super::gate::Pass;
+use super::limiter::Pass;
 use super::load::Counted;
-use super::socket::{End, Heard, Incoming, Socket};
-use super::stay::{Stay, Turn};
-use super::{Site, entrance, lookups};
+use super::membership::{Stay, Turn};
+use super::{Site, entry, lookups};
 use crate::room::{Frame, Mail, Request, Visitor, frame};
+use crate::socket::{End, Heard, Incoming, Socket};
+use crate::token_bucket::Allowance;
 
 /// How long requests wait for a room that has stopped, before they are refused.
 const RETURN_TIME: Duration = Duration::from_secs(2);
@@ -152,11 +152,9 @@ impl Session<'_> {
         let entered = match message {
             ClientMessage::Hello { .. } => return Err(ErrorCode::BadMessage.because("hello comes only once")),
             ClientMessage::Ping => return Ok(None),
-            ClientMessage::Create { game, public } => {
-                entrance::create(site, pass, visitor, &game, public).await
-            }
-            ClientMessage::QuickMatch { game } => entrance::quick_match(site, pass, visitor, game).await,
-            ClientMessage::Join { room, watch } => entrance::join(site, pass, visitor, &room, watch).await,
+            ClientMessage::Create { game, public } => entry::create(site, pass, visitor, &game, public).await,
+            ClientMessage::QuickMatch { game } => entry::quick_match(site, pass, visitor, game).await,
+            ClientMessage::Join { room, watch } => entry::join(site, pass, visitor, &room, watch).await,
             question => {
                 let answer =
                     lookups::answer(&site.services, question, visitor.player, self.stay.code()).await?;

@@ -1,36 +1,23 @@
 //! Rooms. They seat players, store moves and send views, and know no game.
 //!
-//! A `Table` is what is stored. A `Room` adds who is connected, and is still
-//! synchronous. A task drives one against the store, and the [`Registry`] finds it by its code.
+//! `state` is what is stored. `live` adds who is connected and handles requests, still without any
+//! I/O. `publish` makes each member's diffs. `actor` runs a room against the store, and the
+//! [`Registry`] finds a room by its code.
 
-mod audience;
-mod bot;
-mod chat;
-mod feed;
+mod actor;
 #[cfg(any(test, feature = "fuzzing"))]
 mod harness;
-mod hop;
-mod idleness;
-mod inbox;
-mod jobs;
 mod live;
-mod loaded;
-mod mail;
-mod presence;
-mod record;
+mod publish;
 mod registry;
-mod seated;
-mod table;
-mod tape;
-mod task;
+mod state;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use actor::connection::{Command, Commands, Handle, Presence};
 #[cfg(feature = "fuzzing")]
 pub use harness::script::play_script;
-pub(crate) use hop::dial::check_own_address;
-pub(crate) use hop::{HOP_ROUTE, Relayed};
 pub(crate) use live::{Intent, Request, Visitor};
-pub(crate) use mail::{Frame, Mail, frame};
-pub(crate) use presence::Presence;
-pub(crate) use registry::{Entered, NotEntered, Registry};
+pub(crate) use publish::mail::{self, Frame, Mail, Outbox, frame};
+pub(crate) use publish::subscribers::Ticket;
+pub(crate) use registry::{Entered, Knock, NotEntered, Registry};

@@ -4,10 +4,10 @@
 //! A [`Server`](crate::Server) takes a [`Sqlite`] or a [`Postgres`]. The trait between them is left
 //! out of this documentation, since any release may change it.
 
-mod alone;
 mod archive;
 mod cluster;
 mod postgres;
+mod single_node;
 mod sqlite;
 mod transfer;
 

@@ -1,4 +1,4 @@
 //! What the property tests and the fuzzer drive a room with.
 
 pub(super) mod script;
-pub(super) mod stage;
+pub(super) mod test_room;

@@ -2,7 +2,7 @@
 
 use sapper_protocol::ClientMessage;
 
-use super::stage::{ANN, BOB, EVE, Stage};
+use super::test_room::{ANN, BOB, EVE, Stage};
 use crate::room::{Intent, Request};
 
 /// Panics if `script` breaks a room. Its first line is a `create`, and [`Stage::follow`] takes the others.

@@ -5,8 +5,8 @@ use sapper_protocol::{ErrorCode, GameSettings, Millis, Phase, PlayerId, Refusal,
 use serde::{Deserialize, Serialize};
 
 use super::{Room, not_allowed};
-use crate::room::mail::Mail;
-use crate::room::table::Event;
+use crate::room::publish::mail::Mail;
+use crate::room::state::data::Event;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

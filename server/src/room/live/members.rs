@@ -4,14 +4,14 @@ use sapper_games::Bot;
 use sapper_protocol::{Action, Claim, ErrorCode, Millis, Phase, PlayerId, Refusal};
 
 use super::{Arrival, Intent, Room, no_such_room, not_allowed};
-use crate::room::audience::Ticket;
-use crate::room::mail::Mail;
-use crate::room::seated::Seated;
-use crate::room::table::Event;
+use crate::room::publish::mail::Mail;
+use crate::room::publish::subscribers::Ticket;
+use crate::room::state::data::Event;
+use crate::room::state::seated::Seated;
 
 impl Room {
     /// Bots keep a room in memory only while their clock runs.
-    pub(in crate::room) fn is_deserted(&self) -> bool {
+    pub(crate) fn is_deserted(&self) -> bool {
         let is_bot = |player| self.table().is_bot(player);
         let rules = self.table().rules();
         self.audience.guests().all(|(player, _)| is_bot(player))
@@ -19,12 +19,12 @@ impl Room {
     }
 
     /// A seated bot that nothing plays yet.
-    pub(in crate::room) fn absent_bot(&self) -> Option<(Bot, String)> {
+    pub(crate) fn absent_bot(&self) -> Option<(Bot, String)> {
         let mut absent = self.table().seats().iter().filter(|seat| !self.audience.is_online(seat.player));
         absent.find_map(|seat| Some((Bot { player: seat.player, strength: seat.bot? }, seat.name.clone())))
     }
 
-    pub(in crate::room) fn arrive(&mut self, Arrival { ticket, name, intent, outbox }: Arrival, now: Millis) {
+    pub(crate) fn arrive(&mut self, Arrival { ticket, name, intent, outbox }: Arrival, now: Millis) {
         let player = ticket.player;
         let replaced = ErrorCode::Replaced.because("you entered this room somewhere else");
         if self.audience.holds_later_than(ticket) {
@@ -39,7 +39,7 @@ impl Room {
     }
 
     /// The connection has gone. Its seat stays.
-    pub(in crate::room) fn disconnect(&mut self, ticket: Ticket, now: Millis) {
+    pub(crate) fn disconnect(&mut self, ticket: Ticket, now: Millis) {
         if self.audience.holds(ticket) {
             self.audience.dismiss(ticket.player, None);
             self.last_seen.insert(ticket.player, now);

@@ -1,9 +1,9 @@
 //! A room in memory: what each request does. It waits for nothing and is told the time.
 
+mod chat;
 mod hosting;
 mod members;
 mod publish;
-mod talk;
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -13,12 +13,12 @@ use sapper_games::{Job, Progress, Supply};
 use sapper_protocol::{Action, ClientMessage, ErrorCode, Millis, PlayerId, Pos, Refusal, RoomCode};
 use serde::{Deserialize, Serialize};
 
-use super::audience::{Audience, Ticket};
-use super::mail::{Mail, Outbox, frame};
-use super::record::Record;
-use super::table::{Event, Table};
 use crate::Limits;
-use crate::filing::Finished;
+use crate::finished_round::Finished;
+use crate::room::publish::mail::{Mail, Outbox, frame};
+use crate::room::publish::subscribers::{Audience, Ticket};
+use crate::room::state::data::{Event, Table};
+use crate::room::state::journal::Record;
 use crate::store::{Card, Entry, Notice};
 
 /// Someone who has said hello.
@@ -41,11 +41,11 @@ pub(crate) enum Intent {
 }
 
 #[derive(Debug)]
-pub(super) struct Arrival {
-    pub(super) ticket: Ticket,
-    pub(super) name: String,
-    pub(super) intent: Intent,
-    pub(super) outbox: Outbox,
+pub(crate) struct Arrival {
+    pub(crate) ticket: Ticket,
+    pub(crate) name: String,
+    pub(crate) intent: Intent,
+    pub(crate) outbox: Outbox,
 }
 
 /// What a member asks of the room. Each gets one [`Mail::Reply`].
@@ -82,21 +82,21 @@ impl TryFrom<ClientMessage> for Request {
 
 /// A move that waits for a job. The job is run elsewhere, and its result given to [`Room::resume`].
 #[derive(Debug)]
-pub(super) struct Errand {
+pub(crate) struct Errand {
     ticket: Ticket,
     action: Action,
-    pub(super) job: Job,
+    pub(crate) job: Job,
 }
 
 /// Changes, and the mail that may go out only once they are stored.
-pub(super) struct Batch {
-    pub(super) entries: Vec<Entry>,
-    pub(super) card: Option<Card>,
-    pub(super) finished: Vec<Finished>,
-    pub(super) mail: Vec<(Outbox, Mail)>,
+pub(crate) struct Batch {
+    pub(crate) entries: Vec<Entry>,
+    pub(crate) card: Option<Card>,
+    pub(crate) finished: Vec<Finished>,
+    pub(crate) mail: Vec<(Outbox, Mail)>,
 }
 
-pub(super) struct Room {
+pub(crate) struct Room {
     code: RoomCode,
     record: Record,
     audience: Audience,
@@ -117,12 +117,12 @@ pub(super) struct Room {
     grace_ms: Millis,
 }
 
-pub(super) fn no_such_room(code: RoomCode) -> Refusal {
+pub(crate) fn no_such_room(code: RoomCode) -> Refusal {
     ErrorCode::NoSuchRoom.because(format!("there is no room {code}; check the code, or ask for a new link"))
 }
 
 impl Room {
-    pub(super) fn new(code: RoomCode, mut record: Record, limits: &Limits, now: Millis) -> Self {
+    pub(crate) fn new(code: RoomCode, mut record: Record, limits: &Limits, now: Millis) -> Self {
         record.interrupt(now);
         Self {
             code,
@@ -140,16 +140,16 @@ impl Room {
         }
     }
 
-    pub(super) fn table(&self) -> &Table {
+    pub(crate) fn table(&self) -> &Table {
         self.record.table()
     }
 
     /// Takes what the job that the game wanted has yielded.
-    pub(super) fn provide(&mut self, supply: Supply, now: Millis) {
+    pub(crate) fn provide(&mut self, supply: Supply, now: Millis) {
         self.apply_unasked(&Event::Provided(supply), now);
     }
 
-    pub(super) fn take_batch(&mut self) -> Batch {
+    pub(crate) fn take_batch(&mut self) -> Batch {
         let (entries, finished) = self.record.take_unstored();
         let is_card_due = !entries.is_empty() && std::mem::take(&mut self.is_card_due);
         let card = is_card_due.then(|| self.table().card(self.code));
@@ -157,7 +157,7 @@ impl Room {
     }
 
     /// What the lobby is to show. Nobody is sent to a room whose players are all away.
-    pub(super) fn notice(&self) -> Option<Notice> {
+    pub(crate) fn notice(&self) -> Option<Notice> {
         let table = self.table();
         let is_listed = table.is_public() && table.people().any(|player| self.audience.is_online(player));
         is_listed.then(|| Notice {
@@ -168,12 +168,12 @@ impl Room {
     }
 
     /// When something next changes by itself.
-    pub(super) fn deadline(&self) -> Option<Millis> {
+    pub(crate) fn deadline(&self) -> Option<Millis> {
         self.table().rules().deadline().into_iter().chain(self.handover_ms()).min()
     }
 
     /// Does what has fallen due. It comes before every other call, so no move beats a time limit.
-    pub(super) fn pass_time(&mut self, now: Millis) {
+    pub(crate) fn pass_time(&mut self, now: Millis) {
         while self.table().rules().deadline().is_some_and(|deadline| deadline <= now) {
             self.apply_unasked(&Event::DeadlineReached, now);
         }
@@ -182,7 +182,7 @@ impl Room {
         }
     }
 
-    pub(super) fn request(&mut self, ticket: Ticket, request: Request, now: Millis) -> Option<Errand> {
+    pub(crate) fn request(&mut self, ticket: Ticket, request: Request, now: Millis) -> Option<Errand> {
         let player = self.audience.holds(ticket).then_some(ticket.player)?;
         let outcome = match request {
             Request::Act(action) => return self.act(ticket, action, None, now),
@@ -201,7 +201,7 @@ impl Room {
     }
 
     /// The game may have moved on while the job ran, so the move is first tried without the result.
-    pub(super) fn resume(
+    pub(crate) fn resume(
         &mut self,
         errand: Errand,
         result: Result<Supply, Refusal>,

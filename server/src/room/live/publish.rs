@@ -6,8 +6,8 @@ use sapper_games::Seat;
 use sapper_protocol::{Member, Millis, Phase, PlayerId, Role, RoomState};
 
 use super::Room;
-use crate::room::seated::Seated;
-use crate::room::table::Table;
+use crate::room::state::data::Table;
+use crate::room::state::seated::Seated;
 
 /// All that a move can change in the state of the room, and on its card.
 #[derive(Default, PartialEq)]

@@ -4,7 +4,7 @@ use sapper_protocol::{Action, ClientMessage, GameSettings, Phase, PlayerId, Pos}
 use serde_json::json;
 
 use super::{configure, stage};
-use crate::room::harness::stage::{ANN, BOB, EVE, Stage};
+use crate::room::harness::test_room::{ANN, BOB, EVE, Stage};
 use crate::room::{Intent, Request};
 
 const PHASES: [Phase; 4] = [Phase::Laying, Phase::Waiting, Phase::Playing, Phase::Over];

@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 
 use super::{configure, stage};
 use crate::room::harness::script::play_script;
-use crate::room::harness::stage::{ANN, BOB, EVE};
-use crate::room::record::Record;
+use crate::room::harness::test_room::{ANN, BOB, EVE};
+use crate::room::state::journal::Record;
 use crate::room::{Intent, Request};
 
 #[derive(Clone, Debug)]

@@ -12,10 +12,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::room::harness::stage::Stage;
-use crate::room::hop::Knock;
-use crate::room::record::{Record, UPGRADES, checkpoint, read};
-use crate::room::{Relayed, Request};
+use crate::cluster::Relayed;
+use crate::room::harness::test_room::Stage;
+use crate::room::state::journal::{Record, UPGRADES, checkpoint, read};
+use crate::room::{Knock, Request};
 use crate::store::Entry;
 
 fn fixture(name: &str) -> PathBuf {

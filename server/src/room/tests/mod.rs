@@ -10,7 +10,7 @@ use sapper_protocol::{ClientMessage, GameSettings};
 use serde_json::Value;
 
 use super::Request;
-use super::harness::stage::Stage;
+use super::harness::test_room::Stage;
 
 /// Minesweeper, unless another kind is named.
 fn game(mut settings: Value) -> GameSettings {

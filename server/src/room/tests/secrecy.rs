@@ -10,7 +10,7 @@ use sapper_protocol::{Action, Details, Mark, Phase, PlayerId, Pos, Size};
 use serde_json::{Value, json};
 
 use super::{configure, stage};
-use crate::room::harness::stage::{ANN, BOB, EVE, Stage};
+use crate::room::harness::test_room::{ANN, BOB, EVE, Stage};
 use crate::room::{Intent, Request};
 
 /// That of the daily board, which takes no other.

@@ -7,7 +7,7 @@ use sapper_protocol::Action;
 use serde_json::json;
 
 use super::stage;
-use crate::room::harness::stage::{ANN, BOB, EVE, Stage};
+use crate::room::harness::test_room::{ANN, BOB, EVE, Stage};
 use crate::room::{Intent, Request};
 
 /// Shots fall on the rows above this one, where the two fleets are alike.

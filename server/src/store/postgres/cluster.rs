@@ -11,7 +11,7 @@ use tokio::time::timeout;
 
 use super::reader::decoded;
 use super::writer::Operation;
-use super::{Postgres, term, writes};
+use super::{Postgres, lease, writes};
 use crate::store::cluster::ROOMS_LISTED;
 use crate::store::{Cluster, Lease, NodeAddress, Notice, Owner, Seeker, StoreError};
 
@@ -31,7 +31,7 @@ impl Cluster for Postgres {
     async fn owner(&self, room: RoomCode) -> Result<Option<Owner>, StoreError> {
         let sql = "SELECT epoch, url, secret FROM rooms JOIN nodes ON epoch = owner WHERE code = $1 AND secret <> $2";
         let owner =
-            self.reader.first(sql, &[&room.to_string(), &self.address.secret], term::owner).await?.flatten();
+            self.reader.first(sql, &[&room.to_string(), &self.address.secret], lease::owner).await?.flatten();
         Ok(owner.inspect(|owner| self.bulletin.note_live(owner.epoch)))
     }
 

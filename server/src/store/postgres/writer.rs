@@ -9,7 +9,7 @@ use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::connect::Connector;
-use super::term::{Beat, RENEWAL, Term};
+use super::lease::{Beat, RENEWAL, Term};
 use crate::store::{Entry, GATHERING, Lease, NodeAddress, StoreError};
 
 /// Bounds how long a renewal has to wait.

@@ -1,8 +1,8 @@
 //! The embedded store: one SQLite file in a data folder.
 
+mod add_round;
 mod archive;
 mod columns;
-mod filing;
 mod open;
 mod queries;
 mod writer;
@@ -15,7 +15,7 @@ pub(super) use open::open_existing;
 use sapper_protocol::{Listing, Millis, PlayerId, RoomCode};
 use writer::Writer;
 
-use super::alone::Alone;
+use super::single_node::Alone;
 use super::{Archive, Card, Change, Cluster, Entry, Store, StoreError};
 
 /// A [`Store`] that needs no set-up. Writes that come in during one commit share the next.
@@ -84,7 +84,7 @@ impl Store for Sqlite {
     async fn append(&self, room: RoomCode, mut change: Change, now: Millis) -> Result<(), StoreError> {
         if let Some(archive) = &self.shared_archive {
             for round in std::mem::take(&mut change.rounds) {
-                archive.write(0, move |db| filing::file(db, room, &round)).await?;
+                archive.write(0, move |db| add_round::file(db, room, &round)).await?;
             }
         }
         let found = self.writer.write(now, move |db| queries::append(db, room, &change, now)).await?;

@@ -3,8 +3,8 @@
 use rusqlite::{Connection, OptionalExtension, Result};
 use sapper_protocol::{Listing, Millis, PlayerId, RoomCode};
 
+use super::add_round;
 use super::columns::decoded;
-use super::filing;
 use crate::json;
 use crate::store::{Card, Change, EXPIRED_AT_ONCE, Entry, GAMES_LISTED, hour};
 
@@ -53,7 +53,7 @@ pub(super) fn append(db: &Connection, code: RoomCode, change: &Change, now: Mill
         db.prepare_cached("UPDATE rooms SET active_hour = ? WHERE id = ?")?.execute([hour(now), room.id])?;
     }
     card.iter().try_for_each(|card| write_card(db, room.id, card, now))?;
-    rounds.iter().try_for_each(|round| filing::file(db, code, round))?;
+    rounds.iter().try_for_each(|round| add_round::file(db, code, round))?;
     Ok(true)
 }
 

@@ -1,0 +1,85 @@
+//! Enters a room on whichever node owns it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use sapper_protocol::{ErrorCode, GameSettings, Refusal, RoomCode};
+use tokio::time::{Instant, sleep};
+
+use super::remote;
+use crate::room::{Entered, Intent, Knock, NotEntered, Registry, Visitor};
+use crate::services::Services;
+
+/// Someone who enters a room whose node has died waits for another to take it over.
+const FAILOVER_TIME: Duration = Duration::from_secs(8);
+const FAILOVER_PAUSE: Duration = Duration::from_millis(400);
+
+/// Tries this node's [`Registry`] first, and proxies to the owner if that is another node.
+pub(crate) struct RoomRouter {
+    pub(super) services: Arc<Services>,
+    pub(super) local: Registry,
+}
+
+impl RoomRouter {
+    pub(crate) fn new(services: Arc<Services>) -> Arc<Self> {
+        Arc::new(Self { local: Registry::new(services.clone()), services })
+    }
+
+    /// Stores a new room, and enters it in its first seat.
+    pub(crate) async fn create(
+        &self,
+        settings: &GameSettings,
+        is_public: bool,
+        host: &Visitor,
+    ) -> Result<Entered, Refusal> {
+        let code = self.local.create(settings, is_public, host).await?;
+        self.enter(code, host, Intent::Play).await
+    }
+
+    pub(crate) async fn enter(
+        &self,
+        room: RoomCode,
+        visitor: &Visitor,
+        intent: Intent,
+    ) -> Result<Entered, Refusal> {
+        self.enter_anywhere(Knock { room, visitor: visitor.clone(), intent, earlier: None }).await
+    }
+
+    /// Enters a room again that has stopped.
+    pub(crate) async fn reenter(
+        &self,
+        room: RoomCode,
+        recency: u64,
+        visitor: &Visitor,
+    ) -> Result<Entered, Refusal> {
+        self.enter_anywhere(Knock {
+            room,
+            visitor: visitor.clone(),
+            intent: Intent::Watch,
+            earlier: Some(recency),
+        })
+        .await
+    }
+
+    async fn enter_anywhere(&self, knock: Knock) -> Result<Entered, Refusal> {
+        // A quick match goes on to the next room instead.
+        let deadline =
+            Instant::now() + if knock.intent == Intent::PlayOnly { Duration::ZERO } else { FAILOVER_TIME };
+        loop {
+            let owner = match self.local.enter_here(&knock).await {
+                Ok(entered) => return Ok(entered),
+                Err(NotEntered::Refused(refusal)) => return Err(refusal),
+                Err(NotEntered::Elsewhere(owner)) => owner,
+            };
+            match Box::pin(remote::enter(&self.services, &owner, &knock)).await {
+                Ok(answer) => return answer,
+                Err(_) if Instant::now() < deadline => sleep(FAILOVER_PAUSE).await,
+                Err(error) => {
+                    tracing::warn!(room = %knock.room, owner = owner.address.url, %error, "cannot reach another node");
+                    return Err(ErrorCode::StoreFailed
+                        .because("the server that has this room cannot be reached; try again soon"));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Serves a player who is connected to another node, in a room that this node drives.
+
+use axum::extract::ws::WebSocket;
+use axum::http::HeaderMap;
+use axum::http::header::AUTHORIZATION;
+use serde::de::DeserializeOwned;
+use subtle::ConstantTimeEq;
+
+use super::{Relayed, RoomRouter};
+use crate::json;
+use crate::room::NotEntered;
+use crate::services::Services;
+use crate::socket::{End, Heard, Socket};
+
+/// Whether the request carries this node's secret, which only the other nodes can have read.
+pub(crate) fn is_from_another_node(services: &Services, headers: &HeaderMap) -> bool {
+    let secret = headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok()?.strip_prefix("Bearer "));
+    let secrets = secret.zip(services.store.cluster().address());
+    secrets.is_some_and(|(given, own)| given.as_bytes().ct_eq(own.secret.as_bytes()).into())
+}
+
+pub(crate) async fn serve(socket: WebSocket, rooms: &RoomRouter) {
+    let services = &rooms.services;
+    services.metrics.hops.inc();
+    let end = services.stopping.child_token().run_until_cancelled(Box::pin(relay(socket, rooms))).await;
+    services.metrics.hops.dec();
+    tracing::debug!(?end, "a hop ended");
+}
+
+async fn relay(socket: WebSocket, rooms: &RoomRouter) -> Result<(), End> {
+    let mut socket = Socket::new(socket.into(), None);
+    let knock = loop {
+        let heard = socket.listen(true).await?;
+        if let Some(knock) = read(&mut socket, heard).await? {
+            break knock;
+        }
+    };
+    let (mut presence, snapshot) = match rooms.local.enter_here(&knock).await {
+        Ok(entered) => entered,
+        Err(NotEntered::Refused(refusal)) => return tell(&mut socket, Relayed::Refused(refusal)).await,
+        // The other node looks the owner up again.
+        Err(NotEntered::Elsewhere(_)) => return Ok(()),
+    };
+    tell(&mut socket, Relayed::Entered(presence.recency(), snapshot)).await?;
+    loop {
+        tokio::select! {
+            mail = presence.receive() => match mail {
+                Ok(mail) => tell(&mut socket, Relayed::Mail(mail)).await?,
+                Err(cause) => return tell(&mut socket, Relayed::Stopped(cause)).await,
+            },
+            heard = socket.listen(true) => {
+                read(&mut socket, heard?).await?.into_iter().for_each(|request| presence.ask(request));
+            }
+        }
+    }
+}
+
+async fn read<T: DeserializeOwned>(socket: &mut Socket, heard: Heard) -> Result<Option<T>, End> {
+    match heard {
+        Heard::Message(incoming) => {
+            incoming.text().and_then(|text| serde_json::from_str(text).ok()).ok_or(End::NotText)
+        }
+        Heard::Silence => socket.check_pulse().await.map(|()| None),
+    }
+}
+
+async fn tell(socket: &mut Socket, relayed: Relayed) -> Result<(), End> {
+    socket.send(json(&relayed).into(), None).await
+}

@@ -1,0 +1,166 @@
+//! Counts what each address, and everyone together, is using.
+
+use std::collections::HashMap;
+use std::net::{IpAddr, Ipv6Addr};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use sapper_protocol::{ErrorCode, Refusal};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use crate::token_bucket::Allowance;
+use crate::{Config, Limits, lock};
+
+/// How many connections past a limit may be open at once, only to be told so.
+const APOLOGIES: usize = 64;
+const MINUTE: Duration = Duration::from_secs(60);
+
+pub(crate) struct Gate {
+    limits: Limits,
+    limits_addresses: bool,
+    places: Arc<Semaphore>,
+    apologies: Arc<Semaphore>,
+    addresses: Mutex<HashMap<IpAddr, Usage>>,
+}
+
+struct Usage {
+    connections: u32,
+    rooms: Allowance,
+    wrong_codes: Allowance,
+}
+
+/// Why a connection is turned away.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+pub(super) enum Busy {
+    #[error("this server is full, with {0} connections; try again later")]
+    Server(u32),
+    #[error("your address already has {0} connections to this server; close some")]
+    Address(u32),
+}
+
+/// Counts as one connection of an address for as long as it lives.
+pub(super) struct Pass {
+    gate: Arc<Gate>,
+    address: IpAddr,
+}
+
+/// The far end of a connection, which holds its place for as long as any clone lives.
+#[derive(Clone)]
+pub(super) struct Peer {
+    pub(super) address: IpAddr,
+    /// No pass for a proxy: each of its clients gets their own once the headers name them.
+    pub(super) pass: Result<Option<Arc<Pass>>, Busy>,
+    pub(super) place: Arc<OwnedSemaphorePermit>,
+}
+
+impl Gate {
+    pub(crate) fn new(config: &Config) -> Self {
+        Self {
+            limits: config.limits,
+            limits_addresses: !config.no_rate_limits,
+            places: Arc::new(Semaphore::new(
+                (config.limits.max_connections as usize).min(Semaphore::MAX_PERMITS),
+            )),
+            apologies: Arc::new(Semaphore::new(APOLOGIES)),
+            addresses: Mutex::default(),
+        }
+    }
+
+    pub(super) fn place(&self) -> Result<OwnedSemaphorePermit, Busy> {
+        self.places.clone().try_acquire_owned().map_err(|_| Busy::Server(self.limits.max_connections))
+    }
+
+    pub(super) fn place_for_apology(&self) -> Option<OwnedSemaphorePermit> {
+        self.apologies.clone().try_acquire_owned().ok()
+    }
+
+    pub(super) fn pass(self: &Arc<Self>, address: IpAddr) -> Result<Pass, Busy> {
+        let most = self.limits.connections_per_address;
+        let admitted = self.allows(address, |usage| {
+            let has_room = usage.connections < most;
+            usage.connections += u32::from(has_room);
+            has_room
+        });
+        admitted.then(|| Pass { gate: self.clone(), address }).ok_or(Busy::Address(most))
+    }
+
+    pub(crate) fn forget_quiet_addresses(&self) {
+        lock(&self.addresses).retain(|_, usage| {
+            usage.connections > 0 || !usage.rooms.is_full() || !usage.wrong_codes.is_full()
+        });
+    }
+
+    fn allows(&self, address: IpAddr, check: impl FnOnce(&mut Usage) -> bool) -> bool {
+        let per_minute = |units| Allowance::new(units, MINUTE, units);
+        let unused = || Usage {
+            connections: 0,
+            rooms: per_minute(self.limits.rooms_per_minute),
+            wrong_codes: per_minute(self.limits.wrong_codes_per_minute),
+        };
+        !self.limits_addresses
+            || check(lock(&self.addresses).entry(subscriber(address)).or_insert_with(unused))
+    }
+}
+
+impl Pass {
+    pub(super) fn spend_room(&self) -> Result<(), Refusal> {
+        let most = self.gate.limits.rooms_per_minute;
+        let refusal = || ErrorCode::RateLimited.because(format!("an address may make {most} rooms a minute"));
+        self.gate.allows(self.address, |usage| usage.rooms.spend()).then_some(()).ok_or_else(refusal)
+    }
+
+    pub(super) fn may_try_codes(&self) -> bool {
+        self.gate.allows(self.address, |usage| usage.wrong_codes.has_room())
+    }
+
+    /// `false` once the address has none left.
+    pub(super) fn spend_wrong_code(&self) -> bool {
+        self.gate.allows(self.address, |usage| usage.wrong_codes.spend())
+    }
+}
+
+impl Drop for Pass {
+    fn drop(&mut self) {
+        if let Some(usage) = lock(&self.gate.addresses).get_mut(&subscriber(self.address)) {
+            usage.connections -= 1;
+        }
+    }
+}
+
+/// One IPv6 subscriber has a whole /64 to pick addresses from.
+fn subscriber(address: IpAddr) -> IpAddr {
+    match address.to_canonical() {
+        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+        address => address,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn gate() -> Arc<Gate> {
+        let limits = Limits { connections_per_address: 1, ..Limits::default() };
+        Arc::new(Gate::new(&Config { limits, ..Config::default() }))
+    }
+
+    #[test]
+    fn addresses_of_one_subscriber_count_together() {
+        let gate = gate();
+        let pass = |address: &str| gate.pass(address.parse().unwrap());
+        let _held = [pass("2001:db8::1").unwrap(), pass("192.0.2.1").unwrap()];
+        assert!(pass("2001:db8::ffff").is_err() && pass("::ffff:192.0.2.1").is_err());
+        assert!(pass("2001:db8:0:1::1").is_ok() && pass("192.0.2.2").is_ok());
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn an_address_is_forgotten_only_once_it_owes_nothing() {
+        let gate = gate();
+        gate.pass("192.0.2.1".parse().unwrap()).unwrap().spend_room().unwrap();
+        gate.forget_quiet_addresses();
+        assert_eq!(lock(&gate.addresses).len(), 1);
+        tokio::time::advance(MINUTE).await;
+        gate.forget_quiet_addresses();
+        assert_eq!(lock(&gate.addresses).len(), 0);
+    }
+}

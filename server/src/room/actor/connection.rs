@@ -1,0 +1,83 @@
+//! A connection's end of a room's queue.
+
+use std::sync::{Arc, OnceLock};
+
+use futures_channel::mpsc;
+use sapper_protocol::{ErrorCode, Refusal, RoomCode};
+
+use crate::room::live::{Arrival, Request};
+use crate::room::publish::mail::{Mail, Mailbox};
+use crate::room::publish::subscribers::Ticket;
+use crate::store::Owner;
+
+#[derive(Debug)]
+pub(crate) enum Command {
+    Arrive(Arrival),
+    Request(Ticket, Request),
+    Disconnect(Ticket),
+}
+
+pub(crate) type Commands = mpsc::UnboundedReceiver<Command>;
+
+pub(crate) struct Handle {
+    /// Bounded by the connections: each has one request under way at most.
+    commands: mpsc::UnboundedSender<Command>,
+    pub(crate) stopped_by: OnceLock<Refusal>,
+    /// Set where the room was not loaded because another node has it.
+    pub(crate) owner: OnceLock<Box<Owner>>,
+}
+
+impl Handle {
+    pub(crate) fn new() -> (Arc<Self>, Commands) {
+        let (commands, receiver) = mpsc::unbounded();
+        (Arc::new(Self { commands, stopped_by: OnceLock::new(), owner: OnceLock::new() }), receiver)
+    }
+
+    pub(crate) fn has_commands(&self) -> bool {
+        !self.commands.is_empty()
+    }
+
+    pub(crate) fn send(&self, command: Command) {
+        // A room that has stopped closes its mailboxes, which tells the sender.
+        let _ = self.commands.unbounded_send(command);
+    }
+}
+
+pub(crate) fn fault() -> Refusal {
+    ErrorCode::Internal.because("the server ran into a fault in this room")
+}
+
+/// A connection's place in a room. Dropping it counts as a dropped connection, and keeps the seat.
+pub(crate) struct Presence {
+    pub(crate) code: RoomCode,
+    pub(crate) ticket: Ticket,
+    pub(crate) room: Arc<Handle>,
+    pub(crate) mailbox: Mailbox,
+}
+
+impl Presence {
+    pub(crate) fn code(&self) -> RoomCode {
+        self.code
+    }
+
+    pub(crate) fn recency(&self) -> u64 {
+        self.ticket.recency
+    }
+
+    /// The caller waits for the [`Mail::Reply`] before it asks again.
+    pub(crate) fn ask(&self, request: Request) {
+        self.room.send(Command::Request(self.ticket, request));
+    }
+
+    /// The next mail, or why the room has stopped.
+    pub(crate) async fn receive(&mut self) -> Result<Mail, Refusal> {
+        let mail = self.mailbox.receive().await;
+        mail.ok_or_else(|| self.room.stopped_by.get().cloned().unwrap_or_else(fault))
+    }
+}
+
+impl Drop for Presence {
+    fn drop(&mut self) {
+        self.room.send(Command::Disconnect(self.ticket));
+    }
+}

@@ -1,0 +1,57 @@
+//! A room's own end of its queue.
+
+use std::sync::Arc;
+
+use futures_util::StreamExt;
+use sapper_protocol::{PlayerId, Refusal, RoomCode};
+
+use super::connection::{Command, Commands, Handle, Presence};
+use super::loaded::Loaded;
+use crate::lock;
+use crate::room::publish::mail::{self, Outbox};
+use crate::store::Owner;
+
+/// The room counts as [`Loaded`] for as long as this lives.
+pub(crate) struct Inbox {
+    pub(crate) code: RoomCode,
+    pub(crate) receiver: Commands,
+    pub(crate) handle: Arc<Handle>,
+    pub(crate) loaded: Arc<Loaded>,
+}
+
+impl Inbox {
+    pub(crate) async fn receive(&mut self) -> Option<Command> {
+        self.receiver.next().await
+    }
+
+    /// A place for a member who needs no connection, and the outbox that leads to it.
+    pub(crate) fn presence_for(&self, player: PlayerId) -> (Presence, Outbox) {
+        let (ticket, (outbox, mailbox)) = (self.loaded.ticket(player, None), mail::channel());
+        (Presence { code: self.code, ticket, room: self.handle.clone(), mailbox }, outbox)
+    }
+
+    pub(crate) fn refer_to(&self, owner: Owner) {
+        self.handle.owner.get_or_init(|| owner.into());
+    }
+
+    /// Says what the room's connections are to be told when it stops.
+    pub(crate) fn blame(&self, cause: Refusal) {
+        self.handle.stopped_by.get_or_init(|| cause);
+    }
+
+    /// Takes the room off the list, unless someone is just arriving.
+    pub(crate) fn retire(&self) -> bool {
+        let mut rooms = lock(&self.loaded.rooms);
+        !self.handle.has_commands() && rooms.remove(&self.code).is_some()
+    }
+}
+
+impl Drop for Inbox {
+    fn drop(&mut self) {
+        self.loaded.services.metrics.rooms.dec();
+        let mut rooms = lock(&self.loaded.rooms);
+        if rooms.get(&self.code).is_some_and(|current| Arc::ptr_eq(current, &self.handle)) {
+            rooms.remove(&self.code);
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! The task that drives one room: it loads it, feeds it requests, and stores before it sends.
+
+use std::future::pending;
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use futures_util::future::{BoxFuture, Fuse, FusedFuture, join};
+use sapper_protocol::{ErrorCode, Refusal, RoomCode};
+use tokio::time::{Instant, sleep_until};
+
+use super::bot;
+use super::connection::Command;
+use super::inbox::Inbox;
+use super::jobs::{Done, Jobs};
+use crate::room::live::{Batch, Room, no_such_room};
+use crate::room::publish::mail::{Mail, Outbox};
+use crate::room::state::journal::Record;
+use crate::services::Services;
+use crate::store::{Change, Entry, Lease, Notice, StoreError};
+
+struct Driver<'a> {
+    /// First, so that it is dropped first: whoever sees the room stop finds it out of the registry.
+    inbox: Inbox,
+    services: &'a Services,
+    code: RoomCode,
+    room: Room,
+    jobs: Jobs<'a>,
+    /// A room has one write under way at most, so a failure never leaves a gap in its record.
+    /// It goes on taking moves meanwhile, and they share the next write.
+    write: Fuse<BoxFuture<'a, Result<(), StoreError>>>,
+    /// Absent while the write holds only a notice for the lobby, which says nothing of the disk.
+    append_began: Option<Instant>,
+    awaiting_write: Vec<(Outbox, Mail)>,
+    /// What the lobby was last told.
+    notice: Option<Notice>,
+    lease: Lease,
+}
+
+/// Returns when the room has been idle for a while, or cannot go on. Its connections then enter
+/// again, which loads it anew, so whatever was not stored is undone without any code to undo it.
+pub(crate) async fn run(code: RoomCode, services: &Services, inbox: Inbox) {
+    let lease = services.store.cluster().lease();
+    let loaded = services.store.load(code).await;
+    let Some(driver) = &mut Driver::new(code, services, inbox, lease, loaded) else { return };
+    if let Err(error) = driver.drive().await {
+        driver.inbox.blame(services.refusal(&error, Some(code)));
+    }
+}
+
+fn restore(code: RoomCode, services: &Services, entries: &[Entry]) -> Result<Room, Refusal> {
+    let record = Record::restore(entries).map_err(|error| {
+        tracing::error!(room = %code, error = error.to_string(), "cannot restore a room");
+        ErrorCode::StoreFailed.because(format!("the stored record of room {code} cannot be read"))
+    })?;
+    Ok(Room::new(code, record, &services.config.limits, services.clock.now()))
+}
+
+impl<'a> Driver<'a> {
+    /// Tells the inbox where there is no room to drive. Were this part of [`run`], its future would
+    /// keep space for a second room.
+    fn new(
+        code: RoomCode,
+        services: &'a Services,
+        inbox: Inbox,
+        lease: Lease,
+        loaded: Result<Vec<Entry>, StoreError>,
+    ) -> Option<Self> {
+        let room = match loaded {
+            Ok(entries) => restore(code, services, &entries),
+            Err(StoreError::Elsewhere(owner)) => {
+                inbox.refer_to(owner);
+                return None;
+            }
+            Err(StoreError::NoSuchRoom) => Err(no_such_room(code)),
+            Err(error) => Err(services.refusal(&error, Some(code))),
+        };
+        Some(Self {
+            room: room.map_err(|refusal| inbox.blame(refusal)).ok()?,
+            inbox,
+            services,
+            code,
+            jobs: Jobs::new(services, code),
+            write: Fuse::terminated(),
+            append_began: None,
+            awaiting_write: Vec::new(),
+            notice: None,
+            lease,
+        })
+    }
+
+    async fn drive(&mut self) -> Result<(), StoreError> {
+        let Services { clock, config, .. } = self.services;
+        let idle_time = Duration::from_secs(config.limits.idle_room_seconds.into());
+        let loaded = self.inbox.loaded.clone();
+        loop {
+            self.seat_bots();
+            self.jobs.want(self.room.table().rules().wanted());
+            if self.write.is_terminated() {
+                self.begin_write()?;
+            }
+            let deadline = self.room.deadline().map(|deadline| clock.instant(deadline));
+            // A round that will run out of time is seen to its end, unless the space is needed.
+            let idle_time = idle_time + deadline.map_or(Duration::ZERO, |deadline| deadline - Instant::now());
+            let is_idle = self.room.is_deserted() && self.write.is_terminated();
+            tokio::select! {
+                Some(command) = self.inbox.receive() => self.obey(command),
+                done = self.jobs.next() => self.take(done),
+                written = &mut self.write => {
+                    self.end_write(written)?;
+                    deliver(std::mem::take(&mut self.awaiting_write));
+                }
+                () = self.lease.end(), if self.write.is_terminated() => {}
+                // While the store stalls, nobody would see the snakes run on.
+                () = at(deadline), if self.write.is_terminated() => self.room.pass_time(clock.now()),
+                () = loaded.idleness.wait_out(idle_time), if is_idle => {
+                    if self.inbox.retire() {
+                        return Ok(());
+                    }
+                }
+            }
+        }
+    }
+
+    fn obey(&mut self, command: Command) {
+        let now = self.services.clock.now();
+        self.room.pass_time(now);
+        match command {
+            Command::Arrive(arrival) => self.room.arrive(arrival, now),
+            Command::Disconnect(ticket) => self.room.disconnect(ticket, now),
+            Command::Request(ticket, request) => self.jobs.extend(self.room.request(ticket, request, now)),
+        }
+    }
+
+    fn take(&mut self, done: Done) {
+        let now = self.services.clock.now();
+        match done {
+            // Before any time passes, so that the game still wants what it asked for.
+            Done::Wanted(supply) => self.room.provide(supply, now),
+            Done::Errand(errand, outcome) => {
+                self.room.pass_time(now);
+                self.jobs.extend(self.room.resume(errand, outcome, now));
+            }
+        }
+    }
+
+    fn seat_bots(&mut self) {
+        while let Some((bot, name)) = self.room.absent_bot() {
+            self.room.arrive(bot::start(bot, name, &self.inbox), self.services.clock.now());
+        }
+    }
+
+    /// Delivers at once where there is nothing to store. A node without its lease does neither.
+    fn begin_write(&mut self) -> Result<(), StoreError> {
+        if !self.lease.is_live() {
+            return Err(StoreError::Away);
+        }
+        let Services { store, clock, .. } = self.services;
+        let (Batch { entries, card, finished, mail }, notice) = (self.room.take_batch(), self.room.notice());
+        let append = (!entries.is_empty()).then(|| {
+            let rounds = finished.into_iter().map(|round| round.file(clock.wall_ms())).collect();
+            store.append(self.code, Change { entries, card, rounds }, clock.now())
+        });
+        self.append_began = append.is_some().then(Instant::now);
+        let post = (notice != self.notice).then(|| store.cluster().post(self.code, notice.clone()));
+        self.write = match (append, post) {
+            (None, None) => {
+                deliver(mail);
+                return Ok(());
+            }
+            (Some(only), None) | (None, Some(only)) => only,
+            // A move that is stored has counted, whatever becomes of the notice.
+            (Some(append), Some(post)) => join(append, post).map(|(appended, _)| appended).boxed(),
+        }
+        .fuse();
+        (self.notice, self.awaiting_write) = (notice, mail);
+        Ok(())
+    }
+
+    fn end_write(&mut self, written: Result<(), StoreError>) -> Result<(), StoreError> {
+        let Some(began) = self.append_began else { return written };
+        self.services.note_write(written)?;
+        self.services.metrics.store_seconds.observe(began.elapsed().as_secs_f64());
+        Ok(())
+    }
+}
+
+impl Drop for Driver<'_> {
+    fn drop(&mut self) {
+        if self.notice.is_some() {
+            drop(self.services.store.cluster().post(self.code, None));
+        }
+    }
+}
+
+fn deliver(mail: Vec<(Outbox, Mail)>) {
+    for (outbox, mail) in mail {
+        outbox.send(mail);
+    }
+}
+
+async fn at(instant: Option<Instant>) {
+    match instant {
+        Some(instant) => sleep_until(instant).await,
+        None => pending().await,
+    }
+}

@@ -1,0 +1,59 @@
+//! What members tell each other: chat and cursors.
+
+use sapper_protocol::{ChatLine, Millis, Phase, PlayerId, Pos, Refusal, ServerMessage};
+
+use super::Room;
+use crate::room::publish::mail::{Frame, Mail, frame};
+use crate::room::state::data::Event;
+
+impl Room {
+    pub(super) fn point(&mut self, player: PlayerId, pos: Pos) {
+        if self.table().seat_of(player).is_some() && self.table().rules().shares_cursor(player, pos) {
+            self.cursors.insert(player, pos);
+            self.audience.broadcast(&cursor(player, pos), |other| other != player);
+        }
+    }
+
+    /// During play, watchers are heard only by watchers, so that they cannot coach.
+    pub(super) fn say(&mut self, from: PlayerId, text: String, now: Millis) -> Result<(), Refusal> {
+        let aside = self.table().seat_of(from).is_none() && self.table().rules().phase() == Phase::Playing;
+        let line = ChatLine { from, name: self.audience.name_of(from).into(), text, aside };
+        self.record.apply(&Event::Said(line.clone()), now)?;
+        let table = self.record.table();
+        self.audience.broadcast(&frame(&ServerMessage::Chat(line)), |player| {
+            !aside || table.seat_of(player).is_none()
+        });
+        Ok(())
+    }
+
+    /// Tells a newcomer what has been said, and where others point.
+    pub(super) fn brief(&mut self, player: PlayerId) {
+        self.tell_history(player);
+        for (&other, &pos) in self.cursors.iter().filter(|(other, _)| **other != player) {
+            self.audience.tell(player, Mail::News(cursor(other, pos)));
+        }
+    }
+
+    /// Lets the players hear the watchers, if the round has just ended.
+    pub(super) fn release_asides(&mut self) {
+        let is_withholding = self.table().chat().is_withholding();
+        if std::mem::replace(&mut self.was_withholding, is_withholding) && !is_withholding {
+            self.table()
+                .people()
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|player| self.tell_history(player));
+        }
+    }
+
+    fn tell_history(&mut self, player: PlayerId) {
+        let lines = self.table().chat().history(self.table().seat_of(player).is_some());
+        if !lines.is_empty() {
+            self.audience.tell(player, Mail::News(frame(&ServerMessage::History { lines })));
+        }
+    }
+}
+
+fn cursor(player: PlayerId, Pos { x, y }: Pos) -> Frame {
+    frame(&ServerMessage::Cursor { player, x, y })
+}

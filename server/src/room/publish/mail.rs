@@ -1,0 +1,140 @@
+//! The queue from a room to one connection. Tokio's channel would take 3 KiB for each.
+
+use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use axum::extract::ws::Utf8Bytes;
+use futures_channel::mpsc;
+use futures_util::StreamExt;
+use sapper_protocol::{Refusal, ServerMessage};
+use serde::{Deserialize, Serialize};
+use serde_with::SerializeDisplay;
+
+use crate::json;
+
+/// A connection that falls this far behind is dropped. It gets a snapshot when it comes back.
+const BACKLOG_BYTES: usize = 1 << 20;
+
+/// The backlog of a connection that has been given up on. It never counts down to a small number.
+const OVERFLOWED: usize = usize::MAX / 2;
+
+/// A message as JSON. Clones share the text, so a view is serialised once for all who see it.
+#[derive(Clone, Debug, SerializeDisplay, Deserialize)]
+#[serde(from = "String")]
+pub(crate) struct Frame(pub(crate) Utf8Bytes);
+
+impl From<String> for Frame {
+    fn from(text: String) -> Self {
+        Self(text.into())
+    }
+}
+
+impl Deref for Frame {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for Frame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self)
+    }
+}
+
+pub(crate) fn frame(message: &ServerMessage) -> Frame {
+    json(message).into()
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Mail {
+    /// Something that the connection did not ask for.
+    News(Frame),
+    /// The answer to its request. `None` is a plain `ok`.
+    Reply(Result<Option<Frame>, Refusal>),
+    /// It is no longer in the room.
+    Evicted(Refusal),
+    /// It fell too far behind, and mail was lost.
+    Overflowed,
+}
+
+impl Mail {
+    fn bytes(&self) -> usize {
+        match self {
+            Self::News(frame) | Self::Reply(Ok(Some(frame))) => frame.len(),
+            _ => 0,
+        }
+    }
+}
+
+/// The room's end. Sending never waits.
+#[derive(Clone, Debug)]
+pub(crate) struct Outbox {
+    sender: mpsc::UnboundedSender<Mail>,
+    backlog: Arc<AtomicUsize>,
+}
+
+/// The connection's end.
+#[derive(Debug)]
+pub(crate) struct Mailbox {
+    receiver: mpsc::UnboundedReceiver<Mail>,
+    backlog: Arc<AtomicUsize>,
+}
+
+pub(crate) fn channel() -> (Outbox, Mailbox) {
+    let (sender, receiver) = mpsc::unbounded();
+    let backlog = Arc::<AtomicUsize>::default();
+    (Outbox { sender, backlog: backlog.clone() }, Mailbox { receiver, backlog })
+}
+
+impl Outbox {
+    pub(crate) fn send(&self, mail: Mail) {
+        let (mail, bytes) = match self.backlog.load(Ordering::Relaxed) {
+            ..BACKLOG_BYTES => {
+                let bytes = mail.bytes();
+                (mail, bytes)
+            }
+            backlog if backlog < OVERFLOWED => (Mail::Overflowed, OVERFLOWED),
+            _ => return,
+        };
+        self.backlog.fetch_add(bytes, Ordering::Relaxed);
+        // A connection that has gone tells the room itself.
+        let _ = self.sender.unbounded_send(mail);
+    }
+}
+
+impl Mailbox {
+    /// `None` once the room has stopped.
+    pub(crate) async fn receive(&mut self) -> Option<Mail> {
+        let mail = self.receiver.next().await?;
+        self.backlog.fetch_sub(mail.bytes(), Ordering::Relaxed);
+        Some(mail)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_reader_that_keeps_up_gets_everything_and_one_that_stalls_is_cut_off() {
+        let news = || Mail::News("x".repeat(BACKLOG_BYTES / 4).into());
+        let (outbox, mut mailbox) = channel();
+        for _ in 0..20 {
+            outbox.send(news());
+            assert!(matches!(mailbox.receive().await, Some(Mail::News(_))));
+        }
+        (0..20).for_each(|_| outbox.send(news()));
+        for _ in 0..4 {
+            assert!(matches!(mailbox.receive().await, Some(Mail::News(_))));
+        }
+        outbox.send(news());
+        drop(outbox);
+        assert!(matches!(mailbox.receive().await, Some(Mail::Overflowed)));
+        assert!(mailbox.receive().await.is_none());
+    }
+}

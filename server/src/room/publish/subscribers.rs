@@ -1,0 +1,159 @@
+//! Who is connected to a room, and the mail that waits to go out to them.
+
+use sapper_protocol::{Millis, Patch, PlayerId, Refusal, RoomCode, RoomState, patch_between};
+
+use super::feed::{Feed, Shared};
+use super::mail::{Frame, Mail, Outbox};
+use crate::room::state::data::Table;
+
+/// One connection's stay in a room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Ticket {
+    pub(crate) player: PlayerId,
+    /// Of two stays of one player, the more recent has the seat. It is kept when a room stops and
+    /// is entered again.
+    pub(crate) recency: u64,
+    /// Tells a stay from the one that it continues, whose end may be reported late.
+    pub(crate) id: u64,
+}
+
+struct Guest {
+    ticket: Ticket,
+    name: String,
+    outbox: Outbox,
+    source: Source,
+}
+
+/// Where the view that a guest was last sent came from.
+enum Source {
+    Nowhere,
+    Own(Box<Feed>),
+    Watchers,
+}
+
+#[derive(Default)]
+pub(crate) struct Audience {
+    /// Sorted by player.
+    guests: Vec<Guest>,
+    watchers: Option<Box<Feed>>,
+    shared: RoomState,
+    held: Vec<(Outbox, Mail)>,
+}
+
+impl Audience {
+    pub(crate) fn guests(&self) -> impl Iterator<Item = (PlayerId, &str)> {
+        self.guests.iter().map(|guest| (guest.ticket.player, guest.name.as_str()))
+    }
+
+    pub(crate) fn name_of(&self, player: PlayerId) -> &str {
+        self.guest(player).map_or("", |guest| &guest.name)
+    }
+
+    pub(crate) fn is_online(&self, player: PlayerId) -> bool {
+        self.guest(player).is_some()
+    }
+
+    pub(crate) fn holds(&self, ticket: Ticket) -> bool {
+        self.guest(ticket.player).is_some_and(|guest| guest.ticket == ticket)
+    }
+
+    pub(crate) fn holds_later_than(&self, ticket: Ticket) -> bool {
+        self.guest(ticket.player).is_some_and(|guest| guest.ticket.recency > ticket.recency)
+    }
+
+    /// How many members were last announced.
+    pub(crate) fn members(&self) -> usize {
+        self.shared.members.len()
+    }
+
+    /// Any earlier connection of that player gets `farewell`.
+    pub(crate) fn admit(&mut self, ticket: Ticket, name: String, outbox: Outbox, farewell: Mail) {
+        self.dismiss(ticket.player, Some(farewell));
+        let (Ok(index) | Err(index)) = self.find(ticket.player);
+        // Most rooms hold two, and a list grows by four at least.
+        self.guests.reserve_exact(1);
+        self.guests.insert(index, Guest { ticket, name, outbox, source: Source::Nowhere });
+    }
+
+    pub(crate) fn turn_away(&mut self, outbox: Outbox, refusal: Refusal) {
+        self.held.push((outbox, Mail::Reply(Err(refusal))));
+    }
+
+    /// Disconnects `player`, after any last mail.
+    pub(crate) fn dismiss(&mut self, player: PlayerId, last: Option<Mail>) {
+        let gone = self.find(player).ok().map(|index| self.guests.remove(index));
+        self.held.extend(gone.map(|guest| guest.outbox).zip(last));
+    }
+
+    pub(crate) fn tell(&mut self, player: PlayerId, mail: Mail) {
+        self.held.extend(self.guest(player).map(|guest| (guest.outbox.clone(), mail)));
+    }
+
+    pub(crate) fn broadcast(&mut self, news: &Frame, hears: impl Fn(PlayerId) -> bool) {
+        let hearers = self.guests.iter().filter(|guest| hears(guest.ticket.player));
+        self.held.extend(hearers.map(|guest| (guest.outbox.clone(), Mail::News(news.clone()))));
+    }
+
+    /// Sends everyone what has changed in their view. For the `asker` that is the reply. Without a
+    /// `state`, that of the room is as it was.
+    pub(crate) fn publish(
+        &mut self,
+        code: RoomCode,
+        table: &Table,
+        state: Option<RoomState>,
+        asker: Option<PlayerId>,
+        now: Millis,
+    ) {
+        let patch = state.map_or_else(Patch::new, |state| {
+            let before = std::mem::replace(&mut self.shared, state);
+            patch_between(&before, &self.shared)
+        });
+        let (shared, rules) = (Shared { code, state: &self.shared, patch: &patch, now }, table.rules());
+        let for_watchers = self.watchers.as_mut().and_then(|feed| feed.update(rules.view(None), &shared));
+        let (first_mail, mut has_watchers) = (self.held.len(), false);
+        for Guest { ticket: Ticket { player, .. }, outbox, source, .. } in &mut self.guests {
+            let is_seated = table.seat_of(*player).is_some();
+            has_watchers |= !is_seated;
+            let update = match (&mut *source, is_seated) {
+                (Source::Own(feed), true) => feed.update(rules.view(Some(*player)), &shared),
+                (Source::Watchers, false) => for_watchers.clone(),
+                (_, true) => {
+                    let feed = Box::new(Feed::new(rules.view(Some(*player))));
+                    let snapshot = feed.snapshot(&shared);
+                    *source = Source::Own(feed);
+                    Some(snapshot)
+                }
+                (_, false) => {
+                    *source = Source::Watchers;
+                    Some(
+                        self.watchers
+                            .get_or_insert_with(|| Feed::new(rules.view(None)).into())
+                            .snapshot(&shared),
+                    )
+                }
+            };
+            let mail =
+                if asker == Some(*player) { Some(Mail::Reply(Ok(update))) } else { update.map(Mail::News) };
+            self.held.extend(mail.map(|mail| (outbox.clone(), mail)));
+            // The players are served before the crowd.
+            if let (true, Some(latest @ [_, ..])) =
+                (is_seated && has_watchers, self.held.get_mut(first_mail..))
+            {
+                latest.rotate_right(1);
+            }
+        }
+        self.watchers.take_if(|_| !has_watchers);
+    }
+
+    pub(crate) fn take_held(&mut self) -> Vec<(Outbox, Mail)> {
+        std::mem::take(&mut self.held)
+    }
+
+    fn guest(&self, player: PlayerId) -> Option<&Guest> {
+        self.find(player).ok().map(|index| &self.guests[index])
+    }
+
+    fn find(&self, player: PlayerId) -> Result<usize, usize> {
+        self.guests.binary_search_by_key(&player, |guest| guest.ticket.player)
+    }
+}

@@ -1,0 +1,40 @@
+//! What has lately been said in a room.
+
+use std::collections::VecDeque;
+
+use sapper_protocol::ChatLine;
+use serde::{Deserialize, Serialize};
+
+const LINES_KEPT: usize = 50;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Chat {
+    lines: VecDeque<ChatLine>,
+    /// How many lines have been said since the first aside of the round that is being played.
+    in_play: usize,
+}
+
+impl Chat {
+    pub(crate) fn add(&mut self, line: ChatLine) {
+        if self.lines.len() == LINES_KEPT {
+            self.lines.pop_front();
+        }
+        self.in_play += usize::from(line.aside || self.in_play > 0);
+        self.lines.push_back(line);
+    }
+
+    /// Whether watchers have said something that the players are still to hear.
+    pub(crate) fn is_withholding(&self) -> bool {
+        self.in_play > 0
+    }
+
+    pub(crate) fn release(&mut self) {
+        self.in_play = 0;
+    }
+
+    pub(crate) fn history(&self, is_player: bool) -> Vec<ChatLine> {
+        let settled = self.lines.len().saturating_sub(self.in_play);
+        let is_heard = |(index, line): &(usize, &ChatLine)| !(is_player && line.aside && *index >= settled);
+        self.lines.iter().enumerate().filter(is_heard).map(|(_, line)| line.clone()).collect()
+    }
+}

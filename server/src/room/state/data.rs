@@ -1,0 +1,225 @@
+//! The part of a room that is stored: its game, who sits at it, and what has been said.
+
+use sapper_games::{Game, Progress, Rules, Supply};
+use sapper_protocol::{
+    Action, ChatLine, ErrorCode, GameSettings, Listing, Millis, Phase, PlayerId, Refusal, RoomCode, Strength,
+};
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+use super::chat::Chat;
+use super::recorder::Tape;
+use super::seated::Seated;
+use crate::finished_round::Finished;
+use crate::store::Card;
+
+/// Changes only through [`Table::apply`], so the same events always give the same table.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Table {
+    game: Game,
+    /// In the order in which they sat down. The first person is the host.
+    seats: Vec<Seated>,
+    #[serde(default)]
+    is_public: bool,
+    #[serde(default)]
+    chat: Chat,
+    /// While a round is being played.
+    tape: Option<Tape>,
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Event {
+    /// Takes a free seat, or changes the name on one's own.
+    Sat(Seated),
+    Left(PlayerId),
+    Acted {
+        player: PlayerId,
+        action: Action,
+        supply: Option<Supply>,
+    },
+    DeadlineReached,
+    /// The room has been loaded, so nobody is connected.
+    Interrupted,
+    Provided(Supply),
+    /// Holds the game itself, so that a record does not depend on the defaults of settings.
+    Configured(Game),
+    SetPublic(bool),
+    Said(ChatLine),
+}
+
+/// What came of an event that was not refused.
+pub(crate) struct Applied {
+    pub(crate) progress: Progress,
+    pub(crate) finished: Option<Finished>,
+}
+
+impl Table {
+    pub(crate) fn new(
+        settings: &GameSettings,
+        host: Seated,
+        is_public: bool,
+        now: Millis,
+    ) -> Result<Self, Refusal> {
+        let game = Game::new(settings, 1, now)?;
+        let mut table = Self { game, seats: Vec::new(), is_public, chat: Chat::default(), tape: None };
+        table.apply(&Event::Sat(host), now)?;
+        Ok(table)
+    }
+
+    pub(crate) fn rules(&self) -> &dyn Rules {
+        self.game.rules()
+    }
+
+    pub(crate) fn seats(&self) -> &[Seated] {
+        &self.seats
+    }
+
+    pub(crate) fn is_public(&self) -> bool {
+        self.is_public
+    }
+
+    pub(crate) fn chat(&self) -> &Chat {
+        &self.chat
+    }
+
+    pub(crate) fn tape_bytes(&self) -> usize {
+        self.tape.as_ref().map_or(0, Tape::bytes)
+    }
+
+    pub(crate) fn seat_of(&self, player: PlayerId) -> Option<&Seated> {
+        self.seats.iter().find(|seat| seat.player == player)
+    }
+
+    pub(crate) fn host(&self) -> Option<PlayerId> {
+        self.people().next()
+    }
+
+    /// Who is seated, bots aside.
+    pub(crate) fn people(&self) -> impl Iterator<Item = PlayerId> {
+        self.seats.iter().filter(|seat| seat.bot.is_none()).map(|seat| seat.player)
+    }
+
+    pub(crate) fn is_bot(&self, player: PlayerId) -> bool {
+        self.seat_of(player).is_some_and(|seat| seat.bot.is_some())
+    }
+
+    /// A bot that is not yet at this table. Each strength has ids of its own, so a score goes on
+    /// only against the same opponent.
+    pub(crate) fn new_bot(&self, strength: Strength) -> Result<Seated, Refusal> {
+        let (name, first) = match strength {
+            Strength::Easy => ("easy bot", 1 << 8),
+            Strength::Medium => ("medium bot", 2 << 8),
+            Strength::Hard => ("hard bot", 3 << 8),
+            Strength::Unknown => return Err(ErrorCode::BadMessage.because("a bot is easy, medium or hard")),
+        };
+        let others = (first..).take_while(|&id| self.seat_of(PlayerId::from_number(id)).is_some()).count();
+        let name = if others == 0 { name.into() } else { format!("{name} {}", others + 1) };
+        Ok(Seated { player: PlayerId::from_number(first + others as u64), name, bot: Some(strength) })
+    }
+
+    pub(crate) fn listing(&self, room: RoomCode) -> Listing {
+        let (rules, about) = (self.rules(), self.rules().about());
+        let players = self.seats.iter().map(|seat| seat.name.clone()).collect();
+        let (game, title) = (about.game.into(), about.title);
+        Listing { room, game, title, phase: rules.phase(), players, free_seat: rules.has_free_seat() }
+    }
+
+    /// A game for one is nothing to come back to, unless it is under way.
+    pub(crate) fn card(&self, room: RoomCode) -> Card {
+        let (about, awaited) = (self.rules().about(), self.rules().awaited());
+        let people = self.people().map(|player| (player, awaited.contains(&player)));
+        Card {
+            listing: self.listing(room),
+            people: people.filter(|&(_, is_awaited)| about.has_company || is_awaited).collect(),
+            guarded_board: about.given_board.filter(|_| self.rules().phase() != Phase::Over),
+        }
+    }
+
+    /// Nothing changes unless the progress is [`Progress::Done`].
+    pub(crate) fn apply(&mut self, event: &Event, now: Millis) -> Result<Applied, Refusal> {
+        let stage = (self.rules().round(), self.rules().phase());
+        let mut cause = None;
+        match event {
+            Event::Sat(seated) => self.sit(seated)?,
+            &Event::Left(player) => self.leave(player, now)?,
+            Event::Acted { player, action, supply } => {
+                self.check_seated(*player)?;
+                let progress = self.game.rules_mut().act(*player, action, supply.as_ref(), now)?;
+                if progress != Progress::Done {
+                    return Ok(Applied { progress, finished: None });
+                }
+                cause = Some((*player, action));
+            }
+            Event::DeadlineReached => self.game.rules_mut().reach_deadline(now),
+            Event::Interrupted if self.game.rules_mut().interrupt(now) => {}
+            Event::Interrupted => {
+                return Err(ErrorCode::NotAllowed.because("it changes nothing in this game"));
+            }
+            Event::Provided(supply) => self.game.rules_mut().provide(supply, now),
+            Event::Configured(game) => self.change_game(game.clone()),
+            &Event::SetPublic(is_public) => self.is_public = is_public,
+            Event::Said(line) => self.chat.add(line.clone()),
+        }
+        Ok(Applied { progress: Progress::Done, finished: self.follow_round(stage, cause, now) })
+    }
+
+    pub(crate) fn check_seated(&self, player: PlayerId) -> Result<(), Refusal> {
+        let seat = self.seat_of(player).map(drop);
+        seat.ok_or_else(|| ErrorCode::NotAllowed.because("you are watching; only players can do that"))
+    }
+
+    fn sit(&mut self, seated: &Seated) -> Result<(), Refusal> {
+        if let Some(seat) = self.seats.iter_mut().find(|seat| seat.player == seated.player) {
+            seat.name.clone_from(&seated.name);
+        } else if self.rules().has_free_seat() {
+            self.game.rules_mut().sit(seated.player);
+            self.seats.push(seated.clone());
+        } else {
+            return Err(ErrorCode::NotAllowed.because("no seat is free"));
+        }
+        Ok(())
+    }
+
+    /// The bots go with the last person, or they would keep the seats for ever.
+    fn leave(&mut self, player: PlayerId, now: Millis) -> Result<(), Refusal> {
+        self.check_seated(player)?;
+        self.game.rules_mut().leave(player, now);
+        self.seats.retain(|seat| seat.player != player);
+        if self.host().is_none() {
+            self.seats.drain(..).for_each(|bot| self.game.rules_mut().leave(bot.player, now));
+        }
+        Ok(())
+    }
+
+    /// People are seated before bots, and whoever finds no seat is a watcher from now on.
+    fn change_game(&mut self, game: Game) {
+        (self.game, self.tape) = (game, None);
+        self.seats.sort_by_key(|seat| seat.bot.is_some());
+        let rules = self.game.rules_mut();
+        self.seats.retain(|seat| rules.has_free_seat().then(|| rules.sit(seat.player)).is_some());
+    }
+
+    /// Keeps the tape running for as long as the round is played.
+    fn follow_round(
+        &mut self,
+        before: (u32, Phase),
+        cause: Option<(PlayerId, &Action)>,
+        now: Millis,
+    ) -> Option<Finished> {
+        let rules = self.game.rules();
+        let phase = rules.phase();
+        if phase != Phase::Playing {
+            self.chat.release();
+        }
+        let has_just_ended = phase == Phase::Over && before != (rules.round(), phase);
+        if phase != Phase::Playing && !has_just_ended {
+            return None;
+        }
+        let tape = self.tape.get_or_insert_with(|| Tape::begin(rules, &self.seats));
+        tape.note_players(&self.seats);
+        tape.note_change(rules, cause, now);
+        self.tape.take_if(|_| has_just_ended)?.finish(rules, now)
+    }
+}

@@ -1,0 +1,161 @@
+//! A room's record: how a table and its events are written down, and read back.
+
+use sapper_games::Progress;
+use sapper_protocol::{Millis, Refusal};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::data::{Applied, Event, Table};
+use crate::finished_round::Finished;
+use crate::store::Entry;
+
+/// Rewrites the JSON of an entry, a checkpoint if the flag is set, from one format to the next.
+type Upgrade = fn(&mut Value, bool);
+
+/// The steps from format 1 to today's. Entries are upgraded as they are read, never on disk.
+pub(crate) const UPGRADES: &[Upgrade] = &[solo_to_coop];
+const FORMAT: u32 = 1 + UPGRADES.len() as u32;
+
+/// Bounds what loading a room costs, however long it has been played.
+const EVENTS_PER_CHECKPOINT: usize = 256;
+
+/// A checkpoint holds the round's tape, so a long round writes one for each so many of its bytes.
+const TAPE_BYTES_PER_EVENT: usize = 200;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum RecordError {
+    #[error("it is in format {0}, which this server does not read")]
+    Format(u32),
+    #[error("it does not begin with a checkpoint")]
+    NoCheckpoint,
+    #[error("an entry is unreadable: {0}")]
+    Json(#[from] serde_json::Error),
+    #[error("an event is against the rules: {0}")]
+    Refused(#[from] Refusal),
+    #[error("an event is incomplete")]
+    Incomplete,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Timed<E> {
+    at: Millis,
+    event: E,
+}
+
+/// A table that writes down whatever changes it.
+pub(crate) struct Record {
+    table: Table,
+    events_since_checkpoint: usize,
+    unstored: Vec<Entry>,
+    /// How many of those can wait for the next write.
+    deferred: usize,
+    finished: Vec<Finished>,
+}
+
+impl Record {
+    /// Plays stored entries again, from a checkpoint on.
+    pub(crate) fn restore(entries: &[Entry]) -> Result<Self, RecordError> {
+        let (first, events) = entries
+            .split_first()
+            .filter(|(first, _)| first.is_checkpoint)
+            .ok_or(RecordError::NoCheckpoint)?;
+        let mut table: Table = read(first, UPGRADES)?;
+        for entry in events {
+            let Timed { at, event } = read(entry, UPGRADES)?;
+            if table.apply(&event, at)?.progress != Progress::Done {
+                return Err(RecordError::Incomplete);
+            }
+        }
+        Ok(Self {
+            table,
+            events_since_checkpoint: events.len(),
+            unstored: Vec::new(),
+            deferred: 0,
+            finished: Vec::new(),
+        })
+    }
+
+    pub(crate) fn table(&self) -> &Table {
+        &self.table
+    }
+
+    pub(crate) fn apply(&mut self, event: &Event, now: Millis) -> Result<Progress, Refusal> {
+        let Applied { progress, finished } = self.table.apply(event, now)?;
+        self.finished.extend(finished);
+        if progress == Progress::Done {
+            self.unstored.push(write(&Timed { at: now, event }, false));
+            self.events_since_checkpoint += 1;
+            if self.events_since_checkpoint
+                >= EVENTS_PER_CHECKPOINT.max(self.table.tape_bytes() / TAPE_BYTES_PER_EVENT)
+            {
+                self.unstored.push(checkpoint(&self.table));
+                self.events_since_checkpoint = 0;
+            }
+        }
+        Ok(progress)
+    }
+
+    /// Every loading does this again, so it causes no write of its own: a seat can be taken back
+    /// also while the disk is full.
+    pub(crate) fn interrupt(&mut self, now: Millis) {
+        if self.apply(&Event::Interrupted, now).is_ok() {
+            self.deferred = self.unstored.len();
+        }
+    }
+
+    pub(crate) fn take_unstored(&mut self) -> (Vec<Entry>, Vec<Finished>) {
+        if self.unstored.len() == self.deferred {
+            return Default::default();
+        }
+        self.deferred = 0;
+        (std::mem::take(&mut self.unstored), std::mem::take(&mut self.finished))
+    }
+}
+
+pub(crate) fn checkpoint(table: &Table) -> Entry {
+    write(table, true)
+}
+
+fn write(content: &impl Serialize, is_checkpoint: bool) -> Entry {
+    Entry { format: FORMAT, is_checkpoint, body: crate::json(content) }
+}
+
+pub(crate) fn read<T: DeserializeOwned>(entry: &Entry, upgrades: &[Upgrade]) -> Result<T, RecordError> {
+    let due = (entry.format as usize).checked_sub(1).and_then(|done| upgrades.get(done..));
+    let due = due.ok_or(RecordError::Format(entry.format))?;
+    let mut json = serde_json::from_str(&entry.body)?;
+    due.iter().for_each(|upgrade| upgrade(&mut json, entry.is_checkpoint));
+    Ok(serde_json::from_value(json)?)
+}
+
+/// Format 1 has solo as a game of its own.
+fn solo_to_coop(json: &mut Value, _: bool) {
+    let Some(Value::Object(mut game)) = json.pointer_mut("/game/solo").map(Value::take) else { return };
+    let player = |key| game.get(key).and_then(Value::as_str);
+    let seat =
+        player("sweeper").map(|player| json!({"number": 0, "player": player, "is_ready": false, "wins": 0}));
+    let shares =
+        Value::Object(player("attempted_by").map(|player| (player.into(), 0.into())).into_iter().collect());
+    let seats = json!({"capacity": 1, "taken": Vec::from_iter(seat)});
+    game.extend([("seats".into(), seats), ("shares".into(), shares)]);
+    json["game"] = json!({"coop": game});
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_entry_gets_the_upgrades_since_its_format_and_a_newer_one_is_refused() {
+        let upgrades: [Upgrade; 2] = [
+            |json, _| *json = format!("{}+2", json.as_str().unwrap()).into(),
+            |json, _| *json = format!("{}+3", json.as_str().unwrap()).into(),
+        ];
+        let in_format = |format| {
+            read::<String>(&Entry { format, is_checkpoint: false, body: r#""a""#.into() }, &upgrades).ok()
+        };
+        let expected = [None, Some("a+2+3".into()), Some("a+3".into()), Some("a".into()), None];
+        assert_eq!([0, 1, 2, 3, 4].map(in_format), expected);
+    }
+}

@@ -1,0 +1,7 @@
+//! The part of a room that is stored, and the event log that stores it.
+
+pub(crate) mod chat;
+pub(crate) mod data;
+pub(crate) mod journal;
+mod recorder;
+pub(crate) mod seated;

@@ -1,0 +1,133 @@
+//! Records a round while it is played, for its replay. It notes which cells changed, so a stored
+//! replay depends on no rules.
+
+use sapper_games::{Exhibit, Rules};
+use sapper_protocol::{
+    Action, Board, Change, Entrant, Millis, Outcome, PlayerId, REPLAY_VERSION, Replay, ReplayBoard,
+    RoundSummary, Step,
+};
+use serde::{Deserialize, Serialize};
+
+use super::seated::Seated;
+use crate::finished_round::Finished;
+use crate::json;
+
+/// About 16,000 moves. What comes after them is kept as one step.
+const MAX_STEP_BYTES: usize = 1 << 20;
+
+/// People may come and go without end in co-op. Those past this many stay nameless.
+const MAX_PLAYERS: usize = 128;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Tape {
+    /// Everyone who has had a seat during the round.
+    players: Vec<Seated>,
+    starts: Vec<Board>,
+    boards: Vec<Board>,
+    /// Each [`Line`] as JSON, which takes a fraction of the memory.
+    steps: String,
+}
+
+/// A [`Step`] without the names of its fields.
+type Line = (Millis, Option<usize>, Option<Action>, Vec<Change>);
+
+impl Tape {
+    pub(crate) fn begin(rules: &dyn Rules, seats: &[Seated]) -> Self {
+        let boards: Vec<Board> = rules.exhibits().iter().map(|exhibit| exhibit.shown.clone()).collect();
+        Self { players: seats.into(), starts: boards.clone(), boards, steps: String::new() }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.steps.len()
+    }
+
+    pub(crate) fn note_players(&mut self, seats: &[Seated]) {
+        for seat in seats {
+            match self.index_of(seat.player) {
+                Some(index) => self.players[index].clone_from(seat),
+                None if self.players.len() < MAX_PLAYERS => self.players.push(seat.clone()),
+                None => {}
+            }
+        }
+    }
+
+    pub(crate) fn note_change(&mut self, rules: &dyn Rules, cause: Option<(PlayerId, &Action)>, now: Millis) {
+        if self.bytes() < MAX_STEP_BYTES
+            && let Some(line) = self.catch_up(rules, cause, now)
+        {
+            let line = json(&line) + "\n";
+            if self.steps.capacity() - self.bytes() < line.len() {
+                // Doubling would leave a quarter of every tape unused.
+                self.steps.reserve_exact(line.len() + 256 + self.bytes() / 8);
+            }
+            self.steps += &line;
+        }
+    }
+
+    /// `None` for a round in which nobody played.
+    pub(crate) fn finish(mut self, rules: &dyn Rules, now: Millis) -> Option<Finished> {
+        let (report, result, about) = (rules.report()?, rules.view(None).state.result?, rules.about());
+        let rest = self.catch_up(rules, None, now);
+        if self.steps.is_empty() && result.outcome == Outcome::Cleared && !about.is_contest {
+            return None;
+        }
+        let entrant = |Seated { player, name, bot }: &Seated| {
+            let feat = report.feats.iter().find(|feat| feat.player == *player);
+            let feat = feat.map_or_else(|| "left".into(), |feat| feat.text.clone());
+            Entrant {
+                player: *player,
+                name: name.clone(),
+                bot: *bot,
+                won: result.winners.contains(player),
+                feat,
+            }
+        };
+        let round = RoundSummary {
+            key: String::new(),
+            game: about.game.into(),
+            title: about.title,
+            ended_ms: 0,
+            outcome: result.outcome,
+            players: self.players.iter().map(entrant).collect(),
+        };
+        let board = |(Exhibit { owner, hidden, first_is_safe, .. }, start): (Exhibit, &Board)| ReplayBoard {
+            owner: owner.and_then(|owner| self.index_of(owner)),
+            start: start.clone(),
+            hidden: hidden.cloned(),
+            first_is_safe,
+        };
+        let boards = rules.exhibits().into_iter().zip(&self.starts).map(board).collect();
+        let cut = rest.is_some();
+        let lines = self.steps.lines().filter_map(|line| serde_json::from_str(line).ok()).chain(rest);
+        let steps = lines
+            .map(|(at_ms, by, action, changes)| Step { at_ms, by, action, changes, judged: None })
+            .collect();
+        let replay = Replay { sapper_replay: REPLAY_VERSION, round, boards, steps, cut };
+        Some(Finished { number: rules.round(), is_contest: about.is_contest, report, replay })
+    }
+
+    fn catch_up(
+        &mut self,
+        rules: &dyn Rules,
+        cause: Option<(PlayerId, &Action)>,
+        now: Millis,
+    ) -> Option<Line> {
+        let changed = self.boards.iter_mut().zip(rules.exhibits()).enumerate();
+        let changed = changed.filter(|(_, (board, exhibit))| *board != exhibit.shown);
+        let changes: Vec<_> =
+            changed.map(|(index, (board, exhibit))| Change(index, board.catch_up(exhibit.shown))).collect();
+        (!changes.is_empty()).then(|| {
+            let at_ms = rules.clock().map_or(0, |clock| clock.elapsed_ms(now));
+            (
+                at_ms,
+                cause.and_then(|(player, _)| self.index_of(player)),
+                cause.map(|(_, action)| action.clone()),
+                changes,
+            )
+        })
+    }
+
+    fn index_of(&self, player: PlayerId) -> Option<usize> {
+        self.players.iter().position(|known| known.player == player)
+    }
+}
