@@ -8,10 +8,11 @@ use sapper_protocol::{ClientMessage, Replay, ServerMessage, Token, printable};
 use crate::address::ServerUrl;
 use crate::args::Options;
 use crate::error::Error;
-use crate::home::{Home, Place};
+use crate::net::hosting;
 use crate::net::{Connection, NetError, Route};
-use crate::settings::Settings;
-use crate::{hosting, replay_file};
+use crate::storage::home::{Home, Place};
+use crate::storage::replay_file;
+use crate::storage::settings::Settings;
 
 pub(crate) struct Client {
     pub(crate) home: Home,

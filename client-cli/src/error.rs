@@ -8,12 +8,12 @@ use sapper_protocol::ReplayError;
 
 use crate::address::AddressError;
 use crate::args::GameArgsError;
-use crate::board_file::BoardFileError;
-use crate::home::HomeError;
-use crate::hosting::HostingError;
+use crate::game::board_size::OwnBoardError;
 use crate::net::NetError;
-use crate::own_board::OwnBoardError;
-use crate::replay_file::ReplayFileError;
+use crate::net::hosting::HostingError;
+use crate::storage::board_file::BoardFileError;
+use crate::storage::home::HomeError;
+use crate::storage::replay_file::ReplayFileError;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
@@ -46,7 +46,7 @@ pub(crate) enum Error {
     #[error("cancelled")]
     Cancelled,
     #[error(transparent)]
-    SettingsFile(#[from] crate::settings::SettingsError),
+    SettingsFile(#[from] crate::storage::settings::SettingsError),
     #[error(transparent)]
     ReplayFile(#[from] ReplayFileError),
     #[error("the replay cannot be shown: {0}")]

@@ -5,31 +5,14 @@
 
 mod address;
 mod args;
-mod board_file;
-mod cell_name;
 mod client;
 mod error;
-mod front;
-mod games;
-mod home;
-mod hosting;
+mod game;
 mod launch;
-mod lesson;
-mod menu;
-mod navigate;
 mod net;
-mod new_room;
-mod own_board;
-mod plain;
-mod playback;
-mod replay_file;
-mod saving;
-mod seen;
-mod settings;
-mod story;
+mod storage;
 mod tools;
-mod touch;
-mod tui;
+mod ui;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
@@ -39,11 +22,11 @@ use clap::Parser;
 use clap::error::ErrorKind;
 use client::Client;
 use error::Error;
-use front::Front;
+use game::playback::Playback;
 use launch::{Plan, Sitting};
-use menu::Page;
-use navigate::navigate;
-use playback::Playback;
+use ui::frontend::Front;
+use ui::menu::Page;
+use ui::navigate::navigate;
 
 /// Runs `sapper` as the command line says.
 pub fn main() -> ExitCode {

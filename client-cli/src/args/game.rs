@@ -7,9 +7,9 @@ use sapper_protocol::minesweeper::{FirstClick, Level, Mode, Settings};
 use sapper_protocol::{GameSettings, Pos, Strength, snake, tictactoe};
 use serde::de::{DeserializeOwned, IntoDeserializer};
 
-use crate::board_file::{self, BoardFileError};
-use crate::cell_name::read_cell;
-use crate::new_room::NewRoom;
+use crate::game::cell_name::read_cell;
+use crate::game::new_room::NewRoom;
+use crate::storage::board_file::{self, BoardFileError};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum GameArgsError {

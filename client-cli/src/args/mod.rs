@@ -12,7 +12,7 @@ use sapper_server::PublicUrl;
 pub(crate) use tool::{GenerateArgs, SelfplayArgs, Tool};
 
 use crate::address::ServerUrl;
-use crate::settings::ThemeName;
+use crate::storage::settings::ThemeName;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -6,7 +6,7 @@ use sapper_games::minefield::formats::Format;
 use sapper_protocol::Pos;
 
 use super::game::DealArgs;
-use crate::cell_name::read_cell;
+use crate::game::cell_name::read_cell;
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Tool {

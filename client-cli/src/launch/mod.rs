@@ -1,22 +1,22 @@
 //! From what the player asked for to a seat in a room.
 
-mod sitting;
-mod venue;
+mod active_game;
+mod backend;
 
 use std::net::SocketAddr;
 
+use active_game::Entrance;
+pub(crate) use active_game::Sitting;
+use backend::Venue;
 use sapper_protocol::minesweeper::Mode;
 use sapper_protocol::{GameSettings, RoomCode};
-use sitting::Entrance;
-pub(crate) use sitting::Sitting;
-use venue::Venue;
 
 use crate::address::{AddressError, ServerUrl, read_invite};
 use crate::args::GameCommand;
 use crate::client::Client;
 use crate::error::Error;
-use crate::home::{Place, Seat};
-use crate::new_room::NewRoom;
+use crate::game::new_room::NewRoom;
+use crate::storage::home::{Place, Seat};
 
 #[derive(Clone)]
 pub(crate) enum Plan {

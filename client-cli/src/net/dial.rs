@@ -15,7 +15,7 @@ use tokio_tungstenite::{WebSocketStream, client_async_with_config, tungstenite};
 
 use super::NetError;
 use crate::address::ServerUrl;
-use crate::hosting::Host;
+use crate::net::hosting::Host;
 
 const OWN: &str = "your own server";
 const PATIENCE: Duration = Duration::from_secs(8);

@@ -2,6 +2,7 @@
 
 mod connection;
 mod dial;
+pub(crate) mod hosting;
 mod link;
 mod session;
 
@@ -12,7 +13,7 @@ use sapper_protocol::{ErrorCode, Refusal};
 use sapper_server::TlsError;
 pub(crate) use session::{Session, Update};
 
-use crate::seen::{Loss, UnknownGame};
+use crate::game::view::{Loss, UnknownGame};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum NetError {

@@ -6,8 +6,8 @@ use sapper_protocol::{
 
 use super::link::Event;
 use super::{Link, NetError};
-use crate::new_room::allow_hints;
-use crate::seen::Seen;
+use crate::game::new_room::allow_hints;
+use crate::game::view::Seen;
 
 pub(crate) struct Session {
     link: Link,

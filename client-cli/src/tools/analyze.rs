@@ -9,8 +9,8 @@ use sapper_protocol::minesweeper::{Verdict, cell};
 use sapper_protocol::{Pos, Size};
 use serde::Serialize;
 
-use crate::plain::grid;
-use crate::story;
+use crate::game::story;
+use crate::ui::plain::grid;
 
 #[serde_with::skip_serializing_none]
 #[derive(Serialize)]

@@ -16,8 +16,8 @@ use rand::rngs::ChaCha8Rng;
 use sapper_games::minefield::formats::write_board;
 
 use crate::args::{Args, Tool};
-use crate::board_file;
 use crate::error::Error;
+use crate::storage::board_file;
 
 pub(crate) fn run(tool: Tool) -> Result<(), Error> {
     let out = &mut io::BufWriter::new(io::stdout().lock());

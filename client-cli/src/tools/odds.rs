@@ -6,8 +6,8 @@ use sapper_games::Budget;
 use sapper_games::minefield::{Puzzle, hint, probabilities};
 
 use crate::error::Error;
-use crate::plain::odds_grid;
-use crate::story;
+use crate::game::story;
+use crate::ui::plain::odds_grid;
 
 pub(super) fn run(puzzle: &Puzzle, json: bool, out: &mut impl Write) -> Result<(), Error> {
     let probabilities = probabilities(puzzle, &mut Budget::new(Budget::FULL))?;

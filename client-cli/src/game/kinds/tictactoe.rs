@@ -1,0 +1,42 @@
+//! Tic-tac-toe.
+
+use sapper_protocol::tictactoe::{KIND, State, title};
+use sapper_protocol::{Action, Phase, Pos, Size};
+
+use super::Game;
+use crate::game::view::Seen;
+
+impl Game for State {
+    fn kind(&self) -> &'static str {
+        KIND
+    }
+
+    fn title(&self, size: Size) -> String {
+        title(size.width, self.run)
+    }
+
+    fn headline(&self, seen: &Seen) -> Option<String> {
+        Some(match (seen.game().phase, self.line.first().zip(self.line.last())) {
+            (_, Some((first, last))) => format!("{} won, from {first} to {last}.", seen.winners()),
+            (Phase::Waiting, _) if seen.is_asked() => format!("{} in a row win. Are you ready?", self.run),
+            _ if seen.has_turn() => format!("Your turn: place an {}.", seen.letter(seen.me)?),
+            _ => return None,
+        })
+    }
+
+    fn highlights(&self) -> [Vec<Pos>; 2] {
+        [if self.line.is_empty() { Vec::from_iter(self.last_move) } else { self.line.clone() }, Vec::new()]
+    }
+
+    fn landmarks(&self) -> &'static str {
+        "XO"
+    }
+
+    fn help(&self) -> &'static str {
+        "  c4           take it\nThe board: . is free, and X and O are taken."
+    }
+
+    fn press(&self, _: &Seen, Pos { x, y }: Pos, _: bool) -> Result<Action, String> {
+        Ok(Action::Place { x, y })
+    }
+}

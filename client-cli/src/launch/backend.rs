@@ -1,0 +1,75 @@
+//! The server that a game is on: one of our own that has been started, or one to be dialled.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::address::ServerUrl;
+use crate::error::Error;
+use crate::net::Route;
+use crate::net::hosting::{self, Host};
+use crate::storage::home::{Home, Place};
+
+pub(super) struct Venue {
+    pub(super) place: Place,
+    pub(super) route: Route,
+    /// Deleted once it holds nothing to come back to.
+    own_folder: Option<PathBuf>,
+}
+
+impl Venue {
+    pub(super) fn open(home: &Home, place: Place) -> Result<Self, Error> {
+        let (route, own_folder) = match place.clone() {
+            Place::Remote { server, ca } => (Route::Remote { server, ca }, None),
+            Place::Alone { folder } => {
+                let folder = home.server_folder(&folder)?;
+                (
+                    Route::InProcess(Arc::new(hosting::start_alone(&folder, Some(&home.archive_folder()?))?)),
+                    Some(folder),
+                )
+            }
+            Place::Hosted { listen, public_url } => {
+                (Route::Hosted(Arc::new(Host::resume(home, listen, public_url)?)), None)
+            }
+        };
+        Ok(Self { place, route, own_folder })
+    }
+
+    /// For a game that is neither resumed nor recorded.
+    pub(super) fn scratch(home: &Home) -> Result<Self, Error> {
+        let name = uuid::Uuid::new_v4().to_string();
+        let folder = home.server_folder(&name)?;
+        let route = Route::InProcess(Arc::new(hosting::start_alone(&folder, None)?));
+        Ok(Self { place: Place::Alone { folder: name }, route, own_folder: Some(folder) })
+    }
+
+    pub(super) fn host(
+        home: &Home,
+        listen: Option<SocketAddr>,
+        public_url: Option<String>,
+    ) -> Result<Self, Error> {
+        let host = Host::start(home, listen, public_url.clone())?;
+        let place = Place::Hosted { listen: host.listen(), public_url };
+        Ok(Self { place, route: Route::Hosted(Arc::new(host)), own_folder: None })
+    }
+
+    /// The address that goes into invite links.
+    pub(super) fn public_address(&self, announced: Option<&str>) -> Option<ServerUrl> {
+        announced.and_then(|url| url.parse().ok()).or_else(|| match &self.place {
+            Place::Remote { server, .. } => Some(server.clone()),
+            Place::Hosted { .. } | Place::Alone { .. } => None,
+        })
+    }
+
+    pub(super) async fn close(self, is_spent: bool) {
+        match self.route {
+            Route::InProcess(server) => server.stop().await,
+            Route::Hosted(host) => host.stop().await,
+            Route::Remote { .. } => {}
+        }
+        if let Some(folder) = self.own_folder.filter(|_| is_spent) {
+            // A folder that stays behind only takes up a little space.
+            let _ = std::fs::remove_dir_all(folder);
+        }
+    }
+}

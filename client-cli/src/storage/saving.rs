@@ -1,0 +1,40 @@
+//! Saves what is on the screen, by default into the current folder, and says how that went.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use sapper_games::minefield::Layout;
+use sapper_games::minefield::formats::{BoardFile, write_board};
+use sapper_protocol::minesweeper::mine_rows;
+use sapper_protocol::{Phase, Replay, printable};
+
+use crate::game::story;
+use crate::game::view::Seen;
+use crate::storage::{board_file, replay_file};
+
+pub(crate) fn board(seen: &Seen, path: Option<PathBuf>) -> String {
+    let Some(layout) = seen.layout().and_then(|layout| Layout::from_rows(&mine_rows(layout)).ok()) else {
+        return "A board can be saved once its round is over, or by its layer.".into();
+    };
+    let board = BoardFile { start: seen.details().start.and_then(|start| layout.size().cell(start)), layout };
+    let stage = if seen.game().phase == Phase::Over { "" } else { "-draft" };
+    let path =
+        path.unwrap_or_else(|| format!("sapper-{}-{}{stage}.txt", seen.code(), seen.game().round).into());
+    let content = write_board(&board, board_file::format_for(&path, &board));
+    report(board_file::write_new(&path, &content), &path, "Play it with --board")
+}
+
+pub(crate) fn replay(replay: &Replay, path: Option<PathBuf>) -> String {
+    // What a server or a file calls a round must not choose the folder.
+    let word = |text: &str| text.chars().filter(char::is_ascii_alphanumeric).take(10).collect::<String>();
+    let usual = || format!("sapper-{}-{}.json", word(&replay.round.game), word(&replay.round.key)).into();
+    let path = path.unwrap_or_else(usual);
+    report(replay_file::write_new(&path, replay), &path, "Open it with sapper replay")
+}
+
+fn report(written: Result<(), impl Display>, path: &Path, advice: &str) -> String {
+    printable(&match written {
+        Ok(()) => format!("Saved as {}. {advice}.", path.display()),
+        Err(error) => story::sentence(&error.to_string()),
+    })
+}

@@ -1,0 +1,74 @@
+//! The two ways of showing Sapper, behind one face.
+
+use std::io::{self, IsTerminal};
+
+use crate::error::Error;
+use crate::game::playback::Playback;
+use crate::net::Session;
+use crate::storage::settings::Settings;
+use crate::ui::menu::{Menu, Pick};
+use crate::ui::plain::{self, Lines};
+use crate::ui::tui::Tui;
+
+pub(crate) enum Front {
+    Lines(Lines),
+    Screen(Box<Tui>),
+}
+
+impl Front {
+    pub(crate) fn new(wants_plain: bool, settings: &Settings) -> Self {
+        let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
+        if wants_plain || is_dumb || !io::stdin().is_terminal() || !io::stdout().is_terminal() {
+            Self::Lines(Lines::start())
+        } else {
+            Self::Screen(Tui::new(settings).into())
+        }
+    }
+
+    pub(crate) fn apply(&mut self, settings: &Settings) {
+        if let Self::Screen(tui) = self {
+            tui.apply(settings);
+        }
+    }
+
+    /// `chosen` is the row that the pointer is on, before and afterwards.
+    pub(crate) async fn choose(&mut self, menu: &Menu, chosen: &mut usize) -> Result<Pick, Error> {
+        match self {
+            Self::Lines(lines) => Ok(plain::choose(menu, lines).await?),
+            Self::Screen(tui) => Ok(tui.choose(menu, chosen).await?),
+        }
+    }
+
+    /// `None` if the player thinks better of it.
+    pub(crate) async fn ask(&mut self, question: &str) -> Result<Option<String>, Error> {
+        match self {
+            Self::Lines(lines) => Ok(plain::ask(question, lines).await?),
+            Self::Screen(tui) => Ok(tui.ask(question).await?),
+        }
+    }
+
+    /// Waits for something that may take seconds, unless the player gives up on it.
+    pub(crate) async fn wait_for<T>(
+        &mut self,
+        work: impl Future<Output = Result<T, Error>>,
+    ) -> Result<T, Error> {
+        match self {
+            Self::Lines(_) => work.await,
+            Self::Screen(tui) => tui.wait_for(work).await?.unwrap_or(Err(Error::Cancelled)),
+        }
+    }
+
+    pub(crate) async fn play(&mut self, session: &mut Session, settings: &Settings) -> Result<(), Error> {
+        match self {
+            Self::Lines(lines) => plain::play(session, lines, settings).await,
+            Self::Screen(tui) => tui.play(session).await,
+        }
+    }
+
+    pub(crate) async fn replay(&mut self, playback: Playback) -> Result<(), Error> {
+        match self {
+            Self::Lines(lines) => plain::replay(playback, lines).await,
+            Self::Screen(tui) => tui.replay(playback).await,
+        }
+    }
+}

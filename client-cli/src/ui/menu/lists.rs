@@ -1,0 +1,189 @@
+//! The pages that a server fills: public rooms, one's own games, and records.
+
+use std::time::{Duration, SystemTime};
+
+use futures_util::future::join_all;
+use sapper_protocol::{
+    ClientMessage, Millis, MyGame, Ranking, Records, ServerMessage, count, duration, printable,
+};
+
+use super::{Choice, Menu, Page, Purpose, Row, Setup};
+use crate::address::ServerUrl;
+use crate::client::{Client, ask};
+use crate::error::Error;
+use crate::game::story::{self, column};
+use crate::launch::{Manner, Plan};
+use crate::net::Route;
+use crate::storage::home::{Place, Seat};
+
+/// One server that is down must not keep the games on the others from being listed.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+pub(super) async fn rooms(client: &Client, server: &ServerUrl) -> Result<Menu, Error> {
+    let mut rows = vec![
+        Row::play("Quick match", Plan::Quick { game: None, server: server.clone() }),
+        Row::new(
+            "Open a public room",
+            Choice::Open(Page::Setup(Setup::new(Purpose::On(server.clone()), Default::default()))),
+        ),
+        Row::new("Another server", Choice::AskForServer(Page::Rooms)),
+    ];
+    let Some(ServerMessage::Rooms { rooms }) =
+        client.look_up(Some(server), [ClientMessage::Rooms]).await?.pop()
+    else {
+        return Ok(Menu::new("This server lists no rooms", rows));
+    };
+    rows.extend(rooms.is_empty().then(|| Row::text("No public room is open.")));
+    rows.extend(rooms.into_iter().map(|listing| {
+        let seat = if listing.free_seat { "seat free" } else { "to watch" };
+        let label = format!(
+            "{} {} {}",
+            column(&listing.title, 28),
+            column(&listing.players.join(", "), 24),
+            column(seat, 9)
+        );
+        let plan = Plan::Join { server: server.clone(), room: listing.room, manner: Manner::Return };
+        Row::play(label, plan).with_handle(server.invite_link(listing.room))
+    }));
+    Ok(Menu::new(format!("Public rooms on {}", server.host()), rows))
+}
+
+pub(super) async fn my_games(client: &Client) -> Menu {
+    let seats = client.home.resumable_seats();
+    let mut askers: Vec<&Seat> = Vec::new();
+    for seat in &seats {
+        if !askers.iter().any(|other| (&other.place, &other.token) == (&seat.place, &seat.token)) {
+            askers.push(seat);
+        }
+    }
+    let answers =
+        join_all(askers.iter().map(async |seat| (seat.token.clone(), games_on_server(seat).await))).await;
+    let news = |seat: &Seat| {
+        let own = answers.iter().filter(|(token, _)| *token == seat.token);
+        own.flat_map(|(_, games)| games).find(|game| game.listing.room == seat.room).cloned()
+    };
+    let mut games: Vec<(Option<MyGame>, Seat)> =
+        seats.iter().map(|seat| (news(seat), seat.clone())).collect();
+    games.sort_by_key(|(game, _)| !game.as_ref().is_some_and(|game| game.waits_for_me));
+
+    let mut rows = Vec::from_iter(games.is_empty().then(|| Row::text("You have no game to go back to.")));
+    for (game, mut seat) in games {
+        game.iter().for_each(|game| {
+            seat.summary = format!("{}: {}", game.listing.title, game.listing.players.join(", "))
+        });
+        rows.push(Row::resume(seat));
+        rows.extend(game.iter().filter(|game| game.waits_for_me).map(|_| Row::text("  It is your move.")));
+        let last = game.and_then(|game| game.last);
+        rows.extend(
+            last.map(|last| Row::text(format!("  {}: {}.", ago(last.ended_ms), story::feats(&last)))),
+        );
+    }
+    Menu::new("My games", rows)
+}
+
+/// Nothing can have happened on a server of our own, since it is not running.
+async fn games_on_server(seat: &Seat) -> Vec<MyGame> {
+    let Place::Remote { server, ca } = seat.place.clone() else { return Vec::new() };
+    let asked =
+        ask(Route::Remote { server, ca }, &seat.name, Some(seat.token.clone()), [ClientMessage::MyGames]);
+    match tokio::time::timeout(PATIENCE, asked).await.ok().and_then(|answers| answers.ok()?.pop()) {
+        Some(ServerMessage::MyGames { games }) => games,
+        _ => Vec::new(),
+    }
+}
+
+pub(super) async fn records(client: &Client, server: Option<&ServerUrl>) -> Result<Menu, Error> {
+    let mut rows = vec![Row::new("Open a replay file", Choice::AskForReplay)];
+    let usual = client.usual_server().filter(|usual| Some(usual) != server);
+    rows.extend(usual.map(|usual| {
+        Row::new(format!("Records on {}", usual.host()), Choice::Open(Page::Records(Some(usual))))
+    }));
+    rows.push(Row::new(
+        "Records on another server",
+        Choice::AskForServer(|server| Page::Records(Some(server))),
+    ));
+    let links = rows.len();
+
+    let replay = |label: String, key: &str| {
+        Row::new(label, Choice::Replay(key.into(), server.cloned())).with_handle(printable(key))
+    };
+    let questions = [ClientMessage::Records, ClientMessage::Daily { day: None }, ClientMessage::Leaderboard];
+    for answer in client.look_up(server, questions).await? {
+        match answer {
+            ServerMessage::Records(records) => rows.extend(own_records(records, &replay)),
+            ServerMessage::Daily(daily) => {
+                let places = story::places(&daily.ranking)
+                    .map(Row::text)
+                    .chain(daily.line.as_deref().map(printable).map(Row::text));
+                rows.extend(section(format!("Daily board of {}", daily.ranking.title), places.collect()));
+            }
+            ServerMessage::Leaderboard { rankings } => {
+                rows.extend(rankings.iter().flat_map(|it| leaders(it, &replay)))
+            }
+            _ => {}
+        }
+    }
+    rows.extend((rows.len() == links).then(|| Row::text("No round has been finished yet.")));
+    let place = server.map_or("this machine", ServerUrl::host);
+    Ok(Menu::new(format!("Records of {} on {place}", printable(&client.name())), rows))
+}
+
+fn own_records(
+    Records { tallies, rivals, recent }: Records,
+    replay: &dyn Fn(String, &str) -> Row,
+) -> Vec<Row> {
+    let tallies = tallies.into_iter().map(|tally| {
+        let won = format!(
+            "{} of {}, {}%",
+            tally.won,
+            tally.played,
+            u64::from(tally.won) * 100 / u64::from(tally.played.max(1))
+        );
+        let streak = format!("{}, best {}", tally.streak, tally.best_streak);
+        let best = tally.best_ms.map_or("-".into(), duration);
+        let label = format!("{} {won:<18} {streak:<12} {best:<8}", column(&tally.category, 27));
+        tally.best_key.map_or_else(|| Row::text(label.trim_end()), |key| replay(label.clone(), &key))
+    });
+    let rivals = rivals.into_iter().map(|it| {
+        Row::text(format!("{} won {}, lost {}, drawn {}", column(&it.name, 27), it.won, it.lost, it.drawn))
+    });
+    let rounds = recent.into_iter().map(|round| {
+        replay(
+            format!(
+                "{:<14} {} {}",
+                ago(round.ended_ms),
+                column(&round.game, 10),
+                column(&story::feats(&round), 52)
+            ),
+            &round.key,
+        )
+    });
+    let heading = format!("{:<27} {:<18} {:<12} Fastest", "Game", "Won", "Streak");
+    let sections = [
+        (heading, tallies.collect()),
+        ("Head to head".into(), rivals.collect()),
+        ("Last rounds".into(), rounds.collect()),
+    ];
+    sections.into_iter().flat_map(|(heading, rows)| section(heading, rows)).collect()
+}
+
+fn leaders(ranking: &Ranking, replay: &dyn Fn(String, &str) -> Row) -> Vec<Row> {
+    let rows = story::places(ranking).zip(&ranking.places).map(|(label, place)| replay(label, &place.key));
+    section(format!("Fastest: {}", ranking.title), rows.collect())
+}
+
+/// Nothing without rows.
+fn section(heading: String, rows: Vec<Row>) -> Vec<Row> {
+    let head = [Row::text(""), Row::text(printable(&heading))].into_iter().take(2 * rows.len());
+    head.chain(rows).collect()
+}
+
+fn ago(then_ms: Millis) -> String {
+    let now_ms = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as Millis;
+    match (now_ms.saturating_sub(then_ms) / 60_000) as usize {
+        0 => "Just now".into(),
+        minutes @ ..60 => format!("{} ago", count(minutes, "minute")),
+        minutes @ ..2880 => format!("{} ago", count(minutes / 60, "hour")),
+        minutes => format!("{} ago", count(minutes / 1440, "day")),
+    }
+}

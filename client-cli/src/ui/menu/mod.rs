@@ -1,0 +1,132 @@
+//! What `sapper` offers when it is run bare. Each page is a list of rows, which either screen shows.
+
+mod lists;
+mod pages;
+mod settings;
+mod setup;
+
+use std::path::PathBuf;
+
+pub(crate) use setup::{Purpose, Setup};
+use unicode_width::UnicodeWidthStr;
+
+use crate::address::ServerUrl;
+use crate::launch::Plan;
+use crate::storage::home::{Place, Seat};
+
+#[derive(Clone)]
+pub(crate) enum Page {
+    Main,
+    Setup(Setup),
+    Rooms(ServerUrl),
+    MyGames,
+    /// Without a server, those of this machine.
+    Records(Option<ServerUrl>),
+    Settings,
+    /// Whether someone who follows a link is a player who was in that room before.
+    WhoIsJoining(Box<Plan>),
+}
+
+#[derive(Default)]
+pub(crate) struct Menu {
+    pub(crate) heading: String,
+    pub(crate) rows: Vec<Row>,
+    /// Why the last choice came to nothing.
+    pub(crate) complaint: Option<String>,
+    pub(crate) has_parent: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Row {
+    pub(crate) label: String,
+    /// A row without one is only text.
+    pub(crate) choice: Option<Choice>,
+    /// What to type for the same, where the page is only printed.
+    pub(crate) handle: Option<String>,
+}
+
+pub(crate) enum Choice {
+    Play(Box<Plan>),
+    Open(Page),
+    /// The same page with something changed.
+    Become(Page),
+    Replay(PathBuf, Option<ServerUrl>),
+    AskForLink,
+    AskForServer(fn(ServerUrl) -> Page),
+    AskForReplay,
+    AskForBoard(Setup),
+    Change(settings::Setting),
+}
+
+/// What the player did with a menu.
+pub(crate) enum Pick {
+    Row(usize),
+    Pasted(String),
+    Back,
+    Quit,
+}
+
+impl Menu {
+    fn new(heading: impl Into<String>, rows: impl IntoIterator<Item = Row>) -> Self {
+        Self { heading: heading.into(), rows: rows.into_iter().collect(), ..Self::default() }
+    }
+
+    /// The page as a command prints it: without the rows that only lead to other pages.
+    /// What is to be copied is never broken at the end of a line of `width`.
+    pub(crate) fn lines(&self, width: usize) -> Vec<String> {
+        let line = |row: &Row| match (&row.choice, &row.handle) {
+            (None, _) => Some(row.label.clone()),
+            (_, None) => None,
+            (_, Some(handle)) if row.label.width() + 2 + handle.width() > width => {
+                Some(format!("{}\n    {handle}", row.label.trim_end()))
+            }
+            (_, Some(handle)) => Some(format!("{}  {handle}", row.label)),
+        };
+        [self.heading.clone()].into_iter().chain(self.rows.iter().filter_map(line)).collect()
+    }
+}
+
+impl Row {
+    fn text(label: impl Into<String>) -> Self {
+        Self { label: label.into(), ..Self::default() }
+    }
+
+    fn new(label: impl Into<String>, choice: Choice) -> Self {
+        Self { choice: Some(choice), ..Self::text(label) }
+    }
+
+    fn play(label: impl Into<String>, plan: Plan) -> Self {
+        Self::new(label, Choice::Play(plan.into()))
+    }
+
+    fn resume(seat: Seat) -> Self {
+        let place = match &seat.place {
+            Place::Remote { server, .. } => format!(" ({} on {})", seat.room, server.host()),
+            Place::Hosted { .. } => format!(" ({}, hosted here)", seat.room),
+            Place::Alone { .. } => String::new(),
+        };
+        let (label, handle) = (
+            format!("Resume {}{place}", sapper_protocol::printable(&seat.summary)),
+            format!("sapper resume {}", seat.room),
+        );
+        Self::play(label, Plan::Resume(seat)).with_handle(handle)
+    }
+
+    fn with_handle(self, handle: impl Into<String>) -> Self {
+        Self { handle: Some(handle.into()), ..self }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_that_does_not_fit_beside_its_row_stands_under_it() {
+        let menu = Menu::new("Records", [Row::new("扫雷 won", Choice::AskForReplay).with_handle("0123")]);
+        assert_eq!(
+            [14, 13].map(|width| menu.lines(width).remove(1)),
+            ["扫雷 won  0123", "扫雷 won\n    0123"]
+        );
+    }
+}

@@ -1,0 +1,132 @@
+//! Takes the player from page to page of the menu.
+
+use std::path::PathBuf;
+
+use crate::address::ServerUrl;
+use crate::client::Client;
+use crate::error::Error;
+use crate::game::playback::Playback;
+use crate::game::story;
+use crate::launch::{Plan, Sitting};
+use crate::ui::frontend::Front;
+use crate::ui::menu::{Choice, Menu, Page, Pick};
+
+/// Leads from `root` to a game. `None` if the player quits instead.
+pub(crate) async fn navigate(
+    root: Page,
+    client: &mut Client,
+    front: &mut Front,
+) -> Result<Option<Sitting>, Error> {
+    let (mut trail, mut complaint) = (vec![(root, 0)], None);
+    while let Some((page, mut chosen)) = trail.pop() {
+        let mut menu = match front.wait_for(page.open(client)).await {
+            Ok(menu) => Menu { complaint: complaint.take(), has_parent: !trail.is_empty(), ..menu },
+            Err(error) if trail.is_empty() => return Err(error),
+            Err(error) => {
+                complaint = Some(complaint_of(&error));
+                continue;
+            }
+        };
+        let pick = front.choose(&menu, &mut chosen).await?;
+        trail.push((page, chosen));
+        let outcome = match pick {
+            Pick::Quit => break,
+            Pick::Back => Ok(trail.pop().and(None)),
+            Pick::Pasted(link) => join(&link, &mut trail, client, front).await,
+            Pick::Row(row) => follow(menu.rows.swap_remove(row).choice, &mut trail, client, front).await,
+        };
+        match outcome {
+            Ok(None) | Err(Error::Cancelled) => {}
+            Err(error @ Error::Terminal(_)) => return Err(error),
+            Err(error) => complaint = Some(complaint_of(&error)),
+            game => return game,
+        }
+    }
+    Ok(None)
+}
+
+/// It may quote a server.
+fn complaint_of(error: &Error) -> String {
+    story::sentence(&sapper_protocol::printable(&error.to_string()))
+}
+
+type Trail = Vec<(Page, usize)>;
+
+async fn follow(
+    choice: Option<Choice>,
+    trail: &mut Trail,
+    client: &mut Client,
+    front: &mut Front,
+) -> Result<Option<Sitting>, Error> {
+    let mut ask = async |question| front.ask(question).await?.ok_or(Error::Cancelled);
+    match choice {
+        Some(Choice::Play(plan)) => return front.wait_for(plan.launch(client)).await.map(Some),
+        Some(Choice::AskForLink) => {
+            return join(&ask("Paste the invite link:").await?, trail, client, front).await;
+        }
+        Some(Choice::Open(page)) => trail.push((page, 0)),
+        Some(Choice::Become(page)) => replace_last(trail, page),
+        Some(Choice::AskForBoard(setup)) => {
+            let typed = ask("Type the columns, the rows and the mines, such as 20x12 40:").await?;
+            replace_last(trail, Page::Setup(setup.with_board(&typed)?));
+        }
+        Some(Choice::AskForServer(page)) => {
+            trail.push((page(ask("Type the server's address:").await?.parse()?), 0))
+        }
+        Some(Choice::AskForReplay) => {
+            let path = ask("Type the path of the replay file:").await?;
+            show_replay(path.trim_matches(['"', '\'']).into(), None, client, front).await?;
+        }
+        Some(Choice::Replay(key, server)) => show_replay(key, server, client, front).await?,
+        Some(Choice::Change(setting)) => {
+            setting.change(client)?;
+            front.apply(&client.settings);
+        }
+        None => {}
+    }
+    Ok(None)
+}
+
+fn replace_last(trail: &mut Trail, page: Page) {
+    if let Some((last, _)) = trail.last_mut() {
+        *last = page;
+    }
+}
+
+async fn join(
+    link: &str,
+    trail: &mut Trail,
+    client: &Client,
+    front: &mut Front,
+) -> Result<Option<Sitting>, Error> {
+    let plan = Plan::from_link(link)?;
+    if plan.doubtful_seats(client).is_empty() {
+        return front.wait_for(plan.launch(client)).await.map(Some);
+    }
+    trail.push((Page::WhoIsJoining(plan.into()), 0));
+    Ok(None)
+}
+
+async fn show_replay(
+    source: PathBuf,
+    server: Option<ServerUrl>,
+    client: &Client,
+    front: &mut Front,
+) -> Result<(), Error> {
+    let replay = front.wait_for(client.replay(&source, server.as_ref())).await?;
+    front.replay(Playback::new(replay)?).await
+}
+
+#[cfg(test)]
+mod tests {
+    use sapper_protocol::ErrorCode;
+
+    use crate::net::NetError;
+
+    #[test]
+    fn a_server_cannot_send_escape_sequences_through_the_menu() {
+        let refusal = ErrorCode::ServerFull.because("full\x1b]52;c;aGk=\x07");
+        let complaint = super::complaint_of(&NetError::from(refusal).into());
+        assert!(complaint.contains("full") && !complaint.contains(char::is_control), "{complaint:?}");
+    }
+}

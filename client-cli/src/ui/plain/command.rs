@@ -1,0 +1,209 @@
+//! Reads typed lines, and what they ask for.
+
+use std::io::{self, BufRead, Read};
+use std::path::PathBuf;
+
+use clap::Parser;
+use sapper_protocol::minesweeper::Mode;
+use sapper_protocol::{Action, ClientMessage, GameSettings, Pos, Strength, printable};
+use tokio::sync::mpsc;
+
+use crate::args::{self, GameArgs};
+use crate::game::cell_name::read_cell;
+use crate::game::input::Touch;
+use crate::game::kinds;
+use crate::game::new_room::NewRoom;
+use crate::game::view::Seen;
+
+const MINESWEEPER_HELP: &str = "  c4           open it; while laying, lay or lift a mine
+  flag c4      put a flag on or take it off; mark c4 does so with a question mark
+  chord c4     open all around a number that has its flags
+  bomb c4      in flags, once and when behind: open the 5 by 5 cells around it
+  hint, odds   the best next cell; every cell's chance of a mine
+  pause        in solo, stop the clock; save FILE writes the board, once you may see it
+Laying:        start c4, fill, repair, undo, clear, seal
+The board: # hidden, F flag, ? mark, * mine, X a mine hit, ! wrong flag, S start, A and B found mines.";
+
+const ROOM_HELP: &str = "\
+The round:     ready, resign, again, replay, claim (against a player who stays offline)
+The room:      show, who, say TEXT, sit, leave (gives up your seat)
+The host:      game race --level expert, bot easy, bot hard, remove NUMBER, public, private
+  look c4      say what it and its neighbours show
+  brief        names the cells that change, in place of printing the board; again to undo
+  quit         keeps your seat";
+
+pub(super) fn help(seen: &Seen) -> String {
+    let game = kinds::of(seen).map_or(MINESWEEPER_HELP, |game| game.help());
+    format!("A cell is its column and row: c4, or 3 4, or 3,4.\n{game}\n{ROOM_HELP}")
+}
+
+/// The rest of a longer line is passed over.
+const MAX_LINE_BYTES: u64 = 4096;
+
+/// Standard input, a line at a time. A thread reads it, since such a read cannot be cancelled.
+pub(crate) struct Lines(mpsc::Receiver<String>);
+
+impl Lines {
+    pub(crate) fn start() -> Self {
+        let (sender, receiver) = mpsc::channel(1);
+        std::thread::spawn(move || {
+            let mut input = io::stdin().lock();
+            while read_line(&mut input).is_some_and(|line| sender.blocking_send(line).is_ok()) {}
+        });
+        Self(receiver)
+    }
+
+    pub(super) async fn next(&mut self) -> Option<String> {
+        self.0.recv().await
+    }
+}
+
+fn read_line(input: &mut impl BufRead) -> Option<String> {
+    let mut line = Vec::new();
+    input.take(MAX_LINE_BYTES).read_until(b'\n', &mut line).ok().filter(|&length| length > 0)?;
+    if !line.ends_with(b"\n") && line.len() as u64 == MAX_LINE_BYTES {
+        input.skip_until(b'\n').ok()?;
+    }
+    Some(printable(&String::from_utf8_lossy(&line)))
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Order {
+    Touch(Touch, Pos),
+    Send(ClientMessage),
+    Remove(usize),
+    Save(Option<PathBuf>),
+    Look(Pos),
+    Pause,
+    Sit,
+    Brief,
+    Show,
+    Who,
+    Help,
+    Quit,
+    Nothing,
+}
+
+pub(super) fn parse(line: &str) -> Result<Order, String> {
+    let (word, rest) = line.split_once(' ').map_or((line, ""), |(word, rest)| (word, rest.trim()));
+    let word = word.to_lowercase();
+    let act = |action| Ok(Order::Send(ClientMessage::Act { action }));
+    let bot = |strength| Ok(Order::Send(ClientMessage::AddBot { strength }));
+    let touch = |touch| {
+        read_cell(rest)
+            .map(|pos| Order::Touch(touch, pos))
+            .map_err(|why| format!("{why}; type for example: {word} c4"))
+    };
+    match (word.as_str(), rest) {
+        ("", _) => Ok(Order::Nothing),
+        ("open" | "lay" | "place" | "fire" | "across", _) => touch(Touch::Press),
+        ("down", _) => touch(Touch::PressDownwards),
+        ("flag", _) => touch(Touch::Flag),
+        ("mark", _) => touch(Touch::Question),
+        ("chord", _) => touch(Touch::Chord),
+        ("start", _) => touch(Touch::Start),
+        ("bomb", _) => touch(Touch::Bomb),
+        ("look", _) => {
+            read_cell(rest).map(Order::Look).map_err(|why| format!("{why}; type for example: look c4"))
+        }
+        ("pause", "") => Ok(Order::Pause),
+        ("sit", "") => Ok(Order::Sit),
+        ("brief", "") => Ok(Order::Brief),
+        ("public" | "private", "") => Ok(Order::Send(ClientMessage::SetPublic { public: word == "public" })),
+        ("game", flags) => game(flags).map(|game| Order::Send(ClientMessage::Configure { game })),
+        ("replay", round) => match round.parse() {
+            Err(_) if !round.is_empty() => Err("give a round's number or none, as in: replay 2".into()),
+            round => Ok(Order::Send(ClientMessage::Replay { key: None, round: round.ok() })),
+        },
+        ("fill", "") => act(Action::Fill),
+        ("undo", "") => act(Action::Undo),
+        ("clear", "") => act(Action::Clear),
+        ("seal", "") => act(Action::Seal),
+        ("ready", "") => act(Action::Ready),
+        ("resign", "") => act(Action::Resign),
+        ("again", "") => act(Action::Again),
+        ("repair", "") => act(Action::Repair),
+        ("hint", "") => act(Action::Hint),
+        ("odds", "") => act(Action::Odds),
+        ("save", path) => Ok(Order::Save((!path.is_empty()).then(|| path.into()))),
+        ("bot", "easy") => bot(Strength::Easy),
+        ("bot", "" | "medium") => bot(Strength::Medium),
+        ("bot", "hard") => bot(Strength::Hard),
+        ("claim", "") => Ok(Order::Send(ClientMessage::Claim)),
+        ("leave", "") => Ok(Order::Send(ClientMessage::Leave)),
+        ("say", text) => Ok(Order::Send(ClientMessage::Chat { text: text.into() })),
+        ("remove", number) => {
+            number.parse().map(Order::Remove).or(Err("give a number from who, as in: remove 2".into()))
+        }
+        ("show", "") => Ok(Order::Show),
+        ("who", "") => Ok(Order::Who),
+        ("help" | "?", _) => Ok(Order::Help),
+        ("quit" | "exit" | "q", "") => Ok(Order::Quit),
+        _ => read_cell(line)
+            .map(|pos| Order::Touch(Touch::Press, pos))
+            .map_err(|why| format!("{why}; type help for the commands")),
+    }
+}
+
+/// Reads a mode and flags, as `sapper host` takes them.
+fn game(flags: &str) -> Result<GameSettings, String> {
+    let words = ["game"].into_iter().chain(flags.split_whitespace());
+    match GameArgs::try_parse_from(words) {
+        Ok(_) if flags.is_empty() || flags.starts_with('-') => {
+            Err("name a mode first, as in: game race".into())
+        }
+        Ok(args) if args.reads_input() => Err("a board cannot come from the input here".into()),
+        Ok(args) => match args.into_room(Mode::Duel).map_err(|error| error.to_string())? {
+            NewRoom { game, bots, is_public: false } if bots.is_empty() => Ok(game),
+            _ => Err("bot and public are commands of their own".into()),
+        },
+        Err(error) => Err(args::cause(&error)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cell_reads_in_every_spelling() {
+        for typed in ["c4", "C4", "c 4", "3 4", "3,4", "3, 4", "open c4"] {
+            assert_eq!(parse(typed), Ok(Order::Touch(Touch::Press, Pos::new(2, 3))), "{typed}");
+        }
+        assert_eq!(parse("FLAG  ab10"), Ok(Order::Touch(Touch::Flag, Pos::new(27, 9))));
+    }
+
+    #[test]
+    fn a_mistyped_line_is_never_taken_for_a_move() {
+        for typed in [
+            "what?",
+            "34",
+            "c",
+            "c4 d5",
+            "1 2 3",
+            "flg4",
+            "flag",
+            "seal now",
+            "game",
+            "game chess",
+            "game race --board -",
+            "game race --board=-",
+            "game race --bot hard",
+            "ж4",
+            "c-4",
+            "c99999999999",
+            "0 0",
+            "a0",
+        ] {
+            assert!(parse(typed).is_err(), "{typed}");
+        }
+    }
+
+    #[test]
+    fn lines_are_cleaned_and_bounded() {
+        let input = [b"\xef\xbb\xbfc4\r\n\xff\n", &[b'x'; 9000][..], b"\nseal"].concat();
+        let mut input = &input[..];
+        let lines: Vec<String> = std::iter::from_fn(|| read_line(&mut input)).collect();
+        assert_eq!(lines, ["c4", "\u{fffd}", &"x".repeat(4096), "seal"]);
+    }
+}

@@ -1,0 +1,212 @@
+//! What the game's screen remembers, and how input, news and time change it. Nothing here draws or sends.
+
+mod dialog;
+mod keys;
+mod mouse;
+mod offers;
+
+use std::time::{Duration, Instant};
+
+pub(super) use dialog::{Dialog, Question};
+pub(super) use offers::offers;
+use sapper_protocol::minesweeper::cell;
+use sapper_protocol::{Action, ClientMessage, Phase, Pos};
+
+use super::Look;
+use super::text::Typing;
+use super::tiles::Aids;
+use super::viewport::Viewport;
+use super::walk::{Walker, World};
+use crate::game::input::{self, Touch};
+use crate::game::story;
+use crate::game::view::Seen;
+use crate::net::Update;
+
+const FRAME: Duration = Duration::from_millis(16);
+
+pub(super) struct App {
+    pub(super) look: Look,
+    pub(super) cursor: Pos,
+    /// Where the board was last drawn.
+    pub(super) viewport: Viewport,
+    pub(super) notice: Option<String>,
+    pub(super) dialog: Option<Dialog>,
+    pub(super) prompt: Option<(Prompt, Typing)>,
+    /// Present in the first-person view, where the cursor is whatever it faces.
+    pub(super) walker: Option<Walker>,
+    pub(super) aids: Aids,
+    /// When the round ended, if that was seen to happen.
+    ended_at: Option<Instant>,
+    /// The last keys went from one unsolved cell to the next.
+    is_hopping: bool,
+    /// Whether the last frame had room for the chat.
+    pub(super) shows_chat: bool,
+    /// While the mouse leads, where the cursor was before. The board scrolls to this, so that it
+    /// does not slide away under the pointer.
+    pub(super) anchor: Option<Pos>,
+    /// A button went down on the board, and has not come up.
+    is_pressed: bool,
+    /// How many cells were open when the odds were last asked for.
+    odds_asked_at: Option<usize>,
+    /// The hint that the cursor has been taken to.
+    followed_hint: Option<Pos>,
+    stage: (u32, Phase, String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Prompt {
+    Chat,
+    GoTo,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Effect {
+    Send(ClientMessage),
+    Copy(String),
+    Save,
+    Quit,
+}
+
+impl From<Action> for Effect {
+    fn from(action: Action) -> Self {
+        Self::Send(ClientMessage::Act { action })
+    }
+}
+
+impl App {
+    pub(super) fn new(seen: &Seen, look: Look) -> Self {
+        Self {
+            look,
+            cursor: first_cell(seen),
+            viewport: Viewport::default(),
+            notice: None,
+            dialog: None,
+            prompt: None,
+            walker: None,
+            aids: Aids::default(),
+            ended_at: None,
+            is_hopping: false,
+            shows_chat: false,
+            anchor: None,
+            is_pressed: false,
+            odds_asked_at: None,
+            followed_hint: None,
+            stage: stage(seen),
+        }
+    }
+
+    pub(super) fn complain(&mut self, clause: &str) {
+        self.notice = Some(story::sentence(clause));
+    }
+
+    pub(super) fn follow(&mut self, update: &Update, seen: &Seen) {
+        if std::mem::replace(&mut self.stage, stage(seen)) != self.stage {
+            self.begin_stage(seen);
+        }
+        let hinted = seen
+            .details()
+            .hint
+            .as_ref()
+            .map(|hint| hint.cell)
+            .filter(|&cell| seen.field().get(cell).is_some());
+        if let (true, Some(cell)) = (std::mem::replace(&mut self.followed_hint, hinted) != hinted, hinted) {
+            self.go_to(cell, seen);
+        }
+        self.odds_asked_at.take_if(|_| seen.outage().is_some() || seen.odds.is_some());
+        if let Some(refusal) = &update.refusal {
+            self.complain(&refusal.message);
+        }
+        if let Some(line) = update.chat.last().filter(|_| !self.shows_chat) {
+            self.notice = Some(story::said(line));
+        }
+    }
+
+    pub(super) fn go_to(&mut self, cell: Pos, seen: &Seen) {
+        (self.cursor, self.anchor) = (cell, None);
+        let walker = self.walker.take().filter(|_| seen.is_minesweeper());
+        self.walker = walker.map(|_| Walker::near(cell, &World::of(seen)));
+    }
+
+    fn step(&mut self, (right, down): (i64, i64), seen: &Seen) {
+        let (size, Pos { x, y }) = (seen.field().size(), self.cursor);
+        self.cursor = Pos::new(
+            (x + right).clamp(0, size.width as i64 - 1),
+            (y + down).clamp(0, size.height as i64 - 1),
+        );
+    }
+
+    fn touch(&mut self, touch: Touch, seen: &Seen) -> Option<Effect> {
+        if self.walker.as_ref().is_some_and(|walker| walker.target(&World::of(seen)).is_none()) {
+            self.complain("there is nothing ahead; turn towards a wall");
+            return None;
+        }
+        let is_on_number =
+            seen.is_sweeping() && seen.field().get(self.cursor).and_then(cell::number).is_some();
+        let touch = match touch {
+            Touch::Press
+                if seen.lacks_only_start() && seen.unanswered.is_empty() && !seen.has_mine(self.cursor) =>
+            {
+                Touch::Start
+            }
+            Touch::Press if is_on_number => Touch::Chord,
+            Touch::Press if self.aids.is_vertical && seen.is_placing() => Touch::PressDownwards,
+            touch => touch,
+        };
+        input::action(touch, self.cursor, seen).map(Effect::from).map_err(|why| self.complain(&why)).ok()
+    }
+
+    /// Lets the walker move on. A pause hides the board, and must not sweep them off it.
+    pub(super) fn pass_time(&mut self, seen: &Seen, now: Instant) {
+        if let Some(walker) = self.walker.as_mut().filter(|_| !seen.details().paused) {
+            walker.advance(&World::of(seen), now);
+            self.cursor = walker.target(&World::of(seen)).unwrap_or(self.cursor);
+        }
+    }
+
+    /// How long until the screen changes by itself, if it ever does.
+    pub(super) fn next_change(&self, seen: &Seen) -> Option<Duration> {
+        let (game, now_ms) = (seen.game(), seen.now_ms());
+        let is_ticking = self.look.has_timer && game.clock.is_some_and(|clock| clock.stopped_ms.is_none());
+        let counted_to =
+            [game.starts_ms, seen.details().frozen_until_ms, seen.room().claim.map(|claim| claim.from_ms)];
+        let seconds = counted_to
+            .into_iter()
+            .flatten()
+            .filter(|&end| end > now_ms)
+            .map(|end| (end - now_ms - 1) % 1000 + 1);
+        let tick_ms = seconds.chain(is_ticking.then(|| 1000 - seen.elapsed_ms() % 1000)).min();
+        let is_moving = self.walker.as_ref().is_some_and(Walker::is_moving) && !seen.details().paused;
+        is_moving.then_some(FRAME).or(tick_ms.filter(|_| seen.outage().is_none()).map(Duration::from_millis))
+    }
+
+    /// Keeps the overlay current: one request for each position.
+    pub(super) fn ask_for_odds(&mut self, seen: &Seen) -> Option<ClientMessage> {
+        let is_due =
+            self.aids.shows_odds && seen.is_sweeping() && seen.odds.is_none() && seen.outage().is_none();
+        let is_new = is_due && self.odds_asked_at.replace(seen.opened()) != Some(seen.opened());
+        is_new.then_some(ClientMessage::Act { action: Action::Odds })
+    }
+
+    /// A result must not lie under a window, nor a question outlive its round.
+    fn begin_stage(&mut self, seen: &Seen) {
+        let is_over = seen.game().phase == Phase::Over;
+        let is_stale =
+            |dialog: &mut Dialog| matches!(dialog, Dialog::Confirm(Question::Resign | Question::Unseat));
+        self.dialog.take_if(|dialog| is_over || seen.is_under_way() || is_stale(dialog));
+        self.ended_at = is_over.then(Instant::now);
+        (self.notice, self.aids.shows_odds, self.odds_asked_at) = (None, false, None);
+        if !is_over || seen.field().get(self.cursor).is_none() {
+            self.go_to(first_cell(seen), seen);
+        }
+    }
+}
+
+fn stage(seen: &Seen) -> (u32, Phase, String) {
+    (seen.game().round, seen.game().phase, story::title(seen))
+}
+
+fn first_cell(seen: &Seen) -> Pos {
+    let size = seen.field().size();
+    let middle = Pos::new((size.width as i64 - 1) / 2, (size.height as i64 - 1) / 2);
+    seen.details().start.filter(|&start| size.cell(start).is_some()).unwrap_or(middle)
+}

@@ -1,0 +1,70 @@
+//! The loop of a game.
+
+use std::time::Duration;
+
+use tokio::time::{Instant, sleep, sleep_until};
+
+use super::app::{App, Effect};
+use super::{Tui, screen};
+use crate::error::Error;
+use crate::game::playback::Playback;
+use crate::game::story::Chime;
+use crate::net::{Session, Update};
+use crate::storage::saving;
+
+/// A mouse crosses cells faster than is worth telling anyone.
+const CURSOR_INTERVAL: Duration = Duration::from_millis(40);
+
+impl Tui {
+    pub(crate) async fn play(&mut self, session: &mut Session) -> Result<(), Error> {
+        let (mut app, mut chime) = (App::new(&session.seen, self.look.clone()), Chime::of(&session.seen));
+        let (mut shared_cursor, mut next_share) = (None, Instant::now());
+        while !session.has_left {
+            app.ask_for_odds(&session.seen).and_then(|request| session.send(request));
+            app.pass_time(&session.seen, std::time::Instant::now());
+            self.draw(|frame| screen::draw(frame, &mut app, &session.seen))?;
+            if chime.follow(&session.seen) && self.look.has_bell && self.screen.is_some() {
+                self.screen()?.ring()?;
+            }
+            let seen = &session.seen;
+            let cursor =
+                ((seen.is_sweeping() || seen.has_turn()) && seen.outage().is_none()).then_some(app.cursor);
+            let tick = app.next_change(seen);
+            tokio::select! {
+                event = self.next_event() => match app.handle(&event?.ok_or(Error::Cancelled)?, &session.seen) {
+                    Some(Effect::Quit) => break,
+                    Some(effect) => self.carry_out(effect, &mut app, session)?,
+                    None => {}
+                },
+                update = session.next() => {
+                    let mut update = update?;
+                    if let Some(replay) = update.replay.take() {
+                        self.watch(Playback::new(*replay)?, Some(session)).await?;
+                        update = Update::default();
+                    }
+                    app.follow(&update, &session.seen);
+                }
+                () = sleep_until(next_share), if cursor != shared_cursor => {
+                    cursor.into_iter().for_each(|cursor| session.point_at(cursor));
+                    (shared_cursor, next_share) = (cursor, Instant::now() + CURSOR_INTERVAL);
+                }
+                () = sleep(tick.unwrap_or_default()), if tick.is_some() => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn carry_out(&mut self, effect: Effect, app: &mut App, session: &mut Session) -> Result<(), Error> {
+        match effect {
+            Effect::Copy(text) => self.screen()?.copy(&text)?,
+            Effect::Save => app.notice = Some(saving::board(&session.seen, None)),
+            Effect::Send(request) => {
+                if session.send(request).is_none() {
+                    app.complain("not connected, so that was not sent");
+                }
+            }
+            Effect::Quit => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,138 @@
+//! Lays out a game's screen: who and how long above the board, what to do below it.
+
+mod dialog;
+mod help;
+mod lines;
+mod minimap;
+mod panel;
+mod qr;
+mod remarks;
+
+use ratatui::Frame;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Flex, Layout, Rect};
+use ratatui::text::Line;
+use ratatui::widgets::Paragraph;
+use sapper_protocol::Board;
+
+use super::app::App;
+use super::text::ends;
+use super::tiles::{self, Tiles};
+use super::viewport::{GUTTER, Viewport};
+use super::{board, walk};
+use crate::game::kinds;
+use crate::game::view::Seen;
+
+const MESSAGE_LINES: u16 = 3;
+const PANEL_WIDTHS: std::ops::RangeInclusive<u16> = 24..=44;
+const PANEL_LINES: u16 = 17;
+const GAP: u16 = 2;
+
+pub(super) fn draw(frame: &mut Frame, app: &mut App, seen: &Seen) {
+    let whole = frame.area();
+    // The messages take whatever a tall window has to spare, and give way in a low one.
+    let message_lines =
+        if whole.height >= 30 { MESSAGE_LINES + 3 } else { MESSAGE_LINES.min(whole.height / 5) };
+    let company_lines = u16::from(seen.has_company() && whole.height >= 8);
+    let rows =
+        [Length(1), Length(company_lines), Fill(1), Length(message_lines + 1 - company_lines), Length(1)];
+    let [title, company, middle, messages, keys] = Layout::vertical(rows).areas(whole);
+
+    let mut remarks = remarks::of(app, seen);
+    let panel = match app.walker.as_ref().filter(|_| !seen.details().paused) {
+        Some(walker) => {
+            app.viewport = Viewport { area: walk::split(middle)[0], ..Viewport::default() };
+            walk::draw(frame.buffer_mut(), middle, walker, app.aids, seen, app.look.theme)
+        }
+        None => draw_boards(frame, middle, app, seen),
+    };
+    app.shows_chat = panel.is_some();
+    if let Some(panel) = panel {
+        panel::draw(frame, panel, app, seen, &std::mem::take(&mut remarks));
+    }
+    ends(frame, title, lines::title(app, seen), lines::gauges(app, seen));
+    ends(frame, company, lines::company(app, seen), lines::score(seen));
+    // They grow upwards as far as the boards and their captions allow.
+    let spare = if app.shows_chat { 0 } else { messages.y.saturating_sub(app.viewport.area.bottom() + 1) };
+    let text = lines::messages(app, seen, &remarks, messages.width, messages.height + spare);
+    let height = messages.height.max(text.len() as u16);
+    let area = Rect { y: messages.bottom() - height, height, ..messages };
+    frame.render_widget(Paragraph::new(text).centered(), area);
+    frame.render_widget(lines::keys(app, seen, keys.width), keys);
+    if let Some(open) = &app.dialog {
+        dialog::draw(frame, open, app, seen);
+    }
+}
+
+/// Returns the room that is left for a panel. That is kept even while empty, so nothing jumps.
+fn draw_boards(frame: &mut Frame, space: Rect, app: &mut App, seen: &Seen) -> Option<Rect> {
+    let (size, theme) = (seen.field().size(), app.look.theme);
+    let head = kinds::head_to_follow(seen);
+    let focus = head.or(app.anchor).unwrap_or(app.cursor);
+    let fit = |space| {
+        let view = app.viewport.fit(space, size, focus, theme);
+        head.map_or(view, |head| view.centred(size, head))
+    };
+    let half = Rect { width: space.width.saturating_sub(GAP) / 2, ..space };
+    // Our own board comes first: it does not begin to scroll to make room for the rival's.
+    let rival = seen.second_board().filter(|_| !fit(half).scrolls(size));
+    let scrolls = fit(space).scrolls(size);
+    let board_width = match rival {
+        Some(_) => fit(half).area.width + GUTTER,
+        None if scrolls && space.width >= 60 => {
+            (fit(space).area.width + GUTTER).min(space.width - space.width.max(88) / 4)
+        }
+        None => fit(space).area.width + GUTTER,
+    };
+    let rival_width = if rival.is_some() { board_width } else { 0 };
+    let spare =
+        space.width.saturating_sub(board_width + rival_width + GAP * (1 + u16::from(rival.is_some())));
+    let side_width = if (spare >= *PANEL_WIDTHS.start() && !seen.is_lesson) || scrolls {
+        spare.min(*PANEL_WIDTHS.end())
+    } else {
+        0
+    };
+    let widths = [board_width, rival_width, side_width].into_iter().filter(|&width| width > 0).map(Length);
+    let areas = Layout::horizontal(widths).spacing(GAP).flex(Flex::Center).split(space);
+    app.viewport = fit(*areas.first()?);
+
+    let is_pointing = scrolls
+        || seen.is_placing()
+        || seen.is_laying()
+        || seen.is_sweeping()
+        || (seen.game().turn.is_some() && seen.is_seated());
+    let cursor = (is_pointing && !seen.is_steering()).then_some(app.cursor);
+    let tiles = Tiles::new(app.aids, seen, cursor);
+    board::draw(frame.buffer_mut(), &app.viewport, theme, cursor, |pos| tiles.at(pos));
+    if let (Some(rival), Some(&area)) = (rival, areas.get(1)) {
+        draw_rival(frame, area, rival, app, seen);
+    }
+    let mut side = *areas.last().filter(|_| side_width > 0)?;
+    let top = app.viewport.area.y.clamp(side.y, side.bottom().saturating_sub(PANEL_LINES).max(side.y));
+    (side.y, side.height) = (top, side.bottom() - top);
+    if scrolls {
+        let space = Rect { height: side.height.min(side.width / 2), ..side };
+        let taken =
+            minimap::draw(frame.buffer_mut(), space, seen, &app.viewport, head.unwrap_or(app.cursor), theme)
+                + 1;
+        (side.y, side.height) = (side.y + taken, side.height.saturating_sub(taken));
+    }
+    (side.width >= *PANEL_WIDTHS.start() && !side.is_empty()).then_some(side)
+}
+
+fn draw_rival(frame: &mut Frame, area: Rect, rival: &Board, app: &App, seen: &Seen) {
+    let view = app.viewport.fit(area, rival.size(), app.cursor, app.look.theme);
+    board::draw(frame.buffer_mut(), &view, app.look.theme, None, tiles::of_second_board(seen, rival));
+    let sweepers = [seen.details().swept_by, seen.details().rival]
+        .map(|it| it.map(|it| seen.who(it)).unwrap_or_default());
+    for (cells, name) in [app.viewport.area, view.area]
+        .into_iter()
+        .zip(kinds::of(seen).map_or(sweepers, |game| game.captions(seen)))
+    {
+        let name = Line::from(name);
+        frame.render_widget(
+            name.centered(),
+            Rect { y: cells.bottom(), height: u16::from(cells.bottom() < area.bottom()), ..cells },
+        );
+    }
+}

@@ -1,0 +1,67 @@
+//! The panel beside the board: how far each player is, the remarks, and the chat.
+
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::Paragraph;
+use sapper_protocol::Phase;
+use sapper_protocol::minesweeper::Mode;
+
+use super::remarks;
+use crate::game::story;
+use crate::game::view::Seen;
+use crate::ui::tui::app::App;
+use crate::ui::tui::palette::Paint;
+use crate::ui::tui::text::wrapped;
+use crate::ui::tui::theme::{QUIET, Theme};
+
+const NAME_WIDTH: usize = 10;
+
+/// However much else there is, the chat keeps this many lines.
+const CHAT_LINES: usize = 4;
+
+pub(super) fn draw(frame: &mut Frame, area: Rect, app: &App, seen: &Seen, remarks: &[String]) {
+    let style = |is_aside| if is_aside { QUIET } else { Style::new() };
+    let recent = seen.chat().iter().skip(seen.chat().len().saturating_sub(area.height.into()));
+    let chat: Vec<Line> =
+        recent.flat_map(|line| wrapped(&story::said(line), area.width, style(line.aside))).collect();
+    let room = usize::from(area.height).saturating_sub(chat.len().min(CHAT_LINES));
+
+    let mut lines = bars(seen, app.look.theme, area.width, room);
+    let paragraph =
+        |remark: &String| [vec![Line::default()], wrapped(remark, area.width, Style::new())].concat();
+    let paragraphs = remarks.iter().flat_map(paragraph).skip(lines.is_empty().into()).collect();
+    remarks::append(app, &mut lines, paragraphs, area.width, room);
+    lines.extend((1..room).contains(&lines.len()).then(Line::default));
+    let unseen = (lines.len() + chat.len()).saturating_sub(area.height.into());
+    lines.extend(chat.into_iter().skip(unseen));
+    frame.render_widget(Paragraph::new(lines), area);
+}
+
+/// Once a race is over, its ranking says more.
+pub(super) fn has_bars(seen: &Seen) -> bool {
+    let is_ranked = seen.game().phase == Phase::Over && seen.details().mode != Mode::Coop;
+    seen.details().progress.is_some() && !is_ranked
+}
+
+/// The leaders, and ourselves wherever we stand.
+fn bars(seen: &Seen, theme: Theme, width: u16, most: usize) -> Vec<Line<'static>> {
+    let mut shares = if has_bars(seen) { story::progress(seen) } else { Vec::new() };
+    if let Some(own) =
+        shares.iter().position(|share| share.0 == seen.me).filter(|&own| own >= most && most > 0)
+    {
+        shares.swap(most - 1, own);
+    }
+    let length = usize::from(width).saturating_sub(NAME_WIDTH + 6);
+    let bar = |(player, percent): (_, usize)| {
+        let (done, colour) = ((length * percent).div_ceil(100), theme.text(Paint::Seat(seen.seat(player))));
+        Line::from(vec![
+            Span::raw(story::column(&seen.who(player), NAME_WIDTH) + " "),
+            Span::styled("█".repeat(done), colour),
+            Span::styled("░".repeat(length - done), QUIET),
+            Span::raw(format!("{percent:>4}%")),
+        ])
+    };
+    shares.into_iter().take(most).map(bar).collect()
+}

@@ -1,0 +1,42 @@
+//! The remarks, wherever there is room for them.
+
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+use crate::game::story;
+use crate::game::view::Seen;
+use crate::storage::settings::Command;
+use crate::ui::tui::app::App;
+use crate::ui::tui::text::wrapped;
+use crate::ui::tui::theme::QUIET;
+
+pub(super) fn of(app: &App, seen: &Seen) -> Vec<String> {
+    let risk = seen.risk_elsewhere().filter(|&risk| app.aids.shows_odds && risk < 1.0);
+    let odds =
+        risk.map(|risk| format!("Risks are in percent. Away from the numbers it is {}%.", story::risk(risk)));
+    story::remarks(seen).into_iter().chain(odds).collect()
+}
+
+/// Adds to `lines` as many `remarks` as fit, and says how to see the rest.
+pub(super) fn append(
+    app: &App,
+    lines: &mut Vec<Line<'static>>,
+    mut remarks: Vec<Line<'static>>,
+    width: u16,
+    height: usize,
+) {
+    let (room, key) = (height.saturating_sub(lines.len()), app.look.keymap.name(Command::Details));
+    if remarks.len() <= room {
+        return lines.append(&mut remarks);
+    } else if room > 1 {
+        lines.extend(remarks.drain(..room - 1));
+        return lines.push(Line::styled(format!("... {key} for the rest"), QUIET));
+    }
+    let mark = Span::styled(format!(" ... {key}"), QUIET.not_bold());
+    let width = width.saturating_sub(mark.width() as u16);
+    let first = remarks.iter().map(ToString::to_string).find(|line| !line.is_empty()).unwrap_or_default();
+    lines.extend(wrapped(&first, width, Style::new()).into_iter().take(room));
+    if let Some(last) = lines.iter_mut().take(height).rfind(|line| line.width() <= width.into()) {
+        last.push_span(mark);
+    }
+}
