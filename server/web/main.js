@@ -1,13 +1,13 @@
 // Chooses the page from the address: `r/CODE` joins that room, and anything else starts a game.
 
-/** @import { Ending } from "./session.js" */
+/** @import { Ending } from "./pages/session.js" */
 
 import { ROOT, byId, setText, showSection } from "./dom.js";
-import { showHome, showTrouble } from "./home.js";
+import { showHome, showTrouble } from "./pages/home.js";
 import { setUpPreferences } from "./preferences.js";
-import { newSeat, seatFor } from "./seats.js";
-import { Session } from "./session.js";
-import { sentence } from "./story.js";
+import { newSeat, seatFor } from "./net/seats.js";
+import { Session } from "./pages/session.js";
+import { sentence } from "./text.js";
 
 const UNREACHABLE = "The server does not answer. This page keeps trying.";
 

@@ -27,7 +27,7 @@ pub(super) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
         .route("/", get(async || page("./", "Sapper: Minesweeper with someone")))
         .route("/r/{code}", get(invite))
         .route("/r/{code}/", get(without_slash))
-        .route("/assets/{name}", get(asset))
+        .route("/assets/{*name}", get(asset))
         .route("/qr.svg", get(qr_code))
         .layer(axum::middleware::map_response(async |response: Response| {
             let headers = [

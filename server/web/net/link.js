@@ -1,0 +1,134 @@
+// Keeps the page in its room, over as many connections as it takes.
+
+/** @import { ClientMessage, ServerMessage } from "../protocol.js" */
+/** @import { Seat } from "./seats.js" */
+/** @typedef {ServerMessage & { id?: number }} Heard */
+/** @typedef {Extract<ServerMessage, { type: "error" }>} Refusal */
+/** @typedef {"stopped" | "silent" | "answered"} Loss What the server did, when a connection ended. */
+/**
+ * @typedef {object} Listener
+ * @property {(message: Heard) => void} heard
+ * @property {(loss: Loss) => void} lost It is trying again. The next thing heard is a welcome and a snapshot.
+ * @property {(refusal: Refusal) => void} ended Trying again as before would not help.
+ */
+
+import { ROOT } from "../dom.js";
+
+export const SOCKET_URL = new URL("ws", ROOT).href.replace(/^http/, "ws");
+
+const PING_AFTER_MS = 10_000;
+const ANSWER_WITHIN_MS = 10_000;
+const ANSWER_AFTER_WAKING_MS = 3_000;
+const FIRST_PAUSE_MS = 200;
+const LONGEST_PAUSE_MS = 4_000;
+const GOING_AWAY = 1001;
+const PASSING = ["server_full", "store_failed", "internal", "rate_limited"];
+
+export class Link {
+  /** @type {WebSocket | undefined} */
+  #socket;
+  #seat;
+  /** @type {ClientMessage} */
+  #entry;
+  #listener;
+  #isIn = false;
+  #hasBeenIn = false;
+  #lastId = 0;
+  #pauseMs = FIRST_PAUSE_MS;
+  #timer = 0;
+  #ending = new AbortController();
+
+  /**
+   * @param {Seat} seat gets its token from the server
+   * @param {ClientMessage} entry a `create` or a `join`
+   * @param {Listener} listener
+   */
+  constructor(seat, entry, listener) {
+    this.#seat = seat;
+    this.#entry = entry;
+    this.#listener = listener;
+    // A phone that has slept holds a socket that only looks open.
+    const wake = () => (this.#isIn ? this.#ping(ANSWER_AFTER_WAKING_MS) : this.#socket || this.reconnect());
+    const { signal } = this.#ending;
+    document.addEventListener("visibilitychange", () => document.hidden || wake(), { signal });
+    addEventListener("online", wake, { signal });
+    this.reconnect();
+  }
+
+  /**
+   * @param {ClientMessage} message
+   * @returns {number | undefined} its id, unless it cannot be sent now. It is never sent later.
+   */
+  request(message) {
+    return this.tell({ ...message, id: ++this.#lastId }) ? this.#lastId : undefined;
+  }
+
+  /** @param {ClientMessage & { id?: number }} message */
+  tell(message) {
+    if (this.#isIn) this.#socket?.send(JSON.stringify(message));
+    return this.#isIn;
+  }
+
+  reconnect() {
+    this.#drop();
+    const socket = (this.#socket = new WebSocket(SOCKET_URL));
+    const { name, token } = this.#seat;
+    socket.onopen = () => socket.send(JSON.stringify({ type: "hello", protocol: 1, name, token }));
+    socket.onmessage = ({ data }) => this.#hear(JSON.parse(data));
+    socket.onclose = ({ code }) => this.#retry(code === GOING_AWAY ? "stopped" : "silent");
+    this.#after(ANSWER_WITHIN_MS, () => this.#retry());
+  }
+
+  close() {
+    this.#drop();
+    this.#ending.abort();
+  }
+
+  /** @param {Heard} message */
+  #hear(message) {
+    this.#after(PING_AFTER_MS, () => this.#ping(ANSWER_WITHIN_MS));
+    if (message.type === "error" && (!this.#isIn || ["replaced", "removed"].includes(message.code))) {
+      if (this.#hasBeenIn && PASSING.includes(message.code)) return this.#retry("answered");
+      this.#drop();
+      return this.#listener.ended(message);
+    }
+    if (message.type === "welcome") {
+      this.#seat.token = message.token;
+      this.#socket?.send(JSON.stringify(this.#entry));
+    } else if (message.type === "snapshot") {
+      // With `watch` a seat comes back, but one that was taken away is not filled again.
+      this.#entry = { type: "join", room: message.room, watch: true };
+      [this.#isIn, this.#hasBeenIn, this.#pauseMs] = [true, true, FIRST_PAUSE_MS];
+    }
+    this.#listener.heard(message);
+  }
+
+  /** @param {number} patienceMs */
+  #ping(patienceMs) {
+    this.tell({ type: "ping" });
+    this.#after(patienceMs, () => this.#retry());
+  }
+
+  /** @param {Loss} loss */
+  #retry(loss = "silent") {
+    this.#drop();
+    this.#after(this.#pauseMs * (0.5 + Math.random() / 2), () => this.reconnect());
+    this.#pauseMs = Math.min(this.#pauseMs * 1.5, LONGEST_PAUSE_MS);
+    this.#listener.lost(loss);
+  }
+
+  #drop() {
+    clearTimeout(this.#timer);
+    if (this.#socket) Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
+    [this.#socket, this.#isIn] = [undefined, false];
+  }
+
+  /**
+   * @param {number} delayMs
+   * @param {() => void} then
+   */
+  #after(delayMs, then) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(then, delayMs);
+  }
+}

@@ -1,0 +1,131 @@
+// Which player this tab is. A closed tab's seat is taken back, but an open tab's never.
+// The browser has one identity, which its records belong to. A second tab in a room gets another.
+
+import { recall, remember } from "../storage.js";
+
+/** @typedef {{ name: string, token?: string, room?: string, summary?: string, since?: number }} Seat */
+
+const SEATS_KEPT = 50;
+const ROLL_CALL_MS = 300;
+const MOODS = [
+  "Brave",
+  "Calm",
+  "Clever",
+  "Eager",
+  "Gentle",
+  "Jolly",
+  "Keen",
+  "Lucky",
+  "Nimble",
+  "Quiet",
+  "Sly",
+];
+const ANIMALS = [
+  "Badger",
+  "Crane",
+  "Ferret",
+  "Fox",
+  "Gecko",
+  "Heron",
+  "Lynx",
+  "Mole",
+  "Newt",
+  "Otter",
+  "Wren",
+];
+
+// Web Locks would do this, but a page on plain http has none.
+const tabs = new BroadcastChannel("sapper");
+/** @type {Seat | undefined} */
+let held;
+tabs.addEventListener("message", ({ data }) => {
+  if (data === "who" && held?.token) tabs.postMessage({ holds: held.token, room: held.room });
+});
+
+/** @returns {Seat[]} the latest first */
+export function savedSeats() {
+  const seats = recall("localStorage", "seats");
+  return Array.isArray(seats) ? seats : [];
+}
+
+/** @returns {Seat} */
+export function newSeat() {
+  const [name, token] = [recall("localStorage", "name"), recall("localStorage", "token")];
+  return {
+    name: typeof name === "string" ? name : madeUpName(),
+    token: typeof token === "string" ? token : undefined,
+  };
+}
+
+/**
+ * The first token that the server issues becomes the browser's identity.
+ * @param {string} token
+ */
+export function keepIdentity(token) {
+  if (!newSeat().token) remember("localStorage", "token", token);
+}
+
+/**
+ * @param {string} room
+ * @param {boolean} isWatching
+ * @returns {Promise<Seat>}
+ */
+export async function seatFor(room, isWatching) {
+  const own = recall("sessionStorage", room);
+  const earlier = savedSeats().filter((seat) => seat.room === room);
+  if (earlier.length === 0) return newSeat();
+  // A token that holds a seat would take it back, and might show a layer's mines.
+  if (isWatching) return { name: newSeat().name };
+  const taken = await rollCall(room);
+  // The seat taken first is most likely this person's own, and a later one a try of the link.
+  const free = earlier
+    .filter((seat) => !taken.has(seat.token))
+    .sort((a, b) => (a.since ?? 0) - (b.since ?? 0));
+  return free.find((seat) => seat.token === own) ?? free[0] ?? { name: madeUpName() };
+}
+
+/** @param {Seat} seat */
+export function keep(seat) {
+  held = seat;
+  seat.since ??= Date.now();
+  remember("sessionStorage", seat.room ?? "", seat.token);
+  remember("localStorage", "seats", [seat, ...othersThan(seat)].slice(0, SEATS_KEPT));
+  if (recall("localStorage", "name") === null) keepName(seat.name);
+}
+
+/** @param {string} name */
+export function keepName(name) {
+  remember("localStorage", "name", name);
+}
+
+/**
+ * @param {Seat} seat
+ * @param {boolean} isGone whether it is lost for good, and not just to another tab
+ */
+export function release(seat, isGone) {
+  held = undefined;
+  if (isGone) remember("localStorage", "seats", othersThan(seat));
+}
+
+/** @param {Seat} seat */
+function othersThan(seat) {
+  return savedSeats().filter((other) => other.token !== seat.token || other.room !== seat.room);
+}
+
+/**
+ * The tokens that other tabs are playing with.
+ * @param {string} room
+ */
+async function rollCall(room) {
+  const taken = new Set();
+  const note = (/** @type {MessageEvent} */ { data }) => data.room === room && taken.add(data.holds);
+  tabs.addEventListener("message", note);
+  tabs.postMessage("who");
+  await new Promise((resolve) => setTimeout(resolve, ROLL_CALL_MS));
+  tabs.removeEventListener("message", note);
+  return taken;
+}
+
+function madeUpName() {
+  return [MOODS, ANIMALS].map((words) => words[Math.floor(Math.random() * words.length)]).join(" ");
+}

@@ -1,0 +1,105 @@
+// The page that starts a game, and lists those that are under way.
+
+/** @import { Choice } from "./options.js" */
+/** @import { ClientMessage, Level, Listing, MyGame, Strength } from "../protocol.js" */
+
+import { ROOT, byId, make, setChildren, setText, showSection } from "../dom.js";
+import { lookUp } from "../net/lookup.js";
+import { checkForm, settings } from "./options.js";
+import { showRecords } from "./records.js";
+import { openReplayFile } from "./replay-file.js";
+import { showReplay } from "./replay.js";
+import { newSeat, savedSeats } from "../net/seats.js";
+import { heading, list, sentence } from "../text.js";
+
+const GAMES_LISTED = 8;
+const REFRESH_MS = 10_000;
+
+/** @param {(entry: ClientMessage, bot?: Strength) => void} start */
+export function showHome(start) {
+  showSection("home");
+  const isPublic = () => /** @type {HTMLInputElement} */ (byId("public")).checked;
+  for (const button of byId("home").querySelectorAll("button")) {
+    const { mode, bot, level } = /** @type {{ mode?: Choice, bot?: Strength, level?: Level }} */ (
+      button.dataset
+    );
+    if (!mode) continue;
+    button.onclick = () => {
+      if (!checkForm()) return;
+      const game = bot ? { ...settings(mode), hints: true } : settings(mode, level);
+      start({ type: "create", game, public: isPublic() }, bot);
+    };
+  }
+  byId("home").addEventListener("click", () => showTrouble(""), { capture: true });
+  byId("quick").onclick = () => start({ type: "quick_match" });
+  byId("records").onclick = () => showRecords().catch(complain);
+  const file = /** @type {HTMLInputElement} */ (byId("replay-file"));
+  byId("open-replay").onclick = () => file.click();
+  file.onchange = async () => {
+    if (file.files?.length) await openReplayFile(file.files[0]).then(showReplay).catch(complain);
+    file.value = "";
+  };
+
+  drawGames([]);
+  void refresh();
+  setInterval(refresh, REFRESH_MS);
+  document.addEventListener("visibilitychange", refresh);
+}
+
+/** @param {string} text */
+export function showTrouble(text) {
+  setText(byId("home-error"), text);
+  if (text) byId("home-error").scrollIntoView({ block: "nearest" });
+}
+
+/** @param {Error} error */
+function complain(error) {
+  showTrouble(sentence(error.message));
+}
+
+/** A list that cannot be had stays as it is. Starting a game then says what is wrong. */
+async function refresh() {
+  if (document.hidden || byId("home").hidden) return;
+  const games = await lookUp({ type: "my_games" }).catch(() => undefined);
+  if (games?.type !== "my_games") return;
+  drawGames(games.games);
+  const rooms = await lookUp({ type: "rooms" }).catch(() => undefined);
+  if (rooms?.type !== "rooms") return;
+  const rows = rooms.rooms.map((room) => row(room, room.free_seat ? "A seat is free." : "You would watch."));
+  setChildren(
+    byId("rooms"),
+    rows.length ? rows : [make("li", { className: "quiet" }, "No public room is open.")],
+  );
+}
+
+/** @param {MyGame[]} games */
+function drawGames(games) {
+  const rows = games.map((game) => {
+    const feats = game.last?.players.map(({ name, feat }) => `${name} ${feat}`);
+    const news = feats ? `Last round: ${feats.join("; ")}.` : "";
+    return row(game, news, game.waits_for_me);
+  });
+  // The server knows only the seats of this browser's own identity, not those of a second tab.
+  const { token: own } = newSeat();
+  for (const { room, summary, token } of savedSeats()) {
+    if (room && summary && token !== own && !games.some((game) => game.room === room))
+      rows.push(row({ room, title: summary, players: [] }, ""));
+  }
+  setChildren(byId("recent-list"), rows.slice(0, GAMES_LISTED));
+  byId("recent").hidden = rows.length === 0;
+}
+
+/**
+ * @param {Pick<Listing, "room" | "title" | "players">} listing
+ * @param {string} news
+ * @param {boolean} isDue
+ */
+function row({ room, title, players }, news, isDue = false) {
+  return make(
+    "li",
+    {},
+    make("a", { href: new URL(`r/${room}`, ROOT).href }, `${heading(title)} · ${room}`),
+    isDue ? make("strong", { className: "badge" }, "Your move") : "",
+    make("p", { className: "quiet" }, players.length ? `${list(players)}. ${news}` : news),
+  );
+}

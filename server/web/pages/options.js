@@ -1,0 +1,104 @@
+// The form of board and rules: on the home page, and in a room for its host.
+
+/** @import { GameSettings, Level, Mode } from "../protocol.js" */
+/** @import { Seen } from "../net/room-view.js" */
+/** @typedef {Mode | Exclude<GameSettings["kind"], "minesweeper">} Choice */
+
+import { byId } from "../dom.js";
+
+const form = () => /** @type {HTMLFormElement} */ (byId("options"));
+
+/**
+ * What is left out takes the server's default, and the server names what is impossible.
+ * @param {Choice} mode
+ * @param {Level} [level] in place of the form's board
+ * @returns {GameSettings}
+ */
+export function settings(mode, level) {
+  if (mode === "daily") return { kind: "minesweeper", mode };
+  const data = new FormData(form());
+  const number = (/** @type {string} */ name, unit = 1) =>
+    data.get(name) ? Number(data.get(name)) * unit : undefined;
+  if (mode === "battleship") return { kind: mode };
+  if (mode === "tictactoe") return { kind: mode, size: number("size"), run: number("run") };
+  if (mode === "snake") return { kind: mode, width: number("width"), height: number("height") };
+  const isShared = mode === "solo" || mode === "coop";
+  const size = { width: number("width"), height: number("height"), mines: number("mines") };
+  level ??= /** @type {Level} */ (data.get("level")) || undefined;
+  return {
+    kind: "minesweeper",
+    mode,
+    ...(level ? { level } : size),
+    time_limit_ms: mode === "flags" ? undefined : number("seconds", 1000),
+    lives: isShared ? number("lives") : undefined,
+    freeze_ms: mode === "race" || mode === "crossfire" ? number("freeze", 1000) : undefined,
+    no_guess: isShared ? data.has("no_guess") : undefined,
+    hints: mode === "solo" || data.has("hints"),
+    win_by_flags: data.has("win_by_flags"),
+    fair: !data.has("any_layout") && !data.has("classic"),
+    cascade: !data.has("classic"),
+  };
+}
+
+/** Points out the first field that holds something impossible. */
+export function checkForm() {
+  const folded = form().closest("details");
+  if (folded && !form().checkValidity()) folded.open = true;
+  return form().reportValidity();
+}
+
+/**
+ * @param {Seen} seen
+ * @returns {Promise<GameSettings | undefined>} nothing if it was cancelled
+ */
+export function askForGame(seen) {
+  const dialog = /** @type {HTMLDialogElement} */ (byId("setup"));
+  const mode = /** @type {HTMLSelectElement} */ (byId("setup-mode"));
+  byId("setup-options").append(form());
+  mode.value = seen.game ? seen.state.kind : seen.state.mode;
+  fillForm(seen);
+  // One game's board is seldom right for another.
+  mode.onchange = () => {
+    form().reset();
+    showFields(mode.value);
+  };
+  showFields(mode.value);
+  byId("setup-yes").onclick = checkForm;
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.onclose = () =>
+      resolve(dialog.returnValue === "yes" ? settings(/** @type {Choice} */ (mode.value)) : undefined);
+  });
+}
+
+/** @param {Seen} seen */
+function fillForm({ whole, width, height }) {
+  const seconds = (/** @type {number | null | undefined} */ timeMs) => timeMs && timeMs / 1000;
+  /** @type {Record<string, unknown>} */
+  const values = whole.kind === "tictactoe" ? { size: width, run: whole.run } : { width, height };
+  if (whole.kind === "minesweeper") {
+    const { rules } = whole;
+    Object.assign(values, rules, { mines: whole.mines, any_layout: !rules.fair, classic: !rules.cascade });
+    Object.assign(values, { seconds: seconds(rules.time_limit_ms), freeze: seconds(rules.freeze_ms) });
+  }
+  form().reset();
+  for (const input of form().querySelectorAll("input")) {
+    if (input.type === "checkbox") input.checked = Boolean(values[input.name]);
+    else input.value = `${values[input.name] ?? ""}`;
+  }
+}
+
+/** @param {string} choice */
+function showFields(choice) {
+  const fields = new Map([
+    ["battleship", []],
+    ["daily", []],
+    ["snake", ["width", "height"]],
+    ["tictactoe", ["size", "run"]],
+  ]).get(choice);
+  for (const label of form().querySelectorAll("label")) {
+    const name = label.control?.getAttribute("name") ?? "";
+    label.hidden = fields ? !fields.includes(name) : name === "size" || name === "run";
+  }
+}

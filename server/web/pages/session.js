@@ -1,0 +1,153 @@
+// One stay in one room, from the first request to whatever ends it.
+
+/** @import { Heard, Loss, Refusal } from "../net/link.js" */
+/** @import { ClientMessage, Strength } from "../protocol.js" */
+/** @import { Seat } from "../net/seats.js" */
+/** @import { Snapshot } from "../net/room-view.js" */
+
+import { showChat } from "../panels/chat.js";
+import { ROOT, cancelQuestion } from "../dom.js";
+import { GAMES } from "../games/index.js";
+import { showInvite } from "../panels/invite.js";
+import { Link } from "../net/link.js";
+import { showReplay } from "./replay.js";
+import { Room } from "./room.js";
+import { keep, keepIdentity, keepName, release } from "../net/seats.js";
+import { Seen } from "../net/room-view.js";
+import { title } from "../text.js";
+
+/** @typedef {{ code: Refusal["code"], message: string }} Ending */
+
+export class Session {
+  /** @type {Room | undefined} */
+  #room;
+  /** @type {Extract<Heard, { type: "welcome" }> | undefined} */
+  #welcome;
+  /** @type {number | undefined} */
+  #leaving;
+  /** The name to go back to if the server refuses a new one. @type {string | undefined} */
+  #formerName;
+  #seat;
+  #link;
+  #options;
+
+  /**
+   * @param {Seat} seat
+   * @param {ClientMessage} entry
+   * @param {{ bot?: Strength, waiting: () => void, ended: (ending: Ending) => void }} options
+   */
+  constructor(seat, entry, options) {
+    this.#seat = seat;
+    this.#options = options;
+    this.#link = new Link(seat, entry, {
+      heard: (message) => this.#hear(message),
+      lost: (loss) => this.#lose(loss),
+      ended: (refusal) => this.#end(refusal),
+    });
+  }
+
+  /** @param {Heard} message */
+  #hear(message) {
+    const room = this.#room;
+    const asked = room?.seen.unanswered.get(message.id ?? 0);
+    room?.seen.unanswered.delete(message.id ?? 0);
+    if (message.type === "welcome") {
+      this.#welcome = message;
+      keepIdentity(message.token);
+      if (this.#formerName) keepName(this.#seat.name);
+      this.#formerName = undefined;
+      // Kept before the seat is taken, so that a reload in between cannot lock us out of it.
+      if (this.#seat.room) keep(this.#seat);
+    } else if (message.type === "snapshot") {
+      this.#replace(message);
+    } else if (!room) {
+      // Nothing else comes before the first snapshot.
+    } else if (message.type === "diff") {
+      if (room.seen.apply(message)) room.draw();
+      else this.#link.reconnect();
+    } else if (message.type === "cursor") {
+      room.seen.cursors.set(message.player, room.seen.cell([message.x, message.y]));
+      room.drawCursors();
+    } else if (message.type === "chat") {
+      showChat([message], false);
+      if (message.from !== room.seen.me) room.notify(`${message.name}: ${message.text}`);
+    } else if (message.type === "history") {
+      showChat(message.lines, true);
+    } else if (message.type === "replay") {
+      showReplay(message.replay);
+    } else if (message.type === "daily") {
+      room.daily = message;
+      room.draw();
+    } else if (message.type === "odds") {
+      room.seen.odds = message.probabilities;
+      room.draw();
+    } else if (message.type === "error" && message.id) {
+      if (asked?.type === "odds" && room.showsOdds) room.toggleOdds();
+      room.complain(message.message);
+    } else if (message.type === "ok" && message.id && message.id === this.#leaving) {
+      release(this.#seat, true);
+      // Going back would otherwise take the seat again.
+      location.replace(ROOT);
+    }
+  }
+
+  /** @param {Snapshot} snapshot */
+  #replace(snapshot) {
+    const earlier = this.#room?.seen;
+    if (snapshot.state.kind !== "minesweeper" && !GAMES.has(snapshot.state.kind))
+      return this.#end({ code: "unknown", message: "this page cannot show that game" });
+    if (earlier?.isOffline && earlier.state.role !== "watcher" && snapshot.state.role === "watcher") {
+      return this.#end({ code: "removed", message: "you were removed from your seat while you were away" });
+    }
+    const seen = new Seen(this.#welcome?.player ?? "", snapshot, earlier);
+    Object.assign(this.#seat, { room: seen.room, summary: title(seen) });
+    // A watcher has nothing to come back to, and must not stand in the way of a real seat.
+    if (seen.state.role === "watcher") release(this.#seat, true);
+    else keep(this.#seat);
+    if (earlier?.state.role === "watcher" && seen.state.role !== "watcher")
+      history.replaceState(null, "", location.pathname);
+    if (!this.#room) {
+      const address = new URL(`r/${seen.room}${location.search}`, ROOT);
+      if (location.pathname === ROOT.pathname) history.pushState(null, "", address);
+      else history.replaceState(null, "", address);
+      showInvite(seen.room, this.#welcome?.public_url);
+      const leave = () => (this.#leaving = this.#room?.request({ type: "leave" }));
+      this.#room = new Room(seen, this.#link, { rename: (name) => this.#rename(name), leave });
+      if (this.#options.bot) this.#room.request({ type: "add_bot", strength: this.#options.bot });
+    }
+    this.#room.seen = seen;
+    this.#room.draw();
+  }
+
+  /**
+   * A name is given in `hello`, so a new one takes a new connection.
+   * @param {string} name
+   */
+  #rename(name) {
+    [this.#formerName, this.#seat.name] = [this.#seat.name, name];
+    this.#link.reconnect();
+  }
+
+  /** @param {Loss} loss */
+  #lose(loss) {
+    if (!this.#room) return this.#options.waiting();
+    this.#room.seen.isOffline = true;
+    if (loss !== "silent") this.#room.seen.stoppedAt = loss === "stopped" ? performance.now() : undefined;
+    this.#room.seen.unanswered.clear();
+    this.#room.draw();
+  }
+
+  /** @param {Ending} ending */
+  #end(ending) {
+    if (this.#formerName && ending.code === "bad_message") {
+      [this.#seat.name, this.#formerName] = [this.#formerName, undefined];
+      this.#room?.complain(ending.message);
+      return this.#link.reconnect();
+    }
+    this.#link.close();
+    cancelQuestion();
+    if (this.#room) this.#room.hasEnded = true;
+    release(this.#seat, ending.code === "removed" || ending.code === "no_such_room");
+    this.#options.ended(ending);
+  }
+}
