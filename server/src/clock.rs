@@ -16,7 +16,7 @@ pub(crate) const LONGEST_GAP: Duration = Duration::from_secs(2);
 /// Counts the time for which moves could be made. It stands still while the server is down or its
 /// store fails, and never follows the wall clock, so none of those is counted against a player.
 #[derive(Debug)]
-pub(crate) struct Clock(Mutex<Reading>);
+pub(crate) struct GameClock(Mutex<Reading>);
 
 #[derive(Clone, Copy, Debug)]
 struct Reading {
@@ -35,7 +35,7 @@ impl Reading {
     }
 }
 
-impl Clock {
+impl GameClock {
     pub(crate) fn resume_from(base_ms: Millis) -> Self {
         Self(Mutex::new(Reading {
             base_ms,
@@ -90,7 +90,7 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_node_that_hears_nothing_of_the_shared_clock_stops_counting() {
-        let clock = Clock::resume_from(0);
+        let clock = GameClock::resume_from(0);
         clock.follow(5_000);
         advance(Duration::from_secs(60)).await;
         assert_eq!(clock.now(), 7_000);

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use sapper_games::minesweeper::DAILY_LIMIT_MS;
-use sapper_games::{Job, Supply};
+use sapper_games::{Job, JobOutput};
 use sapper_protocol::minesweeper::DailyTry;
 use sapper_protocol::{Daily, ErrorCode, Millis, PlayerId, Ranking, Refusal, RoomCode};
 
@@ -32,7 +32,7 @@ pub(crate) async fn hand_out(
     job: Job,
     room: RoomCode,
     (player, round): (PlayerId, u32),
-) -> Result<Supply, Refusal> {
+) -> Result<JobOutput, Refusal> {
     let (archive, day) = (services.store.archive(), day_of(services.clock.wall_ms()));
     let refuse = |error| services.refusal(&error, Some(room));
     let board = match archive.daily_board(day.clone()).await.map_err(refuse)? {
@@ -42,7 +42,7 @@ pub(crate) async fn hand_out(
     let entry = DailyEntry { day: day.clone(), player, room, round };
     let (board, first) = archive.enter_daily(entry, board).await.map_err(refuse)?;
     match serde_json::from_str(&board) {
-        Ok(Supply::Track(track)) => Ok(Supply::OfTheDay { entry: DailyTry { day, first }, track }),
+        Ok(JobOutput::Dealt(dealt)) => Ok(JobOutput::DailyBoard { entry: DailyTry { day, first }, dealt }),
         _ => Err(refuse(StoreError::Damaged)),
     }
 }

@@ -1,12 +1,12 @@
 //! Does a job that a game has named: on the spot, in the pool, or from the archive.
 
-use sapper_games::{Budget, Job, Supply};
+use sapper_games::{Budget, Job, JobOutput};
 use sapper_protocol::{Refusal, RoomCode};
 
 use crate::daily;
 use crate::services::Services;
 
-pub(crate) async fn run(services: &Services, room: RoomCode, job: Job) -> Result<Supply, Refusal> {
+pub(crate) async fn run(services: &Services, room: RoomCode, job: Job) -> Result<JobOutput, Refusal> {
     if let Some(entrant) = job.daily_entrant() {
         // Boxed, so that what is rare does not make every job's future larger.
         return Box::pin(daily::hand_out(services, job, room, entrant)).await;

@@ -11,16 +11,16 @@ use tokio::sync::Semaphore;
 use tokio::time::{Instant, timeout_at};
 
 /// What all work is tried with first: half a millisecond, in which most jobs are done.
-const GLANCE: u64 = Budget::QUICK / 20;
+const FIRST_TRY_BUDGET: u64 = Budget::QUICK / 20;
 
 /// What it is tried with after that, in the background.
 const SLOW_BUDGETS: [u64; 3] = [Budget::QUICK, Budget::FULL / 4, Budget::FULL];
 
 /// For all pools together well under the 512 that Tokio has for blocking work, which the store needs too.
-const GLANCE_THREADS: usize = 64;
+const FIRST_TRY_THREADS: usize = 64;
 
 /// Work that has had [`Budget::QUICK`], and gets no slower lane for this long, makes do with that.
-const PATIENCE: Duration = Duration::from_secs(1);
+const QUEUE_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// One for each kind of work, so that no move queues behind a crowd of bots or a long replay.
 #[derive(Default)]
@@ -35,9 +35,9 @@ pub(crate) struct Pools {
 pub(crate) struct Pool {
     /// A glance waits for its lane on a thread. If its task did, then on a busy server the lane
     /// would stand empty between two jobs until that task had its next turn.
-    glance_threads: Arc<Semaphore>,
-    glance_lanes: Arc<Semaphore>,
-    slow_lanes: [Arc<Semaphore>; SLOW_BUDGETS.len()],
+    first_try_threads: Arc<Semaphore>,
+    first_try_workers: Arc<Semaphore>,
+    slow_workers: [Arc<Semaphore>; SLOW_BUDGETS.len()],
 }
 
 struct CancelOnDrop(Arc<AtomicBool>);
@@ -51,11 +51,11 @@ impl Drop for CancelOnDrop {
 impl Default for Pool {
     fn default() -> Self {
         let half_the_cores = std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(2));
-        let lanes = || Arc::new(Semaphore::new(half_the_cores));
+        let workers = || Arc::new(Semaphore::new(half_the_cores));
         Self {
-            glance_threads: Semaphore::new(GLANCE_THREADS).into(),
-            glance_lanes: lanes(),
-            slow_lanes: SLOW_BUDGETS.map(|_| lanes()),
+            first_try_threads: Semaphore::new(FIRST_TRY_THREADS).into(),
+            first_try_workers: workers(),
+            slow_workers: SLOW_BUDGETS.map(|_| workers()),
         }
     }
 }
@@ -71,27 +71,28 @@ impl Pool {
             let (work, mut budget) = (work.clone(), Budget::new(units).cancelled_by(cancel.0.clone()));
             move || (work(&mut budget), budget.was_short())
         };
-        let (thread, mut glance) = (self.glance_threads.clone().acquire_owned().await, attempt(GLANCE));
-        let lanes = self.glance_lanes.clone();
+        let (thread, mut first_try) =
+            (self.first_try_threads.clone().acquire_owned().await, attempt(FIRST_TRY_BUDGET));
+        let workers = self.first_try_workers.clone();
         let (mut result, mut was_short) = on_thread(thread, move || {
-            let _lane = Handle::current().block_on(lanes.acquire());
-            glance()
+            let _worker = Handle::current().block_on(workers.acquire());
+            first_try()
         })
         .await;
         let mut gives_up = None;
-        for (lanes, units) in self.slow_lanes.iter().zip(SLOW_BUDGETS) {
+        for (workers, units) in self.slow_workers.iter().zip(SLOW_BUDGETS) {
             if !was_short {
                 break;
             }
-            let lane = match gives_up {
-                None => Ok(lanes.clone().acquire_owned().await),
-                Some(deadline) => timeout_at(deadline, lanes.clone().acquire_owned()).await,
+            let worker = match gives_up {
+                None => Ok(workers.clone().acquire_owned().await),
+                Some(deadline) => timeout_at(deadline, workers.clone().acquire_owned()).await,
             };
-            if let Ok(lane) = lane {
+            if let Ok(worker) = worker {
                 let slow = attempt(units);
-                (result, was_short) = on_thread(lane, || in_background(slow)).await;
+                (result, was_short) = on_thread(worker, || in_background(slow)).await;
             }
-            gives_up.get_or_insert_with(|| Instant::now() + PATIENCE);
+            gives_up.get_or_insert_with(|| Instant::now() + QUEUE_TIMEOUT);
         }
         result
     }
@@ -140,7 +141,7 @@ mod tests {
             let sender = sender.clone();
             Box::pin(pool.run(move |_| sender.send(()).unwrap()))
         };
-        let mut jobs: Vec<_> = (0..GLANCE_THREADS).map(job).collect();
+        let mut jobs: Vec<_> = (0..FIRST_TRY_THREADS).map(job).collect();
         for job in &mut jobs {
             tokio::task::unconstrained(job).now_or_never();
         }

@@ -11,53 +11,56 @@ use tokio::time::{sleep, timeout};
 use crate::Config;
 use crate::clock::DAY_MS;
 use crate::cluster::{RoomRouter, check_own_address};
-use crate::net::{self, Gate, Load, Site};
+use crate::net::{self, AppState, ConnectionLimiter, LoadMonitor};
 use crate::services::Services;
 use crate::store::Store;
 use crate::tls::Tls;
 
 /// Also the most by which a crash sets the clock back.
-const CHORE_INTERVAL: Duration = Duration::from_secs(10);
+const MAINTENANCE_INTERVAL: Duration = Duration::from_secs(10);
 const STOP_TIME: Duration = Duration::from_secs(3);
 
 /// A server and its rooms. It needs a Tokio runtime, and runs until [`Server::stop`].
 pub struct Server {
-    site: Arc<Site>,
+    app: Arc<AppState>,
 }
 
 impl Server {
     /// Serves the rooms of `store`, so far on no port.
     pub fn start(store: impl Store, config: Config) -> Self {
-        let gate = Arc::new(Gate::new(&config));
-        let load =
-            Load::new(if config.no_rate_limits { u32::MAX } else { config.limits.max_moves_under_way });
+        let limiter = Arc::new(ConnectionLimiter::new(&config));
+        let load = LoadMonitor::new(if config.no_rate_limits {
+            u32::MAX
+        } else {
+            config.limits.max_moves_under_way
+        });
         let services = Arc::new(Services::new(Box::new(store), config));
-        services.spawn(do_chores(services.clone(), gate.clone()));
+        services.spawn(run_maintenance(services.clone(), limiter.clone()));
         services.spawn(follow_clock(services.clone()));
-        Self { site: Arc::new(Site { rooms: RoomRouter::new(services.clone()), gate, load, services }) }
+        Self { app: Arc::new(AppState { rooms: RoomRouter::new(services.clone()), limiter, load, services }) }
     }
 
     /// Takes players from `listener`.
     pub fn serve(&self, listener: TcpListener, tls: Option<Tls>) {
-        self.site.services.spawn(net::accept(listener, tls, self.site.clone()));
-        self.site.services.spawn(check_own_address(self.site.services.clone()));
+        self.app.services.spawn(net::accept(listener, tls, self.app.clone()));
+        self.app.services.spawn(check_own_address(self.app.services.clone()));
     }
 
     /// Answers `GET /metrics` on `listener`.
     pub fn serve_metrics(&self, listener: TcpListener) {
-        self.site.services.spawn(net::accept_scrapes(listener, self.site.services.clone()));
+        self.app.services.spawn(net::accept_scrapes(listener, self.app.services.clone()));
     }
 
     /// A connection from inside this process, which speaks HTTP like any other but needs no port.
     pub fn connect(&self) -> DuplexStream {
         let (ours, theirs) = tokio::io::duplex(16 * 1024);
-        net::admit(ours, Ipv4Addr::LOCALHOST.into(), None, &self.site, net::routes(self.site.clone()));
+        net::admit(ours, Ipv4Addr::LOCALHOST.into(), None, &self.app, net::routes(self.app.clone()));
         theirs
     }
 
     /// Closes every connection with code 1001, and the store. Takes 3 s at most.
     pub async fn stop(&self) {
-        let services = &*self.site.services;
+        let services = &*self.app.services;
         let Services { store, tasks, stopping, .. } = services;
         stopping.cancel();
         tasks.close();
@@ -82,11 +85,11 @@ async fn follow_clock(services: Arc<Services>) {
     }
 }
 
-async fn do_chores(services: Arc<Services>, gate: Arc<Gate>) {
+async fn run_maintenance(services: Arc<Services>, limiter: Arc<ConnectionLimiter>) {
     let Services { clock, store, config, .. } = &*services;
     loop {
-        sleep(CHORE_INTERVAL).await;
-        gate.forget_quiet_addresses();
+        sleep(MAINTENANCE_INTERVAL).await;
+        limiter.forget_quiet_addresses();
         let abandoned_before = clock.now().saturating_sub(u64::from(config.limits.keep_days) * DAY_MS);
         match services.mark_time().await.and(store.expire(abandoned_before).await) {
             Ok(0) => {}

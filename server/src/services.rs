@@ -5,14 +5,14 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::Config;
-use crate::clock::Clock;
+use crate::clock::GameClock;
 use crate::metrics::Metrics;
 use crate::pool::Pools;
 use crate::store::{Store, StoreError};
 
 pub(crate) struct Services {
     pub(crate) config: Config,
-    pub(crate) clock: Clock,
+    pub(crate) clock: GameClock,
     pub(crate) store: Box<dyn Store>,
     pub(crate) metrics: Metrics,
     pub(crate) pools: Pools,
@@ -24,7 +24,7 @@ impl Services {
     pub(crate) fn new(store: Box<dyn Store>, config: Config) -> Self {
         Self {
             config,
-            clock: Clock::resume_from(store.clock_ms()),
+            clock: GameClock::resume_from(store.clock_ms()),
             store,
             metrics: Metrics::new(),
             pools: Pools::default(),
@@ -40,13 +40,13 @@ impl Services {
     }
 
     /// Passes on how a write went. The clock runs only while writes succeed.
-    pub(crate) fn note_write<T>(&self, written: Result<T, StoreError>) -> Result<T, StoreError> {
+    pub(crate) fn record_write_result<T>(&self, written: Result<T, StoreError>) -> Result<T, StoreError> {
         self.clock.set_running(matches!(written, Ok(_) | Err(StoreError::NoSuchRoom | StoreError::Damaged)));
         written
     }
 
     pub(crate) async fn mark_time(&self) -> Result<(), StoreError> {
-        self.note_write(self.store.mark_time(self.clock.now()).await)
+        self.record_write_result(self.store.mark_time(self.clock.now()).await)
     }
 
     /// Reports `error`, and returns what to tell the player.
@@ -62,7 +62,7 @@ impl Services {
     pub(crate) fn report(&self, error: &StoreError, room: Option<RoomCode>) {
         self.metrics.store_failures.inc();
         // The store has said so once, and every room would say it again each second.
-        if *error != StoreError::Away {
+        if *error != StoreError::Unavailable {
             tracing::error!(%error, room = room.map(tracing::field::display), "the store failed");
         }
     }

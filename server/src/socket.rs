@@ -11,7 +11,7 @@ use tokio_tungstenite::tungstenite;
 
 use crate::Limits;
 use crate::room::Frame;
-use crate::token_bucket::Allowance;
+use crate::token_bucket::TokenBucket;
 
 /// Requests are small. The library's default would cost 128 KiB a connection, and it clears
 /// the buffer before each read.
@@ -21,14 +21,14 @@ pub(crate) const READ_BUFFER_BYTES: usize = 256;
 const LINGER: Duration = Duration::from_secs(1);
 
 /// Quiet connections are pinged together this often, since waking costs more than a ping.
-const BEAT: Duration = Duration::from_millis(100);
+const PING_GRID: Duration = Duration::from_millis(100);
 
 /// How many bursts' worth of refusals make a sustained flood.
 const FLOOD_BURSTS: u32 = 4;
 
 /// Why a connection ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum End {
+pub(crate) enum CloseReason {
     Gone,
     Stopping,
     TooLong,
@@ -40,7 +40,7 @@ pub(crate) enum End {
     RoomLost,
 }
 
-impl End {
+impl CloseReason {
     fn close_frame(self) -> Option<CloseFrame> {
         let (code, reason) = match self {
             Self::Gone => return None,
@@ -58,7 +58,7 @@ impl End {
 }
 
 /// What [`Socket::listen`] woke for.
-pub(crate) enum Heard {
+pub(crate) enum SocketEvent {
     Message(Incoming),
     Silence,
 }
@@ -90,28 +90,28 @@ pub(crate) struct Socket {
     /// Boxed, since each future that it passes through keeps space for it.
     inner: Box<WebSocket>,
     last_heard: Instant,
-    pulse: Pin<Box<Sleep>>,
+    ping_timer: Pin<Box<Sleep>>,
     /// For messages, and for refusals before the connection is closed.
-    rate: Option<(Allowance, Allowance)>,
+    rate: Option<(TokenBucket, TokenBucket)>,
 }
 
 impl Socket {
     /// Without `limits` it may send at any rate.
     pub(crate) fn new(inner: Box<WebSocket>, limits: Option<&Limits>) -> Self {
         let rate = limits.map(|limits| {
-            let allow = |burst| Allowance::new(limits.messages_per_second, Duration::from_secs(1), burst);
+            let allow = |burst| TokenBucket::new(limits.messages_per_second, Duration::from_secs(1), burst);
             (allow(limits.message_burst), allow(limits.message_burst.saturating_mul(FLOOD_BURSTS)))
         });
-        Self { inner, last_heard: Instant::now(), pulse: Box::pin(sleep(PING_AFTER)), rate }
+        Self { inner, last_heard: Instant::now(), ping_timer: Box::pin(sleep(PING_AFTER)), rate }
     }
 
     /// Safe to cancel. Unless `reading`, input is left in the socket, which slows its sender down.
-    pub(crate) async fn listen(&mut self, reading: bool) -> Result<Heard, End> {
+    pub(crate) async fn listen(&mut self, reading: bool) -> Result<SocketEvent, CloseReason> {
         loop {
             let message = tokio::select! {
                 biased;
-                message = self.inner.recv(), if reading => message.ok_or(End::Gone)?.map_err(end_of)?,
-                () = &mut self.pulse => return Ok(Heard::Silence),
+                message = self.inner.recv(), if reading => message.ok_or(CloseReason::Gone)?.map_err(end_of)?,
+                () = &mut self.ping_timer => return Ok(SocketEvent::Silence),
             };
             self.last_heard = Instant::now();
             let is_allowed = self.spend()?;
@@ -120,24 +120,24 @@ impl Socket {
                 Message::Binary(_) => None,
                 Message::Ping(_) | Message::Pong(_) | Message::Close(_) => continue,
             };
-            return Ok(Heard::Message(Incoming { text, is_allowed }));
+            return Ok(SocketEvent::Message(Incoming { text, is_allowed }));
         }
     }
 
-    /// Answers [`Heard::Silence`]: pings a quiet peer, and gives up on a dead one.
-    pub(crate) async fn check_pulse(&mut self) -> Result<(), End> {
+    /// Answers [`SocketEvent::Silence`]: pings a quiet peer, and gives up on a dead one.
+    pub(crate) async fn keep_alive(&mut self) -> Result<(), CloseReason> {
         let silence = self.last_heard.elapsed();
         if silence >= DEAD_AFTER {
-            return Err(End::Gone);
+            return Err(CloseReason::Gone);
         }
         let is_quiet = silence >= PING_AFTER;
         let next = if is_quiet { Instant::now() + PING_AFTER } else { self.last_heard + PING_AFTER };
-        self.pulse.as_mut().reset(on_the_beat(next).min(self.last_heard + DEAD_AFTER));
+        self.ping_timer.as_mut().reset(on_ping_grid(next).min(self.last_heard + DEAD_AFTER));
         if is_quiet { self.write(Message::Ping(Default::default())).await } else { Ok(()) }
     }
 
     /// A frame is shared by all who get it, so the id of the one who asked is spliced in here.
-    pub(crate) async fn send(&mut self, frame: Frame, id: Option<RequestId>) -> Result<(), End> {
+    pub(crate) async fn send(&mut self, frame: Frame, id: Option<RequestId>) -> Result<(), CloseReason> {
         let frame = match (id, frame.strip_suffix('}')) {
             (Some(id), Some(open)) => [open, r#","id":"#, &id.to_string(), "}"].concat().into(),
             _ => frame.0,
@@ -145,7 +145,7 @@ impl Socket {
         self.write(Message::Text(frame)).await
     }
 
-    pub(crate) async fn close(&mut self, end: End) {
+    pub(crate) async fn close(&mut self, end: CloseReason) {
         let Some(frame) = end.close_frame() else { return };
         let farewell = async {
             self.inner.send(Message::Close(Some(frame))).await.ok()?;
@@ -153,34 +153,34 @@ impl Socket {
             Some(())
         };
         let _ = timeout(LINGER, farewell).await;
-        if matches!(end, End::TooLong | End::NotText) {
+        if matches!(end, CloseReason::TooLong | CloseReason::NotText) {
             // After an error the library reads no more, so the peer's answer cannot be awaited.
             sleep(LINGER).await;
         }
     }
 
-    async fn write(&mut self, message: Message) -> Result<(), End> {
+    async fn write(&mut self, message: Message) -> Result<(), CloseReason> {
         let sent = tokio::time::timeout_at(self.last_heard + DEAD_AFTER, self.inner.send(message)).await;
-        sent.ok().and_then(Result::ok).ok_or(End::Gone)
+        sent.ok().and_then(Result::ok).ok_or(CloseReason::Gone)
     }
 
-    fn spend(&mut self) -> Result<bool, End> {
+    fn spend(&mut self) -> Result<bool, CloseReason> {
         let Some((messages, refusals)) = &mut self.rate else { return Ok(true) };
-        if messages.spend() { Ok(true) } else { refusals.spend().then_some(false).ok_or(End::Flood) }
+        if messages.spend() { Ok(true) } else { refusals.spend().then_some(false).ok_or(CloseReason::Flood) }
     }
 }
 
 /// The first beat after `time`.
-fn on_the_beat(time: Instant) -> Instant {
+fn on_ping_grid(time: Instant) -> Instant {
     static FIRST: LazyLock<Instant> = LazyLock::new(Instant::now);
-    let past_a_beat = time.duration_since(*FIRST).as_nanos() % BEAT.as_nanos();
-    time + BEAT - Duration::from_nanos(past_a_beat as u64)
+    let past_a_beat = time.duration_since(*FIRST).as_nanos() % PING_GRID.as_nanos();
+    time + PING_GRID - Duration::from_nanos(past_a_beat as u64)
 }
 
-fn end_of(error: axum::Error) -> End {
+fn end_of(error: axum::Error) -> CloseReason {
     match error.into_inner().downcast_ref() {
-        Some(tungstenite::Error::Capacity(_)) => End::TooLong,
-        Some(tungstenite::Error::Utf8(_)) => End::NotText,
-        _ => End::Gone,
+        Some(tungstenite::Error::Capacity(_)) => CloseReason::TooLong,
+        Some(tungstenite::Error::Utf8(_)) => CloseReason::NotText,
+        _ => CloseReason::Gone,
     }
 }

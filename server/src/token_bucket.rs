@@ -5,7 +5,7 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Allowance {
+pub(crate) struct TokenBucket {
     /// How long one unit takes to come back.
     cost: Duration,
     /// How long the whole burst takes to come back.
@@ -13,7 +13,7 @@ pub(crate) struct Allowance {
     full_at: Instant,
 }
 
-impl Allowance {
+impl TokenBucket {
     pub(crate) fn new(units: u32, per: Duration, burst: u32) -> Self {
         let cost = per / units.max(1);
         Self { cost, depth: cost * burst, full_at: Instant::now() }
@@ -43,8 +43,8 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn it_gives_a_burst_and_then_a_steady_rate() {
-        let mut allowance = Allowance::new(10, Duration::from_secs(1), 3);
-        let mut spend_all = || std::iter::from_fn(|| allowance.spend().then_some(())).count();
+        let mut bucket = TokenBucket::new(10, Duration::from_secs(1), 3);
+        let mut spend_all = || std::iter::from_fn(|| bucket.spend().then_some(())).count();
         assert_eq!(spend_all(), 3);
         tokio::time::advance(Duration::from_millis(250)).await;
         assert_eq!(spend_all(), 2);

@@ -6,7 +6,9 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use sapper_games::timed_categories;
 use sapper_protocol::{Entrant, Listing, Outcome, Phase, PlayerId, RoomCode, RoundSummary};
-use sapper_server::store::{Card, Change, DailyEntry, Entry, Round, Showing, Sqlite, Store};
+use sapper_server::store::{
+    ArchivedRound, DailyEntry, JournalEntry, PlayerResult, RoomSummary, RoomUpdate, Sqlite, Store,
+};
 
 const ROOMS: u32 = 10_000;
 const ROUNDS_PER_ROOM: u32 = 100;
@@ -15,28 +17,28 @@ const PLAYERS: u64 = 50_000;
 /// Has a seat in every tenth room, and comes last on the daily board.
 pub(crate) const REGULAR: PlayerId = PlayerId::from_number(0);
 
-fn round(number: u32, players: [PlayerId; 2], rng: &mut ChaCha8Rng) -> Round {
+fn round(number: u32, players: [PlayerId; 2], rng: &mut ChaCha8Rng) -> ArchivedRound {
     let (winner, time_ms) = (rng.random_range(..2usize), rng.random_range(5000..500_000));
-    let showings = [0, 1].map(|seat| {
+    let results = [0, 1].map(|seat| {
         let (player, won) = (players[seat], seat == winner);
         let entrant =
             Entrant { player, name: "someone".into(), bot: None, won, feat: "cleared it in 42.3 s".into() };
-        Showing {
+        PlayerResult {
             entrant,
             time_ms: won.then_some(time_ms),
-            demerit: if player == REGULAR { 1 << 40 } else { time_ms },
+            rank_key: if player == REGULAR { 1 << 40 } else { time_ms },
         }
     });
     let (key, game, title) =
         (format!("{:020x}", rng.random::<u64>()), "race".into(), "race 16x16, 40 mines".into());
-    let players = showings.iter().map(|showing| showing.entrant.clone()).collect();
-    Round {
+    let players = results.iter().map(|result| result.entrant.clone()).collect();
+    ArchivedRound {
         number,
         summary: RoundSummary { key, game, title, ended_ms: 0, outcome: Outcome::Cleared, players },
         category: timed_categories().into_iter().nth(rng.random_range(..9)),
         is_contest: true,
         ranked_on: (number == 0).then(|| "today".into()),
-        showings: showings.into(),
+        results: results.into(),
         replay: "x".repeat(200),
         opens_ms: 0,
     }
@@ -60,9 +62,15 @@ pub(crate) async fn fill(folder: &Path) -> RoomCode {
             players: Vec::new(),
             free_seat: true,
         };
-        let card = Card { listing, people: vec![(players[0], index % 7 == 0)], guarded_board: None };
+        let summary =
+            RoomSummary { listing, people: vec![(players[0], index % 7 == 0)], guarded_board: None };
         store
-            .create(room, Entry { format: 1, is_checkpoint: true, body: String::new() }, card, index.into())
+            .create(
+                room,
+                JournalEntry { format: 1, is_checkpoint: true, body: String::new() },
+                summary,
+                index.into(),
+            )
             .await
             .unwrap();
         for player in players {
@@ -73,7 +81,7 @@ pub(crate) async fn fill(folder: &Path) -> RoomCode {
                 .unwrap();
         }
         let rounds = (0..ROUNDS_PER_ROOM).map(|number| round(number, players, rng)).collect();
-        store.append(room, Change { rounds, ..Change::default() }, index.into()).await.unwrap();
+        store.append(room, RoomUpdate { rounds, ..RoomUpdate::default() }, index.into()).await.unwrap();
     }
     store.close().await;
     room

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use million::{REGULAR, fill};
 use sapper_games::timed_categories;
-use sapper_server::store::{ReplayName, Sqlite, Store};
+use sapper_server::store::{ReplayId, Sqlite, Store};
 
 const RUNS: usize = 200;
 
@@ -49,7 +49,7 @@ async fn main() {
     };
     time("My games, of a player with 1,000 rooms", RUNS, my_games).await;
     time("Finding a replay", RUNS, async || {
-        drop(archive.replay(ReplayName::Round(room, None)).await.unwrap().unwrap())
+        drop(archive.replay(ReplayId::Round(room, None)).await.unwrap().unwrap())
     })
     .await;
 

@@ -11,7 +11,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use sapper_games::Budget;
 use sapper_games::minefield::formats::{read_board, read_position};
-use sapper_games::minefield::{Clicks, Deal, Layout, Puzzle, devious, judge, probabilities};
+use sapper_games::minefield::{Clicks, Deal, Layout, VisibleBoard, devious, judge, probabilities};
 use sapper_protocol::minesweeper::{FirstClick, Level, cell};
 use sapper_protocol::{Board, Size};
 
@@ -118,15 +118,15 @@ fn generation_quality() {
 }
 
 /// A fair expert board, played with sure moves for a random number of rounds.
-fn mid_game((layout, start): &(Layout, usize), rng: &mut ChaCha8Rng) -> Puzzle {
+fn mid_game((layout, start): &(Layout, usize), rng: &mut ChaCha8Rng) -> VisibleBoard {
     let mut field = Board::filled(layout.size(), cell::HIDDEN);
     field[*start] = layout.board()[*start];
     let wanted = rng.random_range(100..320);
     while field.cells().iter().filter(|&&shown| shown != cell::HIDDEN).count() < wanted {
-        let odds = probabilities(&Puzzle::new(&field, layout.mines()), &mut full()).unwrap();
+        let odds = probabilities(&VisibleBoard::new(&field, layout.mines()), &mut full()).unwrap();
         (0..odds.len()).filter(|&at| odds[at] == Some(0.0)).for_each(|at| field[at] = layout.board()[at]);
     }
-    Puzzle::new(&field, layout.mines())
+    VisibleBoard::new(&field, layout.mines())
 }
 
 fn time_each<T, R>(what: &str, inputs: &[T], work: impl Fn(&T) -> R) {
@@ -156,9 +156,9 @@ fn solving_speed() {
     time_each("Verdict on a fair expert layout", &boards, |(layout, start)| {
         judge(layout, *start, &mut full())
     });
-    time_each("Exact odds in mid-game on expert", &positions, |puzzle| probabilities(puzzle, &mut full()));
+    time_each("Exact odds in mid-game on expert", &positions, |visible| probabilities(visible, &mut full()));
     if !given.is_empty() {
-        time_each("Exact odds for the given files", &given, |puzzle| probabilities(puzzle, &mut full()));
+        time_each("Exact odds for the given files", &given, |visible| probabilities(visible, &mut full()));
     }
 
     let laid = (0..300).map(|_| devious(Size::new(8, 8), 10, 15, rng, &mut full()));

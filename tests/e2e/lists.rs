@@ -28,10 +28,10 @@ impl Player {
 
     /// Clears a board that needs no guess, by the solver's reasoning from what is shown.
     async fn sweep(&mut self) {
-        use sapper_games::minefield::{Puzzle, hint};
+        use sapper_games::minefield::{VisibleBoard, hint};
         while self.result().is_none() {
-            let puzzle = Puzzle::new(&self.view().boards[FIELD], self.details().mines);
-            let cell = hint(&puzzle, &mut sapper_games::Budget::new(u64::MAX)).unwrap().cell;
+            let visible = VisibleBoard::new(&self.view().boards[FIELD], self.details().mines);
+            let cell = hint(&visible, &mut sapper_games::Budget::new(u64::MAX)).unwrap().cell;
             self.must(open(cell.x as usize, cell.y as usize)).await;
         }
     }

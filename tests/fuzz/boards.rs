@@ -18,7 +18,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         }
         board.start.map(|start| judge(&board.layout, start, budget));
     }
-    if let Ok(puzzle) = read_position(bytes) {
-        drop(hint(&puzzle, budget));
+    if let Ok(visible) = read_position(bytes) {
+        drop(hint(&visible, budget));
     }
 });

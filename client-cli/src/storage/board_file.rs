@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use sapper_games::minefield::Puzzle;
+use sapper_games::minefield::VisibleBoard;
 use sapper_games::minefield::formats::{self, BoardFile, Format, FormatError, MAX_BYTES};
 use sapper_protocol::Pos;
 
@@ -32,7 +32,7 @@ pub(crate) fn read_board(source: &Path, start: Option<Pos>) -> Result<BoardFile,
     Ok(board)
 }
 
-pub(crate) fn read_position(source: &Path) -> Result<Puzzle, BoardFileError> {
+pub(crate) fn read_position(source: &Path) -> Result<VisibleBoard, BoardFileError> {
     read(source, formats::read_position)
 }
 

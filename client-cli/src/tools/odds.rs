@@ -3,19 +3,19 @@
 use std::io::Write;
 
 use sapper_games::Budget;
-use sapper_games::minefield::{Puzzle, hint, probabilities};
+use sapper_games::minefield::{VisibleBoard, hint, probabilities};
 
 use crate::error::Error;
 use crate::game::story;
 use crate::ui::plain::odds_grid;
 
-pub(super) fn run(puzzle: &Puzzle, json: bool, out: &mut impl Write) -> Result<(), Error> {
-    let probabilities = probabilities(puzzle, &mut Budget::new(Budget::FULL))?;
+pub(super) fn run(visible: &VisibleBoard, json: bool, out: &mut impl Write) -> Result<(), Error> {
+    let probabilities = probabilities(visible, &mut Budget::new(Budget::FULL))?;
     if json {
         return Ok(writeln!(out, "{}", serde_json::json!({"probabilities": probabilities}))?);
     }
-    let best = hint(puzzle, &mut Budget::new(Budget::FULL)).ok().map(|hint| story::hint(&hint));
-    Ok(odds_grid(puzzle.field(), &probabilities)
+    let best = hint(visible, &mut Budget::new(Budget::FULL)).ok().map(|hint| story::hint(&hint));
+    Ok(odds_grid(visible.field(), &probabilities)
         .into_iter()
         .chain(best)
         .try_for_each(|line| writeln!(out, "{line}"))?)

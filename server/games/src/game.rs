@@ -6,7 +6,7 @@ use sapper_protocol::{Action, Details, GameSettings, Millis, Phase, Refusal, Sna
 use serde::{Deserialize, Serialize};
 
 use crate::battleship::{self, Battleship};
-use crate::minesweeper::{self, Config, Coop, Crossfire, Daily, Duel, Flags, Race};
+use crate::minesweeper::{self, Coop, Crossfire, Daily, Duel, Flags, ModeConfig, Race};
 use crate::snake::{self, Snake};
 use crate::tictactoe::{self, Tictactoe};
 use crate::{Bot, Budget, Decision, Rules};
@@ -59,14 +59,14 @@ impl Game {
     /// A game that begins with `round` and has all seats free, or why the settings make none.
     pub fn new(settings: &GameSettings, round: u32, now: Millis) -> Result<Self, Refusal> {
         Ok(match settings {
-            GameSettings::Minesweeper(settings) => Self::minesweeper(Config::new(settings)?, round, now),
+            GameSettings::Minesweeper(settings) => Self::minesweeper(ModeConfig::new(settings)?, round, now),
             GameSettings::Battleship(_) => Self::Battleship(Battleship::new(round).into()),
             GameSettings::Tictactoe(settings) => Self::Tictactoe(Tictactoe::new(settings, round)?.into()),
             GameSettings::Snake(settings) => Self::Snake(Snake::new(settings, round)?.into()),
         })
     }
 
-    fn minesweeper(config: Config, round: u32, now: Millis) -> Self {
+    fn minesweeper(config: ModeConfig, round: u32, now: Millis) -> Self {
         match config.mode {
             Mode::Duel => Self::Duel(Duel::new(config, round).into()),
             Mode::Race => Self::Race(Race::new(config, round).into()),

@@ -1,7 +1,7 @@
 //! The rules of Sapper's games, with their solver, bots and file formats.
 //!
 //! Nothing here reads a clock, a socket or a random generator of its own. The time is passed in,
-//! and whatever is random or slow is handed out as a [`Job`] and comes back as a [`Supply`]. So the
+//! and whatever is random or slow is handed out as a [`Job`] and comes back as a [`JobOutput`]. So the
 //! same calls always lead to the same [`Game`], and a stored record can be played again.
 //!
 //! This crate is a part of Sapper's programs, and any release may change it.
@@ -10,6 +10,7 @@ pub mod battleship;
 mod bot;
 mod budget;
 mod game;
+mod job;
 pub mod minefield;
 pub mod minesweeper;
 mod refusals;
@@ -19,12 +20,11 @@ mod seats;
 mod snake;
 mod tictactoe;
 mod turns;
-mod work;
 
 pub use bot::{Bot, Decision};
 pub use budget::{Budget, TooHard};
 pub use game::{Game, decide};
+pub use job::{Job, JobOutput};
 pub use minesweeper::{annotate, timed_categories};
-pub use report::{About, Exhibit, Feat, Report, gives_away};
-pub use rules::{Progress, Rules, Seat, View};
-pub use work::{Job, Supply};
+pub use report::{GameInfo, Performance, ReplaySource, RoundReport, gives_away};
+pub use rules::{MoveStatus, Rules, Seat, View};

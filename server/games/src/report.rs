@@ -7,7 +7,7 @@ use crate::minefield::fingerprint;
 
 /// What is played.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct About {
+pub struct GameInfo {
     /// The Minesweeper mode, or another game's kind.
     pub game: &'static str,
     /// For people.
@@ -21,7 +21,7 @@ pub struct About {
     pub given_board: Option<String>,
 }
 
-impl About {
+impl GameInfo {
     pub(crate) fn contest(game: &'static str, title: String) -> Self {
         Self { game, title, has_company: true, is_contest: true, given_board: None }
     }
@@ -29,7 +29,7 @@ impl About {
 
 /// A board that a replay follows.
 #[derive(Clone, Copy, Debug)]
-pub struct Exhibit<'a> {
+pub struct ReplaySource<'a> {
     /// Whose it is, unless it is shared.
     pub owner: Option<PlayerId>,
     /// The board as its owner sees it.
@@ -40,7 +40,7 @@ pub struct Exhibit<'a> {
     pub first_is_safe: bool,
 }
 
-impl<'a> Exhibit<'a> {
+impl<'a> ReplaySource<'a> {
     /// One with nothing under it.
     pub(crate) fn open(owner: Option<PlayerId>, shown: &'a Board) -> Self {
         Self { owner, shown, hidden: None, first_is_safe: false }
@@ -49,18 +49,18 @@ impl<'a> Exhibit<'a> {
 
 /// What the records say of a round.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Report {
+pub struct RoundReport {
     /// What it is counted under, such as `solo expert`. Practice is counted under nothing.
     pub category: Option<String>,
     /// Present where the board was that of a day.
     pub daily: Option<DailyTry>,
     /// One for each player.
-    pub feats: Vec<Feat>,
+    pub performances: Vec<Performance>,
 }
 
 /// What one player did in a round.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Feat {
+pub struct Performance {
     /// Who.
     pub player: PlayerId,
     /// For people, such as `cleared it in 42.3 s`.
@@ -68,17 +68,17 @@ pub struct Feat {
     /// The time of a win without help, on a board that nobody chose.
     pub time_ms: Option<Millis>,
     /// Ranks feats on one board. Less is better.
-    pub demerit: u64,
+    pub rank_key: u64,
 }
 
-impl Feat {
+impl Performance {
     /// One that is neither timed nor ranked.
     pub(crate) fn plain(player: PlayerId, text: impl Into<String>) -> Self {
-        Self { player, text: text.into(), time_ms: None, demerit: 0 }
+        Self { player, text: text.into(), time_ms: None, rank_key: 0 }
     }
 }
 
-/// Whether the replay shows the board that an [`About::given_board`] stands for.
+/// Whether the replay shows the board that an [`GameInfo::given_board`] stands for.
 pub fn gives_away(replay: &Replay, given_board: &str) -> bool {
     let mut layouts = replay.boards.iter().filter_map(|board| board.hidden.as_ref());
     layouts.any(|layout| fingerprint(layout) == given_board)

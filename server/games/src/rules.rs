@@ -2,12 +2,12 @@
 
 use sapper_protocol::{Action, Board, Clock, GameState, Millis, Phase, PlayerId, Pos, Refusal, Role};
 
-use crate::{About, Exhibit, Job, Report, Supply};
+use crate::{GameInfo, Job, JobOutput, ReplaySource, RoundReport};
 
 /// A game as a room drives it. Only seated players are passed to it, [`Rules::sit`] aside.
 pub trait Rules {
     /// What is played, for lists of rooms.
-    fn about(&self) -> About;
+    fn info(&self) -> GameInfo;
 
     /// Whether a newcomer would get a seat.
     fn has_free_seat(&self) -> bool;
@@ -30,22 +30,22 @@ pub trait Rules {
     /// The round's clock, once it has started.
     fn clock(&self) -> Option<Clock>;
 
-    /// Makes a move. Nothing changes unless the answer is [`Progress::Done`].
+    /// Makes a move. Nothing changes unless the answer is [`MoveStatus::Done`].
     fn act(
         &mut self,
         player: PlayerId,
         action: &Action,
-        supply: Option<&Supply>,
+        output: Option<&JobOutput>,
         now: Millis,
-    ) -> Result<Progress, Refusal>;
+    ) -> Result<MoveStatus, Refusal>;
 
     /// Work that no move waits for, such as a verdict. It is dropped as soon as this differs.
-    fn wanted(&self) -> Option<Job> {
+    fn background_job(&self) -> Option<Job> {
         None
     }
 
-    /// Takes what the job that is [`Rules::wanted`] has yielded.
-    fn provide(&mut self, _supply: &Supply, _now: Millis) {}
+    /// Takes what the job that is [`Rules::background_job`] has yielded.
+    fn on_job_done(&mut self, _supply: &JobOutput, _now: Millis) {}
 
     /// When the game next changes by itself.
     fn deadline(&self) -> Option<Millis> {
@@ -79,15 +79,15 @@ pub trait Rules {
     fn view(&self, viewer: Option<PlayerId>) -> View<'_>;
 
     /// The boards that the round's replay follows, once play has begun.
-    fn exhibits(&self) -> Vec<Exhibit<'_>>;
+    fn replay_sources(&self) -> Vec<ReplaySource<'_>>;
 
     /// What the records are to say of a round that is over, unless nobody played in it.
-    fn report(&self) -> Option<Report>;
+    fn report(&self) -> Option<RoundReport>;
 }
 
 /// What became of a move that was not refused.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Progress {
+pub enum MoveStatus {
     /// It was made.
     Done,
     /// It is to be made again with what this job yields.

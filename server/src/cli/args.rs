@@ -15,7 +15,7 @@ use crate::{Config, DEFAULT_PORT, PublicUrl, PublicUrlError};
 #[command(name = "sapper-server", version)]
 pub(super) struct Args {
     #[command(subcommand)]
-    pub(super) chore: Option<Chore>,
+    pub(super) subcommand: Option<Subcommand>,
     /// The address and port to take players on
     #[arg(long, value_name = "ADDR", default_value_t = (Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into())]
     pub(super) listen: SocketAddr,
@@ -48,7 +48,7 @@ pub(super) struct Args {
 }
 
 #[derive(Debug, clap::Subcommand)]
-pub(super) enum Chore {
+pub(super) enum Subcommand {
     /// Copy the database to a new file, also while a server is using it
     Backup {
         /// The copy. To restore it, name it sapper.db in an empty data folder

@@ -7,7 +7,7 @@ use std::io::{self, IsTerminal, Write};
 use std::net::SocketAddr;
 use std::process::ExitCode;
 
-use args::{Args, Chore, LogFormat};
+use args::{Args, LogFormat, Subcommand};
 use sapper_protocol::count;
 use tracing_subscriber::EnvFilter;
 
@@ -60,8 +60,8 @@ fn run() -> Result<(), Error> {
     let args = Args::read()?;
     start_logging(args.log_format);
     let runtime = runtime()?;
-    let outcome = match &args.chore {
-        Some(chore) => runtime.block_on(do_chore(chore, &args)),
+    let outcome = match &args.subcommand {
+        Some(subcommand) => runtime.block_on(run_subcommand(subcommand, &args)),
         None => runtime.block_on(serve(args)),
     };
     runtime.shutdown_background();
@@ -75,14 +75,14 @@ pub fn runtime() -> io::Result<tokio::runtime::Runtime> {
     tokio::runtime::Builder::new_multi_thread().worker_threads(workers).enable_all().build()
 }
 
-async fn do_chore(chore: &Chore, args: &Args) -> Result<(), Error> {
-    let report = match (chore, args.database_url()?) {
-        (Chore::Backup { file }, None) => {
+async fn run_subcommand(subcommand: &Subcommand, args: &Args) -> Result<(), Error> {
+    let report = match (subcommand, args.database_url()?) {
+        (Subcommand::Backup { file }, None) => {
             Sqlite::back_up(&args.data_folder()?, file)?;
             format!("wrote {}", file.display())
         }
-        (Chore::Backup { .. }, Some(_)) => return Err(Error::NotEmbedded),
-        (Chore::Transfer, Some(database)) => {
+        (Subcommand::Backup { .. }, Some(_)) => return Err(Error::NotEmbedded),
+        (Subcommand::Transfer, Some(database)) => {
             let (rooms, rounds) = transfer(&args.data_folder()?, &database).await?;
             format!(
                 "copied {} and {} into {database}",
@@ -90,7 +90,7 @@ async fn do_chore(chore: &Chore, args: &Args) -> Result<(), Error> {
                 count(rounds as usize, "round")
             )
         }
-        (Chore::Transfer, None) => return Err(Error::NoDatabase),
+        (Subcommand::Transfer, None) => return Err(Error::NoDatabase),
     };
     Ok(writeln!(io::stdout(), "{report}")?)
 }

@@ -28,12 +28,12 @@ pub(super) fn read(
         let line = text_file::line_at(&text, offset);
         SettingsFileError::Mistake { path: path.into(), line, cause: sapper_protocol::printable(&cause) }
     };
-    let table: BTreeMap<Spanned<String>, Value> = toml::from_str(&text)
+    let data: BTreeMap<Spanned<String>, Value> = toml::from_str(&text)
         .map_err(|error| mistake(error.span().map_or(0, |span| span.start), error.message().to_owned()))?;
     let checked = |(key, value): (Spanned<String>, Value)| {
         setting(flags, key.get_ref(), value).map_err(|cause| mistake(key.span().start, cause))
     };
-    table.into_iter().map(checked).collect()
+    data.into_iter().map(checked).collect()
 }
 
 fn setting(flags: &clap::Command, key: &str, value: Value) -> Result<(String, Vec<String>), String> {

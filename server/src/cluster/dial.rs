@@ -13,14 +13,14 @@ use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::{Error, Message};
 use tokio_tungstenite::{Connector, MaybeTlsStream, WebSocketStream, connect_async_tls_with_config};
 
-use super::{HOP_ROUTE, Relayed};
-use crate::room::Knock;
+use super::{HOP_ROUTE, OwnerMessage};
+use crate::room::JoinRequest;
 use crate::services::Services;
 use crate::store::{NodeAddress, Owner};
 use crate::{json, tls_client_config};
 
 const READ_BUFFER_BYTES: usize = 512;
-pub(super) const KNOCK_PATIENCE: Duration = Duration::from_secs(5);
+pub(super) const JOIN_TIMEOUT: Duration = Duration::from_secs(5);
 
 static TLS: LazyLock<Option<Arc<ClientConfig>>> =
     LazyLock::new(|| tls_client_config(None).ok().map(Arc::new));
@@ -41,7 +41,7 @@ pub(super) enum HopError {
 /// Dials this node as the others will. Otherwise only their players would find out that they cannot.
 pub(crate) async fn check_own_address(services: Arc<Services>) {
     let Some(own) = services.store.cluster().address() else { return };
-    match timeout(KNOCK_PATIENCE, connect(own)).await.unwrap_or(Err(HopError::Silent)) {
+    match timeout(JOIN_TIMEOUT, connect(own)).await.unwrap_or(Err(HopError::Silent)) {
         Ok(_) => tracing::info!(advertise = own.url, "this node answers at its address"),
         Err(error) => tracing::error!(
             advertise = own.url,
@@ -60,15 +60,15 @@ async fn connect(node: &NodeAddress) -> Result<Socket, HopError> {
     Ok(connect_async_tls_with_config(request, Some(config), true, tls).await?.0)
 }
 
-pub(super) async fn dial(owner: &Owner, knock: &Knock) -> Result<(Socket, Relayed), HopError> {
+pub(super) async fn dial(owner: &Owner, join: &JoinRequest) -> Result<(Socket, OwnerMessage), HopError> {
     let mut socket = connect(&owner.address).await?;
-    socket.send(json(knock).into()).await?;
+    socket.send(json(join).into()).await?;
     let answer = hear(&mut socket).await?;
     Ok((socket, answer))
 }
 
 /// The owner pings a quiet socket, so a long silence means that the way there is cut.
-pub(super) async fn hear(socket: &mut Socket) -> Result<Relayed, HopError> {
+pub(super) async fn hear(socket: &mut Socket) -> Result<OwnerMessage, HopError> {
     loop {
         let heard = timeout(DEAD_AFTER, socket.next()).await.ok().flatten().ok_or(HopError::Silent)?;
         if let Message::Text(text) = heard? {

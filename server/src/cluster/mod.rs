@@ -1,8 +1,8 @@
 //! What passes between the node that a player is connected to and the node that drives their room.
 //!
 //! Each such player has a WebSocket of their own to the route [`HOP_ROUTE`], which is opened with the
-//! secret that the owner has put in the database. Then come a [`crate::room::Knock`] and [`crate::room::Request`]s
-//! one way, and [`Relayed`] the other. The player's limits are kept by the first node, so no
+//! secret that the owner has put in the database. Then come a [`crate::room::JoinRequest`] and [`crate::room::Request`]s
+//! one way, and [`OwnerMessage`] the other. The player's limits are kept by the first node, so no
 //! address is passed on.
 
 mod dial;
@@ -24,7 +24,7 @@ pub(crate) const HOP_ROUTE: &str = "/hop/1";
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Relayed {
+pub(crate) enum OwnerMessage {
     /// With the recency of the ticket, and the first snapshot.
     Entered(u64, Frame),
     Refused(Refusal),

@@ -7,34 +7,36 @@ use futures_util::{SinkExt, StreamExt};
 use sapper_protocol::{ErrorCode, Refusal};
 use tokio::time::timeout;
 
-use super::Relayed;
-use super::dial::{HopError, KNOCK_PATIENCE, Socket, dial, hear};
+use super::OwnerMessage;
+use super::dial::{HopError, JOIN_TIMEOUT, Socket, dial, hear};
 use crate::json;
-use crate::room::{Command, Commands, Entered, Handle, Intent, Knock, Outbox, Presence, Ticket, mail};
+use crate::room::{
+    Command, Commands, ConnectionId, Entered, JoinMode, JoinRequest, Outbox, RoomConnection, RoomHandle, mail,
+};
 use crate::services::Services;
 use crate::store::Owner;
 
 /// Other quick matches wait meanwhile, and there are other rooms.
-const MATCH_PATIENCE: Duration = Duration::from_secs(1);
+const MATCH_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// The inner result is the owner's answer.
 pub(super) async fn enter(
     services: &Arc<Services>,
     owner: &Owner,
-    knock: &Knock,
+    join: &JoinRequest,
 ) -> Result<Result<Entered, Refusal>, HopError> {
-    let patience = if knock.intent == Intent::PlayOnly { MATCH_PATIENCE } else { KNOCK_PATIENCE };
+    let time_limit = if join.mode == JoinMode::PlayOnly { MATCH_TIMEOUT } else { JOIN_TIMEOUT };
     let (socket, recency, snapshot) = tokio::select! {
-        answer = timeout(patience, dial(owner, knock)) => match answer.map_err(|_| HopError::Silent)?? {
-            (socket, Relayed::Entered(recency, snapshot)) => (socket, recency, snapshot),
-            (_, Relayed::Refused(refusal)) => return Ok(Err(refusal)),
+        answer = timeout(time_limit, dial(owner, join)) => match answer.map_err(|_| HopError::Silent)?? {
+            (socket, OwnerMessage::Entered(recency, snapshot)) => (socket, recency, snapshot),
+            (_, OwnerMessage::Refused(refusal)) => return Ok(Err(refusal)),
             _ => return Err(HopError::Silent),
         },
         () = services.store.cluster().departure(owner) => return Err(HopError::Silent),
     };
-    let ((room, commands), (outbox, mailbox)) = (Handle::new(), mail::channel());
-    let ticket = Ticket { player: knock.visitor.player, recency, id: 0 };
-    let presence = Presence { code: knock.room, ticket, room: room.clone(), mailbox };
+    let ((room, commands), (outbox, mailbox)) = (RoomHandle::new(), mail::channel());
+    let connection_id = ConnectionId { player: join.identity.player, recency, id: 0 };
+    let connection = RoomConnection { code: join.room, connection_id, room: room.clone(), mailbox };
     let (shared, owner) = (services.clone(), owner.clone());
     services.spawn(async move {
         let cause = tokio::select! {
@@ -44,9 +46,9 @@ pub(super) async fn enter(
         };
         let lost =
             "the room is moving to another server; the snapshot that follows shows whether that counted";
-        room.stopped_by.get_or_init(|| cause.unwrap_or_else(|| ErrorCode::Internal.because(lost)));
+        room.stop_reason.get_or_init(|| cause.unwrap_or_else(|| ErrorCode::Internal.because(lost)));
     });
-    Ok(Ok((presence, snapshot)))
+    Ok(Ok((connection, snapshot)))
 }
 
 /// Returns why the room has stopped, or nothing once the player has gone.
@@ -61,10 +63,10 @@ async fn pass_on(
                 Some(Command::Request(_, request)) => socket.send(json(&request).into()).await?,
                 _ => return Ok(None),
             },
-            relayed = hear(&mut socket) => match relayed? {
-                Relayed::Mail(mail) => outbox.send(mail),
-                Relayed::Stopped(cause) => return Ok(Some(cause)),
-                Relayed::Entered(..) | Relayed::Refused(_) => return Err(HopError::Silent),
+            message = hear(&mut socket) => match message? {
+                OwnerMessage::Mail(mail) => outbox.send(mail),
+                OwnerMessage::Stopped(cause) => return Ok(Some(cause)),
+                OwnerMessage::Entered(..) | OwnerMessage::Refused(_) => return Err(HopError::Silent),
             },
         }
     }

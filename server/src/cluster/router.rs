@@ -7,7 +7,7 @@ use sapper_protocol::{ErrorCode, GameSettings, Refusal, RoomCode};
 use tokio::time::{Instant, sleep};
 
 use super::remote;
-use crate::room::{Entered, Intent, Knock, NotEntered, Registry, Visitor};
+use crate::room::{Entered, Identity, JoinMode, JoinRequest, NotEntered, Registry};
 use crate::services::Services;
 
 /// Someone who enters a room whose node has died waits for another to take it over.
@@ -30,19 +30,19 @@ impl RoomRouter {
         &self,
         settings: &GameSettings,
         is_public: bool,
-        host: &Visitor,
+        host: &Identity,
     ) -> Result<Entered, Refusal> {
         let code = self.local.create(settings, is_public, host).await?;
-        self.enter(code, host, Intent::Play).await
+        self.enter(code, host, JoinMode::Play).await
     }
 
     pub(crate) async fn enter(
         &self,
         room: RoomCode,
-        visitor: &Visitor,
-        intent: Intent,
+        identity: &Identity,
+        mode: JoinMode,
     ) -> Result<Entered, Refusal> {
-        self.enter_anywhere(Knock { room, visitor: visitor.clone(), intent, earlier: None }).await
+        self.enter_anywhere(JoinRequest { room, identity: identity.clone(), mode, earlier: None }).await
     }
 
     /// Enters a room again that has stopped.
@@ -50,32 +50,32 @@ impl RoomRouter {
         &self,
         room: RoomCode,
         recency: u64,
-        visitor: &Visitor,
+        identity: &Identity,
     ) -> Result<Entered, Refusal> {
-        self.enter_anywhere(Knock {
+        self.enter_anywhere(JoinRequest {
             room,
-            visitor: visitor.clone(),
-            intent: Intent::Watch,
+            identity: identity.clone(),
+            mode: JoinMode::Watch,
             earlier: Some(recency),
         })
         .await
     }
 
-    async fn enter_anywhere(&self, knock: Knock) -> Result<Entered, Refusal> {
+    async fn enter_anywhere(&self, join: JoinRequest) -> Result<Entered, Refusal> {
         // A quick match goes on to the next room instead.
         let deadline =
-            Instant::now() + if knock.intent == Intent::PlayOnly { Duration::ZERO } else { FAILOVER_TIME };
+            Instant::now() + if join.mode == JoinMode::PlayOnly { Duration::ZERO } else { FAILOVER_TIME };
         loop {
-            let owner = match self.local.enter_here(&knock).await {
+            let owner = match self.local.enter_here(&join).await {
                 Ok(entered) => return Ok(entered),
                 Err(NotEntered::Refused(refusal)) => return Err(refusal),
                 Err(NotEntered::Elsewhere(owner)) => owner,
             };
-            match Box::pin(remote::enter(&self.services, &owner, &knock)).await {
+            match Box::pin(remote::enter(&self.services, &owner, &join)).await {
                 Ok(answer) => return answer,
                 Err(_) if Instant::now() < deadline => sleep(FAILOVER_PAUSE).await,
                 Err(error) => {
-                    tracing::warn!(room = %knock.room, owner = owner.address.url, %error, "cannot reach another node");
+                    tracing::warn!(room = %join.room, owner = owner.address.url, %error, "cannot reach another node");
                     return Err(ErrorCode::StoreFailed
                         .because("the server that has this room cannot be reached; try again soon"));
                 }

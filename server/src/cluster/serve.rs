@@ -6,11 +6,11 @@ use axum::http::header::AUTHORIZATION;
 use serde::de::DeserializeOwned;
 use subtle::ConstantTimeEq;
 
-use super::{Relayed, RoomRouter};
+use super::{OwnerMessage, RoomRouter};
 use crate::json;
 use crate::room::NotEntered;
 use crate::services::Services;
-use crate::socket::{End, Heard, Socket};
+use crate::socket::{CloseReason, Socket, SocketEvent};
 
 /// Whether the request carries this node's secret, which only the other nodes can have read.
 pub(crate) fn is_from_another_node(services: &Services, headers: &HeaderMap) -> bool {
@@ -27,43 +27,46 @@ pub(crate) async fn serve(socket: WebSocket, rooms: &RoomRouter) {
     tracing::debug!(?end, "a hop ended");
 }
 
-async fn relay(socket: WebSocket, rooms: &RoomRouter) -> Result<(), End> {
+async fn relay(socket: WebSocket, rooms: &RoomRouter) -> Result<(), CloseReason> {
     let mut socket = Socket::new(socket.into(), None);
-    let knock = loop {
+    let join = loop {
         let heard = socket.listen(true).await?;
-        if let Some(knock) = read(&mut socket, heard).await? {
-            break knock;
+        if let Some(join) = read(&mut socket, heard).await? {
+            break join;
         }
     };
-    let (mut presence, snapshot) = match rooms.local.enter_here(&knock).await {
+    let (mut connection, snapshot) = match rooms.local.enter_here(&join).await {
         Ok(entered) => entered,
-        Err(NotEntered::Refused(refusal)) => return tell(&mut socket, Relayed::Refused(refusal)).await,
+        Err(NotEntered::Refused(refusal)) => return tell(&mut socket, OwnerMessage::Refused(refusal)).await,
         // The other node looks the owner up again.
         Err(NotEntered::Elsewhere(_)) => return Ok(()),
     };
-    tell(&mut socket, Relayed::Entered(presence.recency(), snapshot)).await?;
+    tell(&mut socket, OwnerMessage::Entered(connection.recency(), snapshot)).await?;
     loop {
         tokio::select! {
-            mail = presence.receive() => match mail {
-                Ok(mail) => tell(&mut socket, Relayed::Mail(mail)).await?,
-                Err(cause) => return tell(&mut socket, Relayed::Stopped(cause)).await,
+            mail = connection.receive() => match mail {
+                Ok(mail) => tell(&mut socket, OwnerMessage::Mail(mail)).await?,
+                Err(cause) => return tell(&mut socket, OwnerMessage::Stopped(cause)).await,
             },
             heard = socket.listen(true) => {
-                read(&mut socket, heard?).await?.into_iter().for_each(|request| presence.ask(request));
+                read(&mut socket, heard?).await?.into_iter().for_each(|request| connection.ask(request));
             }
         }
     }
 }
 
-async fn read<T: DeserializeOwned>(socket: &mut Socket, heard: Heard) -> Result<Option<T>, End> {
+async fn read<T: DeserializeOwned>(
+    socket: &mut Socket,
+    heard: SocketEvent,
+) -> Result<Option<T>, CloseReason> {
     match heard {
-        Heard::Message(incoming) => {
-            incoming.text().and_then(|text| serde_json::from_str(text).ok()).ok_or(End::NotText)
+        SocketEvent::Message(incoming) => {
+            incoming.text().and_then(|text| serde_json::from_str(text).ok()).ok_or(CloseReason::NotText)
         }
-        Heard::Silence => socket.check_pulse().await.map(|()| None),
+        SocketEvent::Silence => socket.keep_alive().await.map(|()| None),
     }
 }
 
-async fn tell(socket: &mut Socket, relayed: Relayed) -> Result<(), End> {
-    socket.send(json(&relayed).into(), None).await
+async fn tell(socket: &mut Socket, message: OwnerMessage) -> Result<(), CloseReason> {
+    socket.send(json(&message).into(), None).await
 }

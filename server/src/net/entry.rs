@@ -2,62 +2,62 @@
 
 use sapper_protocol::{ErrorCode, GameSettings, Refusal};
 
-use super::Site;
-use super::limiter::Pass;
-use crate::room::{Entered, Intent, Visitor};
+use super::AppState;
+use super::limiter::Permit;
+use crate::room::{Entered, Identity, JoinMode};
 
 pub(super) async fn create(
-    site: &Site,
-    pass: &Pass,
-    visitor: &Visitor,
+    app: &AppState,
+    permit: &Permit,
+    identity: &Identity,
     game: &GameSettings,
     is_public: bool,
 ) -> Result<Entered, Refusal> {
-    allow_new_room(site, pass)?;
-    site.rooms.create(game, is_public, visitor).await
+    allow_new_room(app, permit)?;
+    app.rooms.create(game, is_public, identity).await
 }
 
 pub(super) async fn quick_match(
-    site: &Site,
-    pass: &Pass,
-    visitor: &Visitor,
+    app: &AppState,
+    permit: &Permit,
+    identity: &Identity,
     game: Option<GameSettings>,
 ) -> Result<Entered, Refusal> {
-    site.rooms.quick_match(game, visitor, || allow_new_room(site, pass)).await
+    app.rooms.quick_match(game, identity, || allow_new_room(app, permit)).await
 }
 
 /// An address that has used up its wrong codes learns of no more rooms, but players behind it
 /// still get back to their own seats.
 pub(super) async fn join(
-    site: &Site,
-    pass: &Pass,
-    visitor: &Visitor,
+    app: &AppState,
+    permit: &Permit,
+    identity: &Identity,
     room: &str,
     watch: bool,
 ) -> Result<Entered, Refusal> {
-    let may_try = pass.may_try_codes();
-    let intent = match (may_try, watch) {
-        (false, _) => Intent::OwnSeatOnly,
-        (true, false) => Intent::Play,
-        (true, true) => Intent::Watch,
+    let may_try = permit.may_try_codes();
+    let mode = match (may_try, watch) {
+        (false, _) => JoinMode::OwnSeatOnly,
+        (true, false) => JoinMode::Play,
+        (true, true) => JoinMode::Watch,
     };
     let entered = match room.parse() {
-        Ok(code) => site.rooms.enter(code, visitor, intent).await,
+        Ok(code) => app.rooms.enter(code, identity, mode).await,
         Err(error) => Err(ErrorCode::NoSuchRoom.because(format!("there is no such room: {error}"))),
     };
     entered.map_err(|refusal| match refusal.code {
-        ErrorCode::NoSuchRoom if !(may_try && pass.spend_wrong_code()) => {
+        ErrorCode::NoSuchRoom if !(may_try && permit.spend_wrong_code()) => {
             ErrorCode::RateLimited.because("too many wrong codes from your address; wait a minute")
         }
         _ => refusal,
     })
 }
 
-fn allow_new_room(site: &Site, pass: &Pass) -> Result<(), Refusal> {
-    if site.load.is_too_high() {
+fn allow_new_room(app: &AppState, permit: &Permit) -> Result<(), Refusal> {
+    if app.load.is_too_high() {
         return Err(
             ErrorCode::ServerFull.because("the server is overloaded, and makes no room just now; try later")
         );
     }
-    pass.spend_room()
+    permit.spend_room()
 }

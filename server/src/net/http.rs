@@ -13,22 +13,22 @@ use axum::{Extension, Router};
 use tokio::time::timeout;
 
 use super::headers::{client_address, is_origin_allowed};
-use super::limiter::{Busy, Peer};
-use super::{Site, pages, session};
+use super::limiter::{LimitReached, Peer};
+use super::{AppState, pages, session};
 use crate::cluster::{self, HOP_ROUTE};
 use crate::services::Services;
 use crate::socket::READ_BUFFER_BYTES;
 
-const HEALTH_PATIENCE: Duration = Duration::from_secs(3);
+const HEALTH_TIMEOUT: Duration = Duration::from_secs(3);
 
-pub(crate) fn routes(site: Arc<Site>) -> Router {
+pub(crate) fn routes(app: Arc<AppState>) -> Router {
     Router::new()
         .merge(pages::routes())
         .route("/ws", get(upgrade))
         .route(HOP_ROUTE, get(upgrade_hop))
         .route("/healthz", get(health))
         .layer(middleware::from_fn(turn_away_if_busy))
-        .with_state(site)
+        .with_state(app)
 }
 
 pub(super) fn metrics_route(services: Arc<Services>) -> Router {
@@ -37,13 +37,13 @@ pub(super) fn metrics_route(services: Arc<Services>) -> Router {
 }
 
 async fn turn_away_if_busy(Extension(peer): Extension<Peer>, request: Request, next: Next) -> Response {
-    match peer.pass {
+    match peer.permit {
         Ok(_) => next.run(request).await,
         Err(busy) => busy.into_response(),
     }
 }
 
-impl IntoResponse for Busy {
+impl IntoResponse for LimitReached {
     fn into_response(self) -> Response {
         let status = match self {
             Self::Server(_) => StatusCode::SERVICE_UNAVAILABLE,
@@ -53,9 +53,9 @@ impl IntoResponse for Busy {
     }
 }
 
-async fn health(State(site): State<Arc<Site>>) -> (StatusCode, String) {
-    let services = &site.services;
-    match timeout(HEALTH_PATIENCE, services.mark_time()).await {
+async fn health(State(app): State<Arc<AppState>>) -> (StatusCode, String) {
+    let services = &app.services;
+    match timeout(HEALTH_TIMEOUT, services.mark_time()).await {
         Ok(Ok(())) => (StatusCode::OK, "ok\n".into()),
         Ok(Err(error)) => (StatusCode::SERVICE_UNAVAILABLE, format!("{error}\n")),
         Err(_) => (StatusCode::SERVICE_UNAVAILABLE, "the server's store does not answer\n".into()),
@@ -64,48 +64,48 @@ async fn health(State(site): State<Arc<Site>>) -> (StatusCode, String) {
 
 /// Without the secret the route does not exist.
 async fn upgrade_hop(
-    State(site): State<Arc<Site>>,
+    State(app): State<Arc<AppState>>,
     Extension(peer): Extension<Peer>,
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
 ) -> Response {
-    if !cluster::is_from_another_node(&site.services, &headers) {
+    if !cluster::is_from_another_node(&app.services, &headers) {
         return StatusCode::NOT_FOUND.into_response();
     }
     // All of a node's players come from its one address, so this counts against the whole only.
-    let place = peer.place;
+    let slot = peer.slot;
     upgrade.read_buffer_size(READ_BUFFER_BYTES).on_upgrade(async move |socket| {
-        cluster::serve(socket, &site.rooms).await;
-        drop(place);
+        cluster::serve(socket, &app.rooms).await;
+        drop(slot);
     })
 }
 
 async fn upgrade(
-    State(site): State<Arc<Site>>,
+    State(app): State<Arc<AppState>>,
     Extension(peer): Extension<Peer>,
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
 ) -> Response {
-    let config = &site.services.config;
+    let config = &app.services.config;
     if !is_origin_allowed(config, &headers) {
         return (StatusCode::FORBIDDEN, "pages of that origin may not connect here\n").into_response();
     }
-    let forwarded = || site.gate.pass(client_address(config, peer.address, &headers)).map(Arc::new);
-    let pass = match peer.pass.clone().and_then(|own| own.map_or_else(forwarded, Ok)) {
-        Ok(pass) => pass,
+    let forwarded = || app.limiter.permit(client_address(config, peer.address, &headers)).map(Arc::new);
+    let permit = match peer.permit.clone().and_then(|own| own.map_or_else(forwarded, Ok)) {
+        Ok(permit) => permit,
         Err(busy) => {
-            site.services.metrics.connections_refused.inc();
+            app.services.metrics.connections_refused.inc();
             return busy.into_response();
         }
     };
     let most = config.limits.max_message_bytes as usize;
-    let (place, awaited_at_shutdown) = (peer.place, site.services.tasks.token());
+    let (slot, awaited_at_shutdown) = (peer.slot, app.services.tasks.token());
     upgrade.read_buffer_size(READ_BUFFER_BYTES).max_message_size(most).max_frame_size(most).on_upgrade(
         move |socket| {
             let socket = Box::new(socket);
             async move {
-                session::run(socket, &site, &pass).await;
-                drop((place, awaited_at_shutdown));
+                session::run(socket, &app, &permit).await;
+                drop((slot, awaited_at_shutdown));
             }
         },
     )

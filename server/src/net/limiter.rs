@@ -8,30 +8,30 @@ use std::time::Duration;
 use sapper_protocol::{ErrorCode, Refusal};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use crate::token_bucket::Allowance;
+use crate::token_bucket::TokenBucket;
 use crate::{Config, Limits, lock};
 
 /// How many connections past a limit may be open at once, only to be told so.
-const APOLOGIES: usize = 64;
+const REFUSAL_SLOTS: usize = 64;
 const MINUTE: Duration = Duration::from_secs(60);
 
-pub(crate) struct Gate {
+pub(crate) struct ConnectionLimiter {
     limits: Limits,
     limits_addresses: bool,
-    places: Arc<Semaphore>,
-    apologies: Arc<Semaphore>,
+    slots: Arc<Semaphore>,
+    refusal_slots: Arc<Semaphore>,
     addresses: Mutex<HashMap<IpAddr, Usage>>,
 }
 
 struct Usage {
     connections: u32,
-    rooms: Allowance,
-    wrong_codes: Allowance,
+    rooms: TokenBucket,
+    wrong_codes: TokenBucket,
 }
 
 /// Why a connection is turned away.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
-pub(super) enum Busy {
+pub(super) enum LimitReached {
     #[error("this server is full, with {0} connections; try again later")]
     Server(u32),
     #[error("your address already has {0} connections to this server; close some")]
@@ -39,8 +39,8 @@ pub(super) enum Busy {
 }
 
 /// Counts as one connection of an address for as long as it lives.
-pub(super) struct Pass {
-    gate: Arc<Gate>,
+pub(super) struct Permit {
+    limiter: Arc<ConnectionLimiter>,
     address: IpAddr,
 }
 
@@ -49,39 +49,39 @@ pub(super) struct Pass {
 pub(super) struct Peer {
     pub(super) address: IpAddr,
     /// No pass for a proxy: each of its clients gets their own once the headers name them.
-    pub(super) pass: Result<Option<Arc<Pass>>, Busy>,
-    pub(super) place: Arc<OwnedSemaphorePermit>,
+    pub(super) permit: Result<Option<Arc<Permit>>, LimitReached>,
+    pub(super) slot: Arc<OwnedSemaphorePermit>,
 }
 
-impl Gate {
+impl ConnectionLimiter {
     pub(crate) fn new(config: &Config) -> Self {
         Self {
             limits: config.limits,
             limits_addresses: !config.no_rate_limits,
-            places: Arc::new(Semaphore::new(
+            slots: Arc::new(Semaphore::new(
                 (config.limits.max_connections as usize).min(Semaphore::MAX_PERMITS),
             )),
-            apologies: Arc::new(Semaphore::new(APOLOGIES)),
+            refusal_slots: Arc::new(Semaphore::new(REFUSAL_SLOTS)),
             addresses: Mutex::default(),
         }
     }
 
-    pub(super) fn place(&self) -> Result<OwnedSemaphorePermit, Busy> {
-        self.places.clone().try_acquire_owned().map_err(|_| Busy::Server(self.limits.max_connections))
+    pub(super) fn slot(&self) -> Result<OwnedSemaphorePermit, LimitReached> {
+        self.slots.clone().try_acquire_owned().map_err(|_| LimitReached::Server(self.limits.max_connections))
     }
 
-    pub(super) fn place_for_apology(&self) -> Option<OwnedSemaphorePermit> {
-        self.apologies.clone().try_acquire_owned().ok()
+    pub(super) fn refusal_slot(&self) -> Option<OwnedSemaphorePermit> {
+        self.refusal_slots.clone().try_acquire_owned().ok()
     }
 
-    pub(super) fn pass(self: &Arc<Self>, address: IpAddr) -> Result<Pass, Busy> {
+    pub(super) fn permit(self: &Arc<Self>, address: IpAddr) -> Result<Permit, LimitReached> {
         let most = self.limits.connections_per_address;
         let admitted = self.allows(address, |usage| {
             let has_room = usage.connections < most;
             usage.connections += u32::from(has_room);
             has_room
         });
-        admitted.then(|| Pass { gate: self.clone(), address }).ok_or(Busy::Address(most))
+        admitted.then(|| Permit { limiter: self.clone(), address }).ok_or(LimitReached::Address(most))
     }
 
     pub(crate) fn forget_quiet_addresses(&self) {
@@ -91,44 +91,44 @@ impl Gate {
     }
 
     fn allows(&self, address: IpAddr, check: impl FnOnce(&mut Usage) -> bool) -> bool {
-        let per_minute = |units| Allowance::new(units, MINUTE, units);
+        let per_minute = |units| TokenBucket::new(units, MINUTE, units);
         let unused = || Usage {
             connections: 0,
             rooms: per_minute(self.limits.rooms_per_minute),
             wrong_codes: per_minute(self.limits.wrong_codes_per_minute),
         };
         !self.limits_addresses
-            || check(lock(&self.addresses).entry(subscriber(address)).or_insert_with(unused))
+            || check(lock(&self.addresses).entry(customer_network(address)).or_insert_with(unused))
     }
 }
 
-impl Pass {
+impl Permit {
     pub(super) fn spend_room(&self) -> Result<(), Refusal> {
-        let most = self.gate.limits.rooms_per_minute;
+        let most = self.limiter.limits.rooms_per_minute;
         let refusal = || ErrorCode::RateLimited.because(format!("an address may make {most} rooms a minute"));
-        self.gate.allows(self.address, |usage| usage.rooms.spend()).then_some(()).ok_or_else(refusal)
+        self.limiter.allows(self.address, |usage| usage.rooms.spend()).then_some(()).ok_or_else(refusal)
     }
 
     pub(super) fn may_try_codes(&self) -> bool {
-        self.gate.allows(self.address, |usage| usage.wrong_codes.has_room())
+        self.limiter.allows(self.address, |usage| usage.wrong_codes.has_room())
     }
 
     /// `false` once the address has none left.
     pub(super) fn spend_wrong_code(&self) -> bool {
-        self.gate.allows(self.address, |usage| usage.wrong_codes.spend())
+        self.limiter.allows(self.address, |usage| usage.wrong_codes.spend())
     }
 }
 
-impl Drop for Pass {
+impl Drop for Permit {
     fn drop(&mut self) {
-        if let Some(usage) = lock(&self.gate.addresses).get_mut(&subscriber(self.address)) {
+        if let Some(usage) = lock(&self.limiter.addresses).get_mut(&customer_network(self.address)) {
             usage.connections -= 1;
         }
     }
 }
 
 /// One IPv6 subscriber has a whole /64 to pick addresses from.
-fn subscriber(address: IpAddr) -> IpAddr {
+fn customer_network(address: IpAddr) -> IpAddr {
     match address.to_canonical() {
         IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
         address => address,
@@ -139,28 +139,28 @@ fn subscriber(address: IpAddr) -> IpAddr {
 mod tests {
     use super::*;
 
-    fn gate() -> Arc<Gate> {
+    fn limiter() -> Arc<ConnectionLimiter> {
         let limits = Limits { connections_per_address: 1, ..Limits::default() };
-        Arc::new(Gate::new(&Config { limits, ..Config::default() }))
+        Arc::new(ConnectionLimiter::new(&Config { limits, ..Config::default() }))
     }
 
     #[test]
     fn addresses_of_one_subscriber_count_together() {
-        let gate = gate();
-        let pass = |address: &str| gate.pass(address.parse().unwrap());
-        let _held = [pass("2001:db8::1").unwrap(), pass("192.0.2.1").unwrap()];
-        assert!(pass("2001:db8::ffff").is_err() && pass("::ffff:192.0.2.1").is_err());
-        assert!(pass("2001:db8:0:1::1").is_ok() && pass("192.0.2.2").is_ok());
+        let limiter = limiter();
+        let permit = |address: &str| limiter.permit(address.parse().unwrap());
+        let _held = [permit("2001:db8::1").unwrap(), permit("192.0.2.1").unwrap()];
+        assert!(permit("2001:db8::ffff").is_err() && permit("::ffff:192.0.2.1").is_err());
+        assert!(permit("2001:db8:0:1::1").is_ok() && permit("192.0.2.2").is_ok());
     }
 
     #[tokio::test(start_paused = true)]
     async fn an_address_is_forgotten_only_once_it_owes_nothing() {
-        let gate = gate();
-        gate.pass("192.0.2.1".parse().unwrap()).unwrap().spend_room().unwrap();
-        gate.forget_quiet_addresses();
-        assert_eq!(lock(&gate.addresses).len(), 1);
+        let limiter = limiter();
+        limiter.permit("192.0.2.1".parse().unwrap()).unwrap().spend_room().unwrap();
+        limiter.forget_quiet_addresses();
+        assert_eq!(lock(&limiter.addresses).len(), 1);
         tokio::time::advance(MINUTE).await;
-        gate.forget_quiet_addresses();
-        assert_eq!(lock(&gate.addresses).len(), 0);
+        limiter.forget_quiet_addresses();
+        assert_eq!(lock(&limiter.addresses).len(), 0);
     }
 }

@@ -17,7 +17,7 @@ use tokio::time::{sleep, timeout};
 
 use super::headers::is_trusted_proxy;
 use super::limiter::Peer;
-use super::{Site, http};
+use super::{AppState, http};
 use crate::services::Services;
 use crate::tls::Tls;
 
@@ -57,44 +57,45 @@ pub fn listen(address: SocketAddr) -> Result<TcpListener, ListenError> {
     open().map_err(|cause| ListenError { address, cause })
 }
 
-pub(crate) async fn accept(listener: TcpListener, tls: Option<Tls>, site: Arc<Site>) {
-    let routes = http::routes(site.clone());
+pub(crate) async fn accept(listener: TcpListener, tls: Option<Tls>, app: Arc<AppState>) {
+    let routes = http::routes(app.clone());
     loop {
         let (stream, address) = next(&listener).await;
-        admit(stream, address.ip(), tls.clone(), &site, routes.clone());
+        admit(stream, address.ip(), tls.clone(), &app, routes.clone());
     }
 }
 
 /// Serves one connection in a task of its own, if only to say that there is no room for it.
-pub(crate) fn admit(stream: impl Stream, address: IpAddr, tls: Option<Tls>, site: &Site, routes: Router) {
-    let Site { services, gate, .. } = site;
-    let pass = (!is_trusted_proxy(&services.config, address)).then(|| gate.pass(address).map(Arc::new));
-    let (pass, place) = match pass.transpose().and_then(|pass| Ok((pass, gate.place()?))) {
-        Ok((pass, place)) => (Ok(pass), place),
+pub(crate) fn admit(stream: impl Stream, address: IpAddr, tls: Option<Tls>, app: &AppState, routes: Router) {
+    let AppState { services, limiter, .. } = app;
+    let permit =
+        (!is_trusted_proxy(&services.config, address)).then(|| limiter.permit(address).map(Arc::new));
+    let (permit, slot) = match permit.transpose().and_then(|permit| Ok((permit, limiter.slot()?))) {
+        Ok((permit, slot)) => (Ok(permit), slot),
         Err(busy) => {
             services.metrics.connections_refused.inc();
-            let Some(place) = gate.place_for_apology() else { return };
-            (Err(busy), place)
+            let Some(slot) = limiter.refusal_slot() else { return };
+            (Err(busy), slot)
         }
     };
-    let peer = Peer { address, pass, place: Arc::new(place) };
-    let patience = header_time(services);
+    let peer = Peer { address, permit, slot: Arc::new(slot) };
+    let time_limit = header_time(services);
     match tls {
-        None => services.spawn(speak_http(stream, routes, peer, patience)),
+        None => services.spawn(serve_http(stream, routes, peer, time_limit)),
         Some(Tls(acceptor)) => services.spawn(async move {
-            if let Ok(Ok(stream)) = timeout(patience, acceptor.accept(stream)).await {
-                speak_http(stream, routes, peer, patience).await;
+            if let Ok(Ok(stream)) = timeout(time_limit, acceptor.accept(stream)).await {
+                serve_http(stream, routes, peer, time_limit).await;
             }
         }),
     }
 }
 
 pub(crate) async fn accept_scrapes(listener: TcpListener, services: Arc<Services>) {
-    let (routes, places) = (http::metrics_route(services.clone()), Arc::new(Semaphore::new(MAX_SCRAPERS)));
+    let (routes, slots) = (http::metrics_route(services.clone()), Arc::new(Semaphore::new(MAX_SCRAPERS)));
     loop {
         let (stream, _) = next(&listener).await;
-        if let Ok(place) = places.clone().try_acquire_owned() {
-            services.spawn(speak_http(stream, routes.clone(), Arc::new(place), header_time(&services)));
+        if let Ok(slot) = slots.clone().try_acquire_owned() {
+            services.spawn(serve_http(stream, routes.clone(), Arc::new(slot), header_time(&services)));
         }
     }
 }
@@ -122,11 +123,11 @@ fn header_time(services: &Services) -> Duration {
 }
 
 /// Every request carries `context` to its handler.
-async fn speak_http(
+async fn serve_http(
     stream: impl Stream,
     routes: Router,
     context: impl Clone + Send + Sync + 'static,
-    patience: Duration,
+    time_limit: Duration,
 ) {
     let routes = TowerToHyperService::new(routes);
     let service = service_fn(move |mut request: hyper::Request<hyper::body::Incoming>| {
@@ -135,11 +136,11 @@ async fn speak_http(
     });
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
-        .header_read_timeout(patience)
+        .header_read_timeout(time_limit)
         .max_buf_size(MAX_HEADER_BYTES)
         .serve_connection(TokioIo::new(stream), service)
         .with_upgrades();
-    if let Ok(Err(error)) = timeout(patience + HTTP_LIFETIME, connection).await {
+    if let Ok(Err(error)) = timeout(time_limit + HTTP_LIFETIME, connection).await {
         tracing::debug!(%error, "an HTTP connection failed");
     }
 }

@@ -9,18 +9,18 @@ use tokio::time::Instant;
 use crate::lock;
 
 /// Refusing shortens the queue at once, so an overload is taken to last this much longer.
-const AFTERMATH: Duration = Duration::from_millis(500);
+const OVERLOAD_HOLD: Duration = Duration::from_millis(500);
 
-pub(crate) struct Load {
+pub(crate) struct LoadMonitor {
     most: u32,
     under_way: AtomicU32,
     last_excess: Mutex<Option<Instant>>,
 }
 
 /// Counts as a request under way for as long as it lives.
-pub(super) struct Counted<'a>(&'a Load);
+pub(super) struct Counted<'a>(&'a LoadMonitor);
 
-impl Load {
+impl LoadMonitor {
     pub(crate) fn new(most: u32) -> Self {
         Self { most, under_way: AtomicU32::new(0), last_excess: Mutex::default() }
     }
@@ -33,7 +33,7 @@ impl Load {
     }
 
     pub(super) fn is_too_high(&self) -> bool {
-        lock(&self.last_excess).is_some_and(|last| last.elapsed() < AFTERMATH)
+        lock(&self.last_excess).is_some_and(|last| last.elapsed() < OVERLOAD_HOLD)
     }
 }
 

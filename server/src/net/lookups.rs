@@ -7,7 +7,7 @@ use sapper_protocol::{
 
 use crate::daily;
 use crate::services::Services;
-use crate::store::{ReplayName, StoreError};
+use crate::store::{ReplayId, StoreError};
 
 const MINUTE_MS: u64 = 60 * 1000;
 
@@ -58,7 +58,7 @@ async fn replay(
     round: Option<u32>,
     room: Option<RoomCode>,
 ) -> Result<ServerMessage, Refusal> {
-    let name = key.map(ReplayName::Key).or(room.map(|room| ReplayName::Round(room, round)));
+    let name = key.map(ReplayId::Key).or(room.map(|room| ReplayId::Round(room, round)));
     let name =
         name.ok_or_else(|| ErrorCode::NotInRoom.because("give a replay's key, or join its room first"))?;
     let refuse = |error| services.refusal(&error, None);

@@ -14,18 +14,18 @@ mod session;
 use std::sync::Arc;
 
 pub(crate) use http::routes;
-pub(crate) use limiter::Gate;
+pub(crate) use limiter::ConnectionLimiter;
 pub use listener::{ListenError, listen};
 pub(crate) use listener::{accept, accept_scrapes, admit};
-pub(crate) use load::Load;
+pub(crate) use load::LoadMonitor;
 
 use crate::cluster::RoomRouter;
 use crate::services::Services;
 
 /// What a connection needs of its server.
-pub(crate) struct Site {
+pub(crate) struct AppState {
     pub(crate) services: Arc<Services>,
-    pub(crate) gate: Arc<Gate>,
-    pub(crate) load: Load,
+    pub(crate) limiter: Arc<ConnectionLimiter>,
+    pub(crate) load: LoadMonitor,
     pub(crate) rooms: Arc<RoomRouter>,
 }

@@ -13,19 +13,19 @@ use sapper_protocol::{
 };
 use tokio::time::timeout;
 
-use super::limiter::Pass;
+use super::limiter::Permit;
 use super::load::Counted;
-use super::membership::{Stay, Turn};
-use super::{Site, entry, lookups};
-use crate::room::{Frame, Mail, Request, Visitor, frame};
-use crate::socket::{End, Heard, Incoming, Socket};
-use crate::token_bucket::Allowance;
+use super::membership::{Membership, MembershipEvent};
+use super::{AppState, entry, lookups};
+use crate::room::{Frame, Identity, Mail, Request, frame};
+use crate::socket::{CloseReason, Incoming, Socket, SocketEvent};
+use crate::token_bucket::TokenBucket;
 
 /// How long requests wait for a room that has stopped, before they are refused.
 const RETURN_TIME: Duration = Duration::from_secs(2);
 
 /// What each connection may still ask of its room in a second, while the server is overloaded.
-const RATION: u32 = 5;
+const OVERLOAD_RATE: u32 = 5;
 
 type Reply = Result<Option<Frame>, Refusal>;
 
@@ -39,62 +39,64 @@ struct Pending<'a> {
 
 struct Session<'a> {
     socket: Socket,
-    site: &'a Site,
-    pass: &'a Pass,
-    stay: Stay,
+    app: &'a AppState,
+    permit: &'a Permit,
+    membership: Membership,
     pending: Option<Pending<'a>>,
-    ration: Allowance,
+    overload_bucket: TokenBucket,
 }
 
-pub(super) async fn run(socket: Box<WebSocket>, site: &Site, pass: &Pass) {
-    let services = &site.services;
+pub(super) async fn run(socket: Box<WebSocket>, app: &AppState, permit: &Permit) {
+    let services = &app.services;
     let mut session = Session {
         socket: Socket::new(socket, (!services.config.no_rate_limits).then_some(&services.config.limits)),
-        site,
-        pass,
-        stay: Stay::default(),
+        app,
+        permit,
+        membership: Membership::default(),
         pending: None,
-        ration: Allowance::new(RATION, Duration::from_secs(1), 2 * RATION),
+        overload_bucket: TokenBucket::new(OVERLOAD_RATE, Duration::from_secs(1), 2 * OVERLOAD_RATE),
     };
     services.metrics.connections.inc();
-    let end = match services.stopping.child_token().run_until_cancelled(pin!(session.converse())).await {
+    let end = match services.stopping.child_token().run_until_cancelled(pin!(session.serve_requests())).await
+    {
         Some(Err(end)) if !services.stopping.is_cancelled() => end,
-        _ => End::Stopping,
+        _ => CloseReason::Stopping,
     };
     services.metrics.connections.dec();
     tracing::debug!(?end, "a connection ended");
-    (session.stay, session.pending) = Default::default();
+    (session.membership, session.pending) = Default::default();
     Box::pin(session.socket.close(end)).await;
 }
 
 impl Session<'_> {
-    async fn converse(&mut self) -> Result<Infallible, End> {
-        let patience = Duration::from_secs(self.site.services.config.limits.hello_seconds.into());
-        let visitor = Box::pin(timeout(patience, self.greet())).await.map_err(|_| End::NoHello)??;
+    async fn serve_requests(&mut self) -> Result<Infallible, CloseReason> {
+        let time_limit = Duration::from_secs(self.app.services.config.limits.hello_seconds.into());
+        let identity =
+            Box::pin(timeout(time_limit, self.greet())).await.map_err(|_| CloseReason::NoHello)??;
         loop {
             tokio::select! {
                 biased;
-                turn = self.stay.next(&self.site.rooms, &visitor) => match turn {
-                    Turn::Mail(mail) => self.forward(mail).await?,
-                    Turn::Stopped(cause) => Box::pin(self.await_return(cause, &visitor)).await?,
-                    Turn::Lost => return Err(End::RoomLost),
+                event = self.membership.next(&self.app.rooms, &identity) => match event {
+                    MembershipEvent::Mail(mail) => self.forward(mail).await?,
+                    MembershipEvent::Stopped(cause) => Box::pin(self.await_return(cause, &identity)).await?,
+                    MembershipEvent::Lost => return Err(CloseReason::RoomLost),
                 },
                 heard = self.socket.listen(self.pending.is_none()) => match heard? {
-                    Heard::Message(message) => self.handle(message, &visitor).await?,
-                    Heard::Silence => self.socket.check_pulse().await?,
+                    SocketEvent::Message(message) => self.handle(message, &identity).await?,
+                    SocketEvent::Silence => self.socket.keep_alive().await?,
                 },
             }
         }
     }
 
-    async fn greet(&mut self) -> Result<Visitor, End> {
+    async fn greet(&mut self) -> Result<Identity, CloseReason> {
         let Envelope { message, id } = loop {
             match self.socket.listen(true).await? {
-                Heard::Message(message) => break message.decode(),
-                Heard::Silence => self.socket.check_pulse().await?,
+                SocketEvent::Message(message) => break message.decode(),
+                SocketEvent::Silence => self.socket.keep_alive().await?,
             }
         };
-        let config = &self.site.services.config;
+        let config = &self.app.services.config;
         let greeting = message.and_then(|message| match message {
             ClientMessage::Hello { name, token, .. } => Ok((
                 clean("a name", &name, config.limits.max_name_chars)?,
@@ -107,21 +109,21 @@ impl Session<'_> {
                 let (player, public_url) =
                     (token.player(), config.public_url.as_ref().map(ToString::to_string));
                 let welcome = ServerMessage::Welcome { protocol: PROTOCOL, player, token, public_url };
-                self.reply(id, Ok(Some(frame(&welcome)))).await.map(|()| Visitor { player, name })
+                self.reply(id, Ok(Some(frame(&welcome)))).await.map(|()| Identity { player, name })
             }
-            Err(refusal) => self.reply(id, Err(refusal)).await.and(Err(End::NoHello)),
+            Err(refusal) => self.reply(id, Err(refusal)).await.and(Err(CloseReason::NoHello)),
         }
     }
 
-    async fn handle(&mut self, incoming: Incoming, visitor: &Visitor) -> Result<(), End> {
+    async fn handle(&mut self, incoming: Incoming, identity: &Identity) -> Result<(), CloseReason> {
         let Envelope { message, id } = incoming.decode();
-        self.site.services.metrics.messages.inc();
+        self.app.services.metrics.messages.inc();
         let reply = match message.map(Request::try_from) {
             Ok(Ok(request)) => match self.ask_room(request, id) {
                 Ok(()) => return Ok(()),
                 Err(refusal) => Err(refusal),
             },
-            Ok(Err(message)) => Box::pin(self.serve(*message, visitor)).await,
+            Ok(Err(message)) => Box::pin(self.serve(*message, identity)).await,
             Err(refusal) => Err(refusal),
         };
         self.reply(id, reply).await
@@ -130,41 +132,43 @@ impl Session<'_> {
     /// The request becomes [`Session::pending`], and is answered by mail.
     fn ask_room(&mut self, mut request: Request, id: Option<RequestId>) -> Result<(), Refusal> {
         if let Request::Chat(text) = &mut request {
-            *text = clean("a chat message", text, self.site.services.config.limits.max_chat_chars)?;
+            *text = clean("a chat message", text, self.app.services.config.limits.max_chat_chars)?;
         }
-        let (presence, is_silent) =
-            (self.stay.presence()?, id.is_none() && matches!(request, Request::Cursor(_)));
-        if self.site.load.is_too_high() {
+        let (connection, is_silent) =
+            (self.membership.connection()?, id.is_none() && matches!(request, Request::Cursor(_)));
+        if self.app.load.is_too_high() {
             if is_silent {
                 return Ok(());
-            } else if !self.ration.spend() {
+            } else if !self.overload_bucket.spend() {
                 return Err(ErrorCode::RateLimited.because("the server is overloaded; slow down"));
             }
         }
         let is_leaving = matches!(request, Request::Leave);
-        self.pending = Some(Pending { id, is_silent, is_leaving, _counted: self.site.load.count() });
-        presence.ask(request);
+        self.pending = Some(Pending { id, is_silent, is_leaving, _counted: self.app.load.count() });
+        connection.ask(request);
         Ok(())
     }
 
-    async fn serve(&mut self, message: ClientMessage, visitor: &Visitor) -> Reply {
-        let (site, pass) = (self.site, self.pass);
+    async fn serve(&mut self, message: ClientMessage, identity: &Identity) -> Reply {
+        let (app, permit) = (self.app, self.permit);
         let entered = match message {
             ClientMessage::Hello { .. } => return Err(ErrorCode::BadMessage.because("hello comes only once")),
             ClientMessage::Ping => return Ok(None),
-            ClientMessage::Create { game, public } => entry::create(site, pass, visitor, &game, public).await,
-            ClientMessage::QuickMatch { game } => entry::quick_match(site, pass, visitor, game).await,
-            ClientMessage::Join { room, watch } => entry::join(site, pass, visitor, &room, watch).await,
+            ClientMessage::Create { game, public } => {
+                entry::create(app, permit, identity, &game, public).await
+            }
+            ClientMessage::QuickMatch { game } => entry::quick_match(app, permit, identity, game).await,
+            ClientMessage::Join { room, watch } => entry::join(app, permit, identity, &room, watch).await,
             question => {
                 let answer =
-                    lookups::answer(&site.services, question, visitor.player, self.stay.code()).await?;
+                    lookups::answer(&app.services, question, identity.player, self.membership.code()).await?;
                 return Ok(Some(frame(&answer)));
             }
         };
-        Ok(Some(self.stay.settle(entered?)))
+        Ok(Some(self.membership.settle(entered?)))
     }
 
-    async fn forward(&mut self, mail: Mail) -> Result<(), End> {
+    async fn forward(&mut self, mail: Mail) -> Result<(), CloseReason> {
         match mail {
             Mail::News(frame) => self.socket.send(frame, None).await,
             Mail::Reply(reply) => {
@@ -172,39 +176,39 @@ impl Session<'_> {
                     return Ok(());
                 };
                 if is_leaving && reply.is_ok() {
-                    self.stay.end();
+                    self.membership.end();
                 }
                 if is_silent { Ok(()) } else { self.reply(id, reply).await }
             }
             Mail::Evicted(refusal) => {
                 let (id, code) = (self.pending.take().and_then(|pending| pending.id), refusal.code);
-                self.stay.end();
+                self.membership.end();
                 self.reply(id, Err(refusal)).await?;
-                if code == ErrorCode::Replaced { Err(End::Replaced) } else { Ok(()) }
+                if code == ErrorCode::Replaced { Err(CloseReason::Replaced) } else { Ok(()) }
             }
             Mail::Overflowed => {
-                self.site.services.metrics.slow_readers.inc();
-                Err(End::TooSlow)
+                self.app.services.metrics.slow_readers.inc();
+                Err(CloseReason::TooSlow)
             }
         }
     }
 
-    async fn await_return(&mut self, cause: Refusal, visitor: &Visitor) -> Result<(), End> {
+    async fn await_return(&mut self, cause: Refusal, identity: &Identity) -> Result<(), CloseReason> {
         if let Some(Pending { id, is_silent: false, .. }) = self.pending.take() {
             self.reply(id, Err(cause)).await?;
         }
-        match timeout(RETURN_TIME, self.stay.next(&self.site.rooms, visitor)).await {
-            Ok(Turn::Mail(mail)) => self.forward(mail).await,
-            Ok(_) => Err(End::RoomLost),
+        match timeout(RETURN_TIME, self.membership.next(&self.app.rooms, identity)).await {
+            Ok(MembershipEvent::Mail(mail)) => self.forward(mail).await,
+            Ok(_) => Err(CloseReason::RoomLost),
             Err(_) => Ok(()),
         }
     }
 
-    async fn reply(&mut self, id: Option<RequestId>, reply: Reply) -> Result<(), End> {
+    async fn reply(&mut self, id: Option<RequestId>, reply: Reply) -> Result<(), CloseReason> {
         let frame = match reply {
             Ok(content) => content.unwrap_or_else(|| frame(&ServerMessage::Ok)),
             Err(refusal) => {
-                self.site.services.metrics.count_refusal(refusal.code);
+                self.app.services.metrics.count_refusal(refusal.code);
                 frame(&ServerMessage::Error(refusal))
             }
         };

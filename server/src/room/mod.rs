@@ -14,10 +14,10 @@ mod state;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use actor::connection::{Command, Commands, Handle, Presence};
+pub(crate) use actor::connection::{Command, Commands, RoomConnection, RoomHandle};
 #[cfg(feature = "fuzzing")]
 pub use harness::script::play_script;
-pub(crate) use live::{Intent, Request, Visitor};
+pub(crate) use live::{Identity, JoinMode, Request};
 pub(crate) use publish::mail::{self, Frame, Mail, Outbox, frame};
-pub(crate) use publish::subscribers::Ticket;
-pub(crate) use registry::{Entered, Knock, NotEntered, Registry};
+pub(crate) use publish::subscribers::ConnectionId;
+pub(crate) use registry::{Entered, JoinRequest, NotEntered, Registry};

@@ -9,13 +9,13 @@ use sapper_protocol::{ErrorCode, GameSettings, Refusal, RoomCode};
 use serde::{Deserialize, Serialize};
 
 use crate::lock;
-use crate::room::actor::connection::{Command, Handle, Presence, fault};
+use crate::room::actor::connection::{Command, RoomConnection, RoomHandle, fault};
 use crate::room::actor::inbox::Inbox;
-use crate::room::actor::loaded::Loaded;
+use crate::room::actor::loaded::LoadedRooms;
 use crate::room::actor::task;
-use crate::room::live::{Arrival, Intent, Visitor};
+use crate::room::live::{Arrival, Identity, JoinMode};
 use crate::room::publish::mail::{self, Frame, Mail};
-use crate::room::state::data::Table;
+use crate::room::state::data::RoomData;
 use crate::room::state::journal::checkpoint;
 use crate::room::state::seated::Seated;
 use crate::services::Services;
@@ -23,10 +23,11 @@ use crate::store::Owner;
 
 /// A wish to enter a room.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Knock {
+pub(crate) struct JoinRequest {
     pub(crate) room: RoomCode,
-    pub(crate) visitor: Visitor,
-    pub(crate) intent: Intent,
+    pub(crate) identity: Identity,
+    #[serde(rename = "intent")]
+    pub(crate) mode: JoinMode,
     /// For someone whose room has stopped: the recency of their ticket, which yields to any issued since.
     pub(crate) earlier: Option<u64>,
 }
@@ -38,16 +39,16 @@ pub(crate) enum NotEntered {
 }
 
 /// A place in a room, and its first snapshot.
-pub(crate) type Entered = (Presence, Frame);
+pub(crate) type Entered = (RoomConnection, Frame);
 
 pub(crate) struct Registry {
     services: Arc<Services>,
-    loaded: Arc<Loaded>,
+    loaded: Arc<LoadedRooms>,
 }
 
 impl Registry {
     pub(crate) fn new(services: Arc<Services>) -> Self {
-        Self { loaded: Arc::new(Loaded::new(services.clone())), services }
+        Self { loaded: Arc::new(LoadedRooms::new(services.clone())), services }
     }
 
     /// Stores a new room with `host` in its first seat.
@@ -55,15 +56,19 @@ impl Registry {
         &self,
         settings: &GameSettings,
         is_public: bool,
-        host: &Visitor,
+        host: &Identity,
     ) -> Result<RoomCode, Refusal> {
         let Services { clock, store, metrics, .. } = &*self.services;
-        let table = Table::new(settings, Seated::person(host.player, &host.name), is_public, clock.now())?;
+        let data = RoomData::new(settings, Seated::person(host.player, &host.name), is_public, clock.now())?;
         self.check_space(lock(&self.loaded.rooms).len())?;
         loop {
             let code = RoomCode::generate(|bound| rand::rng().random_range(..bound));
-            let is_new = store.create(code, checkpoint(&table), table.card(code), clock.now()).await;
-            if self.services.note_write(is_new).map_err(|error| self.services.refusal(&error, Some(code)))? {
+            let is_new = store.create(code, checkpoint(&data), data.summary(code), clock.now()).await;
+            if self
+                .services
+                .record_write_result(is_new)
+                .map_err(|error| self.services.refusal(&error, Some(code)))?
+            {
                 metrics.rooms_created.inc();
                 tracing::info!(room = %code, "made a room");
                 return Ok(code);
@@ -71,10 +76,11 @@ impl Registry {
         }
     }
 
-    pub(crate) async fn enter_here(&self, knock: &Knock) -> Result<Entered, NotEntered> {
-        let (code, ticket) = (knock.room, self.loaded.ticket(knock.visitor.player, knock.earlier));
+    pub(crate) async fn enter_here(&self, join: &JoinRequest) -> Result<Entered, NotEntered> {
+        let (code, connection_id) =
+            (join.room, self.loaded.connection_id(join.identity.player, join.earlier));
         let (outbox, mailbox) = mail::channel();
-        let arrival = Arrival { ticket, name: knock.visitor.name.clone(), intent: knock.intent, outbox };
+        let arrival = Arrival { connection_id, name: join.identity.name.clone(), mode: join.mode, outbox };
         let room = match self.announce(code, arrival) {
             Ok(room) => room,
             // It takes no space to pass a player on.
@@ -83,17 +89,17 @@ impl Registry {
                 return Err(owner.map_or(NotEntered::Refused(full), NotEntered::Elsewhere));
             }
         };
-        let mut presence = Presence { code, ticket, mailbox, room };
-        match (presence.receive().await, presence.room.owner.get()) {
+        let mut connection = RoomConnection { code, connection_id, mailbox, room };
+        match (connection.receive().await, connection.room.owner.get()) {
             (_, Some(owner)) => Err(NotEntered::Elsewhere(Owner::clone(owner))),
-            (Ok(Mail::Reply(Ok(Some(snapshot)))), _) => Ok((presence, snapshot)),
+            (Ok(Mail::Reply(Ok(Some(snapshot)))), _) => Ok((connection, snapshot)),
             (Ok(Mail::Reply(Err(refusal))) | Err(refusal), _) => Err(NotEntered::Refused(refusal)),
             _ => Err(NotEntered::Refused(fault())),
         }
     }
 
     /// Sends under the lock, so that a room cannot retire with an arrival on the way to it.
-    fn announce(&self, code: RoomCode, arrival: Arrival) -> Result<Arc<Handle>, Refusal> {
+    fn announce(&self, code: RoomCode, arrival: Arrival) -> Result<Arc<RoomHandle>, Refusal> {
         let mut loaded = lock(&self.loaded.rooms);
         if let Some(handle) = loaded.get(&code) {
             handle.send(Command::Arrive(arrival));
@@ -101,9 +107,9 @@ impl Registry {
         }
         self.check_space(loaded.len())?;
         if loaded.len() >= self.services.config.limits.max_rooms as usize {
-            self.loaded.idleness.end_one();
+            self.loaded.idle.end_one();
         }
-        let (handle, receiver) = Handle::new();
+        let (handle, receiver) = RoomHandle::new();
         handle.send(Command::Arrive(arrival));
         loaded.insert(code, handle.clone());
         drop(loaded);
@@ -124,6 +130,6 @@ impl Registry {
         let most = self.services.config.limits.max_rooms;
         let full =
             || ErrorCode::ServerFull.because(format!("this server has its {most} rooms open; try later"));
-        (loaded.saturating_sub(self.loaded.idleness.rooms()) < most as usize).then_some(()).ok_or_else(full)
+        (loaded.saturating_sub(self.loaded.idle.rooms()) < most as usize).then_some(()).ok_or_else(full)
     }
 }

@@ -17,7 +17,7 @@ pub(super) const TRIMMED_AT_ONCE: i64 = 2000;
 
 /// A finished round, to be kept.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Round {
+pub struct ArchivedRound {
     /// Its number in its room. A second round with the same number is passed over.
     pub number: u32,
     /// What lists show of it.
@@ -29,50 +29,50 @@ pub struct Round {
     /// The day in whose ranking it stands.
     pub ranked_on: Option<String>,
     /// Those who played it to its end.
-    pub showings: Vec<Showing>,
+    pub results: Vec<PlayerResult>,
     /// The replay, as JSON.
     pub replay: String,
     /// From when the replay may be seen, since 1970.
     pub opens_ms: Millis,
 }
 
-impl Round {
+impl ArchivedRound {
     /// Bots have no records.
-    pub(super) fn people(&self) -> impl Iterator<Item = &Showing> {
-        self.showings.iter().filter(|showing| showing.entrant.bot.is_none())
+    pub(super) fn people(&self) -> impl Iterator<Item = &PlayerResult> {
+        self.results.iter().filter(|result| result.entrant.bot.is_none())
     }
 
     /// Each opponent of `own`, with 1 if `own` did better, -1 if worse, and else 0.
-    pub(super) fn rivals(&self, own: &Showing) -> impl Iterator<Item = (&Showing, i8)> {
-        let lead = |rival: &Showing| {
-            own.entrant.won.cmp(&rival.entrant.won).then(rival.demerit.cmp(&own.demerit)) as i8
+    pub(super) fn rivals(&self, own: &PlayerResult) -> impl Iterator<Item = (&PlayerResult, i8)> {
+        let lead = |rival: &PlayerResult| {
+            own.entrant.won.cmp(&rival.entrant.won).then(rival.rank_key.cmp(&own.rank_key)) as i8
         };
-        self.showings
+        self.results
             .iter()
             .filter(move |other| self.is_contest && *other != own)
             .map(move |rival| (rival, lead(rival)))
     }
 
-    pub(super) fn place(&self, showing: &Showing) -> Place {
-        let Entrant { player, name, feat, .. } = showing.entrant.clone();
-        Place { player, name, feat, time_ms: showing.time_ms, key: self.summary.key.clone() }
+    pub(super) fn place(&self, result: &PlayerResult) -> Place {
+        let Entrant { player, name, feat, .. } = result.entrant.clone();
+        Place { player, name, feat, time_ms: result.time_ms, key: self.summary.key.clone() }
     }
 }
 
-/// How one player did in a [`Round`].
+/// How one player did in a [`ArchivedRound`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Showing {
+pub struct PlayerResult {
     /// Who it was, and whether they won.
     pub entrant: Entrant,
     /// A time that counts for the leaderboard.
     pub time_ms: Option<Millis>,
     /// Orders a day's ranking, and those who did not win. Less is better.
-    pub demerit: u64,
+    pub rank_key: u64,
 }
 
 /// The ways to name a replay.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum ReplayName {
+pub enum ReplayId {
     /// By the key in its summary.
     Key(String),
     /// By its room and number. Without a number, the room's last.
@@ -81,10 +81,10 @@ pub enum ReplayName {
 
 /// A replay as it is kept.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct KeptReplay {
+pub struct StoredReplay {
     /// Where it was played.
     pub room: RoomCode,
-    /// As in [`Round`].
+    /// As in [`ArchivedRound`].
     pub opens_ms: Millis,
     /// Its JSON.
     pub body: String,
@@ -129,7 +129,7 @@ pub trait Archive: Send + Sync {
     async fn last_round(&self, room: RoomCode) -> Result<Option<RoundSummary>, StoreError>;
 
     /// `None` also where the round is known and its replay has been deleted.
-    async fn replay(&self, name: ReplayName) -> Result<Option<KeptReplay>, StoreError>;
+    async fn replay(&self, name: ReplayId) -> Result<Option<StoredReplay>, StoreError>;
 
     /// Deletes some or all of the oldest replays past `bytes` in all, and says how many.
     async fn trim_replays(&self, bytes: u64) -> Result<usize, StoreError>;

@@ -35,11 +35,15 @@ pub trait Cluster: Send + Sync {
 
     /// Lists a room of this node, or takes it off the list. Posts take effect in the order of
     /// their calls, awaited or not.
-    fn post(&self, room: RoomCode, notice: Option<Notice>) -> BoxFuture<'static, Result<(), StoreError>>;
+    fn post(
+        &self,
+        room: RoomCode,
+        lobby_entry: Option<LobbyEntry>,
+    ) -> BoxFuture<'static, Result<(), StoreError>>;
 
     /// Those with a free seat first, and among them those that have waited longest. With a
-    /// `seeker`, only those that a quick match may send them to.
-    async fn public_rooms(&self, seeker: Option<Seeker<'_>>) -> Result<Vec<Listing>, StoreError>;
+    /// `request`, only those that a quick match may send them to.
+    async fn public_rooms(&self, request: Option<MatchRequest<'_>>) -> Result<Vec<Listing>, StoreError>;
 
     /// Returns what keeps other quick matches waiting until it is dropped. Two people who ask at
     /// once would otherwise each make a room.
@@ -48,7 +52,7 @@ pub trait Cluster: Send + Sync {
 
 /// A public room in which a player is online.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Notice {
+pub struct LobbyEntry {
     /// What lists show.
     pub listing: Listing,
     /// The host may know the board, so no stranger is matched to it.
@@ -59,7 +63,7 @@ pub struct Notice {
 
 /// Someone who wants a quick match.
 #[derive(Clone, Copy, Debug)]
-pub struct Seeker<'a> {
+pub struct MatchRequest<'a> {
     /// Who.
     pub player: PlayerId,
     /// The game that they want, unless any will do.

@@ -14,10 +14,10 @@ mod transfer;
 use std::time::Duration;
 
 #[doc(hidden)]
-pub use archive::{Archive, DailyEntry, DailyStanding, KeptReplay, ReplayName, Round, Showing};
+pub use archive::{Archive, ArchivedRound, DailyEntry, DailyStanding, PlayerResult, ReplayId, StoredReplay};
 use async_trait::async_trait;
 #[doc(hidden)]
-pub use cluster::{Cluster, Lease, NodeAddress, Notice, Owner, Seeker};
+pub use cluster::{Cluster, Lease, LobbyEntry, MatchRequest, NodeAddress, Owner};
 pub use postgres::{ConnectError, DatabaseUrl, DatabaseUrlError, Postgres};
 use sapper_protocol::{Listing, Millis, PlayerId, RoomCode};
 use serde::Serialize;
@@ -26,7 +26,7 @@ pub use transfer::{TransferError, transfer};
 
 /// A commit costs much the same for one move as for ten. So while commits are being shared, the
 /// next waits this long for more. A lone player is not held up.
-const GATHERING: Duration = Duration::from_millis(2);
+const GROUP_COMMIT_WINDOW: Duration = Duration::from_millis(2);
 
 /// Bounds how long one round of expiry keeps moves waiting.
 const EXPIRED_AT_ONCE: i64 = 200;
@@ -42,7 +42,7 @@ fn hour(time: Millis) -> i64 {
 /// One line of a room's record.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[doc(hidden)]
-pub struct Entry {
+pub struct JournalEntry {
     /// The version of the format that `body` was written in.
     pub format: u32,
     /// Whether `body` holds the whole room, so that no earlier entry is needed to load it.
@@ -54,7 +54,7 @@ pub struct Entry {
 /// What can be learnt of a room without loading it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[doc(hidden)]
-pub struct Card {
+pub struct RoomSummary {
     /// What lists show.
     pub listing: Listing,
     /// Those among whose games it is listed, and whether it waits for them.
@@ -63,7 +63,7 @@ pub struct Card {
     pub guarded_board: Option<String>,
 }
 
-impl Card {
+impl RoomSummary {
     fn people(&self) -> Vec<PlayerId> {
         self.people.iter().map(|&(player, _)| player).collect()
     }
@@ -76,13 +76,13 @@ impl Card {
 /// What one write does to a room.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[doc(hidden)]
-pub struct Change {
+pub struct RoomUpdate {
     /// The next lines of its record.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<JournalEntry>,
     /// Its card, if that has changed.
-    pub card: Option<Card>,
+    pub summary: Option<RoomSummary>,
     /// The rounds that have ended.
-    pub rounds: Vec<Round>,
+    pub rounds: Vec<ArchivedRound>,
 }
 
 /// Why a read or a write failed. A failed write has stored nothing, unless it is [`StoreError::InDoubt`].
@@ -103,7 +103,7 @@ pub enum StoreError {
     Elsewhere(Owner),
     /// The database cannot be reached, or this node's lease has run out.
     #[error("the server cannot reach its database")]
-    Away,
+    Unavailable,
     /// The write was sent, and no answer came. Loading the room tells whether it was made.
     #[error("the server lost its database while it was storing")]
     InDoubt,
@@ -127,17 +127,17 @@ pub trait Store: Send + Sync + 'static {
     async fn create(
         &self,
         room: RoomCode,
-        checkpoint: Entry,
-        card: Card,
+        checkpoint: JournalEntry,
+        summary: RoomSummary,
         now: Millis,
     ) -> Result<bool, StoreError>;
 
     /// Makes all of `change`, or none. What precedes a checkpoint is dropped.
-    async fn append(&self, room: RoomCode, change: Change, now: Millis) -> Result<(), StoreError>;
+    async fn append(&self, room: RoomCode, change: RoomUpdate, now: Millis) -> Result<(), StoreError>;
 
     /// A room's last checkpoint and all that follows it, writes already under way included.
     /// From then on the room is this node's to append to, as is one that it has created.
-    async fn load(&self, room: RoomCode) -> Result<Vec<Entry>, StoreError>;
+    async fn load(&self, room: RoomCode) -> Result<Vec<JournalEntry>, StoreError>;
 
     /// Some of the rooms whose cards name `player`: first those that wait for them, then the latest.
     async fn rooms_of(&self, player: PlayerId) -> Result<Vec<(Listing, bool)>, StoreError>;

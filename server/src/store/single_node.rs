@@ -11,17 +11,17 @@ use sapper_protocol::{Listing, Millis, RoomCode};
 use tokio::time::Instant;
 
 use super::cluster::ROOMS_LISTED;
-use super::{Cluster, Lease, NodeAddress, Notice, Owner, Seeker, StoreError};
+use super::{Cluster, Lease, LobbyEntry, MatchRequest, NodeAddress, Owner, StoreError};
 use crate::lock;
 
 #[derive(Default)]
-pub(super) struct Alone {
-    notices: Mutex<HashMap<RoomCode, (Instant, Notice)>>,
+pub(super) struct SingleNode {
+    lobby: Mutex<HashMap<RoomCode, (Instant, LobbyEntry)>>,
     matching: Arc<tokio::sync::Mutex<()>>,
 }
 
 #[async_trait]
-impl Cluster for Alone {
+impl Cluster for SingleNode {
     fn lease(&self) -> Lease {
         Lease { until: None }
     }
@@ -40,24 +40,28 @@ impl Cluster for Alone {
         pending().await
     }
 
-    fn post(&self, room: RoomCode, notice: Option<Notice>) -> BoxFuture<'static, Result<(), StoreError>> {
-        let mut notices = lock(&self.notices);
-        let since = notices.remove(&room).map_or_else(Instant::now, |(since, _)| since);
-        notices.extend(notice.map(|notice| (room, (since, notice))));
+    fn post(
+        &self,
+        room: RoomCode,
+        lobby_entry: Option<LobbyEntry>,
+    ) -> BoxFuture<'static, Result<(), StoreError>> {
+        let mut lobby = lock(&self.lobby);
+        let since = lobby.remove(&room).map_or_else(Instant::now, |(since, _)| since);
+        lobby.extend(lobby_entry.map(|lobby_entry| (room, (since, lobby_entry))));
         ready(Ok(())).boxed()
     }
 
-    async fn public_rooms(&self, seeker: Option<Seeker<'_>>) -> Result<Vec<Listing>, StoreError> {
-        let suits = |Notice { listing, is_given, not_for }: &Notice| {
-            seeker.is_none_or(|Seeker { player, game }| {
+    async fn public_rooms(&self, request: Option<MatchRequest<'_>>) -> Result<Vec<Listing>, StoreError> {
+        let suits = |LobbyEntry { listing, is_given, not_for }: &LobbyEntry| {
+            request.is_none_or(|MatchRequest { player, game }| {
                 let is_wanted = game.is_none_or(|game| game == listing.game);
                 is_wanted && listing.free_seat && !is_given && !not_for.contains(&player)
             })
         };
-        let notices = lock(&self.notices);
-        let mut found: Vec<_> = notices.values().filter(|(_, notice)| suits(notice)).collect();
-        found.sort_unstable_by_key(|(since, notice)| (!notice.listing.free_seat, *since));
-        Ok(found.into_iter().take(ROOMS_LISTED).map(|(_, notice)| notice.listing.clone()).collect())
+        let lobby = lock(&self.lobby);
+        let mut found: Vec<_> = lobby.values().filter(|(_, lobby_entry)| suits(lobby_entry)).collect();
+        found.sort_unstable_by_key(|(since, lobby_entry)| (!lobby_entry.listing.free_seat, *since));
+        Ok(found.into_iter().take(ROOMS_LISTED).map(|(_, lobby_entry)| lobby_entry.listing.clone()).collect())
     }
 
     async fn lock_matching(&self) -> Result<Box<dyn Send>, StoreError> {

@@ -1,7 +1,9 @@
 //! Finished rounds, their totals, and the cards of rooms.
 
 use sapper_protocol::{Entrant, Listing, Outcome, Phase, PlayerId, RoomCode, RoundSummary, Strength};
-use sapper_server::store::{Card, Change, DailyEntry, Entry, ReplayName, Round, Showing, Sqlite, Store};
+use sapper_server::store::{
+    ArchivedRound, DailyEntry, JournalEntry, PlayerResult, ReplayId, RoomSummary, RoomUpdate, Sqlite, Store,
+};
 
 use super::{HOUR_MS, Place};
 
@@ -21,21 +23,21 @@ fn code(letter: char) -> RoomCode {
     letter.to_string().repeat(8).parse().unwrap()
 }
 
-fn card(room: RoomCode, people: &[(PlayerId, bool)]) -> Card {
+fn summary(room: RoomCode, people: &[(PlayerId, bool)]) -> RoomSummary {
     let (game, title) = ("duel".into(), "a duel".into());
     let listing = Listing { room, game, title, phase: Phase::Laying, players: Vec::new(), free_seat: false };
-    Card { listing, people: people.into(), guarded_board: None }
+    RoomSummary { listing, people: people.into(), guarded_board: None }
 }
 
 /// Each player with the time of their win, or without one for a loss.
-fn round(number: u32, players: &[(PlayerId, Option<u64>)]) -> Round {
-    let showing = |&(player, time_ms): &(PlayerId, Option<u64>)| {
+fn round(number: u32, players: &[(PlayerId, Option<u64>)]) -> ArchivedRound {
+    let result = |&(player, time_ms): &(PlayerId, Option<u64>)| {
         let (name, bot) = (format!("as of {number}"), (player == BOT).then_some(Strength::Easy));
         let entrant = Entrant { player, name, bot, won: time_ms.is_some(), feat: String::new() };
-        Showing { entrant, time_ms, demerit: time_ms.unwrap_or(u32::MAX.into()) }
+        PlayerResult { entrant, time_ms, rank_key: time_ms.unwrap_or(u32::MAX.into()) }
     };
     let (key, game, title) = (format!("key{number}"), "race".into(), "a race".into());
-    Round {
+    ArchivedRound {
         number,
         summary: RoundSummary {
             key,
@@ -48,24 +50,24 @@ fn round(number: u32, players: &[(PlayerId, Option<u64>)]) -> Round {
         category: Some("race expert".into()),
         is_contest: true,
         ranked_on: None,
-        showings: players.iter().map(showing).collect(),
+        results: players.iter().map(result).collect(),
         replay: format!("replay {number:03}"),
         opens_ms: 0,
     }
 }
 
-async fn make_room(store: &dyn Store, card: Card, now: u64) {
-    let checkpoint = Entry { format: 1, is_checkpoint: true, body: String::new() };
-    assert_eq!(store.create(card.listing.room, checkpoint, card, now).await, Ok(true));
+async fn make_room(store: &dyn Store, summary: RoomSummary, now: u64) {
+    let checkpoint = JournalEntry { format: 1, is_checkpoint: true, body: String::new() };
+    assert_eq!(store.create(summary.listing.room, checkpoint, summary, now).await, Ok(true));
 }
 
-async fn finish(store: &dyn Store, room: RoomCode, rounds: impl Into<Vec<Round>>) {
-    store.append(room, Change { rounds: rounds.into(), ..Change::default() }, 0).await.unwrap();
+async fn finish(store: &dyn Store, room: RoomCode, rounds: impl Into<Vec<ArchivedRound>>) {
+    store.append(room, RoomUpdate { rounds: rounds.into(), ..RoomUpdate::default() }, 0).await.unwrap();
 }
 
 async fn store(place: &Place) -> Box<dyn Store> {
     let store = place.open().await;
-    make_room(&*store, card(code('A'), &[]), 0).await;
+    make_room(&*store, summary(code('A'), &[]), 0).await;
     store
 }
 
@@ -95,7 +97,7 @@ async fn totals_follow_the_rounds_and_leave_bots_out(place: &Place) {
 async fn second_place_beats_third(place: &Place) {
     let store = store(place).await;
     let mut race = round(1, &[(BOT, Some(5)), (ANN, None), (BOB, None)]);
-    race.showings[2].demerit += 1;
+    race.results[2].rank_key += 1;
     finish(&*store, code('A'), [race]).await;
     let mut rivals = store.archive().records(ANN).await.unwrap().rivals;
     rivals.sort_by_key(|rival| rival.player);
@@ -108,9 +110,9 @@ async fn the_oldest_replays_go_first_and_their_records_stay(place: &Place) {
         .await;
     assert_eq!(store.archive().trim_replays(20).await, Ok(3));
     let body = async |name| store.archive().replay(name).await.unwrap().map(|kept| kept.body);
-    assert_eq!(body(ReplayName::Key("key3".into())).await, None);
-    assert_eq!(body(ReplayName::Round(code('A'), Some(4))).await.unwrap(), "replay 004");
-    assert_eq!(body(ReplayName::Round(code('A'), None)).await.unwrap(), "replay 005");
+    assert_eq!(body(ReplayId::Key("key3".into())).await, None);
+    assert_eq!(body(ReplayId::Round(code('A'), Some(4))).await.unwrap(), "replay 004");
+    assert_eq!(body(ReplayId::Round(code('A'), None)).await.unwrap(), "replay 005");
     assert_eq!(store.archive().records(ANN).await.unwrap().tallies[0].played, 5);
 }
 
@@ -128,7 +130,7 @@ async fn a_day_has_one_board_and_a_player_one_first_attempt(place: &Place) {
     ];
     assert_eq!(entered, [true, true, false, true].map(|is_first| ("a".into(), is_first)));
 
-    let ranked = |number, player, time_ms| Round {
+    let ranked = |number, player, time_ms| ArchivedRound {
         ranked_on: Some("day".into()),
         ..round(number, &[(player, time_ms)])
     };
@@ -142,14 +144,14 @@ async fn a_day_has_one_board_and_a_player_one_first_attempt(place: &Place) {
 async fn a_players_rooms_are_listed_until_they_leave_or_the_room_expires(place: &Place) {
     let store = store(place).await;
     for (letter, is_awaited, hour) in [('B', false, 1), ('C', true, 2), ('D', false, 3), ('E', true, 4)] {
-        make_room(&*store, card(code(letter), &[(ANN, is_awaited)]), hour * HOUR_MS).await;
+        make_room(&*store, summary(code(letter), &[(ANN, is_awaited)]), hour * HOUR_MS).await;
     }
-    let left = Change { card: Some(card(code('E'), &[(BOB, true)])), ..Change::default() };
+    let left = RoomUpdate { summary: Some(summary(code('E'), &[(BOB, true)])), ..RoomUpdate::default() };
     store.append(code('E'), left, 5 * HOUR_MS).await.unwrap();
     let rooms = async || store.rooms_of(ANN).await.unwrap().into_iter().map(|(listing, _)| listing.room);
     assert!(rooms().await.eq(['C', 'D', 'B'].map(code)));
     store.expire(3 * HOUR_MS).await.unwrap();
-    make_room(&*store, card(code('F'), &[]), 0).await;
+    make_room(&*store, summary(code('F'), &[]), 0).await;
     assert!(rooms().await.eq([code('D')]));
 }
 
@@ -160,7 +162,7 @@ async fn stores_of_their_own_can_share_an_archive() {
         |name| Sqlite::open_with_archive(&folder.path().join(name), &folder.path().join("shared")).unwrap();
     let stores = [open("one"), open("two")];
     for ((store, letter), number) in stores.iter().zip(['A', 'B']).zip(1..) {
-        make_room(store, card(code(letter), &[]), 0).await;
+        make_room(store, summary(code(letter), &[]), 0).await;
         finish(store, code(letter), [round(number, &[(ANN, None)])]).await;
     }
     let alone = Sqlite::open_archive(&folder.path().join("shared")).unwrap();

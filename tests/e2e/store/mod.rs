@@ -26,7 +26,7 @@ mod rooms;
 mod sqlite;
 
 use sapper_protocol::{Listing, Phase, RoomCode};
-use sapper_server::store::{Card, Change, Entry, Postgres, Sqlite, Store, StoreError};
+use sapper_server::store::{JournalEntry, Postgres, RoomSummary, RoomUpdate, Sqlite, Store, StoreError};
 use tempfile::TempDir;
 
 use crate::support::Database;
@@ -68,16 +68,18 @@ fn code(number: usize) -> RoomCode {
 }
 
 /// An entry in capitals is a checkpoint.
-fn entry(body: &str) -> Entry {
-    Entry { format: 1, is_checkpoint: body.starts_with(char::is_uppercase), body: body.into() }
+fn entry(body: &str) -> JournalEntry {
+    JournalEntry { format: 1, is_checkpoint: body.starts_with(char::is_uppercase), body: body.into() }
 }
 
-fn entries(bodies: &[&str]) -> Change {
-    Change { entries: bodies.iter().map(|body| entry(body)).collect(), ..Change::default() }
+fn entries(bodies: &[&str]) -> RoomUpdate {
+    RoomUpdate { entries: bodies.iter().map(|body| entry(body)).collect(), ..RoomUpdate::default() }
 }
 
 async fn create(store: &dyn Store, number: usize, body: &str, now: u64) -> Result<bool, StoreError> {
     let (room, game, title) = (code(number), String::new(), String::new());
     let listing = Listing { room, game, title, phase: Phase::Laying, players: Vec::new(), free_seat: true };
-    store.create(room, entry(body), Card { listing, people: Vec::new(), guarded_board: None }, now).await
+    store
+        .create(room, entry(body), RoomSummary { listing, people: Vec::new(), guarded_board: None }, now)
+        .await
 }

@@ -45,7 +45,7 @@ async fn a_node_that_stops_reading_in_the_middle_of_a_load_holds_nothing_back() 
     let stalled = Postgres::connect(&url.parse().unwrap(), |_| "http://stalled".into()).await.unwrap();
     let next = node(&database, "http://next").await;
     proxy.stall_after(1 << 20);
-    assert_eq!(stalled.load(code(1)).await, Err(StoreError::Away));
+    assert_eq!(stalled.load(code(1)).await, Err(StoreError::Unavailable));
     // Or else it would take a new lease, and end its old one itself.
     drop((stalled, proxy));
     let load = async || {

@@ -6,7 +6,7 @@ use sapper_protocol::battleship::cell::{HIT, WATER};
 use sapper_protocol::battleship::{ENEMY, SIZE, State};
 use sapper_protocol::{Action, Board, Phase, Pos, Snapshot, Strength};
 
-use super::waters::{Waters, berths, cells, random_fleet};
+use super::fleet::{FleetBoard, cells, placements, random_fleet};
 use crate::{Bot, Decision};
 
 pub(crate) fn decide(bot: Bot, view: &Snapshot, state: &State, rng: &mut dyn Rng) -> Option<Decision> {
@@ -26,8 +26,8 @@ pub(crate) fn decide(bot: Bot, view: &Snapshot, state: &State, rng: &mut dyn Rng
 
 /// How many shots the strongest bot takes to sink a random fleet.
 pub fn self_play(rng: &mut dyn Rng) -> usize {
-    let mut waters = Waters::of(random_fleet(&[], rng));
-    let shoot = || waters.fire(aim(waters.board(false), &waters.afloat(), Strength::Hard, rng)?).ok();
+    let mut fleets = FleetBoard::of(random_fleet(&[], rng));
+    let shoot = || fleets.fire(aim(fleets.board(false), &fleets.afloat(), Strength::Hard, rng)?).ok();
     std::iter::from_fn(shoot).count()
 }
 
@@ -43,7 +43,8 @@ fn aim(shots: &Board, afloat: &[usize], strength: Strength, rng: &mut dyn Rng) -
     };
     let mut weights = [0; SIZE.area()];
     for same in lengths.chunk_by(PartialEq::eq) {
-        for ship in berths(same[0]).filter(|&ship| cells(ship).all(|at| matches!(shots[at], WATER | HIT))) {
+        for ship in placements(same[0]).filter(|&ship| cells(ship).all(|at| matches!(shots[at], WATER | HIT)))
+        {
             let hits = cells(ship).filter(|&at| shots[at] == HIT).count();
             let near = || ship.cells().flat_map(|pos| SIZE.square(pos, 1));
             let touches_another = || near().any(|at| shots[at] == HIT && cells(ship).all(|own| own != at));

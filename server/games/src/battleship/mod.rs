@@ -1,63 +1,66 @@
 //! Battleship: two fleets, each hidden from all but its owner until the round is over.
 
 mod bot;
-mod waters;
+mod fleet;
 
 pub(crate) use bot::decide;
 pub use bot::self_play;
+use fleet::{Filling, FleetBoard};
 use sapper_protocol::battleship::{ENEMY, FLEET, KIND, OWN, Ship, Shot, State};
 use sapper_protocol::{
     Action, Clock, Details, ErrorCode, Millis, Outcome, Phase, PlayerId, Pos, Refusal, Role, count,
 };
 use serde::{Deserialize, Serialize};
-use waters::{Filling, Waters};
 
 use crate::refusals::not_allowed;
 use crate::turns::Turns;
-use crate::{About, Exhibit, Feat, Job, Progress, Report, Rules, Seat, Supply, View};
+use crate::{
+    GameInfo, Job, JobOutput, MoveStatus, Performance, ReplaySource, RoundReport, Rules, Seat, View,
+};
 
 /// Two players hide their fleets, and then take turns to fire. Sealing is their word that they are ready.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Battleship {
     turns: Turns,
     /// By the seat whose fleet lies there.
-    waters: [Waters; 2],
+    #[serde(rename = "waters")]
+    fleets: [FleetBoard; 2],
     last_shot: Option<Shot>,
 }
 
 impl Battleship {
     pub(crate) fn new(round: u32) -> Self {
-        Self { turns: Turns::new(round), waters: Default::default(), last_shot: None }
+        Self { turns: Turns::new(round), fleets: Default::default(), last_shot: None }
     }
 
     fn lay(
         &mut self,
         player: PlayerId,
         action: &Action,
-        supply: Option<&Supply>,
-    ) -> Result<Progress, Refusal> {
+        output: Option<&JobOutput>,
+    ) -> Result<MoveStatus, Refusal> {
         let Seat { number, ready: is_sealed, .. } = self.seat(player);
-        let waters = &mut self.waters[usize::from(number)];
-        match (action, supply) {
+        let fleets = &mut self.fleets[usize::from(number)];
+        match (action, output) {
             _ if is_sealed => return not_allowed("your fleet is sealed; wait for the other"),
             (&Action::Ship { x, y, length, vertical }, _) => {
-                waters.place(Ship { bow: Pos { x, y }, length, vertical })?
+                fleets.place(Ship { bow: Pos { x, y }, length, vertical })?
             }
-            (&Action::Lift { x, y }, _) => waters.lift(Pos { x, y })?,
-            (Action::Clear, _) => *waters = Waters::default(),
-            (Action::Fill, Some(Supply::Fleet(ships))) => *waters = Waters::of(ships.clone()),
-            (Action::Fill, _) => return Ok(Progress::Needs(Job::new(Filling(waters.ships().into())))),
-            (Action::Seal, _) if waters.to_place().is_empty() => self.turns.seats.set_ready(player),
+            (&Action::Lift { x, y }, _) => fleets.lift(Pos { x, y })?,
+            (Action::Clear, _) => *fleets = FleetBoard::default(),
+            (Action::Fill, Some(JobOutput::Fleet(ships))) => *fleets = FleetBoard::of(ships.clone()),
+            (Action::Fill, _) => return Ok(MoveStatus::Needs(Job::new(Filling(fleets.ships().into())))),
+            (Action::Seal, _) if fleets.to_place().is_empty() => self.turns.seats.set_ready(player),
             (Action::Seal, _) => {
                 return Err(ErrorCode::BadLayout.because("not every ship is placed; place the rest, or fill"));
             }
             _ => return not_allowed("place your ships and seal first"),
         }
-        Ok(Progress::Done)
+        Ok(MoveStatus::Done)
     }
 
     fn fire(&mut self, player: PlayerId, cell: Pos, now: Millis) -> Result<(), Refusal> {
-        let target = &mut self.waters[1 - self.turns.check_turn(player)?];
+        let target = &mut self.fleets[1 - self.turns.check_turn(player)?];
         if !target.fire(cell)? {
             self.turns.pass();
         } else if target.afloat().is_empty() {
@@ -70,7 +73,7 @@ impl Battleship {
     /// Does whatever follows from who is ready.
     fn gather(&mut self, now: Millis) {
         if self.turns.go_on_if_agreed() {
-            (self.waters, self.last_shot) = Default::default();
+            (self.fleets, self.last_shot) = Default::default();
         }
         self.turns.begin_if_ready(now);
     }
@@ -83,8 +86,8 @@ impl Battleship {
 }
 
 impl Rules for Battleship {
-    fn about(&self) -> About {
-        About::contest(KIND, KIND.into())
+    fn info(&self) -> GameInfo {
+        GameInfo::contest(KIND, KIND.into())
     }
 
     fn has_free_seat(&self) -> bool {
@@ -98,7 +101,7 @@ impl Rules for Battleship {
     fn leave(&mut self, player: PlayerId, now: Millis) {
         if self.phase() == Phase::Laying {
             // Whoever has seen a fleet could otherwise come back to fire at it.
-            self.waters[usize::from(self.seat(player).number)] = Waters::default();
+            self.fleets[usize::from(self.seat(player).number)] = FleetBoard::default();
         }
         self.turns.resign(player, now);
         self.turns.seats.leave(player);
@@ -125,12 +128,12 @@ impl Rules for Battleship {
         &mut self,
         player: PlayerId,
         action: &Action,
-        supply: Option<&Supply>,
+        output: Option<&JobOutput>,
         now: Millis,
-    ) -> Result<Progress, Refusal> {
+    ) -> Result<MoveStatus, Refusal> {
         match (self.phase(), action) {
             (Phase::Laying, _) => {
-                if let needs @ Progress::Needs(_) = self.lay(player, action, supply)? {
+                if let needs @ MoveStatus::Needs(_) = self.lay(player, action, output)? {
                     return Ok(needs);
                 }
             }
@@ -140,7 +143,7 @@ impl Rules for Battleship {
             _ => return self.turns.check_turn(player).and(not_allowed("fire, or resign")),
         }
         self.gather(now);
-        Ok(Progress::Done)
+        Ok(MoveStatus::Done)
     }
 
     fn awaited(&self) -> Vec<PlayerId> {
@@ -149,7 +152,7 @@ impl Rules for Battleship {
 
     fn view(&self, viewer: Option<PlayerId>) -> View<'_> {
         let own = viewer.map_or(0, |player| usize::from(self.seat(player).number));
-        let (near, far, is_over) = (&self.waters[own], &self.waters[1 - own], self.phase() == Phase::Over);
+        let (near, far, is_over) = (&self.fleets[own], &self.fleets[1 - own], self.phase() == Phase::Over);
         let details = State {
             to_place: if viewer.is_some() { near.to_place() } else { Vec::new() },
             enemy_afloat: far.afloat(),
@@ -166,16 +169,20 @@ impl Rules for Battleship {
     }
 
     /// Each board is shown under the name of the player who fires at it.
-    fn exhibits(&self) -> Vec<Exhibit<'_>> {
-        [0, 1].map(|seat| Exhibit::open(self.owner(seat), self.waters[1 - seat].board(true))).into()
+    fn replay_sources(&self) -> Vec<ReplaySource<'_>> {
+        [0, 1].map(|seat| ReplaySource::open(self.owner(seat), self.fleets[1 - seat].board(true))).into()
     }
 
-    fn report(&self) -> Option<Report> {
+    fn report(&self) -> Option<RoundReport> {
         let players = self.turns.players()?;
-        let feat = |seat: usize| {
-            let sunk = FLEET.len() - self.waters[1 - seat].afloat().len();
-            Feat::plain(players[seat], format!("sank {}", count(sunk, "ship")))
+        let performance = |seat: usize| {
+            let sunk = FLEET.len() - self.fleets[1 - seat].afloat().len();
+            Performance::plain(players[seat], format!("sank {}", count(sunk, "ship")))
         };
-        Some(Report { category: Some(KIND.into()), daily: None, feats: vec![feat(0), feat(1)] })
+        Some(RoundReport {
+            category: Some(KIND.into()),
+            daily: None,
+            performances: vec![performance(0), performance(1)],
+        })
     }
 }

@@ -7,7 +7,7 @@ mod layout;
 pub(crate) mod solver;
 
 pub use clicks::Clicks;
-pub use generate::{Deal, DealError, Fill, Setup, Track, devious};
+pub use generate::{Deal, DealError, DealtBoard, Fill, LayoutWithStart, devious};
 pub(crate) use layout::fingerprint;
 pub use layout::{Layout, LayoutError};
-pub use solver::{Puzzle, Unsolved, hint, judge, probabilities};
+pub use solver::{Unsolved, VisibleBoard, hint, judge, probabilities};

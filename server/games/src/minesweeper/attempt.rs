@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 use super::field::Field;
 use super::moves::Move;
 use super::task::Task;
-use crate::minefield::{Clicks, Layout, Puzzle};
+use crate::minefield::{Clicks, Layout, VisibleBoard};
 use crate::refusals::not_allowed;
-use crate::{Exhibit, Feat, Progress, Supply};
+use crate::{JobOutput, MoveStatus, Performance, ReplaySource};
 
 /// More than any time, so that every clear ranks above every failure.
-const FAILURE_DEMERIT: u64 = 1 << 40;
+const FAILURE_RANK_KEY: u64 = 1 << 40;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Attempt {
@@ -28,12 +28,13 @@ pub(super) struct Attempt {
     hinted: bool,
     hint: Option<Hint>,
     /// The field just before the fatal move, and the mine that was hit.
-    blast: Option<(Board, usize)>,
+    #[serde(rename = "blast")]
+    before_explosion: Option<(Board, usize)>,
     stats: Option<Stats>,
     review: Option<Review>,
     /// Others still play this board, so its end shows nothing of it.
-    #[serde(default)]
-    is_veiled: bool,
+    #[serde(default, rename = "is_veiled")]
+    is_concealed: bool,
     #[serde(default)]
     survived: Survived,
     thaws_ms: Option<Millis>,
@@ -59,18 +60,18 @@ impl Attempt {
             clicks: 0,
             hinted: false,
             hint: None,
-            blast: None,
+            before_explosion: None,
             stats: None,
             review: None,
-            is_veiled: false,
+            is_concealed: false,
             survived: Survived::default(),
             thaws_ms: None,
             was_paused: false,
         }
     }
 
-    pub(super) fn veiled(size: Size, rules: RoundRules) -> Self {
-        Self { is_veiled: true, ..Self::new(size, rules) }
+    pub(super) fn concealed(size: Size, rules: RoundRules) -> Self {
+        Self { is_concealed: true, ..Self::new(size, rules) }
     }
 
     pub(super) fn field(&self) -> &Field {
@@ -83,7 +84,7 @@ impl Attempt {
 
     /// The layout, once it is no secret.
     pub(super) fn shown_layout(&self) -> Option<&Board> {
-        self.layout.as_ref().filter(|_| self.outcome.is_some() && !self.is_veiled).map(Layout::board)
+        self.layout.as_ref().filter(|_| self.outcome.is_some() && !self.is_concealed).map(Layout::board)
     }
 
     /// How long it took, once it has ended.
@@ -100,7 +101,7 @@ impl Attempt {
     }
 
     /// Fixes the mines. They never move afterwards.
-    pub(super) fn arm(&mut self, layout: Layout) {
+    pub(super) fn set_layout(&mut self, layout: Layout) {
         self.layout.get_or_insert(layout);
     }
 
@@ -159,7 +160,11 @@ impl Attempt {
     }
 
     /// Answers `hint` and `odds`, from the field alone.
-    pub(super) fn advise(&mut self, action: &Action, supply: Option<&Supply>) -> Result<Progress, Refusal> {
+    pub(super) fn advise(
+        &mut self,
+        action: &Action,
+        output: Option<&JobOutput>,
+    ) -> Result<MoveStatus, Refusal> {
         let Some(layout) = self.layout.as_ref().filter(|_| self.rules.hints) else {
             return not_allowed(if self.rules.hints {
                 "the first move is safe anywhere"
@@ -167,15 +172,15 @@ impl Attempt {
                 "this room allows no hints"
             });
         };
-        let puzzle = || Puzzle::new(self.field.board(), layout.mines());
-        match (action, supply) {
-            (Action::Hint, Some(Supply::Hint(hint))) => self.hint = Some(hint.clone()),
-            (Action::Hint, _) => return Ok(Task::Hint(puzzle()).needed()),
-            (_, Some(Supply::Reply(_))) => {}
-            _ => return Ok(Task::Odds(puzzle()).needed()),
+        let visible = || VisibleBoard::new(self.field.board(), layout.mines());
+        match (action, output) {
+            (Action::Hint, Some(JobOutput::Hint(hint))) => self.hint = Some(hint.clone()),
+            (Action::Hint, _) => return Ok(Task::Hint(visible()).needed()),
+            (_, Some(JobOutput::Reply(_))) => {}
+            _ => return Ok(Task::Odds(visible()).needed()),
         }
         self.hinted = true;
-        Ok(Progress::Done)
+        Ok(MoveStatus::Done)
     }
 
     pub(super) fn end(&mut self, outcome: Outcome, now: Millis) {
@@ -183,13 +188,13 @@ impl Attempt {
         if let Some(clock) = &mut self.clock {
             clock.stopped_ms.get_or_insert(now);
         }
-        if !self.is_veiled {
-            self.unveil();
+        if !self.is_concealed {
+            self.reveal();
         }
     }
 
     /// Ends it, unless it has ended, for a cause that leaves nothing to review.
-    pub(super) fn call_off(&mut self, outcome: Outcome, now: Millis) {
+    pub(super) fn abort(&mut self, outcome: Outcome, now: Millis) {
         if self.outcome.is_none() {
             self.review = Some(Review::default());
             self.end(outcome, now);
@@ -197,8 +202,8 @@ impl Attempt {
     }
 
     /// Shows the mines of an attempt that has ended.
-    pub(super) fn unveil(&mut self) {
-        self.is_veiled = false;
+    pub(super) fn reveal(&mut self) {
+        self.is_concealed = false;
         let Some(layout) = &self.layout else { return };
         let Clicks { openings, lone_numbers } = Clicks::of(layout);
         let needed = openings.iter().chain(&lone_numbers);
@@ -223,16 +228,18 @@ impl Attempt {
     }
 
     /// The review of a loss, until it has come.
-    pub(super) fn wanted(&self) -> Option<Task> {
+    pub(super) fn background_job(&self) -> Option<Task> {
         self.outcome
-            .filter(|&outcome| outcome != Outcome::Cleared && self.review.is_none() && !self.is_veiled)?;
-        let (field, hit) =
-            self.blast.as_ref().map_or((self.field.board(), None), |(field, hit)| (field, Some(*hit)));
-        Some(Task::Review(Puzzle::new(field, self.layout.as_ref()?.mines()), hit))
+            .filter(|&outcome| outcome != Outcome::Cleared && self.review.is_none() && !self.is_concealed)?;
+        let (field, hit) = self
+            .before_explosion
+            .as_ref()
+            .map_or((self.field.board(), None), |(field, hit)| (field, Some(*hit)));
+        Some(Task::Review(VisibleBoard::new(field, self.layout.as_ref()?.mines()), hit))
     }
 
-    pub(super) fn provide(&mut self, supply: &Supply) {
-        if let Supply::Review(review) = supply {
+    pub(super) fn on_job_done(&mut self, output: &JobOutput) {
+        if let JobOutput::Review(review) = output {
             self.review = Some(review.clone());
         }
     }
@@ -244,23 +251,23 @@ impl Attempt {
         state.check_again = self.rules.win_by_flags && is_live && state.mines_left == 0;
         (state.hint, state.hinted) = (self.hint.clone(), self.hinted);
         (state.stats, state.review) = (self.stats, self.review.clone());
-        let lost = self.survived.moves + u32::from(self.blast.is_some());
+        let lost = self.survived.moves + u32::from(self.before_explosion.is_some());
         state.lives_left = self.rules.lives.map(|lives| lives - lost);
         state.frozen_until_ms = self.thaws_ms.filter(|_| self.outcome.is_none());
-        state.out = self.is_veiled && self.outcome.is_some();
+        state.out = self.is_concealed && self.outcome.is_some();
     }
 
-    pub(super) fn exhibit(&self, owner: Option<PlayerId>) -> Exhibit<'_> {
+    pub(super) fn replay_source(&self, owner: Option<PlayerId>) -> ReplaySource<'_> {
         let hidden = self.layout.as_ref().map(Layout::board);
-        Exhibit { owner, shown: self.field.board(), hidden, first_is_safe: false }
+        ReplaySource { owner, shown: self.field.board(), hidden, first_is_safe: false }
     }
 
     /// How it went, once it has ended.
-    pub(super) fn feat(&self, player: PlayerId) -> Feat {
-        self.feat_with(self.outcome, player)
+    pub(super) fn performance(&self, player: PlayerId) -> Performance {
+        self.performance_with(self.outcome, player)
     }
 
-    pub(super) fn feat_with(&self, outcome: Option<Outcome>, player: PlayerId) -> Feat {
+    pub(super) fn performance_with(&self, outcome: Option<Outcome>, player: PlayerId) -> Performance {
         let (time_ms, opened) = (self.time_ms(), self.field.opened());
         let percent = 100 * opened / self.layout.as_ref().map_or(1, Layout::safe_cells);
         let is_cleared = outcome == Some(Outcome::Cleared);
@@ -270,12 +277,12 @@ impl Attempt {
             Some(Outcome::Resigned) => format!("gave up at {percent}%"),
             _ => format!("got to {percent}%"),
         };
-        Feat {
+        Performance {
             player,
             text: if self.hinted { deed + ", with hints" } else { deed },
             time_ms: (is_cleared && !self.hinted && !self.was_paused && self.survived.moves == 0)
                 .then_some(time_ms),
-            demerit: if is_cleared { time_ms } else { FAILURE_DEMERIT - opened as u64 },
+            rank_key: if is_cleared { time_ms } else { FAILURE_RANK_KEY - opened as u64 },
         }
     }
 
@@ -284,7 +291,7 @@ impl Attempt {
         let hit = cells.iter().copied().find(|&cell| layout.is_mine(cell));
         let is_last_life =
             self.rules.freeze_ms.is_none() && self.survived.moves + 1 >= self.rules.lives.unwrap_or(1);
-        self.blast = hit.filter(|_| is_last_life).map(|hit| (self.field.board().clone(), hit));
+        self.before_explosion = hit.filter(|_| is_last_life).map(|hit| (self.field.board().clone(), hit));
         self.field.open(cells, layout, self.rules.cascade);
         if hit.is_some() && !is_last_life {
             self.survived = Survived { moves: self.survived.moves + 1, mines: self.field.explosions() };
@@ -296,7 +303,7 @@ impl Attempt {
 
     fn outcome_on_the_board(&self) -> Option<Outcome> {
         let layout = self.layout.as_ref()?;
-        if self.blast.is_some() {
+        if self.before_explosion.is_some() {
             return Some(Outcome::Exploded);
         }
         let is_flagged = self.rules.win_by_flags && self.field.flags_exactly(layout);

@@ -2,8 +2,8 @@
 
 use sapper_protocol::minesweeper::{Level, Mode};
 
-use super::Config;
-use crate::{Feat, Report};
+use super::ModeConfig;
+use crate::{Performance, RoundReport};
 
 /// The modes in which a player sweeps a dealt board alone, and whether it needs no guess.
 const TIMED: [(Mode, bool); 3] = [(Mode::Solo, false), (Mode::Solo, true), (Mode::Race, true)];
@@ -19,9 +19,9 @@ fn name(mode: Mode, level: Level, no_guess: bool) -> String {
     format!("{} {}{kind}", mode.name(), level.name())
 }
 
-impl Config {
+impl ModeConfig {
     /// Times are kept only on a level's board under the usual rules.
-    pub(super) fn report(&self, is_given: bool, mut feats: Vec<Feat>) -> Report {
+    pub(super) fn report(&self, is_given: bool, mut performances: Vec<Performance>) -> RoundReport {
         let (mode, rules, board) = (self.mode, self.rules, (self.size, self.mines));
         let is_usual = !is_given && rules.cascade && !rules.win_by_flags && rules.lives.is_none();
         let level = Level::ALL.iter().copied().find(|level| is_usual && level.board() == board);
@@ -31,8 +31,8 @@ impl Config {
             None => format!("{} custom", mode.name()),
         };
         if level.is_none() || !TIMED.contains(&(mode, rules.no_guess)) {
-            feats.iter_mut().for_each(|feat| feat.time_ms = None);
+            performances.iter_mut().for_each(|performance| performance.time_ms = None);
         }
-        Report { category: Some(category), daily: None, feats }
+        RoundReport { category: Some(category), daily: None, performances }
     }
 }

@@ -4,9 +4,9 @@ use sapper_protocol::minesweeper::{FirstClick, Mode, RoundRules, Settings, State
 use sapper_protocol::{ErrorCode, Millis, Pos, Refusal, Size};
 use serde::{Deserialize, Serialize};
 
-use crate::About;
-use crate::minefield::generate::TrackOrder;
-use crate::minefield::{Deal, Layout, LayoutError, Track, fingerprint};
+use crate::GameInfo;
+use crate::minefield::generate::DealSpec;
+use crate::minefield::{Deal, DealtBoard, Layout, LayoutError, fingerprint};
 
 /// How long an attempt at the daily board may take, so that each day's ranking comes to an end.
 pub const DAILY_LIMIT_MS: Millis = 60 * 60 * 1000;
@@ -16,7 +16,7 @@ const MAX_FREEZE_MS: Millis = 60 * 1000;
 const MAX_LIVES: u32 = 99;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Config {
+pub(crate) struct ModeConfig {
     pub(crate) mode: Mode,
     pub(super) size: Size,
     pub(super) mines: usize,
@@ -66,7 +66,7 @@ impl From<SettingsError> for Refusal {
     }
 }
 
-impl Config {
+impl ModeConfig {
     pub(crate) fn new(settings: &Settings) -> Result<Self, SettingsError> {
         let mode = settings.mode.unwrap_or(Mode::Solo);
         let layout = settings.layout.as_deref().map(Layout::from_rows).transpose()?;
@@ -94,10 +94,10 @@ impl Config {
         Ok(config)
     }
 
-    pub(super) fn about(&self) -> About {
+    pub(super) fn info(&self) -> GameInfo {
         let (game, title) = (self.mode.name(), self.mode.title(self.size, self.mines));
         let has_company = self.mode.seats() > 1;
-        About {
+        GameInfo {
             game,
             title,
             has_company,
@@ -113,12 +113,17 @@ impl Config {
     }
 
     /// Takes the layout out of the settings, so that it is the board of one round only.
-    pub(super) fn take_track(&mut self) -> Option<Track> {
-        Some(Track { layout: self.layout.take()?, start: self.start.take(), no_guess: false, is_given: true })
+    pub(super) fn take_given_board(&mut self) -> Option<DealtBoard> {
+        Some(DealtBoard {
+            layout: self.layout.take()?,
+            start: self.start.take(),
+            no_guess: false,
+            is_given: true,
+        })
     }
 
-    pub(super) fn track_order(&self) -> TrackOrder {
-        TrackOrder { size: self.size, mines: self.mines, no_guess: self.rules.no_guess }
+    pub(super) fn deal_spec(&self) -> DealSpec {
+        DealSpec { size: self.size, mines: self.mines, no_guess: self.rules.no_guess }
     }
 
     fn check_layout(&self) -> Result<(), SettingsError> {
@@ -158,7 +163,7 @@ impl Config {
 
 /// The size, the number of mines and the first move's promise that solo `settings` come to.
 pub fn dealt_board(settings: &Settings) -> Result<(Size, usize, FirstClick), SettingsError> {
-    Config::new(settings).map(|config| (config.size, config.mines, config.first_click))
+    ModeConfig::new(settings).map(|config| (config.size, config.mines, config.first_click))
 }
 
 fn rules(settings: &Settings, mode: Mode) -> Result<RoundRules, SettingsError> {
@@ -225,7 +230,7 @@ mod tests {
     use super::*;
 
     fn read(settings: Value) -> Result<(String, usize), String> {
-        let config = Config::new(&serde_json::from_value(settings).unwrap());
+        let config = ModeConfig::new(&serde_json::from_value(settings).unwrap());
         config.map(|config| (config.size.to_string(), config.mines)).map_err(|error| error.to_string())
     }
 

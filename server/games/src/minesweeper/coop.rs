@@ -11,16 +11,18 @@ use serde::{Deserialize, Serialize};
 use super::attempt::Attempt;
 use super::moves::Move;
 use super::task::Task;
-use super::{Config, game_state};
+use super::{ModeConfig, game_state};
 use crate::minefield::Deal;
 use crate::refusals::{IS_OVER, not_allowed};
 use crate::seats::Seats;
-use crate::{About, Exhibit, Feat, Job, Progress, Report, Rules, Seat, Supply, View};
+use crate::{
+    GameInfo, Job, JobOutput, MoveStatus, Performance, ReplaySource, RoundReport, Rules, Seat, View,
+};
 
 /// Classic Minesweeper, alone or together.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Coop {
-    config: Config,
+    config: ModeConfig,
     round: u32,
     seats: Seats,
     attempt: Attempt,
@@ -31,11 +33,12 @@ pub struct Coop {
     leavers: BTreeSet<PlayerId>,
     last_mover: Option<PlayerId>,
     /// What is shown in place of the field, during a pause.
-    curtain: Option<Board>,
+    #[serde(rename = "curtain")]
+    paused_field: Option<Board>,
 }
 
 impl Coop {
-    pub(crate) fn new(config: Config, round: u32, now: Millis) -> Self {
+    pub(crate) fn new(config: ModeConfig, round: u32, now: Millis) -> Self {
         let (seats, attempt) = (Seats::new(config.mode.seats()), fresh_attempt(&config, now));
         Self {
             config,
@@ -45,7 +48,7 @@ impl Coop {
             shares: BTreeMap::new(),
             leavers: BTreeSet::new(),
             last_mover: None,
-            curtain: None,
+            paused_field: None,
         }
     }
 
@@ -53,28 +56,28 @@ impl Coop {
         self.config.mode == Mode::Solo
     }
 
-    fn play(&mut self, player: PlayerId, step: Move, supply: Option<&Supply>, now: Millis) -> Progress {
+    fn play(&mut self, player: PlayerId, step: Move, output: Option<&JobOutput>, now: Millis) -> MoveStatus {
         if let Move::Open(first) = step
             && self.attempt.layout().is_none()
             && self.attempt.field().can_open(first)
         {
-            let Some(Supply::Layout { layout, .. }) = supply else {
-                let Config { size, mines, first_click, .. } = self.config;
+            let Some(JobOutput::Layout { layout, .. }) = output else {
+                let ModeConfig { size, mines, first_click, .. } = self.config;
                 let task = if self.config.rules.no_guess { Task::DealNoGuess } else { Task::Deal };
                 return task(Deal { size, mines, first, first_click }).needed();
             };
-            self.attempt.arm(layout.clone());
+            self.attempt.set_layout(layout.clone());
         }
         let before = self.attempt.field().opened();
         self.attempt.play(step, now);
         *self.shares.entry(player).or_default() += self.attempt.field().opened() - before;
         self.last_mover = Some(player);
-        Progress::Done
+        MoveStatus::Done
     }
 
     fn resign(&mut self, player: PlayerId, now: Millis) {
         self.attempt.end(Outcome::Resigned, now);
-        (self.last_mover, self.curtain) = (Some(player), None);
+        (self.last_mover, self.paused_field) = (Some(player), None);
     }
 
     fn set_paused(&mut self, is_paused: bool, now: Millis) -> Result<(), Refusal> {
@@ -86,7 +89,7 @@ impl Coop {
         } else {
             self.attempt.resume(now)
         }
-        self.curtain = is_paused.then(|| Board::filled(self.config.size, cell::HIDDEN));
+        self.paused_field = is_paused.then(|| Board::filled(self.config.size, cell::HIDDEN));
         Ok(())
     }
 
@@ -101,18 +104,18 @@ impl Coop {
     }
 }
 
-fn fresh_attempt(config: &Config, now: Millis) -> Attempt {
+fn fresh_attempt(config: &ModeConfig, now: Millis) -> Attempt {
     let mut attempt = Attempt::new(config.size, config.rules);
     if let Some(layout) = &config.layout {
-        attempt.arm(layout.clone());
+        attempt.set_layout(layout.clone());
         attempt.open_start(config.start, now);
     }
     attempt
 }
 
 impl Rules for Coop {
-    fn about(&self) -> About {
-        self.config.about()
+    fn info(&self) -> GameInfo {
+        self.config.info()
     }
 
     fn has_free_seat(&self) -> bool {
@@ -158,9 +161,9 @@ impl Rules for Coop {
         &mut self,
         player: PlayerId,
         action: &Action,
-        supply: Option<&Supply>,
+        output: Option<&JobOutput>,
         now: Millis,
-    ) -> Result<Progress, Refusal> {
+    ) -> Result<MoveStatus, Refusal> {
         match (self.phase(), action) {
             (Phase::Over, Action::Again) => {
                 self.seats.set_ready(player);
@@ -169,20 +172,20 @@ impl Rules for Coop {
             (Phase::Over, _) => return not_allowed(IS_OVER),
             (_, Action::Resign) => self.resign(player, now),
             (_, &Action::Pause { paused }) => self.set_paused(paused, now)?,
-            _ if self.curtain.is_some() => return not_allowed("the game is paused"),
-            (_, Action::Hint | Action::Odds) => return self.attempt.advise(action, supply),
+            _ if self.paused_field.is_some() => return not_allowed("the game is paused"),
+            (_, Action::Hint | Action::Odds) => return self.attempt.advise(action, output),
             (_, Action::Again | Action::Ready) => return not_allowed("the round is being played"),
-            _ => return Ok(self.play(player, Move::read(action, self.config.size)?, supply, now)),
+            _ => return Ok(self.play(player, Move::read(action, self.config.size)?, output, now)),
         }
-        Ok(Progress::Done)
+        Ok(MoveStatus::Done)
     }
 
-    fn wanted(&self) -> Option<Job> {
-        self.attempt.wanted().map(Job::new)
+    fn background_job(&self) -> Option<Job> {
+        self.attempt.background_job().map(Job::new)
     }
 
-    fn provide(&mut self, supply: &Supply, _: Millis) {
-        self.attempt.provide(supply);
+    fn on_job_done(&mut self, output: &JobOutput, _: Millis) {
+        self.attempt.on_job_done(output);
     }
 
     fn deadline(&self) -> Option<Millis> {
@@ -222,24 +225,24 @@ impl Rules for Coop {
                 .collect();
             RoundResult { outcome, winners, salt: None }
         });
-        details.paused = self.curtain.is_some();
+        details.paused = self.paused_field.is_some();
         details.hint.take_if(|_| details.paused);
-        let mut boards = vec![(FIELD, self.curtain.as_ref().unwrap_or(self.attempt.field().board()))];
+        let mut boards = vec![(FIELD, self.paused_field.as_ref().unwrap_or(self.attempt.field().board()))];
         boards.extend(self.attempt.shown_layout().map(|layout| (LAYOUT, layout)));
         let role = viewer.map_or(Role::Watcher, |_| Role::Sweeper);
         View { state: GameState { result, ..game_state(self, details, role) }, boards }
     }
 
-    fn exhibits(&self) -> Vec<Exhibit<'_>> {
-        vec![Exhibit { first_is_safe: self.config.layout.is_none(), ..self.attempt.exhibit(None) }]
+    fn replay_sources(&self) -> Vec<ReplaySource<'_>> {
+        vec![ReplaySource { first_is_safe: self.config.layout.is_none(), ..self.attempt.replay_source(None) }]
     }
 
-    fn report(&self) -> Option<Report> {
+    fn report(&self) -> Option<RoundReport> {
         self.clock()?;
-        let feat = |(&player, &share): (&PlayerId, &usize)| match self.is_solo() {
-            true => self.attempt.feat(player),
-            false => Feat::plain(player, format!("opened {}", count(share, "cell"))),
+        let performance = |(&player, &share): (&PlayerId, &usize)| match self.is_solo() {
+            true => self.attempt.performance(player),
+            false => Performance::plain(player, format!("opened {}", count(share, "cell"))),
         };
-        Some(self.config.report(self.config.layout.is_some(), self.shares.iter().map(feat).collect()))
+        Some(self.config.report(self.config.layout.is_some(), self.shares.iter().map(performance).collect()))
     }
 }

@@ -6,19 +6,19 @@ use sapper_protocol::{Action, Board, Clock, Millis, Phase, PlayerId, Pos, Refusa
 use serde::{Deserialize, Serialize};
 
 use super::draft::Draft;
-use super::heat::Runner;
+use super::race_round::Racer;
 use super::seal::Seal;
-use super::series::Series;
-use super::{Config, game_state};
+use super::series::RaceSeries;
+use super::{ModeConfig, game_state};
 use crate::refusals::not_allowed;
-use crate::{About, Exhibit, Job, Progress, Report, Rules, Seat, Supply, View};
+use crate::{GameInfo, Job, JobOutput, MoveStatus, ReplaySource, RoundReport, Rules, Seat, View};
 
 /// Two duels at once.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Crossfire {
-    config: Config,
+    config: ModeConfig,
     #[serde(flatten)]
-    series: Series,
+    series: RaceSeries,
     /// Once play has begun they stay until the next round, also without their seats.
     sides: Vec<Side>,
     blank: Board,
@@ -33,8 +33,9 @@ struct Side {
 }
 
 impl Crossfire {
-    pub(crate) fn new(config: Config, round: u32) -> Self {
-        let (series, blank) = (Series::new(config.mode.seats(), round), Board::filled(config.size, HIDDEN));
+    pub(crate) fn new(config: ModeConfig, round: u32) -> Self {
+        let (series, blank) =
+            (RaceSeries::new(config.mode.seats(), round), Board::filled(config.size, HIDDEN));
         Self { config, series, sides: Vec::new(), blank }
     }
 
@@ -67,15 +68,15 @@ impl Crossfire {
     ) -> Vec<(&'static str, &'a Board)> {
         let own = self.sides.iter().position(|side| Some(side.player) == viewer);
         let (near, far) = (self.sides.get(own.unwrap_or(0)), self.sides.get(1 - own.unwrap_or(0)));
-        let attempt = |side: Option<&Side>| Some(&self.series.heat()?.runner(side?.player)?.attempt);
+        let attempt = |side: Option<&Side>| Some(&self.series.race()?.racer(side?.player)?.attempt);
         let field = |side| attempt(side).map_or(&self.blank, |attempt| attempt.field().board());
         let is_over = self.phase() == Phase::Over;
 
-        self.series.heat().into_iter().for_each(|heat| heat.describe(details));
+        self.series.race().into_iter().for_each(|race| race.describe(details));
         attempt(near).into_iter().for_each(|attempt| attempt.describe(details));
         (details.swept_by, details.rival) = (near.map(|side| side.player), far.map(|side| side.player));
         details.commitment = far.and_then(|far| Some(far.seal.as_ref()?.commitment.clone()));
-        details.start = far.filter(|_| self.series.heat().is_some()).and_then(|far| far.draft.start());
+        details.start = far.filter(|_| self.series.race().is_some()).and_then(|far| far.draft.start());
         details.difficulty = far.filter(|_| is_over).and_then(|far| far.draft.verdict()?.difficulty);
 
         let mut boards = vec![(FIELD, field(near))];
@@ -88,8 +89,8 @@ impl Crossfire {
 }
 
 impl Rules for Crossfire {
-    fn about(&self) -> About {
-        self.config.about()
+    fn info(&self) -> GameInfo {
+        self.config.info()
     }
 
     fn has_free_seat(&self) -> bool {
@@ -98,14 +99,14 @@ impl Rules for Crossfire {
 
     fn sit(&mut self, player: PlayerId) {
         self.series.seats.sit(player);
-        if self.series.heat().is_none() {
+        if self.series.race().is_none() {
             self.add_side(player);
         }
     }
 
     fn leave(&mut self, player: PlayerId, now: Millis) {
         self.series.leave(player, now);
-        if self.series.heat().is_none() {
+        if self.series.race().is_none() {
             // Whoever has seen the layout could otherwise come back to sweep it.
             self.sides.retain(|side| side.player != player);
             self.series.seats.clear_ready();
@@ -135,29 +136,29 @@ impl Rules for Crossfire {
         &mut self,
         player: PlayerId,
         action: &Action,
-        supply: Option<&Supply>,
+        output: Option<&JobOutput>,
         now: Millis,
-    ) -> Result<Progress, Refusal> {
+    ) -> Result<MoveStatus, Refusal> {
         if let Some(side) = self.sides.iter_mut().find(|side| side.player == player && side.seal.is_none()) {
-            return Seal::lay(&mut side.seal, &mut side.draft, action, supply, self.config.rules.fair);
+            return Seal::lay(&mut side.seal, &mut side.draft, action, output, self.config.rules.fair);
         } else if self.phase() == Phase::Laying {
             return not_allowed("your board is sealed; wait for the other");
         }
-        let progress = self.series.act(player, action, supply, now)?;
+        let progress = self.series.act(player, action, output, now)?;
         self.gather(now);
         Ok(progress)
     }
 
-    fn wanted(&self) -> Option<Job> {
-        let of_drafts = self.sides.iter().find_map(|side| side.draft.wanted(self.config.rules.fair));
-        of_drafts.or_else(|| self.series.wanted()).map(Job::new)
+    fn background_job(&self) -> Option<Job> {
+        let of_drafts = self.sides.iter().find_map(|side| side.draft.background_job(self.config.rules.fair));
+        of_drafts.or_else(|| self.series.background_job()).map(Job::new)
     }
 
-    fn provide(&mut self, supply: &Supply, _: Millis) {
+    fn on_job_done(&mut self, output: &JobOutput, _: Millis) {
         let is_fair = self.config.rules.fair;
-        match self.sides.iter_mut().find(|side| side.draft.wanted(is_fair).is_some()) {
-            Some(side) => side.draft.provide(supply),
-            None => self.series.provide(supply),
+        match self.sides.iter_mut().find(|side| side.draft.background_job(is_fair).is_some()) {
+            Some(side) => side.draft.on_job_done(output),
+            None => self.series.on_job_done(output),
         }
     }
 
@@ -168,7 +169,7 @@ impl Rules for Crossfire {
     fn reach_deadline(&mut self, _: Millis) {
         self.series.reach_deadline(|player, now| {
             let Side { draft, .. } = self.sides.iter().find(|side| side.player != player)?;
-            Some(Runner::new(player, draft.layout(), draft.start(), &self.config, now))
+            Some(Racer::new(player, draft.layout(), draft.start(), &self.config, now))
         });
     }
 
@@ -200,11 +201,11 @@ impl Rules for Crossfire {
         View { state, boards }
     }
 
-    fn exhibits(&self) -> Vec<Exhibit<'_>> {
-        self.series.exhibits()
+    fn replay_sources(&self) -> Vec<ReplaySource<'_>> {
+        self.series.replay_sources()
     }
 
-    fn report(&self) -> Option<Report> {
-        Some(self.config.report(false, self.series.heat()?.feats()))
+    fn report(&self) -> Option<RoundReport> {
+        Some(self.config.report(false, self.series.race()?.performances()))
     }
 }

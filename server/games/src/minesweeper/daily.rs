@@ -11,14 +11,14 @@ use serde::{Deserialize, Serialize};
 use super::attempt::Attempt;
 use super::moves::Move;
 use super::task::Task;
-use super::{Config, game_state};
+use super::{ModeConfig, game_state};
 use crate::refusals::{IS_OVER, NOT_BEGUN, not_allowed};
-use crate::{About, Exhibit, Progress, Report, Rules, Seat, Supply, View};
+use crate::{GameInfo, JobOutput, MoveStatus, ReplaySource, RoundReport, Rules, Seat, View};
 
 /// Minesweeper on the board that everyone on a server gets today.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Daily {
-    config: Config,
+    config: ModeConfig,
     round: u32,
     sweeper: Option<PlayerId>,
     run: Option<DailyRun>,
@@ -35,25 +35,25 @@ struct DailyRun {
 }
 
 impl Daily {
-    pub(crate) fn new(config: Config, round: u32) -> Self {
+    pub(crate) fn new(config: ModeConfig, round: u32) -> Self {
         Self { blank: Board::filled(config.size, HIDDEN), config, round, sweeper: None, run: None }
     }
 
-    fn begin(&mut self, player: PlayerId, supply: Option<&Supply>, now: Millis) -> Progress {
-        let Some(Supply::OfTheDay { entry, track }) = supply else {
-            return Task::DealDaily(self.config.track_order(), player, self.round).needed();
+    fn begin(&mut self, player: PlayerId, output: Option<&JobOutput>, now: Millis) -> MoveStatus {
+        let Some(JobOutput::DailyBoard { entry, dealt }) = output else {
+            return Task::DealDaily(self.config.deal_spec(), player, self.round).needed();
         };
-        let mut attempt = Attempt::veiled(self.config.size, self.config.rules);
-        attempt.arm(track.layout.clone());
-        attempt.open_start(track.start, now);
-        self.run = Some(DailyRun { player, entry: entry.clone(), start: track.start, attempt });
-        Progress::Done
+        let mut attempt = Attempt::concealed(self.config.size, self.config.rules);
+        attempt.set_layout(dealt.layout.clone());
+        attempt.open_start(dealt.start, now);
+        self.run = Some(DailyRun { player, entry: entry.clone(), start: dealt.start, attempt });
+        MoveStatus::Done
     }
 }
 
 impl Rules for Daily {
-    fn about(&self) -> About {
-        self.config.about()
+    fn info(&self) -> GameInfo {
+        self.config.info()
     }
 
     fn has_free_seat(&self) -> bool {
@@ -66,7 +66,7 @@ impl Rules for Daily {
 
     fn leave(&mut self, _: PlayerId, now: Millis) {
         self.sweeper = None;
-        self.run.iter_mut().for_each(|run| run.attempt.call_off(Outcome::Resigned, now));
+        self.run.iter_mut().for_each(|run| run.attempt.abort(Outcome::Resigned, now));
     }
 
     fn seat(&self, _: PlayerId) -> Seat {
@@ -93,11 +93,11 @@ impl Rules for Daily {
         &mut self,
         player: PlayerId,
         action: &Action,
-        supply: Option<&Supply>,
+        output: Option<&JobOutput>,
         now: Millis,
-    ) -> Result<Progress, Refusal> {
+    ) -> Result<MoveStatus, Refusal> {
         match (self.phase(), &mut self.run, action) {
-            (_, None, Action::Ready) => return Ok(self.begin(player, supply, now)),
+            (_, None, Action::Ready) => return Ok(self.begin(player, output, now)),
             (_, None, _) => return not_allowed(NOT_BEGUN),
             (Phase::Over, _, Action::Again) => (self.round, self.run) = (self.round.saturating_add(1), None),
             (Phase::Over, ..) => return not_allowed(IS_OVER),
@@ -105,11 +105,11 @@ impl Rules for Daily {
             (_, Some(run), _) => {
                 run.attempt.play(Move::read(action, self.config.size)?, now);
                 if run.attempt.outcome() == Some(Outcome::Cleared) {
-                    run.attempt.unveil();
+                    run.attempt.reveal();
                 }
             }
         }
-        Ok(Progress::Done)
+        Ok(MoveStatus::Done)
     }
 
     fn deadline(&self) -> Option<Millis> {
@@ -146,13 +146,17 @@ impl Rules for Daily {
         View { state: GameState { result, ..state }, boards: vec![(FIELD, field)] }
     }
 
-    fn exhibits(&self) -> Vec<Exhibit<'_>> {
-        self.run.iter().map(|run| run.attempt.exhibit(None)).collect()
+    fn replay_sources(&self) -> Vec<ReplaySource<'_>> {
+        self.run.iter().map(|run| run.attempt.replay_source(None)).collect()
     }
 
-    fn report(&self) -> Option<Report> {
+    fn report(&self) -> Option<RoundReport> {
         let DailyRun { player, entry, attempt, .. } = self.run.as_ref()?;
         let category = entry.first.then(|| self.config.mode.name().into());
-        Some(Report { category, daily: Some(entry.clone()), feats: vec![attempt.feat(*player)] })
+        Some(RoundReport {
+            category,
+            daily: Some(entry.clone()),
+            performances: vec![attempt.performance(*player)],
+        })
     }
 }

@@ -6,11 +6,11 @@ use sapper_protocol::minesweeper::{Repair, State, Verdict};
 use sapper_protocol::{Action, ErrorCode, Pos, Refusal};
 use serde::{Deserialize, Serialize};
 
-use super::Config;
+use super::ModeConfig;
 use super::task::{Task, insist_on_fair};
-use crate::minefield::{Fill, Layout, Setup};
+use crate::minefield::{Fill, Layout, LayoutWithStart};
 use crate::refusals::{locate, not_allowed};
-use crate::{Progress, Supply};
+use crate::{JobOutput, MoveStatus};
 
 /// Undo reaches back this many changes, or fewer where they add up to more than [`UNDO_CELLS`].
 const UNDO_STEPS: usize = 200;
@@ -21,14 +21,14 @@ pub(super) struct Draft {
     mines: usize,
     layout: Layout,
     start: Option<usize>,
-    history: VecDeque<Change>,
+    history: VecDeque<Edit>,
     #[serde(default)]
-    notes: Notes,
+    notes: Analysis,
 }
 
 /// What has been found out about the draft as it stands. Any change voids it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-struct Notes {
+struct Analysis {
     suggested_start: Option<Pos>,
     verdict: Option<Verdict>,
     repair: Option<Repair>,
@@ -36,20 +36,21 @@ struct Notes {
 
 /// Turning the cells over and setting the start makes a change, or takes one back.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Change {
-    turned: Vec<usize>,
+struct Edit {
+    #[serde(rename = "turned")]
+    toggled: Vec<usize>,
     start: Option<usize>,
 }
 
 impl Draft {
     /// Takes the layout out of the settings, so that it is the draft of one round only.
-    pub(super) fn new(config: &mut Config) -> Self {
+    pub(super) fn new(config: &mut ModeConfig) -> Self {
         Self {
             mines: config.mines,
             layout: config.layout.take().unwrap_or_else(|| Layout::empty(config.size)),
             start: config.start.take().and_then(|start| config.size.cell(start)),
             history: VecDeque::new(),
-            notes: Notes::default(),
+            notes: Analysis::default(),
         }
     }
 
@@ -71,11 +72,11 @@ impl Draft {
         (state.suggested_start, state.repair) = (self.notes.suggested_start, self.notes.repair.clone());
     }
 
-    pub(super) fn wanted(&self, is_fair: bool) -> Option<Task> {
+    pub(super) fn background_job(&self, is_fair: bool) -> Option<Task> {
         match self.start {
             _ if self.mines_to_lay() > 0 => None,
             Some(start) if self.notes.verdict.is_none() => {
-                Some(Task::Judge(Setup { layout: self.layout.clone(), start }))
+                Some(Task::Judge(LayoutWithStart { layout: self.layout.clone(), start }))
             }
             None if is_fair && self.notes.suggested_start.is_none() => {
                 Some(Task::SuggestStart(self.layout.clone()))
@@ -84,10 +85,10 @@ impl Draft {
         }
     }
 
-    pub(super) fn provide(&mut self, supply: &Supply) {
-        match supply {
-            Supply::Verdict(verdict) => self.notes.verdict = Some(verdict.clone()),
-            &Supply::Start(start) => self.notes.suggested_start = Some(start),
+    pub(super) fn on_job_done(&mut self, output: &JobOutput) {
+        match output {
+            JobOutput::Verdict(verdict) => self.notes.verdict = Some(verdict.clone()),
+            &JobOutput::Start(start) => self.notes.suggested_start = Some(start),
             _ => {}
         }
     }
@@ -96,10 +97,10 @@ impl Draft {
     pub(super) fn edit(
         &mut self,
         action: &Action,
-        supply: Option<&Supply>,
+        output: Option<&JobOutput>,
         is_fair: bool,
-    ) -> Option<Result<Progress, Refusal>> {
-        let edited = match (action, supply) {
+    ) -> Option<Result<MoveStatus, Refusal>> {
+        let edited = match (action, output) {
             (&Action::Lay { x, y, mine }, _) => self.lay(Pos::new(x, y), mine),
             (&Action::Start { x, y }, _) => self.replace(&self.layout.clone(), Some(Pos::new(x, y))),
             (Action::Load { rows, start }, _) => Layout::from_rows(rows)
@@ -107,16 +108,16 @@ impl Draft {
                 .and_then(|layout| self.replace(&layout, *start)),
             (Action::Clear, _) => self.replace(&Layout::empty(self.layout.size()), None),
             (Action::Undo, _) => self.undo(),
-            (Action::Fill, Some(Supply::Layout { layout, start })) => self.replace(layout, *start),
+            (Action::Fill, Some(JobOutput::Layout { layout, start })) => self.replace(layout, *start),
             (Action::Fill, _) => {
                 let fill = Fill { draft: self.layout.clone(), mines: self.mines, start: self.start };
                 return Some(Ok(if is_fair { Task::FillFair(fill) } else { Task::Fill(fill) }.needed()));
             }
-            (Action::Repair, Some(Supply::Layout { layout, start })) => self.take_repair(layout, *start),
+            (Action::Repair, Some(JobOutput::Layout { layout, start })) => self.take_repair(layout, *start),
             (Action::Repair, _) => return Some(self.setup().map(|draft| Task::Repair(draft).needed())),
             _ => return None,
         };
-        Some(edited.map(|()| Progress::Done))
+        Some(edited.map(|()| MoveStatus::Done))
     }
 
     /// What sealing takes, or why the draft cannot be sealed.
@@ -129,10 +130,10 @@ impl Draft {
         }
     }
 
-    fn setup(&self) -> Result<Setup, Refusal> {
+    fn setup(&self) -> Result<LayoutWithStart, Refusal> {
         self.check_complete()?;
         let start = self.start.ok_or_else(|| bad_layout("there is no start; choose one, or fill".into()))?;
-        Ok(Setup { layout: self.layout.clone(), start })
+        Ok(LayoutWithStart { layout: self.layout.clone(), start })
     }
 
     fn mines_to_lay(&self) -> usize {
@@ -174,7 +175,7 @@ impl Draft {
         if mine && self.mines_to_lay() == 0 {
             return Err(bad_layout(format!("all {} mines are laid; lift one first", self.mines)));
         }
-        self.record(Change { turned: vec![cell], start: self.start });
+        self.record(Edit { toggled: vec![cell], start: self.start });
         Ok(())
     }
 
@@ -195,36 +196,36 @@ impl Draft {
             return Err(bad_layout(format!("{} holds a mine; start on a safe cell", size.pos(cell))));
         }
         let differs = |&cell: &usize| layout.is_mine(cell) != self.layout.is_mine(cell);
-        let turned: Vec<usize> = (0..size.area()).filter(differs).collect();
-        if !turned.is_empty() || start != self.start {
-            self.record(Change { turned, start });
+        let toggled: Vec<usize> = (0..size.area()).filter(differs).collect();
+        if !toggled.is_empty() || start != self.start {
+            self.record(Edit { toggled, start });
         }
         Ok(())
     }
 
     fn undo(&mut self) -> Result<(), Refusal> {
-        let Some(change) = self.history.pop_back() else { return not_allowed("there is nothing to undo") };
-        self.make(change);
+        let Some(edit) = self.history.pop_back() else { return not_allowed("there is nothing to undo") };
+        self.make(edit);
         Ok(())
     }
 
-    fn record(&mut self, change: Change) {
-        let inverse = self.make(change);
+    fn record(&mut self, edit: Edit) {
+        let inverse = self.make(edit);
         self.history.push_back(inverse);
         while self.history.len() > UNDO_STEPS
-            || self.history.iter().map(|change| change.turned.len()).sum::<usize>() > UNDO_CELLS
+            || self.history.iter().map(|edit| edit.toggled.len()).sum::<usize>() > UNDO_CELLS
         {
             self.history.pop_front();
         }
     }
 
     /// Returns the change that takes this one back.
-    fn make(&mut self, Change { turned, start }: Change) -> Change {
-        self.notes = Notes::default();
-        for &cell in &turned {
+    fn make(&mut self, Edit { toggled, start }: Edit) -> Edit {
+        self.notes = Analysis::default();
+        for &cell in &toggled {
             self.layout.set(cell, !self.layout.is_mine(cell));
         }
-        Change { turned, start: std::mem::replace(&mut self.start, start) }
+        Edit { toggled, start: std::mem::replace(&mut self.start, start) }
     }
 }
 

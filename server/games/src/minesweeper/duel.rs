@@ -11,26 +11,28 @@ use super::draft::Draft;
 use super::moves::Move;
 use super::score::Score;
 use super::seal::{NOTHING_TO_RESIGN, Seal};
-use super::{Config, game_state};
+use super::{ModeConfig, game_state};
 use crate::refusals::{IS_OVER, not_allowed};
-use crate::{About, Exhibit, Feat, Job, Progress, Report, Rules, Seat, Supply, View};
+use crate::{
+    GameInfo, Job, JobOutput, MoveStatus, Performance, ReplaySource, RoundReport, Rules, Seat, View,
+};
 
 /// Minesweeper on a board that the opponent laid.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Duel {
-    config: Config,
+    config: ModeConfig,
     number: u32,
     /// The layer has the second seat. Roles swap, and nobody's seat or colour with them.
     #[serde(default)]
     is_swapped: bool,
     layer: Option<PlayerId>,
     sweeper: Option<PlayerId>,
-    round: Round,
+    round: DuelRound,
     score: Score,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Round {
+struct DuelRound {
     draft: Draft,
     seal: Option<Seal>,
     attempt: Attempt,
@@ -40,8 +42,8 @@ struct Round {
     wants_again: Vec<PlayerId>,
 }
 
-impl Round {
-    fn new(config: &mut Config) -> Self {
+impl DuelRound {
+    fn new(config: &mut ModeConfig) -> Self {
         let attempt = Attempt::new(config.size, config.rules);
         Self {
             draft: Draft::new(config),
@@ -56,8 +58,8 @@ impl Round {
 }
 
 impl Duel {
-    pub(crate) fn new(mut config: Config, number: u32) -> Self {
-        let round = Round::new(&mut config);
+    pub(crate) fn new(mut config: ModeConfig, number: u32) -> Self {
+        let round = DuelRound::new(&mut config);
         Self { config, number, is_swapped: false, layer: None, sweeper: None, round, score: Score::default() }
     }
 
@@ -65,11 +67,11 @@ impl Duel {
         if self.layer == Some(player) { Role::Layer } else { Role::Sweeper }
     }
 
-    fn lay(&mut self, action: &Action, supply: Option<&Supply>) -> Result<Progress, Refusal> {
-        let Round { draft, seal, attempt, .. } = &mut self.round;
-        let progress = Seal::lay(seal, draft, action, supply, self.config.rules.fair)?;
+    fn lay(&mut self, action: &Action, output: Option<&JobOutput>) -> Result<MoveStatus, Refusal> {
+        let DuelRound { draft, seal, attempt, .. } = &mut self.round;
+        let progress = Seal::lay(seal, draft, action, output, self.config.rules.fair)?;
         if seal.is_some() {
-            attempt.arm(draft.layout().clone());
+            attempt.set_layout(draft.layout().clone());
         }
         Ok(progress)
     }
@@ -99,15 +101,15 @@ impl Duel {
             (self.number, self.config.given) = (self.number.saturating_add(1), None);
             std::mem::swap(&mut self.layer, &mut self.sweeper);
             self.is_swapped ^= true;
-            self.round = Round::new(&mut self.config);
+            self.round = DuelRound::new(&mut self.config);
             self.score.begin_round();
         }
     }
 }
 
 impl Rules for Duel {
-    fn about(&self) -> About {
-        self.config.about()
+    fn info(&self) -> GameInfo {
+        self.config.info()
     }
 
     fn has_free_seat(&self) -> bool {
@@ -128,7 +130,7 @@ impl Rules for Duel {
         match (self.phase(), self.role(player)) {
             (Phase::Playing, _) => self.resign(player, now),
             // Whoever has seen the layout could otherwise come back to sweep it.
-            (Phase::Laying | Phase::Waiting, Role::Layer) => self.round = Round::new(&mut self.config),
+            (Phase::Laying | Phase::Waiting, Role::Layer) => self.round = DuelRound::new(&mut self.config),
             _ => self.round.wants_again.retain(|&other| other != player),
         }
         self.layer.take_if(|layer| *layer == player);
@@ -167,12 +169,12 @@ impl Rules for Duel {
         &mut self,
         player: PlayerId,
         action: &Action,
-        supply: Option<&Supply>,
+        output: Option<&JobOutput>,
         now: Millis,
-    ) -> Result<Progress, Refusal> {
+    ) -> Result<MoveStatus, Refusal> {
         match (self.phase(), self.role(player), action) {
             (Phase::Laying | Phase::Waiting, _, Action::Resign) => return not_allowed(NOTHING_TO_RESIGN),
-            (Phase::Laying, Role::Layer, _) => return self.lay(action, supply),
+            (Phase::Laying, Role::Layer, _) => return self.lay(action, output),
             (Phase::Laying, ..) => return not_allowed("the mines are still being laid; wait for the seal"),
             (Phase::Waiting, Role::Sweeper, Action::Ready) => {
                 let start = self.round.draft.start();
@@ -185,7 +187,7 @@ impl Rules for Duel {
             (Phase::Waiting, _, Action::Ready) => {}
             (Phase::Playing, _, Action::Resign) => self.resign(player, now),
             (Phase::Playing, Role::Sweeper, Action::Hint | Action::Odds) => {
-                return self.round.attempt.advise(action, supply);
+                return self.round.attempt.advise(action, output);
             }
             (Phase::Playing, Role::Sweeper, _) => {
                 let step = Move::read(action, self.config.size)?;
@@ -195,16 +197,20 @@ impl Rules for Duel {
             (Phase::Over, ..) => return not_allowed(IS_OVER),
             _ => return not_allowed("the board is sealed, and it is the sweeper's move"),
         }
-        Ok(Progress::Done)
+        Ok(MoveStatus::Done)
     }
 
-    fn wanted(&self) -> Option<Job> {
-        self.round.draft.wanted(self.config.rules.fair).or_else(|| self.round.attempt.wanted()).map(Job::new)
+    fn background_job(&self) -> Option<Job> {
+        self.round
+            .draft
+            .background_job(self.config.rules.fair)
+            .or_else(|| self.round.attempt.background_job())
+            .map(Job::new)
     }
 
-    fn provide(&mut self, supply: &Supply, _: Millis) {
-        self.round.draft.provide(supply);
-        self.round.attempt.provide(supply);
+    fn on_job_done(&mut self, output: &JobOutput, _: Millis) {
+        self.round.draft.on_job_done(output);
+        self.round.attempt.on_job_done(output);
     }
 
     fn deadline(&self) -> Option<Millis> {
@@ -231,7 +237,7 @@ impl Rules for Duel {
     }
 
     fn view(&self, viewer: Option<PlayerId>) -> View<'_> {
-        let Round { draft, seal, attempt, winner, swept_by, .. } = &self.round;
+        let DuelRound { draft, seal, attempt, winner, swept_by, .. } = &self.round;
         let (phase, role) = (self.phase(), viewer.map_or(Role::Watcher, |player| self.role(player)));
         let knows_mines = role == Role::Layer || phase == Phase::Over;
 
@@ -260,13 +266,14 @@ impl Rules for Duel {
         View { state: GameState { scores, result, ..game_state(self, details, role) }, boards }
     }
 
-    fn exhibits(&self) -> Vec<Exhibit<'_>> {
-        vec![self.round.attempt.exhibit(None)]
+    fn replay_sources(&self) -> Vec<ReplaySource<'_>> {
+        vec![self.round.attempt.replay_source(None)]
     }
 
-    fn report(&self) -> Option<Report> {
-        let Round { attempt, swept_by, laid_by, .. } = &self.round;
-        let feats = vec![attempt.feat((*swept_by)?), Feat::plain((*laid_by)?, "laid the mines")];
-        Some(self.config.report(false, feats))
+    fn report(&self) -> Option<RoundReport> {
+        let DuelRound { attempt, swept_by, laid_by, .. } = &self.round;
+        let performances =
+            vec![attempt.performance((*swept_by)?), Performance::plain((*laid_by)?, "laid the mines")];
+        Some(self.config.report(false, performances))
     }
 }

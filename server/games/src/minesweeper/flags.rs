@@ -7,46 +7,49 @@ use sapper_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::Config;
+use super::ModeConfig;
 use super::field::Field;
 use super::task::Task;
-use crate::minefield::Track;
+use crate::minefield::DealtBoard;
 use crate::refusals::{NOT_BEGUN, locate, not_allowed};
 use crate::turns::Turns;
-use crate::{About, Exhibit, Feat, Job, Progress, Report, Rules, Seat, Supply, View};
+use crate::{
+    GameInfo, Job, JobOutput, MoveStatus, Performance, ReplaySource, RoundReport, Rules, Seat, View,
+};
 
 /// Minesweeper in which mines are wanted.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Flags {
-    config: Config,
+    config: ModeConfig,
     turns: Turns,
     /// Dealt while the players gather. A given one serves for one round, after which all have seen it.
-    track: Option<Track>,
+    #[serde(rename = "track")]
+    dealt: Option<DealtBoard>,
     field: Field,
-    hunt: Hunt,
+    hunt: FlagsRound,
 }
 
 /// How the round stands. Its arrays go by seat.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-struct Hunt {
+struct FlagsRound {
     found: [u32; 2],
     has_bombed: [bool; 2],
     last_move: Option<Pos>,
 }
 
 impl Flags {
-    pub(crate) fn new(mut config: Config, round: u32) -> Self {
-        let (field, track) = (Field::new(config.size), config.take_track());
-        Self { config, turns: Turns::new(round), track, field, hunt: Hunt::default() }
+    pub(crate) fn new(mut config: ModeConfig, round: u32) -> Self {
+        let (field, dealt) = (Field::new(config.size), config.take_given_board());
+        Self { config, turns: Turns::new(round), dealt, field, hunt: FlagsRound::default() }
     }
 
     /// Does whatever follows from who is ready, or from the end of the round.
     fn settle(&mut self, now: Millis) {
         if self.turns.go_on_if_agreed() {
             self.config.given = None;
-            (self.track, self.field, self.hunt) = (None, Field::new(self.config.size), Hunt::default());
+            (self.dealt, self.field, self.hunt) = (None, Field::new(self.config.size), FlagsRound::default());
         }
-        let Some(Track { layout, start, .. }) = &self.track else { return };
+        let Some(DealtBoard { layout, start, .. }) = &self.dealt else { return };
         if self.turns.begin_if_ready(now) {
             let start = start.and_then(|start| self.config.size.cell(start));
             self.field.open(Vec::from_iter(start), layout, self.config.rules.cascade);
@@ -57,7 +60,7 @@ impl Flags {
 
     fn play(&mut self, player: PlayerId, action: &Action, now: Millis) -> Result<(), Refusal> {
         let (seat, size, hunt) = (self.turns.check_turn(player)?, self.config.size, &mut self.hunt);
-        let Some(track) = &self.track else { return not_allowed(NOT_BEGUN) };
+        let Some(dealt) = &self.dealt else { return not_allowed(NOT_BEGUN) };
         let (target, reach) = match *action {
             Action::Open { x, y } => (Pos { x, y }, 0),
             Action::Bomb { .. } if hunt.has_bombed[seat] => return not_allowed("you have used your bomb"),
@@ -69,11 +72,11 @@ impl Flags {
         };
         locate(size, target)?;
         let hit = size.square(target, reach).filter(|&cell| self.field.can_open(cell));
-        let (mines, safe): (Vec<usize>, Vec<usize>) = hit.partition(|&cell| track.layout.is_mine(cell));
+        let (mines, safe): (Vec<usize>, Vec<usize>) = hit.partition(|&cell| dealt.layout.is_mine(cell));
         if mines.is_empty() && safe.is_empty() {
             return Ok(());
         }
-        self.field.open(safe, &track.layout, self.config.rules.cascade);
+        self.field.open(safe, &dealt.layout, self.config.rules.cascade);
         mines.iter().for_each(|&mine| self.field.claim(mine, FOUND[seat]));
         hunt.found[seat] += mines.len() as u32;
         (hunt.has_bombed[seat], hunt.last_move) = (hunt.has_bombed[seat] || reach > 0, Some(target));
@@ -91,8 +94,8 @@ impl Flags {
 }
 
 impl Rules for Flags {
-    fn about(&self) -> About {
-        self.config.about()
+    fn info(&self) -> GameInfo {
+        self.config.info()
     }
 
     fn has_free_seat(&self) -> bool {
@@ -129,9 +132,9 @@ impl Rules for Flags {
         &mut self,
         player: PlayerId,
         action: &Action,
-        _: Option<&Supply>,
+        _: Option<&JobOutput>,
         now: Millis,
-    ) -> Result<Progress, Refusal> {
+    ) -> Result<MoveStatus, Refusal> {
         match (self.phase(), action) {
             (Phase::Waiting, Action::Ready) | (Phase::Over, Action::Again) => {
                 self.turns.seats.set_ready(player)
@@ -140,16 +143,16 @@ impl Rules for Flags {
             _ => self.play(player, action, now)?,
         }
         self.settle(now);
-        Ok(Progress::Done)
+        Ok(MoveStatus::Done)
     }
 
-    fn wanted(&self) -> Option<Job> {
-        self.track.is_none().then(|| Job::new(Task::Scatter(self.config.size, self.config.mines)))
+    fn background_job(&self) -> Option<Job> {
+        self.dealt.is_none().then(|| Job::new(Task::Scatter(self.config.size, self.config.mines)))
     }
 
-    fn provide(&mut self, supply: &Supply, now: Millis) {
-        if let Supply::Track(track) = supply {
-            self.track = Some(track.clone());
+    fn on_job_done(&mut self, output: &JobOutput, now: Millis) {
+        if let JobOutput::Dealt(dealt) = output {
+            self.dealt = Some(dealt.clone());
             self.settle(now);
         }
     }
@@ -163,32 +166,32 @@ impl Rules for Flags {
     }
 
     fn view(&self, viewer: Option<PlayerId>) -> View<'_> {
-        let (mut details, Hunt { found, has_bombed, last_move }) = (self.config.state(), self.hunt);
+        let (mut details, FlagsRound { found, has_bombed, last_move }) = (self.config.state(), self.hunt);
         let players = self.turns.players().map_or_else(|| self.turns.seats.players().collect(), Vec::from);
-        details.given = self.track.as_ref().is_some_and(|track| track.is_given);
+        details.given = self.dealt.as_ref().is_some_and(|dealt| dealt.is_given);
         details.mines_left -= i64::from(found[0] + found[1]);
         let armed =
             self.turns.players().into_iter().flatten().zip(has_bombed).filter(|(_, has_bombed)| !has_bombed);
         (details.bombs, details.last_move) = (armed.map(|(player, _)| player).collect(), last_move);
-        let shown = self.track.iter().filter(|_| self.phase() == Phase::Over);
+        let shown = self.dealt.iter().filter(|_| self.phase() == Phase::Over);
         let boards = [(FIELD, self.field.board())]
             .into_iter()
-            .chain(shown.map(|track| (LAYOUT, track.layout.board())));
+            .chain(shown.map(|dealt| (LAYOUT, dealt.layout.board())));
         let state = self.turns.state(Details::Minesweeper(details.into()), Phase::Waiting, viewer);
         let scores = Some(players.into_iter().zip(found).collect());
         View { state: GameState { scores, ..state }, boards: boards.collect() }
     }
 
-    fn exhibits(&self) -> Vec<Exhibit<'_>> {
-        let hidden = self.track.as_ref().map(|track| track.layout.board());
-        vec![Exhibit { owner: None, shown: self.field.board(), hidden, first_is_safe: false }]
+    fn replay_sources(&self) -> Vec<ReplaySource<'_>> {
+        let hidden = self.dealt.as_ref().map(|dealt| dealt.layout.board());
+        vec![ReplaySource { owner: None, shown: self.field.board(), hidden, first_is_safe: false }]
     }
 
-    fn report(&self) -> Option<Report> {
+    fn report(&self) -> Option<RoundReport> {
         let (players, found) = (self.turns.players()?, self.hunt.found);
-        let feat = |seat: usize| {
-            Feat::plain(players[seat], format!("found {}", count(found[seat] as usize, "mine")))
+        let performance = |seat: usize| {
+            Performance::plain(players[seat], format!("found {}", count(found[seat] as usize, "mine")))
         };
-        Some(self.config.report(self.track.as_ref()?.is_given, vec![feat(0), feat(1)]))
+        Some(self.config.report(self.dealt.as_ref()?.is_given, vec![performance(0), performance(1)]))
     }
 }

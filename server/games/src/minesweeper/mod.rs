@@ -1,32 +1,32 @@
 //! Minesweeper: the modes that are played on a [minefield](crate::minefield), and their bots.
 
+mod annotate;
 mod attempt;
 mod bot;
 mod category;
 mod config;
 mod coop;
-mod critique;
 mod crossfire;
 mod daily;
 mod draft;
 mod duel;
 mod field;
 mod flags;
-mod heat;
 mod moves;
 mod race;
+mod race_round;
 mod score;
 mod seal;
 mod series;
 mod task;
 
+pub use annotate::annotate;
 pub(crate) use bot::decide;
 pub use bot::self_play;
 pub use category::timed_categories;
-pub(crate) use config::Config;
+pub(crate) use config::ModeConfig;
 pub use config::{DAILY_LIMIT_MS, SettingsError, dealt_board};
 pub(crate) use coop::Coop;
-pub use critique::annotate;
 pub(crate) use crossfire::Crossfire;
 pub(crate) use daily::Daily;
 pub(crate) use duel::Duel;

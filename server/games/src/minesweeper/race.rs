@@ -6,48 +6,50 @@ use sapper_protocol::minesweeper::{FIELD, LAYOUT};
 use sapper_protocol::{Action, Board, Clock, Millis, Phase, PlayerId, Refusal, Role};
 use serde::{Deserialize, Serialize};
 
-use super::heat::{Heat, Runner};
-use super::series::Series;
+use super::race_round::{RaceRound, Racer};
+use super::series::RaceSeries;
 use super::task::Task;
-use super::{Config, game_state};
-use crate::minefield::Track;
-use crate::{About, Exhibit, Job, Progress, Report, Rules, Seat, Supply, View};
+use super::{ModeConfig, game_state};
+use crate::minefield::DealtBoard;
+use crate::{GameInfo, Job, JobOutput, MoveStatus, ReplaySource, RoundReport, Rules, Seat, View};
 
 /// Minesweeper against others on the same board.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Race {
-    config: Config,
+    config: ModeConfig,
     #[serde(flatten)]
-    series: Series,
+    series: RaceSeries,
     /// Dealt while the players gather. A given one serves for one round, after which all have seen it.
-    track: Option<Track>,
+    #[serde(rename = "track")]
+    dealt: Option<DealtBoard>,
     /// The field of everyone who is not racing.
     blank: Board,
 }
 
 impl Race {
-    pub(crate) fn new(mut config: Config, round: u32) -> Self {
-        let (series, blank) = (Series::new(config.mode.seats(), round), Board::filled(config.size, HIDDEN));
-        let track = config.take_track();
-        Self { config, series, track, blank }
+    pub(crate) fn new(mut config: ModeConfig, round: u32) -> Self {
+        let (series, blank) =
+            (RaceSeries::new(config.mode.seats(), round), Board::filled(config.size, HIDDEN));
+        let dealt = config.take_given_board();
+        Self { config, series, dealt, blank }
     }
 
     fn is_given(&self) -> bool {
-        self.track.as_ref().is_some_and(|track| track.is_given)
+        self.dealt.as_ref().is_some_and(|dealt| dealt.is_given)
     }
 
     /// Does whatever follows from who is ready.
     fn gather(&mut self, now: Millis) {
         if self.series.go_on_if_agreed() {
-            (self.config.given, self.track) = (None, None);
+            (self.config.given, self.dealt) = (None, None);
         }
-        self.series.count_down_if_ready(self.track.is_some(), now);
+        self.series.count_down_if_ready(self.dealt.is_some(), now);
     }
 }
 
 impl Rules for Race {
-    fn about(&self) -> About {
-        self.config.about()
+    fn info(&self) -> GameInfo {
+        self.config.info()
     }
 
     fn has_free_seat(&self) -> bool {
@@ -83,26 +85,26 @@ impl Rules for Race {
         &mut self,
         player: PlayerId,
         action: &Action,
-        supply: Option<&Supply>,
+        output: Option<&JobOutput>,
         now: Millis,
-    ) -> Result<Progress, Refusal> {
-        let progress = self.series.act(player, action, supply, now)?;
+    ) -> Result<MoveStatus, Refusal> {
+        let progress = self.series.act(player, action, output, now)?;
         self.gather(now);
         Ok(progress)
     }
 
-    fn wanted(&self) -> Option<Job> {
-        match self.track {
-            Some(_) => self.series.wanted(),
-            None => Some(Task::DealTrack(self.config.track_order())),
+    fn background_job(&self) -> Option<Job> {
+        match self.dealt {
+            Some(_) => self.series.background_job(),
+            None => Some(Task::DealAhead(self.config.deal_spec())),
         }
         .map(Job::new)
     }
 
-    fn provide(&mut self, supply: &Supply, now: Millis) {
-        match supply {
-            Supply::Track(track) => self.track = Some(track.clone()),
-            _ => self.series.provide(supply),
+    fn on_job_done(&mut self, output: &JobOutput, now: Millis) {
+        match output {
+            JobOutput::Dealt(dealt) => self.dealt = Some(dealt.clone()),
+            _ => self.series.on_job_done(output),
         }
         self.gather(now);
     }
@@ -113,8 +115,8 @@ impl Rules for Race {
 
     fn reach_deadline(&mut self, _: Millis) {
         self.series.reach_deadline(|player, now| {
-            let Track { layout, start, .. } = self.track.as_ref()?;
-            Some(Runner::new(player, layout, *start, &self.config, now))
+            let DealtBoard { layout, start, .. } = self.dealt.as_ref()?;
+            Some(Racer::new(player, layout, *start, &self.config, now))
         });
     }
 
@@ -128,22 +130,21 @@ impl Rules for Race {
 
     /// Also those whom a mine has put out, since that is a secret.
     fn claimable(&self) -> Vec<PlayerId> {
-        self.series.running_heat().map_or_else(|| self.awaited(), Heat::contenders)
+        self.series.running_race().map_or_else(|| self.awaited(), RaceRound::contenders)
     }
 
     fn view(&self, viewer: Option<PlayerId>) -> View<'_> {
         let mut details = self.config.state();
         details.given = self.is_given();
-        details.rules.no_guess &= self.track.as_ref().is_none_or(|track| track.no_guess);
+        details.rules.no_guess &= self.dealt.as_ref().is_none_or(|dealt| dealt.no_guess);
         let mut boards = vec![(FIELD, &self.blank)];
-        if let (Some(heat), Some(track)) = (self.series.heat(), &self.track) {
-            heat.describe(&mut details);
-            let winner = || heat.result().and_then(|_| heat.ranked().first().copied());
-            if let Some(Runner { player, attempt, .. }) =
-                viewer.and_then(|it| heat.runner(it)).or_else(winner)
+        if let (Some(race), Some(dealt)) = (self.series.race(), &self.dealt) {
+            race.describe(&mut details);
+            let winner = || race.result().and_then(|_| race.ranked().first().copied());
+            if let Some(Racer { player, attempt, .. }) = viewer.and_then(|it| race.racer(it)).or_else(winner)
             {
                 attempt.describe(&mut details);
-                (details.start, details.swept_by) = (track.start, heat.result().map(|_| *player));
+                (details.start, details.swept_by) = (dealt.start, race.result().map(|_| *player));
                 boards = vec![(FIELD, attempt.field().board())];
                 boards.extend(attempt.shown_layout().map(|layout| (LAYOUT, layout)));
             }
@@ -153,11 +154,11 @@ impl Rules for Race {
         View { state, boards }
     }
 
-    fn exhibits(&self) -> Vec<Exhibit<'_>> {
-        self.series.exhibits()
+    fn replay_sources(&self) -> Vec<ReplaySource<'_>> {
+        self.series.replay_sources()
     }
 
-    fn report(&self) -> Option<Report> {
-        Some(self.config.report(self.is_given(), self.series.heat()?.feats()))
+    fn report(&self) -> Option<RoundReport> {
+        Some(self.config.report(self.is_given(), self.series.race()?.performances()))
     }
 }

@@ -44,7 +44,7 @@ impl Score {
 
     pub(super) fn pair_winner(&self) -> Option<PlayerId> {
         let [first, second] = self.sweeps.as_slice() else { return None };
-        match merit(first).cmp(&merit(second)) {
+        match rank_key(first).cmp(&rank_key(second)) {
             Ordering::Greater => Some(first.player),
             Ordering::Less => Some(second.player),
             Ordering::Equal => None,
@@ -54,16 +54,16 @@ impl Score {
 
 /// From worst to best. A concession tops a clear, or a layer could resign to spoil a fast sweep.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Merit {
+enum RankKey {
     Opened(usize),
     Cleared(Reverse<u64>),
     Conceded,
 }
 
-fn merit(sweep: &Sweep) -> Merit {
+fn rank_key(sweep: &Sweep) -> RankKey {
     match sweep {
-        Sweep { conceded: true, .. } => Merit::Conceded,
-        Sweep { cleared: true, .. } => Merit::Cleared(Reverse(sweep.time_ms)),
-        _ => Merit::Opened(sweep.cells),
+        Sweep { conceded: true, .. } => RankKey::Conceded,
+        Sweep { cleared: true, .. } => RankKey::Cleared(Reverse(sweep.time_ms)),
+        _ => RankKey::Opened(sweep.cells),
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::draft::Draft;
 use super::task::Task;
 use crate::refusals::not_allowed;
-use crate::{Progress, Supply};
+use crate::{JobOutput, MoveStatus};
 
 pub(super) const NOTHING_TO_RESIGN: &str = "the sweep has not begun; to give up your seat, leave";
 
@@ -23,20 +23,20 @@ impl Seal {
         seal: &mut Option<Self>,
         draft: &mut Draft,
         action: &Action,
-        supply: Option<&Supply>,
+        output: Option<&JobOutput>,
         is_fair: bool,
-    ) -> Result<Progress, Refusal> {
-        match (action, supply) {
+    ) -> Result<MoveStatus, Refusal> {
+        match (action, output) {
             (Action::Resign, _) => not_allowed(NOTHING_TO_RESIGN),
-            (Action::Seal, Some(Supply::Salt(salt))) => {
+            (Action::Seal, Some(JobOutput::Salt(salt))) => {
                 let commitment = commitment(salt, draft.layout().board(), draft.start());
                 *seal = Some(Self { salt: salt.clone(), commitment });
                 draft.forget_history();
-                Ok(Progress::Done)
+                Ok(MoveStatus::Done)
             }
             (Action::Seal, _) => draft.sealing(is_fair).map(Task::needed),
             _ => draft
-                .edit(action, supply, is_fair)
+                .edit(action, output, is_fair)
                 .unwrap_or_else(|| not_allowed("lay the mines and seal first")),
         }
     }

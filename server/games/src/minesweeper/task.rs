@@ -4,34 +4,36 @@ use rand::{Rng, RngExt};
 use sapper_protocol::minesweeper::Verdict;
 use sapper_protocol::{ErrorCode, PlayerId, Refusal, ServerMessage, Size};
 
-use crate::minefield::generate::{TrackOrder, best_start, repair};
+use crate::job::Work;
+use crate::minefield::generate::{DealSpec, best_start, repair};
 use crate::minefield::solver::review;
-use crate::minefield::{Deal, Fill, Layout, Puzzle, Setup, Track, Unsolved, hint, judge, probabilities};
-use crate::work::Work;
-use crate::{Budget, Job, Progress, Supply};
+use crate::minefield::{
+    Deal, DealtBoard, Fill, Layout, LayoutWithStart, Unsolved, VisibleBoard, hint, judge, probabilities,
+};
+use crate::{Budget, Job, JobOutput, MoveStatus};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Task {
     Deal(Deal),
     DealNoGuess(Deal),
-    DealTrack(TrackOrder),
-    DealDaily(TrackOrder, PlayerId, u32),
+    DealAhead(DealSpec),
+    DealDaily(DealSpec, PlayerId, u32),
     Scatter(Size, usize),
     Fill(Fill),
     FillFair(Fill),
-    Repair(Setup),
+    Repair(LayoutWithStart),
     SuggestStart(Layout),
-    Judge(Setup),
+    Judge(LayoutWithStart),
     Salt,
-    SaltIfFair(Setup),
-    Hint(Puzzle),
-    Odds(Puzzle),
-    Review(Puzzle, Option<usize>),
+    SaltIfFair(LayoutWithStart),
+    Hint(VisibleBoard),
+    Odds(VisibleBoard),
+    Review(VisibleBoard, Option<usize>),
 }
 
 impl Task {
-    pub(super) fn needed(self) -> Progress {
-        Progress::Needs(Job::new(self))
+    pub(super) fn needed(self) -> MoveStatus {
+        MoveStatus::Needs(Job::new(self))
     }
 }
 
@@ -44,12 +46,12 @@ impl Work for Task {
         matches!(self, Self::Deal(_) | Self::Scatter(..) | Self::Fill(_) | Self::Salt)
     }
 
-    fn run(&self, rng: &mut dyn Rng, budget: &mut Budget) -> Result<Supply, Refusal> {
-        let board = |layout: Layout, start: Option<usize>| Supply::Layout {
+    fn run(&self, rng: &mut dyn Rng, budget: &mut Budget) -> Result<JobOutput, Refusal> {
+        let board = |layout: Layout, start: Option<usize>| JobOutput::Layout {
             start: start.map(|start| layout.size().pos(start)),
             layout,
         };
-        let setup = |Setup { layout, start }| board(layout, Some(start));
+        let setup = |LayoutWithStart { layout, start }| board(layout, Some(start));
         let unsolved = |error: Unsolved| ErrorCode::TooHard.because(error.to_string());
         Ok(match self {
             Self::Deal(deal) => board(deal.any(rng), None),
@@ -58,26 +60,26 @@ impl Work for Task {
                     .map_err(|error| ErrorCode::BadSettings.because(error.to_string()))?,
                 None,
             ),
-            Self::DealTrack(order) | Self::DealDaily(order, ..) => Supply::Track(order.deal(rng, budget)),
-            &Self::Scatter(size, mines) => Supply::Track(Track::scattered(size, mines, rng)),
+            Self::DealAhead(order) | Self::DealDaily(order, ..) => JobOutput::Dealt(order.deal(rng, budget)),
+            &Self::Scatter(size, mines) => JobOutput::Dealt(DealtBoard::scattered(size, mines, rng)),
             Self::Fill(fill) => board(fill.any(rng), fill.start),
             Self::FillFair(fill) => setup(fill.fair(rng, budget)),
             Self::Repair(draft) => setup(repair(draft, rng, budget).map_err(|_| {
                 ErrorCode::UnfairLayout.because("found no repair; lift some mines and fill again")
             })?),
-            Self::SuggestStart(layout) => Supply::Start(layout.size().pos(best_start(layout, budget).0)),
-            Self::Judge(draft) => Supply::Verdict(judge(&draft.layout, draft.start, budget)),
-            Self::Salt => Supply::Salt(hex::encode(rng.random::<[u8; 16]>())),
+            Self::SuggestStart(layout) => JobOutput::Start(layout.size().pos(best_start(layout, budget).0)),
+            Self::Judge(draft) => JobOutput::Verdict(judge(&draft.layout, draft.start, budget)),
+            Self::Salt => JobOutput::Salt(hex::encode(rng.random::<[u8; 16]>())),
             Self::SaltIfFair(draft) => {
                 insist_on_fair(&judge(&draft.layout, draft.start, budget))?;
                 Self::Salt.run(rng, budget)?
             }
-            Self::Hint(puzzle) => Supply::Hint(hint(puzzle, budget).map_err(unsolved)?),
-            Self::Odds(puzzle) => {
-                let probabilities = probabilities(puzzle, budget).map_err(unsolved)?;
-                Supply::Reply(Some(Box::new(ServerMessage::Odds { probabilities })))
+            Self::Hint(visible) => JobOutput::Hint(hint(visible, budget).map_err(unsolved)?),
+            Self::Odds(visible) => {
+                let probabilities = probabilities(visible, budget).map_err(unsolved)?;
+                JobOutput::Reply(Some(Box::new(ServerMessage::Odds { probabilities })))
             }
-            Self::Review(puzzle, hit) => Supply::Review(review(puzzle, *hit, budget)),
+            Self::Review(visible, hit) => JobOutput::Review(review(visible, *hit, budget)),
         })
     }
 }

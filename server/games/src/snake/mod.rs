@@ -1,10 +1,10 @@
 //! Snake, in real time: each tick is a deadline.
 
+mod arena;
 mod bot;
-mod pit;
 
+use arena::{Arena, Seeding};
 pub(crate) use bot::decide;
-use pit::{Pit, Seeding};
 use sapper_protocol::snake::cell::{EMPTY, HEADS};
 use sapper_protocol::snake::{FIELD, KIND, Settings, State};
 use sapper_protocol::{
@@ -15,7 +15,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::refusals::{IS_OVER, NOT_BEGUN, not_allowed};
 use crate::seats::{Countdown, Seats};
-use crate::{About, Exhibit, Feat, Job, Progress, Report, Rules, Seat, Supply, View};
+use crate::{
+    GameInfo, Job, JobOutput, MoveStatus, Performance, ReplaySource, RoundReport, Rules, Seat, View,
+};
 
 const SIDES: std::ops::RangeInclusive<usize> = 5..=100;
 const USUAL_SIZE: Size = Size::new(28, 16);
@@ -32,7 +34,8 @@ pub struct Snake {
     seats: Seats,
     blank: Board,
     seed: Option<u64>,
-    pit: Option<Pit>,
+    #[serde(rename = "pit")]
+    arena: Option<Arena>,
     countdown: Countdown,
     /// Present while the snakes move.
     next_tick_ms: Option<Millis>,
@@ -58,7 +61,7 @@ impl Snake {
             seats,
             blank,
             seed: None,
-            pit: None,
+            arena: None,
             countdown: Countdown::default(),
             next_tick_ms: None,
             clock: None,
@@ -68,9 +71,9 @@ impl Snake {
 
     fn tick_ms(&self) -> Millis {
         let meals = self
-            .pit
+            .arena
             .iter()
-            .flat_map(|pit| &pit.snakes)
+            .flat_map(|arena| &arena.snakes)
             .map(|snake| Millis::from(snake.eaten))
             .sum::<Millis>();
         SLOWEST_TICK_MS.saturating_sub(meals * QUICKER_PER_MEAL_MS).max(FASTEST_TICK_MS)
@@ -82,26 +85,26 @@ impl Snake {
             self.seats.clear_ready();
             *self = Self::fresh(self.round.saturating_add(1), self.seats.clone(), self.blank.clone());
         }
-        if let (None, Some(seed), true) = (&self.pit, self.seed, self.seats.are_ready(1)) {
+        if let (None, Some(seed), true) = (&self.arena, self.seed, self.seats.are_ready(1)) {
             let seats: Vec<_> =
                 self.seats.players().map(|player| (player, self.seat(player).number)).collect();
-            self.pit = Some(Pit::new(self.blank.size(), &seats, seed));
+            self.arena = Some(Arena::new(self.blank.size(), &seats, seed));
         }
         let are_ready =
-            self.pit.as_ref().is_some_and(|pit| pit.alive().all(|snake| self.seat(snake.player).ready));
+            self.arena.as_ref().is_some_and(|arena| arena.alive().all(|snake| self.seat(snake.player).ready));
         self.countdown.run_if(self.phase() == Phase::Waiting && are_ready, now);
     }
 
     /// Ends the round if it is decided. Of several who crash last together, the longest wins.
     fn settle(&mut self, outcome: Outcome, fallen: &[PlayerId], now: Millis) {
-        let Some(pit) = self.pit.as_mut().filter(|_| self.result.is_none()) else { return };
-        let (alive, is_alone) = (pit.alive().count(), pit.snakes.len() == 1);
+        let Some(arena) = self.arena.as_mut().filter(|_| self.result.is_none()) else { return };
+        let (alive, is_alone) = (arena.alive().count(), arena.snakes.len() == 1);
         let outcome =
-            if alive > 0 && pit.is_full() && fallen.is_empty() { Outcome::Cleared } else { outcome };
+            if alive > 0 && arena.is_full() && fallen.is_empty() { Outcome::Cleared } else { outcome };
         if alive > usize::from(!is_alone) && outcome != Outcome::Cleared {
-            return pit.clear();
+            return arena.clear();
         }
-        let last = pit
+        let last = arena
             .snakes
             .iter()
             .filter(|snake| snake.is_alive || (alive == 0 && !is_alone && fallen.contains(&snake.player)));
@@ -114,8 +117,8 @@ impl Snake {
     }
 
     fn resign(&mut self, player: PlayerId, now: Millis) {
-        if let (Some(pit), None) = (&mut self.pit, &self.result) {
-            pit.kill(player);
+        if let (Some(arena), None) = (&mut self.arena, &self.result) {
+            arena.kill(player);
             self.settle(Outcome::Resigned, &[player], now);
         }
     }
@@ -124,17 +127,17 @@ impl Snake {
         (self.next_tick_ms, self.countdown) = (None, Countdown::default());
         self.clock = self.clock.map(|clock| Clock { stopped_ms: clock.stopped_ms.or(Some(now)), ..clock });
         self.seats.clear_ready();
-        self.pit.iter_mut().flat_map(|pit| &mut pit.snakes).for_each(|snake| snake.turns.clear());
+        self.arena.iter_mut().flat_map(|arena| &mut arena.snakes).for_each(|snake| snake.turns.clear());
     }
 }
 
 impl Rules for Snake {
-    fn about(&self) -> About {
-        About::contest(KIND, format!("{KIND} {}", self.blank.size()))
+    fn info(&self) -> GameInfo {
+        GameInfo::contest(KIND, format!("{KIND} {}", self.blank.size()))
     }
 
     fn has_free_seat(&self) -> bool {
-        self.seats.has_room() && (self.pit.is_none() || self.result.is_some())
+        self.seats.has_room() && (self.arena.is_none() || self.result.is_some())
     }
 
     fn sit(&mut self, player: PlayerId) {
@@ -171,30 +174,30 @@ impl Rules for Snake {
         &mut self,
         player: PlayerId,
         action: &Action,
-        _: Option<&Supply>,
+        _: Option<&JobOutput>,
         now: Millis,
-    ) -> Result<Progress, Refusal> {
-        match (self.phase(), &mut self.pit, action) {
+    ) -> Result<MoveStatus, Refusal> {
+        match (self.phase(), &mut self.arena, action) {
             (Phase::Waiting, _, Action::Ready) | (Phase::Over, _, Action::Again) => {
                 self.seats.set_ready(player)
             }
             (Phase::Over, ..) => return not_allowed(IS_OVER),
-            (Phase::Waiting, Some(pit), &Action::Steer { to }) => pit.aim(player, to),
-            (_, Some(pit), &Action::Steer { to }) => pit.steer(player, to),
+            (Phase::Waiting, Some(arena), &Action::Steer { to }) => arena.aim(player, to),
+            (_, Some(arena), &Action::Steer { to }) => arena.steer(player, to),
             (_, Some(_), Action::Resign) => self.resign(player, now),
             (Phase::Playing, ..) => return not_allowed("steer, or resign"),
             _ => return not_allowed(NOT_BEGUN),
         }
         self.gather(now);
-        Ok(Progress::Done)
+        Ok(MoveStatus::Done)
     }
 
-    fn wanted(&self) -> Option<Job> {
+    fn background_job(&self) -> Option<Job> {
         self.seed.is_none().then(|| Job::new(Seeding))
     }
 
-    fn provide(&mut self, supply: &Supply, now: Millis) {
-        if let &Supply::Seed(seed) = supply {
+    fn on_job_done(&mut self, output: &JobOutput, now: Millis) {
+        if let &JobOutput::Seed(seed) = output {
             self.seed = Some(seed);
             self.gather(now);
         }
@@ -205,10 +208,10 @@ impl Rules for Snake {
     }
 
     fn reach_deadline(&mut self, now: Millis) {
-        let (Some(due), Some(pit)) = (self.deadline(), &mut self.pit) else { return };
+        let (Some(due), Some(arena)) = (self.deadline(), &mut self.arena) else { return };
         let fallen = match std::mem::take(&mut self.countdown).ends_ms() {
             Some(_) => Vec::new(),
-            None => pit.tick(),
+            None => arena.tick(),
         };
         let shown_ms = self.clock.map_or(0, |clock| clock.elapsed_ms(now));
         self.clock = Some(Clock { started_ms: now - shown_ms, stopped_ms: None });
@@ -223,14 +226,15 @@ impl Rules for Snake {
 
     fn awaited(&self) -> Vec<PlayerId> {
         let is_out = |player| {
-            self.result.is_none() && self.pit.iter().any(|pit| pit.alive().all(|it| it.player != player))
+            self.result.is_none()
+                && self.arena.iter().any(|arena| arena.alive().all(|it| it.player != player))
         };
         let unready = if self.phase() == Phase::Playing { Vec::new() } else { self.seats.awaited() };
         unready.into_iter().filter(|&player| !is_out(player)).collect()
     }
 
     fn view(&self, viewer: Option<PlayerId>) -> View<'_> {
-        let snakes = self.pit.iter().flat_map(|pit| &pit.snakes);
+        let snakes = self.arena.iter().flat_map(|arena| &arena.snakes);
         let own = snakes.clone().find(|snake| Some(snake.player) == viewer && snake.is_alive);
         let details = State {
             tick_ms: self.tick_ms(),
@@ -251,18 +255,20 @@ impl Rules for Snake {
             result: self.result.clone(),
             ..GameState::new(Details::Snake(details), self.phase(), self.round, role)
         };
-        View { state, boards: vec![(FIELD, self.pit.as_ref().map_or(&self.blank, |pit| &pit.board))] }
+        View { state, boards: vec![(FIELD, self.arena.as_ref().map_or(&self.blank, |arena| &arena.board))] }
     }
 
-    fn exhibits(&self) -> Vec<Exhibit<'_>> {
-        self.pit.iter().map(|pit| Exhibit::open(None, &pit.board)).collect()
+    fn replay_sources(&self) -> Vec<ReplaySource<'_>> {
+        self.arena.iter().map(|arena| ReplaySource::open(None, &arena.board)).collect()
     }
 
     /// Alone it is hardly ever won, so that counts for no rate.
-    fn report(&self) -> Option<Report> {
-        let snakes = &self.clock.and(self.pit.as_ref())?.snakes;
-        let feats =
-            snakes.iter().map(|snake| Feat::plain(snake.player, format!("ate {}", snake.eaten))).collect();
-        Some(Report { category: (snakes.len() > 1).then(|| KIND.into()), daily: None, feats })
+    fn report(&self) -> Option<RoundReport> {
+        let snakes = &self.clock.and(self.arena.as_ref())?.snakes;
+        let performances = snakes
+            .iter()
+            .map(|snake| Performance::plain(snake.player, format!("ate {}", snake.eaten)))
+            .collect();
+        Some(RoundReport { category: (snakes.len() > 1).then(|| KIND.into()), daily: None, performances })
     }
 }

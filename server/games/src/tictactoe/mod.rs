@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::refusals::{locate, not_allowed};
 use crate::turns::Turns;
-use crate::{About, Exhibit, Feat, Progress, Report, Rules, Seat, Supply, View};
+use crate::{GameInfo, JobOutput, MoveStatus, Performance, ReplaySource, RoundReport, Rules, Seat, View};
 
 const SIZES: std::ops::RangeInclusive<usize> = 3..=15;
 
@@ -79,8 +79,8 @@ impl Tictactoe {
 }
 
 impl Rules for Tictactoe {
-    fn about(&self) -> About {
-        About::contest(KIND, title(self.grid.size().width, self.state.run))
+    fn info(&self) -> GameInfo {
+        GameInfo::contest(KIND, title(self.grid.size().width, self.state.run))
     }
 
     fn has_free_seat(&self) -> bool {
@@ -117,9 +117,9 @@ impl Rules for Tictactoe {
         &mut self,
         player: PlayerId,
         action: &Action,
-        _: Option<&Supply>,
+        _: Option<&JobOutput>,
         now: Millis,
-    ) -> Result<Progress, Refusal> {
+    ) -> Result<MoveStatus, Refusal> {
         match (self.phase(), action) {
             (Phase::Waiting, Action::Ready) | (Phase::Over, Action::Again) => {
                 self.turns.seats.set_ready(player);
@@ -129,7 +129,7 @@ impl Rules for Tictactoe {
             (_, &Action::Place { x, y }) => self.place(player, Pos { x, y }, now)?,
             _ => return self.turns.check_turn(player).and(not_allowed("take a cell, or resign")),
         }
-        Ok(Progress::Done)
+        Ok(MoveStatus::Done)
     }
 
     fn awaited(&self) -> Vec<PlayerId> {
@@ -141,18 +141,22 @@ impl Rules for Tictactoe {
         View { state, boards: vec![(GRID, &self.grid)] }
     }
 
-    fn exhibits(&self) -> Vec<Exhibit<'_>> {
-        vec![Exhibit::open(None, &self.grid)]
+    fn replay_sources(&self) -> Vec<ReplaySource<'_>> {
+        vec![ReplaySource::open(None, &self.grid)]
     }
 
-    fn report(&self) -> Option<Report> {
+    fn report(&self) -> Option<RoundReport> {
         let result = self.turns.result()?;
-        let feat = |player| match (result.outcome, result.winners.contains(&player)) {
-            (Outcome::Draw, _) => Feat::plain(player, "drew"),
-            (_, true) => Feat::plain(player, "won"),
-            _ => Feat::plain(player, "lost"),
+        let performance = |player| match (result.outcome, result.winners.contains(&player)) {
+            (Outcome::Draw, _) => Performance::plain(player, "drew"),
+            (_, true) => Performance::plain(player, "won"),
+            _ => Performance::plain(player, "lost"),
         };
         let category = format!("{KIND} {}", self.grid.size());
-        Some(Report { category: Some(category), daily: None, feats: self.turns.players()?.map(feat).into() })
+        Some(RoundReport {
+            category: Some(category),
+            daily: None,
+            performances: self.turns.players()?.map(performance).into(),
+        })
     }
 }

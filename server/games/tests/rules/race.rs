@@ -89,7 +89,7 @@ fn without_a_clear_the_furthest_wins_unless_they_have_given_up() {
     table.play(ANN, [open(2, 0), open(4, 0), open(1, 0), Action::Resign]);
     table.play(BOB, [open(2, 0), open(1, 0)]).play(EVE, [open(1, 0)]);
     assert_eq!(table.result(), Some((Outcome::Exploded, vec![BOB])));
-    assert_eq!(table.game.rules().report().unwrap().feats[2].text, "gave up at 75%");
+    assert_eq!(table.game.rules().report().unwrap().performances[2].text, "gave up at 75%");
 
     let mut table = race(json!({"time_limit_ms": 1000}));
     assert_eq!(table.reach_deadline().result(), Some((Outcome::Timeout, vec![])));

@@ -12,12 +12,12 @@ use crate::table::{ANN, BOB, Table, flag, open};
 fn category_and_time(settings: Value, before_the_end: &[Action]) -> (String, bool) {
     let mut table = Table::new(settings);
     table.play(ANN, [open(0, 0)]).play(ANN, before_the_end.to_vec());
-    let layout = table.game.rules().exhibits()[0].hidden.unwrap().clone();
+    let layout = table.game.rules().replay_sources()[0].hidden.unwrap().clone();
     for at in (0..layout.size().area()).filter(|&at| layout[at] != b'*') {
         let _ = table.try_act(ANN, &open(layout.size().pos(at).x, layout.size().pos(at).y));
     }
     let report = table.game.rules().report().unwrap();
-    (report.category.unwrap(), report.feats[0].time_ms.is_some())
+    (report.category.unwrap(), report.performances[0].time_ms.is_some())
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn only_a_level_under_the_usual_rules_and_without_help_is_timed() {
 
 fn judged(settings: Value, moves: &[(PlayerId, Action)]) -> Vec<Option<Judgement>> {
     let mut table = Table::new(settings);
-    if table.game.rules().about().is_contest {
+    if table.game.rules().info().is_contest {
         table.begin(&[ANN, BOB]);
     }
     let field = |table: &Table| {
@@ -57,10 +57,11 @@ fn judged(settings: Value, moves: &[(PlayerId, Action)]) -> Vec<Option<Judgement
         let changes = vec![Change(0, shown.catch_up(&field(table.play(*player, [action.clone()]))))];
         steps.push(Step { at_ms: 0, by: None, action: Some(action.clone()), changes, judged: None });
     }
-    let (exhibit, game) = (table.game.rules().exhibits()[0], table.game.rules().about().game);
+    let (replay_source, game) = (table.game.rules().replay_sources()[0], table.game.rules().info().game);
     let round =
         json!({"key": "", "game": game, "title": "", "ended_ms": 0, "outcome": "cleared", "players": []});
-    let board = json!({"start": start, "hidden": exhibit.hidden, "first_is_safe": exhibit.first_is_safe});
+    let board =
+        json!({"start": start, "hidden": replay_source.hidden, "first_is_safe": replay_source.first_is_safe});
     let replay = json!({"sapper_replay": 1, "round": round, "boards": [board], "steps": steps});
     let mut replay: Replay = serde_json::from_value(replay).unwrap();
     annotate(&mut replay, &mut Budget::new(Budget::FULL));

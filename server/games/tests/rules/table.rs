@@ -2,7 +2,7 @@
 
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
-use sapper_games::{Bot, Budget, Decision, Game, Progress, Seat, View};
+use sapper_games::{Bot, Budget, Decision, Game, MoveStatus, Seat, View};
 use sapper_protocol::minesweeper::{FIELD, State};
 use sapper_protocol::{
     Action, Details, ErrorCode, GameSettings, GameState, Mark, Member, Millis, Outcome, PlayerId, Refusal,
@@ -35,9 +35,9 @@ impl Table {
 
     pub(crate) fn try_act(&mut self, player: PlayerId, action: &Action) -> Result<(), Refusal> {
         let rules = self.game.rules_mut();
-        if let Progress::Needs(job) = rules.act(player, action, None, self.now)? {
-            let supply = job.run(&mut self.rng, &mut Budget::new(Budget::FULL))?;
-            assert_eq!(rules.act(player, action, Some(&supply), self.now)?, Progress::Done);
+        if let MoveStatus::Needs(job) = rules.act(player, action, None, self.now)? {
+            let output = job.run(&mut self.rng, &mut Budget::new(Budget::FULL))?;
+            assert_eq!(rules.act(player, action, Some(&output), self.now)?, MoveStatus::Done);
         }
         Ok(())
     }
@@ -52,9 +52,9 @@ impl Table {
 
     /// Does the work that the game wants.
     pub(crate) fn settle(&mut self) -> &mut Self {
-        while let Some(job) = self.game.rules().wanted() {
-            let supply = job.run(&mut self.rng, &mut Budget::new(Budget::FULL)).unwrap();
-            self.game.rules_mut().provide(&supply, self.now);
+        while let Some(job) = self.game.rules().background_job() {
+            let output = job.run(&mut self.rng, &mut Budget::new(Budget::FULL)).unwrap();
+            self.game.rules_mut().on_job_done(&output, self.now);
         }
         self
     }

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::subsequence;
 use proptest::test_runner::RngSeed;
-use sapper_games::minefield::{Layout, Puzzle, Unsolved, hint, judge, probabilities};
+use sapper_games::minefield::{Layout, Unsolved, VisibleBoard, hint, judge, probabilities};
 use sapper_protocol::minesweeper::{Reasoning, cell};
 use sapper_protocol::{Board, Size};
 
@@ -66,7 +66,7 @@ proptest! {
     ) {
         let (mut field, mines) = (showing(&layout, &open), wrong_count.unwrap_or(layout.mines()));
         field[open[0]] = wrong_number.unwrap_or(field[open[0]]);
-        let found = probabilities(&Puzzle::new(&field, mines), &mut full());
+        let found = probabilities(&VisibleBoard::new(&field, mines), &mut full());
         let Some(expected) = risks(&field, mines) else {
             prop_assert_eq!(found, Err(Unsolved::Impossible));
             return Ok(());
@@ -99,7 +99,7 @@ proptest! {
     #[test]
     fn a_hint_is_the_safest_cell_and_its_clues_alone_prove_it((layout, open) in boards()) {
         let (field, size) = (showing(&layout, &open), layout.size());
-        let hint = hint(&Puzzle::new(&field, layout.mines()), &mut full()).unwrap();
+        let hint = hint(&VisibleBoard::new(&field, layout.mines()), &mut full()).unwrap();
         let (risks, at) = (risks(&field, layout.mines()).unwrap(), size.cell(hint.cell).unwrap());
         prop_assert_eq!(risks[at], risks.iter().flatten().copied().min_by(f64::total_cmp));
         prop_assert_eq!((hint.risk_permille == 0, hint.reasoning.is_some()), (risks[at] == Some(0.0), risks[at] == Some(0.0)));
@@ -125,7 +125,7 @@ fn each_kind_of_reasoning_is_named_with_only_the_numbers_that_it_needs() {
         (&["1###", "####"], 1, Reasoning::Count, 1),
     ];
     for (rows, mines, reasoning, clues) in cases {
-        let found = hint(&Puzzle::new(&Board::from_rows(rows).unwrap(), mines), &mut full());
+        let found = hint(&VisibleBoard::new(&Board::from_rows(rows).unwrap(), mines), &mut full());
         assert_eq!(
             found.map(|hint| (hint.reasoning, hint.clues.len())),
             Ok((Some(reasoning), clues)),

@@ -136,8 +136,8 @@ fn a_broken_file_gets_the_cause_and_the_place() {
 
 #[test]
 fn a_positions_flags_are_not_trusted() {
-    let puzzle = read_position(b"4x1x2\n1F?h").unwrap();
-    assert_eq!((puzzle.field().rows(), puzzle.mines()), (vec!["1###".to_owned()], 2));
+    let visible = read_position(b"4x1x2\n1F?h").unwrap();
+    assert_eq!((visible.field().rows(), visible.mines()), (vec!["1###".to_owned()], 2));
 }
 
 #[test]

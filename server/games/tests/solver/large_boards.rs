@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rand::RngExt;
-use sapper_games::minefield::{Layout, Puzzle, Unsolved, judge, probabilities};
+use sapper_games::minefield::{Layout, Unsolved, VisibleBoard, judge, probabilities};
 use sapper_games::{Budget, TooHard};
 use sapper_protocol::{Board, Size};
 
@@ -17,7 +17,7 @@ fn odds_stay_exact_where_the_layouts_outnumber_any_float() {
         .step_by(3)
         .flat_map(|y| (1..99).step_by(3).map(move |x| y * 100 + x))
         .for_each(|at| field[at] = b'1');
-    let odds = probabilities(&Puzzle::new(&field, 1089 + 50), &mut full()).unwrap();
+    let odds = probabilities(&VisibleBoard::new(&field, 1089 + 50), &mut full()).unwrap();
     assert!((odds[0].unwrap() - 1.0 / 8.0).abs() < 1e-12);
     assert!((odds[99].unwrap() - 50.0 / 199.0).abs() < 1e-12);
 }
@@ -30,7 +30,7 @@ fn on_a_large_position_the_odds_add_up_to_the_mines_and_never_call_a_mine_safe()
     (0..size.area())
         .filter(|&at| !layout.is_mine(at) && at / 100 % 4 == 1)
         .for_each(|at| field[at] = layout.board()[at]);
-    let odds = probabilities(&Puzzle::new(&field, layout.mines()), &mut full()).unwrap();
+    let odds = probabilities(&VisibleBoard::new(&field, layout.mines()), &mut full()).unwrap();
     assert!((odds.iter().flatten().sum::<f64>() - layout.mines() as f64).abs() < 1e-6);
     assert!((0..size.area()).all(|at| odds[at] != Some(if layout.is_mine(at) { 0.0 } else { 1.0 })));
 }
@@ -44,7 +44,7 @@ fn a_lattice_of_numbers_is_too_hard_rather_than_a_hang() {
             .flat_map(|y| (1..side).step_by(2).map(move |x| y * side + x))
             .for_each(|at| field[at] = b'3');
         assert_eq!(
-            probabilities(&Puzzle::new(&field, side * side / 4), &mut full()),
+            probabilities(&VisibleBoard::new(&field, side * side / 4), &mut full()),
             Err(Unsolved::TooHard(TooHard))
         );
     }

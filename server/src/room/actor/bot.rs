@@ -8,21 +8,22 @@ use sapper_protocol::{Phase, Replica, ServerMessage, Snapshot};
 use tokio::time::sleep;
 
 use super::inbox::Inbox;
-use crate::room::live::{Arrival, Intent};
-use crate::room::{Mail, Presence, Request};
+use crate::room::live::{Arrival, JoinMode};
+use crate::room::{Mail, Request, RoomConnection};
 use crate::services::Services;
 
-struct Seat {
-    presence: Presence,
+struct BotClient {
+    connection: RoomConnection,
     replica: Option<Replica>,
 }
 
 /// Starts the task that plays `bot` until it is removed or the room stops. The room is to take the arrival.
 pub(crate) fn start(bot: Bot, name: String, inbox: &Inbox) -> Arrival {
-    let ((presence, outbox), services) = (inbox.presence_for(bot.player), inbox.loaded.services.clone());
-    let arrival = Arrival { ticket: presence.ticket, name, intent: Intent::OwnSeatOnly, outbox };
+    let ((connection, outbox), services) = (inbox.connect_local(bot.player), inbox.loaded.services.clone());
+    let arrival =
+        Arrival { connection_id: connection.connection_id, name, mode: JoinMode::OwnSeatOnly, outbox };
     inbox.loaded.services.spawn(async move {
-        Seat { presence, replica: None }.play(bot, &services).await;
+        BotClient { connection, replica: None }.play(bot, &services).await;
     });
     arrival
 }
@@ -31,7 +32,7 @@ fn stage_of(view: &Snapshot) -> (u32, Phase) {
     (view.state.game.round, view.state.game.phase)
 }
 
-impl Seat {
+impl BotClient {
     async fn play(&mut self, bot: Bot, services: &Services) -> Option<Infallible> {
         self.await_reply().await?;
         loop {
@@ -64,7 +65,7 @@ impl Seat {
     }
 
     async fn ask(&mut self, request: Request) -> Option<()> {
-        self.presence.ask(request);
+        self.connection.ask(request);
         self.await_reply().await
     }
 
@@ -85,7 +86,7 @@ impl Seat {
 
     /// Takes in one piece of mail, and says whether it was a reply.
     async fn read(&mut self) -> Option<bool> {
-        let (frame, is_reply) = match self.presence.receive().await.ok()? {
+        let (frame, is_reply) = match self.connection.receive().await.ok()? {
             Mail::News(frame) => (Some(frame), false),
             Mail::Reply(reply) => (reply.ok().flatten(), true),
             Mail::Evicted(_) | Mail::Overflowed => return None,

@@ -7,30 +7,30 @@ use sapper_protocol::{ErrorCode, Refusal, RoomCode};
 
 use crate::room::live::{Arrival, Request};
 use crate::room::publish::mail::{Mail, Mailbox};
-use crate::room::publish::subscribers::Ticket;
+use crate::room::publish::subscribers::ConnectionId;
 use crate::store::Owner;
 
 #[derive(Debug)]
 pub(crate) enum Command {
     Arrive(Arrival),
-    Request(Ticket, Request),
-    Disconnect(Ticket),
+    Request(ConnectionId, Request),
+    Disconnect(ConnectionId),
 }
 
 pub(crate) type Commands = mpsc::UnboundedReceiver<Command>;
 
-pub(crate) struct Handle {
+pub(crate) struct RoomHandle {
     /// Bounded by the connections: each has one request under way at most.
     commands: mpsc::UnboundedSender<Command>,
-    pub(crate) stopped_by: OnceLock<Refusal>,
+    pub(crate) stop_reason: OnceLock<Refusal>,
     /// Set where the room was not loaded because another node has it.
     pub(crate) owner: OnceLock<Box<Owner>>,
 }
 
-impl Handle {
+impl RoomHandle {
     pub(crate) fn new() -> (Arc<Self>, Commands) {
         let (commands, receiver) = mpsc::unbounded();
-        (Arc::new(Self { commands, stopped_by: OnceLock::new(), owner: OnceLock::new() }), receiver)
+        (Arc::new(Self { commands, stop_reason: OnceLock::new(), owner: OnceLock::new() }), receiver)
     }
 
     pub(crate) fn has_commands(&self) -> bool {
@@ -48,36 +48,36 @@ pub(crate) fn fault() -> Refusal {
 }
 
 /// A connection's place in a room. Dropping it counts as a dropped connection, and keeps the seat.
-pub(crate) struct Presence {
+pub(crate) struct RoomConnection {
     pub(crate) code: RoomCode,
-    pub(crate) ticket: Ticket,
-    pub(crate) room: Arc<Handle>,
+    pub(crate) connection_id: ConnectionId,
+    pub(crate) room: Arc<RoomHandle>,
     pub(crate) mailbox: Mailbox,
 }
 
-impl Presence {
+impl RoomConnection {
     pub(crate) fn code(&self) -> RoomCode {
         self.code
     }
 
     pub(crate) fn recency(&self) -> u64 {
-        self.ticket.recency
+        self.connection_id.recency
     }
 
     /// The caller waits for the [`Mail::Reply`] before it asks again.
     pub(crate) fn ask(&self, request: Request) {
-        self.room.send(Command::Request(self.ticket, request));
+        self.room.send(Command::Request(self.connection_id, request));
     }
 
     /// The next mail, or why the room has stopped.
     pub(crate) async fn receive(&mut self) -> Result<Mail, Refusal> {
         let mail = self.mailbox.receive().await;
-        mail.ok_or_else(|| self.room.stopped_by.get().cloned().unwrap_or_else(fault))
+        mail.ok_or_else(|| self.room.stop_reason.get().cloned().unwrap_or_else(fault))
     }
 }
 
-impl Drop for Presence {
+impl Drop for RoomConnection {
     fn drop(&mut self) {
-        self.room.send(Command::Disconnect(self.ticket));
+        self.room.send(Command::Disconnect(self.connection_id));
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio::sync::Notify;
 
 #[derive(Default)]
-pub(crate) struct Idleness {
+pub(crate) struct IdleRooms {
     rooms: AtomicUsize,
     space_needed: Notify,
 }
@@ -19,7 +19,7 @@ impl Drop for Counted<'_> {
     }
 }
 
-impl Idleness {
+impl IdleRooms {
     pub(crate) fn rooms(&self) -> usize {
         self.rooms.load(Ordering::Relaxed)
     }

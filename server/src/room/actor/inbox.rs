@@ -5,18 +5,18 @@ use std::sync::Arc;
 use futures_util::StreamExt;
 use sapper_protocol::{PlayerId, Refusal, RoomCode};
 
-use super::connection::{Command, Commands, Handle, Presence};
-use super::loaded::Loaded;
+use super::connection::{Command, Commands, RoomConnection, RoomHandle};
+use super::loaded::LoadedRooms;
 use crate::lock;
 use crate::room::publish::mail::{self, Outbox};
 use crate::store::Owner;
 
-/// The room counts as [`Loaded`] for as long as this lives.
+/// The room counts as [`LoadedRooms`] for as long as this lives.
 pub(crate) struct Inbox {
     pub(crate) code: RoomCode,
     pub(crate) receiver: Commands,
-    pub(crate) handle: Arc<Handle>,
-    pub(crate) loaded: Arc<Loaded>,
+    pub(crate) handle: Arc<RoomHandle>,
+    pub(crate) loaded: Arc<LoadedRooms>,
 }
 
 impl Inbox {
@@ -25,9 +25,9 @@ impl Inbox {
     }
 
     /// A place for a member who needs no connection, and the outbox that leads to it.
-    pub(crate) fn presence_for(&self, player: PlayerId) -> (Presence, Outbox) {
-        let (ticket, (outbox, mailbox)) = (self.loaded.ticket(player, None), mail::channel());
-        (Presence { code: self.code, ticket, room: self.handle.clone(), mailbox }, outbox)
+    pub(crate) fn connect_local(&self, player: PlayerId) -> (RoomConnection, Outbox) {
+        let (connection_id, (outbox, mailbox)) = (self.loaded.connection_id(player, None), mail::channel());
+        (RoomConnection { code: self.code, connection_id, room: self.handle.clone(), mailbox }, outbox)
     }
 
     pub(crate) fn refer_to(&self, owner: Owner) {
@@ -35,8 +35,8 @@ impl Inbox {
     }
 
     /// Says what the room's connections are to be told when it stops.
-    pub(crate) fn blame(&self, cause: Refusal) {
-        self.handle.stopped_by.get_or_init(|| cause);
+    pub(crate) fn set_stop_reason(&self, cause: Refusal) {
+        self.handle.stop_reason.get_or_init(|| cause);
     }
 
     /// Takes the room off the list, unless someone is just arriving.

@@ -3,28 +3,28 @@
 use futures_util::future::{BoxFuture, Fuse};
 use futures_util::stream::FuturesUnordered;
 use futures_util::{FutureExt, StreamExt};
-use sapper_games::{Job, Supply};
+use sapper_games::{Job, JobOutput};
 use sapper_protocol::{Refusal, RoomCode};
 
 use crate::jobs;
-use crate::room::live::Errand;
+use crate::room::live::PendingMove;
 use crate::services::Services;
 
-type JobResult = Result<Supply, Refusal>;
+type JobResult = Result<JobOutput, Refusal>;
 
-pub(crate) enum Done {
+pub(crate) enum FinishedJob {
     /// What a move was waiting for.
-    Errand(Errand, JobResult),
+    PendingMove(PendingMove, JobResult),
     /// What the game wanted.
-    Wanted(Supply),
+    Background(JobOutput),
 }
 
 pub(crate) struct Jobs<'a> {
     services: &'a Services,
     room: RoomCode,
-    errands: FuturesUnordered<BoxFuture<'a, (Errand, JobResult)>>,
-    wanted: Option<Job>,
-    wanted_run: Fuse<BoxFuture<'a, JobResult>>,
+    pending_moves: FuturesUnordered<BoxFuture<'a, (PendingMove, JobResult)>>,
+    background: Option<Job>,
+    background_run: Fuse<BoxFuture<'a, JobResult>>,
 }
 
 impl<'a> Jobs<'a> {
@@ -32,36 +32,36 @@ impl<'a> Jobs<'a> {
         Self {
             services,
             room,
-            errands: FuturesUnordered::new(),
-            wanted: None,
-            wanted_run: Fuse::terminated(),
+            pending_moves: FuturesUnordered::new(),
+            background: None,
+            background_run: Fuse::terminated(),
         }
     }
 
-    pub(crate) fn extend(&mut self, errand: Option<Errand>) {
-        let start = |errand: Errand| {
-            jobs::run(self.services, self.room, errand.job.clone()).map(|outcome| (errand, outcome)).boxed()
+    pub(crate) fn extend(&mut self, pending: Option<PendingMove>) {
+        let start = |pending: PendingMove| {
+            jobs::run(self.services, self.room, pending.job.clone()).map(|outcome| (pending, outcome)).boxed()
         };
-        self.errands.extend(errand.map(start));
+        self.pending_moves.extend(pending.map(start));
     }
 
     /// Starts `job` unless it is running, and cancels whichever was wanted before.
-    pub(crate) fn want(&mut self, job: Option<Job>) {
-        if job != self.wanted {
-            self.wanted_run = job
+    pub(crate) fn set_background(&mut self, job: Option<Job>) {
+        if job != self.background {
+            self.background_run = job
                 .clone()
                 .map_or_else(Fuse::terminated, |job| jobs::run(self.services, self.room, job).boxed().fuse());
-            self.wanted = job;
+            self.background = job;
         }
     }
 
     /// Safe to cancel.
-    pub(crate) async fn next(&mut self) -> Done {
+    pub(crate) async fn next(&mut self) -> FinishedJob {
         tokio::select! {
-            Some((errand, outcome)) = self.errands.next(), if !self.errands.is_empty() => Done::Errand(errand, outcome),
-            Ok(supply) = &mut self.wanted_run, if self.wanted.is_some() => {
-                self.wanted = None;
-                Done::Wanted(supply)
+            Some((pending, outcome)) = self.pending_moves.next(), if !self.pending_moves.is_empty() => FinishedJob::PendingMove(pending, outcome),
+            Ok(output) = &mut self.background_run, if self.background.is_some() => {
+                self.background = None;
+                FinishedJob::Background(output)
             }
             else => std::future::pending().await,
         }

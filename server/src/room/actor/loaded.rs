@@ -6,30 +6,30 @@ use std::sync::{Arc, Mutex};
 
 use sapper_protocol::{PlayerId, RoomCode};
 
-use super::connection::Handle;
-use super::idle::Idleness;
-use crate::room::publish::subscribers::Ticket;
+use super::connection::RoomHandle;
+use super::idle::IdleRooms;
+use crate::room::publish::subscribers::ConnectionId;
 use crate::services::Services;
 
-pub(crate) struct Loaded {
+pub(crate) struct LoadedRooms {
     pub(crate) services: Arc<Services>,
-    pub(crate) rooms: Mutex<HashMap<RoomCode, Arc<Handle>>>,
-    pub(crate) idleness: Idleness,
-    tickets: AtomicU64,
+    pub(crate) rooms: Mutex<HashMap<RoomCode, Arc<RoomHandle>>>,
+    pub(crate) idle: IdleRooms,
+    next_id: AtomicU64,
 }
 
-impl Loaded {
+impl LoadedRooms {
     pub(crate) fn new(services: Arc<Services>) -> Self {
-        Self { services, rooms: Mutex::default(), idleness: Idleness::default(), tickets: AtomicU64::new(0) }
+        Self { services, rooms: Mutex::default(), idle: IdleRooms::default(), next_id: AtomicU64::new(0) }
     }
 
     /// Tickets follow the clock that the nodes share, so they still compare once a room has moved.
-    pub(crate) fn ticket(&self, player: PlayerId, earlier: Option<u64>) -> Ticket {
-        self.tickets.fetch_max(
+    pub(crate) fn connection_id(&self, player: PlayerId, earlier: Option<u64>) -> ConnectionId {
+        self.next_id.fetch_max(
             (self.services.clock.now() << 16).max(earlier.map_or(0, |recency| recency + 1)),
             Ordering::Relaxed,
         );
-        let id = self.tickets.fetch_add(1, Ordering::Relaxed);
-        Ticket { player, recency: earlier.unwrap_or(id), id }
+        let id = self.next_id.fetch_add(1, Ordering::Relaxed);
+        ConnectionId { player, recency: earlier.unwrap_or(id), id }
     }
 }

@@ -11,14 +11,14 @@ use tokio::time::{Instant, sleep_until};
 use super::bot;
 use super::connection::Command;
 use super::inbox::Inbox;
-use super::jobs::{Done, Jobs};
+use super::jobs::{FinishedJob, Jobs};
 use crate::room::live::{Batch, Room, no_such_room};
 use crate::room::publish::mail::{Mail, Outbox};
-use crate::room::state::journal::Record;
+use crate::room::state::journal::Journal;
 use crate::services::Services;
-use crate::store::{Change, Entry, Lease, Notice, StoreError};
+use crate::store::{JournalEntry, Lease, LobbyEntry, RoomUpdate, StoreError};
 
-struct Driver<'a> {
+struct RoomActor<'a> {
     /// First, so that it is dropped first: whoever sees the room stop finds it out of the registry.
     inbox: Inbox,
     services: &'a Services,
@@ -32,7 +32,7 @@ struct Driver<'a> {
     append_began: Option<Instant>,
     awaiting_write: Vec<(Outbox, Mail)>,
     /// What the lobby was last told.
-    notice: Option<Notice>,
+    lobby_entry: Option<LobbyEntry>,
     lease: Lease,
 }
 
@@ -41,21 +41,21 @@ struct Driver<'a> {
 pub(crate) async fn run(code: RoomCode, services: &Services, inbox: Inbox) {
     let lease = services.store.cluster().lease();
     let loaded = services.store.load(code).await;
-    let Some(driver) = &mut Driver::new(code, services, inbox, lease, loaded) else { return };
-    if let Err(error) = driver.drive().await {
-        driver.inbox.blame(services.refusal(&error, Some(code)));
+    let Some(actor) = &mut RoomActor::new(code, services, inbox, lease, loaded) else { return };
+    if let Err(error) = actor.drive().await {
+        actor.inbox.set_stop_reason(services.refusal(&error, Some(code)));
     }
 }
 
-fn restore(code: RoomCode, services: &Services, entries: &[Entry]) -> Result<Room, Refusal> {
-    let record = Record::restore(entries).map_err(|error| {
+fn restore(code: RoomCode, services: &Services, entries: &[JournalEntry]) -> Result<Room, Refusal> {
+    let journal = Journal::restore(entries).map_err(|error| {
         tracing::error!(room = %code, error = error.to_string(), "cannot restore a room");
         ErrorCode::StoreFailed.because(format!("the stored record of room {code} cannot be read"))
     })?;
-    Ok(Room::new(code, record, &services.config.limits, services.clock.now()))
+    Ok(Room::new(code, journal, &services.config.limits, services.clock.now()))
 }
 
-impl<'a> Driver<'a> {
+impl<'a> RoomActor<'a> {
     /// Tells the inbox where there is no room to drive. Were this part of [`run`], its future would
     /// keep space for a second room.
     fn new(
@@ -63,7 +63,7 @@ impl<'a> Driver<'a> {
         services: &'a Services,
         inbox: Inbox,
         lease: Lease,
-        loaded: Result<Vec<Entry>, StoreError>,
+        loaded: Result<Vec<JournalEntry>, StoreError>,
     ) -> Option<Self> {
         let room = match loaded {
             Ok(entries) => restore(code, services, &entries),
@@ -75,7 +75,7 @@ impl<'a> Driver<'a> {
             Err(error) => Err(services.refusal(&error, Some(code))),
         };
         Some(Self {
-            room: room.map_err(|refusal| inbox.blame(refusal)).ok()?,
+            room: room.map_err(|refusal| inbox.set_stop_reason(refusal)).ok()?,
             inbox,
             services,
             code,
@@ -83,7 +83,7 @@ impl<'a> Driver<'a> {
             write: Fuse::terminated(),
             append_began: None,
             awaiting_write: Vec::new(),
-            notice: None,
+            lobby_entry: None,
             lease,
         })
     }
@@ -94,7 +94,7 @@ impl<'a> Driver<'a> {
         let loaded = self.inbox.loaded.clone();
         loop {
             self.seat_bots();
-            self.jobs.want(self.room.table().rules().wanted());
+            self.jobs.set_background(self.room.data().rules().background_job());
             if self.write.is_terminated() {
                 self.begin_write()?;
             }
@@ -103,7 +103,7 @@ impl<'a> Driver<'a> {
             let idle_time = idle_time + deadline.map_or(Duration::ZERO, |deadline| deadline - Instant::now());
             let is_idle = self.room.is_deserted() && self.write.is_terminated();
             tokio::select! {
-                Some(command) = self.inbox.receive() => self.obey(command),
+                Some(command) = self.inbox.receive() => self.handle(command),
                 done = self.jobs.next() => self.take(done),
                 written = &mut self.write => {
                     self.end_write(written)?;
@@ -112,7 +112,7 @@ impl<'a> Driver<'a> {
                 () = self.lease.end(), if self.write.is_terminated() => {}
                 // While the store stalls, nobody would see the snakes run on.
                 () = at(deadline), if self.write.is_terminated() => self.room.pass_time(clock.now()),
-                () = loaded.idleness.wait_out(idle_time), if is_idle => {
+                () = loaded.idle.wait_out(idle_time), if is_idle => {
                     if self.inbox.retire() {
                         return Ok(());
                     }
@@ -121,24 +121,26 @@ impl<'a> Driver<'a> {
         }
     }
 
-    fn obey(&mut self, command: Command) {
+    fn handle(&mut self, command: Command) {
         let now = self.services.clock.now();
         self.room.pass_time(now);
         match command {
             Command::Arrive(arrival) => self.room.arrive(arrival, now),
-            Command::Disconnect(ticket) => self.room.disconnect(ticket, now),
-            Command::Request(ticket, request) => self.jobs.extend(self.room.request(ticket, request, now)),
+            Command::Disconnect(connection_id) => self.room.disconnect(connection_id, now),
+            Command::Request(connection_id, request) => {
+                self.jobs.extend(self.room.request(connection_id, request, now))
+            }
         }
     }
 
-    fn take(&mut self, done: Done) {
+    fn take(&mut self, done: FinishedJob) {
         let now = self.services.clock.now();
         match done {
             // Before any time passes, so that the game still wants what it asked for.
-            Done::Wanted(supply) => self.room.provide(supply, now),
-            Done::Errand(errand, outcome) => {
+            FinishedJob::Background(output) => self.room.on_job_done(output, now),
+            FinishedJob::PendingMove(pending, outcome) => {
                 self.room.pass_time(now);
-                self.jobs.extend(self.room.resume(errand, outcome, now));
+                self.jobs.extend(self.room.resume(pending, outcome, now));
             }
         }
     }
@@ -152,16 +154,18 @@ impl<'a> Driver<'a> {
     /// Delivers at once where there is nothing to store. A node without its lease does neither.
     fn begin_write(&mut self) -> Result<(), StoreError> {
         if !self.lease.is_live() {
-            return Err(StoreError::Away);
+            return Err(StoreError::Unavailable);
         }
         let Services { store, clock, .. } = self.services;
-        let (Batch { entries, card, finished, mail }, notice) = (self.room.take_batch(), self.room.notice());
+        let (Batch { entries, summary, finished, mail }, lobby_entry) =
+            (self.room.take_batch(), self.room.lobby_entry());
         let append = (!entries.is_empty()).then(|| {
-            let rounds = finished.into_iter().map(|round| round.file(clock.wall_ms())).collect();
-            store.append(self.code, Change { entries, card, rounds }, clock.now())
+            let rounds = finished.into_iter().map(|round| round.into_archived(clock.wall_ms())).collect();
+            store.append(self.code, RoomUpdate { entries, summary, rounds }, clock.now())
         });
         self.append_began = append.is_some().then(Instant::now);
-        let post = (notice != self.notice).then(|| store.cluster().post(self.code, notice.clone()));
+        let post =
+            (lobby_entry != self.lobby_entry).then(|| store.cluster().post(self.code, lobby_entry.clone()));
         self.write = match (append, post) {
             (None, None) => {
                 deliver(mail);
@@ -172,21 +176,21 @@ impl<'a> Driver<'a> {
             (Some(append), Some(post)) => join(append, post).map(|(appended, _)| appended).boxed(),
         }
         .fuse();
-        (self.notice, self.awaiting_write) = (notice, mail);
+        (self.lobby_entry, self.awaiting_write) = (lobby_entry, mail);
         Ok(())
     }
 
     fn end_write(&mut self, written: Result<(), StoreError>) -> Result<(), StoreError> {
         let Some(began) = self.append_began else { return written };
-        self.services.note_write(written)?;
+        self.services.record_write_result(written)?;
         self.services.metrics.store_seconds.observe(began.elapsed().as_secs_f64());
         Ok(())
     }
 }
 
-impl Drop for Driver<'_> {
+impl Drop for RoomActor<'_> {
     fn drop(&mut self) {
-        if self.notice.is_some() {
+        if self.lobby_entry.is_some() {
             drop(self.services.store.cluster().post(self.code, None));
         }
     }

@@ -2,20 +2,20 @@
 
 use sapper_protocol::ClientMessage;
 
-use super::test_room::{ANN, BOB, EVE, Stage};
-use crate::room::{Intent, Request};
+use super::test_room::{ANN, BOB, EVE, TestRoom};
+use crate::room::{JoinMode, Request};
 
-/// Panics if `script` breaks a room. Its first line is a `create`, and [`Stage::follow`] takes the others.
+/// Panics if `script` breaks a room. Its first line is a `create`, and [`TestRoom::follow`] takes the others.
 #[cfg_attr(not(feature = "fuzzing"), allow(unreachable_pub))]
 pub fn play_script(script: &str) {
     let mut lines = script.lines();
-    if let Some(mut stage) = lines.next().and_then(Stage::created_by) {
-        lines.for_each(|line| stage.follow(line));
-        stage.check_record();
+    if let Some(mut test) = lines.next().and_then(TestRoom::created_by) {
+        lines.for_each(|line| test.follow(line));
+        test.check_journal();
     }
 }
 
-impl Stage {
+impl TestRoom {
     pub(crate) fn created_by(message: &str) -> Option<Self> {
         let Ok(ClientMessage::Create { game, .. }) = ClientMessage::decode(message).message else {
             return None;
@@ -33,7 +33,7 @@ impl Stage {
             ("+", _) => self.wait(60_000),
             ("!", _) => self.restart(player),
             (_, Ok(ClientMessage::Join { watch, .. })) => {
-                self.enter(player, if watch { Intent::Watch } else { Intent::Play })
+                self.enter(player, if watch { JoinMode::Watch } else { JoinMode::Play })
             }
             (_, Ok(message)) if let Ok(request) = Request::try_from(message.clone()) => {
                 self.ask_or_enter(player, request)

@@ -6,26 +6,26 @@ use std::collections::BTreeMap;
 use futures_util::FutureExt;
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
-use sapper_games::{Budget, Job, Supply};
+use sapper_games::{Budget, Job, JobOutput};
 use sapper_protocol::minesweeper::DailyTry;
 use sapper_protocol::{GameSettings, Millis, PlayerId, Refusal, Replay, Replica, ServerMessage};
 
 use crate::Limits;
 use crate::room::live::{Arrival, Room};
 use crate::room::publish::mail::{self, Mailbox};
-use crate::room::publish::subscribers::Ticket;
-use crate::room::state::data::Table;
-use crate::room::state::journal::{Record, checkpoint};
+use crate::room::publish::subscribers::ConnectionId;
+use crate::room::state::data::RoomData;
+use crate::room::state::journal::{Journal, checkpoint};
 use crate::room::state::seated::Seated;
-use crate::room::{Intent, Mail, Request};
-use crate::store::Entry;
+use crate::room::{JoinMode, Mail, Request};
+use crate::store::JournalEntry;
 
 pub(crate) const ANN: PlayerId = PlayerId::from_number(1);
 pub(crate) const BOB: PlayerId = PlayerId::from_number(2);
 pub(crate) const EVE: PlayerId = PlayerId::from_number(3);
 
 pub(crate) struct Client {
-    ticket: Ticket,
+    connection_id: ConnectionId,
     mailbox: Mailbox,
     replica: Option<Replica>,
     /// Every message and refusal, as text.
@@ -33,26 +33,26 @@ pub(crate) struct Client {
 }
 
 /// Stands in for a room's task, its store and its connections.
-pub(crate) struct Stage {
+pub(crate) struct TestRoom {
     pub(in crate::room) room: Room,
-    pub(crate) stored: Vec<Entry>,
+    pub(crate) stored: Vec<JournalEntry>,
     pub(crate) clients: BTreeMap<PlayerId, Client>,
     pub(crate) replays: Vec<Replay>,
     /// Stands in for whichever board would be dealt before play.
-    pub(crate) rigged: Option<Supply>,
+    pub(crate) rigged: Option<JobOutput>,
     rng: ChaCha8Rng,
     now: Millis,
-    tickets: u64,
+    next_id: u64,
 }
 
-impl Stage {
+impl TestRoom {
     /// Ann has made the room and is in it.
     pub(crate) fn try_new(settings: &GameSettings) -> Result<Self, Refusal> {
         let stored =
-            vec![checkpoint(&Table::new(settings, Seated::person(ANN, &ANN.to_string()), false, 0)?)];
+            vec![checkpoint(&RoomData::new(settings, Seated::person(ANN, &ANN.to_string()), false, 0)?)];
         let room = load(&stored, 0);
         let rng = ChaCha8Rng::seed_from_u64(1);
-        let mut stage = Self {
+        let mut test = Self {
             room,
             stored,
             clients: BTreeMap::new(),
@@ -60,24 +60,24 @@ impl Stage {
             rigged: None,
             rng,
             now: 0,
-            tickets: 0,
+            next_id: 0,
         };
-        stage.enter(ANN, Intent::Play);
-        Ok(stage)
+        test.enter(ANN, JoinMode::Play);
+        Ok(test)
     }
 
-    pub(crate) fn enter(&mut self, player: PlayerId, intent: Intent) {
-        self.tickets += 1;
-        let ticket = Ticket { player, recency: self.tickets, id: 0 };
+    pub(crate) fn enter(&mut self, player: PlayerId, mode: JoinMode) {
+        self.next_id += 1;
+        let connection_id = ConnectionId { player, recency: self.next_id, id: 0 };
         let (outbox, mailbox) = mail::channel();
-        self.clients.insert(player, Client { ticket, mailbox, replica: None, heard: Vec::new() });
-        self.room.arrive(Arrival { ticket, name: player.to_string(), intent, outbox }, self.now);
+        self.clients.insert(player, Client { connection_id, mailbox, replica: None, heard: Vec::new() });
+        self.room.arrive(Arrival { connection_id, name: player.to_string(), mode, outbox }, self.now);
         assert_eq!(self.deliver(None), [Ok(())]);
     }
 
     pub(crate) fn disconnect(&mut self, player: PlayerId) {
         if let Some(client) = self.clients.remove(&player) {
-            self.room.disconnect(client.ticket, self.now);
+            self.room.disconnect(client.connection_id, self.now);
             assert_eq!(self.deliver(None), []);
         }
     }
@@ -87,7 +87,7 @@ impl Stage {
         let base = self.stored.iter().rposition(|entry| entry.is_checkpoint).unwrap();
         self.room = load(&self.stored[base..], self.now);
         self.clients.clear();
-        self.enter(player, Intent::Watch);
+        self.enter(player, JoinMode::Watch);
         self.request(player, Request::Chat("back".into())).unwrap();
     }
 
@@ -100,10 +100,10 @@ impl Stage {
     /// Also checks that there is exactly one reply.
     pub(crate) fn request(&mut self, player: PlayerId, request: Request) -> Result<(), Refusal> {
         let leaver = matches!(request, Request::Leave).then_some(player);
-        let mut errand = self.room.request(self.clients[&player].ticket, request, self.now);
-        while let Some(due) = errand {
+        let mut pending = self.room.request(self.clients[&player].connection_id, request, self.now);
+        while let Some(due) = pending {
             let result = self.run(&due.job);
-            errand = self.room.resume(due, result, self.now);
+            pending = self.room.resume(due, result, self.now);
         }
         let [reply] = self.deliver(leaver).try_into().unwrap();
         reply
@@ -112,26 +112,26 @@ impl Stage {
     /// Someone who is not in the room enters instead. A refused request must change nothing.
     pub(crate) fn ask_or_enter(&mut self, player: PlayerId, request: Request) {
         if !self.clients.contains_key(&player) {
-            return self.enter(player, Intent::Play);
+            return self.enter(player, JoinMode::Play);
         }
-        let before = (self.room.table().clone(), self.stored.len());
+        let before = (self.room.data().clone(), self.stored.len());
         if self.request(player, request).is_err() {
-            assert_eq!((self.room.table().clone(), self.stored.len()), before);
+            assert_eq!((self.room.data().clone(), self.stored.len()), before);
         }
     }
 
     /// The record plays back to the same table, and the diffs have added up to a fresh snapshot.
-    pub(crate) fn check_record(&mut self) {
+    pub(crate) fn check_journal(&mut self) {
         let events =
             self.stored.iter().enumerate().filter(|(index, entry)| *index == 0 || !entry.is_checkpoint);
-        let replayed = Record::restore(&events.map(|(_, entry)| entry.clone()).collect::<Vec<_>>()).unwrap();
-        assert_eq!(replayed.table(), self.room.table());
-        let thawed = Record::restore(&[checkpoint(self.room.table())]).unwrap();
-        assert_eq!(thawed.table(), self.room.table());
+        let replayed = Journal::restore(&events.map(|(_, entry)| entry.clone()).collect::<Vec<_>>()).unwrap();
+        assert_eq!(replayed.data(), self.room.data());
+        let thawed = Journal::restore(&[checkpoint(self.room.data())]).unwrap();
+        assert_eq!(thawed.data(), self.room.data());
 
         for player in self.clients.keys().copied().collect::<Vec<_>>() {
             let added_up = self.clients[&player].view().clone();
-            self.enter(player, Intent::Watch);
+            self.enter(player, JoinMode::Watch);
             let fresh = self.clients[&player].view();
             assert_eq!((&fresh.state.game, &fresh.state.room), (&added_up.state.game, &added_up.state.room));
             assert_eq!(&fresh.boards, &added_up.boards);
@@ -139,9 +139,9 @@ impl Stage {
     }
 
     fn check_replicas(&self) {
-        let table = self.room.table();
+        let data = self.room.data();
         for (&player, client) in &self.clients {
-            let (replica, view) = (client.view(), table.rules().view(table.seat_of(player).map(|_| player)));
+            let (replica, view) = (client.view(), data.rules().view(data.seat_of(player).map(|_| player)));
             assert_eq!(replica.state.game, view.state);
             assert!(replica.boards.iter().map(|(name, board)| (name.as_str(), board)).eq(view.boards));
             let members = &replica.state.room.members;
@@ -149,35 +149,40 @@ impl Stage {
                 members.iter().filter(|(_, member)| member.online).map(|(id, _)| id).eq(self.clients.keys())
             );
             assert!(
-                table
-                    .seats()
+                data.seats()
                     .iter()
-                    .all(|seat| members[&seat.player].role == table.rules().seat(seat.player).role)
+                    .all(|seat| members[&seat.player].role == data.rules().seat(seat.player).role)
             );
         }
     }
 
-    fn run(&mut self, job: &Job) -> Result<Supply, Refusal> {
-        let supply = job.run(&mut self.rng, &mut Budget::new(Budget::QUICK / 10))?;
-        let supply = self.rigged.clone().filter(|_| matches!(supply, Supply::Track(_))).unwrap_or(supply);
-        Ok(match (supply, job.daily_entrant()) {
-            (Supply::Track(track), Some(_)) => {
-                Supply::OfTheDay { entry: DailyTry { day: "2026-03-14".into(), first: true }, track }
+    fn run(&mut self, job: &Job) -> Result<JobOutput, Refusal> {
+        let output = job.run(&mut self.rng, &mut Budget::new(Budget::QUICK / 10))?;
+        let output = self.rigged.clone().filter(|_| matches!(output, JobOutput::Dealt(_))).unwrap_or(output);
+        Ok(match (output, job.daily_entrant()) {
+            (JobOutput::Dealt(dealt), Some(_)) => {
+                JobOutput::DailyBoard { entry: DailyTry { day: "2026-03-14".into(), first: true }, dealt }
             }
-            (supply, _) => supply,
+            (output, _) => output,
         })
     }
 
     /// Stores and sends what is due, and returns the replies.
     fn deliver(&mut self, leaver: Option<PlayerId>) -> Vec<Result<(), Refusal>> {
-        while let Some(job) = self.room.table().rules().wanted() {
-            let supply = self.run(&job).unwrap();
-            self.room.provide(supply, self.now);
+        while let Some(job) = self.room.data().rules().background_job() {
+            let output = self.run(&job).unwrap();
+            self.room.on_job_done(output, self.now);
         }
         let batch = self.room.take_batch();
         self.stored.extend(batch.entries);
         for mut replay in batch.finished.into_iter().map(|finished| finished.replay) {
-            let shown = self.room.table().rules().exhibits().into_iter().map(|exhibit| exhibit.shown);
+            let shown = self
+                .room
+                .data()
+                .rules()
+                .replay_sources()
+                .into_iter()
+                .map(|replay_source| replay_source.shown);
             assert!(replay.boards_after(usize::MAX).unwrap().iter().eq(shown), "a replay ends otherwise");
             sapper_games::annotate(&mut replay, &mut Budget::new(Budget::QUICK / 10));
             self.replays.push(replay);
@@ -205,8 +210,8 @@ impl Stage {
     }
 }
 
-fn load(entries: &[Entry], now: Millis) -> Room {
-    Room::new("K7QM2XHD".parse().unwrap(), Record::restore(entries).unwrap(), &Limits::default(), now)
+fn load(entries: &[JournalEntry], now: Millis) -> Room {
+    Room::new("K7QM2XHD".parse().unwrap(), Journal::restore(entries).unwrap(), &Limits::default(), now)
 }
 
 impl Client {

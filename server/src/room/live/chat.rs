@@ -8,48 +8,43 @@ use crate::room::state::data::Event;
 
 impl Room {
     pub(super) fn point(&mut self, player: PlayerId, pos: Pos) {
-        if self.table().seat_of(player).is_some() && self.table().rules().shares_cursor(player, pos) {
+        if self.data().seat_of(player).is_some() && self.data().rules().shares_cursor(player, pos) {
             self.cursors.insert(player, pos);
-            self.audience.broadcast(&cursor(player, pos), |other| other != player);
+            self.subscribers.broadcast(&cursor(player, pos), |other| other != player);
         }
     }
 
     /// During play, watchers are heard only by watchers, so that they cannot coach.
     pub(super) fn say(&mut self, from: PlayerId, text: String, now: Millis) -> Result<(), Refusal> {
-        let aside = self.table().seat_of(from).is_none() && self.table().rules().phase() == Phase::Playing;
-        let line = ChatLine { from, name: self.audience.name_of(from).into(), text, aside };
-        self.record.apply(&Event::Said(line.clone()), now)?;
-        let table = self.record.table();
-        self.audience.broadcast(&frame(&ServerMessage::Chat(line)), |player| {
-            !aside || table.seat_of(player).is_none()
-        });
+        let aside = self.data().seat_of(from).is_none() && self.data().rules().phase() == Phase::Playing;
+        let line = ChatLine { from, name: self.subscribers.name_of(from).into(), text, aside };
+        self.journal.apply(&Event::Said(line.clone()), now)?;
+        let data = self.journal.data();
+        self.subscribers
+            .broadcast(&frame(&ServerMessage::Chat(line)), |player| !aside || data.seat_of(player).is_none());
         Ok(())
     }
 
     /// Tells a newcomer what has been said, and where others point.
-    pub(super) fn brief(&mut self, player: PlayerId) {
+    pub(super) fn send_backlog(&mut self, player: PlayerId) {
         self.tell_history(player);
         for (&other, &pos) in self.cursors.iter().filter(|(other, _)| **other != player) {
-            self.audience.tell(player, Mail::News(cursor(other, pos)));
+            self.subscribers.tell(player, Mail::News(cursor(other, pos)));
         }
     }
 
     /// Lets the players hear the watchers, if the round has just ended.
     pub(super) fn release_asides(&mut self) {
-        let is_withholding = self.table().chat().is_withholding();
+        let is_withholding = self.data().chat().is_withholding();
         if std::mem::replace(&mut self.was_withholding, is_withholding) && !is_withholding {
-            self.table()
-                .people()
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|player| self.tell_history(player));
+            self.data().people().collect::<Vec<_>>().into_iter().for_each(|player| self.tell_history(player));
         }
     }
 
     fn tell_history(&mut self, player: PlayerId) {
-        let lines = self.table().chat().history(self.table().seat_of(player).is_some());
+        let lines = self.data().chat().history(self.data().seat_of(player).is_some());
         if !lines.is_empty() {
-            self.audience.tell(player, Mail::News(frame(&ServerMessage::History { lines })));
+            self.subscribers.tell(player, Mail::News(frame(&ServerMessage::History { lines })));
         }
     }
 }

@@ -22,7 +22,7 @@ const REMOVED_KEPT: usize = 32;
 impl Room {
     /// The person who has been seated longest. While they stay away, the next stands in for them.
     pub(super) fn acting_host(&self, now: Millis) -> Option<PlayerId> {
-        self.table().people().find(|&player| !self.stays_away(player, now)).or(self.table().host())
+        self.data().people().find(|&player| !self.stays_away(player, now)).or(self.data().host())
     }
 
     fn stays_away(&self, player: PlayerId, now: Millis) -> bool {
@@ -32,10 +32,10 @@ impl Room {
     /// When a host who is offline gives way to someone who is not.
     pub(super) fn handover_ms(&self) -> Option<Millis> {
         self.away_from(self.host?)
-            .filter(|_| self.table().people().any(|player| self.audience.is_online(player)))
+            .filter(|_| self.data().people().any(|player| self.subscribers.is_online(player)))
     }
 
-    pub(super) fn obey_host(
+    pub(super) fn handle_host_request(
         &mut self,
         player: PlayerId,
         request: HostRequest,
@@ -46,32 +46,32 @@ impl Room {
         }
         match request {
             HostRequest::Remove(other) => self.remove(player, other, now),
-            HostRequest::AddBot(strength) => self.reseat(&Event::Sat(self.table().new_bot(strength)?), now),
+            HostRequest::AddBot(strength) => self.reseat(&Event::Sat(self.data().new_bot(strength)?), now),
             HostRequest::Configure(settings) => self.configure(player, &settings, now),
             HostRequest::SetPublic(is_public) => {
-                self.record.apply(&Event::SetPublic(is_public), now).map(drop)
+                self.journal.apply(&Event::SetPublic(is_public), now).map(drop)
             }
         }
     }
 
     /// A round that was cut off, and waits for its players, counts too.
     fn is_mid_round(&self) -> bool {
-        let rules = self.table().rules();
+        let rules = self.data().rules();
         rules.clock().is_some() && rules.phase() != Phase::Over
     }
 
     fn remove(&mut self, host: PlayerId, other: PlayerId, now: Millis) -> Result<(), Refusal> {
-        let (is_seated, rules) = (self.table().seat_of(other).is_some(), self.table().rules());
-        if other == host || !(is_seated || self.audience.is_online(other)) {
+        let (is_seated, rules) = (self.data().seat_of(other).is_some(), self.data().rules());
+        if other == host || !(is_seated || self.subscribers.is_online(other)) {
             Err(not_allowed("that is not another member of this room"))
-        } else if is_seated && self.is_mid_round() && rules.about().is_contest {
+        } else if is_seated && self.is_mid_round() && rules.info().is_contest {
             Err(not_allowed(
                 "an opponent cannot be removed during the round; finish, resign or claim it first",
             ))
         } else {
             self.removed.push_front(other);
             self.removed.truncate(REMOVED_KEPT);
-            self.put_out(
+            self.remove_member(
                 other,
                 Mail::Evicted(ErrorCode::Removed.because("the host removed you from the room")),
                 now,
@@ -81,7 +81,7 @@ impl Room {
 
     /// A round that has not begun keeps its number. Where seats run short, those who stay away go first.
     fn configure(&mut self, host: PlayerId, settings: &GameSettings, now: Millis) -> Result<(), Refusal> {
-        let rules = self.table().rules();
+        let rules = self.data().rules();
         let round = match rules.phase() {
             _ if self.is_mid_round() => {
                 return Err(not_allowed("the game can be changed between rounds; finish or resign this one"));
@@ -90,12 +90,12 @@ impl Room {
             _ => rules.round(),
         };
         let game = Game::new(settings, round, now)?;
-        let too_many = self.table().people().count().saturating_sub(settings.seats());
-        let away: Vec<_> = self.table().people().filter(|&player| self.stays_away(player, now)).collect();
+        let too_many = self.data().people().count().saturating_sub(settings.seats());
+        let away: Vec<_> = self.data().people().filter(|&player| self.stays_away(player, now)).collect();
         let unseated = &away[away.len().saturating_sub(too_many)..];
         // In a duel the first seat gets to lay a given board, so a stand-in would sweep their own.
-        let first = self.table().people().find(|player| !unseated.contains(player));
-        if game.rules().about().given_board.is_some() && first != Some(host) {
+        let first = self.data().people().find(|player| !unseated.contains(player));
+        if game.rules().info().given_board.is_some() && first != Some(host) {
             return Err(not_allowed("a stand-in for the host cannot bring a board; remove the host first"));
         }
         for &player in unseated.iter().rev() {

@@ -3,46 +3,46 @@
 use sapper_games::Bot;
 use sapper_protocol::{Action, Claim, ErrorCode, Millis, Phase, PlayerId, Refusal};
 
-use super::{Arrival, Intent, Room, no_such_room, not_allowed};
+use super::{Arrival, JoinMode, Room, no_such_room, not_allowed};
 use crate::room::publish::mail::Mail;
-use crate::room::publish::subscribers::Ticket;
+use crate::room::publish::subscribers::ConnectionId;
 use crate::room::state::data::Event;
 use crate::room::state::seated::Seated;
 
 impl Room {
     /// Bots keep a room in memory only while their clock runs.
     pub(crate) fn is_deserted(&self) -> bool {
-        let is_bot = |player| self.table().is_bot(player);
-        let rules = self.table().rules();
-        self.audience.guests().all(|(player, _)| is_bot(player))
+        let is_bot = |player| self.data().is_bot(player);
+        let rules = self.data().rules();
+        self.subscribers.connected().all(|(player, _)| is_bot(player))
             && !(rules.phase() == Phase::Playing && rules.awaited().into_iter().any(is_bot))
     }
 
     /// A seated bot that nothing plays yet.
     pub(crate) fn absent_bot(&self) -> Option<(Bot, String)> {
-        let mut absent = self.table().seats().iter().filter(|seat| !self.audience.is_online(seat.player));
+        let mut absent = self.data().seats().iter().filter(|seat| !self.subscribers.is_online(seat.player));
         absent.find_map(|seat| Some((Bot { player: seat.player, strength: seat.bot? }, seat.name.clone())))
     }
 
-    pub(crate) fn arrive(&mut self, Arrival { ticket, name, intent, outbox }: Arrival, now: Millis) {
-        let player = ticket.player;
+    pub(crate) fn arrive(&mut self, Arrival { connection_id, name, mode, outbox }: Arrival, now: Millis) {
+        let player = connection_id.player;
         let replaced = ErrorCode::Replaced.because("you entered this room somewhere else");
-        if self.audience.holds_later_than(ticket) {
-            return self.audience.turn_away(outbox, replaced);
-        } else if let Err(refusal) = self.find_place(Seated::person(player, &name), intent, now) {
-            return self.audience.turn_away(outbox, refusal);
+        if self.subscribers.holds_later_than(connection_id) {
+            return self.subscribers.turn_away(outbox, replaced);
+        } else if let Err(refusal) = self.seat_or_admit(Seated::person(player, &name), mode, now) {
+            return self.subscribers.turn_away(outbox, refusal);
         }
-        self.audience.admit(ticket, name, outbox, Mail::Evicted(replaced));
+        self.subscribers.admit(connection_id, name, outbox, Mail::Evicted(replaced));
         self.keep_last_seen_of_the_absent();
         self.publish(Some(player), now);
-        self.brief(player);
+        self.send_backlog(player);
     }
 
     /// The connection has gone. Its seat stays.
-    pub(crate) fn disconnect(&mut self, ticket: Ticket, now: Millis) {
-        if self.audience.holds(ticket) {
-            self.audience.dismiss(ticket.player, None);
-            self.last_seen.insert(ticket.player, now);
+    pub(crate) fn disconnect(&mut self, connection_id: ConnectionId, now: Millis) {
+        if self.subscribers.holds(connection_id) {
+            self.subscribers.dismiss(connection_id.player, None);
+            self.last_seen.insert(connection_id.player, now);
             self.keep_last_seen_of_the_absent();
             self.publish(None, now);
         }
@@ -50,39 +50,40 @@ impl Room {
 
     /// During play the absent resign. Between rounds they lose their seats.
     pub(super) fn claim(&mut self, player: PlayerId, now: Millis) -> Result<(), Refusal> {
-        self.table().check_seated(player)?;
+        self.data().check_seated(player)?;
         let claim =
             self.open_claim().ok_or_else(|| not_allowed("the game waits for nobody who is offline"))?;
         if now < claim.from_ms {
             let seconds = (claim.from_ms - now).div_ceil(1000);
             return Err(not_allowed(format!("they have {seconds} s left to come back")));
         }
-        let phase = self.table().rules().phase();
+        let phase = self.data().rules().phase();
         for Claim { against: player, .. } in
             self.claims().filter(|claim| claim.from_ms <= now).collect::<Vec<_>>()
         {
             if phase != Phase::Playing {
                 self.reseat(&Event::Left(player), now)?;
-            } else if self.table().rules().phase() == phase {
-                self.record.apply(&Event::Acted { player, action: Action::Resign, supply: None }, now)?;
+            } else if self.data().rules().phase() == phase {
+                self.journal.apply(&Event::Acted { player, action: Action::Resign, output: None }, now)?;
             }
         }
         Ok(())
     }
 
-    pub(super) fn put_out(&mut self, player: PlayerId, last: Mail, now: Millis) -> Result<(), Refusal> {
-        let is_seated = self.table().seat_of(player).is_some();
-        self.audience.dismiss(player, Some(last));
+    pub(super) fn remove_member(&mut self, player: PlayerId, last: Mail, now: Millis) -> Result<(), Refusal> {
+        let is_seated = self.data().seat_of(player).is_some();
+        self.subscribers.dismiss(player, Some(last));
         if is_seated { self.reseat(&Event::Left(player), now) } else { Ok(()) }
     }
 
     /// Applies an event that changes who is seated. A bot that loses its seat does not stay to watch.
     pub(super) fn reseat(&mut self, event: &Event, now: Millis) -> Result<(), Refusal> {
         let bots: Vec<_> =
-            self.table().seats().iter().filter_map(|seat| seat.bot.map(|_| seat.player)).collect();
-        self.record.apply(event, now)?;
-        for bot in bots.into_iter().filter(|&bot| self.record.table().seat_of(bot).is_none()) {
-            self.audience.dismiss(bot, Some(Mail::Evicted(ErrorCode::Removed.because("your seat has gone"))));
+            self.data().seats().iter().filter_map(|seat| seat.bot.map(|_| seat.player)).collect();
+        self.journal.apply(event, now)?;
+        for bot in bots.into_iter().filter(|&bot| self.journal.data().seat_of(bot).is_none()) {
+            self.subscribers
+                .dismiss(bot, Some(Mail::Evicted(ErrorCode::Removed.because("your seat has gone"))));
         }
         Ok(())
     }
@@ -93,8 +94,8 @@ impl Room {
     }
 
     fn claims(&self) -> impl Iterator<Item = Claim> {
-        let has_others = self.table().seats().len() > 1;
-        let claimable = self.table().rules().claimable().into_iter().filter(move |_| has_others);
+        let has_others = self.data().seats().len() > 1;
+        let claimable = self.data().rules().claimable().into_iter().filter(move |_| has_others);
         claimable.filter_map(|against| Some(Claim { against, from_ms: self.away_from(against)? }))
     }
 
@@ -105,19 +106,21 @@ impl Room {
 
     fn keep_last_seen_of_the_absent(&mut self) {
         let all = std::mem::take(&mut self.last_seen).into_iter();
-        let is_absent = |player| self.table().seat_of(player).is_some() && !self.audience.is_online(player);
+        let is_absent = |player| self.data().seat_of(player).is_some() && !self.subscribers.is_online(player);
         self.last_seen = all.filter(|&(player, _)| is_absent(player)).collect();
     }
 
-    fn find_place(&mut self, seated: Seated, intent: Intent, now: Millis) -> Result<(), Refusal> {
-        let has_free_seat = self.table().rules().has_free_seat();
-        match (self.table().seat_of(seated.player), intent) {
+    fn seat_or_admit(&mut self, seated: Seated, mode: JoinMode, now: Millis) -> Result<(), Refusal> {
+        let has_free_seat = self.data().rules().has_free_seat();
+        match (self.data().seat_of(seated.player), mode) {
             (Some(seat), _) if seat.name == seated.name => Ok(()),
-            (None, Intent::OwnSeatOnly) => Err(no_such_room(self.code)),
-            (Some(_), _) => self.record.apply(&Event::Sat(seated), now).map(drop),
-            (None, Intent::Play) if has_free_seat => self.record.apply(&Event::Sat(seated), now).map(drop),
-            (None, Intent::PlayOnly) => self.record.apply(&Event::Sat(seated), now).map(drop),
-            _ if self.audience.members() < self.max_members || self.audience.is_online(seated.player) => {
+            (None, JoinMode::OwnSeatOnly) => Err(no_such_room(self.code)),
+            (Some(_), _) => self.journal.apply(&Event::Sat(seated), now).map(drop),
+            (None, JoinMode::Play) if has_free_seat => self.journal.apply(&Event::Sat(seated), now).map(drop),
+            (None, JoinMode::PlayOnly) => self.journal.apply(&Event::Sat(seated), now).map(drop),
+            _ if self.subscribers.members() < self.max_members
+                || self.subscribers.is_online(seated.player) =>
+            {
                 Ok(())
             }
             _ => Err(ErrorCode::ServerFull.because(format!("a room holds {} people", self.max_members))),

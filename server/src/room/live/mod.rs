@@ -9,21 +9,21 @@ use std::collections::{BTreeMap, VecDeque};
 
 use hosting::HostRequest;
 use publish::Seating;
-use sapper_games::{Job, Progress, Supply};
+use sapper_games::{Job, JobOutput, MoveStatus};
 use sapper_protocol::{Action, ClientMessage, ErrorCode, Millis, PlayerId, Pos, Refusal, RoomCode};
 use serde::{Deserialize, Serialize};
 
 use crate::Limits;
-use crate::finished_round::Finished;
+use crate::finished_round::FinishedRound;
 use crate::room::publish::mail::{Mail, Outbox, frame};
-use crate::room::publish::subscribers::{Audience, Ticket};
-use crate::room::state::data::{Event, Table};
-use crate::room::state::journal::Record;
-use crate::store::{Card, Entry, Notice};
+use crate::room::publish::subscribers::{ConnectionId, Subscribers};
+use crate::room::state::data::{Event, RoomData};
+use crate::room::state::journal::Journal;
+use crate::store::{JournalEntry, LobbyEntry, RoomSummary};
 
 /// Someone who has said hello.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Visitor {
+pub(crate) struct Identity {
     pub(crate) player: PlayerId,
     pub(crate) name: String,
 }
@@ -31,7 +31,7 @@ pub(crate) struct Visitor {
 /// What a visitor without a seat asks for. Whoever holds a seat always gets it back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Intent {
+pub(crate) enum JoinMode {
     Play,
     Watch,
     /// A seat or nothing.
@@ -42,9 +42,9 @@ pub(crate) enum Intent {
 
 #[derive(Debug)]
 pub(crate) struct Arrival {
-    pub(crate) ticket: Ticket,
+    pub(crate) connection_id: ConnectionId,
     pub(crate) name: String,
-    pub(crate) intent: Intent,
+    pub(crate) mode: JoinMode,
     pub(crate) outbox: Outbox,
 }
 
@@ -82,24 +82,24 @@ impl TryFrom<ClientMessage> for Request {
 
 /// A move that waits for a job. The job is run elsewhere, and its result given to [`Room::resume`].
 #[derive(Debug)]
-pub(crate) struct Errand {
-    ticket: Ticket,
+pub(crate) struct PendingMove {
+    connection_id: ConnectionId,
     action: Action,
     pub(crate) job: Job,
 }
 
 /// Changes, and the mail that may go out only once they are stored.
 pub(crate) struct Batch {
-    pub(crate) entries: Vec<Entry>,
-    pub(crate) card: Option<Card>,
-    pub(crate) finished: Vec<Finished>,
+    pub(crate) entries: Vec<JournalEntry>,
+    pub(crate) summary: Option<RoomSummary>,
+    pub(crate) finished: Vec<FinishedRound>,
     pub(crate) mail: Vec<(Outbox, Mail)>,
 }
 
 pub(crate) struct Room {
     code: RoomCode,
-    record: Record,
-    audience: Audience,
+    journal: Journal,
+    subscribers: Subscribers,
     /// When each seated player who is offline was last connected, or else when the room was loaded.
     last_seen: BTreeMap<PlayerId, Millis>,
     /// The cursors that everyone may see, for those who arrive later.
@@ -107,7 +107,7 @@ pub(crate) struct Room {
     /// As it was last announced.
     seating: Seating,
     /// Whether more than the game has changed since the store was last handed a card.
-    is_card_due: bool,
+    is_summary_stale: bool,
     was_withholding: bool,
     /// As it was last announced.
     host: Option<PlayerId>,
@@ -122,59 +122,59 @@ pub(crate) fn no_such_room(code: RoomCode) -> Refusal {
 }
 
 impl Room {
-    pub(crate) fn new(code: RoomCode, mut record: Record, limits: &Limits, now: Millis) -> Self {
-        record.interrupt(now);
+    pub(crate) fn new(code: RoomCode, mut journal: Journal, limits: &Limits, now: Millis) -> Self {
+        journal.interrupt(now);
         Self {
             code,
-            last_seen: record.table().seats().iter().map(|seat| (seat.player, now)).collect(),
-            was_withholding: record.table().chat().is_withholding(),
-            record,
+            last_seen: journal.data().seats().iter().map(|seat| (seat.player, now)).collect(),
+            was_withholding: journal.data().chat().is_withholding(),
+            journal,
             seating: Seating::default(),
-            is_card_due: false,
+            is_summary_stale: false,
             host: None,
             removed: VecDeque::new(),
             cursors: BTreeMap::new(),
-            audience: Audience::default(),
+            subscribers: Subscribers::default(),
             max_members: limits.max_members as usize,
             grace_ms: Millis::from(limits.grace_seconds) * 1000,
         }
     }
 
-    pub(crate) fn table(&self) -> &Table {
-        self.record.table()
+    pub(crate) fn data(&self) -> &RoomData {
+        self.journal.data()
     }
 
     /// Takes what the job that the game wanted has yielded.
-    pub(crate) fn provide(&mut self, supply: Supply, now: Millis) {
-        self.apply_unasked(&Event::Provided(supply), now);
+    pub(crate) fn on_job_done(&mut self, output: JobOutput, now: Millis) {
+        self.apply_unasked(&Event::JobDone(output), now);
     }
 
     pub(crate) fn take_batch(&mut self) -> Batch {
-        let (entries, finished) = self.record.take_unstored();
-        let is_card_due = !entries.is_empty() && std::mem::take(&mut self.is_card_due);
-        let card = is_card_due.then(|| self.table().card(self.code));
-        Batch { entries, card, finished, mail: self.audience.take_held() }
+        let (entries, finished) = self.journal.take_unstored();
+        let is_summary_stale = !entries.is_empty() && std::mem::take(&mut self.is_summary_stale);
+        let summary = is_summary_stale.then(|| self.data().summary(self.code));
+        Batch { entries, summary, finished, mail: self.subscribers.take_held() }
     }
 
     /// What the lobby is to show. Nobody is sent to a room whose players are all away.
-    pub(crate) fn notice(&self) -> Option<Notice> {
-        let table = self.table();
-        let is_listed = table.is_public() && table.people().any(|player| self.audience.is_online(player));
-        is_listed.then(|| Notice {
-            listing: table.listing(self.code),
-            is_given: table.rules().about().given_board.is_some(),
-            not_for: table.people().chain(self.removed.iter().copied()).collect(),
+    pub(crate) fn lobby_entry(&self) -> Option<LobbyEntry> {
+        let data = self.data();
+        let is_listed = data.is_public() && data.people().any(|player| self.subscribers.is_online(player));
+        is_listed.then(|| LobbyEntry {
+            listing: data.listing(self.code),
+            is_given: data.rules().info().given_board.is_some(),
+            not_for: data.people().chain(self.removed.iter().copied()).collect(),
         })
     }
 
     /// When something next changes by itself.
     pub(crate) fn deadline(&self) -> Option<Millis> {
-        self.table().rules().deadline().into_iter().chain(self.handover_ms()).min()
+        self.data().rules().deadline().into_iter().chain(self.handover_ms()).min()
     }
 
     /// Does what has fallen due. It comes before every other call, so no move beats a time limit.
     pub(crate) fn pass_time(&mut self, now: Millis) {
-        while self.table().rules().deadline().is_some_and(|deadline| deadline <= now) {
+        while self.data().rules().deadline().is_some_and(|deadline| deadline <= now) {
             self.apply_unasked(&Event::DeadlineReached, now);
         }
         if self.handover_ms().is_some_and(|handover| handover <= now) {
@@ -182,19 +182,24 @@ impl Room {
         }
     }
 
-    pub(crate) fn request(&mut self, ticket: Ticket, request: Request, now: Millis) -> Option<Errand> {
-        let player = self.audience.holds(ticket).then_some(ticket.player)?;
+    pub(crate) fn request(
+        &mut self,
+        connection_id: ConnectionId,
+        request: Request,
+        now: Millis,
+    ) -> Option<PendingMove> {
+        let player = self.subscribers.holds(connection_id).then_some(connection_id.player)?;
         let outcome = match request {
-            Request::Act(action) => return self.act(ticket, action, None, now),
+            Request::Act(action) => return self.act(connection_id, action, None, now),
             Request::Cursor(pos) => {
                 self.point(player, pos);
-                self.audience.tell(player, Mail::Reply(Ok(None)));
+                self.subscribers.tell(player, Mail::Reply(Ok(None)));
                 return None;
             }
             Request::Chat(text) => self.say(player, text, now),
             Request::Claim => self.claim(player, now),
-            Request::Host(request) => self.obey_host(player, request, now),
-            Request::Leave => self.put_out(player, Mail::Reply(Ok(None)), now),
+            Request::Host(request) => self.handle_host_request(player, request, now),
+            Request::Leave => self.remove_member(player, Mail::Reply(Ok(None)), now),
         };
         self.answer(player, outcome, now);
         None
@@ -203,45 +208,53 @@ impl Room {
     /// The game may have moved on while the job ran, so the move is first tried without the result.
     pub(crate) fn resume(
         &mut self,
-        errand: Errand,
-        result: Result<Supply, Refusal>,
+        pending: PendingMove,
+        result: Result<JobOutput, Refusal>,
         now: Millis,
-    ) -> Option<Errand> {
-        let Errand { ticket, action, job } = errand;
-        let again = self.request(ticket, Request::Act(action), now)?;
+    ) -> Option<PendingMove> {
+        let PendingMove { connection_id, action, job } = pending;
+        let again = self.request(connection_id, Request::Act(action), now)?;
         match result {
             _ if again.job != job => Some(again),
-            Ok(Supply::Reply(message)) => {
+            Ok(JobOutput::Reply(message)) => {
                 let event = Event::Acted {
-                    player: ticket.player,
+                    player: connection_id.player,
                     action: again.action,
-                    supply: Some(Supply::Reply(None)),
+                    output: Some(JobOutput::Reply(None)),
                 };
-                let reply = self.record.apply(&event, now).map(|_| message.as_deref().map(frame));
+                let reply = self.journal.apply(&event, now).map(|_| message.as_deref().map(frame));
                 self.publish(None, now);
-                self.audience.tell(ticket.player, Mail::Reply(reply));
+                self.subscribers.tell(connection_id.player, Mail::Reply(reply));
                 None
             }
-            Ok(supply) => self.act(ticket, again.action, Some(supply), now),
+            Ok(output) => self.act(connection_id, again.action, Some(output), now),
             Err(refusal) => {
-                self.answer(ticket.player, Err(refusal), now);
+                self.answer(connection_id.player, Err(refusal), now);
                 None
             }
         }
     }
 
-    fn act(&mut self, ticket: Ticket, action: Action, supply: Option<Supply>, now: Millis) -> Option<Errand> {
-        match self.record.apply(&Event::Acted { player: ticket.player, action: action.clone(), supply }, now)
+    fn act(
+        &mut self,
+        connection_id: ConnectionId,
+        action: Action,
+        output: Option<JobOutput>,
+        now: Millis,
+    ) -> Option<PendingMove> {
+        match self
+            .journal
+            .apply(&Event::Acted { player: connection_id.player, action: action.clone(), output }, now)
         {
-            Ok(Progress::Needs(job)) => return Some(Errand { ticket, action, job }),
-            Ok(Progress::Done) => self.publish_move(Some(ticket.player), now),
-            Err(refusal) => self.answer(ticket.player, Err(refusal), now),
+            Ok(MoveStatus::Needs(job)) => return Some(PendingMove { connection_id, action, job }),
+            Ok(MoveStatus::Done) => self.publish_move(Some(connection_id.player), now),
+            Err(refusal) => self.answer(connection_id.player, Err(refusal), now),
         }
         None
     }
 
     fn apply_unasked(&mut self, event: &Event, now: Millis) {
-        if self.record.apply(event, now).is_ok() {
+        if self.journal.apply(event, now).is_ok() {
             self.publish_move(None, now);
         }
     }
@@ -249,7 +262,7 @@ impl Room {
     fn answer(&mut self, player: PlayerId, outcome: Result<(), Refusal>, now: Millis) {
         match outcome {
             Ok(()) => self.publish(Some(player), now),
-            Err(refusal) => self.audience.tell(player, Mail::Reply(Err(refusal))),
+            Err(refusal) => self.subscribers.tell(player, Mail::Reply(Err(refusal))),
         }
     }
 }

@@ -6,7 +6,7 @@ use sapper_games::Seat;
 use sapper_protocol::{Member, Millis, Phase, PlayerId, Role, RoomState};
 
 use super::Room;
-use crate::room::state::data::Table;
+use crate::room::state::data::RoomData;
 use crate::room::state::seated::Seated;
 
 /// All that a move can change in the state of the room, and on its card.
@@ -18,11 +18,11 @@ pub(super) struct Seating {
 }
 
 impl Seating {
-    fn of(table: &Table) -> Self {
-        let rules = table.rules();
+    fn of(data: &RoomData) -> Self {
+        let rules = data.rules();
         Self {
             stage: Some((rules.round(), rules.phase(), rules.has_free_seat())),
-            seats: table.seats().iter().map(|seat| rules.seat(seat.player)).collect(),
+            seats: data.seats().iter().map(|seat| rules.seat(seat.player)).collect(),
             awaited: rules.awaited(),
         }
     }
@@ -31,7 +31,7 @@ impl Seating {
 impl Room {
     /// For when only the game has changed. Most moves then need not look at who is in the room.
     pub(super) fn publish_move(&mut self, asker: Option<PlayerId>, now: Millis) {
-        if Seating::of(self.table()) == self.seating {
+        if Seating::of(self.data()) == self.seating {
             self.send_views(None, asker, now)
         } else {
             self.publish(asker, now)
@@ -40,8 +40,8 @@ impl Room {
 
     pub(super) fn publish(&mut self, asker: Option<PlayerId>, now: Millis) {
         self.host = self.acting_host(now);
-        let table = self.record.table();
-        (self.seating, self.is_card_due) = (Seating::of(table), true);
+        let data = self.journal.data();
+        (self.seating, self.is_summary_stale) = (Seating::of(data), true);
         let watcher = |name: &str| Member {
             name: name.into(),
             role: Role::Watcher,
@@ -51,9 +51,9 @@ impl Room {
             bot: None,
         };
         let mut members: BTreeMap<_, _> =
-            self.audience.guests().map(|(id, name)| (id, watcher(name))).collect();
-        for Seated { player, name, bot } in table.seats() {
-            let (seat, online) = (table.rules().seat(*player), self.audience.is_online(*player));
+            self.subscribers.connected().map(|(id, name)| (id, watcher(name))).collect();
+        for Seated { player, name, bot } in data.seats() {
+            let (seat, online) = (data.rules().seat(*player), self.subscribers.is_online(*player));
             members.insert(
                 *player,
                 Member {
@@ -66,17 +66,17 @@ impl Room {
                 },
             );
         }
-        let (free_seat, public) = (table.rules().has_free_seat(), table.is_public());
+        let (free_seat, public) = (data.rules().has_free_seat(), data.is_public());
         let state = RoomState { members, host: self.host, claim: self.open_claim(), free_seat, public };
         self.send_views(Some(state), asker, now);
     }
 
     fn send_views(&mut self, state: Option<RoomState>, asker: Option<PlayerId>, now: Millis) {
-        let table = self.record.table();
+        let data = self.journal.data();
         self.cursors.retain(|&player, pos| {
-            self.audience.is_online(player) && table.rules().shares_cursor(player, *pos)
+            self.subscribers.is_online(player) && data.rules().shares_cursor(player, *pos)
         });
-        self.audience.publish(self.code, table, state, asker, now);
+        self.subscribers.publish(self.code, data, state, asker, now);
         self.release_asides();
     }
 }

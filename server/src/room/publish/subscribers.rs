@@ -4,11 +4,11 @@ use sapper_protocol::{Millis, Patch, PlayerId, Refusal, RoomCode, RoomState, pat
 
 use super::feed::{Feed, Shared};
 use super::mail::{Frame, Mail, Outbox};
-use crate::room::state::data::Table;
+use crate::room::state::data::RoomData;
 
 /// One connection's stay in a room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Ticket {
+pub(crate) struct ConnectionId {
     pub(crate) player: PlayerId,
     /// Of two stays of one player, the more recent has the seat. It is kept when a room stops and
     /// is entered again.
@@ -17,8 +17,8 @@ pub(crate) struct Ticket {
     pub(crate) id: u64,
 }
 
-struct Guest {
-    ticket: Ticket,
+struct Subscriber {
+    connection_id: ConnectionId,
     name: String,
     outbox: Outbox,
     source: Source,
@@ -32,33 +32,35 @@ enum Source {
 }
 
 #[derive(Default)]
-pub(crate) struct Audience {
+pub(crate) struct Subscribers {
     /// Sorted by player.
-    guests: Vec<Guest>,
+    connected: Vec<Subscriber>,
     watchers: Option<Box<Feed>>,
     shared: RoomState,
     held: Vec<(Outbox, Mail)>,
 }
 
-impl Audience {
-    pub(crate) fn guests(&self) -> impl Iterator<Item = (PlayerId, &str)> {
-        self.guests.iter().map(|guest| (guest.ticket.player, guest.name.as_str()))
+impl Subscribers {
+    pub(crate) fn connected(&self) -> impl Iterator<Item = (PlayerId, &str)> {
+        self.connected.iter().map(|subscriber| (subscriber.connection_id.player, subscriber.name.as_str()))
     }
 
     pub(crate) fn name_of(&self, player: PlayerId) -> &str {
-        self.guest(player).map_or("", |guest| &guest.name)
+        self.subscriber(player).map_or("", |subscriber| &subscriber.name)
     }
 
     pub(crate) fn is_online(&self, player: PlayerId) -> bool {
-        self.guest(player).is_some()
+        self.subscriber(player).is_some()
     }
 
-    pub(crate) fn holds(&self, ticket: Ticket) -> bool {
-        self.guest(ticket.player).is_some_and(|guest| guest.ticket == ticket)
+    pub(crate) fn holds(&self, connection_id: ConnectionId) -> bool {
+        self.subscriber(connection_id.player)
+            .is_some_and(|subscriber| subscriber.connection_id == connection_id)
     }
 
-    pub(crate) fn holds_later_than(&self, ticket: Ticket) -> bool {
-        self.guest(ticket.player).is_some_and(|guest| guest.ticket.recency > ticket.recency)
+    pub(crate) fn holds_later_than(&self, connection_id: ConnectionId) -> bool {
+        self.subscriber(connection_id.player)
+            .is_some_and(|subscriber| subscriber.connection_id.recency > connection_id.recency)
     }
 
     /// How many members were last announced.
@@ -67,12 +69,18 @@ impl Audience {
     }
 
     /// Any earlier connection of that player gets `farewell`.
-    pub(crate) fn admit(&mut self, ticket: Ticket, name: String, outbox: Outbox, farewell: Mail) {
-        self.dismiss(ticket.player, Some(farewell));
-        let (Ok(index) | Err(index)) = self.find(ticket.player);
+    pub(crate) fn admit(
+        &mut self,
+        connection_id: ConnectionId,
+        name: String,
+        outbox: Outbox,
+        farewell: Mail,
+    ) {
+        self.dismiss(connection_id.player, Some(farewell));
+        let (Ok(index) | Err(index)) = self.find(connection_id.player);
         // Most rooms hold two, and a list grows by four at least.
-        self.guests.reserve_exact(1);
-        self.guests.insert(index, Guest { ticket, name, outbox, source: Source::Nowhere });
+        self.connected.reserve_exact(1);
+        self.connected.insert(index, Subscriber { connection_id, name, outbox, source: Source::Nowhere });
     }
 
     pub(crate) fn turn_away(&mut self, outbox: Outbox, refusal: Refusal) {
@@ -81,17 +89,17 @@ impl Audience {
 
     /// Disconnects `player`, after any last mail.
     pub(crate) fn dismiss(&mut self, player: PlayerId, last: Option<Mail>) {
-        let gone = self.find(player).ok().map(|index| self.guests.remove(index));
-        self.held.extend(gone.map(|guest| guest.outbox).zip(last));
+        let gone = self.find(player).ok().map(|index| self.connected.remove(index));
+        self.held.extend(gone.map(|subscriber| subscriber.outbox).zip(last));
     }
 
     pub(crate) fn tell(&mut self, player: PlayerId, mail: Mail) {
-        self.held.extend(self.guest(player).map(|guest| (guest.outbox.clone(), mail)));
+        self.held.extend(self.subscriber(player).map(|subscriber| (subscriber.outbox.clone(), mail)));
     }
 
     pub(crate) fn broadcast(&mut self, news: &Frame, hears: impl Fn(PlayerId) -> bool) {
-        let hearers = self.guests.iter().filter(|guest| hears(guest.ticket.player));
-        self.held.extend(hearers.map(|guest| (guest.outbox.clone(), Mail::News(news.clone()))));
+        let hearers = self.connected.iter().filter(|subscriber| hears(subscriber.connection_id.player));
+        self.held.extend(hearers.map(|subscriber| (subscriber.outbox.clone(), Mail::News(news.clone()))));
     }
 
     /// Sends everyone what has changed in their view. For the `asker` that is the reply. Without a
@@ -99,7 +107,7 @@ impl Audience {
     pub(crate) fn publish(
         &mut self,
         code: RoomCode,
-        table: &Table,
+        data: &RoomData,
         state: Option<RoomState>,
         asker: Option<PlayerId>,
         now: Millis,
@@ -108,11 +116,13 @@ impl Audience {
             let before = std::mem::replace(&mut self.shared, state);
             patch_between(&before, &self.shared)
         });
-        let (shared, rules) = (Shared { code, state: &self.shared, patch: &patch, now }, table.rules());
+        let (shared, rules) = (Shared { code, state: &self.shared, patch: &patch, now }, data.rules());
         let for_watchers = self.watchers.as_mut().and_then(|feed| feed.update(rules.view(None), &shared));
         let (first_mail, mut has_watchers) = (self.held.len(), false);
-        for Guest { ticket: Ticket { player, .. }, outbox, source, .. } in &mut self.guests {
-            let is_seated = table.seat_of(*player).is_some();
+        for Subscriber { connection_id: ConnectionId { player, .. }, outbox, source, .. } in
+            &mut self.connected
+        {
+            let is_seated = data.seat_of(*player).is_some();
             has_watchers |= !is_seated;
             let update = match (&mut *source, is_seated) {
                 (Source::Own(feed), true) => feed.update(rules.view(Some(*player)), &shared),
@@ -149,11 +159,11 @@ impl Audience {
         std::mem::take(&mut self.held)
     }
 
-    fn guest(&self, player: PlayerId) -> Option<&Guest> {
-        self.find(player).ok().map(|index| &self.guests[index])
+    fn subscriber(&self, player: PlayerId) -> Option<&Subscriber> {
+        self.find(player).ok().map(|index| &self.connected[index])
     }
 
     fn find(&self, player: PlayerId) -> Result<usize, usize> {
-        self.guests.binary_search_by_key(&player, |guest| guest.ticket.player)
+        self.connected.binary_search_by_key(&player, |subscriber| subscriber.connection_id.player)
     }
 }

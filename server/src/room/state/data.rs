@@ -1,6 +1,6 @@
 //! The part of a room that is stored: its game, who sits at it, and what has been said.
 
-use sapper_games::{Game, Progress, Rules, Supply};
+use sapper_games::{Game, JobOutput, MoveStatus, Rules};
 use sapper_protocol::{
     Action, ChatLine, ErrorCode, GameSettings, Listing, Millis, Phase, PlayerId, Refusal, RoomCode, Strength,
 };
@@ -8,14 +8,14 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use super::chat::Chat;
-use super::recorder::Tape;
+use super::recorder::ReplayRecorder;
 use super::seated::Seated;
-use crate::finished_round::Finished;
-use crate::store::Card;
+use crate::finished_round::FinishedRound;
+use crate::store::RoomSummary;
 
-/// Changes only through [`Table::apply`], so the same events always give the same table.
+/// Changes only through [`RoomData::apply`], so the same events always give the same table.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Table {
+pub(crate) struct RoomData {
     game: Game,
     /// In the order in which they sat down. The first person is the host.
     seats: Vec<Seated>,
@@ -24,7 +24,8 @@ pub(crate) struct Table {
     #[serde(default)]
     chat: Chat,
     /// While a round is being played.
-    tape: Option<Tape>,
+    #[serde(rename = "tape")]
+    recorder: Option<ReplayRecorder>,
 }
 
 #[skip_serializing_none]
@@ -37,12 +38,14 @@ pub(crate) enum Event {
     Acted {
         player: PlayerId,
         action: Action,
-        supply: Option<Supply>,
+        #[serde(rename = "supply")]
+        output: Option<JobOutput>,
     },
     DeadlineReached,
     /// The room has been loaded, so nobody is connected.
     Interrupted,
-    Provided(Supply),
+    #[serde(rename = "provided")]
+    JobDone(JobOutput),
     /// Holds the game itself, so that a record does not depend on the defaults of settings.
     Configured(Game),
     SetPublic(bool),
@@ -51,11 +54,11 @@ pub(crate) enum Event {
 
 /// What came of an event that was not refused.
 pub(crate) struct Applied {
-    pub(crate) progress: Progress,
-    pub(crate) finished: Option<Finished>,
+    pub(crate) progress: MoveStatus,
+    pub(crate) finished: Option<FinishedRound>,
 }
 
-impl Table {
+impl RoomData {
     pub(crate) fn new(
         settings: &GameSettings,
         host: Seated,
@@ -63,9 +66,9 @@ impl Table {
         now: Millis,
     ) -> Result<Self, Refusal> {
         let game = Game::new(settings, 1, now)?;
-        let mut table = Self { game, seats: Vec::new(), is_public, chat: Chat::default(), tape: None };
-        table.apply(&Event::Sat(host), now)?;
-        Ok(table)
+        let mut data = Self { game, seats: Vec::new(), is_public, chat: Chat::default(), recorder: None };
+        data.apply(&Event::Sat(host), now)?;
+        Ok(data)
     }
 
     pub(crate) fn rules(&self) -> &dyn Rules {
@@ -84,8 +87,8 @@ impl Table {
         &self.chat
     }
 
-    pub(crate) fn tape_bytes(&self) -> usize {
-        self.tape.as_ref().map_or(0, Tape::bytes)
+    pub(crate) fn replay_bytes(&self) -> usize {
+        self.recorder.as_ref().map_or(0, ReplayRecorder::bytes)
     }
 
     pub(crate) fn seat_of(&self, player: PlayerId) -> Option<&Seated> {
@@ -120,34 +123,34 @@ impl Table {
     }
 
     pub(crate) fn listing(&self, room: RoomCode) -> Listing {
-        let (rules, about) = (self.rules(), self.rules().about());
+        let (rules, info) = (self.rules(), self.rules().info());
         let players = self.seats.iter().map(|seat| seat.name.clone()).collect();
-        let (game, title) = (about.game.into(), about.title);
+        let (game, title) = (info.game.into(), info.title);
         Listing { room, game, title, phase: rules.phase(), players, free_seat: rules.has_free_seat() }
     }
 
     /// A game for one is nothing to come back to, unless it is under way.
-    pub(crate) fn card(&self, room: RoomCode) -> Card {
-        let (about, awaited) = (self.rules().about(), self.rules().awaited());
+    pub(crate) fn summary(&self, room: RoomCode) -> RoomSummary {
+        let (info, awaited) = (self.rules().info(), self.rules().awaited());
         let people = self.people().map(|player| (player, awaited.contains(&player)));
-        Card {
+        RoomSummary {
             listing: self.listing(room),
-            people: people.filter(|&(_, is_awaited)| about.has_company || is_awaited).collect(),
-            guarded_board: about.given_board.filter(|_| self.rules().phase() != Phase::Over),
+            people: people.filter(|&(_, is_awaited)| info.has_company || is_awaited).collect(),
+            guarded_board: info.given_board.filter(|_| self.rules().phase() != Phase::Over),
         }
     }
 
-    /// Nothing changes unless the progress is [`Progress::Done`].
+    /// Nothing changes unless the progress is [`MoveStatus::Done`].
     pub(crate) fn apply(&mut self, event: &Event, now: Millis) -> Result<Applied, Refusal> {
         let stage = (self.rules().round(), self.rules().phase());
         let mut cause = None;
         match event {
             Event::Sat(seated) => self.sit(seated)?,
             &Event::Left(player) => self.leave(player, now)?,
-            Event::Acted { player, action, supply } => {
+            Event::Acted { player, action, output } => {
                 self.check_seated(*player)?;
-                let progress = self.game.rules_mut().act(*player, action, supply.as_ref(), now)?;
-                if progress != Progress::Done {
+                let progress = self.game.rules_mut().act(*player, action, output.as_ref(), now)?;
+                if progress != MoveStatus::Done {
                     return Ok(Applied { progress, finished: None });
                 }
                 cause = Some((*player, action));
@@ -157,12 +160,12 @@ impl Table {
             Event::Interrupted => {
                 return Err(ErrorCode::NotAllowed.because("it changes nothing in this game"));
             }
-            Event::Provided(supply) => self.game.rules_mut().provide(supply, now),
+            Event::JobDone(output) => self.game.rules_mut().on_job_done(output, now),
             Event::Configured(game) => self.change_game(game.clone()),
             &Event::SetPublic(is_public) => self.is_public = is_public,
             Event::Said(line) => self.chat.add(line.clone()),
         }
-        Ok(Applied { progress: Progress::Done, finished: self.follow_round(stage, cause, now) })
+        Ok(Applied { progress: MoveStatus::Done, finished: self.follow_round(stage, cause, now) })
     }
 
     pub(crate) fn check_seated(&self, player: PlayerId) -> Result<(), Refusal> {
@@ -195,7 +198,7 @@ impl Table {
 
     /// People are seated before bots, and whoever finds no seat is a watcher from now on.
     fn change_game(&mut self, game: Game) {
-        (self.game, self.tape) = (game, None);
+        (self.game, self.recorder) = (game, None);
         self.seats.sort_by_key(|seat| seat.bot.is_some());
         let rules = self.game.rules_mut();
         self.seats.retain(|seat| rules.has_free_seat().then(|| rules.sit(seat.player)).is_some());
@@ -207,7 +210,7 @@ impl Table {
         before: (u32, Phase),
         cause: Option<(PlayerId, &Action)>,
         now: Millis,
-    ) -> Option<Finished> {
+    ) -> Option<FinishedRound> {
         let rules = self.game.rules();
         let phase = rules.phase();
         if phase != Phase::Playing {
@@ -217,9 +220,9 @@ impl Table {
         if phase != Phase::Playing && !has_just_ended {
             return None;
         }
-        let tape = self.tape.get_or_insert_with(|| Tape::begin(rules, &self.seats));
-        tape.note_players(&self.seats);
-        tape.note_change(rules, cause, now);
-        self.tape.take_if(|_| has_just_ended)?.finish(rules, now)
+        let recorder = self.recorder.get_or_insert_with(|| ReplayRecorder::begin(rules, &self.seats));
+        recorder.note_players(&self.seats);
+        recorder.note_change(rules, cause, now);
+        self.recorder.take_if(|_| has_just_ended)?.finish(rules, now)
     }
 }

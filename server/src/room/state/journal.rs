@@ -1,14 +1,14 @@
 //! A room's record: how a table and its events are written down, and read back.
 
-use sapper_games::Progress;
+use sapper_games::MoveStatus;
 use sapper_protocol::{Millis, Refusal};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::data::{Applied, Event, Table};
-use crate::finished_round::Finished;
-use crate::store::Entry;
+use super::data::{Applied, Event, RoomData};
+use crate::finished_round::FinishedRound;
+use crate::store::JournalEntry;
 
 /// Rewrites the JSON of an entry, a checkpoint if the flag is set, from one format to the next.
 type Upgrade = fn(&mut Value, bool);
@@ -21,10 +21,10 @@ const FORMAT: u32 = 1 + UPGRADES.len() as u32;
 const EVENTS_PER_CHECKPOINT: usize = 256;
 
 /// A checkpoint holds the round's tape, so a long round writes one for each so many of its bytes.
-const TAPE_BYTES_PER_EVENT: usize = 200;
+const REPLAY_BYTES_PER_EVENT: usize = 200;
 
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum RecordError {
+pub(crate) enum JournalError {
     #[error("it is in format {0}, which this server does not read")]
     Format(u32),
     #[error("it does not begin with a checkpoint")]
@@ -44,31 +44,31 @@ struct Timed<E> {
 }
 
 /// A table that writes down whatever changes it.
-pub(crate) struct Record {
-    table: Table,
+pub(crate) struct Journal {
+    data: RoomData,
     events_since_checkpoint: usize,
-    unstored: Vec<Entry>,
+    unstored: Vec<JournalEntry>,
     /// How many of those can wait for the next write.
     deferred: usize,
-    finished: Vec<Finished>,
+    finished: Vec<FinishedRound>,
 }
 
-impl Record {
+impl Journal {
     /// Plays stored entries again, from a checkpoint on.
-    pub(crate) fn restore(entries: &[Entry]) -> Result<Self, RecordError> {
+    pub(crate) fn restore(entries: &[JournalEntry]) -> Result<Self, JournalError> {
         let (first, events) = entries
             .split_first()
             .filter(|(first, _)| first.is_checkpoint)
-            .ok_or(RecordError::NoCheckpoint)?;
-        let mut table: Table = read(first, UPGRADES)?;
+            .ok_or(JournalError::NoCheckpoint)?;
+        let mut data: RoomData = read(first, UPGRADES)?;
         for entry in events {
             let Timed { at, event } = read(entry, UPGRADES)?;
-            if table.apply(&event, at)?.progress != Progress::Done {
-                return Err(RecordError::Incomplete);
+            if data.apply(&event, at)?.progress != MoveStatus::Done {
+                return Err(JournalError::Incomplete);
             }
         }
         Ok(Self {
-            table,
+            data,
             events_since_checkpoint: events.len(),
             unstored: Vec::new(),
             deferred: 0,
@@ -76,20 +76,20 @@ impl Record {
         })
     }
 
-    pub(crate) fn table(&self) -> &Table {
-        &self.table
+    pub(crate) fn data(&self) -> &RoomData {
+        &self.data
     }
 
-    pub(crate) fn apply(&mut self, event: &Event, now: Millis) -> Result<Progress, Refusal> {
-        let Applied { progress, finished } = self.table.apply(event, now)?;
+    pub(crate) fn apply(&mut self, event: &Event, now: Millis) -> Result<MoveStatus, Refusal> {
+        let Applied { progress, finished } = self.data.apply(event, now)?;
         self.finished.extend(finished);
-        if progress == Progress::Done {
+        if progress == MoveStatus::Done {
             self.unstored.push(write(&Timed { at: now, event }, false));
             self.events_since_checkpoint += 1;
             if self.events_since_checkpoint
-                >= EVENTS_PER_CHECKPOINT.max(self.table.tape_bytes() / TAPE_BYTES_PER_EVENT)
+                >= EVENTS_PER_CHECKPOINT.max(self.data.replay_bytes() / REPLAY_BYTES_PER_EVENT)
             {
-                self.unstored.push(checkpoint(&self.table));
+                self.unstored.push(checkpoint(&self.data));
                 self.events_since_checkpoint = 0;
             }
         }
@@ -104,7 +104,7 @@ impl Record {
         }
     }
 
-    pub(crate) fn take_unstored(&mut self) -> (Vec<Entry>, Vec<Finished>) {
+    pub(crate) fn take_unstored(&mut self) -> (Vec<JournalEntry>, Vec<FinishedRound>) {
         if self.unstored.len() == self.deferred {
             return Default::default();
         }
@@ -113,17 +113,20 @@ impl Record {
     }
 }
 
-pub(crate) fn checkpoint(table: &Table) -> Entry {
-    write(table, true)
+pub(crate) fn checkpoint(data: &RoomData) -> JournalEntry {
+    write(data, true)
 }
 
-fn write(content: &impl Serialize, is_checkpoint: bool) -> Entry {
-    Entry { format: FORMAT, is_checkpoint, body: crate::json(content) }
+fn write(content: &impl Serialize, is_checkpoint: bool) -> JournalEntry {
+    JournalEntry { format: FORMAT, is_checkpoint, body: crate::json(content) }
 }
 
-pub(crate) fn read<T: DeserializeOwned>(entry: &Entry, upgrades: &[Upgrade]) -> Result<T, RecordError> {
+pub(crate) fn read<T: DeserializeOwned>(
+    entry: &JournalEntry,
+    upgrades: &[Upgrade],
+) -> Result<T, JournalError> {
     let due = (entry.format as usize).checked_sub(1).and_then(|done| upgrades.get(done..));
-    let due = due.ok_or(RecordError::Format(entry.format))?;
+    let due = due.ok_or(JournalError::Format(entry.format))?;
     let mut json = serde_json::from_str(&entry.body)?;
     due.iter().for_each(|upgrade| upgrade(&mut json, entry.is_checkpoint));
     Ok(serde_json::from_value(json)?)
@@ -153,7 +156,8 @@ mod tests {
             |json, _| *json = format!("{}+3", json.as_str().unwrap()).into(),
         ];
         let in_format = |format| {
-            read::<String>(&Entry { format, is_checkpoint: false, body: r#""a""#.into() }, &upgrades).ok()
+            read::<String>(&JournalEntry { format, is_checkpoint: false, body: r#""a""#.into() }, &upgrades)
+                .ok()
         };
         let expected = [None, Some("a+2+3".into()), Some("a+3".into()), Some("a".into()), None];
         assert_eq!([0, 1, 2, 3, 4].map(in_format), expected);

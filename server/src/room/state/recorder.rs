@@ -1,7 +1,7 @@
 //! Records a round while it is played, for its replay. It notes which cells changed, so a stored
 //! replay depends on no rules.
 
-use sapper_games::{Exhibit, Rules};
+use sapper_games::{ReplaySource, Rules};
 use sapper_protocol::{
     Action, Board, Change, Entrant, Millis, Outcome, PlayerId, REPLAY_VERSION, Replay, ReplayBoard,
     RoundSummary, Step,
@@ -9,7 +9,7 @@ use sapper_protocol::{
 use serde::{Deserialize, Serialize};
 
 use super::seated::Seated;
-use crate::finished_round::Finished;
+use crate::finished_round::FinishedRound;
 use crate::json;
 
 /// About 16,000 moves. What comes after them is kept as one step.
@@ -19,7 +19,7 @@ const MAX_STEP_BYTES: usize = 1 << 20;
 const MAX_PLAYERS: usize = 128;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Tape {
+pub(crate) struct ReplayRecorder {
     /// Everyone who has had a seat during the round.
     players: Vec<Seated>,
     starts: Vec<Board>,
@@ -31,9 +31,10 @@ pub(crate) struct Tape {
 /// A [`Step`] without the names of its fields.
 type Line = (Millis, Option<usize>, Option<Action>, Vec<Change>);
 
-impl Tape {
+impl ReplayRecorder {
     pub(crate) fn begin(rules: &dyn Rules, seats: &[Seated]) -> Self {
-        let boards: Vec<Board> = rules.exhibits().iter().map(|exhibit| exhibit.shown.clone()).collect();
+        let boards: Vec<Board> =
+            rules.replay_sources().iter().map(|replay_source| replay_source.shown.clone()).collect();
         Self { players: seats.into(), starts: boards.clone(), boards, steps: String::new() }
     }
 
@@ -65,14 +66,14 @@ impl Tape {
     }
 
     /// `None` for a round in which nobody played.
-    pub(crate) fn finish(mut self, rules: &dyn Rules, now: Millis) -> Option<Finished> {
-        let (report, result, about) = (rules.report()?, rules.view(None).state.result?, rules.about());
+    pub(crate) fn finish(mut self, rules: &dyn Rules, now: Millis) -> Option<FinishedRound> {
+        let (report, result, info) = (rules.report()?, rules.view(None).state.result?, rules.info());
         let rest = self.catch_up(rules, None, now);
-        if self.steps.is_empty() && result.outcome == Outcome::Cleared && !about.is_contest {
+        if self.steps.is_empty() && result.outcome == Outcome::Cleared && !info.is_contest {
             return None;
         }
         let entrant = |Seated { player, name, bot }: &Seated| {
-            let feat = report.feats.iter().find(|feat| feat.player == *player);
+            let feat = report.performances.iter().find(|feat| feat.player == *player);
             let feat = feat.map_or_else(|| "left".into(), |feat| feat.text.clone());
             Entrant {
                 player: *player,
@@ -84,26 +85,28 @@ impl Tape {
         };
         let round = RoundSummary {
             key: String::new(),
-            game: about.game.into(),
-            title: about.title,
+            game: info.game.into(),
+            title: info.title,
             ended_ms: 0,
             outcome: result.outcome,
             players: self.players.iter().map(entrant).collect(),
         };
-        let board = |(Exhibit { owner, hidden, first_is_safe, .. }, start): (Exhibit, &Board)| ReplayBoard {
-            owner: owner.and_then(|owner| self.index_of(owner)),
-            start: start.clone(),
-            hidden: hidden.cloned(),
-            first_is_safe,
+        let board = |(ReplaySource { owner, hidden, first_is_safe, .. }, start): (ReplaySource, &Board)| {
+            ReplayBoard {
+                owner: owner.and_then(|owner| self.index_of(owner)),
+                start: start.clone(),
+                hidden: hidden.cloned(),
+                first_is_safe,
+            }
         };
-        let boards = rules.exhibits().into_iter().zip(&self.starts).map(board).collect();
+        let boards = rules.replay_sources().into_iter().zip(&self.starts).map(board).collect();
         let cut = rest.is_some();
         let lines = self.steps.lines().filter_map(|line| serde_json::from_str(line).ok()).chain(rest);
         let steps = lines
             .map(|(at_ms, by, action, changes)| Step { at_ms, by, action, changes, judged: None })
             .collect();
         let replay = Replay { sapper_replay: REPLAY_VERSION, round, boards, steps, cut };
-        Some(Finished { number: rules.round(), is_contest: about.is_contest, report, replay })
+        Some(FinishedRound { number: rules.round(), is_contest: info.is_contest, report, replay })
     }
 
     fn catch_up(
@@ -112,10 +115,11 @@ impl Tape {
         cause: Option<(PlayerId, &Action)>,
         now: Millis,
     ) -> Option<Line> {
-        let changed = self.boards.iter_mut().zip(rules.exhibits()).enumerate();
-        let changed = changed.filter(|(_, (board, exhibit))| *board != exhibit.shown);
-        let changes: Vec<_> =
-            changed.map(|(index, (board, exhibit))| Change(index, board.catch_up(exhibit.shown))).collect();
+        let changed = self.boards.iter_mut().zip(rules.replay_sources()).enumerate();
+        let changed = changed.filter(|(_, (board, replay_source))| *board != replay_source.shown);
+        let changes: Vec<_> = changed
+            .map(|(index, (board, replay_source))| Change(index, board.catch_up(replay_source.shown)))
+            .collect();
         (!changes.is_empty()).then(|| {
             let at_ms = rules.clock().map_or(0, |clock| clock.elapsed_ms(now));
             (

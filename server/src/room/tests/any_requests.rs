@@ -9,16 +9,16 @@ use sapper_protocol::snake::Direction;
 use sapper_protocol::{Action, ClientMessage, Mark, PlayerId, Pos};
 use serde_json::{Value, json};
 
-use super::{configure, stage};
+use super::{configure, new_room};
 use crate::room::harness::script::play_script;
 use crate::room::harness::test_room::{ANN, BOB, EVE};
-use crate::room::state::journal::Record;
-use crate::room::{Intent, Request};
+use crate::room::state::journal::Journal;
+use crate::room::{JoinMode, Request};
 
 #[derive(Clone, Debug)]
 enum Step {
     Ask(Request),
-    Enter(Intent),
+    Enter(JoinMode),
     Disconnect,
     Wait(u64),
 }
@@ -83,7 +83,7 @@ fn step() -> impl Strategy<Value = Step> {
         2 => Just(Step::Ask(Request::Chat("hello".into()))),
         6 => Just(Step::Wait(3000)),
         4 => Just(Step::Wait(200)),
-        2 => select(vec![Intent::Play, Intent::Watch]).prop_map(Step::Enter),
+        2 => select(vec![JoinMode::Play, JoinMode::Watch]).prop_map(Step::Enter),
         2 => Just(Step::Disconnect),
         2 => (0..70_000u64).prop_map(Step::Wait),
     ]
@@ -94,29 +94,29 @@ proptest! {
 
     #[test]
     fn a_room_stays_whole(settings in settings(), steps in prop::collection::vec((player(), step()), 0..400)) {
-        let mut stage = stage(settings);
+        let mut test = new_room(settings);
         for (player, step) in steps {
             match step {
-                Step::Enter(intent) => stage.enter(player, intent),
-                Step::Disconnect => stage.disconnect(player),
-                Step::Wait(time) => stage.wait(time),
-                Step::Ask(request) => stage.ask_or_enter(player, request),
+                Step::Enter(mode) => test.enter(player, mode),
+                Step::Disconnect => test.disconnect(player),
+                Step::Wait(time) => test.wait(time),
+                Step::Ask(request) => test.ask_or_enter(player, request),
             }
         }
-        stage.check_record();
+        test.check_journal();
 
     }
 }
 
 #[test]
 fn loading_never_replays_more_than_one_stretch_of_events() {
-    let mut stage = stage(json!({"layout": [".*"]}));
+    let mut test = new_room(json!({"layout": [".*"]}));
     for action in [Action::Open { x: 0, y: 0 }, Action::Again].iter().cycle().take(2000) {
-        stage.request(ANN, Request::Act(action.clone())).unwrap();
+        test.request(ANN, Request::Act(action.clone())).unwrap();
     }
-    let last = stage.stored.iter().rposition(|entry| entry.is_checkpoint).unwrap();
-    assert!(stage.stored.len() - last <= 256);
-    assert_eq!(Record::restore(&stage.stored[last..]).unwrap().table(), stage.room.table());
+    let last = test.stored.iter().rposition(|entry| entry.is_checkpoint).unwrap();
+    assert!(test.stored.len() - last <= 256);
+    assert_eq!(Journal::restore(&test.stored[last..]).unwrap().data(), test.room.data());
 }
 
 #[test]

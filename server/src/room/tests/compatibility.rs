@@ -12,38 +12,42 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::cluster::Relayed;
-use crate::room::harness::test_room::Stage;
-use crate::room::state::journal::{Record, UPGRADES, checkpoint, read};
-use crate::room::{Knock, Request};
-use crate::store::Entry;
+use crate::cluster::OwnerMessage;
+use crate::room::harness::test_room::TestRoom;
+use crate::room::state::journal::{Journal, UPGRADES, checkpoint, read};
+use crate::room::{JoinRequest, Request};
+use crate::store::JournalEntry;
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures").join(name)
 }
 
-fn write_entry(Entry { format, is_checkpoint, body }: &Entry) -> String {
+fn write_entry(JournalEntry { format, is_checkpoint, body }: &JournalEntry) -> String {
     format!("< {format} {} {body}\n", if *is_checkpoint { "checkpoint" } else { "event" })
 }
 
-fn read_entry(line: &str) -> Option<Entry> {
+fn read_entry(line: &str) -> Option<JournalEntry> {
     let [format, kind, body] =
         line.strip_prefix("< ")?.splitn(3, ' ').collect::<Vec<_>>().try_into().unwrap();
-    Some(Entry { format: format.parse().unwrap(), is_checkpoint: kind == "checkpoint", body: body.into() })
+    Some(JournalEntry {
+        format: format.parse().unwrap(),
+        is_checkpoint: kind == "checkpoint",
+        body: body.into(),
+    })
 }
 
 fn record_room(script: &str) -> String {
-    let (mut stage, mut text, mut written) = (None::<Stage>, String::new(), 0);
+    let (mut test, mut text, mut written) = (None::<TestRoom>, String::new(), 0);
     for line in script.lines().map(|line| line.strip_prefix("> ").expect("it has been recorded already")) {
-        let stage = stage.get_or_insert_with(|| Stage::created_by(line).unwrap());
+        let test = test.get_or_insert_with(|| TestRoom::created_by(line).unwrap());
         match line {
-            "checkpoint" => stage.stored.push(checkpoint(stage.room.table())),
-            _ if written > 0 => stage.follow(line),
+            "checkpoint" => test.stored.push(checkpoint(test.room.data())),
+            _ if written > 0 => test.follow(line),
             _ => {}
         }
         text += &format!("> {line}\n");
-        text.extend(stage.stored[written..].iter().map(write_entry));
-        written = stage.stored.len();
+        text.extend(test.stored[written..].iter().map(write_entry));
+        written = test.stored.len();
     }
     text
 }
@@ -74,13 +78,13 @@ fn the_records_of_1_0_add_up() {
         return fs::write(path, rooms.join("\n")).unwrap();
     }
     for room in fs::read_to_string(fixture("1.0/records.txt")).unwrap().split("\n\n") {
-        let entries: Vec<Entry> = room.lines().filter_map(read_entry).collect();
+        let entries: Vec<JournalEntry> = room.lines().filter_map(read_entry).collect();
         let checkpoints: Vec<usize> = (0..entries.len()).filter(|&at| entries[at].is_checkpoint).collect();
         assert!(checkpoints.len() > 2 && checkpoints.ends_with(&[entries.len() - 1]), "{room}");
         for &[from, to] in checkpoints.array_windows() {
             for part in [from..to, to..to + 1] {
-                let table = serde_json::to_value(Record::restore(&entries[part]).unwrap().table()).unwrap();
-                assert_covers(&table, &read(&entries[to], UPGRADES).unwrap(), "table");
+                let data = serde_json::to_value(Journal::restore(&entries[part]).unwrap().data()).unwrap();
+                assert_covers(&data, &read(&entries[to], UPGRADES).unwrap(), "table");
             }
         }
     }
@@ -94,9 +98,9 @@ fn the_messages_between_nodes_of_1_0_are_read_and_written_alike() {
     for line in fs::read_to_string(fixture("1.0/hop.txt")).unwrap().lines() {
         let (kind, json) = line.split_once(' ').unwrap();
         let again = match kind {
-            "knock" => written_again::<Knock>(json),
+            "knock" => written_again::<JoinRequest>(json),
             "request" => written_again::<Request>(json),
-            _ => written_again::<Relayed>(json),
+            _ => written_again::<OwnerMessage>(json),
         };
         assert_covers(&again, &serde_json::from_str(json).unwrap(), kind);
     }

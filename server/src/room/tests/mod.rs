@@ -10,7 +10,7 @@ use sapper_protocol::{ClientMessage, GameSettings};
 use serde_json::Value;
 
 use super::Request;
-use super::harness::test_room::Stage;
+use super::harness::test_room::TestRoom;
 
 /// Minesweeper, unless another kind is named.
 fn game(mut settings: Value) -> GameSettings {
@@ -18,8 +18,8 @@ fn game(mut settings: Value) -> GameSettings {
     serde_json::from_value(settings).unwrap()
 }
 
-fn stage(settings: Value) -> Stage {
-    Stage::try_new(&game(settings)).unwrap()
+fn new_room(settings: Value) -> TestRoom {
+    TestRoom::try_new(&game(settings)).unwrap()
 }
 
 fn configure(settings: Value) -> Request {

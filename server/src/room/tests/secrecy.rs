@@ -9,9 +9,9 @@ use sapper_protocol::minesweeper::{FIELD, Mode, cell};
 use sapper_protocol::{Action, Details, Mark, Phase, PlayerId, Pos, Size};
 use serde_json::{Value, json};
 
-use super::{configure, stage};
-use crate::room::harness::test_room::{ANN, BOB, EVE, Stage};
-use crate::room::{Intent, Request};
+use super::{configure, new_room};
+use crate::room::harness::test_room::{ANN, BOB, EVE, TestRoom};
+use crate::room::{JoinMode, Request};
 
 /// That of the daily board, which takes no other.
 const SIZE: Size = Size::new(16, 16);
@@ -31,8 +31,8 @@ fn layout(mines: impl IntoIterator<Item = usize>) -> Layout {
     layout
 }
 
-fn act(stage: &mut Stage, player: PlayerId, action: Action) {
-    stage.request(player, Request::Act(action)).unwrap();
+fn act(test: &mut TestRoom, player: PlayerId, action: Action) {
+    test.request(player, Request::Act(action)).unwrap();
 }
 
 fn settings(Variant { mode, cascade, is_lenient }: Variant, layout: &Layout) -> Value {
@@ -50,51 +50,51 @@ fn settings(Variant { mode, cascade, is_lenient }: Variant, layout: &Layout) -> 
 
 /// A round in play over `layout`. Where it is laid, Ann lays it, and one who `dithers` takes
 /// another way there.
-fn begin(variant: Variant, layout: &Layout, dithers: bool) -> Stage {
-    let mut stage = stage(json!({}));
-    let track = json!({"track": {"layout": layout.rows(), "no_guess": true, "is_given": false}});
-    stage.rigged = Some(serde_json::from_value(track).unwrap());
-    stage.request(ANN, configure(settings(variant, layout))).unwrap();
-    stage.enter(BOB, Intent::Play);
-    stage.enter(EVE, Intent::Watch);
+fn begin(variant: Variant, layout: &Layout, dithers: bool) -> TestRoom {
+    let mut test = new_room(json!({}));
+    let dealt = json!({"track": {"layout": layout.rows(), "no_guess": true, "is_given": false}});
+    test.rigged = Some(serde_json::from_value(dealt).unwrap());
+    test.request(ANN, configure(settings(variant, layout))).unwrap();
+    test.enter(BOB, JoinMode::Play);
+    test.enter(EVE, JoinMode::Watch);
     if variant.mode.is_laid() {
         let detour = [Action::Start { x: 1, y: 1 }, Action::Fill, Action::Undo, Action::Clear];
-        detour.into_iter().filter(|_| dithers).for_each(|edit| act(&mut stage, ANN, edit));
+        detour.into_iter().filter(|_| dithers).for_each(|edit| act(&mut test, ANN, edit));
         for Pos { x, y } in layout.mine_cells().map(|cell| SIZE.pos(cell)) {
-            stage.request(ANN, Request::Cursor(Pos { x, y })).unwrap();
-            act(&mut stage, ANN, Action::Lay { x, y, mine: true });
+            test.request(ANN, Request::Cursor(Pos { x, y })).unwrap();
+            act(&mut test, ANN, Action::Lay { x, y, mine: true });
         }
-        act(&mut stage, ANN, Action::Seal);
+        act(&mut test, ANN, Action::Seal);
     }
     if variant.mode == Mode::Crossfire {
-        act(&mut stage, BOB, Action::Load { rows: self::layout(0..MINES).rows(), start: None });
-        act(&mut stage, BOB, Action::Seal);
+        act(&mut test, BOB, Action::Load { rows: self::layout(0..MINES).rows(), start: None });
+        act(&mut test, BOB, Action::Seal);
     }
     for player in [ANN, BOB] {
         // Not every mode waits for both.
-        let _ = stage.request(player, Request::Act(Action::Ready));
+        let _ = test.request(player, Request::Act(Action::Ready));
     }
-    stage.wait(3000);
-    assert_eq!(stage.room.table().rules().phase(), Phase::Playing);
+    test.wait(3000);
+    assert_eq!(test.room.data().rules().phase(), Phase::Playing);
     if variant.mode == Mode::Duel {
-        stage.request(ANN, Request::Cursor(SIZE.pos(layout.mine_cells().next().unwrap()))).unwrap();
+        test.request(ANN, Request::Cursor(SIZE.pos(layout.mine_cells().next().unwrap()))).unwrap();
     }
-    stage
+    test
 }
 
 /// Refusals are part of the transcript.
-fn play(stage: &mut Stage, moves: &[(PlayerId, Action)]) {
+fn play(test: &mut TestRoom, moves: &[(PlayerId, Action)]) {
     for (player, action) in moves {
-        let _ = stage.request(*player, Request::Act(action.clone()));
-        stage.wait(1);
+        let _ = test.request(*player, Request::Act(action.clone()));
+        test.wait(1);
     }
 }
 
-fn transcript(stage: &Stage, player: PlayerId) -> String {
-    let Details::Minesweeper(details) = &stage.clients[&player].view().state.game.details else {
+fn transcript(test: &TestRoom, player: PlayerId) -> String {
+    let Details::Minesweeper(details) = &test.clients[&player].view().state.game.details else {
         unreachable!()
     };
-    stage.clients[&player]
+    test.clients[&player]
         .heard
         .join("\n")
         .replace(details.commitment.as_deref().unwrap_or("no commitment"), "")
@@ -125,13 +125,13 @@ fn moves() -> impl Strategy<Value = Vec<(PlayerId, Action)>> {
 fn a_claim_does_not_tell_that_an_absent_racer_is_out() {
     let heard = |moves: &[_]| {
         let variant = Variant { mode: Mode::Race, cascade: true, is_lenient: false };
-        let mut stage = begin(variant, &layout(0..MINES), false);
-        play(&mut stage, moves);
-        stage.disconnect(ANN);
-        stage.wait(60_000);
-        let heard = [BOB, EVE].map(|viewer| transcript(&stage, viewer));
-        stage.request(BOB, Request::Claim).unwrap();
-        assert_eq!(stage.clients[&BOB].view().state.game.result.as_ref().unwrap().winners, [BOB]);
+        let mut test = begin(variant, &layout(0..MINES), false);
+        play(&mut test, moves);
+        test.disconnect(ANN);
+        test.wait(60_000);
+        let heard = [BOB, EVE].map(|viewer| transcript(&test, viewer));
+        test.request(BOB, Request::Claim).unwrap();
+        assert_eq!(test.clients[&BOB].view().state.game.result.as_ref().unwrap().winners, [BOB]);
         heard
     };
     let (flag, mine) = (Action::Mark { x: 0, y: 0, mark: Mark::Flag }, Action::Open { x: 0, y: 0 });
@@ -146,21 +146,21 @@ proptest! {
         for &mode in Mode::ALL {
             let variant = Variant { mode, cascade, is_lenient };
             let played = |layout: &Layout, moves: &[_], dithers| {
-                let mut stage = begin(variant, layout, dithers);
-                play(&mut stage, moves);
-                stage
+                let mut test = begin(variant, layout, dithers);
+                play(&mut test, moves);
+                test
             };
             // The daily board stays a secret even then.
             let mut trial = begin(variant, &first, false);
             let length = all_moves.chunks(1).take_while(|step| {
                 play(&mut trial, step);
-                mode == Mode::Daily || trial.room.table().rules().phase() != Phase::Over
+                mode == Mode::Daily || trial.room.data().rules().phase() != Phase::Over
             });
             let moves = &all_moves[..length.count()];
             let one = played(&first, moves, false);
 
             // The mines that are neither open nor touch an open cell move round by one place.
-            let fields = one.room.table().rules().exhibits();
+            let fields = one.room.data().rules().replay_sources();
             let shows = |at: usize, kind: fn(u8) -> bool| fields.iter().any(|field| kind(field.shown[at]));
             let is_open = |at| shows(at, |shown| cell::number(shown).is_some());
             let is_unseen = |&at: &usize| !is_open(at) && !shows(at, cell::is_known_mine) && !SIZE.neighbours(at).any(is_open);
@@ -178,15 +178,15 @@ proptest! {
 
     #[test]
     fn of_a_racer_others_learn_only_the_progress(layout in layouts(), moves in moves(), is_lenient: bool) {
-        let mut stage = begin(Variant { mode: Mode::Race, cascade: true, is_lenient }, &layout, false);
-        let heard_before = [BOB, EVE].map(|viewer| stage.clients[&viewer].heard.len());
+        let mut test = begin(Variant { mode: Mode::Race, cascade: true, is_lenient }, &layout, false);
+        let heard_before = [BOB, EVE].map(|viewer| test.clients[&viewer].heard.len());
         for (_, action) in moves {
-            action.cell().into_iter().for_each(|pos| stage.request(ANN, Request::Cursor(pos)).unwrap());
-            play(&mut stage, &[(ANN, action)]);
+            action.cell().into_iter().for_each(|pos| test.request(ANN, Request::Cursor(pos)).unwrap());
+            play(&mut test, &[(ANN, action)]);
         }
         for (viewer, before) in [BOB, EVE].into_iter().zip(heard_before) {
-            prop_assert!(stage.clients[&viewer].view().boards[FIELD].cells().iter().all(|&shown| shown == cell::HIDDEN));
-            for message in &stage.clients[&viewer].heard[before..] {
+            prop_assert!(test.clients[&viewer].view().boards[FIELD].cells().iter().all(|&shown| shown == cell::HIDDEN));
+            for message in &test.clients[&viewer].heard[before..] {
                 let message: Value = serde_json::from_str(message).unwrap();
                 let opened = message["state"]["progress"][ANN.to_string()].as_u64();
                 let progress = json!({"progress": {ANN.to_string(): opened}});

@@ -6,18 +6,18 @@ use proptest::test_runner::RngSeed;
 use sapper_protocol::Action;
 use serde_json::json;
 
-use super::stage;
-use crate::room::harness::test_room::{ANN, BOB, EVE, Stage};
-use crate::room::{Intent, Request};
+use super::new_room;
+use crate::room::harness::test_room::{ANN, BOB, EVE, TestRoom};
+use crate::room::{JoinMode, Request};
 
 /// Shots fall on the rows above this one, where the two fleets are alike.
 const UNSHOT_ROW: i64 = 5;
 
 /// Ann's fleet has its six longer ships at the top, and the other four from the row below those shot at on.
-fn begin(singles: &[(i64, i64); 4], dithers: bool) -> Stage {
-    let mut stage = stage(json!({"kind": "battleship"}));
-    stage.enter(BOB, Intent::Play);
-    stage.enter(EVE, Intent::Watch);
+fn begin(singles: &[(i64, i64); 4], dithers: bool) -> TestRoom {
+    let mut test = new_room(json!({"kind": "battleship"}));
+    test.enter(BOB, JoinMode::Play);
+    test.enter(EVE, JoinMode::Watch);
     let longer = [(0, 0, 4), (5, 0, 3), (0, 2, 3), (4, 2, 2), (7, 2, 2), (0, 4, 2)];
     let singles = singles.iter().zip([0, 5, 0, 5]).zip([1, 1, 3, 3]);
     let singles = singles.map(|((&(x, y), left), top)| (left + x, UNSHOT_ROW + top + y * (top / 3), 1));
@@ -33,10 +33,10 @@ fn begin(singles: &[(i64, i64); 4], dithers: bool) -> Stage {
     for (player, action) in
         moves.into_iter().chain(detour.chain(ships).chain([Action::Seal]).map(|it| (ANN, it)))
     {
-        action.cell().into_iter().for_each(|pos| stage.request(player, Request::Cursor(pos)).unwrap());
-        stage.request(player, Request::Act(action)).unwrap();
+        action.cell().into_iter().for_each(|pos| test.request(player, Request::Cursor(pos)).unwrap());
+        test.request(player, Request::Act(action)).unwrap();
     }
-    stage
+    test
 }
 
 proptest! {
@@ -49,12 +49,12 @@ proptest! {
     ) {
         prop_assume!(fleets[0].map(|(x, _)| x) != fleets[1].map(|(x, _)| x));
         let [one, other] = [0, 1].map(|which| {
-            let mut stage = begin(&fleets[which], which == 1);
+            let mut test = begin(&fleets[which], which == 1);
             for (player, &(x, y)) in shots.iter().flat_map(|shot| [(ANN, shot), (BOB, shot)]) {
                 // Refusals are part of the transcript.
-                let _ = stage.request(player, Request::Act(Action::Fire { x, y }));
+                let _ = test.request(player, Request::Act(Action::Fire { x, y }));
             }
-            stage
+            test
         });
         prop_assert_ne!(&one.clients[&ANN].heard, &other.clients[&ANN].heard);
         for viewer in [BOB, EVE] {

@@ -6,7 +6,7 @@ use tokio_postgres::Row;
 
 use super::reader::{Reader, counted, decoded, parsed};
 use crate::store::archive::{LOWEST_RANK, PLACES_LISTED, ROUNDS_LISTED, TRIMMED_AT_ONCE};
-use crate::store::{Archive, DailyEntry, DailyStanding, KeptReplay, ReplayName, StoreError};
+use crate::store::{Archive, DailyEntry, DailyStanding, ReplayId, StoreError, StoredReplay};
 
 #[async_trait]
 impl Archive for Reader {
@@ -40,11 +40,11 @@ impl Archive for Reader {
         self.first(sql, &[&room.to_string()], |row| decoded(row, 0)).await
     }
 
-    async fn replay(&self, name: ReplayName) -> Result<Option<KeptReplay>, StoreError> {
+    async fn replay(&self, name: ReplayId) -> Result<Option<StoredReplay>, StoreError> {
         const SELECT: &str =
             "SELECT room, opens_ms, body FROM rounds JOIN replays ON replays.id = replay WHERE";
         let kept = |row: &Row| {
-            Ok(KeptReplay {
+            Ok(StoredReplay {
                 room: parsed(row, 0)?,
                 opens_ms: row.try_get::<_, i64>(1)?.cast_unsigned(),
                 body: row.try_get(2)?,
@@ -52,9 +52,9 @@ impl Archive for Reader {
         };
         match name {
             // PostgreSQL refuses text that holds this character.
-            ReplayName::Key(key) if key.contains('\0') => Ok(None),
-            ReplayName::Key(key) => self.first(&format!("{SELECT} key = $1"), &[&key], kept).await,
-            ReplayName::Round(room, number) => {
+            ReplayId::Key(key) if key.contains('\0') => Ok(None),
+            ReplayId::Key(key) => self.first(&format!("{SELECT} key = $1"), &[&key], kept).await,
+            ReplayId::Round(room, number) => {
                 let sql = format!(
                     "{SELECT} room = $1 AND number = coalesce($2, (SELECT max(number) FROM rounds WHERE room = $1))"
                 );

@@ -13,15 +13,15 @@ use super::reader::decoded;
 use super::writer::Operation;
 use super::{Postgres, lease, writes};
 use crate::store::cluster::ROOMS_LISTED;
-use crate::store::{Cluster, Lease, NodeAddress, Notice, Owner, Seeker, StoreError};
+use crate::store::{Cluster, Lease, LobbyEntry, MatchRequest, NodeAddress, Owner, StoreError};
 
 /// More than the database lets a paused node keep the others waiting.
-const TURN_PATIENCE: Duration = Duration::from_secs(8);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(8);
 
 #[async_trait]
 impl Cluster for Postgres {
     fn lease(&self) -> Lease {
-        self.bulletin.lease.borrow().clone()
+        self.status.lease.borrow().clone()
     }
 
     fn address(&self) -> Option<&NodeAddress> {
@@ -32,32 +32,36 @@ impl Cluster for Postgres {
         let sql = "SELECT epoch, url, secret FROM rooms JOIN nodes ON epoch = owner WHERE code = $1 AND secret <> $2";
         let owner =
             self.reader.first(sql, &[&room.to_string(), &self.address.secret], lease::owner).await?.flatten();
-        Ok(owner.inspect(|owner| self.bulletin.note_live(owner.epoch)))
+        Ok(owner.inspect(|owner| self.status.note_live(owner.epoch)))
     }
 
     async fn departure(&self, owner: &Owner) {
-        drop(self.bulletin.epochs.subscribe().wait_for(|live| !live.contains(&owner.epoch)).await);
+        drop(self.status.epochs.subscribe().wait_for(|live| !live.contains(&owner.epoch)).await);
     }
 
     async fn next_reading(&self) -> Millis {
-        let mut readings = self.bulletin.clock_ms.subscribe();
+        let mut readings = self.status.clock_ms.subscribe();
         // The sender lives as long as `self` does.
         let _ = readings.changed().await;
         *readings.borrow()
     }
 
-    fn post(&self, room: RoomCode, notice: Option<Notice>) -> BoxFuture<'static, Result<(), StoreError>> {
-        let post = writes::post(room, notice.as_ref());
+    fn post(
+        &self,
+        room: RoomCode,
+        lobby_entry: Option<LobbyEntry>,
+    ) -> BoxFuture<'static, Result<(), StoreError>> {
+        let post = writes::post(room, lobby_entry.as_ref());
         self.submit(move |caller| Operation::Write(post, 0, caller)).map_ok(drop).boxed()
     }
 
-    async fn public_rooms(&self, seeker: Option<Seeker<'_>>) -> Result<Vec<Listing>, StoreError> {
+    async fn public_rooms(&self, request: Option<MatchRequest<'_>>) -> Result<Vec<Listing>, StoreError> {
         let sql = "
             SELECT notice ->> 'listing' FROM notices
             WHERE $1::text IS NULL OR (free_seat AND NOT (notice -> 'is_given')::boolean AND NOT notice -> 'not_for' ? $1
                                        AND coalesce(notice -> 'listing' ->> 'game' = $2, true))
             ORDER BY NOT free_seat, since LIMIT $3";
-        let (player, game) = (seeker.map(|it| it.player.to_string()), seeker.and_then(|it| it.game));
+        let (player, game) = (request.map(|it| it.player.to_string()), request.and_then(|it| it.game));
         self.reader.all(sql, &[&player, &game, &(ROOMS_LISTED as i64)], |row| decoded(row, 0)).await
     }
 
@@ -66,13 +70,13 @@ impl Cluster for Postgres {
         let own_turn = self.matching.clone().lock_owned().await;
         let mut connection = self.reader.connection().await?;
         let ((granted, grant), (turn, turn_over)) = (oneshot::channel(), oneshot::channel::<()>());
-        tokio::spawn(timeout(2 * TURN_PATIENCE, async move {
+        tokio::spawn(timeout(2 * LOCK_TIMEOUT, async move {
             let transaction = connection.transaction().await?;
             transaction.batch_execute("SELECT pg_advisory_xact_lock(1396789330, 3)").await?;
             let _ = (granted.send(()), turn_over.await);
             transaction.rollback().await
         }));
-        timeout(TURN_PATIENCE, grant).await.ok().and_then(Result::ok).ok_or(StoreError::Away)?;
+        timeout(LOCK_TIMEOUT, grant).await.ok().and_then(Result::ok).ok_or(StoreError::Unavailable)?;
         Ok(Box::new((turn, own_turn)))
     }
 }

@@ -18,7 +18,7 @@ const SCHEMA: &[&str] = &[concat!(include_str!("schema-1.sql"), include_str!("fu
 const POOL_SIZE: usize = 4;
 
 /// A database that takes the connection and then says nothing is given up on after this long.
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Why a PostgreSQL database cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -63,7 +63,7 @@ impl Connector {
     }
 
     pub(super) async fn connect(&self) -> Result<Connection, ConnectError> {
-        let connected = timeout(PATIENCE, self.url.config.connect(self.tls.clone())).await;
+        let connected = timeout(TIMEOUT, self.url.config.connect(self.tls.clone())).await;
         let (client, socket) =
             connected.map_err(|error| self.unusable(&error))?.map_err(|error| self.unusable(&error))?;
         Ok(Connection { client, task: AbortOnDropHandle::new(tokio::spawn(socket)) })

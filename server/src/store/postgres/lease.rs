@@ -14,7 +14,7 @@ use tokio_postgres::{Row, Statement};
 
 use super::connect::Connection;
 use crate::clock::LONGEST_GAP;
-use crate::store::{Entry, Lease, NodeAddress, Owner, StoreError};
+use crate::store::{JournalEntry, Lease, NodeAddress, Owner, StoreError};
 
 /// The rooms of a node that has died are free after this long, and one renewal of another.
 const LEASE: Duration = Duration::from_secs(5);
@@ -29,12 +29,12 @@ const READ: &str = "
 
 /// What a renewal finds.
 #[derive(Clone, Default)]
-pub(super) struct Beat {
+pub(super) struct Renewal {
     pub(super) clock_ms: Millis,
     pub(super) epochs: Vec<i64>,
 }
 
-pub(super) struct Term {
+pub(super) struct LeasedConnection {
     pub(super) epoch: i64,
     connection: Connection,
     /// Counted from before the database was asked, so it is never later than the database's own end.
@@ -45,7 +45,7 @@ pub(super) struct Term {
     read: Statement,
 }
 
-impl Term {
+impl LeasedConnection {
     /// Ends the `earlier` lease or, for a process that has had none, any of a predecessor at its address.
     pub(super) async fn begin(
         connection: Connection,
@@ -71,7 +71,7 @@ impl Term {
             )
         };
         let (epoch, renew, write, claim, read) =
-            timeout_at(until, begin).await.map_err(|_| StoreError::Away)??;
+            timeout_at(until, begin).await.map_err(|_| StoreError::Unavailable)??;
         Ok(Self { epoch, connection, until: watch::Sender::new(until), renew, write, claim, read })
     }
 
@@ -84,7 +84,7 @@ impl Term {
     }
 
     /// The shared clock is put forward to `latest`, if it is behind that.
-    pub(super) async fn renew(&self, latest: Millis) -> Result<Beat, StoreError> {
+    pub(super) async fn renew(&self, latest: Millis) -> Result<Renewal, StoreError> {
         let (asked, latest) = (Instant::now(), latest.cast_signed());
         let rows =
             self.call(&self.renew, &[&self.epoch, &millis(LEASE), &millis(LONGEST_GAP), &latest]).await?;
@@ -94,7 +94,7 @@ impl Term {
             *until = asked + LEASE;
             false
         });
-        Ok(Beat { clock_ms: row.try_get::<_, i64>(0)?.cast_unsigned(), epochs: row.try_get(1)? })
+        Ok(Renewal { clock_ms: row.try_get::<_, i64>(0)?.cast_unsigned(), epochs: row.try_get(1)? })
     }
 
     /// Says of each whether it was made.
@@ -104,17 +104,20 @@ impl Term {
     }
 
     /// Leaves out the rooms that do not exist.
-    pub(super) async fn load(&self, rooms: impl Iterator<Item = RoomCode>) -> Result<Loaded, StoreError> {
+    pub(super) async fn load(
+        &self,
+        rooms: impl Iterator<Item = RoomCode>,
+    ) -> Result<LoadedJournals, StoreError> {
         let codes: Vec<_> = rooms.map(|room| room.to_string()).collect();
-        let (values, mut loaded) = ([&self.epoch as _, &codes as _], Loaded::new());
+        let (values, mut loaded) = ([&self.epoch as _, &codes as _], LoadedJournals::new());
         for row in self.call(&self.claim, &values).await? {
             let changing = || StoreError::Database("the room is changing hands".into());
             let absence = owner(&row)?.map_or_else(changing, StoreError::Elsewhere);
             loaded.insert(row.try_get("code")?, Err(absence));
         }
-        let mut records = HashMap::<String, Vec<Entry>>::new();
+        let mut records = HashMap::<String, Vec<JournalEntry>>::new();
         for row in self.call(&self.read, &values).await? {
-            records.entry(row.try_get("code")?).or_default().push(Entry {
+            records.entry(row.try_get("code")?).or_default().push(JournalEntry {
                 format: row.try_get::<_, i64>("format")? as u32,
                 is_checkpoint: row.try_get("is_checkpoint")?,
                 body: row.try_get("body")?,
@@ -134,7 +137,7 @@ impl Term {
         .await;
     }
 
-    /// [`StoreError::Away`] and [`StoreError::InDoubt`] mean that the term is over.
+    /// [`StoreError::Unavailable`] and [`StoreError::InDoubt`] mean that the term is over.
     async fn call(
         &self,
         statement: &Statement,
@@ -142,12 +145,12 @@ impl Term {
     ) -> Result<Vec<Row>, StoreError> {
         let (client, until) = (&self.connection.client, *self.until.borrow());
         if Instant::now() >= until || client.is_closed() {
-            return Err(StoreError::Away);
+            return Err(StoreError::Unavailable);
         }
         let outcome =
             timeout_at(until, client.query(statement, values)).await.map_err(|_| StoreError::InDoubt)?;
         outcome.map_err(|error| match error.as_db_error() {
-            Some(refusal) if refusal.code().code() == FENCED => StoreError::Away,
+            Some(refusal) if refusal.code().code() == FENCED => StoreError::Unavailable,
             Some(refusal) if refusal.parsed_severity() == Some(Severity::Error) => error.into(),
             _ => StoreError::InDoubt,
         })
@@ -155,7 +158,7 @@ impl Term {
 }
 
 /// By code.
-pub(super) type Loaded = HashMap<String, Result<Vec<Entry>, StoreError>>;
+pub(super) type LoadedJournals = HashMap<String, Result<Vec<JournalEntry>, StoreError>>;
 
 pub(super) fn owner(row: &Row) -> Result<Option<Owner>, StoreError> {
     let Some(url) = row.try_get("url")? else { return Ok(None) };

@@ -16,25 +16,25 @@ use std::sync::Arc;
 use async_trait::async_trait;
 pub use connect::ConnectError;
 pub(super) use connect::Connector;
-use lease::Term;
+use lease::LeasedConnection;
 use rand::RngExt;
 use reader::{Reader, decoded};
 use sapper_protocol::{Listing, Millis, PlayerId, RoomCode};
 use tokio::sync::{Mutex, mpsc, oneshot, watch};
 use tokio_postgres::error::SqlState;
 pub use url::{DatabaseUrl, DatabaseUrlError};
-use writer::{Bulletin, Caller, Operation, Writer};
+use writer::{Caller, ClusterStatus, Operation, Writer};
 
 use super::{
-    Archive, Card, Change, Cluster, EXPIRED_AT_ONCE, Entry, GAMES_LISTED, NodeAddress, Store, StoreError,
-    hour,
+    Archive, Cluster, EXPIRED_AT_ONCE, GAMES_LISTED, JournalEntry, NodeAddress, RoomSummary, RoomUpdate,
+    Store, StoreError, hour,
 };
 
 /// A [`Store`] for one node of several. It writes a room only while it holds the lease under which
 /// it made or loaded that room.
 pub struct Postgres {
     queue: mpsc::UnboundedSender<Operation>,
-    bulletin: Arc<Bulletin>,
+    status: Arc<ClusterStatus>,
     reader: Reader,
     address: NodeAddress,
     matching: Arc<Mutex<()>>,
@@ -57,22 +57,24 @@ impl Postgres {
         let seen: Option<IpAddr> = seen.map_err(|error| connector.unusable(&error))?;
         let secret = format!("{:032x}", rand::rng().random::<u128>());
         let node = NodeAddress { url: advertise(seen.unwrap_or(Ipv4Addr::LOCALHOST.into())), secret };
-        let term = Term::begin(connection, &node, None).await.map_err(|error| connector.unusable(&error))?;
-        let beat = term.renew(0).await.map_err(|error| connector.unusable(&error))?;
-        tracing::info!(database = %url, advertise = node.url, epoch = term.epoch, "took a lease");
+        let leased = LeasedConnection::begin(connection, &node, None)
+            .await
+            .map_err(|error| connector.unusable(&error))?;
+        let renewal = leased.renew(0).await.map_err(|error| connector.unusable(&error))?;
+        tracing::info!(database = %url, advertise = node.url, epoch = leased.epoch, "took a lease");
 
-        let bulletin = Arc::new(Bulletin {
-            lease: watch::Sender::new(term.lease()),
-            clock_ms: watch::Sender::new(beat.clock_ms),
-            epochs: watch::Sender::new(beat.epochs),
+        let status = Arc::new(ClusterStatus {
+            lease: watch::Sender::new(leased.lease()),
+            clock_ms: watch::Sender::new(renewal.clock_ms),
+            epochs: watch::Sender::new(renewal.epochs),
         });
         let ((queue, operations), reader) = (mpsc::unbounded_channel(), Reader(connector.pool()?));
-        tokio::spawn(Writer { queue: operations, bulletin: bulletin.clone(), latest: 0 }.run(
-            term,
+        tokio::spawn(Writer { queue: operations, status: status.clone(), latest: 0 }.run(
+            leased,
             connector,
             node.clone(),
         ));
-        Ok(Self { queue, bulletin, reader, address: node, matching: Arc::default() })
+        Ok(Self { queue, status, reader, address: node, matching: Arc::default() })
     }
 
     /// The operation is in the queue once this returns.
@@ -90,27 +92,27 @@ impl Postgres {
 #[async_trait]
 impl Store for Postgres {
     fn clock_ms(&self) -> Millis {
-        *self.bulletin.clock_ms.borrow()
+        *self.status.clock_ms.borrow()
     }
 
     async fn create(
         &self,
         room: RoomCode,
-        checkpoint: Entry,
-        card: Card,
+        checkpoint: JournalEntry,
+        summary: RoomSummary,
         now: Millis,
     ) -> Result<bool, StoreError> {
-        let change = Change { entries: vec![checkpoint], card: Some(card), rounds: Vec::new() };
+        let change = RoomUpdate { entries: vec![checkpoint], summary: Some(summary), rounds: Vec::new() };
         self.submit(|caller| Operation::Write(writes::change(true, room, &change, now), now, caller)).await
     }
 
-    async fn append(&self, room: RoomCode, change: Change, now: Millis) -> Result<(), StoreError> {
+    async fn append(&self, room: RoomCode, change: RoomUpdate, now: Millis) -> Result<(), StoreError> {
         let is_made =
             self.submit(|caller| Operation::Write(writes::change(false, room, &change, now), now, caller));
         is_made.await?.then_some(()).ok_or(StoreError::NoSuchRoom)
     }
 
-    async fn load(&self, room: RoomCode) -> Result<Vec<Entry>, StoreError> {
+    async fn load(&self, room: RoomCode) -> Result<Vec<JournalEntry>, StoreError> {
         self.submit(|caller| Operation::Load(room, caller)).await
     }
 
@@ -162,7 +164,7 @@ impl From<tokio_postgres::Error> for StoreError {
         match error.code() {
             Some(&SqlState::DISK_FULL) => Self::Full,
             Some(&SqlState::DATA_CORRUPTED | &SqlState::INDEX_CORRUPTED) => Self::Damaged,
-            _ if error.is_closed() => Self::Away,
+            _ if error.is_closed() => Self::Unavailable,
             _ => Self::Database(cause(&error)),
         }
     }

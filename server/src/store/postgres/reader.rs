@@ -12,13 +12,13 @@ use tokio_postgres::types::ToSql;
 use crate::store::StoreError;
 
 /// To get a connection, and again to get an answer.
-const PATIENCE: Duration = Duration::from_secs(3);
+const TIMEOUT: Duration = Duration::from_secs(3);
 
 pub(super) struct Reader(pub(super) Pool);
 
 impl Reader {
     pub(super) async fn connection(&self) -> Result<Object, StoreError> {
-        timeout(PATIENCE, self.0.get()).await.ok().and_then(Result::ok).ok_or(StoreError::Away)
+        timeout(TIMEOUT, self.0.get()).await.ok().and_then(Result::ok).ok_or(StoreError::Unavailable)
     }
 
     pub(super) async fn all<T>(
@@ -29,10 +29,10 @@ impl Reader {
     ) -> Result<Vec<T>, StoreError> {
         let connection = self.connection().await?;
         let query = async { connection.query(&connection.prepare_cached(sql).await?, values).await };
-        let Ok(rows) = timeout(PATIENCE, query).await else {
+        let Ok(rows) = timeout(TIMEOUT, query).await else {
             // Whoever got it next would wait behind this query.
             drop(Object::take(connection));
-            return Err(StoreError::Away);
+            return Err(StoreError::Unavailable);
         };
         rows?.iter().map(read).collect()
     }

@@ -9,8 +9,8 @@ use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::connect::Connector;
-use super::lease::{Beat, RENEWAL, Term};
-use crate::store::{Entry, GATHERING, Lease, NodeAddress, StoreError};
+use super::lease::{LeasedConnection, RENEWAL, Renewal};
+use crate::store::{GROUP_COMMIT_WINDOW, JournalEntry, Lease, NodeAddress, StoreError};
 
 /// Bounds how long a renewal has to wait.
 const BATCH: usize = 500;
@@ -21,13 +21,13 @@ pub(super) type Caller<T> = oneshot::Sender<Result<T, StoreError>>;
 pub(super) enum Operation {
     /// One of the writes that `write_rooms` takes.
     Write(Value, Millis, Caller<bool>),
-    Load(RoomCode, Caller<Vec<Entry>>),
+    Load(RoomCode, Caller<Vec<JournalEntry>>),
     Renew(Millis, Caller<()>),
     Close(Caller<()>),
 }
 
 /// What the writer has last learnt.
-pub(super) struct Bulletin {
+pub(super) struct ClusterStatus {
     pub(super) lease: watch::Sender<Lease>,
     pub(super) clock_ms: watch::Sender<Millis>,
     /// Of the leases that are live.
@@ -37,64 +37,64 @@ pub(super) struct Bulletin {
 pub(super) struct Writer {
     /// Bounded by the rooms and the connections, of which each has few operations under way.
     pub(super) queue: mpsc::UnboundedReceiver<Operation>,
-    pub(super) bulletin: Arc<Bulletin>,
+    pub(super) status: Arc<ClusterStatus>,
     /// The latest reading of this node's clock that has come with an operation.
     pub(super) latest: Millis,
 }
 
-enum End {
+enum WriterStop {
     Lost(StoreError),
     Closed(Option<Caller<()>>),
 }
 
 impl Writer {
-    pub(super) async fn run(mut self, mut term: Term, connector: Connector, node: NodeAddress) {
+    pub(super) async fn run(mut self, mut leased: LeasedConnection, connector: Connector, node: NodeAddress) {
         loop {
-            match self.serve(&mut term).await {
-                End::Lost(error) => {
-                    tracing::warn!(%error, epoch = term.epoch, "the lease is lost, and its rooms stop")
+            match self.serve(&mut leased).await {
+                WriterStop::Lost(error) => {
+                    tracing::warn!(%error, epoch = leased.epoch, "the lease is lost, and its rooms stop")
                 }
-                End::Closed(caller) => {
+                WriterStop::Closed(caller) => {
                     self.queue.close();
-                    let _ = term.renew(self.latest).await;
-                    term.give_up().await;
+                    let _ = leased.renew(self.latest).await;
+                    leased.give_up().await;
                     return caller.into_iter().for_each(|caller| answer(caller, Ok(())));
                 }
             }
-            let earlier = term.epoch;
-            drop(term);
-            term = tokio::select! {
-                term = reconnect(&connector, &node, earlier) => term,
+            let earlier = leased.epoch;
+            drop(leased);
+            leased = tokio::select! {
+                leased = reconnect(&connector, &node, earlier) => leased,
                 () = self.refuse() => return,
             };
-            tracing::info!(epoch = term.epoch, "took a new lease");
-            self.bulletin.lease.send_replace(term.lease());
+            tracing::info!(epoch = leased.epoch, "took a new lease");
+            self.status.lease.send_replace(leased.lease());
         }
     }
 
-    async fn serve(&mut self, term: &mut Term) -> End {
+    async fn serve(&mut self, leased: &mut LeasedConnection) -> WriterStop {
         let mut renewal = Instant::now();
         loop {
             let mut batch = Vec::new();
             tokio::select! {
                 biased;
-                () = term.disconnection() => return End::Lost(StoreError::Away),
+                () = leased.disconnection() => return WriterStop::Lost(StoreError::Unavailable),
                 () = sleep_until(renewal) => {
                     renewal = Instant::now() + RENEWAL;
                     batch.push(Operation::Renew(0, oneshot::channel().0));
                 }
-                count = self.queue.recv_many(&mut batch, BATCH) => if count == 0 { return End::Closed(None) },
+                count = self.queue.recv_many(&mut batch, BATCH) => if count == 0 { return WriterStop::Closed(None) },
             }
             let (began, is_shared) = (Instant::now(), batch.len() > 1);
-            if let Some(end) = self.carry_out(term, batch).await {
+            if let Some(end) = self.run_batch(leased, batch).await {
                 return end;
             } else if is_shared {
-                sleep_until(began + GATHERING).await;
+                sleep_until(began + GROUP_COMMIT_WINDOW).await;
             }
         }
     }
 
-    async fn carry_out(&mut self, term: &Term, batch: Vec<Operation>) -> Option<End> {
+    async fn run_batch(&mut self, leased: &LeasedConnection, batch: Vec<Operation>) -> Option<WriterStop> {
         let (mut writes, mut writers, mut loads, mut renewals) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let mut end = None;
@@ -110,12 +110,12 @@ impl Writer {
                     renewals.push(caller);
                 }
                 Operation::Load(room, caller) => loads.push((room, caller)),
-                Operation::Close(caller) => end = Some(End::Closed(Some(caller))),
+                Operation::Close(caller) => end = Some(WriterStop::Closed(Some(caller))),
             }
         }
         let mut health = Health(Ok(()));
         if !writes.is_empty() {
-            let made = health.attempt(term.write(&writes)).await;
+            let made = health.attempt(leased.write(&writes)).await;
             for (index, caller) in writers.into_iter().enumerate() {
                 answer(
                     caller,
@@ -125,7 +125,7 @@ impl Writer {
         }
         if !loads.is_empty() {
             let loaded =
-                health.attempt(term.load(loads.iter().map(|(room, _)| *room))).await.map_err(no_doubt);
+                health.attempt(leased.load(loads.iter().map(|(room, _)| *room))).await.map_err(no_doubt);
             for (room, caller) in loads {
                 let found = loaded
                     .as_ref()
@@ -133,25 +133,26 @@ impl Writer {
                     .map(|loaded| loaded.get(&room.to_string()).cloned());
                 let entries = found.and_then(|found| found.unwrap_or(Err(StoreError::NoSuchRoom)));
                 if let Err(StoreError::Elsewhere(owner)) = &entries {
-                    self.bulletin.note_live(owner.epoch);
+                    self.status.note_live(owner.epoch);
                 }
                 answer(caller, entries);
             }
         }
         if !renewals.is_empty() {
-            let renewed = health.attempt(term.renew(self.latest)).await.map(|beat| self.bulletin.note(beat));
+            let renewed =
+                health.attempt(leased.renew(self.latest)).await.map(|found| self.status.note(found));
             renewals.into_iter().for_each(|caller| answer(caller, renewed.clone().map_err(no_doubt)));
         }
-        end.or(health.0.err().map(End::Lost))
+        end.or(health.0.err().map(WriterStop::Lost))
     }
 
     /// Returns if the store is closed.
     async fn refuse(&mut self) {
         while let Some(operation) = self.queue.recv().await {
             match operation {
-                Operation::Write(.., caller) => answer(caller, Err(StoreError::Away)),
-                Operation::Load(_, caller) => answer(caller, Err(StoreError::Away)),
-                Operation::Renew(_, caller) => answer(caller, Err(StoreError::Away)),
+                Operation::Write(.., caller) => answer(caller, Err(StoreError::Unavailable)),
+                Operation::Load(_, caller) => answer(caller, Err(StoreError::Unavailable)),
+                Operation::Renew(_, caller) => answer(caller, Err(StoreError::Unavailable)),
                 Operation::Close(_) => return,
             }
         }
@@ -168,15 +169,15 @@ impl Health {
     ) -> Result<T, StoreError> {
         self.0.clone().map_err(no_doubt)?;
         let outcome = call.await;
-        if let Err(error @ (StoreError::Away | StoreError::InDoubt)) = &outcome {
+        if let Err(error @ (StoreError::Unavailable | StoreError::InDoubt)) = &outcome {
             self.0 = Err(error.clone());
         }
         outcome
     }
 }
 
-impl Bulletin {
-    pub(super) fn note(&self, Beat { clock_ms, epochs }: Beat) {
+impl ClusterStatus {
+    pub(super) fn note(&self, Renewal { clock_ms, epochs }: Renewal) {
         self.clock_ms.send_replace(clock_ms);
         self.epochs.send_if_modified(|known| {
             let has_one_ended = known.iter().any(|epoch| !epochs.contains(epoch));
@@ -194,12 +195,12 @@ impl Bulletin {
     }
 }
 
-async fn reconnect(connector: &Connector, node: &NodeAddress, earlier: i64) -> Term {
+async fn reconnect(connector: &Connector, node: &NodeAddress, earlier: i64) -> LeasedConnection {
     loop {
         if let Ok(connection) = connector.connect().await
-            && let Ok(term) = Term::begin(connection, node, Some(earlier)).await
+            && let Ok(leased) = LeasedConnection::begin(connection, node, Some(earlier)).await
         {
-            return term;
+            return leased;
         }
         sleep(RECONNECT_PAUSE).await;
     }
@@ -207,7 +208,7 @@ async fn reconnect(connector: &Connector, node: &NodeAddress, earlier: i64) -> T
 
 /// For what changes no room.
 fn no_doubt(error: StoreError) -> StoreError {
-    if error == StoreError::InDoubt { StoreError::Away } else { error }
+    if error == StoreError::InDoubt { StoreError::Unavailable } else { error }
 }
 
 fn answer<T>(caller: Caller<T>, outcome: Result<T, StoreError>) {

@@ -4,13 +4,13 @@ use sapper_protocol::{Millis, RoomCode};
 use serde_json::{Value, json};
 
 use crate::json;
-use crate::store::{Card, Change, Notice, Round, Showing, hour};
+use crate::store::{ArchivedRound, LobbyEntry, PlayerResult, RoomSummary, RoomUpdate, hour};
 
 /// What precedes a checkpoint is left out, since the checkpoint deletes all before it.
 pub(super) fn change(
     is_new: bool,
     room: RoomCode,
-    Change { entries, card, rounds }: &Change,
+    RoomUpdate { entries, summary, rounds }: &RoomUpdate,
     now: Millis,
 ) -> Value {
     let needed = &entries[entries.iter().rposition(|entry| entry.is_checkpoint).unwrap_or(0)..];
@@ -19,34 +19,34 @@ pub(super) fn change(
         "code": room,
         "hour": hour(now),
         "entries": needed,
-        "card": card.as_ref().map(|it| self::card(it, now)),
+        "card": summary.as_ref().map(|it| self::summary(it, now)),
         "rounds": rounds.iter().map(|it| round(room, it)).collect::<Value>(),
     })
 }
 
-pub(super) fn post(room: RoomCode, notice: Option<&Notice>) -> Value {
-    json!({"kind": "post", "code": room, "notice": notice})
+pub(super) fn post(room: RoomCode, lobby_entry: Option<&LobbyEntry>) -> Value {
+    json!({"kind": "post", "code": room, "notice": lobby_entry})
 }
 
-fn card(card: &Card, now: Millis) -> Value {
+fn summary(summary: &RoomSummary, now: Millis) -> Value {
     json!({
-        "listing": json(&card.listing),
-        "guarded_board": card.guarded_board,
-        "people": card.people(),
-        "awaited": json(&card.awaited()),
+        "listing": json(&summary.listing),
+        "guarded_board": summary.guarded_board,
+        "people": summary.people(),
+        "awaited": json(&summary.awaited()),
         "changed_ms": now,
     })
 }
 
-fn round(room: RoomCode, round: &Round) -> Value {
-    let showing = |own: &Showing| {
-        let rival = |(rival, lead): (&Showing, i8)| json!({"rival": rival.entrant.player, "name": rival.entrant.name, "lead": lead});
+fn round(room: RoomCode, round: &ArchivedRound) -> Value {
+    let result = |own: &PlayerResult| {
+        let rival = |(rival, lead): (&PlayerResult, i8)| json!({"rival": rival.entrant.player, "name": rival.entrant.name, "lead": lead});
         json!({
             "player": own.entrant.player,
             "name": own.entrant.name,
             "won": u8::from(own.entrant.won),
             "time_ms": own.time_ms,
-            "demerit": own.demerit.cast_signed(),
+            "demerit": own.rank_key.cast_signed(),
             "place": json(&round.place(own)),
             "rivals": round.rivals(own).map(rival).collect::<Value>(),
         })
@@ -60,6 +60,6 @@ fn round(room: RoomCode, round: &Round) -> Value {
         "replay": round.replay,
         "category": round.category,
         "ranked_on": round.ranked_on,
-        "showings": round.people().map(showing).collect::<Value>(),
+        "showings": round.people().map(result).collect::<Value>(),
     })
 }

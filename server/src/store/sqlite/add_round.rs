@@ -4,9 +4,9 @@ use rusqlite::{Connection, Result};
 use sapper_protocol::{Place, RoomCode};
 
 use crate::json;
-use crate::store::{Round, Showing};
+use crate::store::{ArchivedRound, PlayerResult};
 
-pub(super) fn file(db: &Connection, room: RoomCode, round: &Round) -> Result<()> {
+pub(super) fn insert(db: &Connection, room: RoomCode, round: &ArchivedRound) -> Result<()> {
     let room = room.to_string();
     if db
         .prepare_cached("SELECT 1 FROM rounds WHERE room = ? AND number = ?")?
@@ -21,29 +21,29 @@ pub(super) fn file(db: &Connection, room: RoomCode, round: &Round) -> Result<()>
         (&round.summary.key, &room, round.number, round.opens_ms.cast_signed(), replay, json(&round.summary));
     let id = db.prepare_cached(sql)?.insert(row)?;
 
-    for showing in round.people() {
-        let player = showing.entrant.player.to_string();
+    for result in round.people() {
+        let player = result.entrant.player.to_string();
         db.prepare_cached("INSERT INTO plays VALUES (?, ?)")?.execute((&player, id))?;
         if let Some(category) = &round.category {
-            tally(db, &player, category, showing, id)?;
+            tally(db, &player, category, result, id)?;
         }
-        for (rival, lead) in round.rivals(showing) {
+        for (rival, lead) in round.rivals(result) {
             count_against(db, &player, rival, lead, id)?;
         }
         if let Some(day) = &round.ranked_on {
-            rank(db, day, &round.place(showing), showing.demerit, id)?;
+            rank(db, day, &round.place(result), result.rank_key, id)?;
         }
     }
     Ok(())
 }
 
-fn tally(db: &Connection, player: &str, category: &str, showing: &Showing, round: i64) -> Result<()> {
+fn tally(db: &Connection, player: &str, category: &str, result: &PlayerResult, round: i64) -> Result<()> {
     let sql = "
         INSERT INTO tallies (player, category, played, won, streak, best_streak) VALUES (?1, ?2, 1, ?3, ?3, ?3)
         ON CONFLICT DO UPDATE SET played = played + 1, won = won + ?3, streak = (streak + 1) * ?3,
                                   best_streak = max(best_streak, (streak + 1) * ?3)";
-    db.prepare_cached(sql)?.execute((player, category, showing.entrant.won))?;
-    if let Some(time_ms) = showing.time_ms {
+    db.prepare_cached(sql)?.execute((player, category, result.entrant.won))?;
+    if let Some(time_ms) = result.time_ms {
         let sql = "
             UPDATE tallies SET best_ms = ?3, best_round = ?4, best_name = ?5
             WHERE player = ?1 AND category = ?2 AND (best_ms IS NULL OR ?3 < best_ms)";
@@ -52,13 +52,13 @@ fn tally(db: &Connection, player: &str, category: &str, showing: &Showing, round
             category,
             time_ms.cast_signed(),
             round,
-            &showing.entrant.name,
+            &result.entrant.name,
         ))?;
     }
     Ok(())
 }
 
-fn count_against(db: &Connection, player: &str, rival: &Showing, lead: i8, round: i64) -> Result<()> {
+fn count_against(db: &Connection, player: &str, rival: &PlayerResult, lead: i8, round: i64) -> Result<()> {
     let sql = "
         INSERT INTO rivalries VALUES (?1, ?2, ?3, ?4 > 0, ?4 < 0, ?4 = 0, ?5)
         ON CONFLICT DO UPDATE SET name = ?3, won = won + (?4 > 0), lost = lost + (?4 < 0),
@@ -68,9 +68,9 @@ fn count_against(db: &Connection, player: &str, rival: &Showing, lead: i8, round
         .map(drop)
 }
 
-fn rank(db: &Connection, day: &str, place: &Place, demerit: u64, round: i64) -> Result<()> {
+fn rank(db: &Connection, day: &str, place: &Place, rank_key: u64, round: i64) -> Result<()> {
     let sql = "UPDATE first_tries SET demerit = ?, round = ?, place = ? WHERE day = ? AND player = ? AND round IS NULL";
-    let row = (demerit.cast_signed(), round, json(&place), day, place.player.to_string());
+    let row = (rank_key.cast_signed(), round, json(&place), day, place.player.to_string());
     let ranked = db.prepare_cached(sql)?.execute(row)? as i64;
     db.prepare_cached("UPDATE days SET entrants = entrants + ? WHERE day = ?")?
         .execute((ranked, day))

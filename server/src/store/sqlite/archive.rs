@@ -7,7 +7,7 @@ use sapper_protocol::{Place, PlayerId, Records, Rivalry, RoomCode, RoundSummary,
 use super::columns::{decoded, parsed};
 use super::writer::Writer;
 use crate::store::archive::{LOWEST_RANK, PLACES_LISTED, ROUNDS_LISTED, TRIMMED_AT_ONCE};
-use crate::store::{Archive, DailyEntry, DailyStanding, KeptReplay, ReplayName, StoreError};
+use crate::store::{Archive, DailyEntry, DailyStanding, ReplayId, StoreError, StoredReplay};
 
 #[async_trait]
 impl Archive for Writer {
@@ -36,7 +36,7 @@ impl Archive for Writer {
         .await
     }
 
-    async fn replay(&self, name: ReplayName) -> Result<Option<KeptReplay>, StoreError> {
+    async fn replay(&self, name: ReplayId) -> Result<Option<StoredReplay>, StoreError> {
         self.read(move |db| replay(db, &name).optional()).await
     }
 
@@ -98,18 +98,18 @@ fn records(db: &Connection, player: &str) -> Result<Records> {
     Ok(Records { tallies, rivals, recent })
 }
 
-fn replay(db: &Connection, name: &ReplayName) -> Result<KeptReplay> {
+fn replay(db: &Connection, name: &ReplayId) -> Result<StoredReplay> {
     const SELECT: &str = "SELECT room, opens_ms, body FROM rounds JOIN replays ON replays.id = replay WHERE";
     let kept = |row: &Row| {
-        Ok(KeptReplay {
+        Ok(StoredReplay {
             room: parsed(row, 0)?,
             opens_ms: row.get::<_, i64>(1)?.cast_unsigned(),
             body: row.get(2)?,
         })
     };
     match name {
-        ReplayName::Key(key) => db.prepare_cached(&format!("{SELECT} key = ?"))?.query_row([key], kept),
-        ReplayName::Round(room, number) => {
+        ReplayId::Key(key) => db.prepare_cached(&format!("{SELECT} key = ?"))?.query_row([key], kept),
+        ReplayId::Round(room, number) => {
             let last = "SELECT max(number) FROM rounds WHERE room = ?1";
             let sql = format!("{SELECT} room = ?1 AND number = coalesce(?2, ({last}))");
             db.prepare_cached(&sql)?.query_row((room.to_string(), number), kept)

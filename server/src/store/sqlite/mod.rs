@@ -15,8 +15,8 @@ pub(super) use open::open_existing;
 use sapper_protocol::{Listing, Millis, PlayerId, RoomCode};
 use writer::Writer;
 
-use super::single_node::Alone;
-use super::{Archive, Card, Change, Cluster, Entry, Store, StoreError};
+use super::single_node::SingleNode;
+use super::{Archive, Cluster, JournalEntry, RoomSummary, RoomUpdate, Store, StoreError};
 
 /// A [`Store`] that needs no set-up. Writes that come in during one commit share the next.
 pub struct Sqlite {
@@ -24,7 +24,7 @@ pub struct Sqlite {
     /// Where finished rounds go, if not into the same file.
     shared_archive: Option<Writer>,
     clock_ms: Millis,
-    cluster: Alone,
+    cluster: SingleNode,
 }
 
 impl Sqlite {
@@ -36,7 +36,7 @@ impl Sqlite {
             writer: Writer::start(database),
             shared_archive: None,
             clock_ms,
-            cluster: Alone::default(),
+            cluster: SingleNode::default(),
         })
     }
 
@@ -55,7 +55,7 @@ impl Sqlite {
             writer: Writer::start(open::open_shared(archive)?),
             shared_archive: None,
             clock_ms: 0,
-            cluster: Alone::default(),
+            cluster: SingleNode::default(),
         })
     }
 
@@ -74,24 +74,24 @@ impl Store for Sqlite {
     async fn create(
         &self,
         room: RoomCode,
-        checkpoint: Entry,
-        card: Card,
+        checkpoint: JournalEntry,
+        summary: RoomSummary,
         now: Millis,
     ) -> Result<bool, StoreError> {
-        self.writer.write(now, move |db| queries::create(db, room, &checkpoint, &card, now)).await
+        self.writer.write(now, move |db| queries::create(db, room, &checkpoint, &summary, now)).await
     }
 
-    async fn append(&self, room: RoomCode, mut change: Change, now: Millis) -> Result<(), StoreError> {
+    async fn append(&self, room: RoomCode, mut change: RoomUpdate, now: Millis) -> Result<(), StoreError> {
         if let Some(archive) = &self.shared_archive {
             for round in std::mem::take(&mut change.rounds) {
-                archive.write(0, move |db| add_round::file(db, room, &round)).await?;
+                archive.write(0, move |db| add_round::insert(db, room, &round)).await?;
             }
         }
         let found = self.writer.write(now, move |db| queries::append(db, room, &change, now)).await?;
         found.then_some(()).ok_or(StoreError::NoSuchRoom)
     }
 
-    async fn load(&self, room: RoomCode) -> Result<Vec<Entry>, StoreError> {
+    async fn load(&self, room: RoomCode) -> Result<Vec<JournalEntry>, StoreError> {
         self.writer.read(move |db| queries::load(db, room)).await?.ok_or(StoreError::NoSuchRoom)
     }
 

@@ -6,7 +6,7 @@ use sapper_protocol::{Listing, Millis, PlayerId, RoomCode};
 use super::add_round;
 use super::columns::decoded;
 use crate::json;
-use crate::store::{Card, Change, EXPIRED_AT_ONCE, Entry, GAMES_LISTED, hour};
+use crate::store::{EXPIRED_AT_ONCE, GAMES_LISTED, JournalEntry, RoomSummary, RoomUpdate, hour};
 
 /// Each time that this many entries have been written, twice as many are looked through for dead
 /// ones. So the journal stays within about twice its live size.
@@ -31,8 +31,8 @@ pub(super) fn advance_clock(db: &Connection, now: Millis) -> Result<()> {
 pub(super) fn create(
     db: &Connection,
     code: RoomCode,
-    checkpoint: &Entry,
-    card: &Card,
+    checkpoint: &JournalEntry,
+    summary: &RoomSummary,
     now: Millis,
 ) -> Result<bool> {
     if find(db, code)?.is_some() {
@@ -41,19 +41,19 @@ pub(super) fn create(
     let sql = "INSERT INTO rooms (code, head, active_hour) VALUES (?, 0, ?)";
     let id = db.prepare_cached(sql)?.insert((code.to_string(), hour(now)))?;
     write_entries(db, id, 0, std::slice::from_ref(checkpoint))?;
-    write_card(db, id, card, now).map(|()| true)
+    write_summary(db, id, summary, now).map(|()| true)
 }
 
 /// `false` if there is no such room.
-pub(super) fn append(db: &Connection, code: RoomCode, change: &Change, now: Millis) -> Result<bool> {
-    let Change { entries, card, rounds } = change;
+pub(super) fn append(db: &Connection, code: RoomCode, change: &RoomUpdate, now: Millis) -> Result<bool> {
+    let RoomUpdate { entries, summary, rounds } = change;
     let Some(room) = find(db, code)? else { return Ok(false) };
     write_entries(db, room.id, room.head, entries)?;
     if room.active_hour != hour(now) {
         db.prepare_cached("UPDATE rooms SET active_hour = ? WHERE id = ?")?.execute([hour(now), room.id])?;
     }
-    card.iter().try_for_each(|card| write_card(db, room.id, card, now))?;
-    rounds.iter().try_for_each(|round| add_round::file(db, code, round))?;
+    summary.iter().try_for_each(|summary| write_summary(db, room.id, summary, now))?;
+    rounds.iter().try_for_each(|round| add_round::insert(db, code, round))?;
     Ok(true)
 }
 
@@ -70,7 +70,7 @@ pub(super) fn guarded_board(db: &Connection, code: RoomCode) -> Result<Option<St
     db.prepare_cached(sql)?.query_row([code.to_string()], |row| row.get(0))
 }
 
-pub(super) fn load(db: &Connection, code: RoomCode) -> Result<Option<Vec<Entry>>> {
+pub(super) fn load(db: &Connection, code: RoomCode) -> Result<Option<Vec<JournalEntry>>> {
     let Some(room) = find(db, code)? else { return Ok(None) };
     // The comparison of ids ends the walk even where damage has made a loop.
     let sql = "
@@ -82,7 +82,7 @@ pub(super) fn load(db: &Connection, code: RoomCode) -> Result<Option<Vec<Entry>>
         )
         SELECT format, is_checkpoint, body FROM chain ORDER BY id";
     let read = |row: &rusqlite::Row| {
-        Ok(Entry { format: row.get(0)?, is_checkpoint: row.get(1)?, body: row.get(2)? })
+        Ok(JournalEntry { format: row.get(0)?, is_checkpoint: row.get(1)?, body: row.get(2)? })
     };
     db.prepare_cached(sql)?.query_map([room.head], read)?.collect::<Result<_>>().map(Some)
 }
@@ -115,9 +115,9 @@ fn find(db: &Connection, code: RoomCode) -> Result<Option<RoomRow>> {
 }
 
 /// Seats that stay are not written again.
-fn write_card(db: &Connection, room: i64, card: &Card, now: Millis) -> Result<()> {
-    let (people, awaited) = (json(&card.people()), json(&card.awaited()));
-    let row = (room, json(&card.listing), &card.guarded_board, awaited, now.cast_signed());
+fn write_summary(db: &Connection, room: i64, summary: &RoomSummary, now: Millis) -> Result<()> {
+    let (people, awaited) = (json(&summary.people()), json(&summary.awaited()));
+    let row = (room, json(&summary.listing), &summary.guarded_board, awaited, now.cast_signed());
     db.prepare_cached("REPLACE INTO cards VALUES (?, ?, ?, ?, ?)")?.execute(row)?;
     db.prepare_cached("DELETE FROM seats WHERE room = ? AND NOT instr(?, player)")?
         .execute((room, &people))?;
@@ -126,10 +126,10 @@ fn write_card(db: &Connection, room: i64, card: &Card, now: Millis) -> Result<()
         .map(drop)
 }
 
-fn write_entries(db: &Connection, room: i64, mut head: i64, entries: &[Entry]) -> Result<()> {
+fn write_entries(db: &Connection, room: i64, mut head: i64, entries: &[JournalEntry]) -> Result<()> {
     let sql = "INSERT INTO journal (room, previous, format, is_checkpoint, body) VALUES (?, ?, ?, ?, ?)";
     let (mut base, mut is_sweep_due) = (None, false);
-    for Entry { format, is_checkpoint, body } in entries {
+    for JournalEntry { format, is_checkpoint, body } in entries {
         head = db.prepare_cached(sql)?.insert((room, head, format, is_checkpoint, body))?;
         base = is_checkpoint.then_some(head).or(base);
         is_sweep_due |= head % SWEEP_AFTER == 0;

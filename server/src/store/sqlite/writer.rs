@@ -8,7 +8,7 @@ use tokio::time::{Instant, sleep_until};
 
 use super::open::Database;
 use super::queries;
-use crate::store::{GATHERING, StoreError};
+use crate::store::{GROUP_COMMIT_WINDOW, StoreError};
 
 /// How many operations may wait, and so how many one commit holds at most.
 const QUEUE: usize = 4096;
@@ -105,7 +105,7 @@ async fn serve(database: Database, mut operations: mpsc::Receiver<Operation>) {
         // From here and not from the blocking thread, where each answer would wake this one anew.
         outcomes.into_iter().for_each(|(call, outcome)| call.answer(outcome));
         if is_shared {
-            sleep_until(began + GATHERING).await;
+            sleep_until(began + GROUP_COMMIT_WINDOW).await;
         }
     }
 }

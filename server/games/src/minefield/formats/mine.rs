@@ -5,7 +5,7 @@ use sapper_protocol::{Board, Size};
 
 use super::FormatError;
 use super::text::{Line, dimensions, is_separator, rows_among};
-use crate::minefield::{Layout, Puzzle};
+use crate::minefield::{Layout, VisibleBoard};
 
 fn is_cell(c: char) -> bool {
     matches!(c.to_ascii_uppercase(), '0'..='8' | 'H' | '#' | 'F' | 'M' | '?')
@@ -26,8 +26,8 @@ pub(super) fn is_present(lines: &[Line]) -> bool {
     })
 }
 
-pub(super) fn read_position(lines: &[Line]) -> Result<Puzzle, FormatError> {
-    read(lines).map(|(_, board, mines)| Puzzle::new(&board, mines))
+pub(super) fn read_position(lines: &[Line]) -> Result<VisibleBoard, FormatError> {
+    read(lines).map(|(_, board, mines)| VisibleBoard::new(&board, mines))
 }
 
 pub(super) fn read_layout(lines: &[Line]) -> Result<Layout, FormatError> {

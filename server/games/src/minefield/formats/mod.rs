@@ -12,7 +12,7 @@ mod text;
 
 use text::Line;
 
-use super::{Layout, LayoutError, Puzzle};
+use super::{Layout, LayoutError, VisibleBoard};
 
 /// The longest file that is read. A replay's events make it far longer than its board.
 pub const MAX_BYTES: usize = 8 << 20;
@@ -89,7 +89,7 @@ pub fn read_board(bytes: &[u8]) -> Result<BoardFile, FormatError> {
 }
 
 /// Reads a game in progress from `.mine` text. Flags are not trusted, and count as hidden cells.
-pub fn read_position(bytes: &[u8]) -> Result<Puzzle, FormatError> {
+pub fn read_position(bytes: &[u8]) -> Result<VisibleBoard, FormatError> {
     let text = text::decode(bytes)?
         .ok_or_else(|| FormatError::new("this is not text; a position is a .mine file"))?;
     mine::read_position(&text::lines(&text))

@@ -5,7 +5,7 @@ use sapper_protocol::minesweeper::FirstClick;
 use sapper_protocol::{Size, count};
 
 use super::mend::mend;
-use super::{Setup, opening, scatter};
+use super::{LayoutWithStart, opening, scatter};
 use crate::Budget;
 use crate::minefield::Layout;
 
@@ -53,7 +53,7 @@ impl Deal {
     pub fn no_guess(&self, rng: &mut dyn Rng, budget: &mut Budget) -> Result<Layout, DealError> {
         let is_even =
             self.mines <= MAX_EVEN_MINES && self.mines as f64 <= self.size.area() as f64 * MAX_EVEN_DENSITY;
-        let mut deal = || Setup { layout: self.any(rng), start: self.first };
+        let mut deal = || LayoutWithStart { layout: self.any(rng), start: self.first };
         let mut even_deals = std::iter::repeat_with(&mut deal).take(if is_even { EVEN_DEALS } else { 0 });
         if let Some(fair) = even_deals.find(|setup| setup.is_proven_fair(budget)) {
             return Ok(fair.layout);

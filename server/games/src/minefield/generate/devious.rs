@@ -4,23 +4,29 @@ use rand::seq::IteratorRandom;
 use rand::{Rng, RngExt};
 use sapper_protocol::Size;
 
-use super::{Fill, Setup};
+use super::{Fill, LayoutWithStart};
 use crate::Budget;
 use crate::minefield::Layout;
 use crate::minefield::solver::difficulty;
 
 /// A climb that has not risen for this many tries for each mine starts over.
-const PATIENCE: usize = 150;
+const STALL_LIMIT: usize = 150;
 
 /// Climbs from a random fair layout until it takes `wanted` steps beyond single numbers, or the
 /// budget is spent. It is unfair only where no fair layout of that size was found at all.
-pub fn devious(size: Size, mines: usize, wanted: u32, rng: &mut dyn Rng, budget: &mut Budget) -> Setup {
+pub fn devious(
+    size: Size,
+    mines: usize,
+    wanted: u32,
+    rng: &mut dyn Rng,
+    budget: &mut Budget,
+) -> LayoutWithStart {
     let fill = Fill { draft: Layout::empty(size), mines, start: None };
     let mut best = Climber::new(fill.fair(rng, budget), budget);
     let (mut climber, mut tries_since_rise) = (best.clone(), 0);
     budget.within(Budget::FULL / 2, |budget| {
         while best.height.is_some_and(|(steps, _)| steps < wanted) && budget.spend(size.area()).is_ok() {
-            let next = if tries_since_rise > PATIENCE * mines {
+            let next = if tries_since_rise > STALL_LIMIT * mines {
                 climber.height = None;
                 fill.fair(rng, budget)
             } else {
@@ -41,13 +47,13 @@ pub fn devious(size: Size, mines: usize, wanted: u32, rng: &mut dyn Rng, budget:
 
 #[derive(Clone)]
 struct Climber {
-    setup: Setup,
+    setup: LayoutWithStart,
     /// The steps beyond single numbers and the difficulty, if it is fair.
     height: Option<(u32, u32)>,
 }
 
 impl Climber {
-    fn new(setup: Setup, budget: &mut Budget) -> Self {
+    fn new(setup: LayoutWithStart, budget: &mut Budget) -> Self {
         let fair = setup.walk(budget).ok().filter(|(_, is_fair)| *is_fair);
         Self { setup, height: fair.map(|(walk, _)| (walk.steps.non_trivial(), difficulty(walk.steps))) }
     }
@@ -58,7 +64,7 @@ impl Climber {
 }
 
 /// Moves one mine, or the start.
-fn nudge(mut setup: Setup, rng: &mut dyn Rng) -> Setup {
+fn nudge(mut setup: LayoutWithStart, rng: &mut dyn Rng) -> LayoutWithStart {
     let to = rng.random_range(..setup.layout.size().area());
     if setup.layout.is_mine(to) || to == setup.start {
         return setup;

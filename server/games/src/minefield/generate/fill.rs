@@ -4,7 +4,7 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 
 use super::mend::mend;
-use super::{Setup, opening, scatter};
+use super::{LayoutWithStart, opening, scatter};
 use crate::Budget;
 use crate::minefield::{Clicks, Layout};
 
@@ -29,15 +29,15 @@ impl Fill {
     }
 
     /// A completion with a start, and a fair one if any is found.
-    pub fn fair(&self, rng: &mut dyn Rng, budget: &mut Budget) -> Setup {
+    pub fn fair(&self, rng: &mut dyn Rng, budget: &mut Budget) -> LayoutWithStart {
         if self.draft.mines() == self.mines {
             let start = self.start.unwrap_or_else(|| best_start(&self.draft, budget).0);
-            return Setup { layout: self.draft.clone(), start };
+            return LayoutWithStart { layout: self.draft.clone(), start };
         }
         let starts = self.start.map_or_else(|| quietest_cells(&self.draft), |start| vec![start]);
         let mut deal = || {
             let start = starts.choose(rng).copied().unwrap_or_default();
-            Setup { layout: self.around(Some(start), rng), start }
+            LayoutWithStart { layout: self.around(Some(start), rng), start }
         };
         let found = budget.within(Budget::FULL / 10, |budget| {
             let mut deals = (0..TRIES).map_while(|_| {
@@ -75,7 +75,7 @@ pub(crate) fn best_start(layout: &Layout, budget: &mut Budget) -> (usize, bool) 
     let starts = if openings.is_empty() { quietest_cells(layout) } else { openings };
     let mut best = (usize::MAX, starts.first().copied().unwrap_or_default());
     for start in starts {
-        match (Setup { layout: layout.clone(), start }).walk(budget) {
+        match (LayoutWithStart { layout: layout.clone(), start }).walk(budget) {
             Ok((_, true)) => return (start, true),
             Ok((walk, false)) if walk.position.unknown() < best.0 => best = (walk.position.unknown(), start),
             Err(_) if budget.is_spent() => break,

@@ -4,8 +4,8 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, RngExt};
 use sapper_protocol::minesweeper::Reasoning;
 
-use super::Setup;
-use crate::minefield::solver::{Place, Status, Walk};
+use super::LayoutWithStart;
+use crate::minefield::solver::{CellState, Status, Walk};
 use crate::{Budget, TooHard};
 
 /// After passes over this many cells in all, only single numbers are relied on. No move can undo
@@ -19,7 +19,7 @@ const NARROW_FRONTIER: usize = 12;
 ///
 /// A move may undo what an earlier step relied on, so only a walk that needed none is proof.
 pub(super) fn mend(
-    setup: &mut Setup,
+    setup: &mut LayoutWithStart,
     fixed: &[usize],
     rng: &mut dyn Rng,
     budget: &mut Budget,
@@ -42,7 +42,7 @@ pub(super) fn mend(
 }
 
 struct Mender<'a> {
-    setup: &'a mut Setup,
+    setup: &'a mut LayoutWithStart,
     walk: Walk,
     limit: Reasoning,
     is_fixed: &'a [bool],
@@ -87,7 +87,7 @@ impl Mender<'_> {
         }
         let (is_narrow, wanted) = (clues.len() < NARROW_FRONTIER, 1 + clues.len() / (4 * NARROW_FRONTIER));
         let mut settle = |&clue: &usize| {
-            let Place { need, room, .. } = self.walk.position[clue];
+            let CellState { need, room, .. } = self.walk.position[clue];
             // Filling as often as mines occur keeps the rest of the board as dense as it was.
             let is_due = self.rng.random_range(..self.walk.position.unknown()) < others[1].len();
             let fills = is_due && !is_narrow && room <= 2 * need + 1;

@@ -1,13 +1,15 @@
 //! Making layouts: at random, free of guesses, and from a layer's draft.
 
 mod deal;
+mod dealt;
 mod devious;
 mod fill;
 mod mend;
 mod repair;
-mod track;
 
 pub use deal::{Deal, DealError};
+pub(crate) use dealt::DealSpec;
+pub use dealt::DealtBoard;
 pub use devious::devious;
 pub use fill::Fill;
 pub(crate) use fill::best_start;
@@ -16,8 +18,6 @@ use rand::seq::SliceRandom;
 pub(crate) use repair::repair;
 use sapper_protocol::Size;
 use sapper_protocol::minesweeper::Reasoning;
-pub use track::Track;
-pub(crate) use track::TrackOrder;
 
 use super::Layout;
 use super::solver::Walk;
@@ -25,14 +25,14 @@ use crate::{Budget, TooHard};
 
 /// A layout with the safe cell that it is played from.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Setup {
+pub struct LayoutWithStart {
     /// The mines.
     pub layout: Layout,
     /// The cell that is opened first.
     pub start: usize,
 }
 
-impl Setup {
+impl LayoutWithStart {
     /// How far reasoning gets, and whether that clears the board.
     fn walk(&self, budget: &mut Budget) -> Result<(Walk, bool), TooHard> {
         let mut walk = Walk::new(&self.layout, self.start);

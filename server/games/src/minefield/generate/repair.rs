@@ -3,7 +3,7 @@
 use rand::Rng;
 
 use super::mend::mend;
-use super::{Setup, best_start, opening};
+use super::{LayoutWithStart, best_start, opening};
 use crate::minefield::solver::{Position, Status};
 use crate::{Budget, TooHard};
 
@@ -13,17 +13,21 @@ const MINES_TRIED: usize = 16;
 const PLACES_TRIED: usize = 64;
 
 /// On a larger board, the first move that helps is taken once this many cells have been walked.
-const PATIENCE_CELLS: usize = 100_000;
+const SEARCH_LIMIT_CELLS: usize = 100_000;
 
 /// Tries another start, then moves one mine at a time, and as a last resort moves many.
-pub(crate) fn repair(draft: &Setup, rng: &mut dyn Rng, budget: &mut Budget) -> Result<Setup, TooHard> {
+pub(crate) fn repair(
+    draft: &LayoutWithStart,
+    rng: &mut dyn Rng,
+    budget: &mut Budget,
+) -> Result<LayoutWithStart, TooHard> {
     let mut setup = draft.clone();
     if budget.within(Budget::FULL / 8, |budget| setup.is_proven_fair(budget)) {
         return Ok(setup);
     }
     let (other_start, is_fair) = budget.within(Budget::FULL / 8, |budget| best_start(&setup.layout, budget));
     if is_fair {
-        return Ok(Setup { start: other_start, ..setup });
+        return Ok(LayoutWithStart { start: other_start, ..setup });
     }
     // Hardly any board is fair from a number.
     if setup.layout.board()[setup.start] != b'0' {
@@ -39,12 +43,12 @@ pub(crate) fn repair(draft: &Setup, rng: &mut dyn Rng, budget: &mut Budget) -> R
 }
 
 /// Makes the move that helps most, again and again. `false` once none helps.
-fn move_singly(setup: &mut Setup, budget: &mut Budget) -> Result<bool, TooHard> {
+fn move_singly(setup: &mut LayoutWithStart, budget: &mut Budget) -> Result<bool, TooHard> {
     loop {
         let (stuck, _) = setup.walk(budget)?;
         let (mut least_unknown, mut best) = (stuck.position.unknown(), None);
         for (tried, (from, to)) in moves(setup, &stuck.position).into_iter().enumerate() {
-            if best.is_some() && tried * setup.layout.size().area() > PATIENCE_CELLS {
+            if best.is_some() && tried * setup.layout.size().area() > SEARCH_LIMIT_CELLS {
                 break;
             }
             let mut moved = setup.clone();
@@ -67,7 +71,7 @@ fn move_singly(setup: &mut Setup, budget: &mut Budget) -> Result<bool, TooHard> 
 }
 
 /// Where a mine may be taken from and put, the shortest moves first.
-fn moves(setup: &Setup, stuck: &Position) -> Vec<(usize, usize)> {
+fn moves(setup: &LayoutWithStart, stuck: &Position) -> Vec<(usize, usize)> {
     let (layout, size) = (&setup.layout, setup.layout.size());
     let distance = |a, b| (size.pos(a).x - size.pos(b).x).pow(2) + (size.pos(a).y - size.pos(b).y).pow(2);
     let mut mines: Vec<usize> = layout.mine_cells().collect();

@@ -57,7 +57,7 @@ pub(super) struct Region {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Progress {
+struct MoveStatus {
     is_begun: bool,
     /// Its unknown neighbours that are in no group yet, and how many they are.
     directions: u8,
@@ -67,14 +67,14 @@ struct Progress {
 
 struct Splitter<'a> {
     position: &'a Position,
-    progress: Vec<Progress>,
+    progress: Vec<MoveStatus>,
     half_done: Vec<usize>,
     slots_taken: u32,
     region: Region,
 }
 
 pub(super) fn regions(position: &Position, budget: &mut Budget) -> Result<Vec<Region>, TooHard> {
-    let progress = vec![Progress::default(); position.places.len()];
+    let progress = vec![MoveStatus::default(); position.places.len()];
     let mut splitter =
         Splitter { position, progress, half_done: Vec::new(), slots_taken: 0, region: Region::default() };
     let mut regions = Vec::new();
@@ -129,7 +129,7 @@ impl Splitter<'_> {
                 let progress = &mut self.progress[clue];
                 progress.directions &= !(0x80 >> direction);
                 progress.later -= 1;
-                let Progress { later, slot, .. } = *progress;
+                let MoveStatus { later, slot, .. } = *progress;
                 group.touches[group.touched] = (4 * slot, later);
                 group.touched += 1;
                 group.one_mine |= 1 << (4 * slot);
@@ -150,7 +150,7 @@ impl Splitter<'_> {
         let (slot, place) = ((free % SLOTS) as u8, self.position[clue]);
         self.slots_taken |= 1 << slot;
         self.progress[clue] =
-            Progress { is_begun: true, directions: place.unknown, later: place.room as u8, slot };
+            MoveStatus { is_begun: true, directions: place.unknown, later: place.room as u8, slot };
         self.half_done.push(clue);
         slot
     }

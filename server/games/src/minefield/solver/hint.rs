@@ -2,16 +2,16 @@
 
 use sapper_protocol::minesweeper::{Hint, Reasoning, Review};
 
-use super::{Position, Puzzle, Status, Unsolved, probabilities};
+use super::{Position, Status, Unsolved, VisibleBoard, probabilities};
 use crate::Budget;
 
 /// Of this many cells that are equally simple to find, the one with the shortest proof is named.
 const CELLS_COMPARED: usize = 12;
 
 /// A safe cell with its proof, or else the cell of least risk.
-pub fn hint(puzzle: &Puzzle, budget: &mut Budget) -> Result<Hint, Unsolved> {
-    let size = puzzle.field.size();
-    let mut position = Position::of(puzzle);
+pub fn hint(visible: &VisibleBoard, budget: &mut Budget) -> Result<Hint, Unsolved> {
+    let size = visible.field.size();
+    let mut position = Position::of(visible);
     let mut hardest = Reasoning::Single;
     loop {
         while position.deduce_from_one() {}
@@ -20,30 +20,32 @@ pub fn hint(puzzle: &Puzzle, budget: &mut Budget) -> Result<Hint, Unsolved> {
         }
         match position.deduce(Reasoning::Count, budget)? {
             Some(reasoning) => hardest = hardest.max(reasoning),
-            None => return least_risk(puzzle, budget),
+            None => return least_risk(visible, budget),
         }
     }
     let safe = position.spots(Status::Safe).map(|spot| position.cell(spot)).take(CELLS_COMPARED);
-    let proofs = safe.map(|cell| (cell, prove(puzzle, cell, hardest, budget)));
+    let proofs = safe.map(|cell| (cell, prove(visible, cell, hardest, budget)));
     let (cell, (reasoning, clues)) =
         proofs.min_by_key(|(_, (reasoning, clues))| (*reasoning, clues.len())).ok_or(Unsolved::Impossible)?;
     let clues = clues.into_iter().map(|clue| size.pos(clue)).collect();
     Ok(Hint { cell: size.pos(cell), risk_permille: 0, reasoning: Some(reasoning), clues })
 }
 
-/// `puzzle` is the board just before the loss, and `hit` the mine that was opened, if one was.
-pub(crate) fn review(puzzle: &Puzzle, hit: Option<usize>, budget: &mut Budget) -> Review {
-    let best = hint(puzzle, budget).ok();
-    let risk = hit.and_then(|hit| *probabilities(puzzle, budget).ok()?.get(hit)?);
+/// `visible` is the board just before the loss, and `hit` the mine that was opened, if one was.
+pub(crate) fn review(visible: &VisibleBoard, hit: Option<usize>, budget: &mut Budget) -> Review {
+    let best = hint(visible, budget).ok();
+    let risk = hit.and_then(|hit| *probabilities(visible, budget).ok()?.get(hit)?);
     Review { best, risk_taken_permille: risk.map(permille) }
 }
 
-fn least_risk(puzzle: &Puzzle, budget: &mut Budget) -> Result<Hint, Unsolved> {
-    let risks =
-        probabilities(puzzle, budget)?.into_iter().enumerate().filter_map(|(cell, risk)| Some((cell, risk?)));
+fn least_risk(visible: &VisibleBoard, budget: &mut Budget) -> Result<Hint, Unsolved> {
+    let risks = probabilities(visible, budget)?
+        .into_iter()
+        .enumerate()
+        .filter_map(|(cell, risk)| Some((cell, risk?)));
     let (cell, risk) = risks.min_by(|a, b| a.1.total_cmp(&b.1)).ok_or(Unsolved::Impossible)?;
     Ok(Hint {
-        cell: puzzle.field.size().pos(cell),
+        cell: visible.field.size().pos(cell),
         risk_permille: permille(risk),
         reasoning: None,
         clues: Vec::new(),
@@ -58,20 +60,25 @@ fn permille(risk: f64) -> u16 {
 
 /// Few numbers that show `cell` safe, and the hardest step that they take. It looks ever further
 /// from the cell, and then drops each number that can be done without while the budget lasts.
-fn prove(puzzle: &Puzzle, cell: usize, limit: Reasoning, budget: &mut Budget) -> (Reasoning, Vec<usize>) {
-    let size = puzzle.field.size();
-    let mut blind = Position::blank(size, puzzle.mines);
-    puzzle.known_mines().for_each(|mine| blind.conclude(blind.spot(mine), true));
-    puzzle.numbers().for_each(|(open, _)| blind.conclude(blind.spot(open), false));
+fn prove(
+    visible: &VisibleBoard,
+    cell: usize,
+    limit: Reasoning,
+    budget: &mut Budget,
+) -> (Reasoning, Vec<usize>) {
+    let size = visible.field.size();
+    let mut blind = Position::blank(size, visible.mines);
+    visible.known_mines().for_each(|mine| blind.conclude(blind.spot(mine), true));
+    visible.numbers().for_each(|(open, _)| blind.conclude(blind.spot(open), false));
     let mut clues: Vec<usize> =
-        puzzle.numbers().map(|(open, _)| open).filter(|&open| blind[blind.spot(open)].room > 0).collect();
+        visible.numbers().map(|(open, _)| open).filter(|&open| blind[blind.spot(open)].room > 0).collect();
     let (to, at) = (size.pos(cell), |clue| size.pos(clue));
     clues.sort_by_key(|&clue| (at(clue).x - to.x).pow(2) + (at(clue).y - to.y).pow(2));
 
     let mut follows_from = |clues: &[usize]| {
         budget.spend(size.area()).ok()?;
         let (mut position, mut hardest) = (blind.clone(), Reasoning::Single);
-        clues.iter().for_each(|&clue| position.open(blind.spot(clue), puzzle.field[clue] - b'0'));
+        clues.iter().for_each(|&clue| position.open(blind.spot(clue), visible.field[clue] - b'0'));
         while position[blind.spot(cell)].status != Status::Safe {
             hardest = hardest.max(position.deduce(limit, budget).ok()??);
         }

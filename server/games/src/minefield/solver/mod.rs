@@ -20,7 +20,7 @@ pub use judge::judge;
 pub(crate) use judge::{Walk, difficulty};
 pub(crate) use odds::Odds;
 pub use odds::probabilities;
-pub(crate) use position::{Place, Position, Status};
+pub(crate) use position::{CellState, Position, Status};
 use sapper_protocol::Board;
 use sapper_protocol::minesweeper::cell;
 
@@ -28,12 +28,12 @@ use crate::TooHard;
 
 /// All that a sweeper knows for sure. Flags and marks are not part of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Puzzle {
+pub struct VisibleBoard {
     field: Board,
     mines: usize,
 }
 
-impl Puzzle {
+impl VisibleBoard {
     /// Takes the numbers of `field` and the mines that have been opened; every other cell counts as hidden.
     pub fn new(field: &Board, mines: usize) -> Self {
         let mut field = field.clone();

@@ -7,7 +7,7 @@ use sapper_protocol::minesweeper::MAX_SIDE;
 use super::diagram::Diagram;
 use super::frontier::{self, Cells};
 use super::weight::{Weight, Wide};
-use super::{Position, Puzzle, Status, Unsolved};
+use super::{Position, Status, Unsolved, VisibleBoard};
 use crate::Budget;
 
 /// The binary orders of magnitude that an `f64` is trusted to span.
@@ -15,8 +15,8 @@ const F64_RANGE_BITS: usize = 900;
 
 /// Each cell's chance of being a mine, row by row, with `None` for an open cell. It is exactly 0
 /// or 1 only where that is certain.
-pub fn probabilities(puzzle: &Puzzle, budget: &mut Budget) -> Result<Vec<Option<f64>>, Unsolved> {
-    let mut position = Position::of(puzzle);
+pub fn probabilities(visible: &VisibleBoard, budget: &mut Budget) -> Result<Vec<Option<f64>>, Unsolved> {
+    let mut position = Position::of(visible);
     let risks = Odds::after_simple_steps(&mut position, budget)?.by_spot(&position);
     let spots = (0..position.size().area()).map(|cell| position.spot(cell));
     Ok(spots.map(|spot| (position[spot].status != Status::Open).then_some(risks[spot])).collect())

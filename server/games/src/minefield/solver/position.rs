@@ -2,7 +2,7 @@
 
 use sapper_protocol::Size;
 
-use super::{Puzzle, Unsolved};
+use super::{Unsolved, VisibleBoard};
 
 /// The border round the board, wide enough that looking two cells away needs no check.
 const BORDER: usize = 2;
@@ -20,7 +20,7 @@ pub(crate) enum Status {
 
 /// One place of the bordered grid. An index into that grid is called a spot.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Place {
+pub(crate) struct CellState {
     pub(crate) status: Status,
     /// One bit for each unknown neighbour, in reading order.
     pub(crate) unknown: u8,
@@ -32,7 +32,7 @@ pub(crate) struct Place {
     cell: u16,
 }
 
-impl Place {
+impl CellState {
     /// Whether it is a number that still says something.
     pub(crate) fn is_clue(self) -> bool {
         self.status == Status::Open && self.room > 0
@@ -43,7 +43,7 @@ impl Place {
 pub(crate) struct Position {
     size: Size,
     offsets: [isize; 8],
-    pub(super) places: Vec<Place>,
+    pub(super) places: Vec<CellState>,
     unknown: usize,
     mines_left: isize,
     is_broken: bool,
@@ -54,9 +54,9 @@ pub(crate) struct Position {
 }
 
 impl std::ops::Index<usize> for Position {
-    type Output = Place;
+    type Output = CellState;
 
-    fn index(&self, spot: usize) -> &Place {
+    fn index(&self, spot: usize) -> &CellState {
         &self.places[spot]
     }
 }
@@ -69,7 +69,7 @@ impl Position {
         let mut position = Self {
             size,
             offsets: [-row - 1, -row, -row + 1, -1, 1, row - 1, row, row + 1],
-            places: vec![Place::default(); stride * (size.height + 2 * BORDER) + 2 * BORDER],
+            places: vec![CellState::default(); stride * (size.height + 2 * BORDER) + 2 * BORDER],
             unknown: size.area(),
             mines_left: mines as isize,
             is_broken: false,
@@ -85,16 +85,16 @@ impl Position {
                 let unknown = !(edge(x, size.width, 0x29, 0x94) | edge(y, size.height, 0x07, 0xe0));
                 let (room, cell) = (unknown.count_ones() as i8, (y * size.width + x) as u16);
                 position.places[(y + BORDER) * stride + x + BORDER] =
-                    Place { status: Status::Unknown, unknown, room, cell, ..Place::default() };
+                    CellState { status: Status::Unknown, unknown, room, cell, ..CellState::default() };
             }
         }
         position
     }
 
-    pub(crate) fn of(puzzle: &Puzzle) -> Self {
-        let mut position = Self::blank(puzzle.field.size(), puzzle.mines);
-        puzzle.known_mines().for_each(|cell| position.conclude(position.spot(cell), true));
-        puzzle.numbers().for_each(|(cell, number)| position.open(position.spot(cell), number));
+    pub(crate) fn of(visible: &VisibleBoard) -> Self {
+        let mut position = Self::blank(visible.field.size(), visible.mines);
+        visible.known_mines().for_each(|cell| position.conclude(position.spot(cell), true));
+        visible.numbers().for_each(|(cell, number)| position.open(position.spot(cell), number));
         position
     }
 
@@ -207,7 +207,7 @@ impl Position {
 
     pub(crate) fn deduce_from_one(&mut self) -> bool {
         while let Some(spot) = self.singles.pop() {
-            let Place { need, room, .. } = self[spot];
+            let CellState { need, room, .. } = self[spot];
             self.is_broken |= need < 0 || need > room;
             if room > 0 && (need == 0 || need == room) {
                 self.unknown_around(spot).for_each(|other| self.conclude(other, need > 0));

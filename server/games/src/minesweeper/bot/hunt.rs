@@ -7,7 +7,7 @@ use sapper_protocol::{Action, Board, Pos};
 
 use super::{Style, rough_risk};
 use crate::Budget;
-use crate::minefield::solver::{Position, Puzzle, Status, probabilities};
+use crate::minefield::solver::{Position, Status, VisibleBoard, probabilities};
 
 /// What a zero is taken to cost, in mines: the area that it opens gives several away.
 const ZERO_COST: f64 = 1.5;
@@ -55,13 +55,13 @@ pub(super) fn hunt(
 
 /// Each cell's chance of being a mine, as well as `style` can tell.
 fn chances(field: &Board, mines: usize, style: &Style, budget: &mut Budget) -> Vec<f64> {
-    let puzzle = Puzzle::new(field, mines);
+    let visible = VisibleBoard::new(field, mines);
     if style.sees == Reasoning::Count
-        && let Ok(exact) = probabilities(&puzzle, budget)
+        && let Ok(exact) = probabilities(&visible, budget)
     {
         return exact.into_iter().map(Option::unwrap_or_default).collect();
     }
-    let mut position = Position::of(&puzzle);
+    let mut position = Position::of(&visible);
     while let Ok(Some(_)) = position.deduce(style.sees.min(Reasoning::Pair), budget) {}
     let chance = |spot| match position[spot].status {
         Status::Mine => 1.0,

@@ -14,7 +14,7 @@ use sapper_protocol::{Action, Board, Millis, Phase, PlayerId, Pos, Role, Snapsho
 pub use selfplay::self_play;
 
 use crate::minefield::devious;
-use crate::minefield::solver::{Position, Puzzle, Status};
+use crate::minefield::solver::{Position, Status, VisibleBoard};
 use crate::{Bot, Budget, Decision};
 
 /// In flags a bot throws its bomb at the latest when the opponent needs this few mines more.
@@ -103,7 +103,7 @@ fn sweep(
     rng: &mut dyn Rng,
     budget: &mut Budget,
 ) -> Option<Decision> {
-    let mut position = Position::of(&Puzzle::new(field, mines));
+    let mut position = Position::of(&VisibleBoard::new(field, mines));
     let mut hardest = Reasoning::Single;
     let (spot, thought) = loop {
         match position.take_safe() {

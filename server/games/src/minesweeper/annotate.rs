@@ -4,13 +4,13 @@ use sapper_protocol::minesweeper::{BOMB_REACH, Mode, Reasoning, cell};
 use sapper_protocol::{Action, Board, Change, Judgement, Mark, Replay, ReplayBoard, Run, Step};
 
 use crate::Budget;
-use crate::minefield::solver::{Position, Puzzle, Status};
+use crate::minefield::solver::{Position, Status, VisibleBoard};
 
 /// One position that is built to be hard must not use up what the other moves need.
 const UNITS_PER_MOVE: u64 = Budget::FULL / 10;
 
 /// What is known of one board so far. Conclusions stay true, so each is drawn only once.
-struct Critic {
+struct MoveJudge {
     field: Board,
     layout: Board,
     position: Position,
@@ -21,24 +21,26 @@ struct Critic {
 /// Judges as many of a replay's moves as the budget allows.
 pub fn annotate(replay: &mut Replay, budget: &mut Budget) {
     let seeks_mines = replay.round.game == Mode::Flags.name();
-    let Some(mut critics) = replay.boards.iter().map(Critic::new).collect::<Option<Vec<_>>>() else { return };
+    let Some(mut judges) = replay.boards.iter().map(MoveJudge::new).collect::<Option<Vec<_>>>() else {
+        return;
+    };
     for step in &mut replay.steps {
         let own = replay.boards.iter().position(|board| board.owner.is_none() || board.owner == step.by);
         if let (Some(own), Some(action)) = (own, &step.action) {
             step.judged = budget.within(UNITS_PER_MOVE, |budget| match seeks_mines {
-                true => critics[own].judge_hunt(action, budget),
-                false => critics[own].judge_sweep(action, budget),
+                true => judges[own].judge_hunt(action, budget),
+                false => judges[own].judge_sweep(action, budget),
             });
         }
-        if learn(&mut critics, step).is_none() {
+        if learn(&mut judges, step).is_none() {
             return;
         }
     }
 }
 
-fn learn(critics: &mut [Critic], step: &Step) -> Option<()> {
+fn learn(judges: &mut [MoveJudge], step: &Step) -> Option<()> {
     for Change(board, runs) in &step.changes {
-        let Critic { field, position, is_protected, .. } = critics.get_mut(*board)?;
+        let MoveJudge { field, position, is_protected, .. } = judges.get_mut(*board)?;
         for run @ Run(x, y, text) in runs {
             field.apply(run).ok()?;
             for (at, shown) in (y * field.size().width + x..).zip(text.bytes()) {
@@ -54,11 +56,11 @@ fn learn(critics: &mut [Critic], step: &Step) -> Option<()> {
     Some(())
 }
 
-impl Critic {
+impl MoveJudge {
     fn new(board: &ReplayBoard) -> Option<Self> {
         let layout = board.hidden.clone().filter(|layout| layout.size() == board.start.size())?;
         let mines = layout.cells().iter().filter(|&&shown| shown == cell::MINE).count();
-        let position = Position::of(&Puzzle::new(&board.start, mines));
+        let position = Position::of(&VisibleBoard::new(&board.start, mines));
         Some(Self { field: board.start.clone(), layout, position, is_protected: board.first_is_safe })
     }
 

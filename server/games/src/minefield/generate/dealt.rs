@@ -11,22 +11,22 @@ use crate::minefield::Layout;
 
 /// A board with the cell that is opened for everyone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Track {
+pub struct DealtBoard {
     pub(crate) layout: Layout,
     pub(crate) start: Option<Pos>,
     pub(crate) no_guess: bool,
     pub(crate) is_given: bool,
 }
 
-/// What a [`Track`] is to be like.
+/// What a [`DealtBoard`] is to be like.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct TrackOrder {
+pub(crate) struct DealSpec {
     pub(crate) size: Size,
     pub(crate) mines: usize,
     pub(crate) no_guess: bool,
 }
 
-impl Track {
+impl DealtBoard {
     /// Mines anywhere, and no start.
     pub(crate) fn scattered(size: Size, mines: usize, rng: &mut dyn Rng) -> Self {
         let mut layout = Layout::empty(size);
@@ -35,9 +35,9 @@ impl Track {
     }
 }
 
-impl TrackOrder {
+impl DealSpec {
     /// It never fails, since players are waiting: where it finds no board without a guess, it says so.
-    pub(crate) fn deal(self, rng: &mut dyn Rng, budget: &mut Budget) -> Track {
+    pub(crate) fn deal(self, rng: &mut dyn Rng, budget: &mut Budget) -> DealtBoard {
         let Self { size, mines, no_guess } = self;
         let mut inward = |side: usize| rng.random_range(side / 4..side - side / 4);
         let first = inward(size.height) * size.width + inward(size.width);
@@ -46,6 +46,6 @@ impl TrackOrder {
         let deal = Deal { size, mines, first, first_click };
         let fair = (no_guess && has_room).then(|| deal.no_guess(rng, budget).ok()).flatten();
         let (no_guess, layout) = (fair.is_some(), fair.unwrap_or_else(|| deal.any(rng)));
-        Track { layout, start: Some(size.pos(first)), no_guess, is_given: false }
+        DealtBoard { layout, start: Some(size.pos(first)), no_guess, is_given: false }
     }
 }

@@ -7,15 +7,15 @@ use sapper_protocol::battleship::{FLEET, SIZE, Ship};
 use sapper_protocol::{Board, ErrorCode, Pos, Refusal};
 use serde::{Deserialize, Serialize};
 
+use crate::job::Work;
 use crate::refusals::{locate, not_allowed};
-use crate::work::Work;
-use crate::{Budget, Supply};
+use crate::{Budget, JobOutput};
 
 /// After this many tries at laying the rest around what is placed, the whole fleet is laid anew.
 const TRIES_AROUND: usize = 100;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Waters {
+pub(super) struct FleetBoard {
     ships: Vec<Ship>,
     /// As their owner sees them.
     chart: Board,
@@ -23,13 +23,13 @@ pub(super) struct Waters {
     shots: Board,
 }
 
-impl Default for Waters {
+impl Default for FleetBoard {
     fn default() -> Self {
         Self::of(Vec::new())
     }
 }
 
-impl Waters {
+impl FleetBoard {
     pub(super) fn of(ships: Vec<Ship>) -> Self {
         let mut chart = Board::filled(SIZE, WATER);
         ships.iter().flat_map(|&ship| cells(ship)).for_each(|at| chart[at] = SHIP);
@@ -103,8 +103,8 @@ impl Waters {
 pub(super) struct Filling(pub(super) Vec<Ship>);
 
 impl Work for Filling {
-    fn run(&self, rng: &mut dyn Rng, _: &mut Budget) -> Result<Supply, Refusal> {
-        Ok(Supply::Fleet(random_fleet(&self.0, rng)))
+    fn run(&self, rng: &mut dyn Rng, _: &mut Budget) -> Result<JobOutput, Refusal> {
+        Ok(JobOutput::Fleet(random_fleet(&self.0, rng)))
     }
 }
 
@@ -112,20 +112,20 @@ impl Work for Filling {
 pub(super) fn random_fleet(placed: &[Ship], rng: &mut dyn Rng) -> Vec<Ship> {
     let mut tries = if placed.len() < FLEET.len() { TRIES_AROUND } else { 0 };
     loop {
-        let mut waters = Waters::of(if tries > 0 { placed.into() } else { Vec::new() });
+        let mut fleets = FleetBoard::of(if tries > 0 { placed.into() } else { Vec::new() });
         tries = tries.saturating_sub(1);
-        let is_whole = waters.to_place().into_iter().all(|length| {
-            let ship = berths(length).filter(|ship| ship.fits(&waters.chart)).choose(rng);
-            ship.is_some_and(|ship| waters.place(ship).is_ok())
+        let is_whole = fleets.to_place().into_iter().all(|length| {
+            let ship = placements(length).filter(|ship| ship.fits(&fleets.chart)).choose(rng);
+            ship.is_some_and(|ship| fleets.place(ship).is_ok())
         });
         if is_whole {
-            return waters.ships;
+            return fleets.ships;
         }
     }
 }
 
 /// Every place on an empty board for a ship of `length`.
-pub(super) fn berths(length: usize) -> impl Iterator<Item = Ship> {
+pub(super) fn placements(length: usize) -> impl Iterator<Item = Ship> {
     let both_ways = move |at| [false, true].map(|vertical| Ship { bow: SIZE.pos(at), length, vertical });
     let is_distinct = move |ship: &Ship| (length > 1 || !ship.vertical) && cells(*ship).count() == length;
     (0..SIZE.area()).flat_map(both_ways).filter(is_distinct)

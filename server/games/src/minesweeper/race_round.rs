@@ -7,39 +7,40 @@ use sapper_protocol::minesweeper::{Standing, State};
 use sapper_protocol::{Action, Clock, Millis, Outcome, Phase, PlayerId, Pos, Refusal, RoundResult};
 use serde::{Deserialize, Serialize};
 
-use super::Config;
+use super::ModeConfig;
 use super::attempt::Attempt;
 use super::moves::Move;
 use super::task::Task;
 use crate::minefield::Layout;
 use crate::refusals::not_allowed;
-use crate::{Exhibit, Feat, Progress, Supply};
+use crate::{JobOutput, MoveStatus, Performance, ReplaySource};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Heat {
-    runners: Vec<Runner>,
+pub(super) struct RaceRound {
+    #[serde(rename = "runners")]
+    racers: Vec<Racer>,
     clock: Clock,
     result: Option<RoundResult>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Runner {
+pub(super) struct Racer {
     pub(super) player: PlayerId,
     pub(super) attempt: Attempt,
     /// Also after a mine has put them out, when it forfeits the cells that they opened.
     has_resigned: bool,
 }
 
-impl Runner {
+impl Racer {
     pub(super) fn new(
         player: PlayerId,
         layout: &Layout,
         start: Option<Pos>,
-        config: &Config,
+        config: &ModeConfig,
         now: Millis,
     ) -> Self {
-        let mut attempt = Attempt::veiled(config.size, config.rules);
-        attempt.arm(layout.clone());
+        let mut attempt = Attempt::concealed(config.size, config.rules);
+        attempt.set_layout(layout.clone());
         attempt.start_clock(now);
         attempt.open_start(start, now);
         Self { player, attempt, has_resigned: false }
@@ -53,17 +54,17 @@ impl Runner {
         if self.has_resigned { Some(Outcome::Resigned) } else { self.attempt.outcome() }
     }
 
-    fn merit(&self) -> impl Ord + use<> {
+    fn rank_key(&self) -> impl Ord + use<> {
         (!self.has_resigned, self.attempt.outcome() == Some(Outcome::Cleared), self.attempt.field().opened())
     }
 }
 
-impl Heat {
+impl RaceRound {
     /// A start may clear its board, and so end the round at once.
-    pub(super) fn begin(runners: Vec<Runner>, now: Millis) -> Self {
-        let mut heat = Self { runners, clock: Clock { started_ms: now, stopped_ms: None }, result: None };
-        heat.settle(now);
-        heat
+    pub(super) fn begin(racers: Vec<Racer>, now: Millis) -> Self {
+        let mut race = Self { racers, clock: Clock { started_ms: now, stopped_ms: None }, result: None };
+        race.settle(now);
+        race
     }
 
     pub(super) fn phase(&self) -> Phase {
@@ -78,23 +79,23 @@ impl Heat {
         self.result.as_ref()
     }
 
-    pub(super) fn runner(&self, player: PlayerId) -> Option<&Runner> {
-        self.runners.iter().find(|runner| runner.player == player)
+    pub(super) fn racer(&self, player: PlayerId) -> Option<&Racer> {
+        self.racers.iter().find(|racer| racer.player == player)
     }
 
     pub(super) fn running(&self) -> Vec<PlayerId> {
-        self.runners.iter().filter(|runner| runner.is_running()).map(|runner| runner.player).collect()
+        self.racers.iter().filter(|racer| racer.is_running()).map(|racer| racer.player).collect()
     }
 
     /// Who can still win, if only by the cells that they opened before a mine.
     pub(super) fn contenders(&self) -> Vec<PlayerId> {
-        self.runners.iter().filter(|runner| !runner.has_resigned).map(|runner| runner.player).collect()
+        self.racers.iter().filter(|racer| !racer.has_resigned).map(|racer| racer.player).collect()
     }
 
     /// The best first. Until the round is over, the order is a secret.
-    pub(super) fn ranked(&self) -> Vec<&Runner> {
-        let mut ranked: Vec<&Runner> = self.runners.iter().collect();
-        ranked.sort_by_key(|runner| Reverse(runner.merit()));
+    pub(super) fn ranked(&self) -> Vec<&Racer> {
+        let mut ranked: Vec<&Racer> = self.racers.iter().collect();
+        ranked.sort_by_key(|racer| Reverse(racer.rank_key()));
         ranked
     }
 
@@ -102,64 +103,64 @@ impl Heat {
         &mut self,
         player: PlayerId,
         action: &Action,
-        supply: Option<&Supply>,
+        output: Option<&JobOutput>,
         now: Millis,
-    ) -> Result<Progress, Refusal> {
+    ) -> Result<MoveStatus, Refusal> {
         if *action == Action::Resign {
             self.resign(player, now);
-            return Ok(Progress::Done);
+            return Ok(MoveStatus::Done);
         }
-        let runner = self.runners.iter_mut().find(|runner| runner.player == player && runner.is_running());
-        let Some(Runner { attempt, .. }) = runner else { return not_allowed("you are out of this round") };
+        let racer = self.racers.iter_mut().find(|racer| racer.player == player && racer.is_running());
+        let Some(Racer { attempt, .. }) = racer else { return not_allowed("you are out of this round") };
         if matches!(action, Action::Hint | Action::Odds) {
-            return attempt.advise(action, supply);
+            return attempt.advise(action, output);
         }
         let step = Move::read(action, attempt.field().board().size())?;
         attempt.check_thawed(now)?;
         attempt.play(step, now);
         self.settle(now);
-        Ok(Progress::Done)
+        Ok(MoveStatus::Done)
     }
 
     pub(super) fn resign(&mut self, player: PlayerId, now: Millis) {
-        for runner in self.runners.iter_mut().filter(|runner| runner.player == player) {
-            runner.has_resigned = true;
-            runner.attempt.call_off(Outcome::Resigned, now);
+        for racer in self.racers.iter_mut().filter(|racer| racer.player == player) {
+            racer.has_resigned = true;
+            racer.attempt.abort(Outcome::Resigned, now);
         }
         self.settle(now);
     }
 
     pub(super) fn deadline(&self) -> Option<Millis> {
-        self.runners.iter().find_map(|runner| runner.attempt.deadline())
+        self.racers.iter().find_map(|racer| racer.attempt.deadline())
     }
 
     pub(super) fn reach_deadline(&mut self) {
         if let Some(deadline) = self.deadline() {
-            self.runners.iter_mut().for_each(|runner| runner.attempt.reach_deadline());
+            self.racers.iter_mut().for_each(|racer| racer.attempt.reach_deadline());
             self.settle(deadline);
         }
     }
 
     pub(super) fn interrupt(&mut self) -> bool {
-        self.runners.iter_mut().fold(false, |is_news, runner| runner.attempt.interrupt() | is_news)
+        self.racers.iter_mut().fold(false, |is_news, racer| racer.attempt.interrupt() | is_news)
     }
 
-    pub(super) fn wanted(&self) -> Option<Task> {
-        self.runners.iter().find_map(|runner| runner.attempt.wanted())
+    pub(super) fn background_job(&self) -> Option<Task> {
+        self.racers.iter().find_map(|racer| racer.attempt.background_job())
     }
 
-    pub(super) fn provide(&mut self, supply: &Supply) {
-        if let Some(runner) = self.runners.iter_mut().find(|runner| runner.attempt.wanted().is_some()) {
-            runner.attempt.provide(supply);
+    pub(super) fn on_job_done(&mut self, output: &JobOutput) {
+        if let Some(racer) = self.racers.iter_mut().find(|racer| racer.attempt.background_job().is_some()) {
+            racer.attempt.on_job_done(output);
         }
     }
 
     /// Adds what everyone may know. Not even who is out is part of it, until the round is over.
     pub(super) fn describe(&self, state: &mut State) {
-        let opened = |runner: &Runner| (runner.player, runner.attempt.field().opened());
-        state.progress = Some(self.runners.iter().map(opened).collect());
-        let standing = |runner @ Runner { player, attempt, .. }: &Runner| {
-            let outcome = runner.outcome()?;
+        let opened = |racer: &Racer| (racer.player, racer.attempt.field().opened());
+        state.progress = Some(self.racers.iter().map(opened).collect());
+        let standing = |racer @ Racer { player, attempt, .. }: &Racer| {
+            let outcome = racer.outcome()?;
             Some(Standing {
                 player: *player,
                 outcome,
@@ -172,39 +173,42 @@ impl Heat {
         }
     }
 
-    pub(super) fn exhibits(&self) -> Vec<Exhibit<'_>> {
-        self.runners.iter().map(|runner| runner.attempt.exhibit(Some(runner.player))).collect()
+    pub(super) fn replay_sources(&self) -> Vec<ReplaySource<'_>> {
+        self.racers.iter().map(|racer| racer.attempt.replay_source(Some(racer.player))).collect()
     }
 
-    pub(super) fn feats(&self) -> Vec<Feat> {
-        let feat = |runner: &Runner| {
-            let feat = runner.attempt.feat_with(runner.outcome(), runner.player);
-            Feat { demerit: if runner.has_resigned { u64::MAX } else { feat.demerit }, ..feat }
+    pub(super) fn performances(&self) -> Vec<Performance> {
+        let performance = |racer: &Racer| {
+            let performance = racer.attempt.performance_with(racer.outcome(), racer.player);
+            Performance {
+                rank_key: if racer.has_resigned { u64::MAX } else { performance.rank_key },
+                ..performance
+            }
         };
-        self.ranked().into_iter().map(feat).collect()
+        self.ranked().into_iter().map(performance).collect()
     }
 
     /// Ends the round, if it is decided.
     fn settle(&mut self, now: Millis) {
-        let anyone = |outcome| self.runners.iter().any(|runner| runner.attempt.outcome() == Some(outcome));
-        let outcome = match self.runners.iter().filter(|runner| !runner.has_resigned).count() {
+        let anyone = |outcome| self.racers.iter().any(|racer| racer.attempt.outcome() == Some(outcome));
+        let outcome = match self.racers.iter().filter(|racer| !racer.has_resigned).count() {
             _ if anyone(Outcome::Cleared) => Outcome::Cleared,
             0 | 1 => Outcome::Resigned,
-            _ if self.runners.iter().any(Runner::is_running) => return,
+            _ if self.racers.iter().any(Racer::is_running) => return,
             _ if anyone(Outcome::Timeout) => Outcome::Timeout,
             _ => Outcome::Exploded,
         };
-        let best = self.runners.iter().map(Runner::merit).max();
-        let is_best = |runner: &&Runner| Some(runner.merit()) == best;
-        let mut winners: Vec<_> = self.runners.iter().filter(is_best).map(|runner| runner.player).collect();
-        if winners.len() == self.runners.len() && outcome != Outcome::Cleared {
+        let best = self.racers.iter().map(Racer::rank_key).max();
+        let is_best = |racer: &&Racer| Some(racer.rank_key()) == best;
+        let mut winners: Vec<_> = self.racers.iter().filter(is_best).map(|racer| racer.player).collect();
+        if winners.len() == self.racers.len() && outcome != Outcome::Cleared {
             winners.clear();
         }
         self.result = Some(RoundResult { outcome, winners, salt: None });
         self.clock.stopped_ms = Some(now);
-        for Runner { attempt, .. } in &mut self.runners {
-            attempt.call_off(Outcome::Unfinished, now);
-            attempt.unveil();
+        for Racer { attempt, .. } in &mut self.racers {
+            attempt.abort(Outcome::Unfinished, now);
+            attempt.reveal();
         }
     }
 }

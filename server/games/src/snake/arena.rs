@@ -8,8 +8,8 @@ use sapper_protocol::snake::cell::{BODIES, CRASH, EMPTY, FOOD, HEADS};
 use sapper_protocol::{Board, PlayerId, Pos, Refusal, Size};
 use serde::{Deserialize, Serialize};
 
-use crate::work::Work;
-use crate::{Budget, Supply};
+use crate::job::Work;
+use crate::{Budget, JobOutput};
 
 const START_LENGTH: i64 = 3;
 
@@ -17,11 +17,12 @@ const START_LENGTH: i64 = 3;
 const TURNS_QUEUED: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Pit {
+pub(super) struct Arena {
     pub(super) board: Board,
     pub(super) snakes: Vec<Snake>,
     /// The state of the generator that places the food. It is part of the stored format.
-    dice: u64,
+    #[serde(rename = "dice")]
+    rng_state: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,8 +42,8 @@ pub(super) struct Snake {
 pub(super) struct Seeding;
 
 impl Work for Seeding {
-    fn run(&self, rng: &mut dyn Rng, _: &mut Budget) -> Result<Supply, Refusal> {
-        Ok(Supply::Seed(rng.next_u64()))
+    fn run(&self, rng: &mut dyn Rng, _: &mut Budget) -> Result<JobOutput, Refusal> {
+        Ok(JobOutput::Seed(rng.next_u64()))
     }
 
     fn is_instant(&self) -> bool {
@@ -50,7 +51,7 @@ impl Work for Seeding {
     }
 }
 
-impl Pit {
+impl Arena {
     /// Each snake has a row of its own, and they begin at alternate walls.
     pub(super) fn new(size: Size, seats: &[(PlayerId, u8)], seed: u64) -> Self {
         let snake = |(&(player, seat), index): (&(PlayerId, u8), usize)| {
@@ -70,17 +71,17 @@ impl Pit {
                 body: body.collect(),
             }
         };
-        let mut pit = Self {
+        let mut arena = Self {
             board: Board::filled(size, EMPTY),
             snakes: seats.iter().zip(0..).map(snake).collect(),
-            dice: seed,
+            rng_state: seed,
         };
-        for snake in &pit.snakes {
-            snake.body.iter().for_each(|&at| pit.board[at] = BODIES[snake.seat]);
-            pit.board[snake.body[0]] = HEADS[snake.seat];
+        for snake in &arena.snakes {
+            snake.body.iter().for_each(|&at| arena.board[at] = BODIES[snake.seat]);
+            arena.board[snake.body[0]] = HEADS[snake.seat];
         }
-        seats.iter().for_each(|_| pit.drop_food());
-        pit
+        seats.iter().for_each(|_| arena.drop_food());
+        arena
     }
 
     pub(super) fn alive(&self) -> impl Iterator<Item = &Snake> {
@@ -108,7 +109,7 @@ impl Pit {
     }
 
     /// All move at once, so no seat is favoured: a tail that moves on makes room, and two heads in
-    /// one cell both crash. Returns those who did. They lie where they were, until [`Pit::clear`].
+    /// one cell both crash. Returns those who did. They lie where they were, until [`Arena::clear`].
     pub(super) fn tick(&mut self) -> Vec<PlayerId> {
         let size = self.board.size();
         let mut goals = Vec::new();
@@ -167,8 +168,8 @@ impl Pit {
 
     fn drop_food(&mut self) {
         // SplitMix64. A library's generator might place the food of a stored round elsewhere one day.
-        self.dice = self.dice.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.dice ^ (self.dice >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        self.rng_state = self.rng_state.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.rng_state ^ (self.rng_state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
         let free: Vec<usize> = (0..self.board.size().area()).filter(|&at| self.board[at] == EMPTY).collect();
         if let Some(index) = (mixed ^ (mixed >> 31)).checked_rem(free.len() as u64) {

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use crate::Budget;
-use crate::minefield::{Layout, Track};
+use crate::minefield::{DealtBoard, Layout};
 
 /// Something that a game needs and the rules cannot make themselves.
 #[derive(Clone, Debug)]
@@ -20,7 +20,7 @@ pub struct Job(Arc<dyn Work>);
 
 /// What a [`Job`] does. Each game defines its own, and the methods are those of the job.
 pub(crate) trait Work: Comparable + Debug + Send + Sync {
-    fn run(&self, rng: &mut dyn Rng, budget: &mut Budget) -> Result<Supply, Refusal>;
+    fn run(&self, rng: &mut dyn Rng, budget: &mut Budget) -> Result<JobOutput, Refusal>;
 
     fn is_instant(&self) -> bool {
         false
@@ -46,7 +46,7 @@ impl<T: Any + PartialEq> Comparable for T {
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Supply {
+pub enum JobOutput {
     /// A whole board.
     Layout {
         /// Its mines.
@@ -55,13 +55,16 @@ pub enum Supply {
         start: Option<Pos>,
     },
     /// A board that is dealt before anyone moves.
-    Track(Track),
+    #[serde(rename = "track")]
+    Dealt(DealtBoard),
     /// The board of the day. No job yields it: see [`Job::daily_entrant`].
-    OfTheDay {
+    #[serde(rename = "of_the_day")]
+    DailyBoard {
         /// Which day it is, and whether the player has seen the board before.
         entry: DailyTry,
         /// What the day's first job yielded.
-        track: Track,
+        #[serde(rename = "track")]
+        dealt: DealtBoard,
     },
     /// A whole fleet.
     Fleet(Vec<Ship>),
@@ -92,14 +95,14 @@ impl Job {
     }
 
     /// The player and the round that ask for the board of the day, if that is the job. Only the
-    /// day's first such job counts, and all are answered with its [`Supply::Track`] in a
-    /// [`Supply::OfTheDay`].
+    /// day's first such job counts, and all are answered with its [`JobOutput::Dealt`] in a
+    /// [`JobOutput::DailyBoard`].
     pub fn daily_entrant(&self) -> Option<(PlayerId, u32)> {
         self.0.daily_entrant()
     }
 
     /// Does the work. Boards and salts must not be predictable, hence the kind of generator.
-    pub fn run(&self, rng: &mut impl CryptoRng, budget: &mut Budget) -> Result<Supply, Refusal> {
+    pub fn run(&self, rng: &mut impl CryptoRng, budget: &mut Budget) -> Result<JobOutput, Refusal> {
         self.0.run(rng, budget)
     }
 }
@@ -118,8 +121,8 @@ mod tests {
     struct Fixed<T>(T);
 
     impl<T: Copy + Debug + Into<u64> + PartialEq + Send + Sync + 'static> Work for Fixed<T> {
-        fn run(&self, _: &mut dyn Rng, _: &mut Budget) -> Result<Supply, Refusal> {
-            Ok(Supply::Seed(self.0.into()))
+        fn run(&self, _: &mut dyn Rng, _: &mut Budget) -> Result<JobOutput, Refusal> {
+            Ok(JobOutput::Seed(self.0.into()))
         }
     }
 
