@@ -10,7 +10,7 @@ use crate::args::Options;
 use crate::error::Error;
 use crate::net::hosting;
 use crate::net::{Connection, NetError, Route};
-use crate::storage::home::{Home, Place};
+use crate::storage::home::{Home, ServerLocation};
 use crate::storage::replay_file;
 use crate::storage::settings::Settings;
 
@@ -46,8 +46,8 @@ impl Client {
         self.settings.name.clone().unwrap_or(if login.is_empty() { "player".into() } else { login })
     }
 
-    pub(crate) fn remote(&self, server: ServerUrl) -> Place {
-        Place::Remote { server, ca: self.ca.clone() }
+    pub(crate) fn remote(&self, server: ServerUrl) -> ServerLocation {
+        ServerLocation::Remote { server, ca: self.ca.clone() }
     }
 
     /// The one in the settings, or else the last that was played on.
@@ -78,10 +78,10 @@ impl Client {
         server: Option<&ServerUrl>,
         questions: [ClientMessage; N],
     ) -> Result<Vec<ServerMessage>, Error> {
-        let place =
-            server.map_or(Place::Alone { folder: String::new() }, |server| self.remote(server.clone()));
-        let token = self.home.first_token(&place, &self.name())?;
-        if let Place::Remote { server, ca } = place {
+        let location = server
+            .map_or(ServerLocation::Alone { folder: String::new() }, |server| self.remote(server.clone()));
+        let token = self.home.first_token(&location, &self.name())?;
+        if let ServerLocation::Remote { server, ca } = location {
             return ask(Route::Remote { server, ca }, &self.name(), token, questions).await;
         }
         let archive = Arc::new(hosting::start_archive(&self.home)?);

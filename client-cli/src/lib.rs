@@ -17,20 +17,20 @@ mod ui;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-use args::{Args, GameCommand, List, Task, UsualServer};
+use args::{Args, GameCommand, List, Subcommand, UsualServer};
 use clap::Parser;
 use clap::error::ErrorKind;
 use client::Client;
 use error::Error;
 use game::playback::Playback;
-use launch::{Plan, Sitting};
-use ui::frontend::Front;
+use launch::{ActiveGame, Plan};
+use ui::frontend::Frontend;
 use ui::menu::Page;
 use ui::navigate::navigate;
 
 /// Runs `sapper` as the command line says.
 pub fn main() -> ExitCode {
-    let complain = |cause: &str, code| {
+    let show_error = |cause: &str, code| {
         let _ = writeln!(io::stderr(), "sapper: {}", sapper_protocol::printable(cause));
         ExitCode::from(code)
     };
@@ -38,32 +38,34 @@ pub fn main() -> ExitCode {
         Ok(Ok(()) | Err(Error::Cancelled)) => ExitCode::SUCCESS,
         // Whoever read the output has seen enough.
         Ok(Err(Error::Terminal(error))) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
-        Ok(Err(error)) => complain(&error.to_string(), 1),
+        Ok(Err(error)) => show_error(&error.to_string(), 1),
         // A wrong value needs no usage text around it.
         Err(error) if matches!(error.kind(), ErrorKind::InvalidValue | ErrorKind::ValueValidation) => {
-            complain(&args::cause(&error), 2)
+            show_error(&args::cause(&error), 2)
         }
         Err(error) => error.exit(),
     }
 }
 
-fn run(Args { task, options }: Args) -> Result<(), Error> {
-    if let Some(Task::Tool(tool)) = task {
+fn run(Args { subcommand, options }: Args) -> Result<(), Error> {
+    if let Some(Subcommand::Tool(tool)) = subcommand {
         return tools::run(tool);
     }
     let wants_plain = options.plain;
     let mut client = Client::new(options)?;
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
     let last_words = runtime.block_on(async {
-        match task {
-            Some(Task::List(list)) => Ok(page_of(list, &client)?.open(&client).await?.lines(output_width())),
-            Some(Task::Replay { source, server }) => {
-                let replay = client.replay(&source, server.as_ref()).await?;
-                let mut front = Front::new(wants_plain, &client.settings);
-                let stop = sapper_server::stop_signal(matches!(front, Front::Screen(_)))?;
-                unless(stop, front.replay(Playback::new(replay)?)).await.map(|_| Vec::new())
+        match subcommand {
+            Some(Subcommand::List(list)) => {
+                Ok(page_of(list, &client)?.open(&client).await?.lines(output_width()))
             }
-            Some(Task::Game(command)) => play(&mut client, Some(command), wants_plain).await,
+            Some(Subcommand::Replay { source, server }) => {
+                let replay = client.replay(&source, server.as_ref()).await?;
+                let mut frontend = Frontend::new(wants_plain, &client.settings);
+                let stop = sapper_server::stop_signal(matches!(frontend, Frontend::Screen(_)))?;
+                unless(stop, frontend.replay(Playback::new(replay)?)).await.map(|_| Vec::new())
+            }
+            Some(Subcommand::Game(command)) => play(&mut client, Some(command), wants_plain).await,
             _ => play(&mut client, None, wants_plain).await,
         }
     });
@@ -93,11 +95,12 @@ async fn play(
 ) -> Result<Vec<String>, Error> {
     // Before standard input is taken, since a board may come from there.
     let mut plan = command.map(|command| Plan::from_command(command, client)).transpose()?;
-    let mut front = Front::new(wants_plain, &client.settings);
-    let mut stop = std::pin::pin!(sapper_server::stop_signal(matches!(front, Front::Screen(_)))?);
-    let (has_menu, mut farewell) = (plan.is_none() && matches!(front, Front::Screen(_)), Vec::new());
-    while let Some(mut game) = unless(&mut stop, launch(client, plan.take(), &mut front)).await?.flatten() {
-        let played = unless(&mut stop, front.play(&mut game.session, &client.settings)).await;
+    let mut frontend = Frontend::new(wants_plain, &client.settings);
+    let mut stop = std::pin::pin!(sapper_server::stop_signal(matches!(frontend, Frontend::Screen(_)))?);
+    let (has_menu, mut farewell) = (plan.is_none() && matches!(frontend, Frontend::Screen(_)), Vec::new());
+    while let Some(mut game) = unless(&mut stop, launch(client, plan.take(), &mut frontend)).await?.flatten()
+    {
+        let played = unless(&mut stop, frontend.play(&mut game.session, &client.settings)).await;
         farewell = game.finish().await?;
         match played {
             Ok(Some(())) if has_menu => {}
@@ -112,15 +115,15 @@ async fn play(
 async fn launch(
     client: &mut Client,
     plan: Option<Plan>,
-    front: &mut Front,
-) -> Result<Option<Sitting>, Error> {
+    frontend: &mut Frontend,
+) -> Result<Option<ActiveGame>, Error> {
     match plan {
         // A script cannot be asked, and gets its latest seat back.
-        Some(plan) if !io::stdin().is_terminal() || plan.doubtful_seats(client).is_empty() => {
+        Some(plan) if !io::stdin().is_terminal() || plan.ambiguous_seats(client).is_empty() => {
             plan.launch(client).await.map(Some)
         }
-        Some(plan) => navigate(Page::WhoIsJoining(plan.into()), client, front).await,
-        None => navigate(Page::Main, client, front).await,
+        Some(plan) => navigate(Page::WhoIsJoining(plan.into()), client, frontend).await,
+        None => navigate(Page::Main, client, frontend).await,
     }
 }
 

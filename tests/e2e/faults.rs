@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use sapper_protocol::{ErrorCode, Listing, Millis, PlayerId, RoomCode};
-use sapper_server::store::{Archive, Card, Change, Cluster, Entry, Sqlite, Store, StoreError};
+use sapper_server::store::{
+    Archive, Cluster, JournalEntry, RoomSummary, RoomUpdate, Sqlite, Store, StoreError,
+};
 use sapper_server::{Config, Server};
 use serde_json::json;
 use tempfile::TempDir;
@@ -23,9 +25,9 @@ struct Faults {
     batches: Mutex<Vec<usize>>,
 }
 
-struct Faulty(Sqlite, Arc<Faults>);
+struct FaultyStore(Sqlite, Arc<Faults>);
 
-impl Faulty {
+impl FaultyStore {
     async fn reach_disk(&self) -> Result<(), StoreError> {
         drop(self.1.disk.read().await);
         if self.1.is_full.load(Ordering::Relaxed) { Err(StoreError::Full) } else { Ok(()) }
@@ -33,8 +35,8 @@ impl Faulty {
 }
 
 #[async_trait]
-impl Store for Faulty {
-    async fn append(&self, room: RoomCode, change: Change, now: Millis) -> Result<(), StoreError> {
+impl Store for FaultyStore {
+    async fn append(&self, room: RoomCode, change: RoomUpdate, now: Millis) -> Result<(), StoreError> {
         let panics = self.1.panics_once_in.lock().unwrap().take_if(|code| *code == room).is_some();
         assert!(!panics, "a planted fault");
         self.1.batches.lock().unwrap().push(change.entries.len());
@@ -54,14 +56,14 @@ impl Store for Faulty {
     async fn create(
         &self,
         room: RoomCode,
-        checkpoint: Entry,
-        card: Card,
+        checkpoint: JournalEntry,
+        summary: RoomSummary,
         now: Millis,
     ) -> Result<bool, StoreError> {
-        self.0.create(room, checkpoint, card, now).await
+        self.0.create(room, checkpoint, summary, now).await
     }
 
-    async fn load(&self, room: RoomCode) -> Result<Vec<Entry>, StoreError> {
+    async fn load(&self, room: RoomCode) -> Result<Vec<JournalEntry>, StoreError> {
         self.0.load(room).await
     }
 
@@ -93,7 +95,7 @@ impl Store for Faulty {
 fn faulty() -> (Server, Arc<Faults>, TempDir) {
     let (folder, faults) = (tempfile::tempdir().unwrap(), Arc::<Faults>::default());
     (
-        Server::start(Faulty(Sqlite::open(folder.path()).unwrap(), faults.clone()), Config::default()),
+        Server::start(FaultyStore(Sqlite::open(folder.path()).unwrap(), faults.clone()), Config::default()),
         faults,
         folder,
     )

@@ -1,11 +1,11 @@
 //! The modes, lists, replays and settings of `sapper`, in plain mode.
 
-use crate::support::{Home, ServerProcess, Typist};
+use crate::support::{Home, PlainClient, ServerProcess};
 
 /// Mines on b1, d1 and f1.
 const BOARD: &str = "--board 7x1:0,0,u54";
 
-async fn pair(home: &Home, server: &ServerProcess, game: &str) -> (Typist, Typist) {
+async fn pair(home: &Home, server: &ServerProcess, game: &str) -> (PlainClient, PlainClient) {
     let mut ann = home.start(&format!("new {game} --name ann --server {}", server.url));
     let mut bob = home.start(&format!("join {} --name bob", ann.link().await));
     bob.expect("Round 1").await;

@@ -5,10 +5,10 @@ use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpListener;
 
-use crate::support::{Home, Player, Proxy, ROW, ServerProcess, Terminal, Typist, Venue, soon};
+use crate::support::{Home, PlainClient, Player, Proxy, ROW, ServerProcess, Terminal, Venue, soon};
 
 /// Ann's sealed board, and a client that sweeps it by way of `url`.
-async fn sweep(server: &ServerProcess, home: &Home, url: &str) -> (Player, Typist) {
+async fn sweep(server: &ServerProcess, home: &Home, url: &str) -> (Player, PlainClient) {
     let mut ann =
         server.player("ann").await.create(json!({"mode": "duel", "layout": [ROW], "fair": false})).await;
     ann.act("seal").await;

@@ -15,7 +15,7 @@ use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 
 /// Bounds a run whose server has hung.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
+pub(crate) const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// It changes nothing, but its reply passes through the room, and so comes after all news.
 const NOWHERE: ClientMessage = ClientMessage::Cursor { x: -1, y: -1 };
@@ -27,7 +27,7 @@ pub(crate) struct Client {
     last_id: RequestId,
 }
 
-pub(crate) struct Heard {
+pub(crate) struct Received {
     pub(crate) id: Option<RequestId>,
     pub(crate) message: ServerMessage,
     pub(crate) bytes: usize,
@@ -79,7 +79,7 @@ impl Client {
     }
 
     /// Safe to cancel.
-    pub(crate) async fn hear(&mut self) -> Heard {
+    pub(crate) async fn hear(&mut self) -> Received {
         loop {
             let Message::Text(text) = self.socket.next().await.unwrap().unwrap() else { continue };
             let Envelope { message, id } = serde_json::from_str(&text).unwrap();
@@ -88,7 +88,7 @@ impl Client {
                 ServerMessage::Diff(diff) => self.replica.as_mut().unwrap().apply(diff).unwrap(),
                 _ => {}
             }
-            return Heard { id, message, bytes: text.len() };
+            return Received { id, message, bytes: text.len() };
         }
     }
 
@@ -130,7 +130,7 @@ impl Client {
         let id = self.queue(message).await;
         self.flush().await;
         loop {
-            let heard = tokio::time::timeout(PATIENCE, self.hear()).await.unwrap();
+            let heard = tokio::time::timeout(TIMEOUT, self.hear()).await.unwrap();
             if heard.id == Some(id) {
                 return heard.message;
             }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use sapper_protocol::{Action, ClientMessage, RequestId, ServerMessage, Token};
 use tokio::time::{Instant, sleep_until};
 
-use crate::client::{Client, Heard, PATIENCE};
+use crate::client::{Client, Received, TIMEOUT};
 use crate::script::{Script, Step, Steps};
 use crate::tally::Tally;
 use crate::target::Target;
@@ -117,12 +117,12 @@ impl Pair {
 
     async fn settle(&mut self, tally: &Tally) {
         while !self.unanswered.is_empty() {
-            let (seat, heard) = tokio::time::timeout(PATIENCE, hear(&mut self.players)).await.unwrap();
+            let (seat, heard) = tokio::time::timeout(TIMEOUT, hear(&mut self.players)).await.unwrap();
             self.note(seat, heard, tally);
         }
     }
 
-    fn note(&mut self, seat: usize, Heard { id, message, bytes }: Heard, tally: &Tally) {
+    fn note(&mut self, seat: usize, Received { id, message, bytes }: Received, tally: &Tally) {
         tally.count_message(bytes);
         let answered = self.unanswered.pop_front_if(|(sent, _, step)| Some(*sent) == id && step.seat == seat);
         match (answered, message) {
@@ -136,7 +136,7 @@ impl Pair {
     }
 }
 
-async fn hear([one, other]: &mut [Client; 2]) -> (usize, Heard) {
+async fn hear([one, other]: &mut [Client; 2]) -> (usize, Received) {
     tokio::select! {
         heard = one.hear() => (0, heard),
         heard = other.hear() => (1, heard),

@@ -31,7 +31,7 @@ Examples:
 #[command(name = "sapper", version, after_help = EXAMPLES)]
 pub(crate) struct Args {
     #[command(subcommand)]
-    pub(crate) task: Option<Task>,
+    pub(crate) subcommand: Option<Subcommand>,
     #[command(flatten)]
     pub(crate) options: Options,
 }
@@ -63,7 +63,7 @@ pub(crate) struct Options {
 
 #[derive(Debug, clap::Subcommand)]
 #[expect(clippy::large_enum_variant, reason = "there is only ever one")]
-pub(crate) enum Task {
+pub(crate) enum Subcommand {
     #[command(flatten)]
     Game(GameCommand),
     #[command(flatten)]

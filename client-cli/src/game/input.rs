@@ -5,10 +5,10 @@ use sapper_protocol::minesweeper::cell;
 use sapper_protocol::{Action, Board, Mark, Phase, Pos};
 
 use crate::game::kinds;
-use crate::game::view::Seen;
+use crate::game::view::RoomView;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Touch {
+pub(crate) enum CellInput {
     /// Opens the cell or, while laying, lays or lifts a mine.
     Press,
     /// As a press, but a ship is laid down the board and not across it.
@@ -21,45 +21,49 @@ pub(crate) enum Touch {
 }
 
 /// The action to send, or why there is no point in sending one. The server judges the rest.
-pub(crate) fn action(touch: Touch, pos: Pos, seen: &Seen) -> Result<Action, String> {
-    if let Some(game) = kinds::of(seen) {
-        return match touch {
-            Touch::Press | Touch::PressDownwards => game.press(seen, pos, touch == Touch::PressDownwards),
+pub(crate) fn action(input: CellInput, pos: Pos, view: &RoomView) -> Result<Action, String> {
+    if let Some(game) = kinds::of(view) {
+        return match input {
+            CellInput::Press | CellInput::PressDownwards => {
+                game.press(view, pos, input == CellInput::PressDownwards)
+            }
             _ => Err(format!("that is a move of Minesweeper, and this is {}", game.kind())),
         };
     }
     let Pos { x, y } = pos;
-    let field = expected_field(seen);
-    let shown = field.get(pos).filter(|_| seen.is_sweeping() || seen.has_turn());
+    let field = expected_field(view);
+    let shown = field.get(pos).filter(|_| view.is_sweeping() || view.has_turn());
     let number = shown.and_then(cell::number);
     let toggle =
         |mark| Action::Mark { x, y, mark: if shown == Some(cell::marked(mark)) { Mark::None } else { mark } };
-    match touch {
-        Touch::Press if seen.game().phase == Phase::Laying => {
-            Ok(Action::Lay { x, y, mine: !expects_mine(pos, seen) })
+    match input {
+        CellInput::Press if view.game().phase == Phase::Laying => {
+            Ok(Action::Lay { x, y, mine: !expects_mine(pos, view) })
         }
-        Touch::PressDownwards => Err("only a ship has a direction".into()),
-        Touch::Start => Ok(Action::Start { x, y }),
-        Touch::Bomb => Ok(Action::Bomb { x, y }),
-        Touch::Chord if shown.is_some() => check_chord(pos, number, &field).map(|()| Action::Chord { x, y }),
-        Touch::Chord => Ok(Action::Chord { x, y }),
+        CellInput::PressDownwards => Err("only a ship has a direction".into()),
+        CellInput::Start => Ok(Action::Start { x, y }),
+        CellInput::Bomb => Ok(Action::Bomb { x, y }),
+        CellInput::Chord if shown.is_some() => {
+            check_chord(pos, number, &field).map(|()| Action::Chord { x, y })
+        }
+        CellInput::Chord => Ok(Action::Chord { x, y }),
         _ if number.is_some() || shown.is_some_and(cell::is_known_mine) => {
             Err(format!("{pos} is already open; choose a hidden cell"))
         }
-        Touch::Press if shown == Some(cell::FLAG) => {
+        CellInput::Press if shown == Some(cell::FLAG) => {
             Err(format!("{pos} is flagged; take the flag off to open it"))
         }
-        Touch::Press => Ok(Action::Open { x, y }),
-        Touch::Flag if seen.was_just_flagged(pos) => Err(format!("someone else has just flagged {pos}")),
-        Touch::Flag => Ok(toggle(Mark::Flag)),
-        Touch::Question => Ok(toggle(Mark::Question)),
+        CellInput::Press => Ok(Action::Open { x, y }),
+        CellInput::Flag if view.was_just_flagged(pos) => Err(format!("someone else has just flagged {pos}")),
+        CellInput::Flag => Ok(toggle(Mark::Flag)),
+        CellInput::Question => Ok(toggle(Mark::Question)),
     }
 }
 
 /// The field once the marks on their way have landed. Keys come faster than answers.
-fn expected_field(seen: &Seen) -> Board {
-    let mut field = seen.field().clone();
-    for (_, action) in &seen.unanswered {
+fn expected_field(view: &RoomView) -> Board {
+    let mut field = view.field().clone();
+    for (_, action) in &view.pending {
         if let &Action::Mark { x, y, mark } = action
             && let Some(at) = field.size().cell(Pos { x, y }).filter(|&at| cell::number(field[at]).is_none())
         {
@@ -69,12 +73,12 @@ fn expected_field(seen: &Seen) -> Board {
     field
 }
 
-fn expects_mine(pos: Pos, seen: &Seen) -> bool {
-    let latest = seen.unanswered.iter().rev().find_map(|(_, action)| match *action {
+fn expects_mine(pos: Pos, view: &RoomView) -> bool {
+    let latest = view.pending.iter().rev().find_map(|(_, action)| match *action {
         Action::Lay { x, y, mine } if Pos::new(x, y) == pos => Some(mine),
         _ => None,
     });
-    latest.unwrap_or_else(|| seen.has_mine(pos))
+    latest.unwrap_or_else(|| view.has_mine(pos))
 }
 
 fn check_chord(pos: Pos, number: Option<u8>, field: &Board) -> Result<(), String> {

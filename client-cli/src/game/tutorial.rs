@@ -3,8 +3,8 @@
 use sapper_protocol::minesweeper::{Settings, cell};
 use sapper_protocol::{Board, GameSettings, Outcome, Pos};
 
-use crate::game::input::Touch;
-use crate::game::view::Seen;
+use crate::game::input::CellInput;
+use crate::game::view::RoomView;
 
 /// Single numbers solve it, by way of a flag on a 1, a lone safe cell, a chord, and a flag on a 2.
 const LAYOUT: [&str; 5] = ["......", "....*.", "....**", "......", "..*..."];
@@ -12,7 +12,7 @@ const LAYOUT: [&str; 5] = ["......", "....*.", "....**", "......", "..*..."];
 /// What to do next, and why.
 pub(crate) struct Advice {
     pub(crate) text: String,
-    pub(crate) step: Option<(Touch, Pos)>,
+    pub(crate) step: Option<(CellInput, Pos)>,
     /// The number that it follows from.
     pub(crate) clue: Option<Pos>,
 }
@@ -23,21 +23,21 @@ pub(crate) fn settings() -> GameSettings {
 }
 
 /// `None` outside the lesson.
-pub(crate) fn advice(seen: &Seen) -> Option<Advice> {
+pub(crate) fn advice(view: &RoomView) -> Option<Advice> {
     let say = |text: &str| Advice { text: text.into(), step: None, clue: None };
-    Some(match seen.game().result.as_ref().map(|result| result.outcome) {
-        _ if !seen.is_lesson => return None,
+    Some(match view.game().result.as_ref().map(|result| result.outcome) {
+        _ if !view.is_lesson => return None,
         Some(Outcome::Cleared) => say("Every safe cell is open: you have won. That is all there is to know."),
         Some(_) => say("Opening a mine loses the round. No harm done: begin again."),
-        None => next_step(seen.field()),
+        None => next_step(view.field()),
     })
 }
 
 fn next_step(field: &Board) -> Advice {
     let size = field.size();
-    let advise = |text, touch, at, clue: Option<usize>| Advice {
+    let advise = |text, input, at, clue: Option<usize>| Advice {
         text,
-        step: Some((touch, size.pos(at))),
+        step: Some((input, size.pos(at))),
         clue: clue.map(|clue| size.pos(clue)),
     };
     let is_mine = |at: usize| {
@@ -46,7 +46,7 @@ fn next_step(field: &Board) -> Advice {
     if let Some(at) = (0..size.area()).find(|&at| field[at] == cell::FLAG && !is_mine(at)) {
         return advise(
             format!("No number proves a mine at {}. Take that flag off.", size.pos(at)),
-            Touch::Flag,
+            CellInput::Flag,
             at,
             None,
         );
@@ -62,13 +62,13 @@ fn next_step(field: &Board) -> Advice {
         return match hidden {
             1 => advise(
                 format!("{known}, so {} is safe. Open it.", size.pos(first)),
-                Touch::Press,
+                CellInput::Press,
                 first,
                 Some(at),
             ),
             _ => advise(
                 format!("{known}. A chord on it opens all the rest around it at once."),
-                Touch::Chord,
+                CellInput::Chord,
                 at,
                 Some(at),
             ),
@@ -79,12 +79,12 @@ fn next_step(field: &Board) -> Advice {
         let text = format!(
             "A number counts the mines that touch it. The {number} at {clue} needs every hidden cell beside it, so {mine} is a mine. Flag it."
         );
-        return advise(text, Touch::Flag, first, Some(at));
+        return advise(text, CellInput::Flag, first, Some(at));
     }
     let safe = (0..size.area()).find(|&at| cell::number(field[at]).is_none() && !is_mine(at)).unwrap_or(0);
     let text = format!(
         "Four cells hide mines, and you win by opening all the others. Open {}, which is safe.",
         size.pos(safe)
     );
-    advise(text, Touch::Press, safe, None)
+    advise(text, CellInput::Press, safe, None)
 }

@@ -3,15 +3,15 @@
 use sapper_protocol::minesweeper::cell;
 use sapper_protocol::{ClientMessage, GameSettings, Phase, Role, RoomCode, Token};
 
-use super::backend::Venue;
+use super::backend::Backend;
 use crate::error::Error;
 use crate::game::new_room::NewRoom;
-use crate::game::view::Seen;
+use crate::game::view::RoomView;
 use crate::game::{story, tutorial};
 use crate::net::{Connection, Link, NetError, Session};
-use crate::storage::home::{Home, Place, SeatFile};
+use crate::storage::home::{Home, SeatFile, ServerLocation};
 
-pub(super) enum Entrance {
+pub(super) enum EntryRequest {
     Create(NewRoom),
     Match(Option<GameSettings>),
     Lesson,
@@ -24,80 +24,81 @@ pub(super) enum Entrance {
     Resume(RoomCode, SeatFile),
 }
 
-pub(crate) struct Sitting {
+pub(crate) struct ActiveGame {
     pub(crate) session: Session,
-    venue: Venue,
+    backend: Backend,
     name: String,
     token: Token,
     seat: Option<SeatFile>,
 }
 
-impl Sitting {
+impl ActiveGame {
     pub(super) async fn enter(
         home: &Home,
-        venue: Venue,
+        backend: Backend,
         name: String,
-        entrance: Entrance,
+        entry: EntryRequest,
     ) -> Result<Self, Error> {
-        let token = match entrance.seat() {
+        let token = match entry.seat() {
             Some(seat) => seat.token(),
-            None => home.first_token(&venue.place, &name)?,
+            None => home.first_token(&backend.location, &name)?,
         };
-        let (session, token) = match connect(&venue, &name, token, &entrance).await {
+        let (session, token) = match connect(&backend, &name, token, &entry).await {
             Ok(entered) => entered,
             Err(error) => {
                 let is_gone = matches!(&error, Error::Net(error) if error.is_seat_gone());
-                entrance.seat().filter(|_| is_gone).into_iter().for_each(SeatFile::forget);
-                venue.close(is_gone || entrance.seat().is_none()).await;
+                entry.seat().filter(|_| is_gone).into_iter().for_each(SeatFile::forget);
+                backend.close(is_gone || entry.seat().is_none()).await;
                 return Err(error);
             }
         };
-        let seat = match entrance {
-            Entrance::Join { seat, .. } | Entrance::Resume(_, seat) => Some(seat),
-            Entrance::Lesson => None,
-            _ => Some(home.take_seat(&venue.place, &name, session.seen.code(), false)?),
+        let seat = match entry {
+            EntryRequest::Join { seat, .. } | EntryRequest::Resume(_, seat) => Some(seat),
+            EntryRequest::Lesson => None,
+            _ => Some(home.take_seat(&backend.location, &name, session.view.code(), false)?),
         };
-        if let Place::Remote { server, .. } = &venue.place {
+        if let ServerLocation::Remote { server, .. } = &backend.location {
             home.keep_last_server(server)?;
         }
-        let game = Self { session, venue, name, token, seat };
-        game.remember(game.session.seen.game().role != Role::Watcher)?;
+        let game = Self { session, backend, name, token, seat };
+        game.remember(game.session.view.game().role != Role::Watcher)?;
         Ok(game)
     }
 
     /// Stops any server of our own, and returns what to tell the player.
     pub(crate) async fn finish(self) -> Result<Vec<String>, Error> {
-        let seen = &self.session.seen;
-        let is_alone = seen.room().members.len() == 1 && !seen.is_laying();
+        let view = &self.session.view;
+        let is_alone = view.room().members.len() == 1 && !view.is_laying();
         let has_marks =
-            seen.field().cells().iter().any(|&shown| matches!(shown, cell::FLAG | cell::QUESTION));
+            view.field().cells().iter().any(|&shown| matches!(shown, cell::FLAG | cell::QUESTION));
         let is_idle =
-            is_alone && (seen.game().phase == Phase::Over || (seen.game().clock.is_none() && !has_marks));
-        let is_done = seen.is_lesson || (is_idle && matches!(self.venue.place, Place::Alone { .. }));
-        let keeps_seat = !(is_done || self.session.has_left || seen.game().role == Role::Watcher);
+            is_alone && (view.game().phase == Phase::Over || (view.game().clock.is_none() && !has_marks));
+        let is_done =
+            view.is_lesson || (is_idle && matches!(self.backend.location, ServerLocation::Alone { .. }));
+        let keeps_seat = !(is_done || self.session.has_left || view.game().role == Role::Watcher);
         self.remember(keeps_seat)?;
         let mut farewell = Vec::new();
         if keeps_seat {
-            farewell.push(format!("Your game is saved. To go on: sapper resume {}", seen.code()));
+            farewell.push(format!("Your game is saved. To go on: sapper resume {}", view.code()));
         }
-        if keeps_seat && matches!(self.venue.place, Place::Hosted { .. }) {
+        if keeps_seat && matches!(self.backend.location, ServerLocation::Hosted { .. }) {
             farewell.push("The link works again as soon as you do.".into());
         }
         drop(self.session);
-        self.venue.close(!keeps_seat).await;
+        self.backend.close(!keeps_seat).await;
         Ok(farewell)
     }
 
     fn remember(&self, keeps_seat: bool) -> Result<(), Error> {
-        let seen = &self.session.seen;
+        let view = &self.session.view;
         match &self.seat {
             Some(seat) if keeps_seat => {
                 seat.save(
-                    self.venue.place.clone(),
-                    seen.code(),
+                    self.backend.location.clone(),
+                    view.code(),
                     &self.name,
                     self.token.clone(),
-                    story::summary(seen),
+                    story::summary(view),
                 )?;
             }
             Some(seat) => seat.forget(),
@@ -107,7 +108,7 @@ impl Sitting {
     }
 }
 
-impl Entrance {
+impl EntryRequest {
     fn seat(&self) -> Option<&SeatFile> {
         match self {
             Self::Join { seat, .. } | Self::Resume(_, seat) => Some(seat),
@@ -117,16 +118,16 @@ impl Entrance {
 }
 
 async fn connect(
-    venue: &Venue,
+    backend: &Backend,
     name: &str,
     token: Option<Token>,
-    entrance: &Entrance,
+    entry: &EntryRequest,
 ) -> Result<(Session, Token), Error> {
-    let mut connection = Connection::open(venue.route.clone(), name, token).await?;
+    let mut connection = Connection::open(backend.route.clone(), name, token).await?;
     // Kept before the seat is taken, so that a crash in between cannot lock us out of it.
-    entrance.seat().map(|seat| seat.keep_token(&connection.token)).transpose()?;
-    let snapshot = match entrance {
-        Entrance::Create(NewRoom { game, bots, is_public }) => {
+    entry.seat().map(|seat| seat.keep_token(&connection.token)).transpose()?;
+    let snapshot = match entry {
+        EntryRequest::Create(NewRoom { game, bots, is_public }) => {
             let created =
                 connection.enter(ClientMessage::Create { game: game.clone(), public: *is_public }).await?;
             for &strength in bots {
@@ -134,21 +135,24 @@ async fn connect(
             }
             if bots.is_empty() { created } else { connection.come_back(created.room).await? }
         }
-        Entrance::Match(game) => connection.enter(ClientMessage::QuickMatch { game: game.clone() }).await?,
-        Entrance::Lesson => {
+        EntryRequest::Match(game) => {
+            connection.enter(ClientMessage::QuickMatch { game: game.clone() }).await?
+        }
+        EntryRequest::Lesson => {
             connection.enter(ClientMessage::Create { game: tutorial::settings(), public: false }).await?
         }
-        &Entrance::Join { room, watch, .. } => {
+        &EntryRequest::Join { room, watch, .. } => {
             connection.enter(ClientMessage::Join { room: room.to_string(), watch }).await?
         }
-        Entrance::Resume(room, _) => Some(connection.come_back(*room).await?)
+        EntryRequest::Resume(room, _) => Some(connection.come_back(*room).await?)
             .filter(|snapshot| snapshot.state.game.role != Role::Watcher)
             .ok_or_else(NetError::seat_lost)?,
     };
-    let (token, server) = (connection.token.clone(), venue.public_address(connection.public_url.as_deref()));
+    let (token, server) =
+        (connection.token.clone(), backend.public_address(connection.public_url.as_deref()));
     let link = Link::start(connection, snapshot.room);
-    let mut seen = Seen::new(token.player(), server, snapshot).map_err(NetError::from)?;
-    seen.is_lesson = matches!(entrance, Entrance::Lesson);
-    seen.is_hosted_here = matches!(venue.place, Place::Hosted { .. });
-    Ok((Session::new(link, seen), token))
+    let mut view = RoomView::new(token.player(), server, snapshot).map_err(NetError::from)?;
+    view.is_lesson = matches!(entry, EntryRequest::Lesson);
+    view.is_hosted_here = matches!(backend.location, ServerLocation::Hosted { .. });
+    Ok((Session::new(link, view), token))
 }

@@ -8,31 +8,31 @@ use crate::address::ServerUrl;
 use crate::error::Error;
 use crate::net::Route;
 use crate::net::hosting::{self, Host};
-use crate::storage::home::{Home, Place};
+use crate::storage::home::{Home, ServerLocation};
 
-pub(super) struct Venue {
-    pub(super) place: Place,
+pub(super) struct Backend {
+    pub(super) location: ServerLocation,
     pub(super) route: Route,
     /// Deleted once it holds nothing to come back to.
     own_folder: Option<PathBuf>,
 }
 
-impl Venue {
-    pub(super) fn open(home: &Home, place: Place) -> Result<Self, Error> {
-        let (route, own_folder) = match place.clone() {
-            Place::Remote { server, ca } => (Route::Remote { server, ca }, None),
-            Place::Alone { folder } => {
+impl Backend {
+    pub(super) fn open(home: &Home, location: ServerLocation) -> Result<Self, Error> {
+        let (route, own_folder) = match location.clone() {
+            ServerLocation::Remote { server, ca } => (Route::Remote { server, ca }, None),
+            ServerLocation::Alone { folder } => {
                 let folder = home.server_folder(&folder)?;
                 (
                     Route::InProcess(Arc::new(hosting::start_alone(&folder, Some(&home.archive_folder()?))?)),
                     Some(folder),
                 )
             }
-            Place::Hosted { listen, public_url } => {
+            ServerLocation::Hosted { listen, public_url } => {
                 (Route::Hosted(Arc::new(Host::resume(home, listen, public_url)?)), None)
             }
         };
-        Ok(Self { place, route, own_folder })
+        Ok(Self { location, route, own_folder })
     }
 
     /// For a game that is neither resumed nor recorded.
@@ -40,7 +40,7 @@ impl Venue {
         let name = uuid::Uuid::new_v4().to_string();
         let folder = home.server_folder(&name)?;
         let route = Route::InProcess(Arc::new(hosting::start_alone(&folder, None)?));
-        Ok(Self { place: Place::Alone { folder: name }, route, own_folder: Some(folder) })
+        Ok(Self { location: ServerLocation::Alone { folder: name }, route, own_folder: Some(folder) })
     }
 
     pub(super) fn host(
@@ -49,15 +49,15 @@ impl Venue {
         public_url: Option<String>,
     ) -> Result<Self, Error> {
         let host = Host::start(home, listen, public_url.clone())?;
-        let place = Place::Hosted { listen: host.listen(), public_url };
-        Ok(Self { place, route: Route::Hosted(Arc::new(host)), own_folder: None })
+        let location = ServerLocation::Hosted { listen: host.listen(), public_url };
+        Ok(Self { location, route: Route::Hosted(Arc::new(host)), own_folder: None })
     }
 
     /// The address that goes into invite links.
     pub(super) fn public_address(&self, announced: Option<&str>) -> Option<ServerUrl> {
-        announced.and_then(|url| url.parse().ok()).or_else(|| match &self.place {
-            Place::Remote { server, .. } => Some(server.clone()),
-            Place::Hosted { .. } | Place::Alone { .. } => None,
+        announced.and_then(|url| url.parse().ok()).or_else(|| match &self.location {
+            ServerLocation::Remote { server, .. } => Some(server.clone()),
+            ServerLocation::Hosted { .. } | ServerLocation::Alone { .. } => None,
         })
     }
 

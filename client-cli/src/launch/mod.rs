@@ -5,9 +5,9 @@ mod backend;
 
 use std::net::SocketAddr;
 
-use active_game::Entrance;
-pub(crate) use active_game::Sitting;
-use backend::Venue;
+pub(crate) use active_game::ActiveGame;
+use active_game::EntryRequest;
+use backend::Backend;
 use sapper_protocol::minesweeper::Mode;
 use sapper_protocol::{GameSettings, RoomCode};
 
@@ -16,7 +16,7 @@ use crate::args::GameCommand;
 use crate::client::Client;
 use crate::error::Error;
 use crate::game::new_room::NewRoom;
-use crate::storage::home::{Place, Seat};
+use crate::storage::home::{SavedSeat, ServerLocation};
 
 #[derive(Clone)]
 pub(crate) enum Plan {
@@ -24,13 +24,13 @@ pub(crate) enum Plan {
     Host { room: NewRoom, listen: Option<SocketAddr>, public_url: Option<String> },
     New { room: NewRoom, server: ServerUrl },
     Quick { game: Option<GameSettings>, server: ServerUrl },
-    Join { server: ServerUrl, room: RoomCode, manner: Manner },
-    Resume(Seat),
+    Join { server: ServerUrl, room: RoomCode, join_as: JoinAs },
+    Resume(SavedSeat),
     Lesson,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Manner {
+pub(crate) enum JoinAs {
     /// In a seat that was left earlier under this name, if there is one.
     Return,
     AsNewPlayer,
@@ -56,7 +56,7 @@ impl Plan {
             GameCommand::Learn => Self::Lesson,
             GameCommand::Join { link, server, watch } => {
                 let (server, room) = read_invite(&link.join(" "), server)?;
-                Self::Join { server, room, manner: if watch { Manner::Watch } else { Manner::Return } }
+                Self::Join { server, room, join_as: if watch { JoinAs::Watch } else { JoinAs::Return } }
             }
             GameCommand::Resume { code } => {
                 let seat = client
@@ -70,45 +70,46 @@ impl Plan {
     }
 
     pub(crate) fn from_link(link: &str) -> Result<Self, AddressError> {
-        read_invite(link, None).map(|(server, room)| Self::Join { server, room, manner: Manner::Return })
+        read_invite(link, None).map(|(server, room)| Self::Join { server, room, join_as: JoinAs::Return })
     }
 
     /// The seats that other terminals left in the room to be joined, where nothing says whether
     /// this is one of those players or their friend. Guessing could show a sweeper the mines.
-    pub(crate) fn doubtful_seats(&self, client: &Client) -> Vec<Seat> {
-        let Self::Join { server, room, manner: Manner::Return } = self else { return Vec::new() };
+    pub(crate) fn ambiguous_seats(&self, client: &Client) -> Vec<SavedSeat> {
+        let Self::Join { server, room, join_as: JoinAs::Return } = self else { return Vec::new() };
         let mut seats = client.home.resumable_seats();
         seats.retain(|seat| seat.is_of(&client.remote(server.clone()), &client.name(), *room));
-        let is_clear = seats.iter().any(Seat::is_of_this_terminal) || (client.is_named && seats.len() == 1);
+        let is_clear =
+            seats.iter().any(SavedSeat::is_of_this_terminal) || (client.is_named && seats.len() == 1);
         if is_clear { Vec::new() } else { seats }
     }
 
-    pub(crate) async fn launch(self, client: &Client) -> Result<Sitting, Error> {
+    pub(crate) async fn launch(self, client: &Client) -> Result<ActiveGame, Error> {
         let (home, mut name) = (&client.home, client.name());
-        let remote = |server| Venue::open(home, client.remote(server));
-        let (venue, entrance) = match self {
+        let remote = |server| Backend::open(home, client.remote(server));
+        let (backend, entry) = match self {
             Self::Play(room) => {
-                let place = Place::Alone { folder: uuid::Uuid::new_v4().to_string() };
-                (Venue::open(home, place)?, Entrance::Create(room.for_one()))
+                let location = ServerLocation::Alone { folder: uuid::Uuid::new_v4().to_string() };
+                (Backend::open(home, location)?, EntryRequest::Create(room.for_one()))
             }
-            Self::Lesson => (Venue::scratch(home)?, Entrance::Lesson),
+            Self::Lesson => (Backend::scratch(home)?, EntryRequest::Lesson),
             Self::Host { room, listen, public_url } => {
-                (Venue::host(home, listen, public_url)?, Entrance::Create(room))
+                (Backend::host(home, listen, public_url)?, EntryRequest::Create(room))
             }
-            Self::New { room, server } => (remote(server)?, Entrance::Create(room)),
-            Self::Quick { game, server } => (remote(server)?, Entrance::Match(game)),
-            Self::Join { server, room, manner } => {
-                let venue = remote(server)?;
+            Self::New { room, server } => (remote(server)?, EntryRequest::Create(room)),
+            Self::Quick { game, server } => (remote(server)?, EntryRequest::Match(game)),
+            Self::Join { server, room, join_as } => {
+                let backend = remote(server)?;
                 // A token that holds a seat would take it back, so a watcher has one that holds none.
-                let seat = home.take_seat(&venue.place, &name, room, manner == Manner::Return)?;
-                (venue, Entrance::Join { room, seat, watch: manner == Manner::Watch })
+                let seat = home.take_seat(&backend.location, &name, room, join_as == JoinAs::Return)?;
+                (backend, EntryRequest::Join { room, seat, watch: join_as == JoinAs::Watch })
             }
             Self::Resume(seat) => {
                 let file = home.retake_seat(&seat)?.ok_or(Error::NothingToResume)?;
                 name = seat.name;
-                (Venue::open(home, seat.place)?, Entrance::Resume(seat.room, file))
+                (Backend::open(home, seat.location)?, EntryRequest::Resume(seat.room, file))
             }
         };
-        Sitting::enter(home, venue, name, entrance).await
+        ActiveGame::enter(home, backend, name, entry).await
     }
 }

@@ -15,14 +15,14 @@ const GONE: NetError = NetError::Lost("closed the connection");
 const SILENT: NetError = NetError::Lost("stopped answering");
 
 pub(crate) struct Connection {
-    wire: Wire,
+    wire: RawConnection,
     pub(super) route: Route,
     pub(super) name: String,
     pub(crate) token: Token,
     pub(crate) public_url: Option<String>,
 }
 
-struct Wire {
+struct RawConnection {
     socket: Socket,
     last_heard: Instant,
     has_pinged: bool,
@@ -30,7 +30,8 @@ struct Wire {
 
 impl Connection {
     pub(crate) async fn open(route: Route, name: &str, token: Option<Token>) -> Result<Self, NetError> {
-        let mut wire = Wire { socket: route.dial().await?, last_heard: Instant::now(), has_pinged: false };
+        let mut wire =
+            RawConnection { socket: route.dial().await?, last_heard: Instant::now(), has_pinged: false };
         let hello = ClientMessage::Hello { protocol: PROTOCOL, name: name.into(), token };
         let ServerMessage::Welcome { token, public_url, .. } = wire.ask(hello).await? else {
             return Err(NetError::Unreadable("no welcome".into()));
@@ -66,7 +67,7 @@ impl Connection {
     }
 }
 
-impl Wire {
+impl RawConnection {
     async fn ask(&mut self, message: ClientMessage) -> Result<ServerMessage, NetError> {
         let is_hello = matches!(message, ClientMessage::Hello { .. });
         self.send(&Envelope { message, id: (!is_hello).then_some(0) }).await?;
@@ -87,8 +88,8 @@ impl Wire {
 
     async fn receive(&mut self) -> Result<Envelope<ServerMessage>, NetError> {
         loop {
-            let patience = if self.has_pinged { DEAD_AFTER } else { PING_AFTER };
-            let Ok(frame) = timeout_at(self.last_heard + patience, self.socket.next()).await else {
+            let time_limit = if self.has_pinged { DEAD_AFTER } else { PING_AFTER };
+            let Ok(frame) = timeout_at(self.last_heard + time_limit, self.socket.next()).await else {
                 if std::mem::replace(&mut self.has_pinged, true) {
                     return Err(SILENT);
                 }
@@ -130,7 +131,7 @@ mod tests {
     async fn a_quiet_server_is_pinged_and_a_dead_one_noticed_within_30_seconds() {
         let (ours, theirs) = tokio::io::duplex(1024);
         let socket = Socket::from_raw_socket(Box::new(ours), Role::Client, None).await;
-        let mut wire = Wire { socket, last_heard: Instant::now(), has_pinged: false };
+        let mut wire = RawConnection { socket, last_heard: Instant::now(), has_pinged: false };
         let mut server = WebSocketStream::from_raw_socket(theirs, Role::Server, None).await;
         let answer_pings_for_a_while = async {
             for _ in 0..10 {

@@ -18,7 +18,7 @@ use crate::address::ServerUrl;
 use crate::net::hosting::Host;
 
 const OWN: &str = "your own server";
-const PATIENCE: Duration = Duration::from_secs(8);
+const TIMEOUT: Duration = Duration::from_secs(8);
 
 pub(super) trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
 impl<S: AsyncRead + AsyncWrite + Unpin + Send> Stream for S {}
@@ -35,9 +35,9 @@ pub(crate) enum Route {
 impl Route {
     pub(super) async fn dial(&self) -> Result<Socket, NetError> {
         let in_process =
-            async |server: &Server| shake_hands("ws://localhost/ws", Box::new(server.connect()), OWN).await;
+            async |server: &Server| handshake("ws://localhost/ws", Box::new(server.connect()), OWN).await;
         let remote = async |server: &ServerUrl, ca| {
-            timeout(PATIENCE, dial_remote(server, ca))
+            timeout(TIMEOUT, dial_remote(server, ca))
                 .await
                 .unwrap_or_else(|_| Err(unreachable(server, "no answer")))
         };
@@ -66,7 +66,7 @@ async fn dial_remote(server: &ServerUrl, ca: Option<&Path>) -> Result<Socket, Ne
     tcp.set_nodelay(true).map_err(|error| unreachable(server, error))?;
     let stream: Box<dyn Stream> =
         if server.is_secure() { secure(tcp, server, ca).await? } else { Box::new(tcp) };
-    shake_hands(&server.socket_url(), stream, &server.to_string()).await
+    handshake(&server.socket_url(), stream, &server.to_string()).await
 }
 
 async fn secure(tcp: TcpStream, server: &ServerUrl, ca: Option<&Path>) -> Result<Box<dyn Stream>, NetError> {
@@ -89,7 +89,7 @@ async fn secure(tcp: TcpStream, server: &ServerUrl, ca: Option<&Path>) -> Result
     }
 }
 
-async fn shake_hands(url: &str, stream: Box<dyn Stream>, server: &str) -> Result<Socket, NetError> {
+async fn handshake(url: &str, stream: Box<dyn Stream>, server: &str) -> Result<Socket, NetError> {
     let config = WebSocketConfig::default().read_buffer_size(4096).max_message_size(Some(8 << 20));
     match client_async_with_config(url, stream, Some(config)).await {
         Ok((socket, _)) => Ok(socket),

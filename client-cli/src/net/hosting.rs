@@ -35,16 +35,16 @@ pub(crate) enum HostingError {
 pub(crate) fn start_alone(folder: &Path, archive: Option<&Path>) -> Result<Server, HostingError> {
     let store =
         archive.map_or_else(|| Sqlite::open(folder), |archive| Sqlite::open_with_archive(folder, archive))?;
-    Ok(Server::start(store, unrationed()))
+    Ok(Server::start(store, without_rate_limits()))
 }
 
 /// A server that only answers questions about the rounds that were played on this machine.
 pub(crate) fn start_archive(home: &Home) -> Result<Server, HostingError> {
-    Ok(Server::start(Sqlite::open_archive(&home.archive_folder()?)?, unrationed()))
+    Ok(Server::start(Sqlite::open_archive(&home.archive_folder()?)?, without_rate_limits()))
 }
 
 /// For a server that nobody else can reach.
-fn unrationed() -> Config {
+fn without_rate_limits() -> Config {
     let mut config = Config::default();
     config.no_rate_limits = true;
     config

@@ -16,7 +16,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(4);
 
 #[expect(clippy::large_enum_variant, reason = "the large one is by far the most common")]
 pub(super) enum Event {
-    Heard(Envelope<ServerMessage>),
+    Received(Envelope<ServerMessage>),
     /// The next thing heard is a snapshot from a new connection.
     Lost(NetError),
     /// Connecting again would not help.
@@ -75,7 +75,7 @@ async fn keep(
         // The snapshot is the truth, and moves made on an older view are not sent.
         while requests.try_recv().is_ok() {}
         events
-            .send(Event::Heard(Envelope { message: ServerMessage::Snapshot(snapshot), id: None }))
+            .send(Event::Received(Envelope { message: ServerMessage::Snapshot(snapshot), id: None }))
             .await
             .ok()?;
     }
@@ -93,7 +93,7 @@ async fn relay(
                 Ok(Envelope { message: ServerMessage::Error(refusal), .. }) if is_eviction(refusal.code) => {
                     return Some(refusal.into());
                 }
-                Ok(heard) => events.send(Event::Heard(heard)).await.ok()?,
+                Ok(heard) => events.send(Event::Received(heard)).await.ok()?,
                 Err(error) => return Some(error),
             },
             request = requests.recv() => {

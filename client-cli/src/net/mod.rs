@@ -13,7 +13,7 @@ use sapper_protocol::{ErrorCode, Refusal};
 use sapper_server::TlsError;
 pub(crate) use session::{Session, Update};
 
-use crate::game::view::{Loss, UnknownGame};
+use crate::game::view::{Disconnect, UnknownGame};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum NetError {
@@ -38,11 +38,11 @@ pub(crate) enum NetError {
 }
 
 impl NetError {
-    fn loss(&self) -> Loss {
+    fn disconnect(&self) -> Disconnect {
         match self {
-            Self::Stopped => Loss::Stopped,
-            Self::Unreachable { .. } | Self::Lost(_) => Loss::Silent,
-            _ => Loss::Answered,
+            Self::Stopped => Disconnect::Stopped,
+            Self::Unreachable { .. } | Self::Lost(_) => Disconnect::Silent,
+            _ => Disconnect::Answered,
         }
     }
 

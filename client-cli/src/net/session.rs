@@ -7,11 +7,11 @@ use sapper_protocol::{
 use super::link::Event;
 use super::{Link, NetError};
 use crate::game::new_room::allow_hints;
-use crate::game::view::Seen;
+use crate::game::view::RoomView;
 
 pub(crate) struct Session {
     link: Link,
-    pub(crate) seen: Seen,
+    pub(crate) view: RoomView,
     last_id: RequestId,
     leaving: Option<RequestId>,
     /// The round whose daily ranking has been asked for on this connection.
@@ -20,7 +20,7 @@ pub(crate) struct Session {
     pub(crate) has_left: bool,
 }
 
-/// What happened, besides any change to [`Session::seen`].
+/// What happened, besides any change to [`Session::view`].
 #[derive(Default)]
 pub(crate) struct Update {
     /// The request that has now been answered.
@@ -32,8 +32,8 @@ pub(crate) struct Update {
 }
 
 impl Session {
-    pub(crate) fn new(link: Link, seen: Seen) -> Self {
-        let mut session = Self { link, seen, last_id: 0, leaving: None, ranked_round: None, has_left: false };
+    pub(crate) fn new(link: Link, view: RoomView) -> Self {
+        let mut session = Self { link, view, last_id: 0, leaving: None, ranked_round: None, has_left: false };
         session.ask_for_ranking();
         session
     }
@@ -43,12 +43,12 @@ impl Session {
         self.last_id += 1;
         match &mut message {
             ClientMessage::Leave => self.leaving = Some(self.last_id),
-            ClientMessage::Configure { game } if self.seen.server.is_none() => allow_hints(game),
+            ClientMessage::Configure { game } if self.view.server.is_none() => allow_hints(game),
             _ => {}
         }
         let id = self.post(message.clone(), Some(self.last_id)).then_some(self.last_id)?;
         if let ClientMessage::Act { action } = message {
-            self.seen.unanswered.push((id, action));
+            self.view.pending.push((id, action));
         }
         Some(id)
     }
@@ -60,9 +60,9 @@ impl Session {
     /// Safe to cancel.
     pub(crate) async fn next(&mut self) -> Result<Update, NetError> {
         let Envelope { message, id } = match self.link.events.recv().await {
-            Some(Event::Heard(heard)) => heard,
+            Some(Event::Received(heard)) => heard,
             Some(Event::Lost(cause)) => {
-                self.seen.lose_connection(printable(&cause.to_string()), cause.loss());
+                self.view.lose_connection(printable(&cause.to_string()), cause.disconnect());
                 self.ranked_round = None;
                 return Ok(Update::default());
             }
@@ -72,28 +72,28 @@ impl Session {
             }
             None => return Err(NetError::Lost("closed the connection")),
         };
-        self.seen.unanswered.retain(|(asked, _)| Some(*asked) != id);
+        self.view.pending.retain(|(asked, _)| Some(*asked) != id);
         let mut update = Update { answers: id, ..Update::default() };
         match message {
             ServerMessage::Snapshot(snapshot) => {
-                let had_seat = self.seen.outage().is_some() && self.seen.game().role != Role::Watcher;
+                let had_seat = self.view.outage().is_some() && self.view.game().role != Role::Watcher;
                 if had_seat && snapshot.state.game.role == Role::Watcher {
                     self.has_left = true;
                     return Err(NetError::seat_lost());
                 }
-                self.seen.replace(snapshot)?;
+                self.view.replace(snapshot)?;
             }
             ServerMessage::Diff(diff) => {
-                let fits = self.seen.apply(&diff, id.is_some());
+                let fits = self.view.apply(&diff, id.is_some());
                 if !fits {
-                    self.post(ClientMessage::Join { room: self.seen.code().to_string(), watch: true }, None);
+                    self.post(ClientMessage::Join { room: self.view.code().to_string(), watch: true }, None);
                 }
             }
-            ServerMessage::Cursor { player, x, y } => self.seen.point(player, Pos::new(x, y)),
-            ServerMessage::Odds { probabilities } => self.seen.odds = Some(probabilities),
-            ServerMessage::Chat(line) => update.chat = self.seen.hear(line),
-            ServerMessage::History { lines } => update.chat = self.seen.hear_history(lines),
-            ServerMessage::Daily(daily) => self.seen.daily = Some(daily),
+            ServerMessage::Cursor { player, x, y } => self.view.point(player, Pos::new(x, y)),
+            ServerMessage::Odds { probabilities } => self.view.odds = Some(probabilities),
+            ServerMessage::Chat(line) => update.chat = self.view.hear(line),
+            ServerMessage::History { lines } => update.chat = self.view.hear_history(lines),
+            ServerMessage::Daily(daily) => self.view.daily = Some(daily),
             ServerMessage::Replay { replay } => update.replay = Some(replay),
             ServerMessage::Error(refusal) if id.is_some() => {
                 update.refusal = Some(refusal.code.because(printable(&refusal.message)));
@@ -106,7 +106,7 @@ impl Session {
     }
 
     fn ask_for_ranking(&mut self) {
-        let (game, entry) = (self.seen.game(), &self.seen.details().daily);
+        let (game, entry) = (self.view.game(), &self.view.details().daily);
         if let Some(entry) = entry.as_ref().filter(|_| game.phase == Phase::Over)
             && self.ranked_round.replace(game.round) != Some(game.round)
         {
@@ -115,6 +115,6 @@ impl Session {
     }
 
     fn post(&self, message: ClientMessage, id: Option<RequestId>) -> bool {
-        self.seen.outage().is_none() && self.link.requests.try_send(Envelope { message, id }).is_ok()
+        self.view.outage().is_none() && self.link.requests.try_send(Envelope { message, id }).is_ok()
     }
 }

@@ -9,17 +9,17 @@ use sapper_protocol::minesweeper::mine_rows;
 use sapper_protocol::{Phase, Replay, printable};
 
 use crate::game::story;
-use crate::game::view::Seen;
+use crate::game::view::RoomView;
 use crate::storage::{board_file, replay_file};
 
-pub(crate) fn board(seen: &Seen, path: Option<PathBuf>) -> String {
-    let Some(layout) = seen.layout().and_then(|layout| Layout::from_rows(&mine_rows(layout)).ok()) else {
+pub(crate) fn board(view: &RoomView, path: Option<PathBuf>) -> String {
+    let Some(layout) = view.layout().and_then(|layout| Layout::from_rows(&mine_rows(layout)).ok()) else {
         return "A board can be saved once its round is over, or by its layer.".into();
     };
-    let board = BoardFile { start: seen.details().start.and_then(|start| layout.size().cell(start)), layout };
-    let stage = if seen.game().phase == Phase::Over { "" } else { "-draft" };
+    let board = BoardFile { start: view.details().start.and_then(|start| layout.size().cell(start)), layout };
+    let stage = if view.game().phase == Phase::Over { "" } else { "-draft" };
     let path =
-        path.unwrap_or_else(|| format!("sapper-{}-{}{stage}.txt", seen.code(), seen.game().round).into());
+        path.unwrap_or_else(|| format!("sapper-{}-{}{stage}.txt", view.code(), view.game().round).into());
     let content = write_board(&board, board_file::format_for(&path, &board));
     report(board_file::write_new(&path, &content), &path, "Play it with --board")
 }

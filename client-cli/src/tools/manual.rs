@@ -38,11 +38,11 @@ pub(super) fn write(out: &mut impl Write) -> io::Result<()> {
     ] {
         section(&page, out)?;
     }
-    for task in command.get_subcommands() {
-        let about = task.get_about().map(ToString::to_string).unwrap_or_default();
-        writeln!(out, ".SH \"SAPPER {}\"\n{about}.", task.get_name().to_uppercase())?;
+    for subcommand in command.get_subcommands() {
+        let about = subcommand.get_about().map(ToString::to_string).unwrap_or_default();
+        writeln!(out, ".SH \"SAPPER {}\"\n{about}.", subcommand.get_name().to_uppercase())?;
         let mut options = Vec::new();
-        Man::new(task.clone().disable_help_flag(true)).render_options_section(&mut options)?;
+        Man::new(subcommand.clone().disable_help_flag(true)).render_options_section(&mut options)?;
         let options = String::from_utf8_lossy(&options);
         options
             .lines()

@@ -7,19 +7,19 @@ use crate::game::playback::Playback;
 use crate::net::Session;
 use crate::storage::settings::Settings;
 use crate::ui::menu::{Menu, Pick};
-use crate::ui::plain::{self, Lines};
+use crate::ui::plain::{self, StdinLines};
 use crate::ui::tui::Tui;
 
-pub(crate) enum Front {
-    Lines(Lines),
+pub(crate) enum Frontend {
+    Plain(StdinLines),
     Screen(Box<Tui>),
 }
 
-impl Front {
+impl Frontend {
     pub(crate) fn new(wants_plain: bool, settings: &Settings) -> Self {
         let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
         if wants_plain || is_dumb || !io::stdin().is_terminal() || !io::stdout().is_terminal() {
-            Self::Lines(Lines::start())
+            Self::Plain(StdinLines::start())
         } else {
             Self::Screen(Tui::new(settings).into())
         }
@@ -34,7 +34,7 @@ impl Front {
     /// `chosen` is the row that the pointer is on, before and afterwards.
     pub(crate) async fn choose(&mut self, menu: &Menu, chosen: &mut usize) -> Result<Pick, Error> {
         match self {
-            Self::Lines(lines) => Ok(plain::choose(menu, lines).await?),
+            Self::Plain(lines) => Ok(plain::choose(menu, lines).await?),
             Self::Screen(tui) => Ok(tui.choose(menu, chosen).await?),
         }
     }
@@ -42,7 +42,7 @@ impl Front {
     /// `None` if the player thinks better of it.
     pub(crate) async fn ask(&mut self, question: &str) -> Result<Option<String>, Error> {
         match self {
-            Self::Lines(lines) => Ok(plain::ask(question, lines).await?),
+            Self::Plain(lines) => Ok(plain::ask(question, lines).await?),
             Self::Screen(tui) => Ok(tui.ask(question).await?),
         }
     }
@@ -53,21 +53,21 @@ impl Front {
         work: impl Future<Output = Result<T, Error>>,
     ) -> Result<T, Error> {
         match self {
-            Self::Lines(_) => work.await,
+            Self::Plain(_) => work.await,
             Self::Screen(tui) => tui.wait_for(work).await?.unwrap_or(Err(Error::Cancelled)),
         }
     }
 
     pub(crate) async fn play(&mut self, session: &mut Session, settings: &Settings) -> Result<(), Error> {
         match self {
-            Self::Lines(lines) => plain::play(session, lines, settings).await,
+            Self::Plain(lines) => plain::play(session, lines, settings).await,
             Self::Screen(tui) => tui.play(session).await,
         }
     }
 
     pub(crate) async fn replay(&mut self, playback: Playback) -> Result<(), Error> {
         match self {
-            Self::Lines(lines) => plain::replay(playback, lines).await,
+            Self::Plain(lines) => plain::replay(playback, lines).await,
             Self::Screen(tui) => tui.replay(playback).await,
         }
     }

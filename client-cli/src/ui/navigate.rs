@@ -7,38 +7,38 @@ use crate::client::Client;
 use crate::error::Error;
 use crate::game::playback::Playback;
 use crate::game::story;
-use crate::launch::{Plan, Sitting};
-use crate::ui::frontend::Front;
+use crate::launch::{ActiveGame, Plan};
+use crate::ui::frontend::Frontend;
 use crate::ui::menu::{Choice, Menu, Page, Pick};
 
 /// Leads from `root` to a game. `None` if the player quits instead.
 pub(crate) async fn navigate(
     root: Page,
     client: &mut Client,
-    front: &mut Front,
-) -> Result<Option<Sitting>, Error> {
-    let (mut trail, mut complaint) = (vec![(root, 0)], None);
+    frontend: &mut Frontend,
+) -> Result<Option<ActiveGame>, Error> {
+    let (mut trail, mut error_text) = (vec![(root, 0)], None);
     while let Some((page, mut chosen)) = trail.pop() {
-        let mut menu = match front.wait_for(page.open(client)).await {
-            Ok(menu) => Menu { complaint: complaint.take(), has_parent: !trail.is_empty(), ..menu },
+        let mut menu = match frontend.wait_for(page.open(client)).await {
+            Ok(menu) => Menu { error_text: error_text.take(), has_parent: !trail.is_empty(), ..menu },
             Err(error) if trail.is_empty() => return Err(error),
             Err(error) => {
-                complaint = Some(complaint_of(&error));
+                error_text = Some(error_text_of(&error));
                 continue;
             }
         };
-        let pick = front.choose(&menu, &mut chosen).await?;
+        let pick = frontend.choose(&menu, &mut chosen).await?;
         trail.push((page, chosen));
         let outcome = match pick {
             Pick::Quit => break,
             Pick::Back => Ok(trail.pop().and(None)),
-            Pick::Pasted(link) => join(&link, &mut trail, client, front).await,
-            Pick::Row(row) => follow(menu.rows.swap_remove(row).choice, &mut trail, client, front).await,
+            Pick::Pasted(link) => join(&link, &mut trail, client, frontend).await,
+            Pick::Row(row) => follow(menu.rows.swap_remove(row).choice, &mut trail, client, frontend).await,
         };
         match outcome {
             Ok(None) | Err(Error::Cancelled) => {}
             Err(error @ Error::Terminal(_)) => return Err(error),
-            Err(error) => complaint = Some(complaint_of(&error)),
+            Err(error) => error_text = Some(error_text_of(&error)),
             game => return game,
         }
     }
@@ -46,7 +46,7 @@ pub(crate) async fn navigate(
 }
 
 /// It may quote a server.
-fn complaint_of(error: &Error) -> String {
+fn error_text_of(error: &Error) -> String {
     story::sentence(&sapper_protocol::printable(&error.to_string()))
 }
 
@@ -56,13 +56,13 @@ async fn follow(
     choice: Option<Choice>,
     trail: &mut Trail,
     client: &mut Client,
-    front: &mut Front,
-) -> Result<Option<Sitting>, Error> {
-    let mut ask = async |question| front.ask(question).await?.ok_or(Error::Cancelled);
+    frontend: &mut Frontend,
+) -> Result<Option<ActiveGame>, Error> {
+    let mut ask = async |question| frontend.ask(question).await?.ok_or(Error::Cancelled);
     match choice {
-        Some(Choice::Play(plan)) => return front.wait_for(plan.launch(client)).await.map(Some),
+        Some(Choice::Play(plan)) => return frontend.wait_for(plan.launch(client)).await.map(Some),
         Some(Choice::AskForLink) => {
-            return join(&ask("Paste the invite link:").await?, trail, client, front).await;
+            return join(&ask("Paste the invite link:").await?, trail, client, frontend).await;
         }
         Some(Choice::Open(page)) => trail.push((page, 0)),
         Some(Choice::Become(page)) => replace_last(trail, page),
@@ -75,12 +75,12 @@ async fn follow(
         }
         Some(Choice::AskForReplay) => {
             let path = ask("Type the path of the replay file:").await?;
-            show_replay(path.trim_matches(['"', '\'']).into(), None, client, front).await?;
+            show_replay(path.trim_matches(['"', '\'']).into(), None, client, frontend).await?;
         }
-        Some(Choice::Replay(key, server)) => show_replay(key, server, client, front).await?,
+        Some(Choice::Replay(key, server)) => show_replay(key, server, client, frontend).await?,
         Some(Choice::Change(setting)) => {
             setting.change(client)?;
-            front.apply(&client.settings);
+            frontend.apply(&client.settings);
         }
         None => {}
     }
@@ -97,11 +97,11 @@ async fn join(
     link: &str,
     trail: &mut Trail,
     client: &Client,
-    front: &mut Front,
-) -> Result<Option<Sitting>, Error> {
+    frontend: &mut Frontend,
+) -> Result<Option<ActiveGame>, Error> {
     let plan = Plan::from_link(link)?;
-    if plan.doubtful_seats(client).is_empty() {
-        return front.wait_for(plan.launch(client)).await.map(Some);
+    if plan.ambiguous_seats(client).is_empty() {
+        return frontend.wait_for(plan.launch(client)).await.map(Some);
     }
     trail.push((Page::WhoIsJoining(plan.into()), 0));
     Ok(None)
@@ -111,10 +111,10 @@ async fn show_replay(
     source: PathBuf,
     server: Option<ServerUrl>,
     client: &Client,
-    front: &mut Front,
+    frontend: &mut Frontend,
 ) -> Result<(), Error> {
-    let replay = front.wait_for(client.replay(&source, server.as_ref())).await?;
-    front.replay(Playback::new(replay)?).await
+    let replay = frontend.wait_for(client.replay(&source, server.as_ref())).await?;
+    frontend.replay(Playback::new(replay)?).await
 }
 
 #[cfg(test)]
@@ -126,7 +126,7 @@ mod tests {
     #[test]
     fn a_server_cannot_send_escape_sequences_through_the_menu() {
         let refusal = ErrorCode::ServerFull.because("full\x1b]52;c;aGk=\x07");
-        let complaint = super::complaint_of(&NetError::from(refusal).into());
-        assert!(complaint.contains("full") && !complaint.contains(char::is_control), "{complaint:?}");
+        let error_text = super::error_text_of(&NetError::from(refusal).into());
+        assert!(error_text.contains("full") && !error_text.contains(char::is_control), "{error_text:?}");
     }
 }

@@ -5,7 +5,7 @@ use sapper_server::store::{
     ArchivedRound, DailyEntry, JournalEntry, PlayerResult, ReplayId, RoomSummary, RoomUpdate, Sqlite, Store,
 };
 
-use super::{HOUR_MS, Place};
+use super::{HOUR_MS, Storage};
 
 on_both!(
     totals_follow_the_rounds_and_leave_bots_out,
@@ -65,14 +65,14 @@ async fn finish(store: &dyn Store, room: RoomCode, rounds: impl Into<Vec<Archive
     store.append(room, RoomUpdate { rounds: rounds.into(), ..RoomUpdate::default() }, 0).await.unwrap();
 }
 
-async fn store(place: &Place) -> Box<dyn Store> {
-    let store = place.open().await;
+async fn store(storage: &Storage) -> Box<dyn Store> {
+    let store = storage.open().await;
     make_room(&*store, summary(code('A'), &[]), 0).await;
     store
 }
 
-async fn totals_follow_the_rounds_and_leave_bots_out(place: &Place) {
-    let store = store(place).await;
+async fn totals_follow_the_rounds_and_leave_bots_out(storage: &Storage) {
+    let store = store(storage).await;
     let times = [(Some(50), None), (Some(30), None), (None, Some(40)), (None, None), (Some(45), None)];
     let rounds =
         times.into_iter().zip(1..).map(|((ann, bob), number)| round(number, &[(ANN, ann), (BOB, bob)]));
@@ -89,13 +89,16 @@ async fn totals_follow_the_rounds_and_leave_bots_out(place: &Place) {
 
     let leaders = store.archive().leaders("race expert".into()).await.unwrap();
     assert!(
-        leaders.iter().map(|place| (place.player, &place.name[..])).eq([(ANN, "as of 2"), (BOB, "as of 3")])
+        leaders
+            .iter()
+            .map(|storage| (storage.player, &storage.name[..]))
+            .eq([(ANN, "as of 2"), (BOB, "as of 3")])
     );
     assert_eq!(store.archive().last_round(code('A')).await.unwrap().unwrap().key, "key6");
 }
 
-async fn second_place_beats_third(place: &Place) {
-    let store = store(place).await;
+async fn second_place_beats_third(storage: &Storage) {
+    let store = store(storage).await;
     let mut race = round(1, &[(BOT, Some(5)), (ANN, None), (BOB, None)]);
     race.results[2].rank_key += 1;
     finish(&*store, code('A'), [race]).await;
@@ -104,8 +107,8 @@ async fn second_place_beats_third(place: &Place) {
     assert!(rivals.iter().map(|it| (it.won, it.lost, it.drawn)).eq([(1, 0, 0), (0, 1, 0)]));
 }
 
-async fn the_oldest_replays_go_first_and_their_records_stay(place: &Place) {
-    let store = store(place).await;
+async fn the_oldest_replays_go_first_and_their_records_stay(storage: &Storage) {
+    let store = store(storage).await;
     finish(&*store, code('A'), (1..=5).map(|number| round(number, &[(ANN, Some(9))])).collect::<Vec<_>>())
         .await;
     assert_eq!(store.archive().trim_replays(20).await, Ok(3));
@@ -116,8 +119,8 @@ async fn the_oldest_replays_go_first_and_their_records_stay(place: &Place) {
     assert_eq!(store.archive().records(ANN).await.unwrap().tallies[0].played, 5);
 }
 
-async fn a_day_has_one_board_and_a_player_one_first_attempt(place: &Place) {
-    let store = store(place).await;
+async fn a_day_has_one_board_and_a_player_one_first_attempt(storage: &Storage) {
+    let store = store(storage).await;
     let enter = async |player, round, board: &str| {
         let entry = DailyEntry { day: "day".into(), player, room: code('A'), round };
         store.archive().enter_daily(entry, board.into()).await.unwrap()
@@ -136,13 +139,13 @@ async fn a_day_has_one_board_and_a_player_one_first_attempt(place: &Place) {
     };
     finish(&*store, code('A'), [ranked(1, ANN, None), ranked(3, BOB, Some(70))]).await;
     let standing = store.archive().daily_standing("day".into(), ANN).await.unwrap();
-    assert!(standing.best.iter().map(|place| place.player).eq([BOB, ANN]));
+    assert!(standing.best.iter().map(|storage| storage.player).eq([BOB, ANN]));
     assert_eq!((standing.entrants, standing.rank, standing.own.unwrap().key), (2, Some(2), "key1".into()));
     assert_eq!(store.archive().daily_standing("other".into(), ANN).await, Ok(Default::default()));
 }
 
-async fn a_players_rooms_are_listed_until_they_leave_or_the_room_expires(place: &Place) {
-    let store = store(place).await;
+async fn a_players_rooms_are_listed_until_they_leave_or_the_room_expires(storage: &Storage) {
+    let store = store(storage).await;
     for (letter, is_awaited, hour) in [('B', false, 1), ('C', true, 2), ('D', false, 3), ('E', true, 4)] {
         make_room(&*store, summary(code(letter), &[(ANN, is_awaited)]), hour * HOUR_MS).await;
     }

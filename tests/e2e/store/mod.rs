@@ -1,12 +1,12 @@
 //! The promises of a store. Those in `rooms` and `archive` are tested on SQLite and on PostgreSQL alike.
 
-/// Makes two tests of each function that takes a [`Place`].
+/// Makes two tests of each function that takes a [`Storage`].
 macro_rules! on_both {
     ($($test:ident),+ $(,)?) => {
         mod sqlite {
             $(#[tokio::test]
             async fn $test() {
-                super::$test(&super::Place::Folder(tempfile::tempdir().unwrap())).await;
+                super::$test(&super::Storage::Folder(tempfile::tempdir().unwrap())).await;
             })+
         }
 
@@ -14,7 +14,7 @@ macro_rules! on_both {
             $(#[tokio::test]
             #[ignore = "needs PostgreSQL"]
             async fn $test() {
-                super::$test(&super::Place::Database(crate::support::Database::start())).await;
+                super::$test(&super::Storage::Database(crate::support::Database::start())).await;
             })+
         }
     };
@@ -33,12 +33,12 @@ use crate::support::Database;
 
 const HOUR_MS: u64 = 3_600_000;
 
-enum Place {
+enum Storage {
     Folder(TempDir),
     Database(Database),
 }
 
-impl Place {
+impl Storage {
     async fn open(&self) -> Box<dyn Store> {
         match self {
             Self::Folder(folder) => Box::new(Sqlite::open(folder.path()).unwrap()),

@@ -1,15 +1,16 @@
 //! Ways to run and to talk to Sapper.
 
+mod plain_client;
 mod player;
 mod postgres;
 mod process;
 mod proxy;
 mod terminal;
-mod typist;
 
 use std::path::Path;
 use std::time::Duration;
 
+pub(crate) use plain_client::{Home, PlainClient};
 pub(crate) use player::{Player, Socket, Venue, close_code, duel, mark, open};
 pub(crate) use postgres::{Database, free_port};
 pub(crate) use process::{ServerProcess, http_get, server_command, signal};
@@ -18,7 +19,6 @@ use sapper_server::store::Sqlite;
 use sapper_server::{Config, Server};
 use tempfile::TempDir;
 pub(crate) use terminal::Terminal;
-pub(crate) use typist::{Home, Typist};
 
 /// Its safe cells are a1, c1 and e1, and none opens another.
 pub(crate) const ROW: &str = ".*.*.";

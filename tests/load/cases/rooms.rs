@@ -9,7 +9,7 @@ use tokio::sync::{Barrier, Semaphore};
 use tokio::time::{Instant, sleep};
 
 use super::MEASURED;
-use crate::client::{Client, Heard};
+use crate::client::{Client, Received};
 use crate::crowd::{Crowd, all};
 use crate::script::Script;
 use crate::tally::Tally;
@@ -106,7 +106,7 @@ async fn circle(mut player: Client, lateness: &Tally) -> Client {
     player.act(Action::Ready).await;
     let (mut last_tick, mut end) = (None::<Instant>, None);
     while end.is_none_or(|end| Instant::now() < end) {
-        let Heard { message: ServerMessage::Diff(diff), .. } = player.hear().await else { continue };
+        let Received { message: ServerMessage::Diff(diff), .. } = player.hear().await else { continue };
         let game = &player.view().state.game;
         let Details::Snake(snake) = &game.details else { unreachable!() };
         if game.phase == Phase::Over {

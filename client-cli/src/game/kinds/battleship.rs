@@ -4,18 +4,18 @@ use sapper_protocol::battleship::{ENEMY, KIND, OWN, Ship, Shot, State, cell};
 use sapper_protocol::{Action, Details, Outcome, Phase, PlayerId, Pos, Size, count};
 
 use super::Game;
-use crate::game::view::Seen;
+use crate::game::view::RoomView;
 
 /// The longest that is left to place, as it would lie from `bow`.
-pub(crate) fn next_ship(seen: &Seen, bow: Pos, vertical: bool) -> Option<Ship> {
-    let Details::Battleship(state) = &seen.game().details else { return None };
+pub(crate) fn next_ship(view: &RoomView, bow: Pos, vertical: bool) -> Option<Ship> {
+    let Details::Battleship(state) = &view.game().details else { return None };
     let mut left = state.to_place.clone();
     // Keys come faster than answers.
-    for (_, action) in &seen.unanswered {
+    for (_, action) in &view.pending {
         left.drain(..usize::from(matches!(action, Action::Ship { .. })).min(left.len()));
     }
-    let length = left.first().filter(|_| seen.is_placing() && seen.field().get(bow) != Some(cell::SHIP))?;
-    Some(Ship { bow, length: (*length).min(seen.field().size().width), vertical })
+    let length = left.first().filter(|_| view.is_placing() && view.field().get(bow) != Some(cell::SHIP))?;
+    Some(Ship { bow, length: (*length).min(view.field().size().width), vertical })
 }
 
 impl Game for State {
@@ -27,54 +27,54 @@ impl Game for State {
         KIND.into()
     }
 
-    fn captions(&self, seen: &Seen) -> [String; 2] {
+    fn captions(&self, view: &RoomView) -> [String; 2] {
         let caption = |player: Option<PlayerId>, afloat: &[usize]| {
             let fleet = player.map_or("the enemy's".into(), |it| {
-                if it == seen.me { "your".into() } else { seen.name(it) + "'s" }
+                if it == view.me { "your".into() } else { view.name(it) + "'s" }
             });
             format!("{fleet} fleet: {}", count(afloat.len(), "ship"))
         };
         let (own, enemy) =
             (caption(self.own_player, &self.own_afloat), caption(self.enemy_player, &self.enemy_afloat));
-        if seen.game().phase == Phase::Laying { [own, enemy] } else { [enemy, own] }
+        if view.game().phase == Phase::Laying { [own, enemy] } else { [enemy, own] }
     }
 
-    fn headline(&self, seen: &Seen) -> Option<String> {
-        let outcome = seen.game().result.as_ref().map(|result| result.outcome);
-        Some(match (seen.game().phase, self.to_place.first()) {
-            (_, Some(&length)) if seen.is_placing() => {
+    fn headline(&self, view: &RoomView) -> Option<String> {
+        let outcome = view.game().result.as_ref().map(|result| result.outcome);
+        Some(match (view.game().phase, self.to_place.first()) {
+            (_, Some(&length)) if view.is_placing() => {
                 format!(
                     "Place a ship of {}: {} to go. Ships may not touch.",
                     count(length, "cell"),
                     self.to_place.len()
                 )
             }
-            _ if seen.is_placing() => "Your fleet is placed. Seal it when you like it.".into(),
-            (Phase::Laying, _) if seen.is_seated() && self.enemy_player.is_none() => {
+            _ if view.is_placing() => "Your fleet is placed. Seal it when you like it.".into(),
+            (Phase::Laying, _) if view.is_seated() && self.enemy_player.is_none() => {
                 "Sealed. Waiting for a friend to join.".into()
             }
-            (Phase::Laying, _) if seen.is_seated() => {
-                format!("Sealed. {} is still placing ships.", seen.name(self.enemy_player?))
+            (Phase::Laying, _) if view.is_seated() => {
+                format!("Sealed. {} is still placing ships.", view.name(self.enemy_player?))
             }
             (Phase::Laying, _) => "The fleets are being placed.".into(),
-            _ if outcome == Some(Outcome::Sunk) => format!("{} sank the whole fleet.", seen.winners()),
-            _ if seen.has_turn() => "Your turn: fire.".into(),
+            _ if outcome == Some(Outcome::Sunk) => format!("{} sank the whole fleet.", view.winners()),
+            _ if view.has_turn() => "Your turn: fire.".into(),
             _ => return None,
         })
     }
 
-    fn remarks(&self, seen: &Seen) -> Vec<String> {
+    fn remarks(&self, view: &RoomView) -> Vec<String> {
         let told = self.last_shot.and_then(|Shot { by, cell }| {
-            let effect = match seen.board(if Some(by) == self.own_player { ENEMY } else { OWN })?.get(cell)? {
+            let effect = match view.board(if Some(by) == self.own_player { ENEMY } else { OWN })?.get(cell)? {
                 cell::HIT => "a hit",
                 cell::SUNK => "sunk",
                 _ => "a miss",
             };
-            Some(format!("{} fired at {cell}: {effect}.", seen.subject(Some(by))))
+            Some(format!("{} fired at {cell}: {effect}.", view.subject(Some(by))))
         });
         let lengths = self.enemy_afloat.iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
         told.into_iter()
-            .chain(seen.has_turn().then(|| format!("Lengths still to sink: {lengths}.")))
+            .chain(view.has_turn().then(|| format!("Lengths still to sink: {lengths}.")))
             .collect()
     }
 
@@ -95,11 +95,11 @@ Laying:        fill, clear, seal
 The board: . water, S ship, o a miss, x a hit, X sunk."
     }
 
-    fn press(&self, seen: &Seen, pos @ Pos { x, y }: Pos, vertical: bool) -> Result<Action, String> {
-        match next_ship(seen, pos, vertical) {
+    fn press(&self, view: &RoomView, pos @ Pos { x, y }: Pos, vertical: bool) -> Result<Action, String> {
+        match next_ship(view, pos, vertical) {
             Some(Ship { length, .. }) => Ok(Action::Ship { x, y, length, vertical }),
-            None if seen.game().phase != Phase::Laying => Ok(Action::Fire { x, y }),
-            None if seen.field().get(pos) == Some(cell::SHIP) => Ok(Action::Lift { x, y }),
+            None if view.game().phase != Phase::Laying => Ok(Action::Fire { x, y }),
+            None if view.field().get(pos) == Some(cell::SHIP) => Ok(Action::Lift { x, y }),
             None => Err("every ship is placed; choose one to move it".into()),
         }
     }

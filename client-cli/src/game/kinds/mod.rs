@@ -8,7 +8,7 @@ pub(crate) use battleship::next_ship;
 use sapper_protocol::{Action, Details, Pos, Size};
 pub(crate) use snake::head_to_follow;
 
-use crate::game::view::Seen;
+use crate::game::view::RoomView;
 
 /// Each is implemented by the game's own part of the state.
 pub(crate) trait Game {
@@ -18,14 +18,14 @@ pub(crate) trait Game {
     fn title(&self, size: Size) -> String;
 
     /// What to call the board that is played on, and the one beside it.
-    fn captions(&self, _seen: &Seen) -> [String; 2] {
+    fn captions(&self, _seen: &RoomView) -> [String; 2] {
         Default::default()
     }
 
     /// `None` where the room's usual words will do: for waiting, a turn, a draw or a resignation.
-    fn headline(&self, seen: &Seen) -> Option<String>;
+    fn headline(&self, view: &RoomView) -> Option<String>;
 
-    fn remarks(&self, _seen: &Seen) -> Vec<String> {
+    fn remarks(&self, _seen: &RoomView) -> Vec<String> {
         Vec::new()
     }
 
@@ -48,12 +48,12 @@ pub(crate) trait Game {
     fn help(&self) -> &'static str;
 
     /// What pressing a cell does, or why it does nothing. A ship is laid `vertical` or not.
-    fn press(&self, seen: &Seen, pos: Pos, vertical: bool) -> Result<Action, String>;
+    fn press(&self, view: &RoomView, pos: Pos, vertical: bool) -> Result<Action, String>;
 }
 
 /// The game that is seen, unless it is Minesweeper.
-pub(crate) fn of(seen: &Seen) -> Option<&dyn Game> {
-    match &seen.game().details {
+pub(crate) fn of(view: &RoomView) -> Option<&dyn Game> {
+    match &view.game().details {
         Details::Battleship(state) => Some(&**state),
         Details::Tictactoe(state) => Some(state),
         Details::Snake(state) => Some(state),
@@ -61,6 +61,6 @@ pub(crate) fn of(seen: &Seen) -> Option<&dyn Game> {
     }
 }
 
-pub(crate) fn kind(seen: &Seen) -> &'static str {
-    of(seen).map_or("minesweeper", Game::kind)
+pub(crate) fn kind(view: &RoomView) -> &'static str {
+    of(view).map_or("minesweeper", Game::kind)
 }

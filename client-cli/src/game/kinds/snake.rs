@@ -5,13 +5,13 @@ use sapper_protocol::snake::{KIND, State};
 use sapper_protocol::{Action, Details, Outcome, Phase, Pos, Size};
 
 use super::Game;
-use crate::game::view::Seen;
+use crate::game::view::RoomView;
 
 /// Our own snake's, or else any that is left.
-pub(crate) fn head_to_follow(seen: &Seen) -> Option<Pos> {
-    let Details::Snake(_) = seen.game().details else { return None };
-    let heads = seen.letter(seen.me).map(|own| own as u8).into_iter().chain([CRASH]).chain(HEADS);
-    let field = seen.field();
+pub(crate) fn head_to_follow(view: &RoomView) -> Option<Pos> {
+    let Details::Snake(_) = view.game().details else { return None };
+    let heads = view.letter(view.me).map(|own| own as u8).into_iter().chain([CRASH]).chain(HEADS);
+    let field = view.field();
     heads
         .filter_map(|head| field.cells().iter().position(|&shown| shown == head))
         .map(|at| field.size().pos(at))
@@ -27,8 +27,8 @@ impl Game for State {
         format!("{KIND} {size}")
     }
 
-    fn headline(&self, seen: &Seen) -> Option<String> {
-        let (game, winners) = (seen.game(), seen.winners());
+    fn headline(&self, view: &RoomView) -> Option<String> {
+        let (game, winners) = (view.game(), view.winners());
         let eaten = game.scores.iter().flat_map(|scores| scores.values()).max().unwrap_or(&0);
         Some(match (game.phase, game.result.as_ref().map(|result| result.outcome)) {
             (_, Some(Outcome::Cleared)) => format!("The board is full. {winners} won."),
@@ -37,14 +37,14 @@ impl Game for State {
             }
             (_, Some(_)) if winners.is_empty() => format!("The round is over, with {eaten} eaten."),
             (_, Some(_)) => format!("{winners} lasted longest."),
-            _ if self.crashed.contains(&seen.me) => {
+            _ if self.crashed.contains(&view.me) => {
                 "You are out. The round goes on until it is decided.".into()
             }
-            (Phase::Waiting, _) if seen.is_asked() && game.clock.is_some() => {
+            (Phase::Waiting, _) if view.is_asked() && game.clock.is_some() => {
                 "The round was cut off, and waits. Are you ready?".into()
             }
-            (Phase::Waiting, _) if seen.is_asked() => "Eat, grow, and hit nothing. Are you ready?".into(),
-            (Phase::Playing, _) if seen.is_seated() => format!("You are snake {}.", seen.letter(seen.me)?),
+            (Phase::Waiting, _) if view.is_asked() => "Eat, grow, and hit nothing. Are you ready?".into(),
+            (Phase::Playing, _) if view.is_seated() => format!("You are snake {}.", view.letter(view.me)?),
             (Phase::Playing, _) => "The snakes are on their way.".into(),
             _ => return None,
         })
@@ -58,7 +58,7 @@ impl Game for State {
         "Snake needs the full screen, or the browser."
     }
 
-    fn press(&self, _: &Seen, _: Pos, _: bool) -> Result<Action, String> {
+    fn press(&self, _: &RoomView, _: Pos, _: bool) -> Result<Action, String> {
         Err("snake is steered, in the full-screen client or the browser".into())
     }
 }

@@ -4,7 +4,7 @@ use sapper_protocol::tictactoe::{KIND, State, title};
 use sapper_protocol::{Action, Phase, Pos, Size};
 
 use super::Game;
-use crate::game::view::Seen;
+use crate::game::view::RoomView;
 
 impl Game for State {
     fn kind(&self) -> &'static str {
@@ -15,11 +15,11 @@ impl Game for State {
         title(size.width, self.run)
     }
 
-    fn headline(&self, seen: &Seen) -> Option<String> {
-        Some(match (seen.game().phase, self.line.first().zip(self.line.last())) {
-            (_, Some((first, last))) => format!("{} won, from {first} to {last}.", seen.winners()),
-            (Phase::Waiting, _) if seen.is_asked() => format!("{} in a row win. Are you ready?", self.run),
-            _ if seen.has_turn() => format!("Your turn: place an {}.", seen.letter(seen.me)?),
+    fn headline(&self, view: &RoomView) -> Option<String> {
+        Some(match (view.game().phase, self.line.first().zip(self.line.last())) {
+            (_, Some((first, last))) => format!("{} won, from {first} to {last}.", view.winners()),
+            (Phase::Waiting, _) if view.is_asked() => format!("{} in a row win. Are you ready?", self.run),
+            _ if view.has_turn() => format!("Your turn: place an {}.", view.letter(view.me)?),
             _ => return None,
         })
     }
@@ -36,7 +36,7 @@ impl Game for State {
         "  c4           take it\nThe board: . is free, and X and O are taken."
     }
 
-    fn press(&self, _: &Seen, Pos { x, y }: Pos, _: bool) -> Result<Action, String> {
+    fn press(&self, _: &RoomView, Pos { x, y }: Pos, _: bool) -> Result<Action, String> {
         Ok(Action::Place { x, y })
     }
 }

@@ -4,12 +4,12 @@ use sapper_protocol::minesweeper::{Mode, Standing, Sweep};
 use sapper_protocol::{Outcome, Phase, Role, RoundResult, count, duration};
 
 use super::people::names;
-use crate::game::view::{Seen, list};
+use crate::game::view::{RoomView, list};
 
-pub(super) fn ending(seen: &Seen, result: &RoundResult) -> String {
-    let (mode, swept_by) = (seen.details().mode, seen.details().swept_by);
-    let (sweeper, time) = (seen.subject(swept_by), duration(seen.elapsed_ms()));
-    let winners = seen.winners();
+pub(super) fn ending(view: &RoomView, result: &RoundResult) -> String {
+    let (mode, swept_by) = (view.details().mode, view.details().swept_by);
+    let (sweeper, time) = (view.subject(swept_by), duration(view.elapsed_ms()));
+    let winners = view.winners();
     let is_contest = matches!(mode, Mode::Race | Mode::Crossfire | Mode::Flags | Mode::Unknown);
     let event = match result.outcome {
         Outcome::Cleared if is_contest => format!("{winners} cleared the board first, in {time}."),
@@ -28,7 +28,7 @@ pub(super) fn ending(seen: &Seen, result: &RoundResult) -> String {
         Outcome::Exploded => format!("{sweeper} hit a mine after {time}."),
         Outcome::Timeout => format!("{sweeper} ran out of time."),
         Outcome::Resigned if swept_by.is_some_and(|player| result.winners.contains(&player)) => {
-            format!("{} gave up.", if seen.game().role == Role::Layer { "You" } else { "The layer" })
+            format!("{} gave up.", if view.game().role == Role::Layer { "You" } else { "The layer" })
         }
         Outcome::Resigned => format!("{sweeper} gave up."),
         _ => "The round is over.".into(),
@@ -41,45 +41,45 @@ pub(super) fn ending(seen: &Seen, result: &RoundResult) -> String {
 }
 
 /// The ranking of a race that is over, a line for each.
-pub(super) fn standings(seen: &Seen) -> Option<String> {
+pub(super) fn standings(view: &RoomView) -> Option<String> {
     let line = |(&Standing { player, outcome, cells, time_ms }, rank): (&Standing, usize)| {
         let feat = match outcome {
             Outcome::Cleared => format!("cleared it in {}", duration(time_ms)),
-            Outcome::Exploded => format!("hit a mine at {}%", seen.percent(cells)),
-            Outcome::Resigned => format!("gave up at {}%", seen.percent(cells)),
-            _ => format!("got to {}%", seen.percent(cells)),
+            Outcome::Exploded => format!("hit a mine at {}%", view.percent(cells)),
+            Outcome::Resigned => format!("gave up at {}%", view.percent(cells)),
+            _ => format!("got to {}%", view.percent(cells)),
         };
-        format!("{rank}. {} {feat}.", seen.subject(Some(player)))
+        format!("{rank}. {} {feat}.", view.subject(Some(player)))
     };
-    let lines: Vec<String> = seen.details().standings.iter().zip(1..).map(line).collect();
+    let lines: Vec<String> = view.details().standings.iter().zip(1..).map(line).collect();
     (!lines.is_empty()).then(|| lines.join("\n"))
 }
 
-pub(super) fn pair(seen: &Seen) -> Option<String> {
+pub(super) fn pair(view: &RoomView) -> Option<String> {
     let feat = |sweep: &Sweep| match sweep {
         Sweep { conceded: true, .. } => "a win by resignation".into(),
         Sweep { cleared: true, .. } => format!("a clear in {}", duration(sweep.time_ms)),
         _ => count(sweep.cells, "cell"),
     };
-    match (seen.details().sweeps.as_slice(), seen.details().pair_winner) {
-        ([_], _) if seen.game().phase == Phase::Over => {
+    match (view.details().sweeps.as_slice(), view.details().pair_winner) {
+        ([_], _) if view.game().phase == Phase::Over => {
             Some("No point yet: it goes to the better sweep of this round and the next.".into())
         }
-        ([first], _) => Some(format!("To beat for the point: {} ({}).", feat(first), seen.who(first.player))),
+        ([first], _) => Some(format!("To beat for the point: {} ({}).", feat(first), view.who(first.player))),
         ([first, second], Some(winner)) => {
             let (better, worse) = if first.player == winner { (first, second) } else { (second, first) };
-            Some(format!("A point for {}: {} beats {}.", seen.who(winner), feat(better), feat(worse)))
+            Some(format!("A point for {}: {} beats {}.", view.who(winner), feat(better), feat(worse)))
         }
         ([first, _], None) => Some(format!("No point: {} each.", feat(first))),
         _ => None,
     }
 }
 
-pub(super) fn rematch(seen: &Seen) -> Option<String> {
-    let eager = names(seen, |member| member.ready);
-    let others = names(seen, |member| member.role != Role::Watcher && !member.ready);
-    (seen.game().phase == Phase::Over && !eager.is_empty()).then(|| match &others[..] {
-        _ if seen.is_asked() || !seen.is_seated() => {
+pub(super) fn rematch(view: &RoomView) -> Option<String> {
+    let eager = names(view, |member| member.ready);
+    let others = names(view, |member| member.role != Role::Watcher && !member.ready);
+    (view.game().phase == Phase::Over && !eager.is_empty()).then(|| match &others[..] {
+        _ if view.is_asked() || !view.is_seated() => {
             format!("{} {} to play again.", list(&eager), if eager.len() > 1 { "want" } else { "wants" })
         }
         [] => "Waiting for another player to play again.".into(),

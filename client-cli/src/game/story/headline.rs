@@ -5,30 +5,30 @@ use sapper_protocol::{Phase, Role};
 
 use super::ending::ending;
 use super::people::names;
-use crate::game::view::{Seen, list};
+use crate::game::view::{RoomView, list};
 use crate::game::{kinds, tutorial};
 
-pub(crate) fn headline(seen: &Seen) -> String {
-    let game = seen.game();
-    let own_words = kinds::of(seen).and_then(|other| other.headline(seen));
-    match (own_words.or(tutorial::advice(seen).map(|advice| advice.text)), &game.result, game.starts_ms) {
+pub(crate) fn headline(view: &RoomView) -> String {
+    let game = view.game();
+    let own_words = kinds::of(view).and_then(|other| other.headline(view));
+    match (own_words.or(tutorial::advice(view).map(|advice| advice.text)), &game.result, game.starts_ms) {
         (Some(own_words), ..) => own_words,
-        (_, Some(result), _) => ending(seen, result),
-        (.., Some(starts_ms)) => format!("Get set: {}...", seen.seconds_to(starts_ms).clamp(1, 3)),
-        _ if game.phase == Phase::Laying => laying(seen),
-        _ if game.phase == Phase::Waiting => waiting(seen),
-        _ => playing(seen),
+        (_, Some(result), _) => ending(view, result),
+        (.., Some(starts_ms)) => format!("Get set: {}...", view.seconds_to(starts_ms).clamp(1, 3)),
+        _ if game.phase == Phase::Laying => laying(view),
+        _ if game.phase == Phase::Waiting => waiting(view),
+        _ => playing(view),
     }
 }
 
-fn laying(seen: &Seen) -> String {
-    let (details, layers) = (seen.details(), names(seen, |member| member.role == Role::Layer));
+fn laying(view: &RoomView) -> String {
+    let (details, layers) = (view.details(), names(view, |member| member.role == Role::Layer));
     let is_unfair = details.verdict.as_ref().is_some_and(|verdict| !verdict.fair);
-    match seen.game().role {
+    match view.game().role {
         Role::Layer if details.mines_left > 0 => {
             format!("Hide your mines: {} of {} to go.", details.mines_left, details.mines)
         }
-        Role::Layer if seen.lacks_only_start() => {
+        Role::Layer if view.lacks_only_start() => {
             "All mines are laid. Choose where the sweeper starts.".into()
         }
         Role::Layer if details.rules.fair && is_unfair => {
@@ -43,10 +43,10 @@ fn laying(seen: &Seen) -> String {
     }
 }
 
-fn waiting(seen: &Seen) -> String {
-    let details = seen.details();
-    if !seen.is_asked() {
-        let unready = names(seen, |member| member.role != Role::Watcher && !member.ready);
+fn waiting(view: &RoomView) -> String {
+    let details = view.details();
+    if !view.is_asked() {
+        let unready = names(view, |member| member.role != Role::Watcher && !member.ready);
         let awaited =
             if unready.is_empty() { "a friend to join".into() } else { list(&unready) + " to be ready" };
         return format!("{}Waiting for {awaited}.", if details.mode == Mode::Duel { "Sealed. " } else { "" });
@@ -63,13 +63,13 @@ fn waiting(seen: &Seen) -> String {
     })
 }
 
-fn playing(seen: &Seen) -> String {
-    let (details, is_sweeper) = (seen.details(), seen.game().role == Role::Sweeper);
+fn playing(view: &RoomView) -> String {
+    let (details, is_sweeper) = (view.details(), view.game().role == Role::Sweeper);
     let sweeper =
-        || names(seen, |member| member.role == Role::Sweeper).pop().unwrap_or_else(|| "Someone".into());
-    String::from(match (seen.game().turn, details.mode) {
-        (Some(player), _) if player == seen.me => "Your turn: find a mine.",
-        (Some(player), _) => return format!("It is {}'s turn.", seen.name(player)),
+        || names(view, |member| member.role == Role::Sweeper).pop().unwrap_or_else(|| "Someone".into());
+    String::from(match (view.game().turn, details.mode) {
+        (Some(player), _) if player == view.me => "Your turn: find a mine.",
+        (Some(player), _) => return format!("It is {}'s turn.", view.name(player)),
         _ if details.paused => "Paused. The clock stands, and this round sets no record.",
         (_, Mode::Race) if !is_sweeper => "The race is on. The board stays hidden until it is over.",
         (_, Mode::Crossfire) if !is_sweeper => "Each is sweeping the other's board.",
@@ -77,11 +77,11 @@ fn playing(seen: &Seen) -> String {
         (_, Mode::Daily) if !is_sweeper => "Today's board is being swept, and stays hidden from watchers.",
         _ if !is_sweeper => return format!("{} is sweeping.", sweeper()),
         _ if details.out => "You are out, but stay: if nobody clears the board, the most open cells win.",
-        _ if seen.frozen_seconds() > 0 => {
-            return format!("A mine! You are frozen for {} s.", seen.frozen_seconds());
+        _ if view.frozen_seconds() > 0 => {
+            return format!("A mine! You are frozen for {} s.", view.frozen_seconds());
         }
         _ if details.check_again => "As many flags as mines, but some are wrong: check again.",
-        _ if let Some(words) = rival_out(seen) => return words,
+        _ if let Some(words) = rival_out(view) => return words,
         (_, Mode::Race | Mode::Crossfire) => "Be the first to open every safe cell.",
         _ if details.rules.win_by_flags => "Open every safe cell, or flag every mine.",
         _ => "Open every cell that holds no mine.",
@@ -89,13 +89,13 @@ fn playing(seen: &Seen) -> String {
 }
 
 /// In crossfire each sees the other hit a mine.
-fn rival_out(seen: &Seen) -> Option<String> {
-    let details = seen.details();
-    let is_out = details.rules.freeze_ms.is_none() && seen.second_board()?.cells().contains(&cell::EXPLODED);
+fn rival_out(view: &RoomView) -> Option<String> {
+    let details = view.details();
+    let is_out = details.rules.freeze_ms.is_none() && view.second_board()?.cells().contains(&cell::EXPLODED);
     let (rival, opened) = (details.rival.filter(|_| is_out)?, details.progress.as_ref()?);
-    let way_on = match opened.get(&seen.me) > opened.get(&rival) {
+    let way_on = match opened.get(&view.me) > opened.get(&rival) {
         true => "You are ahead, and will win however far you get.",
         false => "Open more cells than they did, and you win.",
     };
-    Some(format!("{} is out. {way_on}", seen.name(rival)))
+    Some(format!("{} is out. {way_on}", view.name(rival)))
 }

@@ -1,13 +1,13 @@
 //! The sentences that tell a player where the game stands, for both screens.
 
 mod analysis;
-mod chime;
+mod bell;
 mod ending;
 mod headline;
 mod people;
 
 pub(crate) use analysis::{hint, risk, verdict};
-pub(crate) use chime::Chime;
+pub(crate) use bell::Bell;
 pub(crate) use headline::headline;
 pub(crate) use people::{company, member, progress, roster, said, score, watching};
 use sapper_protocol::minesweeper::{Mode, cell};
@@ -16,44 +16,44 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::address::Reach;
 use crate::game::kinds;
-use crate::game::view::{Proof, Seen};
+use crate::game::view::{RoomView, SealCheck};
 
 /// What else is worth knowing now, the most pressing first.
-pub(crate) fn remarks(seen: &Seen) -> Vec<String> {
-    if seen.is_lesson {
+pub(crate) fn remarks(view: &RoomView) -> Vec<String> {
+    if view.is_lesson {
         return Vec::new();
     }
-    let details = seen.details();
-    let warning = (seen.proof() == Some(Proof::Broken))
+    let details = view.details();
+    let warning = (view.proof() == Some(SealCheck::Broken))
         .then(|| "WARNING: the mines do not fit the seal. Do not trust this server.".into());
-    let proof = match seen.proof() {
-        Some(Proof::NeverMoved) => Some("Checked against the seal: the mines never moved.".into()),
-        Some(Proof::Unwitnessed) => {
+    let proof = match view.proof() {
+        Some(SealCheck::NeverMoved) => Some("Checked against the seal: the mines never moved.".into()),
+        Some(SealCheck::Unwitnessed) => {
             Some("The mines fit the seal, which you did not see before the round.".into())
         }
         _ => None,
     };
-    let has_exploded = details.review.is_some() && seen.field().cells().contains(&cell::EXPLODED);
-    let judged = details.verdict.as_ref().filter(|_| seen.game().phase == Phase::Laying);
+    let has_exploded = details.review.is_some() && view.field().cells().contains(&cell::EXPLODED);
+    let judged = details.verdict.as_ref().filter(|_| view.game().phase == Phase::Laying);
     let mut judged = judged.map(|judged| verdict(judged, details.mines)).unwrap_or_default().into_iter();
-    let absence = seen.claim().map(|(absent, seconds)| {
-        let (absent, way_on) = (seen.name(absent), claim(seen));
+    let absence = view.claim().map(|(absent, seconds)| {
+        let (absent, way_on) = (view.name(absent), claim(view));
         match seconds {
             0 => format!("{absent} is still offline. You may {way_on}."),
             _ => format!("{absent} is offline. You may {way_on} in {seconds} s."),
         }
     });
-    let is_chosen = details.given && details.mode != Mode::Solo && seen.game().result.is_none();
+    let is_chosen = details.given && details.mode != Mode::Solo && view.game().result.is_none();
     let is_practice = details.daily.as_ref().is_some_and(|entry| !entry.first);
     let remarks = [
         warning,
         absence,
-        ending::rematch(seen),
+        ending::rematch(view),
         is_chosen.then(|| "The host chose this board, and may know it.".into()),
         is_practice.then(|| "You have seen this board before, so this attempt is not ranked.".into()),
-        rules(seen),
-        daily_line(seen),
-        ending::standings(seen),
+        rules(view),
+        daily_line(view),
+        ending::standings(view),
         details.hint.as_ref().map(hint),
         details
             .suggested_start
@@ -62,22 +62,22 @@ pub(crate) fn remarks(seen: &Seen) -> Vec<String> {
         details.repair.as_ref().map(analysis::repair),
         judged.next(),
         details.review.as_ref().and_then(|review| analysis::review(review, has_exploded)),
-        ending::pair(seen),
-        details.stats.map(|stats| analysis::stats(stats, seen.sweep_ms(), details.hinted)),
+        ending::pair(view),
+        details.stats.map(|stats| analysis::stats(stats, view.sweep_ms(), details.hinted)),
         details
             .difficulty
             .map(|difficulty| format!("Difficulty: {}.", analysis::meter(difficulty, details.mines))),
         proof,
     ];
-    let ranking = seen.daily.iter().map(|daily| places(&daily.ranking).collect::<Vec<_>>().join("\n"));
-    let own = kinds::of(seen).map(|game| game.remarks(seen)).unwrap_or_default();
+    let ranking = view.daily.iter().map(|daily| places(&daily.ranking).collect::<Vec<_>>().join("\n"));
+    let own = kinds::of(view).map(|game| game.remarks(view)).unwrap_or_default();
     remarks.into_iter().flatten().chain(own).chain(ranking.filter(|ranking| !ranking.is_empty())).collect()
 }
 
 /// What a player agrees to by saying that they are ready.
-fn rules(seen: &Seen) -> Option<String> {
-    let (mode, rules) = (seen.details().mode, seen.details().rules);
-    let is_raced = matches!(mode, Mode::Race | Mode::Crossfire) && seen.game().phase == Phase::Waiting;
+fn rules(view: &RoomView) -> Option<String> {
+    let (mode, rules) = (view.details().mode, view.details().rules);
+    let is_raced = matches!(mode, Mode::Race | Mode::Crossfire) && view.game().phase == Phase::Waiting;
     let mine = rules
         .freeze_ms
         .map_or("puts you out".into(), |freeze| format!("freezes you for {} s", freeze.div_ceil(1000)));
@@ -86,8 +86,8 @@ fn rules(seen: &Seen) -> Option<String> {
 }
 
 /// What a claim does just now.
-pub(crate) fn claim(seen: &Seen) -> &'static str {
-    match (seen.game().phase, seen.details().mode) {
+pub(crate) fn claim(view: &RoomView) -> &'static str {
+    match (view.game().phase, view.details().mode) {
         (Phase::Playing, Mode::Race) => "go on without them",
         (Phase::Playing, _) => "claim the round",
         _ => "free their seat",
@@ -95,9 +95,9 @@ pub(crate) fn claim(seen: &Seen) -> &'static str {
 }
 
 /// The result to paste to friends, with the place where they can try the same board.
-pub(crate) fn daily_line(seen: &Seen) -> Option<String> {
-    let address = seen.server.as_ref().map(|server| format!(" {server}")).unwrap_or_default();
-    Some(printable(seen.daily.as_ref()?.line.as_ref()?) + &address)
+pub(crate) fn daily_line(view: &RoomView) -> Option<String> {
+    let address = view.server.as_ref().map(|server| format!(" {server}")).unwrap_or_default();
+    Some(printable(view.daily.as_ref()?.line.as_ref()?) + &address)
 }
 
 pub(crate) fn places(ranking: &Ranking) -> impl Iterator<Item = String> {
@@ -124,18 +124,18 @@ pub(crate) fn column(text: &str, width: usize) -> String {
 }
 
 /// The link, and how far it reaches.
-pub(crate) fn invitation(seen: &Seen) -> Option<(String, &'static str)> {
-    let reach = match seen.server.as_ref()?.reach() {
+pub(crate) fn invitation(view: &RoomView) -> Option<(String, &'static str)> {
+    let reach = match view.server.as_ref()?.reach() {
         Reach::ThisMachine => "on this machine only",
         Reach::LocalNetwork => "on your local network only",
         Reach::Anywhere => "anywhere",
     };
-    Some((seen.invite_link()?, reach))
+    Some((view.invite_link()?, reach))
 }
 
 /// What to do about a link that does not reach everyone.
-pub(crate) fn reach_advice(seen: &Seen) -> Option<&'static str> {
-    match seen.server.as_ref()?.reach() {
+pub(crate) fn reach_advice(view: &RoomView) -> Option<&'static str> {
+    match view.server.as_ref()?.reach() {
         Reach::ThisMachine => Some("For others to reach it, host without --listen, or give a --public-url."),
         Reach::LocalNetwork => {
             Some("A friend elsewhere needs a forwarded port or a tunnel, given as --public-url.")
@@ -145,21 +145,21 @@ pub(crate) fn reach_advice(seen: &Seen) -> Option<&'static str> {
 }
 
 /// Such as `duel 8x8, 10 mines`.
-pub(crate) fn title(seen: &Seen) -> String {
-    match kinds::of(seen) {
-        Some(game) => game.title(seen.field().size()),
-        None if seen.is_lesson => "lesson".into(),
-        None => seen.details().mode.title(seen.field().size(), seen.details().mines),
+pub(crate) fn title(view: &RoomView) -> String {
+    match kinds::of(view) {
+        Some(game) => game.title(view.field().size()),
+        None if view.is_lesson => "lesson".into(),
+        None => view.details().mode.title(view.field().size(), view.details().mines),
     }
 }
 
 /// Enough to recognise the game in a list.
-pub(crate) fn summary(seen: &Seen) -> String {
+pub(crate) fn summary(view: &RoomView) -> String {
     let others =
-        seen.room().members.iter().filter(|(id, member)| **id != seen.me && member.role != Role::Watcher);
-    let opponent: String = others.map(|(&id, _)| format!(", with {}", seen.name(id))).collect();
-    let part = if seen.game().role == Role::Layer { ", as the layer" } else { "" };
-    title(seen) + &opponent + part
+        view.room().members.iter().filter(|(id, member)| **id != view.me && member.role != Role::Watcher);
+    let opponent: String = others.map(|(&id, _)| format!(", with {}", view.name(id))).collect();
+    let part = if view.game().role == Role::Layer { ", as the layer" } else { "" };
+    title(view) + &opponent + part
 }
 
 /// Turns a refusal's clause into a sentence. One that opens with a cell's name keeps it as typed.

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 pub(crate) use names::list;
-pub(crate) use proof::Proof;
+pub(crate) use proof::SealCheck;
 use sapper_protocol::minesweeper::{self, FIELD, LAYOUT, Mode, RIVAL, cell};
 use sapper_protocol::{
     Action, Board, ChatLine, Daily, Details, Diff, GameState, Millis, Phase, PlayerId, Pos, Replica,
@@ -28,19 +28,19 @@ pub(crate) struct UnknownGame;
 
 /// What the server did, when a connection ended or could not be made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Loss {
+pub(crate) enum Disconnect {
     Stopped,
     Silent,
     Answered,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Seen {
+pub(crate) struct RoomView {
     pub(crate) me: PlayerId,
     /// Where friends reach the room. A game that opens no port has no such place.
     pub(crate) server: Option<ServerUrl>,
     /// Moves that have been sent and not yet answered.
-    pub(crate) unanswered: Vec<(RequestId, Action)>,
+    pub(crate) pending: Vec<(RequestId, Action)>,
     /// The odds that were asked for, until another cell is opened.
     pub(crate) odds: Option<Vec<Option<f64>>>,
     /// How the daily board stands, once the attempt at it is over.
@@ -65,7 +65,7 @@ pub(crate) struct Seen {
     promise: Option<(u32, String)>,
 }
 
-impl Seen {
+impl RoomView {
     pub(crate) fn new(
         me: PlayerId,
         server: Option<ServerUrl>,
@@ -73,10 +73,10 @@ impl Seen {
     ) -> Result<Self, UnknownGame> {
         let (details, field) = parts_of(&snapshot).ok_or(UnknownGame)?;
         let (replica, snapshot_at) = (Replica::new(snapshot), Instant::now());
-        let mut seen = Self {
+        let mut view = Self {
             me,
             server,
-            unanswered: Vec::new(),
+            pending: Vec::new(),
             odds: None,
             daily: None,
             is_lesson: false,
@@ -92,15 +92,14 @@ impl Seen {
             cursors: BTreeMap::new(),
             promise: None,
         };
-        seen.take_note();
-        Ok(seen)
+        view.take_note();
+        Ok(view)
     }
 
     pub(crate) fn replace(&mut self, snapshot: Snapshot) -> Result<(), UnknownGame> {
         let fresh = Self::new(self.me, self.server.clone(), snapshot)?;
         let old = std::mem::replace(self, fresh);
-        (self.promise, self.unanswered, self.daily, self.chat) =
-            (old.promise, old.unanswered, old.daily, old.chat);
+        (self.promise, self.pending, self.daily, self.chat) = (old.promise, old.pending, old.daily, old.chat);
         (self.is_lesson, self.is_hosted_here) = (old.is_lesson, old.is_hosted_here);
         self.take_note();
         Ok(())
@@ -128,11 +127,12 @@ impl Seen {
     }
 
     /// That the server has stopped says more than its silence afterwards.
-    pub(crate) fn lose_connection(&mut self, cause: String, loss: Loss) {
-        if loss != Loss::Silent || self.stopped_at.is_none() {
-            (self.outage, self.stopped_at) = (Some(cause), (loss == Loss::Stopped).then(Instant::now));
+    pub(crate) fn lose_connection(&mut self, cause: String, disconnect: Disconnect) {
+        if disconnect != Disconnect::Silent || self.stopped_at.is_none() {
+            (self.outage, self.stopped_at) =
+                (Some(cause), (disconnect == Disconnect::Stopped).then(Instant::now));
         }
-        self.unanswered.clear();
+        self.pending.clear();
     }
 
     pub(crate) fn point(&mut self, player: PlayerId, pos: Pos) {
@@ -231,12 +231,12 @@ impl Seen {
     }
 }
 
-fn parts_of(view: &Snapshot) -> Option<(minesweeper::State, Board)> {
-    let details = match &view.state.game.details {
+fn parts_of(snapshot: &Snapshot) -> Option<(minesweeper::State, Board)> {
+    let details = match &snapshot.state.game.details {
         Details::Minesweeper(details) => (**details).clone(),
         _ => minesweeper::State { mode: Mode::Unknown, ..Default::default() },
     };
-    Some((details, view.boards.get(*board_names(&view.state.game).first()?)?.clone()))
+    Some((details, snapshot.boards.get(*board_names(&snapshot.state.game).first()?)?.clone()))
 }
 
 /// Of the board that is played on, and of any that may stand beside it.

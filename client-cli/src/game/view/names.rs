@@ -2,9 +2,9 @@
 
 use sapper_protocol::{PlayerId, printable};
 
-use super::Seen;
+use super::RoomView;
 
-impl Seen {
+impl RoomView {
     /// Safe to print, whatever the server sent.
     pub(crate) fn name(&self, player: PlayerId) -> String {
         self.room().members.get(&player).map_or_else(|| "someone".into(), |member| printable(&member.name))
@@ -15,7 +15,7 @@ impl Seen {
         if player == self.me { "you".into() } else { self.name(player) }
     }
 
-    /// Like [`Seen::who`], for the start of a sentence. Names keep their own spelling.
+    /// Like [`RoomView::who`], for the start of a sentence. Names keep their own spelling.
     pub(crate) fn subject(&self, player: Option<PlayerId>) -> String {
         match player.filter(|player| self.room().members.contains_key(player)) {
             Some(player) if player == self.me => "You".into(),

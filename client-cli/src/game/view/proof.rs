@@ -3,20 +3,20 @@
 use sapper_protocol::Board;
 use sapper_protocol::minesweeper::{cell, commitment};
 
-use super::Seen;
+use super::RoomView;
 
 /// What the commitment shows, once a round is over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Proof {
+pub(crate) enum SealCheck {
     NeverMoved,
     /// The layout fits, but the commitment was first seen together with it.
     Unwitnessed,
     Broken,
 }
 
-impl Seen {
+impl RoomView {
     /// Checks the revealed layout against the commitment, and against every cell that was opened.
-    pub(crate) fn proof(&self) -> Option<Proof> {
+    pub(crate) fn proof(&self) -> Option<SealCheck> {
         let result = self.game().result.as_ref()?;
         let witnessed = self.promise.as_ref().map(|(_, promised)| promised);
         let promised = witnessed.or(self.details.commitment.as_ref())?;
@@ -24,9 +24,9 @@ impl Seen {
             *promised == commitment(salt, layout, self.details.start) && explains(layout, &self.field)
         });
         Some(match (holds, witnessed) {
-            (false, _) => Proof::Broken,
-            (true, Some(_)) => Proof::NeverMoved,
-            (true, None) => Proof::Unwitnessed,
+            (false, _) => SealCheck::Broken,
+            (true, Some(_)) => SealCheck::NeverMoved,
+            (true, None) => SealCheck::Unwitnessed,
         })
     }
 }
@@ -62,15 +62,18 @@ mod tests {
         };
         let proof = |field, layout| {
             let playing = snapshot(json!({"commitment": hash("1*1")}), &[(FIELD, &["###"])]);
-            let mut seen = Seen::new(BOB, None, playing).unwrap();
-            assert_eq!(seen.proof(), None);
-            seen.replace(over(field, layout)).unwrap();
-            seen.proof()
+            let mut view = RoomView::new(BOB, None, playing).unwrap();
+            assert_eq!(view.proof(), None);
+            view.replace(over(field, layout)).unwrap();
+            view.proof()
         };
-        assert_eq!(proof("1X#", "1*1"), Some(Proof::NeverMoved));
-        assert_eq!(proof("##X", "01*"), Some(Proof::Broken));
-        assert_eq!(proof("0X#", "1*1"), Some(Proof::Broken));
-        assert_eq!(proof("1*X", "1*1"), Some(Proof::Broken));
-        assert_eq!(Seen::new(BOB, None, over("1X#", "1*1")).unwrap().proof(), Some(Proof::Unwitnessed));
+        assert_eq!(proof("1X#", "1*1"), Some(SealCheck::NeverMoved));
+        assert_eq!(proof("##X", "01*"), Some(SealCheck::Broken));
+        assert_eq!(proof("0X#", "1*1"), Some(SealCheck::Broken));
+        assert_eq!(proof("1*X", "1*1"), Some(SealCheck::Broken));
+        assert_eq!(
+            RoomView::new(BOB, None, over("1X#", "1*1")).unwrap().proof(),
+            Some(SealCheck::Unwitnessed)
+        );
     }
 }

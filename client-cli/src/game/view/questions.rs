@@ -3,9 +3,9 @@
 use sapper_protocol::minesweeper::{self, Mode, cell};
 use sapper_protocol::{Board, Details, Millis, Outcome, Phase, PlayerId, Pos, Role, snake, tictactoe};
 
-use super::Seen;
+use super::RoomView;
 
-impl Seen {
+impl RoomView {
     pub(crate) fn is_minesweeper(&self) -> bool {
         matches!(self.game().details, Details::Minesweeper(_))
     }

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
-pub(crate) use seats::{Place, Seat, SeatFile};
+pub(crate) use seats::{SavedSeat, SeatFile, ServerLocation};
 
 use crate::address::ServerUrl;
 

@@ -19,7 +19,7 @@ use crate::address::ServerUrl;
 /// Which server a room is on, and how to get to it again.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Place {
+pub(crate) enum ServerLocation {
     Remote { server: ServerUrl, ca: Option<PathBuf> },
     Hosted { listen: SocketAddr, public_url: Option<String> },
     Alone { folder: String },
@@ -27,8 +27,9 @@ pub(crate) enum Place {
 
 /// A seat as it is remembered between runs.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Seat {
-    pub(crate) place: Place,
+pub(crate) struct SavedSeat {
+    #[serde(rename = "place")]
+    pub(crate) location: ServerLocation,
     pub(crate) room: RoomCode,
     pub(crate) name: String,
     pub(crate) token: Token,
@@ -49,14 +50,14 @@ pub(crate) struct SeatFile {
 
 impl Home {
     /// The seats that no running process holds: those of this terminal first, the latest on top.
-    pub(crate) fn resumable_seats(&self) -> Vec<Seat> {
+    pub(crate) fn resumable_seats(&self) -> Vec<SavedSeat> {
         self.seats().into_iter().filter(|seat| matches!(self.retake_seat(seat), Ok(Some(_)))).collect()
     }
 
-    fn seats(&self) -> Vec<Seat> {
+    fn seats(&self) -> Vec<SavedSeat> {
         let files =
             fs::read_dir(self.data.join("seats")).into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut seats: Vec<(Seat, SystemTime)> = files
+        let mut seats: Vec<(SavedSeat, SystemTime)> = files
             .filter(|path| path.extension().is_some_and(|ending| ending == "json"))
             .filter_map(|path| Some((read_seat(&path)?, fs::metadata(&path).ok()?.modified().ok()?)))
             .collect();
@@ -65,52 +66,56 @@ impl Home {
     }
 
     /// The token that `name` makes new rooms with, once there is one.
-    pub(crate) fn first_token(&self, place: &Place, name: &str) -> Result<Option<Token>, HomeError> {
-        Ok(read_token(&self.folder("tokens")?.join(file_name(place, name, 0))))
+    pub(crate) fn first_token(
+        &self,
+        location: &ServerLocation,
+        name: &str,
+    ) -> Result<Option<Token>, HomeError> {
+        Ok(read_token(&self.folder("tokens")?.join(file_name(location, name, 0))))
     }
 
     /// Takes the first identity of `name` that has no seat in `room` or, if it `may_return`, one
     /// that has left its seat there.
     pub(crate) fn take_seat(
         &self,
-        place: &Place,
+        location: &ServerLocation,
         name: &str,
         room: RoomCode,
         may_return: bool,
     ) -> Result<SeatFile, HomeError> {
-        let seats = self.seats().into_iter().filter(|seat| seat.is_of(place, name, room));
+        let seats = self.seats().into_iter().filter(|seat| seat.is_of(location, name, room));
         let seated: Vec<u32> = seats.map(|seat| seat.identity).collect();
         let earlier = seated.iter().copied().filter(|_| may_return);
         let mut identities = earlier.chain((0..).filter(|identity| !seated.contains(identity)));
         loop {
-            if let Some(file) = self.lock_seat(place, name, room, identities.next().unwrap_or_default())? {
+            if let Some(file) = self.lock_seat(location, name, room, identities.next().unwrap_or_default())? {
                 return Ok(file);
             }
         }
     }
 
     /// `None` if another process has taken it meanwhile.
-    pub(crate) fn retake_seat(&self, seat: &Seat) -> Result<Option<SeatFile>, HomeError> {
-        self.lock_seat(&seat.place, &seat.name, seat.room, seat.identity)
+    pub(crate) fn retake_seat(&self, seat: &SavedSeat) -> Result<Option<SeatFile>, HomeError> {
+        self.lock_seat(&seat.location, &seat.name, seat.room, seat.identity)
     }
 
     fn lock_seat(
         &self,
-        place: &Place,
+        location: &ServerLocation,
         name: &str,
         room: RoomCode,
         identity: u32,
     ) -> Result<Option<SeatFile>, HomeError> {
-        let stem = file_name(place, name, identity);
+        let stem = file_name(location, name, identity);
         let path = self.folder("seats")?.join(format!("{room}-{stem}.json"));
         let identity_path = self.folder("tokens")?.join(stem);
         Ok(try_lock(&path)?.map(|lock| SeatFile { path, identity, identity_path, _lock: lock }))
     }
 }
 
-impl Seat {
-    pub(crate) fn is_of(&self, place: &Place, name: &str, room: RoomCode) -> bool {
-        self.room == room && self.name == name && key(&self.place) == key(place)
+impl SavedSeat {
+    pub(crate) fn is_of(&self, location: &ServerLocation, name: &str, room: RoomCode) -> bool {
+        self.room == room && self.name == name && key(&self.location) == key(location)
     }
 
     pub(crate) fn is_of_this_terminal(&self) -> bool {
@@ -133,15 +138,15 @@ impl SeatFile {
 
     pub(crate) fn save(
         &self,
-        place: Place,
+        location: ServerLocation,
         room: RoomCode,
         name: &str,
         token: Token,
         summary: String,
     ) -> Result<(), HomeError> {
         self.keep_token(&token)?;
-        let seat = Seat {
-            place,
+        let seat = SavedSeat {
+            location,
             room,
             name: name.into(),
             token,
@@ -168,20 +173,20 @@ impl Drop for SeatFile {
 }
 
 /// Tokens are kept apart by this, so that none is ever sent to another server.
-fn key(place: &Place) -> String {
-    match place {
-        Place::Remote { server, .. } => server.to_string(),
+fn key(location: &ServerLocation) -> String {
+    match location {
+        ServerLocation::Remote { server, .. } => server.to_string(),
         // Our own servers share an archive, so to them we are one player.
-        Place::Hosted { .. } | Place::Alone { .. } => "this machine".into(),
+        ServerLocation::Hosted { .. } | ServerLocation::Alone { .. } => "this machine".into(),
     }
 }
 
 /// A hash, since neither an address nor a name is safe in a path.
-fn file_name(place: &Place, name: &str, identity: u32) -> String {
-    format!("{}-{identity}", hex::encode(&Sha256::digest(format!("{}\n{name}", key(place)))[..16]))
+fn file_name(location: &ServerLocation, name: &str, identity: u32) -> String {
+    format!("{}-{identity}", hex::encode(&Sha256::digest(format!("{}\n{name}", key(location)))[..16]))
 }
 
-fn read_seat(path: &Path) -> Option<Seat> {
+fn read_seat(path: &Path) -> Option<SavedSeat> {
     serde_json::from_slice(&fs::read(path).ok()?).ok()
 }
 

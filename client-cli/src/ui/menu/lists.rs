@@ -7,24 +7,24 @@ use sapper_protocol::{
     ClientMessage, Millis, MyGame, Ranking, Records, ServerMessage, count, duration, printable,
 };
 
-use super::{Choice, Menu, Page, Purpose, Row, Setup};
+use super::{Choice, GameSetup, Menu, Page, Purpose, Row};
 use crate::address::ServerUrl;
 use crate::client::{Client, ask};
 use crate::error::Error;
 use crate::game::story::{self, column};
-use crate::launch::{Manner, Plan};
+use crate::launch::{JoinAs, Plan};
 use crate::net::Route;
-use crate::storage::home::{Place, Seat};
+use crate::storage::home::{SavedSeat, ServerLocation};
 
 /// One server that is down must not keep the games on the others from being listed.
-const PATIENCE: Duration = Duration::from_secs(2);
+const TIMEOUT: Duration = Duration::from_secs(2);
 
 pub(super) async fn rooms(client: &Client, server: &ServerUrl) -> Result<Menu, Error> {
     let mut rows = vec![
         Row::play("Quick match", Plan::Quick { game: None, server: server.clone() }),
         Row::new(
             "Open a public room",
-            Choice::Open(Page::Setup(Setup::new(Purpose::On(server.clone()), Default::default()))),
+            Choice::Open(Page::Setup(GameSetup::new(Purpose::On(server.clone()), Default::default()))),
         ),
         Row::new("Another server", Choice::AskForServer(Page::Rooms)),
     ];
@@ -42,7 +42,7 @@ pub(super) async fn rooms(client: &Client, server: &ServerUrl) -> Result<Menu, E
             column(&listing.players.join(", "), 24),
             column(seat, 9)
         );
-        let plan = Plan::Join { server: server.clone(), room: listing.room, manner: Manner::Return };
+        let plan = Plan::Join { server: server.clone(), room: listing.room, join_as: JoinAs::Return };
         Row::play(label, plan).with_handle(server.invite_link(listing.room))
     }));
     Ok(Menu::new(format!("Public rooms on {}", server.host()), rows))
@@ -50,19 +50,19 @@ pub(super) async fn rooms(client: &Client, server: &ServerUrl) -> Result<Menu, E
 
 pub(super) async fn my_games(client: &Client) -> Menu {
     let seats = client.home.resumable_seats();
-    let mut askers: Vec<&Seat> = Vec::new();
+    let mut askers: Vec<&SavedSeat> = Vec::new();
     for seat in &seats {
-        if !askers.iter().any(|other| (&other.place, &other.token) == (&seat.place, &seat.token)) {
+        if !askers.iter().any(|other| (&other.location, &other.token) == (&seat.location, &seat.token)) {
             askers.push(seat);
         }
     }
     let answers =
         join_all(askers.iter().map(async |seat| (seat.token.clone(), games_on_server(seat).await))).await;
-    let news = |seat: &Seat| {
+    let news = |seat: &SavedSeat| {
         let own = answers.iter().filter(|(token, _)| *token == seat.token);
         own.flat_map(|(_, games)| games).find(|game| game.listing.room == seat.room).cloned()
     };
-    let mut games: Vec<(Option<MyGame>, Seat)> =
+    let mut games: Vec<(Option<MyGame>, SavedSeat)> =
         seats.iter().map(|seat| (news(seat), seat.clone())).collect();
     games.sort_by_key(|(game, _)| !game.as_ref().is_some_and(|game| game.waits_for_me));
 
@@ -82,11 +82,11 @@ pub(super) async fn my_games(client: &Client) -> Menu {
 }
 
 /// Nothing can have happened on a server of our own, since it is not running.
-async fn games_on_server(seat: &Seat) -> Vec<MyGame> {
-    let Place::Remote { server, ca } = seat.place.clone() else { return Vec::new() };
+async fn games_on_server(seat: &SavedSeat) -> Vec<MyGame> {
+    let ServerLocation::Remote { server, ca } = seat.location.clone() else { return Vec::new() };
     let asked =
         ask(Route::Remote { server, ca }, &seat.name, Some(seat.token.clone()), [ClientMessage::MyGames]);
-    match tokio::time::timeout(PATIENCE, asked).await.ok().and_then(|answers| answers.ok()?.pop()) {
+    match tokio::time::timeout(TIMEOUT, asked).await.ok().and_then(|answers| answers.ok()?.pop()) {
         Some(ServerMessage::MyGames { games }) => games,
         _ => Vec::new(),
     }
@@ -124,8 +124,8 @@ pub(super) async fn records(client: &Client, server: Option<&ServerUrl>) -> Resu
         }
     }
     rows.extend((rows.len() == links).then(|| Row::text("No round has been finished yet.")));
-    let place = server.map_or("this machine", ServerUrl::host);
-    Ok(Menu::new(format!("Records of {} on {place}", printable(&client.name())), rows))
+    let location = server.map_or("this machine", ServerUrl::host);
+    Ok(Menu::new(format!("Records of {} on {location}", printable(&client.name())), rows))
 }
 
 fn own_records(
@@ -168,7 +168,8 @@ fn own_records(
 }
 
 fn leaders(ranking: &Ranking, replay: &dyn Fn(String, &str) -> Row) -> Vec<Row> {
-    let rows = story::places(ranking).zip(&ranking.places).map(|(label, place)| replay(label, &place.key));
+    let rows =
+        story::places(ranking).zip(&ranking.places).map(|(label, location)| replay(label, &location.key));
     section(format!("Fastest: {}", ranking.title), rows.collect())
 }
 

@@ -7,17 +7,17 @@ mod setup;
 
 use std::path::PathBuf;
 
-pub(crate) use setup::{Purpose, Setup};
+pub(crate) use setup::{GameSetup, Purpose};
 use unicode_width::UnicodeWidthStr;
 
 use crate::address::ServerUrl;
 use crate::launch::Plan;
-use crate::storage::home::{Place, Seat};
+use crate::storage::home::{SavedSeat, ServerLocation};
 
 #[derive(Clone)]
 pub(crate) enum Page {
     Main,
-    Setup(Setup),
+    Setup(GameSetup),
     Rooms(ServerUrl),
     MyGames,
     /// Without a server, those of this machine.
@@ -32,7 +32,7 @@ pub(crate) struct Menu {
     pub(crate) heading: String,
     pub(crate) rows: Vec<Row>,
     /// Why the last choice came to nothing.
-    pub(crate) complaint: Option<String>,
+    pub(crate) error_text: Option<String>,
     pub(crate) has_parent: bool,
 }
 
@@ -54,7 +54,7 @@ pub(crate) enum Choice {
     AskForLink,
     AskForServer(fn(ServerUrl) -> Page),
     AskForReplay,
-    AskForBoard(Setup),
+    AskForBoard(GameSetup),
     Change(settings::Setting),
 }
 
@@ -99,14 +99,14 @@ impl Row {
         Self::new(label, Choice::Play(plan.into()))
     }
 
-    fn resume(seat: Seat) -> Self {
-        let place = match &seat.place {
-            Place::Remote { server, .. } => format!(" ({} on {})", seat.room, server.host()),
-            Place::Hosted { .. } => format!(" ({}, hosted here)", seat.room),
-            Place::Alone { .. } => String::new(),
+    fn resume(seat: SavedSeat) -> Self {
+        let location = match &seat.location {
+            ServerLocation::Remote { server, .. } => format!(" ({} on {})", seat.room, server.host()),
+            ServerLocation::Hosted { .. } => format!(" ({}, hosted here)", seat.room),
+            ServerLocation::Alone { .. } => String::new(),
         };
         let (label, handle) = (
-            format!("Resume {}{place}", sapper_protocol::printable(&seat.summary)),
+            format!("Resume {}{location}", sapper_protocol::printable(&seat.summary)),
             format!("sapper resume {}", seat.room),
         );
         Self::play(label, Plan::Resume(seat)).with_handle(handle)

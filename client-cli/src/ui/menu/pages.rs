@@ -3,11 +3,11 @@
 use sapper_protocol::GameSettings;
 use sapper_protocol::minesweeper::Mode;
 
-use super::{Choice, Menu, Page, Purpose, Row, Setup, lists, settings};
+use super::{Choice, GameSetup, Menu, Page, Purpose, Row, lists, settings};
 use crate::client::Client;
 use crate::error::Error;
 use crate::game::new_room::NewRoom;
-use crate::launch::{Manner, Plan};
+use crate::launch::{JoinAs, Plan};
 
 /// The rest are under "My games".
 const RESUMABLE_SHOWN: usize = 3;
@@ -27,7 +27,7 @@ impl Page {
 }
 
 fn main(client: &Client) -> Menu {
-    let setup = |purpose, game| Choice::Open(Page::Setup(Setup::new(purpose, game)));
+    let setup = |purpose, game| Choice::Open(Page::Setup(GameSetup::new(purpose, game)));
     let daily = GameSettings::from(Mode::Daily);
     let daily = match client.settings.server.clone() {
         Some(server) => Plan::New { room: daily.into(), server },
@@ -60,7 +60,7 @@ fn host(room: NewRoom) -> Plan {
     Plan::Host { room, listen: None, public_url: None }
 }
 
-fn new_game(setup: &Setup) -> Menu {
+fn new_game(setup: &GameSetup) -> Menu {
     let plan = match &setup.purpose {
         Purpose::Host => host(setup.room()),
         Purpose::On(server) => {
@@ -83,11 +83,11 @@ fn new_game(setup: &Setup) -> Menu {
 
 fn who_is_joining(client: &Client, join: &Plan) -> Menu {
     let mut anew = join.clone();
-    if let Plan::Join { manner, .. } = &mut anew {
-        *manner = Manner::AsNewPlayer;
+    if let Plan::Join { join_as, .. } = &mut anew {
+        *join_as = JoinAs::AsNewPlayer;
     }
     let rows = [Row::play("Join as another player", anew)]
         .into_iter()
-        .chain(join.doubtful_seats(client).into_iter().map(Row::resume));
+        .chain(join.ambiguous_seats(client).into_iter().map(Row::resume));
     Menu::new("Another terminal left a seat in this room. Is it yours?", rows)
 }

@@ -6,7 +6,7 @@ use sapper_protocol::{Details, GameSettings, Millis, Size, Strength, snake, tict
 use crate::address::ServerUrl;
 use crate::game::board_size::{self, OwnBoardError};
 use crate::game::new_room::NewRoom;
-use crate::game::view::Seen;
+use crate::game::view::RoomView;
 
 const LIVES: u32 = 3;
 const FREEZE_MS: Millis = 5000;
@@ -25,24 +25,24 @@ pub(crate) enum Purpose {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Setup {
+pub(crate) struct GameSetup {
     pub(super) purpose: Purpose,
     game: GameSettings,
     bot: Option<Strength>,
 }
 
-impl Setup {
+impl GameSetup {
     pub(crate) fn new(purpose: Purpose, game: GameSettings) -> Self {
         Self { purpose, bot: NewRoom::from(game.clone()).for_one().bots.pop(), game }
     }
 
     /// Begins with what the room plays now.
-    pub(crate) fn of_room(seen: &Seen) -> Self {
-        let (size, details) = (seen.field().size(), seen.details());
+    pub(crate) fn of_room(view: &RoomView) -> Self {
+        let (size, details) = (view.field().size(), view.details());
         let (width, height, rules) = (Some(size.width), Some(size.height), details.rules);
         let level = Level::ALL.iter().copied().find(|level| level.board() == (size, details.mines));
         let custom = |number| Some(number).filter(|_| level.is_none());
-        let game = match &seen.game().details {
+        let game = match &view.game().details {
             Details::Battleship(_) => GameSettings::Battleship(Default::default()),
             Details::Tictactoe(state) => {
                 GameSettings::Tictactoe(tictactoe::Settings { size: width, run: Some(state.run) })

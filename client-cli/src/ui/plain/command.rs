@@ -10,10 +10,10 @@ use tokio::sync::mpsc;
 
 use crate::args::{self, GameArgs};
 use crate::game::cell_name::read_cell;
-use crate::game::input::Touch;
+use crate::game::input::CellInput;
 use crate::game::kinds;
 use crate::game::new_room::NewRoom;
-use crate::game::view::Seen;
+use crate::game::view::RoomView;
 
 const MINESWEEPER_HELP: &str = "  c4           open it; while laying, lay or lift a mine
   flag c4      put a flag on or take it off; mark c4 does so with a question mark
@@ -32,8 +32,8 @@ The host:      game race --level expert, bot easy, bot hard, remove NUMBER, publ
   brief        names the cells that change, in place of printing the board; again to undo
   quit         keeps your seat";
 
-pub(super) fn help(seen: &Seen) -> String {
-    let game = kinds::of(seen).map_or(MINESWEEPER_HELP, |game| game.help());
+pub(super) fn help(view: &RoomView) -> String {
+    let game = kinds::of(view).map_or(MINESWEEPER_HELP, |game| game.help());
     format!("A cell is its column and row: c4, or 3 4, or 3,4.\n{game}\n{ROOM_HELP}")
 }
 
@@ -41,9 +41,9 @@ pub(super) fn help(seen: &Seen) -> String {
 const MAX_LINE_BYTES: u64 = 4096;
 
 /// Standard input, a line at a time. A thread reads it, since such a read cannot be cancelled.
-pub(crate) struct Lines(mpsc::Receiver<String>);
+pub(crate) struct StdinLines(mpsc::Receiver<String>);
 
-impl Lines {
+impl StdinLines {
     pub(crate) fn start() -> Self {
         let (sender, receiver) = mpsc::channel(1);
         std::thread::spawn(move || {
@@ -68,8 +68,8 @@ fn read_line(input: &mut impl BufRead) -> Option<String> {
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Order {
-    Touch(Touch, Pos),
+pub(super) enum TypedCommand {
+    Cell(CellInput, Pos),
     Send(ClientMessage),
     Remove(usize),
     Save(Option<PathBuf>),
@@ -84,36 +84,38 @@ pub(super) enum Order {
     Nothing,
 }
 
-pub(super) fn parse(line: &str) -> Result<Order, String> {
+pub(super) fn parse(line: &str) -> Result<TypedCommand, String> {
     let (word, rest) = line.split_once(' ').map_or((line, ""), |(word, rest)| (word, rest.trim()));
     let word = word.to_lowercase();
-    let act = |action| Ok(Order::Send(ClientMessage::Act { action }));
-    let bot = |strength| Ok(Order::Send(ClientMessage::AddBot { strength }));
-    let touch = |touch| {
+    let act = |action| Ok(TypedCommand::Send(ClientMessage::Act { action }));
+    let bot = |strength| Ok(TypedCommand::Send(ClientMessage::AddBot { strength }));
+    let input = |input| {
         read_cell(rest)
-            .map(|pos| Order::Touch(touch, pos))
+            .map(|pos| TypedCommand::Cell(input, pos))
             .map_err(|why| format!("{why}; type for example: {word} c4"))
     };
     match (word.as_str(), rest) {
-        ("", _) => Ok(Order::Nothing),
-        ("open" | "lay" | "place" | "fire" | "across", _) => touch(Touch::Press),
-        ("down", _) => touch(Touch::PressDownwards),
-        ("flag", _) => touch(Touch::Flag),
-        ("mark", _) => touch(Touch::Question),
-        ("chord", _) => touch(Touch::Chord),
-        ("start", _) => touch(Touch::Start),
-        ("bomb", _) => touch(Touch::Bomb),
+        ("", _) => Ok(TypedCommand::Nothing),
+        ("open" | "lay" | "place" | "fire" | "across", _) => input(CellInput::Press),
+        ("down", _) => input(CellInput::PressDownwards),
+        ("flag", _) => input(CellInput::Flag),
+        ("mark", _) => input(CellInput::Question),
+        ("chord", _) => input(CellInput::Chord),
+        ("start", _) => input(CellInput::Start),
+        ("bomb", _) => input(CellInput::Bomb),
         ("look", _) => {
-            read_cell(rest).map(Order::Look).map_err(|why| format!("{why}; type for example: look c4"))
+            read_cell(rest).map(TypedCommand::Look).map_err(|why| format!("{why}; type for example: look c4"))
         }
-        ("pause", "") => Ok(Order::Pause),
-        ("sit", "") => Ok(Order::Sit),
-        ("brief", "") => Ok(Order::Brief),
-        ("public" | "private", "") => Ok(Order::Send(ClientMessage::SetPublic { public: word == "public" })),
-        ("game", flags) => game(flags).map(|game| Order::Send(ClientMessage::Configure { game })),
+        ("pause", "") => Ok(TypedCommand::Pause),
+        ("sit", "") => Ok(TypedCommand::Sit),
+        ("brief", "") => Ok(TypedCommand::Brief),
+        ("public" | "private", "") => {
+            Ok(TypedCommand::Send(ClientMessage::SetPublic { public: word == "public" }))
+        }
+        ("game", flags) => game(flags).map(|game| TypedCommand::Send(ClientMessage::Configure { game })),
         ("replay", round) => match round.parse() {
             Err(_) if !round.is_empty() => Err("give a round's number or none, as in: replay 2".into()),
-            round => Ok(Order::Send(ClientMessage::Replay { key: None, round: round.ok() })),
+            round => Ok(TypedCommand::Send(ClientMessage::Replay { key: None, round: round.ok() })),
         },
         ("fill", "") => act(Action::Fill),
         ("undo", "") => act(Action::Undo),
@@ -125,22 +127,22 @@ pub(super) fn parse(line: &str) -> Result<Order, String> {
         ("repair", "") => act(Action::Repair),
         ("hint", "") => act(Action::Hint),
         ("odds", "") => act(Action::Odds),
-        ("save", path) => Ok(Order::Save((!path.is_empty()).then(|| path.into()))),
+        ("save", path) => Ok(TypedCommand::Save((!path.is_empty()).then(|| path.into()))),
         ("bot", "easy") => bot(Strength::Easy),
         ("bot", "" | "medium") => bot(Strength::Medium),
         ("bot", "hard") => bot(Strength::Hard),
-        ("claim", "") => Ok(Order::Send(ClientMessage::Claim)),
-        ("leave", "") => Ok(Order::Send(ClientMessage::Leave)),
-        ("say", text) => Ok(Order::Send(ClientMessage::Chat { text: text.into() })),
+        ("claim", "") => Ok(TypedCommand::Send(ClientMessage::Claim)),
+        ("leave", "") => Ok(TypedCommand::Send(ClientMessage::Leave)),
+        ("say", text) => Ok(TypedCommand::Send(ClientMessage::Chat { text: text.into() })),
         ("remove", number) => {
-            number.parse().map(Order::Remove).or(Err("give a number from who, as in: remove 2".into()))
+            number.parse().map(TypedCommand::Remove).or(Err("give a number from who, as in: remove 2".into()))
         }
-        ("show", "") => Ok(Order::Show),
-        ("who", "") => Ok(Order::Who),
-        ("help" | "?", _) => Ok(Order::Help),
-        ("quit" | "exit" | "q", "") => Ok(Order::Quit),
+        ("show", "") => Ok(TypedCommand::Show),
+        ("who", "") => Ok(TypedCommand::Who),
+        ("help" | "?", _) => Ok(TypedCommand::Help),
+        ("quit" | "exit" | "q", "") => Ok(TypedCommand::Quit),
         _ => read_cell(line)
-            .map(|pos| Order::Touch(Touch::Press, pos))
+            .map(|pos| TypedCommand::Cell(CellInput::Press, pos))
             .map_err(|why| format!("{why}; type help for the commands")),
     }
 }
@@ -168,9 +170,9 @@ mod tests {
     #[test]
     fn a_cell_reads_in_every_spelling() {
         for typed in ["c4", "C4", "c 4", "3 4", "3,4", "3, 4", "open c4"] {
-            assert_eq!(parse(typed), Ok(Order::Touch(Touch::Press, Pos::new(2, 3))), "{typed}");
+            assert_eq!(parse(typed), Ok(TypedCommand::Cell(CellInput::Press, Pos::new(2, 3))), "{typed}");
         }
-        assert_eq!(parse("FLAG  ab10"), Ok(Order::Touch(Touch::Flag, Pos::new(27, 9))));
+        assert_eq!(parse("FLAG  ab10"), Ok(TypedCommand::Cell(CellInput::Flag, Pos::new(27, 9))));
     }
 
     #[test]

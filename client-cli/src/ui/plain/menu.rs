@@ -2,11 +2,11 @@
 
 use std::io;
 
-use super::{Lines, say};
+use super::{StdinLines, say};
 use crate::ui::menu::{Menu, Pick};
 
-pub(crate) async fn choose(menu: &Menu, lines: &mut Lines) -> io::Result<Pick> {
-    menu.complaint.iter().chain([&menu.heading]).try_for_each(say)?;
+pub(crate) async fn choose(menu: &Menu, lines: &mut StdinLines) -> io::Result<Pick> {
+    menu.error_text.iter().chain([&menu.heading]).try_for_each(say)?;
     let mut numbered = Vec::new();
     for (index, row) in menu.rows.iter().enumerate() {
         numbered.extend(row.choice.as_ref().map(|_| index));
@@ -28,7 +28,7 @@ pub(crate) async fn choose(menu: &Menu, lines: &mut Lines) -> io::Result<Pick> {
     Ok(Pick::Quit)
 }
 
-pub(crate) async fn ask(question: &str, lines: &mut Lines) -> io::Result<Option<String>> {
+pub(crate) async fn ask(question: &str, lines: &mut StdinLines) -> io::Result<Option<String>> {
     say(question)?;
     Ok(lines.next().await.filter(|line| !line.is_empty()))
 }

@@ -9,12 +9,12 @@ mod report;
 use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
-pub(crate) use command::Lines;
-use command::Order;
+pub(crate) use command::StdinLines;
+use command::TypedCommand;
 use futures_util::future::OptionFuture;
 pub(crate) use grid::{grid, odds_grid};
 pub(crate) use menu::{ask, choose};
-use replay::Viewer;
+use replay::ReplayPrinter;
 pub(crate) use replay::replay;
 use report::Reporter;
 use sapper_protocol::{Action, ClientMessage, Details, ErrorCode, Refusal};
@@ -22,32 +22,36 @@ use tokio::time::{sleep, timeout};
 
 use crate::error::Error;
 use crate::game::playback::Playback;
-use crate::game::story::Chime;
-use crate::game::view::Seen;
+use crate::game::story::Bell;
+use crate::game::view::RoomView;
 use crate::game::{input, story};
 use crate::net::{Session, Update};
 use crate::storage::saving;
 use crate::storage::settings::Settings;
 
 /// How long a typed command waits for a lost connection to come back.
-const OUTAGE_PATIENCE: Duration = Duration::from_secs(15);
+const RECONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 
-const SERVER_PATIENCE: Duration = Duration::from_secs(3);
-const BOT_PATIENCE: Duration = Duration::from_secs(60);
+const SERVER_TIMEOUT: Duration = Duration::from_secs(3);
+const BOT_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// A script can type faster than a server allows. It is slowed down instead of losing moves.
 const RATE_PAUSE: Duration = Duration::from_millis(100);
 
-pub(crate) async fn play(session: &mut Session, lines: &mut Lines, settings: &Settings) -> Result<(), Error> {
-    say(format_args!("Sapper: {}. Type help for the commands.", story::title(&session.seen)))?;
-    if let Some((link, reach)) = story::invitation(&session.seen) {
+pub(crate) async fn play(
+    session: &mut Session,
+    lines: &mut StdinLines,
+    settings: &Settings,
+) -> Result<(), Error> {
+    say(format_args!("Sapper: {}. Type help for the commands.", story::title(&session.view)))?;
+    if let Some((link, reach)) = story::invitation(&session.view) {
         say(format_args!("Invite link (works {reach}): {link}"))?;
     }
-    let chime = (settings.bell && io::stdout().is_terminal()).then(|| Chime::of(&session.seen));
-    let mut game = Plain { session, reporter: Reporter::default(), viewer: None, chime };
-    game.reporter.report(&game.session.seen)?;
+    let bell = (settings.bell && io::stdout().is_terminal()).then(|| Bell::of(&session.view));
+    let mut game = Plain { session, reporter: Reporter::default(), viewer: None, bell };
+    game.reporter.report(&game.session.view)?;
     while !game.session.has_left {
-        let next_step = OptionFuture::from(game.viewer.as_ref().map(Viewer::next_step));
+        let next_step = OptionFuture::from(game.viewer.as_ref().map(ReplayPrinter::next_step));
         tokio::select! {
             // What has happened comes before what is typed, so a command meets the current board.
             biased;
@@ -55,17 +59,17 @@ pub(crate) async fn play(session: &mut Session, lines: &mut Lines, settings: &Se
             line = lines.next() => match (line, &mut game.viewer) {
                 (None, _) => break,
                 (Some(line), Some(viewer)) => {
-                    if !viewer.obey(&line)? {
+                    if !viewer.handle(&line)? {
                         game.close_replay()?;
                     }
                 }
                 (Some(line), None) => match command::parse(&line) {
-                    Ok(Order::Quit) => break,
-                    Ok(order) => game.obey(order).await?,
+                    Ok(TypedCommand::Quit) => break,
+                    Ok(command) => game.handle(command).await?,
                     Err(mistake) => say(story::sentence(&mistake))?,
                 },
             },
-            Some(()) = next_step => game.viewer.iter_mut().try_for_each(Viewer::advance)?,
+            Some(()) = next_step => game.viewer.iter_mut().try_for_each(ReplayPrinter::advance)?,
         }
     }
     Ok(())
@@ -75,61 +79,65 @@ struct Plain<'a> {
     session: &'a mut Session,
     reporter: Reporter,
     /// While a replay is shown, it gets the lines that are typed.
-    viewer: Option<Viewer>,
+    viewer: Option<ReplayPrinter>,
     /// Absent where no bell is to ring.
-    chime: Option<Chime>,
+    bell: Option<Bell>,
 }
 
 impl Plain<'_> {
-    async fn obey(&mut self, order: Order) -> Result<(), Error> {
-        let request = match order {
-            Order::Nothing | Order::Quit => return Ok(()),
-            Order::Help => return Ok(say(command::help(&self.session.seen))?),
-            Order::Show => return Ok(report::everything(&self.session.seen)?),
-            Order::Look(pos) => return Ok(say(report::surroundings(&self.session.seen, pos))?),
-            Order::Brief => return Ok(self.reporter.toggle_brief()?),
-            Order::Who => return Ok(report::members(&self.session.seen)?),
-            Order::Save(path) => return Ok(say(saving::board(&self.session.seen, path))?),
-            _ if !self.wait_while(|seen| seen.outage().is_some(), OUTAGE_PATIENCE).await? => {
+    async fn handle(&mut self, command: TypedCommand) -> Result<(), Error> {
+        let request = match command {
+            TypedCommand::Nothing | TypedCommand::Quit => return Ok(()),
+            TypedCommand::Help => return Ok(say(command::help(&self.session.view))?),
+            TypedCommand::Show => return Ok(report::everything(&self.session.view)?),
+            TypedCommand::Look(pos) => return Ok(say(report::surroundings(&self.session.view, pos))?),
+            TypedCommand::Brief => return Ok(self.reporter.toggle_brief()?),
+            TypedCommand::Who => return Ok(report::members(&self.session.view)?),
+            TypedCommand::Save(path) => return Ok(say(saving::board(&self.session.view, path))?),
+            _ if !self.wait_while(|view| view.outage().is_some(), RECONNECT_TIMEOUT).await? => {
                 Err("still not connected, so that was not sent".into())
             }
-            Order::Send(ClientMessage::Act { action: Action::Ready })
-                if let Details::Snake(_) = self.session.seen.game().details =>
+            TypedCommand::Send(ClientMessage::Act { action: Action::Ready })
+                if let Details::Snake(_) = self.session.view.game().details =>
             {
                 Err("you could not steer here; use the full screen or the browser, or leave your seat".into())
             }
-            Order::Send(ClientMessage::Configure { .. }) if self.session.seen.is_lesson => {
+            TypedCommand::Send(ClientMessage::Configure { .. }) if self.session.view.is_lesson => {
                 Err("the lesson has only this board; quit it to play another".into())
             }
-            Order::Send(request) => Ok(request),
-            Order::Pause => Ok(ClientMessage::Act {
-                action: Action::Pause { paused: !self.session.seen.details().paused },
+            TypedCommand::Send(request) => Ok(request),
+            TypedCommand::Pause => Ok(ClientMessage::Act {
+                action: Action::Pause { paused: !self.session.view.details().paused },
             }),
-            Order::Sit if self.session.seen.is_seated() => Err("you have a seat".into()),
-            Order::Sit if !self.session.seen.room().free_seat => Err("no seat is free just now".into()),
-            Order::Sit => {
-                Ok(ClientMessage::Join { room: self.session.seen.code().to_string(), watch: false })
+            TypedCommand::Sit if self.session.view.is_seated() => Err("you have a seat".into()),
+            TypedCommand::Sit if !self.session.view.room().free_seat => {
+                Err("no seat is free just now".into())
             }
-            Order::Remove(number) => match story::roster(&self.session.seen).get(number.wrapping_sub(1)) {
-                Some(&player) => Ok(ClientMessage::Remove { player }),
-                None => Err(format!("nobody has the number {number}; type who for the list")),
-            },
-            Order::Touch(touch, pos) => {
-                if self.session.seen.is_sweeping() {
+            TypedCommand::Sit => {
+                Ok(ClientMessage::Join { room: self.session.view.code().to_string(), watch: false })
+            }
+            TypedCommand::Remove(number) => {
+                match story::roster(&self.session.view).get(number.wrapping_sub(1)) {
+                    Some(&player) => Ok(ClientMessage::Remove { player }),
+                    None => Err(format!("nobody has the number {number}; type who for the list")),
+                }
+            }
+            TypedCommand::Cell(input, pos) => {
+                if self.session.view.is_sweeping() {
                     self.session.point_at(pos);
                 }
-                input::action(touch, pos, &self.session.seen).map(|action| ClientMessage::Act { action })
+                input::action(input, pos, &self.session.view).map(|action| ClientMessage::Act { action })
             }
         };
         let outcome = match request {
-            Ok(request) => self.carry_out(request).await?,
+            Ok(request) => self.perform(request).await?,
             Err(why) => Err(why),
         };
         Ok(outcome.or_else(|why| say(story::sentence(&why)))?)
     }
 
     /// Returns once the result has been shown, or with why there is none.
-    async fn carry_out(&mut self, request: ClientMessage) -> Result<Result<(), String>, Error> {
+    async fn perform(&mut self, request: ClientMessage) -> Result<Result<(), String>, Error> {
         const UNANSWERED: &str =
             "the connection was lost before the answer came; look at the board once it is back";
         if request == (ClientMessage::Act { action: Action::Hint }) {
@@ -143,7 +151,7 @@ impl Plain<'_> {
                 self.show(update)?;
                 if answers == Some(id) {
                     break refusal;
-                } else if self.session.seen.outage().is_some() {
+                } else if self.session.view.outage().is_some() {
                     return Ok(Err(UNANSWERED.into()));
                 }
             };
@@ -153,46 +161,50 @@ impl Plain<'_> {
                 None => break,
             }
         }
-        let seen = &self.session.seen;
-        if let (ClientMessage::Act { action: Action::Odds }, Some(odds)) = (request, &seen.odds) {
-            odds_grid(seen.field(), odds).iter().try_for_each(say)?;
+        let view = &self.session.view;
+        if let (ClientMessage::Act { action: Action::Odds }, Some(odds)) = (request, &view.odds) {
+            odds_grid(view.field(), odds).iter().try_for_each(say)?;
         }
         // A bot's answer, a countdown, a verdict and a review are part of the result.
-        self.wait_while(Seen::awaits_bots, BOT_PATIENCE).await?;
-        self.wait_while(Seen::awaits_server, SERVER_PATIENCE).await.map(|_| Ok(()))
+        self.wait_while(RoomView::awaits_bots, BOT_TIMEOUT).await?;
+        self.wait_while(RoomView::awaits_server, SERVER_TIMEOUT).await.map(|_| Ok(()))
     }
 
     /// Shows what happens meanwhile. `false` if patience ran out.
-    async fn wait_while(&mut self, holds: impl Fn(&Seen) -> bool, patience: Duration) -> Result<bool, Error> {
+    async fn wait_while(
+        &mut self,
+        holds: impl Fn(&RoomView) -> bool,
+        time_limit: Duration,
+    ) -> Result<bool, Error> {
         let ended = async {
-            while holds(&self.session.seen) {
+            while holds(&self.session.view) {
                 let update = self.session.next().await?;
                 self.show(update)?;
             }
             Ok(true)
         };
-        timeout(patience, ended).await.unwrap_or(Ok(false))
+        timeout(time_limit, ended).await.unwrap_or(Ok(false))
     }
 
     fn show(&mut self, update: Update) -> Result<(), Error> {
-        let seen = &self.session.seen;
+        let view = &self.session.view;
         update.chat.iter().map(story::said).try_for_each(say)?;
-        if self.chime.as_mut().is_some_and(|chime| chime.follow(seen)) {
+        if self.bell.as_mut().is_some_and(|bell| bell.follow(view)) {
             write!(io::stdout(), "\x07")?;
         }
         if let Some(replay) = update.replay {
-            self.viewer = Some(Viewer::new(Playback::new(*replay)?)?);
+            self.viewer = Some(ReplayPrinter::new(Playback::new(*replay)?)?);
         }
-        if self.viewer.take_if(|_| seen.is_called_to_play()).is_some() {
+        if self.viewer.take_if(|_| view.is_called_to_play()).is_some() {
             say("Back in the room.")?;
         }
-        Ok(self.reporter.report(seen)?)
+        Ok(self.reporter.report(view)?)
     }
 
     fn close_replay(&mut self) -> io::Result<()> {
         self.viewer = None;
         say("Back in the room.")?;
-        report::everything(&self.session.seen)
+        report::everything(&self.session.view)
     }
 }
 

@@ -5,7 +5,7 @@ use std::io;
 use sapper_protocol::minesweeper::cell;
 use tokio::time::{Instant, sleep_until};
 
-use super::{Lines, grid, say};
+use super::{StdinLines, grid, say};
 use crate::error::Error;
 use crate::game::playback::Playback;
 use crate::storage::saving;
@@ -13,14 +13,14 @@ use crate::storage::saving;
 const HELP: &str = "Press Enter for the next move, or type: back, a move's number, doubt (the next guess or mistake), \
     play, pause, speed 2, save FILE, quit.";
 
-pub(crate) async fn replay(playback: Playback, lines: &mut Lines) -> Result<(), Error> {
-    let mut viewer = Viewer::new(playback)?;
+pub(crate) async fn replay(playback: Playback, lines: &mut StdinLines) -> Result<(), Error> {
+    let mut viewer = ReplayPrinter::new(playback)?;
     // A script that asks it to play gets to see all of it.
     let mut has_input = true;
     while has_input || viewer.playback.is_playing {
         tokio::select! {
             line = lines.next(), if has_input => match line {
-                Some(line) if !viewer.obey(&line)? => break,
+                Some(line) if !viewer.handle(&line)? => break,
                 line => has_input = line.is_some(),
             },
             () = viewer.next_step() => viewer.advance()?,
@@ -29,12 +29,12 @@ pub(crate) async fn replay(playback: Playback, lines: &mut Lines) -> Result<(), 
     Ok(())
 }
 
-pub(super) struct Viewer {
+pub(super) struct ReplayPrinter {
     playback: Playback,
     shown_at: Instant,
 }
 
-impl Viewer {
+impl ReplayPrinter {
     pub(super) fn new(playback: Playback) -> io::Result<Self> {
         say(format_args!("{}: {}\n{HELP}", playback.title(), playback.summary()))?;
         let mut viewer = Self { playback, shown_at: Instant::now() };
@@ -57,7 +57,7 @@ impl Viewer {
     }
 
     /// `false` once the player has seen enough.
-    pub(super) fn obey(&mut self, line: &str) -> io::Result<bool> {
+    pub(super) fn handle(&mut self, line: &str) -> io::Result<bool> {
         let (word, rest) = line.split_once(' ').map_or((line, ""), |(word, rest)| (word, rest.trim()));
         let (playback, speed) =
             (&mut self.playback, rest.replace(',', ".").parse().ok().filter(|speed: &f64| speed.is_normal()));

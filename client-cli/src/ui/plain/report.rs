@@ -7,8 +7,8 @@ use sapper_protocol::minesweeper::{Mode, RIVAL_LAYOUT, cell};
 use sapper_protocol::{Board, Details, Phase, PlayerId, Pos, Role};
 
 use super::{grid, say};
-use crate::game::input::Touch;
-use crate::game::view::Seen;
+use crate::game::input::CellInput;
+use crate::game::view::RoomView;
 use crate::game::{kinds, story, tutorial};
 
 /// Past this many changed cells, the board is shorter than their list.
@@ -42,8 +42,8 @@ impl Reporter {
         self.sentences.truncate(1);
     }
 
-    pub(super) fn report(&mut self, seen: &Seen) -> io::Result<()> {
-        match (std::mem::replace(&mut self.was_offline, seen.outage().is_some()), seen.outage()) {
+    pub(super) fn report(&mut self, view: &RoomView) -> io::Result<()> {
+        match (std::mem::replace(&mut self.was_offline, view.outage().is_some()), view.outage()) {
             (false, Some(cause)) => return say(format_args!("Reconnecting: {cause}.")),
             (true, Some(_)) => return Ok(()),
             (true, None) => {
@@ -52,28 +52,28 @@ impl Reporter {
             }
             (false, None) => {}
         }
-        let title = story::title(seen);
+        let title = story::title(view);
         if self.title.replace(title.clone()).is_some_and(|old| old != title) {
             say(format_args!("The game is {title}."))?;
         }
-        let members = overview(seen);
+        let members = overview(view);
         if members != self.members {
             say(&members)?;
         }
-        let board = board(seen);
+        let board = board(view);
         if let Some(board) = board.as_ref().filter(|&board| self.board.as_ref() != Some(board)) {
-            match self.board.as_ref().filter(|_| self.is_brief).and_then(|old| changes(old, board, seen)) {
+            match self.board.as_ref().filter(|_| self.is_brief).and_then(|old| changes(old, board, view)) {
                 Some(changes) => say(changes)?,
                 None => print(board)?,
             }
         }
         let mut tenths: Vec<_> =
-            story::progress(seen).into_iter().map(|(player, percent)| (player, percent / 10)).collect();
+            story::progress(view).into_iter().map(|(player, percent)| (player, percent / 10)).collect();
         tenths.sort_unstable();
         if std::mem::replace(&mut self.tenths, tenths) != self.tenths || board != self.board {
-            gauges(seen).into_iter().try_for_each(say)?;
+            gauges(view).into_iter().try_for_each(say)?;
         }
-        let sentences = sentences(seen);
+        let sentences = sentences(view);
         sentences.iter().filter(|sentence| !self.sentences.contains(sentence)).try_for_each(say)?;
         (self.members, self.board, self.sentences) = (members, board, sentences);
         Ok(())
@@ -81,91 +81,91 @@ impl Reporter {
 }
 
 /// Also the second board, which would be too much to print at each of the other's moves.
-pub(super) fn everything(seen: &Seen) -> io::Result<()> {
-    say(format_args!("The game is {}.", story::title(seen)))?;
-    if let Some(second) = seen.second_board() {
+pub(super) fn everything(view: &RoomView) -> io::Result<()> {
+    say(format_args!("The game is {}.", story::title(view)))?;
+    if let Some(second) = view.second_board() {
         let sweeper = || {
             format!(
                 "The board that {} sweeps",
-                seen.details().rival.map_or("nobody".into(), |it| seen.name(it))
+                view.details().rival.map_or("nobody".into(), |it| view.name(it))
             )
         };
-        say(kinds::of(seen).map_or_else(sweeper, |game| story::sentence(&game.captions(seen)[1])))?;
-        print(&with_mines(second, seen.board(RIVAL_LAYOUT), cell::HIDDEN))?;
+        say(kinds::of(view).map_or_else(sweeper, |game| story::sentence(&game.captions(view)[1])))?;
+        print(&with_mines(second, view.board(RIVAL_LAYOUT), cell::HIDDEN))?;
     }
-    Reporter::default().report(seen)
+    Reporter::default().report(view)
 }
 
 /// Such as `c4 2. Around it: b3 1, c3 hidden, d3 flag.`
-pub(super) fn surroundings(seen: &Seen, pos: Pos) -> String {
-    let board = board(seen).unwrap_or_else(|| seen.field().clone());
+pub(super) fn surroundings(view: &RoomView, pos: Pos) -> String {
+    let board = board(view).unwrap_or_else(|| view.field().clone());
     let Some(at) = board.size().cell(pos) else { return format!("{pos} is off the board.") };
-    let around: Vec<String> = board.size().neighbours(at).map(|other| spoken(&board, other, seen)).collect();
-    format!("{}. Around it: {}.", spoken(&board, at, seen), around.join(", "))
+    let around: Vec<String> = board.size().neighbours(at).map(|other| spoken(&board, other, view)).collect();
+    format!("{}. Around it: {}.", spoken(&board, at, view), around.join(", "))
 }
 
-pub(super) fn members(seen: &Seen) -> io::Result<()> {
-    let mut numbered = story::roster(seen).into_iter().zip(1..);
+pub(super) fn members(view: &RoomView) -> io::Result<()> {
+    let mut numbered = story::roster(view).into_iter().zip(1..);
     numbered.try_for_each(|(player, number)| {
-        let host = if seen.room().host == Some(player) { ", host" } else { "" };
-        say(format_args!("{number}. {}{host}", story::member(seen, player)))
+        let host = if view.room().host == Some(player) { ", host" } else { "" };
+        say(format_args!("{number}. {}{host}", story::member(view, player)))
     })
 }
 
-fn overview(seen: &Seen) -> String {
-    let score = story::score(seen)
+fn overview(view: &RoomView) -> String {
+    let score = story::score(view)
         .map(|score| format!(" Score: {}.", score.trim_start_matches("score ")))
         .unwrap_or_default();
-    let listed = if seen.room().public { " The room is public." } else { "" };
-    format!("Round {}: {}.{score}{listed}", seen.game().round, story::company(seen).join("; "))
+    let listed = if view.room().public { " The room is public." } else { "" };
+    format!("Round {}: {}.{score}{listed}", view.game().round, story::company(view).join("; "))
 }
 
-fn sentences(seen: &Seen) -> Vec<String> {
-    let step = tutorial::advice(seen).and_then(|advice| advice.step).map(|(touch, pos)| match touch {
-        Touch::Flag => format!("Type flag {pos}."),
-        Touch::Chord => format!("Type chord {pos}."),
+fn sentences(view: &RoomView) -> Vec<String> {
+    let step = tutorial::advice(view).and_then(|advice| advice.step).map(|(input, pos)| match input {
+        CellInput::Flag => format!("Type flag {pos}."),
+        CellInput::Chord => format!("Type chord {pos}."),
         _ => format!("Type {pos}."),
     });
-    let prompt = match (seen.game().phase, seen.game().role) {
-        (_, Role::Watcher) if seen.room().free_seat => Some("A seat is free. Type sit to take it."),
-        _ if seen.lacks_only_start() => Some("Type start and a cell, or fill."),
+    let prompt = match (view.game().phase, view.game().role) {
+        (_, Role::Watcher) if view.room().free_seat => Some("A seat is free. Type sit to take it."),
+        _ if view.lacks_only_start() => Some("Type start and a cell, or fill."),
         (Phase::Laying, Role::Layer) => Some("Type a cell to lay a mine there; then start c4, fill, seal."),
-        _ if matches!(seen.game().details, Details::Snake(_)) => {
+        _ if matches!(view.game().details, Details::Snake(_)) => {
             Some("Snake needs the full screen, or the browser.")
         }
-        _ if seen.is_placing() => Some("Type a cell to place it across, or down c4; or fill. Then seal."),
-        (Phase::Waiting, _) if seen.is_asked() => Some("Type ready."),
-        (Phase::Over, _) if seen.is_seated() => Some("Type again for another round."),
-        _ if seen.details().paused && seen.is_seated() => Some("Type pause to go on."),
-        _ => seen.may_bomb().then_some("You are behind, and may throw your bomb."),
+        _ if view.is_placing() => Some("Type a cell to place it across, or down c4; or fill. Then seal."),
+        (Phase::Waiting, _) if view.is_asked() => Some("Type ready."),
+        (Phase::Over, _) if view.is_seated() => Some("Type again for another round."),
+        _ if view.details().paused && view.is_seated() => Some("Type pause to go on."),
+        _ => view.may_bomb().then_some("You are behind, and may throw your bomb."),
     };
-    let told = [story::headline(seen)].into_iter().chain(story::remarks(seen));
+    let told = [story::headline(view)].into_iter().chain(story::remarks(view));
     told.chain(step.or(prompt.map(String::from))).collect()
 }
 
-fn gauges(seen: &Seen) -> Option<String> {
-    if let Some(game) = kinds::of(seen) {
-        return seen.second_board().map(|_| story::sentence(&game.captions(seen).join("; ")));
+fn gauges(view: &RoomView) -> Option<String> {
+    if let Some(game) = kinds::of(view) {
+        return view.second_board().map(|_| story::sentence(&game.captions(view).join("; ")));
     }
-    let details = seen.details();
+    let details = view.details();
     let lives = details.lives_left.map(|lives| format!("lives: {lives}"));
-    let shares = story::progress(seen).into_iter().filter(|_| details.mode != Mode::Daily);
-    let shares = shares.map(|(player, percent)| format!("{} {percent}%", seen.who(player)));
+    let shares = story::progress(view).into_iter().filter(|_| details.mode != Mode::Daily);
+    let shares = shares.map(|(player, percent)| format!("{} {percent}%", view.who(player)));
     let all: Vec<String> =
         [format!("Mines left: {}", details.mines_left)].into_iter().chain(lives).chain(shares).collect();
-    (seen.game().phase == Phase::Playing).then(|| all.join(", "))
+    (view.game().phase == Phase::Playing).then(|| all.join(", "))
 }
 
 /// The characters to print, unless there is nothing to see yet.
-fn board(seen: &Seen) -> Option<Board> {
-    if !seen.is_minesweeper() {
-        return Some(seen.field().clone()).filter(|_| !matches!(seen.game().details, Details::Snake(_)));
+fn board(view: &RoomView) -> Option<Board> {
+    if !view.is_minesweeper() {
+        return Some(view.field().clone()).filter(|_| !matches!(view.game().details, Details::Snake(_)));
     }
-    if !matches!(seen.game().phase, Phase::Laying | Phase::Waiting) {
-        return Some(with_mines(seen.field(), seen.layout(), cell::HIDDEN));
+    if !matches!(view.game().phase, Phase::Laying | Phase::Waiting) {
+        return Some(with_mines(view.field(), view.layout(), cell::HIDDEN));
     }
-    let mut draft = with_mines(seen.field(), Some(seen.layout()?), cell::SAFE);
-    if let Some(start) = seen.details().start.and_then(|start| draft.size().cell(start)) {
+    let mut draft = with_mines(view.field(), Some(view.layout()?), cell::SAFE);
+    if let Some(start) = view.details().start.and_then(|start| draft.size().cell(start)) {
         draft[start] = b'S';
     }
     Some(draft)
@@ -183,14 +183,14 @@ fn print(board: &Board) -> io::Result<()> {
     grid(board.size(), 1, |pos| board.get(pos).map(char::from).into_iter().collect()).iter().try_for_each(say)
 }
 
-fn changes(old: &Board, new: &Board, seen: &Seen) -> Option<String> {
+fn changes(old: &Board, new: &Board, view: &RoomView) -> Option<String> {
     let changed = (0..new.size().area()).filter(|&at| old.size() != new.size() || old[at] != new[at]);
-    let named: Vec<String> = changed.map(|at| spoken(new, at, seen)).collect();
+    let named: Vec<String> = changed.map(|at| spoken(new, at, view)).collect();
     (named.len() <= CELLS_NAMED).then(|| named.join(", ") + ".")
 }
 
-fn spoken(board: &Board, at: usize, seen: &Seen) -> String {
-    let words: &[(u8, &str)] = match seen.game().details {
+fn spoken(board: &Board, at: usize, view: &RoomView) -> String {
+    let words: &[(u8, &str)] = match view.game().details {
         Details::Battleship(_) => {
             &[(WATER, "water"), (SHIP, "ship"), (MISS, "miss"), (HIT, "hit"), (SUNK, "sunk")]
         }

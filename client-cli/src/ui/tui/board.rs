@@ -13,26 +13,31 @@ use super::viewport::{GUTTER, Viewport};
 /// The labels of `cursor`'s row and column stand out.
 pub(super) fn draw(
     buffer: &mut Buffer,
-    view: &Viewport,
+    viewport: &Viewport,
     theme: Theme,
     cursor: Option<Pos>,
     tile_at: impl Fn(Pos) -> Tile,
 ) {
-    if view.columns == 0 || view.rows == 0 {
+    if viewport.columns == 0 || viewport.rows == 0 {
         return;
     }
-    draw_labels(buffer, view, theme, cursor);
-    let reach = (view.cell_height - 1) / 2;
-    for x in 0..view.columns {
+    draw_labels(buffer, viewport, theme, cursor);
+    let reach = (viewport.cell_height - 1) / 2;
+    for x in 0..viewport.columns {
         let mut above = None;
-        for y in 0..view.rows {
-            let tile = tile_at(Pos::new(view.first.x + i64::from(x), view.first.y + i64::from(y)));
-            let (left, line) = (view.left_of(x), view.line_of(y));
-            draw_tile(buffer, Rect::new(left, line - reach, view.cell_width, 2 * reach + 1), theme, &tile);
-            draw_seam(buffer, view, theme, (left, line - reach - 1), [above, Some(tile.ground)]);
+        for y in 0..viewport.rows {
+            let tile = tile_at(Pos::new(viewport.first.x + i64::from(x), viewport.first.y + i64::from(y)));
+            let (left, line) = (viewport.left_of(x), viewport.line_of(y));
+            draw_tile(
+                buffer,
+                Rect::new(left, line - reach, viewport.cell_width, 2 * reach + 1),
+                theme,
+                &tile,
+            );
+            draw_seam(buffer, viewport, theme, (left, line - reach - 1), [above, Some(tile.ground)]);
             above = Some(tile.ground);
         }
-        draw_seam(buffer, view, theme, (view.left_of(x), view.area.bottom() - 1), [above, None]);
+        draw_seam(buffer, viewport, theme, (viewport.left_of(x), viewport.area.bottom() - 1), [above, None]);
     }
 }
 
@@ -70,38 +75,43 @@ pub(super) fn draw_tile(buffer: &mut Buffer, area: Rect, theme: Theme, tile: &Ti
 /// so only the lower one is used.
 fn draw_seam(
     buffer: &mut Buffer,
-    view: &Viewport,
+    viewport: &Viewport,
     theme: Theme,
     (left, line): (u16, u16),
     grounds: [Option<Paint>; 2],
 ) {
     let style = match grounds.map(|ground| ground.map(|paint| theme.colour(paint))) {
-        _ if view.cell_height % 2 == 1 => return,
+        _ if viewport.cell_height % 2 == 1 => return,
         [above, Some(below)] => Style::new().fg(below).bg(above.unwrap_or_default()),
         [above, None] => Style::new().fg(above.unwrap_or_default()).reversed(),
     };
-    for column in left..left + view.cell_width {
+    for column in left..left + viewport.cell_width {
         buffer[(column, line)].set_char('▄').set_style(style);
     }
 }
 
-fn draw_labels(buffer: &mut Buffer, view: &Viewport, theme: Theme, cursor: Option<Pos>) {
+fn draw_labels(buffer: &mut Buffer, viewport: &Viewport, theme: Theme, cursor: Option<Pos>) {
     let style = |is_current| if is_current { theme.text(Paint::Accent) } else { QUIET };
-    for x in 0..view.columns {
-        let column = view.first.x + i64::from(x);
+    for x in 0..viewport.columns {
+        let column = viewport.first.x + i64::from(x);
         let name = Pos::column_name(column as usize);
         // Two letters fill a narrow cell, so only every other such name is written.
-        if name.len() < view.cell_width.into() || (column - cursor.map_or(0, |pos| pos.x)) % 2 == 0 {
-            let left = view.left_of(x) + (view.cell_width - 1) / 2;
-            buffer.set_string(left, view.area.y - 1, name, style(cursor.is_some_and(|pos| pos.x == column)));
+        if name.len() < viewport.cell_width.into() || (column - cursor.map_or(0, |pos| pos.x)) % 2 == 0 {
+            let left = viewport.left_of(x) + (viewport.cell_width - 1) / 2;
+            buffer.set_string(
+                left,
+                viewport.area.y - 1,
+                name,
+                style(cursor.is_some_and(|pos| pos.x == column)),
+            );
         }
     }
-    for y in 0..view.rows {
-        let row = view.first.y + i64::from(y);
+    for y in 0..viewport.rows {
+        let row = viewport.first.y + i64::from(y);
         let is_current = cursor.is_some_and(|pos| pos.y == row);
         buffer.set_string(
-            view.area.x - GUTTER,
-            view.line_of(y),
+            viewport.area.x - GUTTER,
+            viewport.line_of(y),
             format!("{:>3}", row + 1),
             style(is_current),
         );

@@ -12,9 +12,9 @@ use ratatui::widgets::Paragraph;
 use sapper_protocol::printable;
 
 use super::palette::Paint;
-use super::text::{Typed, Typing, hints, wrapped};
+use super::text::{LineEditor, Typed, hints, wrapped};
 use super::theme::{QUIET, Theme};
-use super::{Look, Tui};
+use super::{Appearance, Tui};
 use crate::storage::settings::Command;
 use crate::ui::menu::{Choice, Menu, Pick, Row};
 
@@ -22,7 +22,7 @@ use crate::ui::menu::{Choice, Menu, Pick, Row};
 const LEAST_WIDTH: u16 = 62;
 
 /// Work that is done sooner shows no message.
-const PATIENCE: Duration = Duration::from_millis(150);
+const SPINNER_DELAY: Duration = Duration::from_millis(150);
 
 /// A menu with a place in it.
 pub(super) struct Chooser<'a> {
@@ -35,11 +35,13 @@ pub(super) struct Chooser<'a> {
 
 impl Tui {
     pub(crate) async fn choose(&mut self, menu: &Menu, chosen: &mut usize) -> io::Result<Pick> {
-        let (mut chooser, theme) = (Chooser::new(menu, *chosen), self.look.theme);
+        let (mut chooser, theme) = (Chooser::new(menu, *chosen), self.appearance.theme);
         loop {
             self.draw(|frame| chooser.draw(frame, theme))?;
-            if let Some(pick) =
-                self.next_event().await?.map_or(Some(Pick::Quit), |event| chooser.handle(event, &self.look))
+            if let Some(pick) = self
+                .next_event()
+                .await?
+                .map_or(Some(Pick::Quit), |event| chooser.handle(event, &self.appearance))
             {
                 *chosen = chooser.chosen;
                 return Ok(pick);
@@ -48,7 +50,7 @@ impl Tui {
     }
 
     pub(crate) async fn ask(&mut self, question: &str) -> io::Result<Option<String>> {
-        let (mut typing, theme) = (Typing::default(), self.look.theme);
+        let (mut editor, theme) = (LineEditor::default(), self.appearance.theme);
         loop {
             self.draw(|frame| {
                 let area = frame.area().centered(Length(72), Length(4));
@@ -56,14 +58,14 @@ impl Tui {
                 frame.render_widget(
                     Paragraph::new(vec![
                         question.into(),
-                        typing.line(">", theme, area.width),
+                        editor.line(">", theme, area.width),
                         Line::default(),
                         keys,
                     ]),
                     area,
                 );
             })?;
-            match self.next_event().await?.map_or(Typed::Cancelled, |event| typing.take(&event)) {
+            match self.next_event().await?.map_or(Typed::Cancelled, |event| editor.take(&event)) {
                 Typed::Entered(text) => return Ok(Some(text)),
                 Typed::Cancelled => return Ok(None),
                 Typed::Unfinished => {}
@@ -74,10 +76,10 @@ impl Tui {
     /// `None` if the player gives up on it.
     pub(crate) async fn wait_for<T>(&mut self, work: impl Future<Output = T>) -> io::Result<Option<T>> {
         let mut work = std::pin::pin!(work);
-        if let Ok(done) = tokio::time::timeout(PATIENCE, &mut work).await {
+        if let Ok(done) = tokio::time::timeout(SPINNER_DELAY, &mut work).await {
             return Ok(Some(done));
         }
-        let text = hints(self.look.theme, [("", "Connecting..."), ("Esc", "gives up")]).centered();
+        let text = hints(self.appearance.theme, [("", "Connecting..."), ("Esc", "gives up")]).centered();
         loop {
             self.draw(|frame| frame.render_widget(&text, frame.area().centered_vertically(Length(1))))?;
             tokio::select! {
@@ -97,14 +99,14 @@ impl<'a> Chooser<'a> {
         Self { menu, chosen: chosen.min(menu.rows.len().saturating_sub(1)), first: 0, area: Rect::default() }
     }
 
-    fn handle(&mut self, event: Event, look: &Look) -> Option<Pick> {
+    fn handle(&mut self, event: Event, appearance: &Appearance) -> Option<Pick> {
         use Command::{Bottom, Down, Left, Open, Quit, Right, RowEnd, RowStart, Top, Up};
         let page = isize::try_from(self.area.height).unwrap_or(1);
         let is_value = matches!(self.choice(), Some(Choice::Become(_) | Choice::Change(_)));
         match event {
             Event::Paste(text) => return Some(Pick::Pasted(printable(&text))),
             Event::Key(key) if key.code == KeyCode::Esc => return Some(Pick::Back),
-            Event::Key(key) => match look
+            Event::Key(key) => match appearance
                 .keymap
                 .find(&key, [Up, Down, Left, Right, Top, Bottom, RowStart, RowEnd, Open, Quit])?
             {
@@ -147,15 +149,15 @@ impl<'a> Chooser<'a> {
     }
 
     pub(super) fn draw(&mut self, frame: &mut Frame, theme: Theme) {
-        let Menu { heading, rows, complaint, has_parent } = self.menu;
+        let Menu { heading, rows, error_text, has_parent } = self.menu;
         let widest = rows.iter().map(|row| Span::raw(&row.label).width() + 2).max().unwrap_or(0);
         let width = (widest.min(200) as u16).max(LEAST_WIDTH).min(frame.area().width);
-        let complaint = wrapped(
-            &printable(complaint.as_deref().unwrap_or_default()),
+        let error_text = wrapped(
+            &printable(error_text.as_deref().unwrap_or_default()),
             width,
             theme.text(Paint::Notice).not_bold(),
         );
-        let foot_lines = 3 + complaint.len().min(4) as u16;
+        let foot_lines = 3 + error_text.len().min(4) as u16;
         let area =
             frame.area().centered(Length(width), Length(3 + rows.len().clamp(10, 200) as u16 + foot_lines));
         let [head, body, foot] = Layout::vertical([Length(3), Fill(1), Length(foot_lines)]).areas(area);
@@ -179,7 +181,7 @@ impl<'a> Chooser<'a> {
             [("↑↓", "choose"), ("Enter", "go")].into_iter().chain(has_parent.then_some(("Esc", "back")));
         let keys = hints(theme, keys.chain([("q", "quit")]));
         frame.render_widget(
-            Paragraph::new([vec![Line::styled(more, QUIET), keys, Line::default()], complaint].concat()),
+            Paragraph::new([vec![Line::styled(more, QUIET), keys, Line::default()], error_text].concat()),
             foot,
         );
     }

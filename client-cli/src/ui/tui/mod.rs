@@ -35,19 +35,19 @@ pub(crate) struct Tui {
     screen: Option<Screen>,
     /// One for all screens. A second could lose a key to the wake-up that dropping the first leaves.
     events: EventStream,
-    look: Look,
+    appearance: Appearance,
 }
 
 /// What the settings say of every screen.
 #[derive(Clone, Debug)]
-struct Look {
+struct Appearance {
     theme: Theme,
     keymap: Keymap,
     has_timer: bool,
     has_bell: bool,
 }
 
-impl Look {
+impl Appearance {
     fn of(settings: &Settings) -> Self {
         let (theme, keymap) = (Theme::of(settings), settings.keymap.clone());
         Self { theme, keymap, has_timer: settings.timer, has_bell: settings.bell }
@@ -56,11 +56,11 @@ impl Look {
 
 impl Tui {
     pub(crate) fn new(settings: &Settings) -> Self {
-        Self { screen: None, events: EventStream::new(), look: Look::of(settings) }
+        Self { screen: None, events: EventStream::new(), appearance: Appearance::of(settings) }
     }
 
     pub(crate) fn apply(&mut self, settings: &Settings) {
-        self.look = Look::of(settings);
+        self.appearance = Appearance::of(settings);
     }
 
     fn screen(&mut self) -> io::Result<&mut Screen> {
@@ -72,7 +72,7 @@ impl Tui {
         if self.screen.is_none() && terminal::is_in_background() {
             return Ok(());
         }
-        let theme = self.look.theme;
+        let theme = self.appearance.theme;
         self.screen()?.draw(|frame| {
             draw(frame);
             theme.finish(frame.buffer_mut());

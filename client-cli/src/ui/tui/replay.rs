@@ -17,7 +17,7 @@ use super::text::{ends, fitting_hints, wrapped};
 use super::theme::QUIET;
 use super::tile::{OWN_CURSOR, Tile};
 use super::viewport::Viewport;
-use super::{Look, Tui, board};
+use super::{Appearance, Tui, board};
 use crate::error::Error;
 use crate::game::playback::Playback;
 use crate::game::story;
@@ -25,7 +25,7 @@ use crate::net::Session;
 use crate::storage::saving;
 use crate::storage::settings::Command;
 
-pub(super) struct Viewer {
+pub(super) struct ReplayScreen {
     playback: Playback,
     /// The leftmost of the boards that fit.
     first_board: usize,
@@ -47,13 +47,14 @@ impl Tui {
         mut room: Option<&mut Session>,
     ) -> Result<(), Error> {
         playback.play();
-        let (mut viewer, look, mut shown_at) = (Viewer::new(playback), self.look.clone(), Instant::now());
-        while !room.as_ref().is_some_and(|room| room.seen.is_called_to_play()) {
-            self.draw(|frame| viewer.draw(frame, &look))?;
+        let (mut viewer, appearance, mut shown_at) =
+            (ReplayScreen::new(playback), self.appearance.clone(), Instant::now());
+        while !room.as_ref().is_some_and(|room| room.view.is_called_to_play()) {
+            self.draw(|frame| viewer.draw(frame, &appearance))?;
             let next_step = OptionFuture::from(viewer.playback.gap().map(|gap| sleep_until(shown_at + gap)));
             tokio::select! {
                 event = self.next_event() => {
-                    if !viewer.handle(&event?.ok_or(Error::Cancelled)?, &look) {
+                    if !viewer.handle(&event?.ok_or(Error::Cancelled)?, &appearance) {
                         break;
                     }
                 }
@@ -70,17 +71,17 @@ impl Tui {
     }
 }
 
-impl Viewer {
+impl ReplayScreen {
     pub(super) fn new(playback: Playback) -> Self {
         Self { playback, first_board: 0, viewport: Viewport::default(), focus: Pos::default(), notice: None }
     }
 
     /// `false` once the player has seen enough.
-    pub(super) fn handle(&mut self, event: &Event, look: &Look) -> bool {
+    pub(super) fn handle(&mut self, event: &Event, appearance: &Appearance) -> bool {
         use Command::{Details, Down, Left, NextCell, Open, Quit, Right, RowEnd, RowStart, Save, Up};
         let command = match event {
             Event::Key(key) if key.code == KeyCode::Esc => Some(Quit),
-            Event::Key(key) => look
+            Event::Key(key) => appearance
                 .keymap
                 .find(key, [Open, Left, Right, Up, Down, RowStart, RowEnd, NextCell, Details, Save, Quit]),
             Event::Mouse(mouse) if mouse.kind == MouseEventKind::ScrollUp => Some(Left),
@@ -107,11 +108,11 @@ impl Viewer {
         true
     }
 
-    pub(super) fn draw(&mut self, frame: &mut Frame, look: &Look) {
-        let (theme, whole) = (look.theme, frame.area());
+    pub(super) fn draw(&mut self, frame: &mut Frame, appearance: &Appearance) {
+        let (theme, whole) = (appearance.theme, frame.area());
         let [title, boards, messages, keys] =
             Layout::vertical([Length(1), Fill(1), Length(3.min(whole.height / 5)), Length(1)]).areas(whole);
-        self.draw_boards(frame, boards, look);
+        self.draw_boards(frame, boards, appearance);
 
         let playback = &self.playback;
         let name = Line::from(vec![
@@ -132,7 +133,7 @@ impl Viewer {
                 .concat();
         frame.render_widget(Paragraph::new(lines).centered(), messages);
 
-        let key = |command| look.keymap.name(command);
+        let key = |command| appearance.keymap.name(command);
         let mut offers =
             vec![(key(Command::Open), "play/pause"), ("←→".into(), "step"), ("↑↓".into(), "speed")];
         offers.extend((playback.boards().len() > 1).then(|| (key(Command::Details), "player")));
@@ -142,8 +143,8 @@ impl Viewer {
     }
 
     /// As many side by side as fit without scrolling.
-    fn draw_boards(&mut self, frame: &mut Frame, space: Rect, look: &Look) {
-        let (playback, theme) = (&self.playback, look.theme);
+    fn draw_boards(&mut self, frame: &mut Frame, space: Rect, appearance: &Appearance) {
+        let (playback, theme) = (&self.playback, appearance.theme);
         let (count, size) = (playback.boards().len(), playback.boards()[0].size());
         let name_lines = u16::from(count > 1);
         let space = Rect { height: space.height.saturating_sub(name_lines), ..space };

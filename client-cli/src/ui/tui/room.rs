@@ -8,7 +8,7 @@ use super::app::{App, Effect};
 use super::{Tui, screen};
 use crate::error::Error;
 use crate::game::playback::Playback;
-use crate::game::story::Chime;
+use crate::game::story::Bell;
 use crate::net::{Session, Update};
 use crate::storage::saving;
 
@@ -17,23 +17,23 @@ const CURSOR_INTERVAL: Duration = Duration::from_millis(40);
 
 impl Tui {
     pub(crate) async fn play(&mut self, session: &mut Session) -> Result<(), Error> {
-        let (mut app, mut chime) = (App::new(&session.seen, self.look.clone()), Chime::of(&session.seen));
+        let (mut app, mut bell) = (App::new(&session.view, self.appearance.clone()), Bell::of(&session.view));
         let (mut shared_cursor, mut next_share) = (None, Instant::now());
         while !session.has_left {
-            app.ask_for_odds(&session.seen).and_then(|request| session.send(request));
-            app.pass_time(&session.seen, std::time::Instant::now());
-            self.draw(|frame| screen::draw(frame, &mut app, &session.seen))?;
-            if chime.follow(&session.seen) && self.look.has_bell && self.screen.is_some() {
+            app.ask_for_odds(&session.view).and_then(|request| session.send(request));
+            app.pass_time(&session.view, std::time::Instant::now());
+            self.draw(|frame| screen::draw(frame, &mut app, &session.view))?;
+            if bell.follow(&session.view) && self.appearance.has_bell && self.screen.is_some() {
                 self.screen()?.ring()?;
             }
-            let seen = &session.seen;
+            let view = &session.view;
             let cursor =
-                ((seen.is_sweeping() || seen.has_turn()) && seen.outage().is_none()).then_some(app.cursor);
-            let tick = app.next_change(seen);
+                ((view.is_sweeping() || view.has_turn()) && view.outage().is_none()).then_some(app.cursor);
+            let tick = app.next_change(view);
             tokio::select! {
-                event = self.next_event() => match app.handle(&event?.ok_or(Error::Cancelled)?, &session.seen) {
+                event = self.next_event() => match app.handle(&event?.ok_or(Error::Cancelled)?, &session.view) {
                     Some(Effect::Quit) => break,
-                    Some(effect) => self.carry_out(effect, &mut app, session)?,
+                    Some(effect) => self.perform(effect, &mut app, session)?,
                     None => {}
                 },
                 update = session.next() => {
@@ -42,7 +42,7 @@ impl Tui {
                         self.watch(Playback::new(*replay)?, Some(session)).await?;
                         update = Update::default();
                     }
-                    app.follow(&update, &session.seen);
+                    app.follow(&update, &session.view);
                 }
                 () = sleep_until(next_share), if cursor != shared_cursor => {
                     cursor.into_iter().for_each(|cursor| session.point_at(cursor));
@@ -54,13 +54,13 @@ impl Tui {
         Ok(())
     }
 
-    fn carry_out(&mut self, effect: Effect, app: &mut App, session: &mut Session) -> Result<(), Error> {
+    fn perform(&mut self, effect: Effect, app: &mut App, session: &mut Session) -> Result<(), Error> {
         match effect {
             Effect::Copy(text) => self.screen()?.copy(&text)?,
-            Effect::Save => app.notice = Some(saving::board(&session.seen, None)),
+            Effect::Save => app.notice = Some(saving::board(&session.view, None)),
             Effect::Send(request) => {
                 if session.send(request).is_none() {
-                    app.complain("not connected, so that was not sent");
+                    app.show_error("not connected, so that was not sent");
                 }
             }
             Effect::Quit => {}

@@ -56,7 +56,7 @@ pub(super) fn ends(frame: &mut Frame, area: Rect, left: Line, right: Line) {
 
 /// A line that is being typed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Typing(String);
+pub(super) struct LineEditor(String);
 
 pub(super) enum Typed {
     Unfinished,
@@ -64,7 +64,7 @@ pub(super) enum Typed {
     Entered(String),
 }
 
-impl Typing {
+impl LineEditor {
     pub(super) fn take(&mut self, event: &Event) -> Typed {
         match (event, event.as_key_event().map(|key| key.code)) {
             (_, Some(KeyCode::Esc)) => return Typed::Cancelled,

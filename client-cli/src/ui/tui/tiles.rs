@@ -8,7 +8,7 @@ use sapper_protocol::{Action, Board, Mark, Phase, Pos};
 use super::palette::Paint;
 use super::tile::{Highlight, MINE, OWN_CURSOR, Tile, shade};
 use crate::game::kinds::{self, next_ship};
-use crate::game::view::Seen;
+use crate::game::view::RoomView;
 use crate::game::{story, tutorial};
 
 /// Marks a cell whose move is on its way.
@@ -19,26 +19,26 @@ const ADVISED: Highlight = (Paint::Safe, ['>', '<']);
 
 /// What the player has asked to be shown.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Aids {
+pub(super) struct Overlays {
     pub(super) shows_odds: bool,
     /// Which way the next ship lies.
     pub(super) is_vertical: bool,
 }
 
 pub(super) struct Tiles<'a> {
-    seen: &'a Seen,
+    view: &'a RoomView,
     shows_odds: bool,
     /// Of several on one cell, the last that was put there.
     highlights: BTreeMap<Pos, Highlight>,
 }
 
 impl<'a> Tiles<'a> {
-    pub(super) fn new(aids: Aids, seen: &'a Seen, cursor: Option<Pos>) -> Self {
-        let (details, mut highlights) = (seen.details(), BTreeMap::new());
+    pub(super) fn new(overlays: Overlays, view: &'a RoomView, cursor: Option<Pos>) -> Self {
+        let (details, mut highlights) = (view.details(), BTreeMap::new());
         let mut light = |cells: &mut dyn Iterator<Item = Pos>, highlight| {
             highlights.extend(cells.map(|pos| (pos, highlight)))
         };
-        let verdict = details.verdict.iter().filter(|_| seen.game().phase == Phase::Laying);
+        let verdict = details.verdict.iter().filter(|_| view.game().phase == Phase::Laying);
         light(
             &mut verdict.flat_map(|verdict| verdict.undecided.iter().flatten().copied()),
             (Paint::Doubt, CLUE.1),
@@ -47,35 +47,35 @@ impl<'a> Tiles<'a> {
             &mut details
                 .last_move
                 .into_iter()
-                .filter(|&pos| seen.field().get(pos).and_then(cell::number).is_some()),
+                .filter(|&pos| view.field().get(pos).and_then(cell::number).is_some()),
             CLUE,
         );
-        if let Some(advice) = tutorial::advice(seen) {
+        if let Some(advice) = tutorial::advice(view) {
             light(&mut advice.clue.into_iter(), CLUE);
             light(&mut advice.step.into_iter().map(|(_, pos)| pos), ADVISED);
-        } else if let Some(hint) = seen.advice() {
+        } else if let Some(hint) = view.advice() {
             light(&mut hint.clues.iter().copied(), CLUE);
             light(
-                &mut [hint.cell].into_iter().filter(|&pos| seen.field().get(pos) != Some(cell::EXPLODED)),
+                &mut [hint.cell].into_iter().filter(|&pos| view.field().get(pos) != Some(cell::EXPLODED)),
                 ADVISED,
             );
         }
-        let [own, _] = kinds::of(seen).map(|game| game.highlights()).unwrap_or_default();
-        light(&mut own.into_iter(), if seen.game().result.is_some() { ADVISED } else { CLUE });
-        if let Some(ship) = cursor.and_then(|bow| next_ship(seen, bow, aids.is_vertical)) {
+        let [own, _] = kinds::of(view).map(|game| game.highlights()).unwrap_or_default();
+        light(&mut own.into_iter(), if view.game().result.is_some() { ADVISED } else { CLUE });
+        if let Some(ship) = cursor.and_then(|bow| next_ship(view, bow, overlays.is_vertical)) {
             light(
                 &mut ship.cells(),
-                if ship.fits(seen.field()) {
+                if ship.fits(view.field()) {
                     (Paint::Cursor, ['=', '='])
                 } else {
                     (Paint::Blast, ['!', '!'])
                 },
             );
             // The ship is the cursor.
-            return Self { seen, shows_odds: false, highlights };
+            return Self { view, shows_odds: false, highlights };
         }
-        highlights.extend(cursors(seen, false).chain(cursor.map(|pos| (pos, OWN_CURSOR))));
-        Self { seen, shows_odds: aids.shows_odds, highlights }
+        highlights.extend(cursors(view, false).chain(cursor.map(|pos| (pos, OWN_CURSOR))));
+        Self { view, shows_odds: overlays.shows_odds, highlights }
     }
 
     pub(super) fn at(&self, pos: Pos) -> Tile {
@@ -86,9 +86,9 @@ impl<'a> Tiles<'a> {
     /// An open on its way shows as `~`, a flag as `f`, and a mine as `o`.
     fn pending(&self, pos: Pos) -> Option<Tile> {
         let at =
-            self.seen.field().size().cell(pos).filter(|&at| cell::number(self.seen.field()[at]).is_none())?;
-        let is_closed = cell::can_open(self.seen.field()[at]);
-        let glyph = self.seen.unanswered.iter().rev().find_map(|(_, action)| {
+            self.view.field().size().cell(pos).filter(|&at| cell::number(self.view.field()[at]).is_none())?;
+        let is_closed = cell::can_open(self.view.field()[at]);
+        let glyph = self.view.pending.iter().rev().find_map(|(_, action)| {
             let target = action.cell()?;
             match (action, (target.x - pos.x).abs().max((target.y - pos.y).abs())) {
                 (Action::Mark { mark: Mark::Flag, .. }, 0) => Some('f'),
@@ -103,12 +103,12 @@ impl<'a> Tiles<'a> {
 
     /// The cells that no number touches all have one risk, which the remarks give.
     fn with_odds(&self, pos: Pos) -> Option<Tile> {
-        let field = self.seen.field();
+        let field = self.view.field();
         let at = field.size().cell(pos).filter(|&at| self.shows_odds && cell::can_open(field[at]))?;
-        Some(match (*self.seen.odds.as_ref()?.get(at)?)? {
+        Some(match (*self.view.odds.as_ref()?.get(at)?)? {
             0.0 => Tile::new(story::risk(0.0), Paint::Ink, Paint::Safe),
             1.0 => Tile::new(MINE, Paint::Ink, Paint::Doubt),
-            _ if !self.seen.touches_a_number(at) => return None,
+            _ if !self.view.touches_a_number(at) => return None,
             // Side by side in narrow cells, only their inks keep them apart.
             risk => Tile::new(
                 format!("{:0>2}", story::risk(risk)),
@@ -119,31 +119,31 @@ impl<'a> Tiles<'a> {
     }
 
     fn bare(&self, pos: Pos) -> Tile {
-        let (seen, draft) = (self.seen, self.seen.draft());
-        if draft.is_some() && seen.details().start == Some(pos) {
+        let (view, draft) = (self.view, self.view.draft());
+        if draft.is_some() && view.details().start == Some(pos) {
             Tile::new('S', Paint::Ink, Paint::Safe)
-        } else if seen.details().suggested_start == Some(pos) {
+        } else if view.details().suggested_start == Some(pos) {
             Tile::new('s', Paint::Number(2), Paint::Open(shade(pos)))
         } else {
-            let shown = draft.unwrap_or(seen.field()).get(pos).unwrap_or(cell::HIDDEN);
-            Tile::in_game(kinds::kind(seen), shown, seen.has_mine(pos), pos)
+            let shown = draft.unwrap_or(view.field()).get(pos).unwrap_or(cell::HIDDEN);
+            Tile::in_game(kinds::kind(view), shown, view.has_mine(pos), pos)
         }
     }
 }
 
 /// The tiles of the board that stands beside it.
-pub(super) fn of_second_board(seen: &Seen, board: &Board) -> impl Fn(Pos) -> Tile {
-    let [_, marked] = kinds::of(seen).map(|game| game.highlights()).unwrap_or_default();
+pub(super) fn of_second_board(view: &RoomView, board: &Board) -> impl Fn(Pos) -> Tile {
+    let [_, marked] = kinds::of(view).map(|game| game.highlights()).unwrap_or_default();
     let highlights: BTreeMap<_, _> =
-        marked.into_iter().map(|pos| (pos, CLUE)).chain(cursors(seen, true)).collect();
+        marked.into_iter().map(|pos| (pos, CLUE)).chain(cursors(view, true)).collect();
     move |pos| {
-        let is_mine = seen.board(RIVAL_LAYOUT).and_then(|layout| layout.get(pos)) == Some(cell::MINE);
-        Tile::in_game(kinds::kind(seen), board.get(pos).unwrap_or(cell::HIDDEN), is_mine, pos)
+        let is_mine = view.board(RIVAL_LAYOUT).and_then(|layout| layout.get(pos)) == Some(cell::MINE);
+        Tile::in_game(kinds::kind(view), board.get(pos).unwrap_or(cell::HIDDEN), is_mine, pos)
             .with(highlights.get(&pos).copied())
     }
 }
 
 /// Where others point, each in their seat's colour.
-fn cursors(seen: &Seen, on_rival: bool) -> impl Iterator<Item = (Pos, Highlight)> {
-    seen.cursors(on_rival).map(|(player, pos)| (pos, (Paint::Seat(seen.seat(player)), ['<', '>'])))
+fn cursors(view: &RoomView, on_rival: bool) -> impl Iterator<Item = (Pos, Highlight)> {
+    view.cursors(on_rival).map(|(player, pos)| (pos, (Paint::Seat(view.seat(player)), ['<', '>'])))
 }

@@ -11,5 +11,5 @@ mod refereeing;
 mod reports;
 mod snake;
 mod solo;
-mod table;
+mod test_game;
 mod tictactoe;

@@ -8,7 +8,7 @@ use sapper_protocol::minesweeper::LAYOUT;
 use sapper_protocol::{Action, Mark, Outcome};
 use serde_json::json;
 
-use crate::table::{ANN, Table, open};
+use crate::test_game::{ANN, TestGame, open};
 
 type Cells = BTreeSet<(i64, i64)>;
 
@@ -110,16 +110,16 @@ proptest! {
         actions in prop::collection::vec(moves(), 0..60),
     ) {
         let layout = rows(|cell| if mines.contains(&cell) { '*' } else { '.' });
-        let mut table = Table::new(json!({"layout": layout, "cascade": cascade}));
+        let mut game = TestGame::new(json!({"layout": layout, "cascade": cascade}));
         let mut model = Model { cascade, mines, ..Model::default() };
         for action in actions {
             model.act(&action);
-            prop_assert_eq!(table.play(ANN, [action]).field(), model.field());
-            prop_assert_eq!(table.result().map(|result| result.0), model.outcome());
+            prop_assert_eq!(game.play(ANN, [action]).field(), model.field());
+            prop_assert_eq!(game.result().map(|result| result.0), model.outcome());
             if model.outcome().is_some() {
                 break;
             }
-            prop_assert_eq!(table.details(None).mines_left, model.mines.len() as i64 - model.flags.len() as i64);
+            prop_assert_eq!(game.details(None).mines_left, model.mines.len() as i64 - model.flags.len() as i64);
         }
     }
 
@@ -129,11 +129,11 @@ proptest! {
         fullness in 0..=4i64,
     ) {
         let mines = (width * height - width.min(3) * height.min(3)) * fullness / 4;
-        let mut table = Table::new(json!({"width": width, "height": height, "mines": mines}));
-        prop_assert_eq!(table.play(ANN, [open(x, y)]).field()[y as usize].as_bytes()[x as usize], b'0');
-        if table.result().is_none() {
-            table.play(ANN, [Action::Resign]);
+        let mut game = TestGame::new(json!({"width": width, "height": height, "mines": mines}));
+        prop_assert_eq!(game.play(ANN, [open(x, y)]).field()[y as usize].as_bytes()[x as usize], b'0');
+        if game.result().is_none() {
+            game.play(ANN, [Action::Resign]);
         }
-        prop_assert_eq!(table.board(None, LAYOUT).unwrap().concat().matches('*').count() as i64, mines);
+        prop_assert_eq!(game.board(None, LAYOUT).unwrap().concat().matches('*').count() as i64, mines);
     }
 }

@@ -6,17 +6,17 @@ use sapper_protocol::minesweeper::FIELD;
 use sapper_protocol::{Action, Change, Judgement, PlayerId, Replay, Step};
 use serde_json::{Value, json};
 
-use crate::table::{ANN, BOB, Table, flag, open};
+use crate::test_game::{ANN, BOB, TestGame, flag, open};
 
 /// Clears a dealt board by looking under it.
 fn category_and_time(settings: Value, before_the_end: &[Action]) -> (String, bool) {
-    let mut table = Table::new(settings);
-    table.play(ANN, [open(0, 0)]).play(ANN, before_the_end.to_vec());
-    let layout = table.game.rules().replay_sources()[0].hidden.unwrap().clone();
+    let mut game = TestGame::new(settings);
+    game.play(ANN, [open(0, 0)]).play(ANN, before_the_end.to_vec());
+    let layout = game.game.rules().replay_sources()[0].hidden.unwrap().clone();
     for at in (0..layout.size().area()).filter(|&at| layout[at] != b'*') {
-        let _ = table.try_act(ANN, &open(layout.size().pos(at).x, layout.size().pos(at).y));
+        let _ = game.try_act(ANN, &open(layout.size().pos(at).x, layout.size().pos(at).y));
     }
-    let report = table.game.rules().report().unwrap();
+    let report = game.game.rules().report().unwrap();
     (report.category.unwrap(), report.performances[0].time_ms.is_some())
 }
 
@@ -45,19 +45,19 @@ fn only_a_level_under_the_usual_rules_and_without_help_is_timed() {
 }
 
 fn judged(settings: Value, moves: &[(PlayerId, Action)]) -> Vec<Option<Judgement>> {
-    let mut table = Table::new(settings);
-    if table.game.rules().info().is_contest {
-        table.begin(&[ANN, BOB]);
+    let mut game = TestGame::new(settings);
+    if game.game.rules().info().is_contest {
+        game.begin(&[ANN, BOB]);
     }
-    let field = |table: &Table| {
-        table.game.rules().view(None).boards.iter().find(|it| it.0 == FIELD).unwrap().1.clone()
+    let field = |game: &TestGame| {
+        game.game.rules().view(None).boards.iter().find(|it| it.0 == FIELD).unwrap().1.clone()
     };
-    let (start, mut shown, mut steps) = (field(&table), field(&table), Vec::new());
+    let (start, mut shown, mut steps) = (field(&game), field(&game), Vec::new());
     for (player, action) in moves {
-        let changes = vec![Change(0, shown.catch_up(&field(table.play(*player, [action.clone()]))))];
+        let changes = vec![Change(0, shown.catch_up(&field(game.play(*player, [action.clone()]))))];
         steps.push(Step { at_ms: 0, by: None, action: Some(action.clone()), changes, judged: None });
     }
-    let (replay_source, game) = (table.game.rules().replay_sources()[0], table.game.rules().info().game);
+    let (replay_source, game) = (game.game.rules().replay_sources()[0], game.game.rules().info().game);
     let round =
         json!({"key": "", "game": game, "title": "", "ended_ms": 0, "outcome": "cleared", "players": []});
     let board =

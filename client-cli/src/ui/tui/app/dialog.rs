@@ -5,9 +5,9 @@ use sapper_protocol::{Action, ClientMessage, Strength};
 
 use super::{App, Effect};
 use crate::game::story;
-use crate::game::view::Seen;
+use crate::game::view::RoomView;
 use crate::storage::settings::{Command, Key};
-use crate::ui::menu::Setup;
+use crate::ui::menu::GameSetup;
 
 #[derive(Clone, Debug, PartialEq)]
 #[expect(clippy::large_enum_variant, reason = "one is open at a time")]
@@ -18,7 +18,7 @@ pub(in crate::ui::tui) enum Dialog {
     Details,
     Invite,
     People { chosen: usize },
-    Game { setup: Setup, chosen: usize },
+    Game { setup: GameSetup, chosen: usize },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,8 +31,9 @@ pub(in crate::ui::tui) enum Question {
 
 impl App {
     /// Any key that a dialog has no use for closes it.
-    pub(super) fn answer(&mut self, dialog: Dialog, event: &KeyEvent, seen: &Seen) -> Option<Effect> {
-        let way = self.look.keymap.find(event, [Command::Up, Command::Down, Command::Left, Command::Right]);
+    pub(super) fn answer(&mut self, dialog: Dialog, event: &KeyEvent, view: &RoomView) -> Option<Effect> {
+        let way =
+            self.appearance.keymap.find(event, [Command::Up, Command::Down, Command::Left, Command::Right]);
         let step = |chosen: usize, count: usize| match way {
             Some(Command::Up) => chosen.saturating_sub(1),
             Some(Command::Down) => (chosen + 1).min(count.saturating_sub(1)),
@@ -49,18 +50,18 @@ impl App {
                 return send(ClientMessage::AddBot { strength: Strength::Medium });
             }
             (Dialog::Bot, Key::Char('3')) => return send(ClientMessage::AddBot { strength: Strength::Hard }),
-            (Dialog::People { chosen }, Key::Char('u')) if seen.is_host() => {
+            (Dialog::People { chosen }, Key::Char('u')) if view.is_host() => {
                 self.dialog = Some(Dialog::People { chosen });
-                return send(ClientMessage::SetPublic { public: !seen.room().public });
+                return send(ClientMessage::SetPublic { public: !view.room().public });
             }
             (Dialog::People { chosen }, Key::Char('x') | Key::Delete) => {
-                match *story::roster(seen).get(chosen)? {
-                    player if player == seen.me => self.dialog = Some(Dialog::Confirm(Question::Leave)),
+                match *story::roster(view).get(chosen)? {
+                    player if player == view.me => self.dialog = Some(Dialog::Confirm(Question::Leave)),
                     player => return send(ClientMessage::Remove { player }),
                 }
             }
             (Dialog::People { chosen }, _) if way.is_some() => {
-                self.dialog = Some(Dialog::People { chosen: step(chosen, story::roster(seen).len()) });
+                self.dialog = Some(Dialog::People { chosen: step(chosen, story::roster(view).len()) });
             }
             (Dialog::Game { setup, .. }, Key::Enter) => {
                 return send(ClientMessage::Configure { game: setup.room().game });

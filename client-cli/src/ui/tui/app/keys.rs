@@ -10,12 +10,12 @@ use sapper_protocol::{Action, ClientMessage, Phase, Pos};
 use super::offers::{MOVES, offers};
 use super::{App, Dialog, Effect, Prompt, Question};
 use crate::game::cell_name::read_cell;
-use crate::game::input::{self, Touch};
+use crate::game::input::{self, CellInput};
 use crate::game::story;
-use crate::game::view::Seen;
+use crate::game::view::RoomView;
 use crate::storage::settings::Command;
-use crate::ui::menu::Setup;
-use crate::ui::tui::text::{Typed, Typing};
+use crate::ui::menu::GameSetup;
+use crate::ui::tui::text::{LineEditor, Typed};
 use crate::ui::tui::walk::{Walker, World};
 
 const RESULT_TIME: Duration = Duration::from_secs(1);
@@ -25,39 +25,39 @@ const FAR: i64 = 1000;
 
 impl App {
     /// Pasted text goes into a prompt, and nowhere else.
-    pub(in crate::ui::tui) fn handle(&mut self, event: &Event, seen: &Seen) -> Option<Effect> {
-        if let Some((prompt, typing)) = &mut self.prompt {
-            let (prompt, typed) = (*prompt, typing.take(event));
+    pub(in crate::ui::tui) fn handle(&mut self, event: &Event, view: &RoomView) -> Option<Effect> {
+        if let Some((prompt, editor)) = &mut self.prompt {
+            let (prompt, typed) = (*prompt, editor.take(event));
             self.prompt.take_if(|_| !matches!(typed, Typed::Unfinished));
-            return if let Typed::Entered(text) = typed { self.enter(prompt, text, seen) } else { None };
+            return if let Typed::Entered(text) = typed { self.enter(prompt, text, view) } else { None };
         }
         match event {
             Event::Key(key) => {
                 (self.notice, self.anchor) = (None, None);
                 match self.dialog.take() {
-                    Some(dialog) => self.answer(dialog, key, seen),
-                    None => self.press(key, seen),
+                    Some(dialog) => self.answer(dialog, key, view),
+                    None => self.press(key, view),
                 }
             }
-            Event::Mouse(mouse) if self.dialog.is_none() => self.click(mouse, seen),
+            Event::Mouse(mouse) if self.dialog.is_none() => self.click(mouse, view),
             Event::Mouse(MouseEvent { kind: MouseEventKind::Up(_), .. }) => self.dialog.take().and(None),
             _ => None,
         }
     }
 
-    fn enter(&mut self, prompt: Prompt, text: String, seen: &Seen) -> Option<Effect> {
+    fn enter(&mut self, prompt: Prompt, text: String, view: &RoomView) -> Option<Effect> {
         match (prompt, read_cell(&text)) {
             (Prompt::Chat, _) => return Some(Effect::Send(ClientMessage::Chat { text })),
-            (_, Ok(pos)) if seen.field().get(pos).is_some() => self.go_to(pos, seen),
-            (_, Ok(pos)) => self.complain(&format!("{pos} is off the board")),
-            (_, Err(why)) => self.complain(why),
+            (_, Ok(pos)) if view.field().get(pos).is_some() => self.go_to(pos, view),
+            (_, Ok(pos)) => self.show_error(&format!("{pos} is off the board")),
+            (_, Err(why)) => self.show_error(why),
         }
         None
     }
 
-    fn press(&mut self, key: &KeyEvent, seen: &Seen) -> Option<Effect> {
-        let offered = offers(seen, self.walker.is_some()).into_iter().map(|(command, _)| command);
-        let command = self.look.keymap.find(key, offered.chain(MOVES))?;
+    fn press(&mut self, key: &KeyEvent, view: &RoomView) -> Option<Effect> {
+        let offered = offers(view, self.walker.is_some()).into_iter().map(|(command, _)| command);
+        let command = self.appearance.keymap.find(key, offered.chain(MOVES))?;
         // The key for the next cell is also that for the next round, and may have been on its way.
         let was_hopping = self.is_hopping;
         if was_hopping
@@ -68,21 +68,21 @@ impl App {
         }
         self.is_hopping =
             command == Command::NextCell || (was_hopping && matches!(command, Command::Open | Command::Flag));
-        let round = Some(seen.game().round);
+        let round = Some(view.game().round);
         Some(match command {
-            Command::Left if seen.is_steering() => Action::Steer { to: Direction::Left }.into(),
-            Command::Right if seen.is_steering() => Action::Steer { to: Direction::Right }.into(),
-            Command::Up if seen.is_steering() => Action::Steer { to: Direction::Up }.into(),
-            Command::Down if seen.is_steering() => Action::Steer { to: Direction::Down }.into(),
-            Command::Chord => input::action(Touch::Chord, self.walker.as_ref()?.cell(), seen)
+            Command::Left if view.is_steering() => Action::Steer { to: Direction::Left }.into(),
+            Command::Right if view.is_steering() => Action::Steer { to: Direction::Right }.into(),
+            Command::Up if view.is_steering() => Action::Steer { to: Direction::Up }.into(),
+            Command::Down if view.is_steering() => Action::Steer { to: Direction::Down }.into(),
+            Command::Chord => input::action(CellInput::Chord, self.walker.as_ref()?.cell(), view)
                 .map(Effect::from)
-                .map_err(|why| self.complain(&why))
+                .map_err(|why| self.show_error(&why))
                 .ok()?,
-            Command::Open => self.touch(Touch::Press, seen)?,
-            Command::Flag => self.touch(Touch::Flag, seen)?,
-            Command::Mark => self.touch(Touch::Question, seen)?,
-            Command::Start => self.touch(Touch::Start, seen)?,
-            Command::Bomb => self.touch(Touch::Bomb, seen)?,
+            Command::Open => self.input_at_cursor(CellInput::Press, view)?,
+            Command::Flag => self.input_at_cursor(CellInput::Flag, view)?,
+            Command::Mark => self.input_at_cursor(CellInput::Question, view)?,
+            Command::Start => self.input_at_cursor(CellInput::Start, view)?,
+            Command::Bomb => self.input_at_cursor(CellInput::Bomb, view)?,
             Command::Fill => Action::Fill.into(),
             Command::Repair => Action::Repair.into(),
             Command::Undo => Action::Undo.into(),
@@ -91,57 +91,59 @@ impl App {
             Command::Ready => Action::Ready.into(),
             Command::Again => Action::Again.into(),
             Command::Hint => Action::Hint.into(),
-            Command::Pause => Action::Pause { paused: !seen.details().paused }.into(),
+            Command::Pause => Action::Pause { paused: !view.details().paused }.into(),
             Command::Replay => Effect::Send(ClientMessage::Replay { key: None, round }),
-            Command::Sit => Effect::Send(ClientMessage::Join { room: seen.code().to_string(), watch: false }),
-            Command::Claim if seen.game().phase == Phase::Playing => Effect::Send(ClientMessage::Claim),
-            Command::Quit if !(seen.is_under_way() && seen.is_seated()) || seen.is_lesson => Effect::Quit,
+            Command::Sit => Effect::Send(ClientMessage::Join { room: view.code().to_string(), watch: false }),
+            Command::Claim if view.game().phase == Phase::Playing => Effect::Send(ClientMessage::Claim),
+            Command::Quit if !(view.is_under_way() && view.is_seated()) || view.is_lesson => Effect::Quit,
             Command::Save => Effect::Save,
-            Command::Invite => self.share(seen)?,
+            Command::Invite => self.share(view)?,
             _ => {
-                self.change_screen(command, seen);
+                self.change_screen(command, view);
                 return None;
             }
         })
     }
 
-    fn share(&mut self, seen: &Seen) -> Option<Effect> {
-        let result = story::daily_line(seen);
+    fn share(&mut self, view: &RoomView) -> Option<Effect> {
+        let result = story::daily_line(view);
         match result {
             Some(_) => {
                 self.notice = Some("Your result is on the clipboard, if your terminal allows that.".into())
             }
             None => self.dialog = Some(Dialog::Invite),
         }
-        result.or(seen.invite_link()).map(Effect::Copy)
+        result.or(view.invite_link()).map(Effect::Copy)
     }
 
     /// The commands that concern nobody else.
-    fn change_screen(&mut self, command: Command, seen: &Seen) {
+    fn change_screen(&mut self, command: Command, view: &RoomView) {
         match command {
-            Command::Odds => (self.aids.shows_odds, self.odds_asked_at) = (!self.aids.shows_odds, None),
-            Command::View => {
-                self.walker = self.walker.is_none().then(|| Walker::near(self.cursor, &World::of(seen)))
+            Command::Odds => {
+                (self.overlays.shows_odds, self.odds_asked_at) = (!self.overlays.shows_odds, None)
             }
-            Command::NextCell => self.cursor = next_unsolved(self.cursor, seen).unwrap_or(self.cursor),
-            Command::Rotate => self.aids.is_vertical ^= true,
-            Command::GoTo => self.prompt = Some((Prompt::GoTo, Typing::default())),
-            Command::Chat => self.prompt = Some((Prompt::Chat, Typing::default())),
+            Command::View => {
+                self.walker = self.walker.is_none().then(|| Walker::near(self.cursor, &World::of(view)))
+            }
+            Command::NextCell => self.cursor = next_unsolved(self.cursor, view).unwrap_or(self.cursor),
+            Command::Rotate => self.overlays.is_vertical ^= true,
+            Command::GoTo => self.prompt = Some((Prompt::GoTo, LineEditor::default())),
+            Command::Chat => self.prompt = Some((Prompt::Chat, LineEditor::default())),
             Command::Resign => self.dialog = Some(Dialog::Confirm(Question::Resign)),
             Command::Claim => self.dialog = Some(Dialog::Confirm(Question::Unseat)),
             Command::Quit => self.dialog = Some(Dialog::Confirm(Question::Quit)),
             Command::ChangeGame => {
-                self.dialog = Some(Dialog::Game { setup: Setup::of_room(seen), chosen: 0 })
+                self.dialog = Some(Dialog::Game { setup: GameSetup::of_room(view), chosen: 0 })
             }
             Command::People => self.dialog = Some(Dialog::People { chosen: 0 }),
             Command::Bot => self.dialog = Some(Dialog::Bot),
             Command::Details => self.dialog = Some(Dialog::Details),
             Command::Help => self.dialog = Some(Dialog::Help),
-            _ => self.go(command, seen),
+            _ => self.go(command, view),
         }
     }
 
-    fn go(&mut self, command: Command, seen: &Seen) {
+    fn go(&mut self, command: Command, view: &RoomView) {
         let (right, down) = match command {
             Command::Left => (-1, 0),
             Command::Right => (1, 0),
@@ -153,19 +155,19 @@ impl App {
             _ => (0, FAR),
         };
         match &mut self.walker {
-            Some(walker) if down.abs() == FAR => walker.reach(down.signum(), &World::of(seen)),
+            Some(walker) if down.abs() == FAR => walker.reach(down.signum(), &World::of(view)),
             Some(walker) if right.abs() == FAR => walker.turn_square(right.signum(), Instant::now()),
             Some(walker) => walker.push(-down, right, Instant::now()),
-            None => self.step((right, down), seen),
+            None => self.step((right, down), view),
         }
     }
 }
 
 /// The next hidden cell without a flag, in reading order: one beside a number, if there is any.
-fn next_unsolved(from: Pos, seen: &Seen) -> Option<Pos> {
-    let (field, size) = (seen.field(), seen.field().size());
+fn next_unsolved(from: Pos, view: &RoomView) -> Option<Pos> {
+    let (field, size) = (view.field(), view.field().size());
     let after = size.cell(from)? + 1;
     let hidden = (after..after + size.area()).map(|at| at % size.area());
     let mut hidden = hidden.filter(|&at| cell::can_open(field[at]));
-    hidden.clone().find(|&at| seen.touches_a_number(at)).or_else(|| hidden.next()).map(|at| size.pos(at))
+    hidden.clone().find(|&at| view.touches_a_number(at)).or_else(|| hidden.next()).map(|at| size.pos(at))
 }

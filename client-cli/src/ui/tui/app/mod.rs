@@ -12,29 +12,29 @@ pub(super) use offers::offers;
 use sapper_protocol::minesweeper::cell;
 use sapper_protocol::{Action, ClientMessage, Phase, Pos};
 
-use super::Look;
-use super::text::Typing;
-use super::tiles::Aids;
+use super::Appearance;
+use super::text::LineEditor;
+use super::tiles::Overlays;
 use super::viewport::Viewport;
 use super::walk::{Walker, World};
-use crate::game::input::{self, Touch};
+use crate::game::input::{self, CellInput};
 use crate::game::story;
-use crate::game::view::Seen;
+use crate::game::view::RoomView;
 use crate::net::Update;
 
 const FRAME: Duration = Duration::from_millis(16);
 
 pub(super) struct App {
-    pub(super) look: Look,
+    pub(super) appearance: Appearance,
     pub(super) cursor: Pos,
     /// Where the board was last drawn.
     pub(super) viewport: Viewport,
     pub(super) notice: Option<String>,
     pub(super) dialog: Option<Dialog>,
-    pub(super) prompt: Option<(Prompt, Typing)>,
+    pub(super) prompt: Option<(Prompt, LineEditor)>,
     /// Present in the first-person view, where the cursor is whatever it faces.
     pub(super) walker: Option<Walker>,
-    pub(super) aids: Aids,
+    pub(super) overlays: Overlays,
     /// When the round ended, if that was seen to happen.
     ended_at: Option<Instant>,
     /// The last keys went from one unsolved cell to the next.
@@ -74,16 +74,16 @@ impl From<Action> for Effect {
 }
 
 impl App {
-    pub(super) fn new(seen: &Seen, look: Look) -> Self {
+    pub(super) fn new(view: &RoomView, appearance: Appearance) -> Self {
         Self {
-            look,
-            cursor: first_cell(seen),
+            appearance,
+            cursor: first_cell(view),
             viewport: Viewport::default(),
             notice: None,
             dialog: None,
             prompt: None,
             walker: None,
-            aids: Aids::default(),
+            overlays: Overlays::default(),
             ended_at: None,
             is_hopping: false,
             shows_chat: false,
@@ -91,122 +91,123 @@ impl App {
             is_pressed: false,
             odds_asked_at: None,
             followed_hint: None,
-            stage: stage(seen),
+            stage: stage(view),
         }
     }
 
-    pub(super) fn complain(&mut self, clause: &str) {
+    pub(super) fn show_error(&mut self, clause: &str) {
         self.notice = Some(story::sentence(clause));
     }
 
-    pub(super) fn follow(&mut self, update: &Update, seen: &Seen) {
-        if std::mem::replace(&mut self.stage, stage(seen)) != self.stage {
-            self.begin_stage(seen);
+    pub(super) fn follow(&mut self, update: &Update, view: &RoomView) {
+        if std::mem::replace(&mut self.stage, stage(view)) != self.stage {
+            self.begin_stage(view);
         }
-        let hinted = seen
+        let hinted = view
             .details()
             .hint
             .as_ref()
             .map(|hint| hint.cell)
-            .filter(|&cell| seen.field().get(cell).is_some());
+            .filter(|&cell| view.field().get(cell).is_some());
         if let (true, Some(cell)) = (std::mem::replace(&mut self.followed_hint, hinted) != hinted, hinted) {
-            self.go_to(cell, seen);
+            self.go_to(cell, view);
         }
-        self.odds_asked_at.take_if(|_| seen.outage().is_some() || seen.odds.is_some());
+        self.odds_asked_at.take_if(|_| view.outage().is_some() || view.odds.is_some());
         if let Some(refusal) = &update.refusal {
-            self.complain(&refusal.message);
+            self.show_error(&refusal.message);
         }
         if let Some(line) = update.chat.last().filter(|_| !self.shows_chat) {
             self.notice = Some(story::said(line));
         }
     }
 
-    pub(super) fn go_to(&mut self, cell: Pos, seen: &Seen) {
+    pub(super) fn go_to(&mut self, cell: Pos, view: &RoomView) {
         (self.cursor, self.anchor) = (cell, None);
-        let walker = self.walker.take().filter(|_| seen.is_minesweeper());
-        self.walker = walker.map(|_| Walker::near(cell, &World::of(seen)));
+        let walker = self.walker.take().filter(|_| view.is_minesweeper());
+        self.walker = walker.map(|_| Walker::near(cell, &World::of(view)));
     }
 
-    fn step(&mut self, (right, down): (i64, i64), seen: &Seen) {
-        let (size, Pos { x, y }) = (seen.field().size(), self.cursor);
+    fn step(&mut self, (right, down): (i64, i64), view: &RoomView) {
+        let (size, Pos { x, y }) = (view.field().size(), self.cursor);
         self.cursor = Pos::new(
             (x + right).clamp(0, size.width as i64 - 1),
             (y + down).clamp(0, size.height as i64 - 1),
         );
     }
 
-    fn touch(&mut self, touch: Touch, seen: &Seen) -> Option<Effect> {
-        if self.walker.as_ref().is_some_and(|walker| walker.target(&World::of(seen)).is_none()) {
-            self.complain("there is nothing ahead; turn towards a wall");
+    fn input_at_cursor(&mut self, input: CellInput, view: &RoomView) -> Option<Effect> {
+        if self.walker.as_ref().is_some_and(|walker| walker.target(&World::of(view)).is_none()) {
+            self.show_error("there is nothing ahead; turn towards a wall");
             return None;
         }
         let is_on_number =
-            seen.is_sweeping() && seen.field().get(self.cursor).and_then(cell::number).is_some();
-        let touch = match touch {
-            Touch::Press
-                if seen.lacks_only_start() && seen.unanswered.is_empty() && !seen.has_mine(self.cursor) =>
+            view.is_sweeping() && view.field().get(self.cursor).and_then(cell::number).is_some();
+        let input = match input {
+            CellInput::Press
+                if view.lacks_only_start() && view.pending.is_empty() && !view.has_mine(self.cursor) =>
             {
-                Touch::Start
+                CellInput::Start
             }
-            Touch::Press if is_on_number => Touch::Chord,
-            Touch::Press if self.aids.is_vertical && seen.is_placing() => Touch::PressDownwards,
-            touch => touch,
+            CellInput::Press if is_on_number => CellInput::Chord,
+            CellInput::Press if self.overlays.is_vertical && view.is_placing() => CellInput::PressDownwards,
+            input => input,
         };
-        input::action(touch, self.cursor, seen).map(Effect::from).map_err(|why| self.complain(&why)).ok()
+        input::action(input, self.cursor, view).map(Effect::from).map_err(|why| self.show_error(&why)).ok()
     }
 
     /// Lets the walker move on. A pause hides the board, and must not sweep them off it.
-    pub(super) fn pass_time(&mut self, seen: &Seen, now: Instant) {
-        if let Some(walker) = self.walker.as_mut().filter(|_| !seen.details().paused) {
-            walker.advance(&World::of(seen), now);
-            self.cursor = walker.target(&World::of(seen)).unwrap_or(self.cursor);
+    pub(super) fn pass_time(&mut self, view: &RoomView, now: Instant) {
+        if let Some(walker) = self.walker.as_mut().filter(|_| !view.details().paused) {
+            walker.advance(&World::of(view), now);
+            self.cursor = walker.target(&World::of(view)).unwrap_or(self.cursor);
         }
     }
 
     /// How long until the screen changes by itself, if it ever does.
-    pub(super) fn next_change(&self, seen: &Seen) -> Option<Duration> {
-        let (game, now_ms) = (seen.game(), seen.now_ms());
-        let is_ticking = self.look.has_timer && game.clock.is_some_and(|clock| clock.stopped_ms.is_none());
+    pub(super) fn next_change(&self, view: &RoomView) -> Option<Duration> {
+        let (game, now_ms) = (view.game(), view.now_ms());
+        let is_ticking =
+            self.appearance.has_timer && game.clock.is_some_and(|clock| clock.stopped_ms.is_none());
         let counted_to =
-            [game.starts_ms, seen.details().frozen_until_ms, seen.room().claim.map(|claim| claim.from_ms)];
+            [game.starts_ms, view.details().frozen_until_ms, view.room().claim.map(|claim| claim.from_ms)];
         let seconds = counted_to
             .into_iter()
             .flatten()
             .filter(|&end| end > now_ms)
             .map(|end| (end - now_ms - 1) % 1000 + 1);
-        let tick_ms = seconds.chain(is_ticking.then(|| 1000 - seen.elapsed_ms() % 1000)).min();
-        let is_moving = self.walker.as_ref().is_some_and(Walker::is_moving) && !seen.details().paused;
-        is_moving.then_some(FRAME).or(tick_ms.filter(|_| seen.outage().is_none()).map(Duration::from_millis))
+        let tick_ms = seconds.chain(is_ticking.then(|| 1000 - view.elapsed_ms() % 1000)).min();
+        let is_moving = self.walker.as_ref().is_some_and(Walker::is_moving) && !view.details().paused;
+        is_moving.then_some(FRAME).or(tick_ms.filter(|_| view.outage().is_none()).map(Duration::from_millis))
     }
 
     /// Keeps the overlay current: one request for each position.
-    pub(super) fn ask_for_odds(&mut self, seen: &Seen) -> Option<ClientMessage> {
+    pub(super) fn ask_for_odds(&mut self, view: &RoomView) -> Option<ClientMessage> {
         let is_due =
-            self.aids.shows_odds && seen.is_sweeping() && seen.odds.is_none() && seen.outage().is_none();
-        let is_new = is_due && self.odds_asked_at.replace(seen.opened()) != Some(seen.opened());
+            self.overlays.shows_odds && view.is_sweeping() && view.odds.is_none() && view.outage().is_none();
+        let is_new = is_due && self.odds_asked_at.replace(view.opened()) != Some(view.opened());
         is_new.then_some(ClientMessage::Act { action: Action::Odds })
     }
 
     /// A result must not lie under a window, nor a question outlive its round.
-    fn begin_stage(&mut self, seen: &Seen) {
-        let is_over = seen.game().phase == Phase::Over;
+    fn begin_stage(&mut self, view: &RoomView) {
+        let is_over = view.game().phase == Phase::Over;
         let is_stale =
             |dialog: &mut Dialog| matches!(dialog, Dialog::Confirm(Question::Resign | Question::Unseat));
-        self.dialog.take_if(|dialog| is_over || seen.is_under_way() || is_stale(dialog));
+        self.dialog.take_if(|dialog| is_over || view.is_under_way() || is_stale(dialog));
         self.ended_at = is_over.then(Instant::now);
-        (self.notice, self.aids.shows_odds, self.odds_asked_at) = (None, false, None);
-        if !is_over || seen.field().get(self.cursor).is_none() {
-            self.go_to(first_cell(seen), seen);
+        (self.notice, self.overlays.shows_odds, self.odds_asked_at) = (None, false, None);
+        if !is_over || view.field().get(self.cursor).is_none() {
+            self.go_to(first_cell(view), view);
         }
     }
 }
 
-fn stage(seen: &Seen) -> (u32, Phase, String) {
-    (seen.game().round, seen.game().phase, story::title(seen))
+fn stage(view: &RoomView) -> (u32, Phase, String) {
+    (view.game().round, view.game().phase, story::title(view))
 }
 
-fn first_cell(seen: &Seen) -> Pos {
-    let size = seen.field().size();
+fn first_cell(view: &RoomView) -> Pos {
+    let size = view.field().size();
     let middle = Pos::new((size.width as i64 - 1) / 2, (size.height as i64 - 1) / 2);
-    seen.details().start.filter(|&start| size.cell(start).is_some()).unwrap_or(middle)
+    view.details().start.filter(|&start| size.cell(start).is_some()).unwrap_or(middle)
 }

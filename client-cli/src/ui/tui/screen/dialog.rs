@@ -10,7 +10,7 @@ use sapper_protocol::minesweeper::Mode;
 
 use super::{help, qr, remarks};
 use crate::game::story;
-use crate::game::view::Seen;
+use crate::game::view::RoomView;
 use crate::ui::tui::app::{App, Dialog, Question};
 use crate::ui::tui::palette::Paint;
 use crate::ui::tui::text::{hints, wrapped};
@@ -21,8 +21,8 @@ const FRAME: (u16, u16) = (6, 4);
 const WIDEST: u16 = 74;
 const ABOUT_3BV: &str = "3BV is the fewest clicks that clear the board without chords.";
 
-pub(super) fn draw(frame: &mut Frame, dialog: &Dialog, app: &App, seen: &Seen) {
-    let (theme, whole) = (app.look.theme, frame.area());
+pub(super) fn draw(frame: &mut Frame, dialog: &Dialog, app: &App, view: &RoomView) {
+    let (theme, whole) = (app.appearance.theme, frame.area());
     // A QR code in ASCII takes twice the columns.
     let widest = if theme.is_ascii && *dialog == Dialog::Invite { WIDEST + 40 } else { WIDEST };
     let (width, height) =
@@ -30,9 +30,9 @@ pub(super) fn draw(frame: &mut Frame, dialog: &Dialog, app: &App, seen: &Seen) {
     let prose = |text: &str| wrapped(text, width, Style::new());
     let close = ("Esc", "close");
     let (title, mut lines, keys) = match dialog {
-        Dialog::Help => ("Keys", help::lines(app, seen, width, height), vec![close]),
+        Dialog::Help => ("Keys", help::lines(app, view, width, height), vec![close]),
         &Dialog::Confirm(question) => {
-            let (title, text, yes) = ask(question, seen);
+            let (title, text, yes) = ask(question, view);
             (title, prose(text), vec![("y", yes), ("Esc", "no")])
         }
         Dialog::Bot => {
@@ -41,22 +41,22 @@ pub(super) fn draw(frame: &mut Frame, dialog: &Dialog, app: &App, seen: &Seen) {
         }
         Dialog::Details => {
             let mut lines: Vec<Line> =
-                remarks::of(app, seen).iter().flat_map(|remark| prose(remark)).collect();
-            lines.extend(seen.details().stats.iter().flat_map(|_| wrapped(ABOUT_3BV, width, QUIET)));
-            let chat: Vec<Line> = seen.chat().iter().flat_map(|line| prose(&story::said(line))).collect();
+                remarks::of(app, view).iter().flat_map(|remark| prose(remark)).collect();
+            lines.extend(view.details().stats.iter().flat_map(|_| wrapped(ABOUT_3BV, width, QUIET)));
+            let chat: Vec<Line> = view.chat().iter().flat_map(|line| prose(&story::said(line))).collect();
             let unseen = (chat.len() + lines.len()).saturating_sub(height);
             lines.extend(chat.into_iter().skip(unseen));
             ("Details", lines, vec![close])
         }
-        Dialog::Invite => ("Invite", invitation(seen, theme, width, height), vec![close]),
+        Dialog::Invite => ("Invite", invitation(view, theme, width, height), vec![close]),
         &Dialog::People { chosen } => {
-            let roster = story::roster(seen);
-            let host = |player| if seen.room().host == Some(player) { ", host" } else { "" };
-            let rows = roster.iter().map(|&player| story::member(seen, player) + host(player));
-            let is_me = roster.get(chosen) == Some(&seen.me);
-            let removal = (is_me || seen.is_host()).then_some(("x", if is_me { "leave" } else { "remove" }));
-            let listing = if seen.room().public { "make private" } else { "make public" };
-            let listing = (seen.is_host() && seen.server.is_some()).then_some(("u", listing));
+            let roster = story::roster(view);
+            let host = |player| if view.room().host == Some(player) { ", host" } else { "" };
+            let rows = roster.iter().map(|&player| story::member(view, player) + host(player));
+            let is_me = roster.get(chosen) == Some(&view.me);
+            let removal = (is_me || view.is_host()).then_some(("x", if is_me { "leave" } else { "remove" }));
+            let listing = if view.room().public { "make private" } else { "make public" };
+            let listing = (view.is_host() && view.server.is_some()).then_some(("u", listing));
             (
                 "People",
                 choices(rows, chosen, theme, height),
@@ -66,8 +66,8 @@ pub(super) fn draw(frame: &mut Frame, dialog: &Dialog, app: &App, seen: &Seen) {
         Dialog::Game { setup, chosen } => {
             let mut lines =
                 choices(setup.fields().into_iter().map(|(label, _)| label), *chosen, theme, height);
-            let is_laid = seen.game().phase == Phase::Laying || seen.draft().is_some();
-            let has_score = seen.game().scores.iter().flatten().any(|(_, &points)| points > 0);
+            let is_laid = view.game().phase == Phase::Laying || view.draft().is_some();
+            let has_score = view.game().scores.iter().flatten().any(|(_, &points)| points > 0);
             let costs = [(is_laid, "\nWhat has been laid is lost."), (has_score, "\nThe score starts over.")];
             let costs: String = costs.iter().filter(|cost| cost.0).map(|cost| cost.1).collect();
             lines.extend(wrapped(&format!("\n{}{costs}", setup.blurb()), width, QUIET));
@@ -94,18 +94,18 @@ pub(super) fn draw(frame: &mut Frame, dialog: &Dialog, app: &App, seen: &Seen) {
 }
 
 /// The title, the question, and what a yes does.
-fn ask(question: Question, seen: &Seen) -> (&'static str, &'static str, &'static str) {
+fn ask(question: Question, view: &RoomView) -> (&'static str, &'static str, &'static str) {
     match question {
-        Question::Resign if seen.details().mode == Mode::Coop => {
+        Question::Resign if view.details().mode == Mode::Coop => {
             ("Resign", "Give up this round for everyone?", "resign")
         }
-        Question::Resign if seen.details().out => (
+        Question::Resign if view.details().out => (
             "Resign",
             "Give up this round? If you stay, the cells that you opened may still win it.",
             "resign",
         ),
         Question::Resign => ("Resign", "Give up this round?", "resign"),
-        Question::Leave if !seen.is_under_way() || !seen.is_seated() || seen.details().mode == Mode::Coop => {
+        Question::Leave if !view.is_under_way() || !view.is_seated() || view.details().mode == Mode::Coop => {
             ("Leave", "Leave the room? To keep your place, quit.", "leave")
         }
         Question::Leave => {
@@ -114,15 +114,15 @@ fn ask(question: Question, seen: &Seen) -> (&'static str, &'static str, &'static
         Question::Unseat => {
             ("Go on", "Free the absent player's seat? A board that they laid goes with them.", "free it")
         }
-        Question::Quit if seen.server.is_none() => {
+        Question::Quit if view.server.is_none() => {
             ("Quit", "Quit in the middle of the round? You can resume it later.", "quit")
         }
-        Question::Quit if seen.is_hosted_here => (
+        Question::Quit if view.is_hosted_here => (
             "Quit",
             "Quit in the middle of the round? The room closes for everyone until you resume.",
             "quit",
         ),
-        Question::Quit if seen.details().out => (
+        Question::Quit if view.details().out => (
             "Quit",
             "Quit? If you stay away, the others may go on without you, and your cells no longer count.",
             "quit",
@@ -149,10 +149,10 @@ fn choices(
 }
 
 /// The QR code stands beside the text, since at 80 by 24 it takes the whole height.
-fn invitation(seen: &Seen, theme: Theme, width: u16, height: usize) -> Vec<Line<'static>> {
-    let Some((link, reach)) = story::invitation(seen) else { return Vec::new() };
+fn invitation(view: &RoomView, theme: Theme, width: u16, height: usize) -> Vec<Line<'static>> {
+    let Some((link, reach)) = story::invitation(view) else { return Vec::new() };
     let link_lines = wrapped(&link, width, theme.text(Paint::Accent));
-    let advice = story::reach_advice(seen).unwrap_or_default();
+    let advice = story::reach_advice(view).unwrap_or_default();
     let text =
         format!("The link is on the clipboard, if your terminal allows that.\n\nIt works {reach}. {advice}");
     let code = qr::lines(&link, theme)

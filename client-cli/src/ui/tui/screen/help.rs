@@ -3,7 +3,7 @@
 use ratatui::text::{Line, Span};
 
 use crate::game::story::column;
-use crate::game::view::Seen;
+use crate::game::view::RoomView;
 use crate::storage::settings::{Command, Key};
 use crate::ui::tui::app::{App, offers};
 use crate::ui::tui::palette::Paint;
@@ -12,7 +12,7 @@ const KEYS_WIDTH: usize = 16;
 const LABEL_WIDTH: usize = 20;
 
 /// In two columns, where one would not fit.
-pub(super) fn lines(app: &App, seen: &Seen, width: u16, height: usize) -> Vec<Line<'static>> {
+pub(super) fn lines(app: &App, view: &RoomView, width: u16, height: usize) -> Vec<Line<'static>> {
     let is_walking = app.walker.is_some();
     let moves = [
         (Command::Up, "up", "walk"),
@@ -26,22 +26,23 @@ pub(super) fn lines(app: &App, seen: &Seen, width: u16, height: usize) -> Vec<Li
         (Command::GoTo, "go to a cell", "go near a cell"),
     ];
     let moves = moves.map(|(command, flat, walking)| (command, if is_walking { walking } else { flat }));
-    let keys =
-        |command| app.look.keymap.keys(command).iter().map(Key::to_string).collect::<Vec<_>>().join(" ");
-    let mouse: &[_] = match (seen.is_laying(), seen.is_sweeping()) {
+    let keys = |command| {
+        app.appearance.keymap.keys(command).iter().map(Key::to_string).collect::<Vec<_>>().join(" ")
+    };
+    let mouse: &[_] = match (view.is_laying(), view.is_sweeping()) {
         (true, _) => &[("click", "mine"), ("right click", "start")],
         (_, true) => &[("click", "open/chord"), ("right click", "flag")],
         _ => &[],
     };
     let rows =
-        offers(seen, is_walking).into_iter().chain(moves).map(|(command, label)| (keys(command), label));
+        offers(view, is_walking).into_iter().chain(moves).map(|(command, label)| (keys(command), label));
     let rows: Vec<_> = rows
         .chain(mouse.iter().chain(&[("Ctrl-Z", "suspend")]).map(|&(button, label)| (button.into(), label)))
         .collect();
 
     let entry = |(keys, label): &(String, &str)| {
         [
-            Span::styled(column(keys, KEYS_WIDTH), app.look.theme.text(Paint::Accent)),
+            Span::styled(column(keys, KEYS_WIDTH), app.appearance.theme.text(Paint::Accent)),
             column(label, LABEL_WIDTH).into(),
         ]
     };

@@ -7,7 +7,7 @@ use sapper_protocol::minesweeper::cell;
 use sapper_protocol::{Pos, Size};
 
 use crate::game::kinds;
-use crate::game::view::Seen;
+use crate::game::view::RoomView;
 use crate::ui::tui::palette::Paint;
 use crate::ui::tui::theme::Theme;
 use crate::ui::tui::viewport::Viewport;
@@ -23,12 +23,12 @@ fn block(size: Size, space: Rect) -> Size {
 pub(super) fn draw(
     buffer: &mut Buffer,
     space: Rect,
-    seen: &Seen,
-    view: &Viewport,
+    view: &RoomView,
+    viewport: &Viewport,
     cursor: Pos,
     theme: Theme,
 ) -> u16 {
-    let (field, landmarks) = (seen.field(), kinds::of(seen).map_or("", |game| game.landmarks()));
+    let (field, landmarks) = (view.field(), kinds::of(view).map_or("", |game| game.landmarks()));
     let (size, block) = (field.size(), block(field.size(), space));
     let (columns, rows) =
         (size.width.div_ceil(block.width) as u16, size.height.div_ceil(block.height) as u16);
@@ -49,7 +49,7 @@ pub(super) fn draw(
         };
         let landmark =
             landmarks.chars().find(|&it| cells.clone().any(|pos| field.get(pos) == Some(it as u8)));
-        let (glyph, style) = match cells.clone().any(|pos| view.shows(pos)) {
+        let (glyph, style) = match cells.clone().any(|pos| viewport.shows(pos)) {
             _ if cells.clone().any(|pos| pos == cursor) => ('+', theme.tile(Paint::Ink, Paint::Cursor)),
             _ if let Some(landmark) = landmark => (landmark, theme.tile(Paint::Number(3), ground)),
             true if theme.has_colour() => (glyph, theme.tile(Paint::Covered(false), Paint::Clue)),

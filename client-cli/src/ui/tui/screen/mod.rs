@@ -21,61 +21,61 @@ use super::tiles::{self, Tiles};
 use super::viewport::{GUTTER, Viewport};
 use super::{board, walk};
 use crate::game::kinds;
-use crate::game::view::Seen;
+use crate::game::view::RoomView;
 
 const MESSAGE_LINES: u16 = 3;
 const PANEL_WIDTHS: std::ops::RangeInclusive<u16> = 24..=44;
 const PANEL_LINES: u16 = 17;
 const GAP: u16 = 2;
 
-pub(super) fn draw(frame: &mut Frame, app: &mut App, seen: &Seen) {
+pub(super) fn draw(frame: &mut Frame, app: &mut App, view: &RoomView) {
     let whole = frame.area();
     // The messages take whatever a tall window has to spare, and give way in a low one.
     let message_lines =
         if whole.height >= 30 { MESSAGE_LINES + 3 } else { MESSAGE_LINES.min(whole.height / 5) };
-    let company_lines = u16::from(seen.has_company() && whole.height >= 8);
+    let company_lines = u16::from(view.has_company() && whole.height >= 8);
     let rows =
         [Length(1), Length(company_lines), Fill(1), Length(message_lines + 1 - company_lines), Length(1)];
     let [title, company, middle, messages, keys] = Layout::vertical(rows).areas(whole);
 
-    let mut remarks = remarks::of(app, seen);
-    let panel = match app.walker.as_ref().filter(|_| !seen.details().paused) {
+    let mut remarks = remarks::of(app, view);
+    let panel = match app.walker.as_ref().filter(|_| !view.details().paused) {
         Some(walker) => {
             app.viewport = Viewport { area: walk::split(middle)[0], ..Viewport::default() };
-            walk::draw(frame.buffer_mut(), middle, walker, app.aids, seen, app.look.theme)
+            walk::draw(frame.buffer_mut(), middle, walker, app.overlays, view, app.appearance.theme)
         }
-        None => draw_boards(frame, middle, app, seen),
+        None => draw_boards(frame, middle, app, view),
     };
     app.shows_chat = panel.is_some();
     if let Some(panel) = panel {
-        panel::draw(frame, panel, app, seen, &std::mem::take(&mut remarks));
+        panel::draw(frame, panel, app, view, &std::mem::take(&mut remarks));
     }
-    ends(frame, title, lines::title(app, seen), lines::gauges(app, seen));
-    ends(frame, company, lines::company(app, seen), lines::score(seen));
+    ends(frame, title, lines::title(app, view), lines::gauges(app, view));
+    ends(frame, company, lines::company(app, view), lines::score(view));
     // They grow upwards as far as the boards and their captions allow.
     let spare = if app.shows_chat { 0 } else { messages.y.saturating_sub(app.viewport.area.bottom() + 1) };
-    let text = lines::messages(app, seen, &remarks, messages.width, messages.height + spare);
+    let text = lines::messages(app, view, &remarks, messages.width, messages.height + spare);
     let height = messages.height.max(text.len() as u16);
     let area = Rect { y: messages.bottom() - height, height, ..messages };
     frame.render_widget(Paragraph::new(text).centered(), area);
-    frame.render_widget(lines::keys(app, seen, keys.width), keys);
+    frame.render_widget(lines::keys(app, view, keys.width), keys);
     if let Some(open) = &app.dialog {
-        dialog::draw(frame, open, app, seen);
+        dialog::draw(frame, open, app, view);
     }
 }
 
 /// Returns the room that is left for a panel. That is kept even while empty, so nothing jumps.
-fn draw_boards(frame: &mut Frame, space: Rect, app: &mut App, seen: &Seen) -> Option<Rect> {
-    let (size, theme) = (seen.field().size(), app.look.theme);
-    let head = kinds::head_to_follow(seen);
+fn draw_boards(frame: &mut Frame, space: Rect, app: &mut App, view: &RoomView) -> Option<Rect> {
+    let (size, theme) = (view.field().size(), app.appearance.theme);
+    let head = kinds::head_to_follow(view);
     let focus = head.or(app.anchor).unwrap_or(app.cursor);
     let fit = |space| {
-        let view = app.viewport.fit(space, size, focus, theme);
-        head.map_or(view, |head| view.centred(size, head))
+        let viewport = app.viewport.fit(space, size, focus, theme);
+        head.map_or(viewport, |head| viewport.centred(size, head))
     };
     let half = Rect { width: space.width.saturating_sub(GAP) / 2, ..space };
     // Our own board comes first: it does not begin to scroll to make room for the rival's.
-    let rival = seen.second_board().filter(|_| !fit(half).scrolls(size));
+    let rival = view.second_board().filter(|_| !fit(half).scrolls(size));
     let scrolls = fit(space).scrolls(size);
     let board_width = match rival {
         Some(_) => fit(half).area.width + GUTTER,
@@ -87,7 +87,7 @@ fn draw_boards(frame: &mut Frame, space: Rect, app: &mut App, seen: &Seen) -> Op
     let rival_width = if rival.is_some() { board_width } else { 0 };
     let spare =
         space.width.saturating_sub(board_width + rival_width + GAP * (1 + u16::from(rival.is_some())));
-    let side_width = if (spare >= *PANEL_WIDTHS.start() && !seen.is_lesson) || scrolls {
+    let side_width = if (spare >= *PANEL_WIDTHS.start() && !view.is_lesson) || scrolls {
         spare.min(*PANEL_WIDTHS.end())
     } else {
         0
@@ -97,15 +97,15 @@ fn draw_boards(frame: &mut Frame, space: Rect, app: &mut App, seen: &Seen) -> Op
     app.viewport = fit(*areas.first()?);
 
     let is_pointing = scrolls
-        || seen.is_placing()
-        || seen.is_laying()
-        || seen.is_sweeping()
-        || (seen.game().turn.is_some() && seen.is_seated());
-    let cursor = (is_pointing && !seen.is_steering()).then_some(app.cursor);
-    let tiles = Tiles::new(app.aids, seen, cursor);
+        || view.is_placing()
+        || view.is_laying()
+        || view.is_sweeping()
+        || (view.game().turn.is_some() && view.is_seated());
+    let cursor = (is_pointing && !view.is_steering()).then_some(app.cursor);
+    let tiles = Tiles::new(app.overlays, view, cursor);
     board::draw(frame.buffer_mut(), &app.viewport, theme, cursor, |pos| tiles.at(pos));
     if let (Some(rival), Some(&area)) = (rival, areas.get(1)) {
-        draw_rival(frame, area, rival, app, seen);
+        draw_rival(frame, area, rival, app, view);
     }
     let mut side = *areas.last().filter(|_| side_width > 0)?;
     let top = app.viewport.area.y.clamp(side.y, side.bottom().saturating_sub(PANEL_LINES).max(side.y));
@@ -113,21 +113,27 @@ fn draw_boards(frame: &mut Frame, space: Rect, app: &mut App, seen: &Seen) -> Op
     if scrolls {
         let space = Rect { height: side.height.min(side.width / 2), ..side };
         let taken =
-            minimap::draw(frame.buffer_mut(), space, seen, &app.viewport, head.unwrap_or(app.cursor), theme)
+            minimap::draw(frame.buffer_mut(), space, view, &app.viewport, head.unwrap_or(app.cursor), theme)
                 + 1;
         (side.y, side.height) = (side.y + taken, side.height.saturating_sub(taken));
     }
     (side.width >= *PANEL_WIDTHS.start() && !side.is_empty()).then_some(side)
 }
 
-fn draw_rival(frame: &mut Frame, area: Rect, rival: &Board, app: &App, seen: &Seen) {
-    let view = app.viewport.fit(area, rival.size(), app.cursor, app.look.theme);
-    board::draw(frame.buffer_mut(), &view, app.look.theme, None, tiles::of_second_board(seen, rival));
-    let sweepers = [seen.details().swept_by, seen.details().rival]
-        .map(|it| it.map(|it| seen.who(it)).unwrap_or_default());
-    for (cells, name) in [app.viewport.area, view.area]
+fn draw_rival(frame: &mut Frame, area: Rect, rival: &Board, app: &App, view: &RoomView) {
+    let viewport = app.viewport.fit(area, rival.size(), app.cursor, app.appearance.theme);
+    board::draw(
+        frame.buffer_mut(),
+        &viewport,
+        app.appearance.theme,
+        None,
+        tiles::of_second_board(view, rival),
+    );
+    let sweepers = [view.details().swept_by, view.details().rival]
+        .map(|it| it.map(|it| view.who(it)).unwrap_or_default());
+    for (cells, name) in [app.viewport.area, viewport.area]
         .into_iter()
-        .zip(kinds::of(seen).map_or(sweepers, |game| game.captions(seen)))
+        .zip(kinds::of(view).map_or(sweepers, |game| game.captions(view)))
     {
         let name = Line::from(name);
         frame.render_widget(

@@ -10,7 +10,7 @@ use sapper_protocol::minesweeper::Mode;
 
 use super::remarks;
 use crate::game::story;
-use crate::game::view::Seen;
+use crate::game::view::RoomView;
 use crate::ui::tui::app::App;
 use crate::ui::tui::palette::Paint;
 use crate::ui::tui::text::wrapped;
@@ -21,14 +21,14 @@ const NAME_WIDTH: usize = 10;
 /// However much else there is, the chat keeps this many lines.
 const CHAT_LINES: usize = 4;
 
-pub(super) fn draw(frame: &mut Frame, area: Rect, app: &App, seen: &Seen, remarks: &[String]) {
+pub(super) fn draw(frame: &mut Frame, area: Rect, app: &App, view: &RoomView, remarks: &[String]) {
     let style = |is_aside| if is_aside { QUIET } else { Style::new() };
-    let recent = seen.chat().iter().skip(seen.chat().len().saturating_sub(area.height.into()));
+    let recent = view.chat().iter().skip(view.chat().len().saturating_sub(area.height.into()));
     let chat: Vec<Line> =
         recent.flat_map(|line| wrapped(&story::said(line), area.width, style(line.aside))).collect();
     let room = usize::from(area.height).saturating_sub(chat.len().min(CHAT_LINES));
 
-    let mut lines = bars(seen, app.look.theme, area.width, room);
+    let mut lines = bars(view, app.appearance.theme, area.width, room);
     let paragraph =
         |remark: &String| [vec![Line::default()], wrapped(remark, area.width, Style::new())].concat();
     let paragraphs = remarks.iter().flat_map(paragraph).skip(lines.is_empty().into()).collect();
@@ -40,24 +40,24 @@ pub(super) fn draw(frame: &mut Frame, area: Rect, app: &App, seen: &Seen, remark
 }
 
 /// Once a race is over, its ranking says more.
-pub(super) fn has_bars(seen: &Seen) -> bool {
-    let is_ranked = seen.game().phase == Phase::Over && seen.details().mode != Mode::Coop;
-    seen.details().progress.is_some() && !is_ranked
+pub(super) fn has_bars(view: &RoomView) -> bool {
+    let is_ranked = view.game().phase == Phase::Over && view.details().mode != Mode::Coop;
+    view.details().progress.is_some() && !is_ranked
 }
 
 /// The leaders, and ourselves wherever we stand.
-fn bars(seen: &Seen, theme: Theme, width: u16, most: usize) -> Vec<Line<'static>> {
-    let mut shares = if has_bars(seen) { story::progress(seen) } else { Vec::new() };
+fn bars(view: &RoomView, theme: Theme, width: u16, most: usize) -> Vec<Line<'static>> {
+    let mut shares = if has_bars(view) { story::progress(view) } else { Vec::new() };
     if let Some(own) =
-        shares.iter().position(|share| share.0 == seen.me).filter(|&own| own >= most && most > 0)
+        shares.iter().position(|share| share.0 == view.me).filter(|&own| own >= most && most > 0)
     {
         shares.swap(most - 1, own);
     }
     let length = usize::from(width).saturating_sub(NAME_WIDTH + 6);
     let bar = |(player, percent): (_, usize)| {
-        let (done, colour) = ((length * percent).div_ceil(100), theme.text(Paint::Seat(seen.seat(player))));
+        let (done, colour) = ((length * percent).div_ceil(100), theme.text(Paint::Seat(view.seat(player))));
         Line::from(vec![
-            Span::raw(story::column(&seen.who(player), NAME_WIDTH) + " "),
+            Span::raw(story::column(&view.who(player), NAME_WIDTH) + " "),
             Span::styled("█".repeat(done), colour),
             Span::styled("░".repeat(length - done), QUIET),
             Span::raw(format!("{percent:>4}%")),

@@ -4,17 +4,17 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use crate::game::story;
-use crate::game::view::Seen;
+use crate::game::view::RoomView;
 use crate::storage::settings::Command;
 use crate::ui::tui::app::App;
 use crate::ui::tui::text::wrapped;
 use crate::ui::tui::theme::QUIET;
 
-pub(super) fn of(app: &App, seen: &Seen) -> Vec<String> {
-    let risk = seen.risk_elsewhere().filter(|&risk| app.aids.shows_odds && risk < 1.0);
+pub(super) fn of(app: &App, view: &RoomView) -> Vec<String> {
+    let risk = view.risk_elsewhere().filter(|&risk| app.overlays.shows_odds && risk < 1.0);
     let odds =
         risk.map(|risk| format!("Risks are in percent. Away from the numbers it is {}%.", story::risk(risk)));
-    story::remarks(seen).into_iter().chain(odds).collect()
+    story::remarks(view).into_iter().chain(odds).collect()
 }
 
 /// Adds to `lines` as many `remarks` as fit, and says how to see the rest.
@@ -25,7 +25,7 @@ pub(super) fn append(
     width: u16,
     height: usize,
 ) {
-    let (room, key) = (height.saturating_sub(lines.len()), app.look.keymap.name(Command::Details));
+    let (room, key) = (height.saturating_sub(lines.len()), app.appearance.keymap.name(Command::Details));
     if remarks.len() <= room {
         return lines.append(&mut remarks);
     } else if room > 1 {

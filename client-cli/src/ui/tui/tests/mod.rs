@@ -11,23 +11,23 @@ use serde_json::Value;
 
 use super::app::{App, Effect};
 use super::theme::Theme;
-use super::{Look, screen};
-use crate::game::view::Seen;
+use super::{Appearance, screen};
+use crate::game::view::RoomView;
 use crate::game::view::tests::{ANN, BOB, snapshot};
 use crate::storage::settings::{Colours, Keymap, ThemeName};
 
-pub(super) fn seen(state: Value, boards: &[(&str, &[&str])]) -> Seen {
+pub(super) fn view(state: Value, boards: &[(&str, &[&str])]) -> RoomView {
     let me = if state["role"] == "layer" { ANN } else { BOB };
-    Seen::new(me, "192.168.1.20".parse().ok(), snapshot(state, boards)).unwrap()
+    RoomView::new(me, "192.168.1.20".parse().ok(), snapshot(state, boards)).unwrap()
 }
 
-fn look(colours: Colours) -> Look {
+fn appearance(colours: Colours) -> Appearance {
     let theme = Theme { name: ThemeName::Dark, colours, is_ascii: false };
-    Look { theme, keymap: Keymap::default(), has_timer: true, has_bell: true }
+    Appearance { theme, keymap: Keymap::default(), has_timer: true, has_bell: true }
 }
 
-pub(super) fn app(seen: &Seen) -> App {
-    App::new(seen, look(Colours::None))
+pub(super) fn app(view: &RoomView) -> App {
+    App::new(view, appearance(Colours::None))
 }
 
 fn render(theme: Theme, (width, height): (u16, u16), draw: impl FnOnce(&mut Frame)) -> Buffer {
@@ -45,17 +45,17 @@ fn text(buffer: &Buffer) -> String {
         .collect()
 }
 
-pub(super) fn picture(app: &mut App, seen: &Seen, size: (u16, u16)) -> String {
-    text(&render(app.look.theme, size, |frame| screen::draw(frame, app, seen)))
+pub(super) fn picture(app: &mut App, view: &RoomView, size: (u16, u16)) -> String {
+    text(&render(app.appearance.theme, size, |frame| screen::draw(frame, app, view)))
 }
 
 /// The effects of typing `keys`.
-pub(super) fn press(app: &mut App, seen: &Seen, keys: &str) -> Vec<Effect> {
+pub(super) fn press(app: &mut App, view: &RoomView, keys: &str) -> Vec<Effect> {
     let code = |key| match key {
         '\r' => KeyCode::Enter,
         '\t' => KeyCode::Tab,
         '\x1b' => KeyCode::Esc,
         key => KeyCode::Char(key),
     };
-    keys.chars().filter_map(|key| app.handle(&Event::Key(code(key).into()), seen)).collect()
+    keys.chars().filter_map(|key| app.handle(&Event::Key(code(key).into()), view)).collect()
 }

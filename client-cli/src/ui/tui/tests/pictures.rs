@@ -8,17 +8,17 @@ use sapper_protocol::minesweeper::{FIELD, LAYOUT, RIVAL, RIVAL_LAYOUT};
 use sapper_protocol::{Action, ChatLine, PlayerId, Pos, Replay};
 use serde_json::{Value, json};
 
-use super::{app, look, picture, press, render, seen, text};
+use super::{app, appearance, picture, press, render, text, view};
 use crate::client::Client;
 use crate::game::playback::Playback;
-use crate::game::view::Seen;
+use crate::game::view::RoomView;
 use crate::game::view::tests::{ANN, BOB};
 use crate::storage::home::Home;
 use crate::storage::settings::Colours;
-use crate::ui::menu::{Page, Purpose, Setup};
+use crate::ui::menu::{GameSetup, Page, Purpose};
 use crate::ui::tui::app::App;
 use crate::ui::tui::menu::Chooser;
-use crate::ui::tui::replay::Viewer;
+use crate::ui::tui::replay::ReplayScreen;
 use crate::ui::tui::screen;
 
 const SMALL: (u16, u16) = (80, 24);
@@ -37,10 +37,10 @@ fn members(role: &str, names: &[&str]) -> Value {
 }
 
 /// A game besides Minesweeper, in which Bob has not said that he is ready.
-fn other(mut state: Value, boards: &[(&str, &[&str])]) -> Seen {
+fn other(mut state: Value, boards: &[(&str, &[&str])]) -> RoomView {
     (state["role"], state["members"]) = ("player".into(), members("player", &["ann", "bob"]));
     state["members"][BOB.to_string()]["ready"] = false.into();
-    seen(state, boards)
+    view(state, boards)
 }
 
 fn sea(sixth_row: &str) -> [&str; 10] {
@@ -48,21 +48,21 @@ fn sea(sixth_row: &str) -> [&str; 10] {
 }
 
 /// Each with the keys that lead to it.
-fn games() -> Vec<(&'static str, Seen, &'static str)> {
+fn games() -> Vec<(&'static str, RoomView, &'static str)> {
     let (ann, bob, eve) = (ANN.to_string(), BOB.to_string(), EVE.to_string());
     let laying = json!({"phase": "laying", "role": "layer", "mines": 3, "mines_left": 2, "start": [0, 0], "free_seat": true,
                         "members": {&ann: {"name": "ann", "role": "layer", "online": true, "ready": false}}, "scores": {}});
-    let laying = seen(laying, &[(FIELD, &["####"; 2]), (LAYOUT, &["001*", "0011"])]);
+    let laying = view(laying, &[(FIELD, &["####"; 2]), (LAYOUT, &["001*", "0011"])]);
     let (wide, huge) = ("012F?#".repeat(5), "0#".repeat(50));
-    let expert = seen(json!({"mines": 99, "mines_left": 19}), &[(FIELD, &[wide.as_str(); 16])]);
-    let sweeping = seen(
+    let expert = view(json!({"mines": 99, "mines_left": 19}), &[(FIELD, &[wide.as_str(); 16])]);
+    let sweeping = view(
         json!({"mines": 10, "mines_left": 7, "clock": {"started_ms": 0, "stopped_ms": 0}}),
         &[(FIELD, &FIELD_8)],
     );
 
     let race = json!({"mode": "race", "mines": 10, "members": members("sweeper", &["扫雷高手扫雷高手", "bob", "e\u{301}ve"]),
                       "progress": {&ann: 50, &bob: 34, &eve: 9}, "scores": {&ann: 2, &bob: 0, &eve: 1}});
-    let mut race = seen(race, &[(FIELD, &FIELD_8)]);
+    let mut race = view(race, &[(FIELD, &FIELD_8)]);
     race.hear(ChatLine {
         from: EVE,
         name: "eve".into(),
@@ -85,7 +85,7 @@ fn games() -> Vec<(&'static str, Seen, &'static str)> {
     blasted[7] = "X1001###";
     let (rival, laid) =
         (&[["1#######"; 2], ["########"; 2], ["########"; 2], ["########"; 2]].concat()[..], ["1*100000"; 8]);
-    let mut lesson = seen(
+    let mut lesson = view(
         json!({"mode": "solo", "members": members("sweeper", &["ann", "bob"])}),
         &[(FIELD, &["0001##", "0002##", "0002##", "0112##", "01####"])],
     );
@@ -96,21 +96,21 @@ fn games() -> Vec<(&'static str, Seen, &'static str)> {
         ("change_game", laying.clone(), "m"),
         ("people", laying, "p"),
         ("expert", expert, ""),
-        ("scrolling", seen(json!({"mines": 999}), &[(FIELD, &[huge.as_str(); 100])]), ""),
+        ("scrolling", view(json!({"mines": 999}), &[(FIELD, &[huge.as_str(); 100])]), ""),
         ("help", sweeping.clone(), "?"),
         ("quit", sweeping.clone(), "q"),
         ("first_person", sweeping, "v"),
         ("race", race.clone(), ""),
         ("chat", race.clone(), "/good luck"),
         ("details", race, "\t"),
-        ("race_over", seen(over, &[(FIELD, &["1X", "##"]), (LAYOUT, &["1*", "11"])]), ""),
-        ("flags", seen(flags, &[(FIELD, &["AA2##", "3B2##", "#####"])]), ""),
-        ("crossfire_over", seen(lost, &[(FIELD, &blasted), (RIVAL, rival), (RIVAL_LAYOUT, &laid)]), ""),
-        ("crossfire_rival_out", seen(crossfire.clone(), &[(FIELD, &FIELD_8), (RIVAL, &blasted)]), ""),
-        ("crossfire", seen(crossfire, &[(FIELD, &FIELD_8), (RIVAL, rival), (RIVAL_LAYOUT, &laid)]), ""),
+        ("race_over", view(over, &[(FIELD, &["1X", "##"]), (LAYOUT, &["1*", "11"])]), ""),
+        ("flags", view(flags, &[(FIELD, &["AA2##", "3B2##", "#####"])]), ""),
+        ("crossfire_over", view(lost, &[(FIELD, &blasted), (RIVAL, rival), (RIVAL_LAYOUT, &laid)]), ""),
+        ("crossfire_rival_out", view(crossfire.clone(), &[(FIELD, &FIELD_8), (RIVAL, &blasted)]), ""),
+        ("crossfire", view(crossfire, &[(FIELD, &FIELD_8), (RIVAL, rival), (RIVAL_LAYOUT, &laid)]), ""),
         (
             "paused",
-            seen(
+            view(
                 json!({"mode": "solo", "paused": true, "clock": {"started_ms": 0, "stopped_ms": 5000}}),
                 &[(FIELD, &["###"; 3])],
             ),
@@ -160,7 +160,7 @@ fn games() -> Vec<(&'static str, Seen, &'static str)> {
     ]
 }
 
-fn viewer() -> Viewer {
+fn viewer() -> ReplayScreen {
     let board = |owner| json!({"owner": owner, "start": {"width": 3, "height": 1, "rows": ["1##"]}, "hidden": {"width": 3, "height": 1, "rows": ["1*1"]}});
     let player = |player, name, feat| json!({"player": player, "name": name, "won": false, "feat": feat});
     let round = json!({"key": "k", "game": "race", "title": "race 3x1, 1 mine", "ended_ms": 0, "outcome": "exploded",
@@ -169,28 +169,35 @@ fn viewer() -> Viewer {
     let replay = json!({"sapper_replay": 1, "round": round, "boards": [board(0), board(1)], "steps": [step]});
     let mut playback = Playback::new(Replay::from_json(&replay.to_string()).unwrap()).unwrap();
     playback.jump(1);
-    Viewer::new(playback)
+    ReplayScreen::new(playback)
 }
 
 #[test]
 fn each_screen_of_a_game() {
-    for (name, seen, keys) in games() {
-        let mut app = app(&seen);
-        press(&mut app, &seen, keys);
-        assert_snapshot!(name, picture(&mut app, &seen, SMALL));
+    for (name, view, keys) in games() {
+        let mut app = app(&view);
+        press(&mut app, &view, keys);
+        assert_snapshot!(name, picture(&mut app, &view, SMALL));
     }
-    let look = look(Colours::None);
-    assert_snapshot!("replay", text(&render(look.theme, SMALL, |frame| viewer().draw(frame, &look))));
+    let appearance = appearance(Colours::None);
+    assert_snapshot!(
+        "replay",
+        text(&render(appearance.theme, SMALL, |frame| viewer().draw(frame, &appearance)))
+    );
 }
 
 #[tokio::test]
 async fn each_page_of_the_menu() {
     let folder = tempfile::tempdir().unwrap();
-    let (mut client, theme) = (Client::in_home(Home::in_folder(folder.path())), look(Colours::None).theme);
+    let (mut client, theme) =
+        (Client::in_home(Home::in_folder(folder.path())), appearance(Colours::None).theme);
     client.settings.name = Some("ann".into());
     let pages = [
         ("menu", Page::Main),
-        ("new_game", Page::Setup(Setup::new(Purpose::Host, sapper_protocol::minesweeper::Mode::Coop.into()))),
+        (
+            "new_game",
+            Page::Setup(GameSetup::new(Purpose::Host, sapper_protocol::minesweeper::Mode::Coop.into())),
+        ),
         ("my_games", Page::MyGames),
         ("records", Page::Records(None)),
         ("settings", Page::Settings),
@@ -218,7 +225,7 @@ fn remarks_that_are_cut_short_say_so_and_are_whole_in_the_details() {
     assert!((1..100).contains(&cut), "{cut}");
 
     let rules = json!({"cascade": true, "fair": false, "win_by_flags": false, "hints": true});
-    let mut sweeping = seen(json!({"rules": rules}), &[(FIELD, &["1###"; 2])]);
+    let mut sweeping = view(json!({"rules": rules}), &[(FIELD, &["1###"; 2])]);
     let mut app = app(&sweeping);
     press(&mut app, &sweeping, "o");
     sweeping.odds = Some([None, Some(0.5), Some(0.25), Some(0.25)].repeat(2));
@@ -236,14 +243,14 @@ fn sizes() -> impl Iterator<Item = (u16, u16)> {
 
 #[test]
 fn no_window_is_too_small_and_ascii_means_ascii() {
-    for (name, seen, keys) in games() {
+    for (name, view, keys) in games() {
         for (colours, is_ascii) in [(Colours::Full, false), (Colours::Basic, true)] {
-            let mut app = App::new(&seen, look(colours));
-            app.look.theme.is_ascii = is_ascii;
-            press(&mut app, &seen, keys);
+            let mut app = App::new(&view, appearance(colours));
+            app.appearance.theme.is_ascii = is_ascii;
+            press(&mut app, &view, keys);
             for size in sizes() {
-                assert!(picture(&mut app, &seen, size).is_ascii() || !is_ascii, "{name}");
-                render(app.look.theme, size, |frame| viewer().draw(frame, &app.look));
+                assert!(picture(&mut app, &view, size).is_ascii() || !is_ascii, "{name}");
+                render(app.appearance.theme, size, |frame| viewer().draw(frame, &app.appearance));
             }
             assert!(app.walker.is_some() || app.viewport.shows(app.cursor), "{name}");
         }
@@ -252,10 +259,10 @@ fn no_window_is_too_small_and_ascii_means_ascii() {
 
 #[test]
 fn cells_grow_with_the_window() {
-    let seen = seen(json!({}), &[(FIELD, &FIELD_8)]);
+    let view = view(json!({}), &[(FIELD, &FIELD_8)]);
     let widths = [(24, 16), (60, 16), (80, 24), (120, 36), (200, 50)].map(|size| {
-        let mut app = App::new(&seen, look(Colours::Full));
-        picture(&mut app, &seen, size);
+        let mut app = App::new(&view, appearance(Colours::Full));
+        picture(&mut app, &view, size);
         app.viewport.cell_width
     });
     assert_eq!(widths, [2, 3, 5, 7, 11]);
@@ -263,20 +270,20 @@ fn cells_grow_with_the_window() {
 
 #[test]
 fn without_colour_every_state_and_cursor_differs() {
-    let mut seen = seen(json!({}), &[(FIELD, &["#0123F?*X!AB####"])]);
-    seen.point(ANN, Pos::new(13, 0));
-    seen.unanswered = vec![
+    let mut view = view(json!({}), &[(FIELD, &["#0123F?*X!AB####"])]);
+    view.point(ANN, Pos::new(13, 0));
+    view.pending = vec![
         (1, Action::Open { x: 14, y: 0 }),
         (2, Action::Mark { x: 15, y: 0, mark: sapper_protocol::Mark::Flag }),
     ];
     for (width, is_ascii) in [(40, false), (40, true), (80, false)] {
-        let mut app = app(&seen);
-        (app.cursor, app.look.theme.is_ascii) = (Pos::new(12, 0), is_ascii);
-        let buffer = render(app.look.theme, (width, 24), |frame| screen::draw(frame, &mut app, &seen));
-        let view = app.viewport;
+        let mut app = app(&view);
+        (app.cursor, app.appearance.theme.is_ascii) = (Pos::new(12, 0), is_ascii);
+        let buffer = render(app.appearance.theme, (width, 24), |frame| screen::draw(frame, &mut app, &view));
+        let viewport = app.viewport;
         let tile = |x| {
-            (0..view.cell_width)
-                .map(|column| buffer[(view.left_of(x) + column, view.line_of(0))].clone())
+            (0..viewport.cell_width)
+                .map(|column| buffer[(viewport.left_of(x) + column, viewport.line_of(0))].clone())
                 .collect()
         };
         assert_eq!((0..16).map(tile).collect::<HashSet<Vec<Cell>>>().len(), 16);
@@ -286,19 +293,19 @@ fn without_colour_every_state_and_cursor_differs() {
 
 #[test]
 fn an_idle_screen_asks_for_no_frame_but_the_clocks() {
-    let running = seen(json!({"clock": {"started_ms": 0}}), &[(FIELD, &["##"])]);
+    let running = view(json!({"clock": {"started_ms": 0}}), &[(FIELD, &["##"])]);
     let mut app = app(&running);
     assert!(app.next_change(&running).is_some());
-    assert_eq!(app.next_change(&seen(json!({}), &[(FIELD, &["##"])])), None);
-    app.look.has_timer = false;
+    assert_eq!(app.next_change(&view(json!({}), &[(FIELD, &["##"])])), None);
+    app.appearance.has_timer = false;
     assert_eq!(app.next_change(&running), None);
     assert!(!picture(&mut app, &running, SMALL).contains("0:00"));
 }
 
 #[test]
 fn remarks_that_do_not_fit_say_where_the_rest_is() {
-    let (_, seen, _) = games().into_iter().find(|game| game.0 == "crossfire_over").unwrap();
-    let shown = |height| picture(&mut app(&seen), &seen, (80, height));
+    let (_, view, _) = games().into_iter().find(|game| game.0 == "crossfire_over").unwrap();
+    let shown = |height| picture(&mut app(&view), &view, (80, height));
     assert!(shown(20).contains("Tab for the rest") && !shown(20).contains("Difficulty"), "{}", shown(20));
     assert!(!shown(24).contains("Tab for the rest") && shown(24).contains("Difficulty"));
 }

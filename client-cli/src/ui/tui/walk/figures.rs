@@ -7,7 +7,7 @@ use sapper_protocol::Pos;
 use super::scene::{Scene, WALL};
 use super::world::{Ground, cell_at, middle_of};
 use crate::game::story;
-use crate::game::view::Seen;
+use crate::game::view::RoomView;
 use crate::ui::tui::palette::Paint;
 use crate::ui::tui::tiles::Tiles;
 
@@ -18,7 +18,7 @@ const NEAR_FIGURE: [&str; 3] = [" o ", "/|\\", "/ \\"];
 const FAR_FIGURE: [&str; 1] = ["@"];
 const NEAR_CELLS: f64 = 6.0;
 
-pub(super) fn draw(buffer: &mut Buffer, scene: &Scene, tiles: &Tiles, seen: &Seen) {
+pub(super) fn draw(buffer: &mut Buffer, scene: &Scene, tiles: &Tiles, view: &RoomView) {
     let size = scene.world.board.size();
     let floor = size.square(cell_at(scene.eye), NUMBERS_SEEN_CELLS).map(|at| size.pos(at));
     let floor = floor.filter(|&pos| scene.world.ground(pos) == Ground::Floor);
@@ -32,8 +32,8 @@ pub(super) fn draw(buffer: &mut Buffer, scene: &Scene, tiles: &Tiles, seen: &See
             scene.draw_sign(buffer, (column, row), 3, &tile);
         }
     }
-    for (player, pos) in seen.cursors(false) {
-        draw_figure(buffer, scene, pos, &seen.name(player), scene.theme.text(Paint::Seat(seen.seat(player))));
+    for (player, pos) in view.cursors(false) {
+        draw_figure(buffer, scene, pos, &view.name(player), scene.theme.text(Paint::Seat(view.seat(player))));
     }
 }
 

@@ -21,8 +21,8 @@ use super::board::draw_tile;
 use super::palette::Paint;
 use super::theme::Theme;
 use super::tile::{OWN_CURSOR, Tile};
-use super::tiles::{Aids, Tiles};
-use crate::game::view::Seen;
+use super::tiles::{Overlays, Tiles};
+use crate::game::view::RoomView;
 
 const MAP_ROWS: u16 = 21;
 
@@ -37,18 +37,18 @@ pub(super) fn draw(
     buffer: &mut Buffer,
     space: Rect,
     walker: &Walker,
-    aids: Aids,
-    seen: &Seen,
+    overlays: Overlays,
+    view: &RoomView,
     theme: Theme,
 ) -> Option<Rect> {
-    let world = World::of(seen);
+    let world = World::of(view);
     let target = walker.target(&world);
-    let tiles = Tiles::new(aids, seen, target);
-    let [view, side] = split(space);
-    if !view.is_empty() {
-        let scene = Scene::cast(view, walker, &world, theme);
+    let tiles = Tiles::new(overlays, view, target);
+    let [scene_area, side] = split(space);
+    if !scene_area.is_empty() {
+        let scene = Scene::cast(scene_area, walker, &world, theme);
         scene.draw(buffer, target, &tiles);
-        figures::draw(buffer, &scene, &tiles, seen);
+        figures::draw(buffer, &scene, &tiles, view);
     }
     let [caption, map, panel] = Layout::vertical([Length(1), Length(MAP_ROWS), Fill(1)]).areas(side);
     draw_map(buffer, map, walker, &world, &tiles, theme);

@@ -10,7 +10,7 @@ use serde_json::json;
 use super::world::cell_at;
 use super::{Scene, Walker, World};
 use crate::game::view::tests::ANN;
-use crate::ui::tui::tests::{app, picture, press, seen};
+use crate::ui::tui::tests::{app, picture, press, view};
 
 fn world(board: &Board) -> World<'_> {
     World { board, aims_at_floor: false }
@@ -53,11 +53,11 @@ fn walls_and_the_end_of_the_path_block_the_way() {
 
 #[test]
 fn the_view_spans_sixty_degrees_and_a_straight_wall_stays_straight() {
-    let (row, seen) = ("#".repeat(21), seen(json!({}), &[(FIELD, &["#"])]));
+    let (row, view) = ("#".repeat(21), view(json!({}), &[(FIELD, &["#"])]));
     let board = Board::from_rows(&[row]).unwrap();
     let (world, area) = (world(&board), Rect::new(0, 0, 200, 50));
     let walker = Walker::near(Pos::new(10, 0), &world);
-    let scene = Scene::cast(area, &walker, &world, app(&seen).look.theme);
+    let scene = Scene::cast(area, &walker, &world, app(&view).appearance.theme);
     assert!(scene.walls.iter().all(|wall| (wall.unwrap().distance - 2.5).abs() < 1e-9));
     let aside = |degrees: f64| scene.project((walker.at.0 + degrees.to_radians().tan(), walker.at.1 - 1.0));
     assert_eq!(
@@ -68,25 +68,25 @@ fn the_view_spans_sixty_degrees_and_a_straight_wall_stays_straight() {
 
 #[test]
 fn a_cell_behind_mines_can_be_reached() {
-    let seen = seen(json!({}), &[(FIELD, &["FFF", "F#F", "FFF"])]);
-    let mut app = app(&seen);
-    press(&mut app, &seen, "v[]");
-    app.pass_time(&seen, Instant::now());
-    assert_eq!(press(&mut app, &seen, " "), [Action::Open { x: 1, y: 1 }.into()]);
-    press(&mut app, &seen, "9");
-    app.pass_time(&seen, Instant::now() + Duration::from_secs(1));
-    assert_eq!((press(&mut app, &seen, " "), app.notice.is_some()), (vec![], true));
+    let view = view(json!({}), &[(FIELD, &["FFF", "F#F", "FFF"])]);
+    let mut app = app(&view);
+    press(&mut app, &view, "v[]");
+    app.pass_time(&view, Instant::now());
+    assert_eq!(press(&mut app, &view, " "), [Action::Open { x: 1, y: 1 }.into()]);
+    press(&mut app, &view, "9");
+    app.pass_time(&view, Instant::now() + Duration::from_secs(1));
+    assert_eq!((press(&mut app, &view, " "), app.notice.is_some()), (vec![], true));
 }
 
 #[test]
 fn another_players_cursor_is_a_figure() {
-    let mut seen = seen(json!({"mode": "coop"}), &[(FIELD, &["###", "###", "111"])]);
-    let mut app = app(&seen);
-    press(&mut app, &seen, "v");
-    assert!(!picture(&mut app, &seen, (80, 24)).contains("/|\\"));
+    let mut view = view(json!({"mode": "coop"}), &[(FIELD, &["###", "###", "111"])]);
+    let mut app = app(&view);
+    press(&mut app, &view, "v");
+    assert!(!picture(&mut app, &view, (80, 24)).contains("/|\\"));
     for pos in [Pos::new(1, 0), Pos::new(1, 2)] {
-        seen.point(ANN, pos);
-        assert!(picture(&mut app, &seen, (80, 24)).contains("/|\\"));
+        view.point(ANN, pos);
+        assert!(picture(&mut app, &view, (80, 24)).contains("/|\\"));
     }
 }
 
@@ -94,19 +94,19 @@ fn another_players_cursor_is_a_figure() {
 fn a_typed_cell_and_a_hint_are_aimed_at_whatever_lies_between() {
     let hint = json!({"hint": {"cell": [2, 2], "risk_permille": 0, "clues": []}});
     let (blank, hinted) =
-        (seen(json!({}), &[(FIELD, &["#######"; 7])]), seen(hint, &[(FIELD, &["#######"; 7])]));
+        (view(json!({}), &[(FIELD, &["#######"; 7])]), view(hint, &[(FIELD, &["#######"; 7])]));
     let mut app = app(&blank);
-    for (keys, seen, [x, y]) in [("v", &blank, [3, 3]), ("ge3\r", &blank, [4, 2]), ("", &hinted, [2, 2])] {
-        press(&mut app, seen, keys);
-        app.follow(&Default::default(), seen);
-        app.pass_time(seen, Instant::now());
-        assert_eq!(press(&mut app, seen, " "), [Action::Open { x, y }.into()]);
+    for (keys, view, [x, y]) in [("v", &blank, [3, 3]), ("ge3\r", &blank, [4, 2]), ("", &hinted, [2, 2])] {
+        press(&mut app, view, keys);
+        app.follow(&Default::default(), view);
+        app.pass_time(view, Instant::now());
+        assert_eq!(press(&mut app, view, " "), [Action::Open { x, y }.into()]);
     }
 }
 
 #[test]
 fn the_number_underfoot_can_be_chorded() {
-    let open = seen(json!({}), &[(FIELD, &["F##", "#1#", "###"])]);
+    let open = view(json!({}), &[(FIELD, &["F##", "#1#", "###"])]);
     let mut app = app(&open);
     let mut walker = Walker::near(Pos::new(1, 1), &World::of(&open));
     walker.at = (1.5, 1.5);

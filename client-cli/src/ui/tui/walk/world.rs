@@ -3,7 +3,7 @@
 use sapper_protocol::minesweeper::cell;
 use sapper_protocol::{Board, Pos};
 
-use crate::game::view::Seen;
+use crate::game::view::RoomView;
 
 /// How wide the way round the outside is.
 pub(super) const PATH: i64 = 3;
@@ -36,8 +36,8 @@ pub(super) struct Crossing {
 }
 
 impl<'a> World<'a> {
-    pub(in crate::ui::tui) fn of(seen: &'a Seen) -> Self {
-        Self { board: seen.draft().unwrap_or(seen.field()), aims_at_floor: seen.is_laying() }
+    pub(in crate::ui::tui) fn of(view: &'a RoomView) -> Self {
+        Self { board: view.draft().unwrap_or(view.field()), aims_at_floor: view.is_laying() }
     }
 
     pub(super) fn ground(&self, pos: Pos) -> Ground {

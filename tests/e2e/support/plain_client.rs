@@ -12,7 +12,7 @@ use super::soon;
 /// One user's `SAPPER_HOME`.
 pub(crate) struct Home(TempDir);
 
-pub(crate) struct Typist {
+pub(crate) struct PlainClient {
     child: Child,
     output: Lines<BufReader<ChildStdout>>,
 }
@@ -27,7 +27,7 @@ impl Home {
     }
 
     /// `arguments` are split at spaces.
-    pub(crate) fn start(&self, arguments: &str) -> Typist {
+    pub(crate) fn start(&self, arguments: &str) -> PlainClient {
         let mut command = Command::new(env!("CARGO_BIN_EXE_client-under-test"));
         command
             .args(arguments.split_whitespace())
@@ -36,14 +36,14 @@ impl Home {
             .kill_on_drop(true);
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        Typist { output: BufReader::new(child.stdout.take().unwrap()).lines(), child }
+        PlainClient { output: BufReader::new(child.stdout.take().unwrap()).lines(), child }
     }
 
     /// Types `input`, and returns the output of a run that must succeed.
     pub(crate) async fn run(&self, arguments: &str, input: &str) -> String {
-        let mut typist = self.start(arguments);
-        typist.enter(input).await;
-        typist.finish().await
+        let mut plain_client = self.start(arguments);
+        plain_client.enter(input).await;
+        plain_client.finish().await
     }
 
     /// The one line on standard error of a run that must fail.
@@ -52,7 +52,7 @@ impl Home {
     }
 }
 
-impl Typist {
+impl PlainClient {
     pub(crate) async fn enter(&mut self, lines: &str) -> &mut Self {
         // A command that reads no input may have ended already.
         let _ = self.child.stdin.as_mut().unwrap().write_all(format!("{lines}\n").as_bytes()).await;

@@ -2,11 +2,11 @@
 
 use sapper_protocol::{Phase, Role};
 
-use crate::game::view::Seen;
+use crate::game::view::RoomView;
 
 /// How things stood when it last looked.
 #[derive(Clone, Copy)]
-pub(crate) struct Chime {
+pub(crate) struct Bell {
     is_our_move: bool,
     is_over: bool,
     players: usize,
@@ -14,18 +14,18 @@ pub(crate) struct Chime {
     meals: u32,
 }
 
-impl Chime {
-    pub(crate) fn of(seen: &Seen) -> Self {
-        let (phase, members) = (seen.game().phase, seen.room().members.values());
-        let is_called = phase == Phase::Waiting && seen.is_asked() && seen.details().mode.is_laid();
+impl Bell {
+    pub(crate) fn of(view: &RoomView) -> Self {
+        let (phase, members) = (view.game().phase, view.room().members.values());
+        let is_called = phase == Phase::Waiting && view.is_asked() && view.details().mode.is_laid();
         Self {
-            is_our_move: seen.has_turn() || is_called || seen.game().starts_ms.is_some(),
-            meals: seen
+            is_our_move: view.has_turn() || is_called || view.game().starts_ms.is_some(),
+            meals: view
                 .game()
                 .scores
                 .as_ref()
-                .filter(|_| seen.is_steering())
-                .and_then(|it| it.get(&seen.me).copied())
+                .filter(|_| view.is_steering())
+                .and_then(|it| it.get(&view.me).copied())
                 .unwrap_or(0),
             is_over: phase == Phase::Over,
             players: members.filter(|it| it.online && it.bot.is_none() && it.role != Role::Watcher).count(),
@@ -33,8 +33,8 @@ impl Chime {
     }
 
     /// Whether our move has come, a friend has arrived, our snake has eaten, or there is a result.
-    pub(crate) fn follow(&mut self, seen: &Seen) -> bool {
-        let was = std::mem::replace(self, Self::of(seen));
+    pub(crate) fn follow(&mut self, view: &RoomView) -> bool {
+        let was = std::mem::replace(self, Self::of(view));
         (self.is_our_move && !was.is_our_move)
             || (self.is_over && !was.is_over)
             || self.players > was.players

@@ -14,13 +14,13 @@ pub(crate) const ANN: PlayerId = PlayerId::from_number(1);
 pub(crate) const BOB: PlayerId = PlayerId::from_number(2);
 pub(crate) const EVE: PlayerId = PlayerId::from_number(3);
 
-pub(crate) struct Table {
+pub(crate) struct TestGame {
     pub(crate) game: Game,
     pub(crate) now: Millis,
     pub(crate) rng: ChaCha8Rng,
 }
 
-impl Table {
+impl TestGame {
     /// Ann sits first, and Bob too where there is a seat for him.
     pub(crate) fn new(mut settings: Value) -> Self {
         settings["kind"] = settings.get("kind").cloned().unwrap_or("minesweeper".into());
