@@ -97,7 +97,8 @@ async fn play(
     let mut plan = command.map(|command| Plan::from_command(command, client)).transpose()?;
     let mut frontend = Frontend::new(wants_plain, &client.settings);
     let mut stop = std::pin::pin!(sapper_server::stop_signal(matches!(frontend, Frontend::Screen(_)))?);
-    let (has_menu, mut farewell) = (plan.is_none() && matches!(frontend, Frontend::Screen(_)), Vec::new());
+    let has_menu = plan.is_none() && matches!(frontend, Frontend::Screen(_));
+    let mut farewell = Vec::new();
     while let Some(mut game) = unless(&mut stop, launch(client, plan.take(), &mut frontend)).await?.flatten()
     {
         let played = unless(&mut stop, frontend.play(&mut game.session, &client.settings)).await;

@@ -86,7 +86,8 @@ pub struct Ship {
 impl Ship {
     /// Its cells, on the board or off it.
     pub fn cells(self) -> impl Iterator<Item = Pos> + Clone {
-        let (Pos { x, y }, down) = (self.bow, i64::from(self.vertical));
+        let Pos { x, y } = self.bow;
+        let down = i64::from(self.vertical);
         (0..)
             .take(self.length)
             .map(move |step| Pos::new(x.saturating_add(step * (1 - down)), y.saturating_add(step * down)))

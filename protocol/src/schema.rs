@@ -17,8 +17,8 @@ enum Message {
 #[test]
 fn the_schema_file_is_current() {
     let schema = SchemaSettings::draft07().for_serialize().into_generator().into_root_schema_for::<Message>();
-    let (path, text) =
-        (concat!(env!("CARGO_MANIFEST_DIR"), "/schema.json"), format!("{:#}\n", schema.as_value()));
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/schema.json");
+    let text = format!("{:#}\n", schema.as_value());
     if std::env::var_os("SAPPER_UPDATE").is_some() {
         std::fs::write(path, &text).unwrap();
     }

@@ -12,7 +12,8 @@ pub fn printable(text: &str) -> String {
 /// Such as `42.3 s` or `2:05.0`.
 #[doc(hidden)]
 pub fn duration(time_ms: Millis) -> String {
-    let (seconds, tenths) = (time_ms / 1000, time_ms / 100 % 10);
+    let seconds = time_ms / 1000;
+    let tenths = time_ms / 100 % 10;
     if seconds < 60 {
         format!("{seconds}.{tenths} s")
     } else {

@@ -33,7 +33,8 @@ pub(crate) async fn hand_out(
     room: RoomCode,
     (player, round): (PlayerId, u32),
 ) -> Result<JobOutput, Refusal> {
-    let (archive, day) = (services.store.archive(), day_of(services.clock.wall_ms()));
+    let archive = services.store.archive();
+    let day = day_of(services.clock.wall_ms());
     let refuse = |error| services.refusal(&error, Some(room));
     let board = match archive.daily_board(day.clone()).await.map_err(refuse)? {
         Some(board) => board,

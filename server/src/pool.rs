@@ -66,13 +66,15 @@ impl Pool {
         &self,
         work: impl Fn(&mut Budget) -> T + Send + Sync + 'static,
     ) -> T {
-        let (work, cancel) = (Arc::new(work), CancelOnDrop(Arc::default()));
+        let work = Arc::new(work);
+        let cancel = CancelOnDrop(Arc::default());
         let attempt = |units| {
-            let (work, mut budget) = (work.clone(), Budget::new(units).cancelled_by(cancel.0.clone()));
+            let work = work.clone();
+            let mut budget = Budget::new(units).cancelled_by(cancel.0.clone());
             move || (work(&mut budget), budget.was_short())
         };
-        let (thread, mut first_try) =
-            (self.first_try_threads.clone().acquire_owned().await, attempt(FIRST_TRY_BUDGET));
+        let thread = self.first_try_threads.clone().acquire_owned().await;
+        let mut first_try = attempt(FIRST_TRY_BUDGET);
         let workers = self.first_try_workers.clone();
         let (mut result, mut was_short) = on_thread(thread, move || {
             let _worker = Handle::current().block_on(workers.acquire());
@@ -136,7 +138,8 @@ mod tests {
 
     #[tokio::test]
     async fn quick_jobs_follow_each_other_without_waiting_for_their_tasks() {
-        let (pool, (sender, done)) = (Pool::default(), mpsc::channel());
+        let pool = Pool::default();
+        let (sender, done) = mpsc::channel();
         let job = |_| {
             let sender = sender.clone();
             Box::pin(pool.run(move |_| sender.send(()).unwrap()))

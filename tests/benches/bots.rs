@@ -13,7 +13,8 @@ use sapper_protocol::{
 const FLEETS: usize = 10_000;
 
 fn view(game: &Game, player: PlayerId) -> Snapshot {
-    let (view, seat) = (game.rules().view(Some(player)), game.rules().seat(player));
+    let view = game.rules().view(Some(player));
+    let seat = game.rules().seat(player);
     let member = Member {
         name: "bot".into(),
         role: seat.role,
@@ -41,7 +42,8 @@ fn slowest_answer(size: usize, run: usize, rng: &mut ChaCha8Rng) -> Duration {
     }
     let mut slowest = Duration::ZERO;
     while let Some(player) = game.rules().view(None).state.turn {
-        let (bot, began) = (Bot { player, strength: Strength::Hard }, Instant::now());
+        let bot = Bot { player, strength: Strength::Hard };
+        let began = Instant::now();
         let decision = sapper_games::decide(bot, &view(&game, player), rng, &mut Budget::new(Budget::QUICK));
         slowest = slowest.max(began.elapsed());
         let Some(Decision::Move { action, .. }) = decision else { unreachable!() };

@@ -18,7 +18,8 @@ const PLAYERS: u64 = 50_000;
 pub(crate) const REGULAR: PlayerId = PlayerId::from_number(0);
 
 fn round(number: u32, players: [PlayerId; 2], rng: &mut ChaCha8Rng) -> ArchivedRound {
-    let (winner, time_ms) = (rng.random_range(..2usize), rng.random_range(5000..500_000));
+    let winner = rng.random_range(..2usize);
+    let time_ms = rng.random_range(5000..500_000);
     let results = [0, 1].map(|seat| {
         let (player, won) = (players[seat], seat == winner);
         let entrant =
@@ -29,8 +30,9 @@ fn round(number: u32, players: [PlayerId; 2], rng: &mut ChaCha8Rng) -> ArchivedR
             rank_key: if player == REGULAR { 1 << 40 } else { time_ms },
         }
     });
-    let (key, game, title) =
-        (format!("{:020x}", rng.random::<u64>()), "race".into(), "race 16x16, 40 mines".into());
+    let key = format!("{:020x}", rng.random::<u64>());
+    let game = "race".into();
+    let title = "race 16x16, 40 mines".into();
     let players = results.iter().map(|result| result.entrant.clone()).collect();
     ArchivedRound {
         number,

@@ -27,7 +27,8 @@ impl Program {
         command.env("SAPPER_HOME", home);
         command.env("TERM", "xterm-256color");
         command.env("COLORTERM", "truecolor");
-        let (output, keyboard) = (pty.master.try_clone_reader().unwrap(), pty.master.take_writer().unwrap());
+        let output = pty.master.try_clone_reader().unwrap();
+        let keyboard = pty.master.take_writer().unwrap();
         Self { child: pty.slave.spawn_command(command).unwrap(), output, keyboard, _terminal: pty.master }
     }
 

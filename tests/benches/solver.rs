@@ -146,7 +146,8 @@ fn time_each<T, R>(what: &str, inputs: &[T], work: impl Fn(&T) -> R) {
 }
 
 fn solving_speed() {
-    let (rng, (size, mines)) = (&mut ChaCha8Rng::seed_from_u64(1), Level::Expert.board());
+    let rng = &mut ChaCha8Rng::seed_from_u64(1);
+    let (size, mines) = Level::Expert.board();
     let boards: Vec<_> = (0..500).map(|_| even_sample(size, mines, rng)).collect();
     let positions: Vec<_> = boards.iter().map(|board| mid_game(board, rng)).collect();
     let files = std::env::args().filter(|argument| argument.ends_with(".mine"));

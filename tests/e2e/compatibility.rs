@@ -58,7 +58,8 @@ struct Conversation {
 
 impl Conversation {
     async fn check(server: &Server, name: &str) {
-        let (mut conversation, text) = (Self::default(), fs::read_to_string(fixture(name)).unwrap());
+        let mut conversation = Self::default();
+        let text = fs::read_to_string(fixture(name)).unwrap();
         assert!(text.contains(" < "), "{name} has not been recorded");
         for line in text.lines() {
             match line.split_once(" < ") {
@@ -80,7 +81,8 @@ impl Conversation {
     }
 
     async fn expect(&mut self, who: &str, recorded: &str) {
-        let (wanted, mut passed) = (serde_json::from_str(recorded).unwrap(), Vec::new());
+        let wanted = serde_json::from_str(recorded).unwrap();
+        let mut passed = Vec::new();
         while let Some(heard) = soon(&format!("{who} < {recorded} after {passed:?}"), self.hear(who)).await {
             if covers(&heard, &wanted) {
                 return;
@@ -110,7 +112,8 @@ fn server_on_stored_games() -> (Server, tempfile::TempDir) {
 async fn record(name: &str) {
     let (server, _folder) =
         if name.contains("stored") { server_on_stored_games() } else { embedded(Config::default()) };
-    let (mut conversation, mut lines) = (Conversation::default(), Vec::new());
+    let mut conversation = Conversation::default();
+    let mut lines = Vec::new();
     for line in fs::read_to_string(fixture(name)).unwrap().lines() {
         assert!(!line.contains(" < "), "{name} has been recorded already");
         conversation.say(&server, line).await;
@@ -158,7 +161,8 @@ async fn a_postgresql_database_of_1_0_opens_whole() {
 #[tokio::test]
 async fn a_replay_file_of_1_0_opens_whole() {
     let file = fixture("1.0/replay.json");
-    let (text, home) = (fs::read_to_string(&file).unwrap(), Home::new());
+    let text = fs::read_to_string(&file).unwrap();
+    let home = Home::new();
     let written_again = serde_json::to_value(Replay::from_json(&text).unwrap()).unwrap();
     assert!(covers(&written_again, &serde_json::from_str(&text).unwrap()));
     assert!(home.run(&format!("replay {}", file.display()), "doubt").await.contains("a forced guess"));

@@ -115,7 +115,8 @@ async fn a_database_of_format_1_opens_whole() {
     let enter = async |name, token: &str, room| {
         Player::hello(server.socket().await, name, token.parse().unwrap()).await.join(room).await
     };
-    let (ann_token, bob_token) = ("aaaaaaaaaaaa4aaa8aaaaaaaaaaaaaaa", "bbbbbbbbbbbb4bbb8bbbbbbbbbbbbbbb");
+    let ann_token = "aaaaaaaaaaaa4aaa8aaaaaaaaaaaaaaa";
+    let bob_token = "bbbbbbbbbbbb4bbb8bbbbbbbbbbbbbbb";
 
     let mut ann = enter("ann", ann_token, "F9NM8VKK").await;
     assert_eq!((ann.game().round, ann.game().role, ann.field().as_str()), (2, Role::Sweeper, "1F###"));

@@ -93,7 +93,8 @@ impl Store for FaultyStore {
 }
 
 fn faulty() -> (Server, Arc<Faults>, TempDir) {
-    let (folder, faults) = (tempfile::tempdir().unwrap(), Arc::<Faults>::default());
+    let folder = tempfile::tempdir().unwrap();
+    let faults = Arc::<Faults>::default();
     (
         Server::start(FaultyStore(Sqlite::open(folder.path()).unwrap(), faults.clone()), Config::default()),
         faults,
@@ -143,7 +144,8 @@ async fn a_room_takes_moves_during_a_commit_and_stores_them_together() {
 #[tokio::test]
 async fn a_panic_in_one_room_costs_one_move_and_no_other_room() {
     let (server, faults, _folder) = faulty();
-    let ((mut ann, mut bob), (_layer, mut neighbour)) = (duel(&server).await, duel(&server).await);
+    let (mut ann, mut bob) = duel(&server).await;
+    let (_layer, mut neighbour) = duel(&server).await;
     bob.must(open(0, 0)).await;
     *faults.panics_once_in.lock().unwrap() = Some(bob.view().room);
     assert_eq!(bob.refusal(open(1, 0)).await, Some(ErrorCode::Internal));

@@ -36,8 +36,8 @@ async fn one_room_plays_each_game_against_a_bot_and_replays_it() {
             .is_none()
         {
             let board = ann.view().boards.values().next().unwrap();
-            let (free, width) =
-                (board.cells().iter().position(|&shown| shown == b'.').unwrap(), board.size().width);
+            let free = board.cells().iter().position(|&shown| shown == b'.').unwrap();
+            let width = board.size().width;
             ann.must(act(step, free % width, free / width)).await;
         }
         assert_eq!(ann.result().unwrap().0, outcome);
@@ -77,7 +77,8 @@ async fn after_a_kill_the_fleets_are_back_and_the_snakes_wait() {
 
 #[tokio::test]
 async fn plain_mode_plays_tictactoe_and_battleship_and_says_that_snake_needs_a_screen() {
-    let (server, home) = (ServerProcess::start(&[]).await, Home::new());
+    let server = ServerProcess::start(&[]).await;
+    let home = Home::new();
     let mut ann = home.start(&format!("new tictactoe --name ann --server {}", server.url));
     let mut bob = home.start(&format!("join {} --name bob", ann.link().await));
     bob.enter("ready").await;

@@ -157,8 +157,8 @@ async fn a_reader_that_stalls_delays_nobody_and_is_dropped() {
 #[tokio::test(start_paused = true)]
 async fn an_overloaded_server_rations_moves_makes_no_room_and_recovers() {
     let (server, _folder) = embedded(configured(|config| config.limits.max_moves_under_way = 1));
-    let (mut ann, mut eve) =
-        (server.player("ann").await.create(json!({"mode": "coop"})).await, server.player("eve").await);
+    let mut ann = server.player("ann").await.create(json!({"mode": "coop"})).await;
+    let mut eve = server.player("eve").await;
     let mut bob = server.player("bob").await.join(&ann.code()).await;
     let hurry = async |player: &mut Player, y| {
         for sign in ["flag", "none"].into_iter().cycle().take(40) {

@@ -40,8 +40,8 @@ impl Player {
 #[tokio::test]
 async fn a_room_is_listed_only_while_it_is_public_and_a_player_is_there() {
     let server = ServerProcess::start(&[]).await;
-    let (mut ann, mut eve) =
-        (server.player("ann").await.create(json!({"mode": "race"})).await, server.player("eve").await);
+    let mut ann = server.player("ann").await.create(json!({"mode": "race"})).await;
+    let mut eve = server.player("eve").await;
     assert_eq!(eve.rooms().await, []);
     ann.must(json!({"type": "set_public", "public": true})).await;
     let [listing] = &eve.rooms().await[..] else { panic!() };
@@ -152,7 +152,8 @@ async fn a_replay_outlasts_checkpoints_and_a_kill_and_waits_while_its_board_is_p
     assert_eq!(replay.boards_after(302).unwrap(), [ann.view().boards[FIELD].clone()]);
     assert!(!json!(replay).to_string().contains(&ann.code()));
 
-    let (mut eve, by_key) = (server.player("eve").await, json!({"type": "replay", "key": replay.round.key}));
+    let mut eve = server.player("eve").await;
+    let by_key = json!({"type": "replay", "key": replay.round.key});
     ann.act("again").await;
     assert_eq!(
         [eve.refusal(by_key.clone()).await, ann.refusal(last()).await],
@@ -197,8 +198,8 @@ async fn the_leaderboard_has_only_unaided_people_on_dealt_boards() {
     ann.must(open(4, 4)).await;
     advance(Duration::from_secs(7)).await;
     ann.sweep().await;
-    let (time_ms, layout) =
-        (ann.game().clock.unwrap().elapsed_ms(0), mine_rows(&ann.view().boards["layout"]));
+    let time_ms = ann.game().clock.unwrap().elapsed_ms(0);
+    let layout = mine_rows(&ann.view().boards["layout"]);
 
     let mut hinted = server.player("hinted").await.create(json!({"no_guess": true, "level": "expert"})).await;
     hinted.must(open(4, 4)).await;
@@ -222,7 +223,8 @@ async fn the_leaderboard_has_only_unaided_people_on_dealt_boards() {
 #[tokio::test(start_paused = true)]
 async fn the_daily_board_is_one_for_all_ranks_first_attempts_and_keeps_its_replays_until_it_closes() {
     let config = || configured(|config| config.no_rate_limits = true);
-    let ((server, _folder), (other_server, _other_folder)) = (embedded(config()), embedded(config()));
+    let (server, _folder) = embedded(config());
+    let (other_server, _other_folder) = embedded(config());
     // Just after midnight, so that the day cannot end by itself.
     let since_midnight = std::time::UNIX_EPOCH.elapsed().unwrap().as_secs() % 86_400;
     advance(Duration::from_secs(86_400 - since_midnight + 60)).await;
@@ -231,8 +233,8 @@ async fn the_daily_board_is_one_for_all_ranks_first_attempts_and_keeps_its_repla
         player.act("ready").await;
         player
     };
-    let (mut ann, mut bob) =
-        (begin(server.player("ann").await).await, begin(server.player("bob").await).await);
+    let mut ann = begin(server.player("ann").await).await;
+    let mut bob = begin(server.player("bob").await).await;
     let start = ann.field();
     assert_eq!(bob.field(), start);
     assert_ne!(begin(other_server.player("ann").await).await.field(), start);

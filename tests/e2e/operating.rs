@@ -29,7 +29,8 @@ async fn sigterm_closes_sockets_with_1001_and_exits_cleanly() {
 
 #[tokio::test]
 async fn a_held_folder_and_a_port_in_use_are_named() {
-    let (server, other) = (ServerProcess::start(&[]).await, tempfile::tempdir().unwrap());
+    let server = ServerProcess::start(&[]).await;
+    let other = tempfile::tempdir().unwrap();
     assert!(refused_start(&server.data(), &[]).await.contains("another server is using"));
     assert!(
         refused_start(other.path(), &["--listen", server.address()]).await.contains("the port is in use")
@@ -39,7 +40,8 @@ async fn a_held_folder_and_a_port_in_use_are_named() {
 
 #[tokio::test]
 async fn a_backup_of_a_running_server_restores_its_games() {
-    let (server, restored) = (ServerProcess::start(&[]).await, tempfile::tempdir().unwrap());
+    let server = ServerProcess::start(&[]).await;
+    let restored = tempfile::tempdir().unwrap();
     let (_ann, mut bob) = duel(&server).await;
     bob.must(open(0, 0)).await;
     std::fs::create_dir(restored.path().join("data")).unwrap();
@@ -71,7 +73,8 @@ async fn metrics_are_served_on_their_own_port_only() {
     for _ in 0..17 {
         scrapers.push(TcpStream::connect(&address).await.unwrap());
     }
-    let (one_too_many, mut answer) = (scrapers.last_mut().unwrap(), String::new());
+    let one_too_many = scrapers.last_mut().unwrap();
+    let mut answer = String::new();
     let _ = one_too_many.write_all(b"GET /metrics HTTP/1.0\r\n\r\n").await;
     let _ = one_too_many.read_to_string(&mut answer).await;
     assert_eq!(answer, "");

@@ -10,7 +10,8 @@ const HOST: &str = "host --listen 127.0.0.1:0";
 #[tokio::test]
 async fn two_terminals_of_one_user_are_two_players_with_or_without_a_name() {
     for name in ["", "--name ann"] {
-        let (server, home) = (ServerProcess::start(&[]).await, Home::new());
+        let server = ServerProcess::start(&[]).await;
+        let home = Home::new();
         let mut layer = home.start(&format!("new --server {} {TINY_DUEL} {name}", server.url));
         let link = layer.link().await;
         let mut sweeper = home.start(&format!("join {} {name}", link.to_lowercase().replace("http://", "")));
@@ -58,7 +59,8 @@ async fn mistakes_get_a_line_each_and_leave_the_game_unharmed() {
 
 #[tokio::test]
 async fn what_cannot_start_gets_one_line_with_the_cause_and_the_way_out() {
-    let (mut server, home) = (ServerProcess::start(&[]).await, Home::new());
+    let mut server = ServerProcess::start(&[]).await;
+    let home = Home::new();
     for (arguments, cause) in [
         (format!("join {}/r/ZZZZZZZZ", server.url), "there is no room ZZZZZZZZ; check the code"),
         (format!("join {}/r/ZZZZ", server.url), "has 8 letters and digits"),
@@ -136,7 +138,9 @@ async fn the_link_names_the_public_url() {
 
 #[tokio::test]
 async fn tokens_are_private_and_kept_apart_by_server_and_name() {
-    let (one, other, home) = (ServerProcess::start(&[]).await, ServerProcess::start(&[]).await, Home::new());
+    let one = ServerProcess::start(&[]).await;
+    let other = ServerProcess::start(&[]).await;
+    let home = Home::new();
     let mut ann = home.start(&format!("new --server {} --name ann", one.url));
     let link = ann.link().await;
     ann.finish().await;

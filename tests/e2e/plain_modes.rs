@@ -14,7 +14,8 @@ async fn pair(home: &Home, server: &ServerProcess, game: &str) -> (PlainClient, 
 
 #[tokio::test]
 async fn a_race_is_played_replayed_saved_and_recorded() {
-    let (server, home) = (ServerProcess::start(&[]).await, Home::new());
+    let server = ServerProcess::start(&[]).await;
+    let home = Home::new();
     let (mut ann, mut bob) = pair(&home, &server, &format!("race {BOARD}")).await;
     ann.enter("ready").await.expect("Waiting for bob to be ready").await;
     bob.enter("ready\nc1\nd1").await.expect("You are out").await;
@@ -40,7 +41,8 @@ async fn a_race_is_played_replayed_saved_and_recorded() {
 
 #[tokio::test]
 async fn the_host_goes_from_coop_to_flags_to_crossfire_and_a_watcher_sits_down() {
-    let (server, home) = (ServerProcess::start(&[]).await, Home::new());
+    let server = ServerProcess::start(&[]).await;
+    let home = Home::new();
     let (mut ann, mut bob) = pair(&home, &server, &format!("coop --lives 2 {BOARD}")).await;
     bob.enter("b1\nc1").await.expect("lives: 1, you 25%, ann 0%").await;
     ann.enter("say well done\ne1\ng1").await.expect("Cleared together").await;
@@ -71,7 +73,8 @@ async fn the_host_goes_from_coop_to_flags_to_crossfire_and_a_watcher_sits_down()
 
 #[tokio::test]
 async fn rooms_are_listed_matched_and_found_again() {
-    let (server, home) = (ServerProcess::start(&[]).await, Home::new());
+    let server = ServerProcess::start(&[]).await;
+    let home = Home::new();
     assert!(home.complaint("rooms").await.contains("--server"));
     let mut ann = home.start(&format!(
         "new --public --name ann --classic --width 7 --height 1 --mines 3 --server {}",

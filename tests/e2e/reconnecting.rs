@@ -20,7 +20,8 @@ async fn sweep(server: &ServerProcess, home: &Home, url: &str) -> (Player, Plain
 
 #[tokio::test]
 async fn a_cut_connection_comes_back_with_its_seat_and_flags() {
-    let (server, home) = (ServerProcess::start(&[]).await, Home::new());
+    let server = ServerProcess::start(&[]).await;
+    let home = Home::new();
     let proxy = Proxy::to(server.address()).await;
     let (mut ann, mut bob) = sweep(&server, &home, &proxy.url).await;
     for (cell, row) in [("a1", "1  1 F # # #"), ("c1", "1  1 F 2 # #")] {
@@ -34,7 +35,8 @@ async fn a_cut_connection_comes_back_with_its_seat_and_flags() {
 
 #[tokio::test]
 async fn a_move_lost_in_a_stalled_connection_is_not_sent_again() {
-    let (server, home) = (ServerProcess::start(&[]).await, Home::new());
+    let server = ServerProcess::start(&[]).await;
+    let home = Home::new();
     let proxy = Proxy::to(server.address()).await;
     let (mut ann, mut bob) = sweep(&server, &home, &proxy.url).await;
     proxy.stall();
@@ -48,7 +50,8 @@ async fn a_move_lost_in_a_stalled_connection_is_not_sent_again() {
 
 #[tokio::test]
 async fn a_client_that_is_removed_stays_out() {
-    let (server, home) = (ServerProcess::start(&[]).await, Home::new());
+    let server = ServerProcess::start(&[]).await;
+    let home = Home::new();
     let (mut ann, bob) = sweep(&server, &home, &server.url).await;
     ann.act("resign").await;
     let other = *ann.room().members.keys().find(|&&id| id != ann.id).unwrap();
@@ -59,7 +62,8 @@ async fn a_client_that_is_removed_stays_out() {
 
 #[tokio::test]
 async fn a_client_that_is_replaced_does_not_fight_for_the_seat() {
-    let (server, home) = (ServerProcess::start(&[]).await, Home::new());
+    let server = ServerProcess::start(&[]).await;
+    let home = Home::new();
     let (ann, bob) = sweep(&server, &home, &server.url).await;
     let file = std::fs::read_dir(home.path().join("tokens")).unwrap().next().unwrap().unwrap().path();
     let token = std::fs::read_to_string(file).unwrap().parse().unwrap();
@@ -69,7 +73,8 @@ async fn a_client_that_is_replaced_does_not_fight_for_the_seat() {
 
 #[tokio::test]
 async fn a_client_that_is_removed_while_away_does_not_take_the_freed_seat() {
-    let (server, home) = (ServerProcess::start(&[]).await, Home::new());
+    let server = ServerProcess::start(&[]).await;
+    let home = Home::new();
     let (mut ann, bob) = sweep(&server, &home, &server.url).await;
     bob.kill().await;
     ann.act("resign").await;
@@ -81,7 +86,8 @@ async fn a_client_that_is_removed_while_away_does_not_take_the_freed_seat() {
 #[tokio::test]
 async fn a_seat_in_a_room_that_is_gone_is_forgotten() {
     for is_running in [true, false] {
-        let (mut server, home) = (ServerProcess::start(&[]).await, Home::new());
+        let mut server = ServerProcess::start(&[]).await;
+        let home = Home::new();
         let (_ann, mut bob) = sweep(&server, &home, &server.url).await;
         if !is_running {
             bob.enter("quit").await.expect("Your game is saved").await;
@@ -97,7 +103,8 @@ async fn a_seat_in_a_room_that_is_gone_is_forgotten() {
 
 #[tokio::test]
 async fn a_server_that_is_stopped_is_told_from_a_lost_connection() {
-    let (mut server, home) = (ServerProcess::start(&[]).await, Home::new());
+    let mut server = ServerProcess::start(&[]).await;
+    let home = Home::new();
     let (_, mut bob) = sweep(&server, &home, &server.url).await;
     server.terminate().await;
     bob.expect("Reconnecting: the server has stopped").await;
@@ -107,7 +114,8 @@ async fn a_server_that_is_stopped_is_told_from_a_lost_connection() {
 
 #[tokio::test]
 async fn a_refusal_takes_the_place_of_the_news_that_the_server_has_stopped() {
-    let (mut server, home) = (ServerProcess::start(&[]).await, Home::new());
+    let mut server = ServerProcess::start(&[]).await;
+    let home = Home::new();
     let mut bob = Terminal::start(&home, &format!("new solo --server {}", server.url));
     bob.see("Open every cell").await;
     server.terminate().await;

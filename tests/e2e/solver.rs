@@ -25,7 +25,8 @@ async fn a_seal_sent_right_behind_a_draft_waits_for_that_drafts_verdict() {
     let server = ServerProcess::start(&[]).await;
     let mut ann =
         server.player("ann").await.create(json!({"mode": "duel", "width": 4, "height": 3, "mines": 2})).await;
-    let (fair, unfair) = (load(&["*...", "....", "...*"], [3, 0]), load(&["...*", "....", "...*"], [2, 0]));
+    let fair = load(&["*...", "....", "...*"], [3, 0]);
+    let unfair = load(&["...*", "....", "...*"], [2, 0]);
     let seal = json!({"type": "act", "action": {"type": "seal"}});
     for (first, last, refusal) in [(&fair, &unfair, Some(ErrorCode::UnfairLayout)), (&unfair, &fair, None)] {
         ann.send(first.to_string()).await;
@@ -108,7 +109,8 @@ async fn the_hard_bot_clears_a_fair_board_at_a_human_pace_and_then_lays_a_deviou
         ann.act(action).await;
     }
     let_bots_play(&mut ann).await;
-    let (sweep, clicks) = (ann.details().sweeps[0], ann.details().stats.unwrap().clicks as u64);
+    let sweep = ann.details().sweeps[0];
+    let clicks = ann.details().stats.unwrap().clicks as u64;
     assert!(sweep.cleared && (300 * (clicks - 1)..2500 * clicks).contains(&sweep.time_ms), "{sweep:?}");
     assert!(ann.heard.iter().any(|message| matches!(message, ServerMessage::Cursor { .. })));
 

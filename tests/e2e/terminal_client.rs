@@ -44,7 +44,8 @@ async fn two_terminals_play_a_pair_of_rounds() {
 
 #[tokio::test]
 async fn both_play_on_after_the_server_is_killed_and_restarted() {
-    let (mut server, home) = (ServerProcess::start(&[]).await, Home::new());
+    let mut server = ServerProcess::start(&[]).await;
+    let home = Home::new();
     let mut ann = Terminal::start(&home, &format!("new --server {} {SMALL_DUEL}", server.url));
     let mut bob = Terminal::start(&home, &format!("join {}", ann.link().await));
     ann.press("h ll e");
@@ -142,7 +143,8 @@ async fn keys_that_outrun_the_answers_act_on_what_the_player_means() {
 
 #[tokio::test]
 async fn a_seat_that_another_terminal_left_is_offered_and_not_taken() {
-    let (server, home) = (ServerProcess::start(&[]).await, Home::new());
+    let server = ServerProcess::start(&[]).await;
+    let home = Home::new();
     let mut layer = home.start(&format!("new --server {}", server.url));
     let link = layer.link().await;
     layer.enter("fill\nseal").await;

@@ -9,7 +9,8 @@ const SOLO: &str = "play --board 4x1:1,0,u9";
 async fn a_paste_and_a_key_release_play_nothing() {
     let home = Home::new();
     let mut solo = Terminal::start(&home, SOLO);
-    let (paste, released_f) = ("\x1b[200~h \x1b[201~", "\x1b[102;1:3u");
+    let paste = "\x1b[200~h \x1b[201~";
+    let released_f = "\x1b[102;1:3u";
     solo.see("[1]").await.press(paste).press("Р").press("а").press(released_f).see("[⚑]").await;
     solo.press("ВВ ").see("You cleared the board").await;
 }
@@ -49,7 +50,8 @@ async fn the_mouse_hovers_chords_and_scrolls() {
 
 #[tokio::test]
 async fn a_move_that_is_on_its_way_shows_and_the_cursor_does_not_wait() {
-    let (server, home) = (ServerProcess::start(&[]).await, Home::new());
+    let server = ServerProcess::start(&[]).await;
+    let home = Home::new();
     let mut solo = Terminal::start(&home, &format!("new solo --board 5x1:1,0,u90 --server {}", server.url));
     solo.see("[1]").await;
     crate::support::signal(server.pid(), rustix::process::Signal::STOP);
@@ -108,7 +110,8 @@ async fn a_terminal_that_is_closed_ends_it_without_a_panic() {
 
 #[tokio::test]
 async fn the_bell_rings_for_a_friend_unless_it_is_turned_off() {
-    let (server, home) = (ServerProcess::start(&[]).await, Home::new());
+    let server = ServerProcess::start(&[]).await;
+    let home = Home::new();
     for (flag, bells) in [("", 1), ("--no-bell", 0)] {
         let mut ann = Terminal::start(&home, &format!("new {flag} --server {}", server.url));
         let _bob = home.start(&format!("join {} --name bob", ann.link().await));

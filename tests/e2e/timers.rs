@@ -118,7 +118,9 @@ async fn a_deserted_room_makes_space_in_memory_and_comes_back_on_join() {
     let (server, _folder) = embedded(configured(|config| config.limits.max_rooms = 1));
     let mut ann = server.player("ann").await.create(json!({"layout": [ROW]})).await;
     ann.must(open(0, 0)).await;
-    let (code, mut bob, ann_again) = (ann.code(), server.player("bob").await, server.again(&ann).await);
+    let code = ann.code();
+    let mut bob = server.player("bob").await;
+    let ann_again = server.again(&ann).await;
     let create = || json!({"type": "create", "game": {"kind": "minesweeper"}});
     assert_eq!(bob.refusal(create()).await, Some(ErrorCode::ServerFull));
     drop(ann);

@@ -34,7 +34,8 @@ async fn generate_repeats_for_a_seed_and_its_boards_convert_and_are_fair() {
     let ids = generate(1).await;
     assert!(ids == generate(1).await && ids != generate(2).await);
     assert_eq!(ids.lines().collect::<std::collections::BTreeSet<_>>().len(), 3);
-    let (id, file) = (ids.lines().next().unwrap(), home.path().join("board.mbf").display().to_string());
+    let id = ids.lines().next().unwrap();
+    let file = home.path().join("board.mbf").display().to_string();
     let analysis = json_of(&home, &format!("analyze {id}"), "").await;
     home.run(&format!("convert {id} {file}"), "").await;
     assert_eq!((&analysis["fair"], std::fs::read(&file).unwrap().len()), (&json!(true), 4 + 2 * 99));

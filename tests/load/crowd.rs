@@ -29,7 +29,8 @@ impl Crowd {
     /// The rooms are at every stage of their first rounds, so that rounds end and checkpoints fall
     /// due evenly from the start.
     pub(crate) async fn gather(target: &Target, script: Script, rooms: usize) -> Self {
-        let (turns, seated) = (Semaphore::new(AT_ONCE), Barrier::new(rooms));
+        let turns = Semaphore::new(AT_ONCE);
+        let seated = Barrier::new(rooms);
         let seat = async |number| {
             let turn = turns.acquire().await;
             let mut pair = Pair::seat(target, script, number).await;
@@ -44,14 +45,16 @@ impl Crowd {
     /// `rate` is in moves a second, spread evenly. Without one the rooms play flat out.
     pub(crate) async fn play(&mut self, target: &Target, rate: Option<f64>, time: Duration) -> Run {
         let (tally, rooms) = (Tally::default(), self.0.len());
-        let (began, cpu_before) = (Instant::now() + Duration::from_millis(100), target.cpu());
+        let began = Instant::now() + Duration::from_millis(100);
+        let cpu_before = target.cpu();
         let period = rate.map(|rate| Duration::from_secs_f64(rooms as f64 / rate));
         let play = self.0.iter_mut().enumerate().map(|(number, pair)| {
             let first = began + period.unwrap_or_default().mul_f64(number as f64 / rooms as f64);
             pair.play(Schedule { first, period, end: began + time }, &tally)
         });
         all(play).await;
-        let (moves, cpu) = (tally.moves() as f64, target.cpu() - cpu_before);
+        let moves = tally.moves() as f64;
+        let cpu = target.cpu() - cpu_before;
         Run {
             rate: moves / began.elapsed().as_secs_f64(),
             cpu_micros: cpu.as_secs_f64() * 1e6 / moves,
@@ -79,7 +82,8 @@ impl Crowd {
         stream::iter(&mut self.0).for_each_concurrent(AT_ONCE, Pair::come_to_rest).await;
         let (killed, data) = (Instant::now(), target.kill());
         let seats = self.0.into_iter().flat_map(|pair| pair.players).map(|it| (it.view().clone(), it.token));
-        let (seats, target) = (seats.collect::<Vec<_>>(), Target::sapper_in(data, &["--no-rate-limits"]));
+        let seats = seats.collect::<Vec<_>>();
+        let target = Target::sapper_in(data, &["--no-rate-limits"]);
         let come_back = async |(seen, token)| {
             let client = Client::joining(target.address, &seen, token).await;
             assert_same_game(&seen, client.view());

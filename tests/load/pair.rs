@@ -62,7 +62,8 @@ impl Pair {
 
     /// A move is timed from when it was due, however late it could be sent.
     pub(crate) async fn play(&mut self, Schedule { first, period, end }: Schedule, tally: &Tally) {
-        let (mut due, mut timer) = (first, Box::pin(sleep_until(first)));
+        let mut due = first;
+        let mut timer = Box::pin(sleep_until(first));
         while due < end && Instant::now() < end {
             let is_free = if period.is_some() { self.may_send() } else { self.unanswered.is_empty() };
             if is_free && due <= Instant::now() {

@@ -62,7 +62,9 @@ fn mines(side: usize) -> usize {
 }
 
 fn duel(side: usize, layer: usize, rng: &mut ChaCha8Rng) -> Vec<Step> {
-    let (size, start, sweeper) = (Size::new(side, side), 3 * side + 3, 1 - layer);
+    let size = Size::new(side, side);
+    let start = 3 * side + 3;
+    let sweeper = 1 - layer;
     let deal = Deal { size, mines: mines(side), first: start, first_click: FirstClick::Opening };
     let layout = deal.no_guess(rng, &mut Budget::new(Budget::FULL)).unwrap();
     let mut cells: Vec<usize> = (0..size.area()).filter(|&cell| cell != start).collect();

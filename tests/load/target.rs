@@ -92,7 +92,8 @@ impl Target {
     }
 
     pub(crate) fn metric(&self, name: &str) -> f64 {
-        let (mut stream, mut page) = (TcpStream::connect(self.metrics.unwrap()).unwrap(), String::new());
+        let mut stream = TcpStream::connect(self.metrics.unwrap()).unwrap();
+        let mut page = String::new();
         stream.write_all(b"GET /metrics HTTP/1.0\r\n\r\n").unwrap();
         stream.read_to_string(&mut page).unwrap();
         number_after(&page, &format!("sapper_{name} "))
@@ -107,7 +108,8 @@ impl Target {
         let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
         let lines = BufReader::new(child.stdout.take().unwrap()).lines();
         let mut addresses = lines.map(|line| line.unwrap().split('/').nth(2).unwrap().parse().unwrap());
-        let (address, is_relay) = (addresses.next().unwrap(), data.is_none());
+        let address = addresses.next().unwrap();
+        let is_relay = data.is_none();
         Self {
             address,
             is_relay,

@@ -121,7 +121,8 @@ impl GameArgs {
             layout: board.map(|board| board.layout.rows()),
             ..self.deal.settings()
         };
-        let (size, run) = (self.size, self.run);
+        let size = self.size;
+        let run = self.run;
         let has_others = |own: Settings| flags != own;
         let (game, has_strays) = match chosen {
             GameSettings::Tictactoe(_) => {

@@ -17,7 +17,10 @@ pub(crate) fn apply(typed: &str, mut game: GameSettings) -> Result<GameSettings,
     let numbers: Result<Vec<usize>, _> = words.filter(|word| !word.is_empty()).map(str::parse).collect();
     let Ok(&[width, height, mines]) = numbers.as_deref() else { return Err(OwnBoardError::Unreadable) };
     if let GameSettings::Minesweeper(it) = &mut game {
-        (it.level, it.width, it.height, it.mines) = (None, Some(width), Some(height), Some(mines));
+        it.level = None;
+        it.width = Some(width);
+        it.height = Some(height);
+        it.mines = Some(mines);
     }
     Game::new(&game, 1, 0)?;
     Ok(game)

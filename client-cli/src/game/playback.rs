@@ -51,7 +51,8 @@ impl Playback {
 
     /// Also pauses.
     pub(crate) fn jump(&mut self, to: usize) {
-        (self.made, self.is_playing) = (to.min(self.replay.steps.len()), false);
+        self.made = to.min(self.replay.steps.len());
+        self.is_playing = false;
         if let Ok(boards) = self.replay.boards_after(self.made) {
             self.boards = boards;
         }

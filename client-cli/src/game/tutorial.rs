@@ -54,7 +54,8 @@ fn next_step(field: &Board) -> Advice {
     let clues = (0..size.area()).filter_map(|at| {
         let hidden = |&other: &usize| cell::can_open(field[other]);
         let flags = size.neighbours(at).filter(|&other| field[other] == cell::FLAG).count();
-        let (number, hidden) = (usize::from(cell::number(field[at])?), size.neighbours(at).filter(hidden));
+        let number = usize::from(cell::number(field[at])?);
+        let hidden = size.neighbours(at).filter(hidden);
         Some((at, number, number.checked_sub(flags)?, hidden.clone().next()?, hidden.count()))
     });
     if let Some((at, number, _, first, hidden)) = clues.clone().find(|clue| clue.2 == 0) {
@@ -75,7 +76,8 @@ fn next_step(field: &Board) -> Advice {
         };
     }
     if let Some((at, number, _, first, _)) = clues.clone().find(|clue| clue.2 == clue.4) {
-        let (clue, mine) = (size.pos(at), size.pos(first));
+        let clue = size.pos(at);
+        let mine = size.pos(first);
         let text = format!(
             "A number counts the mines that touch it. The {number} at {clue} needs every hidden cell beside it, so {mine} is a mine. Flag it."
         );

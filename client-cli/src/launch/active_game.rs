@@ -47,7 +47,9 @@ impl ActiveGame {
             Ok(entered) => entered,
             Err(error) => {
                 let is_gone = matches!(&error, Error::Net(error) if error.is_seat_gone());
-                entry.seat().filter(|_| is_gone).into_iter().for_each(SeatFile::forget);
+                if is_gone && let Some(seat) = entry.seat() {
+                    seat.forget();
+                }
                 backend.close(is_gone || entry.seat().is_none()).await;
                 return Err(error);
             }
@@ -125,7 +127,9 @@ async fn connect(
 ) -> Result<(Session, Token), Error> {
     let mut connection = Connection::open(backend.route.clone(), name, token).await?;
     // Kept before the seat is taken, so that a crash in between cannot lock us out of it.
-    entry.seat().map(|seat| seat.keep_token(&connection.token)).transpose()?;
+    if let Some(seat) = entry.seat() {
+        seat.keep_token(&connection.token)?;
+    }
     let snapshot = match entry {
         EntryRequest::Create(NewRoom { game, bots, is_public }) => {
             let created =
@@ -148,8 +152,8 @@ async fn connect(
             .filter(|snapshot| snapshot.state.game.role != Role::Watcher)
             .ok_or_else(NetError::seat_lost)?,
     };
-    let (token, server) =
-        (connection.token.clone(), backend.public_address(connection.public_url.as_deref()));
+    let token = connection.token.clone();
+    let server = backend.public_address(connection.public_url.as_deref());
     let link = Link::start(connection, snapshot.room);
     let mut view = RoomView::new(token.player(), server, snapshot).map_err(NetError::from)?;
     view.is_lesson = matches!(entry, EntryRequest::Lesson);

@@ -85,7 +85,8 @@ impl Plan {
     }
 
     pub(crate) async fn launch(self, client: &Client) -> Result<ActiveGame, Error> {
-        let (home, mut name) = (&client.home, client.name());
+        let home = &client.home;
+        let mut name = client.name();
         let remote = |server| Backend::open(home, client.remote(server));
         let (backend, entry) = match self {
             Self::Play(room) => {

@@ -96,7 +96,8 @@ impl RawConnection {
                 self.write(Message::Ping(Default::default())).await?;
                 continue;
             };
-            (self.last_heard, self.has_pinged) = (Instant::now(), false);
+            self.last_heard = Instant::now();
+            self.has_pinged = false;
             match frame.and_then(Result::ok).ok_or(GONE)? {
                 Message::Text(json) => {
                     return serde_json::from_str(&json)

@@ -106,7 +106,8 @@ impl Session {
     }
 
     fn ask_for_ranking(&mut self) {
-        let (game, entry) = (self.view.game(), &self.view.details().daily);
+        let game = self.view.game();
+        let entry = &self.view.details().daily;
         if let Some(entry) = entry.as_ref().filter(|_| game.phase == Phase::Over)
             && self.ranked_round.replace(game.round) != Some(game.round)
         {

@@ -31,7 +31,8 @@ pub(super) fn run(
     json: bool,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let (size, clicks) = (layout.size(), Clicks::of(layout));
+    let size = layout.size();
+    let clicks = Clicks::of(layout);
     let analysis = Analysis {
         size,
         mines: layout.mines(),
@@ -50,10 +51,8 @@ pub(super) fn run(
         _ => '.',
     };
     grid(size, 1, |pos| shown(pos).into()).iter().try_for_each(|line| writeln!(out, "{line}"))?;
-    let (mines, openings) = (
-        sapper_protocol::count(analysis.mines, "mine"),
-        sapper_protocol::count(analysis.openings, "opening"),
-    );
+    let mines = sapper_protocol::count(analysis.mines, "mine");
+    let openings = sapper_protocol::count(analysis.openings, "opening");
     writeln!(out, "{size}, {mines}, 3BV {}, {openings}.", analysis.bv3)?;
     let sentences = match &analysis.verdict {
         Some(verdict) => story::verdict(verdict, analysis.mines),

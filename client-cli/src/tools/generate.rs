@@ -29,7 +29,8 @@ pub(super) fn run(args: GenerateArgs, out: &mut impl Write) -> Result<(), Error>
     }
     let generator = generators(args.seed);
     let deal = |index| -> Result<BoardFile, DealError> {
-        let (rng, budget) = (&mut generator(index), &mut Budget::new(Budget::FULL));
+        let rng = &mut generator(index);
+        let budget = &mut Budget::new(Budget::FULL);
         let mut from_a_random_start = || {
             let deal = Deal { size, mines, first: rng.random_range(..size.area()), first_click };
             let layout = if args.no_guess { deal.no_guess(rng, budget)? } else { deal.any(rng) };
@@ -43,7 +44,8 @@ pub(super) fn run(args: GenerateArgs, out: &mut impl Write) -> Result<(), Error>
             "sapper: this format drops the start, from which alone a board needs no guess"
         )?;
     }
-    let (bar, at_once) = (progress(args.count, "boards"), CELLS_AT_ONCE / size.area());
+    let bar = progress(args.count, "boards");
+    let at_once = CELLS_AT_ONCE / size.area();
     for first in (0..args.count).step_by(at_once) {
         let indices = first..args.count.min(first.saturating_add(at_once as u64));
         let boards: Vec<BoardFile> =

@@ -14,7 +14,8 @@ pub(super) fn run(
     out: &mut impl Write,
 ) -> Result<(), Error> {
     let (size, mines, first_click) = dealt_board(&deal.settings())?;
-    let (generator, bar) = (generators(seed), progress(games, "games"));
+    let generator = generators(seed);
+    let bar = progress(games, "games");
     let results =
         (0..games).into_par_iter().map(|game| self_play(size, mines, first_click, &mut generator(game)));
     let wins = results.inspect(|_| bar.inc(1)).filter(|&is_won| is_won).count();

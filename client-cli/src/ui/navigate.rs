@@ -17,7 +17,8 @@ pub(crate) async fn navigate(
     client: &mut Client,
     frontend: &mut Frontend,
 ) -> Result<Option<ActiveGame>, Error> {
-    let (mut trail, mut error_text) = (vec![(root, 0)], None);
+    let mut trail = vec![(root, 0)];
+    let mut error_text = None;
     while let Some((page, mut chosen)) = trail.pop() {
         let mut menu = match frontend.wait_for(page.open(client)).await {
             Ok(menu) => Menu { error_text: error_text.take(), has_parent: !trail.is_empty(), ..menu },

@@ -53,9 +53,11 @@ impl Budget {
     /// Lets `work` use up to `units`, so that something is left for what comes after it.
     pub(crate) fn within<T>(&mut self, units: u64, work: impl FnOnce(&mut Self) -> T) -> T {
         let reserved = self.left.saturating_sub(units);
-        (self.left, self.reserved) = (self.left - reserved, self.reserved + reserved);
+        self.left -= reserved;
+        self.reserved += reserved;
         let result = work(self);
-        (self.left, self.reserved) = (self.left + reserved, self.reserved - reserved);
+        self.left += reserved;
+        self.reserved -= reserved;
         result
     }
 }

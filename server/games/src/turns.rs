@@ -72,7 +72,9 @@ impl Turns {
     }
 
     pub(crate) fn pass(&mut self) {
-        self.play.iter_mut().for_each(|play| play.turn = 1 - play.turn);
+        if let Some(play) = &mut self.play {
+            play.turn = 1 - play.turn;
+        }
     }
 
     /// Says whether it has begun just now.
@@ -89,7 +91,9 @@ impl Turns {
     pub(crate) fn go_on_if_agreed(&mut self) -> bool {
         let is_agreed = self.result().is_some() && self.seats.are_ready(1);
         if is_agreed {
-            (self.round, self.opener, self.play) = (self.round.saturating_add(1), 1 - self.opener, None);
+            self.round = self.round.saturating_add(1);
+            self.opener = 1 - self.opener;
+            self.play = None;
             self.seats.clear_ready();
         }
         is_agreed

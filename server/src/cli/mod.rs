@@ -96,7 +96,8 @@ async fn run_subcommand(subcommand: &Subcommand, args: &Args) -> Result<(), Erro
 }
 
 async fn serve(mut args: Args) -> Result<(), Error> {
-    let (stop, database) = (stop_signal(false)?, args.database_url()?);
+    let stop = stop_signal(false)?;
+    let database = args.database_url()?;
     // A player whose room another node drives takes a second socket.
     fit_file_limit(&mut args.config.limits.max_connections, if database.is_some() { 2 } else { 1 })?;
     let tls_files = args.tls_cert.as_ref().zip(args.tls_key.as_ref());
@@ -119,7 +120,8 @@ async fn serve(mut args: Args) -> Result<(), Error> {
         (Server::start(Postgres::connect(&database, advertise).await?, args.config.clone()), ports)
     } else {
         let data = args.data_folder()?;
-        let (store, ports) = (Sqlite::open(&data)?, open_ports()?);
+        let store = Sqlite::open(&data)?;
+        let ports = open_ports()?;
         tracing::info!(data = %data.display(), "opened the database");
         (Server::start(store, args.config.clone()), ports)
     };

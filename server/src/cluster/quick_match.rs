@@ -27,10 +27,12 @@ impl RoomRouter {
         if info.as_ref().is_some_and(|info| !info.has_company) {
             return Err(ErrorCode::BadSettings.because("a quick match needs a game with more than one seat"));
         }
-        let (cluster, refuse) = (self.services.store.cluster(), |error| self.services.refusal(&error, None));
+        let cluster = self.services.store.cluster();
+        let refuse = |error| self.services.refusal(&error, None);
         let request = MatchRequest { player: identity.player, game: info.map(|info| info.game) };
         let _locked = cluster.lock_matching().await.map_err(refuse)?;
-        let (listings, began) = (cluster.public_rooms(Some(request)).await.map_err(refuse)?, Instant::now());
+        let listings = cluster.public_rooms(Some(request)).await.map_err(refuse)?;
+        let began = Instant::now();
         for listing in listings.into_iter().take_while(|_| began.elapsed() < SEARCH_TIME) {
             if let Ok(entered) = self.enter(listing.room, identity, JoinMode::PlayOnly).await {
                 return Ok(entered);

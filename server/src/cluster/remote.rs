@@ -34,10 +34,12 @@ pub(super) async fn enter(
         },
         () = services.store.cluster().departure(owner) => return Err(HopError::Silent),
     };
-    let ((room, commands), (outbox, mailbox)) = (RoomHandle::new(), mail::channel());
+    let (room, commands) = RoomHandle::new();
+    let (outbox, mailbox) = mail::channel();
     let connection_id = ConnectionId { player: join.identity.player, recency, id: 0 };
     let connection = RoomConnection { code: join.room, connection_id, room: room.clone(), mailbox };
-    let (shared, owner) = (services.clone(), owner.clone());
+    let shared = services.clone();
+    let owner = owner.clone();
     services.spawn(async move {
         let cause = tokio::select! {
             biased;

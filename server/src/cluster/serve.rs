@@ -49,7 +49,7 @@ async fn relay(socket: WebSocket, rooms: &RoomRouter) -> Result<(), CloseReason>
                 Err(cause) => return tell(&mut socket, OwnerMessage::Stopped(cause)).await,
             },
             heard = socket.listen(true) => {
-                read(&mut socket, heard?).await?.into_iter().for_each(|request| connection.ask(request));
+                if let Some(request) = read(&mut socket, heard?).await? { connection.ask(request); }
             }
         }
     }

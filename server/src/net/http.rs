@@ -99,7 +99,8 @@ async fn upgrade(
         }
     };
     let most = config.limits.max_message_bytes as usize;
-    let (slot, awaited_at_shutdown) = (peer.slot, app.services.tasks.token());
+    let slot = peer.slot;
+    let awaited_at_shutdown = app.services.tasks.token();
     upgrade.read_buffer_size(READ_BUFFER_BYTES).max_message_size(most).max_frame_size(most).on_upgrade(
         move |socket| {
             let socket = Box::new(socket);

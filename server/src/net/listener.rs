@@ -91,7 +91,8 @@ pub(crate) fn admit(stream: impl Stream, address: IpAddr, tls: Option<Tls>, app:
 }
 
 pub(crate) async fn accept_scrapes(listener: TcpListener, services: Arc<Services>) {
-    let (routes, slots) = (http::metrics_route(services.clone()), Arc::new(Semaphore::new(MAX_SCRAPERS)));
+    let routes = http::metrics_route(services.clone());
+    let slots = Arc::new(Semaphore::new(MAX_SCRAPERS));
     loop {
         let (stream, _) = next(&listener).await;
         if let Ok(slot) = slots.clone().try_acquire_owned() {

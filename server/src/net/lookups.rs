@@ -47,7 +47,9 @@ async fn leaderboard(services: &Services) -> Result<ServerMessage, StoreError> {
     let mut rankings = Vec::new();
     for title in timed_categories() {
         let places = services.store.archive().leaders(title.clone()).await?;
-        rankings.extend((!places.is_empty()).then_some(Ranking { title, places }));
+        if !places.is_empty() {
+            rankings.push(Ranking { title, places });
+        }
     }
     Ok(ServerMessage::Leaderboard { rankings })
 }

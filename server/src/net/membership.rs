@@ -80,7 +80,8 @@ impl Membership {
             },
             State::Returning(entering) => {
                 let entered = entering.await;
-                (self.state, self.next_reentry) = (State::Out, Some(Instant::now() + 2 * FIRST_PAUSE));
+                self.state = State::Out;
+                self.next_reentry = Some(Instant::now() + 2 * FIRST_PAUSE);
                 match entered {
                     Ok(entered) => MembershipEvent::Mail(Mail::News(self.settle(entered))),
                     Err(refusal) if refusal.code == ErrorCode::Replaced => {
@@ -94,8 +95,10 @@ impl Membership {
 
     fn begin_return(&mut self, rooms: Arc<RoomRouter>, identity: Identity) {
         let State::In(earlier) = std::mem::take(&mut self.state) else { return };
-        let (code, recency) = (earlier.code(), earlier.recency());
-        let (began, mut pause) = (Instant::now(), FIRST_PAUSE);
+        let code = earlier.code();
+        let recency = earlier.recency();
+        let began = Instant::now();
+        let mut pause = FIRST_PAUSE;
         let mut due = self.next_reentry.unwrap_or(began);
         let enter = async move {
             loop {
@@ -104,7 +107,8 @@ impl Membership {
                     Err(refusal) if may_pass(&refusal) && began.elapsed() < REJOIN_TIMEOUT => {}
                     outcome => return outcome,
                 }
-                (due, pause) = (Instant::now() + pause, LONGEST_PAUSE.min(2 * pause));
+                due = Instant::now() + pause;
+                pause = LONGEST_PAUSE.min(2 * pause);
             }
         };
         self.state = State::Returning(enter.boxed());

@@ -64,7 +64,8 @@ pub(super) async fn run(socket: Box<WebSocket>, app: &AppState, permit: &Permit)
     };
     services.metrics.connections.dec();
     tracing::debug!(?end, "a connection ended");
-    (session.membership, session.pending) = Default::default();
+    session.membership = Membership::default();
+    session.pending = None;
     Box::pin(session.socket.close(end)).await;
 }
 
@@ -106,8 +107,8 @@ impl Session<'_> {
         });
         match greeting {
             Ok((name, token)) => {
-                let (player, public_url) =
-                    (token.player(), config.public_url.as_ref().map(ToString::to_string));
+                let player = token.player();
+                let public_url = config.public_url.as_ref().map(ToString::to_string);
                 let welcome = ServerMessage::Welcome { protocol: PROTOCOL, player, token, public_url };
                 self.reply(id, Ok(Some(frame(&welcome)))).await.map(|()| Identity { player, name })
             }
@@ -134,8 +135,8 @@ impl Session<'_> {
         if let Request::Chat(text) = &mut request {
             *text = clean("a chat message", text, self.app.services.config.limits.max_chat_chars)?;
         }
-        let (connection, is_silent) =
-            (self.membership.connection()?, id.is_none() && matches!(request, Request::Cursor(_)));
+        let connection = self.membership.connection()?;
+        let is_silent = id.is_none() && matches!(request, Request::Cursor(_));
         if self.app.load.is_too_high() {
             if is_silent {
                 return Ok(());
@@ -150,7 +151,8 @@ impl Session<'_> {
     }
 
     async fn serve(&mut self, message: ClientMessage, identity: &Identity) -> Reply {
-        let (app, permit) = (self.app, self.permit);
+        let app = self.app;
+        let permit = self.permit;
         let entered = match message {
             ClientMessage::Hello { .. } => return Err(ErrorCode::BadMessage.because("hello comes only once")),
             ClientMessage::Ping => return Ok(None),
@@ -181,7 +183,8 @@ impl Session<'_> {
                 if is_silent { Ok(()) } else { self.reply(id, reply).await }
             }
             Mail::Evicted(refusal) => {
-                let (id, code) = (self.pending.take().and_then(|pending| pending.id), refusal.code);
+                let id = self.pending.take().and_then(|pending| pending.id);
+                let code = refusal.code;
                 self.membership.end();
                 self.reply(id, Err(refusal)).await?;
                 if code == ErrorCode::Replaced { Err(CloseReason::Replaced) } else { Ok(()) }

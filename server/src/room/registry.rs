@@ -77,8 +77,8 @@ impl Registry {
     }
 
     pub(crate) async fn enter_here(&self, join: &JoinRequest) -> Result<Entered, NotEntered> {
-        let (code, connection_id) =
-            (join.room, self.loaded.connection_id(join.identity.player, join.earlier));
+        let code = join.room;
+        let connection_id = self.loaded.connection_id(join.identity.player, join.earlier);
         let (outbox, mailbox) = mail::channel();
         let arrival = Arrival { connection_id, name: join.identity.name.clone(), mode: join.mode, outbox };
         let room = match self.announce(code, arrival) {

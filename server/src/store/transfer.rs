@@ -45,7 +45,8 @@ pub enum TransferError {
 /// numbers of rooms and of rounds. No server may be using either. It blocks while it reads.
 pub async fn transfer(folder: &Path, to: &DatabaseUrl) -> Result<(u64, u64), TransferError> {
     let connector = Connector::new(to)?;
-    let (mut target, failed) = (connector.connect_and_upgrade().await?, |error| connector.unusable(&error));
+    let mut target = connector.connect_and_upgrade().await?;
+    let failed = |error| connector.unusable(&error);
     let transaction = target.client.transaction().await.map_err(failed)?;
     let prepare = "SET LOCAL idle_in_transaction_session_timeout = 0; LOCK nodes, rooms, rounds";
     transaction.batch_execute(prepare).await.map_err(failed)?;
@@ -58,7 +59,8 @@ pub async fn transfer(folder: &Path, to: &DatabaseUrl) -> Result<(u64, u64), Tra
 
     // Only now, since opening upgrades it.
     let (source, clock_ms) = sqlite::open_existing(folder)?;
-    let (mut rooms, mut rounds) = (0, 0);
+    let mut rooms = 0;
+    let mut rounds = 0;
     for (data, rows) in TABLES {
         let mut query = source.connection.prepare(&format!("SELECT * FROM {rows}")).map_err(unreadable)?;
         let mut rows = query.query([]).map_err(unreadable)?;
@@ -81,7 +83,8 @@ pub async fn transfer(folder: &Path, to: &DatabaseUrl) -> Result<(u64, u64), Tra
 }
 
 fn next_batch(rows: &mut rusqlite::Rows) -> rusqlite::Result<Vec<Map<String, Value>>> {
-    let (mut batch, mut bytes) = (Vec::new(), 0);
+    let mut batch = Vec::new();
+    let mut bytes = 0;
     while bytes < BATCH_BYTES
         && let Some(row) = rows.next()?
     {

@@ -96,8 +96,8 @@ impl Crowd {
     }
 
     async fn until_each(&self, stuck: Option<&str>, count: fn(&Log) -> usize, more: usize) -> Duration {
-        let (began, before) =
-            (Instant::now(), self.logs.iter().map(|log| count(&log.borrow())).collect::<Vec<_>>());
+        let began = Instant::now();
+        let before = self.logs.iter().map(|log| count(&log.borrow())).collect::<Vec<_>>();
         for (mut log, before) in self.logs.iter().cloned().zip(before) {
             let is_done = |log: &Log| count(log) >= before + more || Some(&*log.address) == stuck;
             soon("every player", log.wait_for(is_done)).await.unwrap();
@@ -112,7 +112,8 @@ fn flags(player: &Player) -> BTreeSet<usize> {
 }
 
 async fn play(mut player: Player, seat: usize, log: watch::Sender<Log>, doors: Doors) -> Player {
-    let (mut pace, room) = (interval(Duration::from_millis(40)), player.code());
+    let mut pace = interval(Duration::from_millis(40));
+    let room = player.code();
     pace.set_missed_tick_behavior(MissedTickBehavior::Delay);
     for at in (seat..100 * 100).step_by(2) {
         pace.tick().await;

@@ -135,7 +135,8 @@ async fn a_quick_match_does_not_wait_for_a_paused_node() {
 #[ignore = "needs PostgreSQL and nginx"]
 async fn behind_nginx_as_documented_a_node_can_die() {
     let (_database, mut nodes) = three_nodes(&["--trusted-proxy", "127.0.0.1"]).await;
-    let (folder, door) = (tempfile::tempdir().unwrap(), format!("127.0.0.1:{}", free_port()));
+    let folder = tempfile::tempdir().unwrap();
+    let door = format!("127.0.0.1:{}", free_port());
     let mut site =
         include_str!("../../../server/deploy/nginx.conf").replace("listen 80", &format!("listen {door}"));
     for (number, address) in (1..).zip(addresses(&nodes)) {

@@ -18,7 +18,8 @@ fn ask(kind: &str) -> Value {
 
 /// All that `player` can look up at a server, with the replay of their last round.
 async fn lookups(server: &ServerProcess, player: &Player) -> Vec<ServerMessage> {
-    let (mut asker, mut answers) = (server.again(player).await, Vec::new());
+    let mut asker = server.again(player).await;
+    let mut answers = Vec::new();
     for kind in ["records", "rooms", "my_games", "leaderboard", "daily"] {
         answers.push(asker.request(ask(kind)).await.unwrap());
     }
@@ -134,8 +135,10 @@ async fn a_node_says_when_its_address_is_not_its_own() {
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
 async fn a_database_of_format_1_moves_across_and_a_refused_move_leaves_it_alone() {
-    let (folder, database) = (tempfile::tempdir().unwrap(), Database::start());
-    let (file, stored) = (folder.path().join("sapper.db"), include_bytes!("../../fixtures/format-1.db"));
+    let folder = tempfile::tempdir().unwrap();
+    let database = Database::start();
+    let file = folder.path().join("sapper.db");
+    let stored = include_bytes!("../../fixtures/format-1.db");
     std::fs::write(&file, stored).unwrap();
     assert!(transfer(folder.path(), &format!("{}-absent", database.url).parse().unwrap()).await.is_err());
     assert!(std::fs::read(&file).unwrap() == stored);
@@ -150,9 +153,11 @@ async fn a_database_of_format_1_moves_across_and_a_refused_move_leaves_it_alone(
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
 async fn an_embedded_servers_data_moves_across_whole() {
-    let (mut embedded, database) = (ServerProcess::start(&[]).await, Database::start());
+    let mut embedded = ServerProcess::start(&[]).await;
+    let database = Database::start();
     let (ann, bob) = regular(&embedded, &embedded).await;
-    let (before, data) = (lookups(&embedded, &bob).await, embedded.data());
+    let before = lookups(&embedded, &bob).await;
+    let data = embedded.data();
     let transfer = async || {
         let mut command = server_command();
         let ended = command
@@ -169,8 +174,8 @@ async fn an_embedded_servers_data_moves_across_whole() {
 
     let node = ServerProcess::start(&["--database", &database.url]).await;
     assert_eq!(lookups(&node, &bob).await, before);
-    let (mut back, mut ann) =
-        (node.again(&bob).await.join(&bob.code()).await, node.again(&ann).await.join(&bob.code()).await);
+    let mut back = node.again(&bob).await.join(&bob.code()).await;
+    let mut ann = node.again(&ann).await.join(&bob.code()).await;
     assert_eq!((&back.view().boards, back.game()), (&bob.view().boards, bob.game()));
     assert!(back.view().state.now_ms >= bob.view().state.now_ms);
     back.act("seal").await;

@@ -32,11 +32,14 @@ fn summary(room: RoomCode, people: &[(PlayerId, bool)]) -> RoomSummary {
 /// Each player with the time of their win, or without one for a loss.
 fn round(number: u32, players: &[(PlayerId, Option<u64>)]) -> ArchivedRound {
     let result = |&(player, time_ms): &(PlayerId, Option<u64>)| {
-        let (name, bot) = (format!("as of {number}"), (player == BOT).then_some(Strength::Easy));
+        let name = format!("as of {number}");
+        let bot = (player == BOT).then_some(Strength::Easy);
         let entrant = Entrant { player, name, bot, won: time_ms.is_some(), feat: String::new() };
         PlayerResult { entrant, time_ms, rank_key: time_ms.unwrap_or(u32::MAX.into()) }
     };
-    let (key, game, title) = (format!("key{number}"), "race".into(), "a race".into());
+    let key = format!("key{number}");
+    let game = "race".into();
+    let title = "a race".into();
     ArchivedRound {
         number,
         summary: RoundSummary {

@@ -77,7 +77,9 @@ fn entries(bodies: &[&str]) -> RoomUpdate {
 }
 
 async fn create(store: &dyn Store, number: usize, body: &str, now: u64) -> Result<bool, StoreError> {
-    let (room, game, title) = (code(number), String::new(), String::new());
+    let room = code(number);
+    let game = String::new();
+    let title = String::new();
     let listing = Listing { room, game, title, phase: Phase::Laying, players: Vec::new(), free_seat: true };
     store
         .create(room, entry(body), RoomSummary { listing, people: Vec::new(), guarded_board: None }, now)

@@ -104,8 +104,8 @@ async fn tls_is_verified() {
     let only_tls = ("pg_hba.conf", "hostssl all all 127.0.0.1/32 trust".into());
     let files =
         [("server.crt", issued.cert.pem()), ("server.key", issued.signing_key.serialize_pem()), only_tls];
-    let (database, authority) =
-        (Database::start_with(&files, "ssl = on"), tempfile::NamedTempFile::new().unwrap());
+    let database = Database::start_with(&files, "ssl = on");
+    let authority = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&authority, issued.cert.pem()).unwrap();
     assert!(refusal(&format!("{}?sslmode=require", database.url)).await.contains("certificate"));
     assert!(refusal(&database.url).await.contains("no encryption"));

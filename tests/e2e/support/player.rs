@@ -83,7 +83,9 @@ impl Player {
                 let _ = sender.send(frame);
             }
         }));
-        let (id, name, heard) = (token.player(), name.to_owned(), Vec::new());
+        let id = token.player();
+        let name = name.to_owned();
+        let heard = Vec::new();
         let mut player =
             Self { id, token, heard, closed: None, name, replica: None, sink, frames, _reader, last_id: 0 };
         player

@@ -20,7 +20,8 @@ impl Database {
 
     /// `files` are put beside the data, and `settings` into its `postgresql.conf`.
     pub(crate) fn start_with(files: &[(&str, String)], settings: &str) -> Self {
-        let (port, folder) = (free_port(), tempfile::tempdir().unwrap());
+        let port = free_port();
+        let folder = tempfile::tempdir().unwrap();
         let database = Self { url: format!("postgres://sapper@127.0.0.1:{port}/postgres"), folder };
         chown(database.folder.path(), stand_in_for_root(), None).unwrap();
         assert!(

@@ -73,7 +73,8 @@ async fn relay(mut client: TcpStream, mut server: TcpStream, number: usize, shar
     }
     let quota = marks.borrow().quota;
     if let Some(bytes) = quota {
-        let ((mut asked, mut told), (answers, mut questions)) = (client.split(), server.split());
+        let (mut asked, mut told) = client.split();
+        let (answers, mut questions) = server.split();
         let mut answers = answers.take(bytes);
         tokio::select! {
             _ = tokio::io::copy(&mut asked, &mut questions) => return,

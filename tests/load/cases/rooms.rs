@@ -39,7 +39,9 @@ pub(super) async fn watchers() {
 async fn watch_a_room(case: &str, script: Script) {
     let target = Target::sapper();
     let mut crowd = Crowd::gather(&target, script, 1).await;
-    let (room, began, door) = (crowd.0[0].players[0].view().clone(), Instant::now(), Semaphore::new(20));
+    let room = crowd.0[0].players[0].view().clone();
+    let began = Instant::now();
+    let door = Semaphore::new(20);
     let [arrived, settled, played, skimmed] = [(); 4].map(|()| Barrier::new(1000));
     let watch = async |_| {
         let turn = door.acquire().await;
@@ -78,7 +80,8 @@ async fn watch_a_room(case: &str, script: Script) {
 /// A round speeds up from 180 ms a tick to 70, so 520 rooms at the start tick as often as 200 at the end.
 pub(super) async fn snake() {
     for rooms in [200, 520] {
-        let (target, lateness) = (Target::sapper_on_one_core(), Tally::default());
+        let target = Target::sapper_on_one_core();
+        let lateness = Tally::default();
         let play = async |number: u32| {
             sleep(Duration::from_secs(1) * number / rooms).await;
             let host = Client::creating(target.address, json!({"kind": "snake"})).await;

@@ -51,7 +51,9 @@ pub(super) async fn overload() {
 /// Sixteen players ask again and again for a board that cannot be dealt, and 200 play tic-tac-toe
 /// against hard bots, which think for as long as they may.
 pub(super) async fn solver() {
-    let (target, searches, bot_moves) = (Target::sapper(), Cell::new(0), Cell::new(0));
+    let target = Target::sapper();
+    let searches = Cell::new(0);
+    let bot_moves = Cell::new(0);
     let search = async |_| {
         let impossible =
             json!({"kind": "minesweeper", "width": 100, "height": 2, "mines": 1, "no_guess": true});
@@ -67,7 +69,8 @@ pub(super) async fn solver() {
         loop {
             player.hear().await;
             let (view, me) = (player.view(), player.token.player());
-            let (game, grid) = (&view.state.game, &view.boards["grid"]);
+            let game = &view.state.game;
+            let grid = &view.boards["grid"];
             if game.turn == Some(me) {
                 let Pos { x, y } =
                     grid.size().pos(grid.cells().iter().position(|&cell| cell == b'.').unwrap());

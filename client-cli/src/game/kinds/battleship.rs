@@ -34,8 +34,8 @@ impl Game for State {
             });
             format!("{fleet} fleet: {}", count(afloat.len(), "ship"))
         };
-        let (own, enemy) =
-            (caption(self.own_player, &self.own_afloat), caption(self.enemy_player, &self.enemy_afloat));
+        let own = caption(self.own_player, &self.own_afloat);
+        let enemy = caption(self.enemy_player, &self.enemy_afloat);
         if view.game().phase == Phase::Laying { [own, enemy] } else { [enemy, own] }
     }
 

@@ -28,7 +28,8 @@ impl Game for State {
     }
 
     fn headline(&self, view: &RoomView) -> Option<String> {
-        let (game, winners) = (view.game(), view.winners());
+        let game = view.game();
+        let winners = view.winners();
         let eaten = game.scores.iter().flat_map(|scores| scores.values()).max().unwrap_or(&0);
         Some(match (game.phase, game.result.as_ref().map(|result| result.outcome)) {
             (_, Some(Outcome::Cleared)) => format!("The board is full. {winners} won."),

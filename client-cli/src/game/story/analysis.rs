@@ -134,6 +134,8 @@ fn percent(permille: u16) -> String {
 
 fn cells(cells: &[Pos]) -> String {
     let mut names: Vec<String> = cells.iter().take(CELLS_NAMED).map(Pos::to_string).collect();
-    names.extend((cells.len() > CELLS_NAMED).then(|| format!("{} more", cells.len() - CELLS_NAMED)));
+    if cells.len() > CELLS_NAMED {
+        names.push(format!("{} more", cells.len() - CELLS_NAMED));
+    }
     list(&names)
 }

@@ -16,7 +16,8 @@ pub(crate) struct Bell {
 
 impl Bell {
     pub(crate) fn of(view: &RoomView) -> Self {
-        let (phase, members) = (view.game().phase, view.room().members.values());
+        let phase = view.game().phase;
+        let members = view.room().members.values();
         let is_called = phase == Phase::Waiting && view.is_asked() && view.details().mode.is_laid();
         Self {
             is_our_move: view.has_turn() || is_called || view.game().starts_ms.is_some(),

@@ -7,8 +7,10 @@ use super::people::names;
 use crate::game::view::{RoomView, list};
 
 pub(super) fn ending(view: &RoomView, result: &RoundResult) -> String {
-    let (mode, swept_by) = (view.details().mode, view.details().swept_by);
-    let (sweeper, time) = (view.subject(swept_by), duration(view.elapsed_ms()));
+    let mode = view.details().mode;
+    let swept_by = view.details().swept_by;
+    let sweeper = view.subject(swept_by);
+    let time = duration(view.elapsed_ms());
     let winners = view.winners();
     let is_contest = matches!(mode, Mode::Race | Mode::Crossfire | Mode::Flags | Mode::Unknown);
     let event = match result.outcome {

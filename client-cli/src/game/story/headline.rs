@@ -22,7 +22,8 @@ pub(crate) fn headline(view: &RoomView) -> String {
 }
 
 fn laying(view: &RoomView) -> String {
-    let (details, layers) = (view.details(), names(view, |member| member.role == Role::Layer));
+    let details = view.details();
+    let layers = names(view, |member| member.role == Role::Layer);
     let is_unfair = details.verdict.as_ref().is_some_and(|verdict| !verdict.fair);
     match view.game().role {
         Role::Layer if details.mines_left > 0 => {
@@ -64,7 +65,8 @@ fn waiting(view: &RoomView) -> String {
 }
 
 fn playing(view: &RoomView) -> String {
-    let (details, is_sweeper) = (view.details(), view.game().role == Role::Sweeper);
+    let details = view.details();
+    let is_sweeper = view.game().role == Role::Sweeper;
     let sweeper =
         || names(view, |member| member.role == Role::Sweeper).pop().unwrap_or_else(|| "Someone".into());
     String::from(match (view.game().turn, details.mode) {
@@ -92,7 +94,8 @@ fn playing(view: &RoomView) -> String {
 fn rival_out(view: &RoomView) -> Option<String> {
     let details = view.details();
     let is_out = details.rules.freeze_ms.is_none() && view.second_board()?.cells().contains(&cell::EXPLODED);
-    let (rival, opened) = (details.rival.filter(|_| is_out)?, details.progress.as_ref()?);
+    let rival = details.rival.filter(|_| is_out)?;
+    let opened = details.progress.as_ref()?;
     let way_on = match opened.get(&view.me) > opened.get(&rival) {
         true => "You are ahead, and will win however far you get.",
         false => "Open more cells than they did, and you win.",

@@ -37,7 +37,8 @@ pub(crate) fn remarks(view: &RoomView) -> Vec<String> {
     let judged = details.verdict.as_ref().filter(|_| view.game().phase == Phase::Laying);
     let mut judged = judged.map(|judged| verdict(judged, details.mines)).unwrap_or_default().into_iter();
     let absence = view.claim().map(|(absent, seconds)| {
-        let (absent, way_on) = (view.name(absent), claim(view));
+        let absent = view.name(absent);
+        let way_on = claim(view);
         match seconds {
             0 => format!("{absent} is still offline. You may {way_on}."),
             _ => format!("{absent} is offline. You may {way_on} in {seconds} s."),
@@ -76,7 +77,8 @@ pub(crate) fn remarks(view: &RoomView) -> Vec<String> {
 
 /// What a player agrees to by saying that they are ready.
 fn rules(view: &RoomView) -> Option<String> {
-    let (mode, rules) = (view.details().mode, view.details().rules);
+    let mode = view.details().mode;
+    let rules = view.details().rules;
     let is_raced = matches!(mode, Mode::Race | Mode::Crossfire) && view.game().phase == Phase::Waiting;
     let mine = rules
         .freeze_ms

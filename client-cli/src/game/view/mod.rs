@@ -72,7 +72,8 @@ impl RoomView {
         snapshot: Snapshot,
     ) -> Result<Self, UnknownGame> {
         let (details, field) = parts_of(&snapshot).ok_or(UnknownGame)?;
-        let (replica, snapshot_at) = (Replica::new(snapshot), Instant::now());
+        let replica = Replica::new(snapshot);
+        let snapshot_at = Instant::now();
         let mut view = Self {
             me,
             server,
@@ -99,8 +100,12 @@ impl RoomView {
     pub(crate) fn replace(&mut self, snapshot: Snapshot) -> Result<(), UnknownGame> {
         let fresh = Self::new(self.me, self.server.clone(), snapshot)?;
         let old = std::mem::replace(self, fresh);
-        (self.promise, self.pending, self.daily, self.chat) = (old.promise, old.pending, old.daily, old.chat);
-        (self.is_lesson, self.is_hosted_here) = (old.is_lesson, old.is_hosted_here);
+        self.promise = old.promise;
+        self.pending = old.pending;
+        self.daily = old.daily;
+        self.chat = old.chat;
+        self.is_lesson = old.is_lesson;
+        self.is_hosted_here = old.is_hosted_here;
         self.take_note();
         Ok(())
     }
@@ -110,7 +115,8 @@ impl RoomView {
         let applied = self.replica.apply(diff).ok().and_then(|()| parts_of(self.replica.view()));
         let Some((details, field)) = applied else { return false };
         let opened = self.opened();
-        (self.details, self.field) = (details, field);
+        self.details = details;
+        self.field = field;
         if opened != self.opened() || self.game().phase != Phase::Playing {
             self.odds = None;
         }
@@ -129,8 +135,8 @@ impl RoomView {
     /// That the server has stopped says more than its silence afterwards.
     pub(crate) fn lose_connection(&mut self, cause: String, disconnect: Disconnect) {
         if disconnect != Disconnect::Silent || self.stopped_at.is_none() {
-            (self.outage, self.stopped_at) =
-                (Some(cause), (disconnect == Disconnect::Stopped).then(Instant::now));
+            self.outage = Some(cause);
+            self.stopped_at = (disconnect == Disconnect::Stopped).then(Instant::now);
         }
         self.pending.clear();
     }
@@ -216,15 +222,19 @@ impl RoomView {
     }
 
     fn take_note(&mut self) {
-        let (phase, round) = (self.game().phase, self.game().round);
+        let phase = self.game().phase;
+        let round = self.game().round;
         // Before play a layer may still leave, and the next one seals another board.
         self.promise
             .take_if(|(of_round, _)| *of_round != round || matches!(phase, Phase::Laying | Phase::Waiting));
         if phase != Phase::Over && self.promise.is_none() {
             self.promise = self.details.commitment.clone().map(|promised| (round, promised));
         }
-        self.daily.take_if(|_| phase != Phase::Over);
-        let (members, turn) = (&self.replica.view().state.room.members, self.game().turn);
+        if phase != Phase::Over {
+            self.daily = None;
+        }
+        let members = &self.replica.view().state.room.members;
+        let turn = self.game().turn;
         let is_moving =
             |player: &PlayerId| phase == Phase::Playing && turn.is_none_or(|turn| turn == *player);
         self.cursors.retain(|player, _| is_moving(player) && members.get(player).is_some_and(|it| it.online));

@@ -41,7 +41,8 @@ impl RoomView {
 
     /// Whether the server is still working out something that belongs to this view.
     pub(crate) fn awaits_server(&self) -> bool {
-        let (details, outcome) = (&self.details, self.game().result.as_ref().map(|result| result.outcome));
+        let details = &self.details;
+        let outcome = self.game().result.as_ref().map(|result| result.outcome);
         let is_complete = self.is_laying() && details.mines_left == 0;
         let is_judged = details.verdict.is_some() || details.suggested_start.is_some();
         let is_lost = outcome.is_some_and(|outcome| outcome != Outcome::Cleared) && details.stats.is_some();
@@ -52,7 +53,8 @@ impl RoomView {
 
     /// Whether it is only a matter of seconds, and of no other person, until the move is ours.
     pub(crate) fn awaits_bots(&self) -> bool {
-        let (game, members) = (self.game(), &self.room().members);
+        let game = self.game();
+        let members = &self.room().members;
         let mut unready = members.values().filter(|it| it.role != Role::Watcher && !it.ready).peekable();
         let is_gathering =
             (game.phase != Phase::Laying || game.role == Role::Player) && unready.peek().is_some();

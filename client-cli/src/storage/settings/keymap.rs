@@ -156,7 +156,8 @@ impl Default for Keymap {
 impl Keymap {
     /// A key that is given to one command is taken from those that it would get in the way of.
     pub(super) fn new(rebindings: &Rebindings) -> Result<Self, (Range<usize>, String)> {
-        let (usual, mut keymap) = (Self::default(), Self::default());
+        let usual = Self::default();
+        let mut keymap = Self::default();
         for (&command, chosen) in rebindings {
             let Keys(keys) = chosen.get_ref();
             let may_share = |other: &Command| usual.keys(*other) == usual.keys(command);

@@ -33,7 +33,9 @@ pub(super) async fn rooms(client: &Client, server: &ServerUrl) -> Result<Menu, E
     else {
         return Ok(Menu::new("This server lists no rooms", rows));
     };
-    rows.extend(rooms.is_empty().then(|| Row::text("No public room is open.")));
+    if rooms.is_empty() {
+        rows.push(Row::text("No public room is open."));
+    }
     rows.extend(rooms.into_iter().map(|listing| {
         let seat = if listing.free_seat { "seat free" } else { "to watch" };
         let label = format!(
@@ -68,9 +70,9 @@ pub(super) async fn my_games(client: &Client) -> Menu {
 
     let mut rows = Vec::from_iter(games.is_empty().then(|| Row::text("You have no game to go back to.")));
     for (game, mut seat) in games {
-        game.iter().for_each(|game| {
-            seat.summary = format!("{}: {}", game.listing.title, game.listing.players.join(", "))
-        });
+        if let Some(game) = &game {
+            seat.summary = format!("{}: {}", game.listing.title, game.listing.players.join(", "));
+        }
         rows.push(Row::resume(seat));
         rows.extend(game.iter().filter(|game| game.waits_for_me).map(|_| Row::text("  It is your move.")));
         let last = game.and_then(|game| game.last);
@@ -123,7 +125,9 @@ pub(super) async fn records(client: &Client, server: Option<&ServerUrl>) -> Resu
             _ => {}
         }
     }
-    rows.extend((rows.len() == links).then(|| Row::text("No round has been finished yet.")));
+    if rows.len() == links {
+        rows.push(Row::text("No round has been finished yet."));
+    }
     let location = server.map_or("this machine", ServerUrl::host);
     Ok(Menu::new(format!("Records of {} on {location}", printable(&client.name())), rows))
 }

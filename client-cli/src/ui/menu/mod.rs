@@ -105,10 +105,8 @@ impl Row {
             ServerLocation::Hosted { .. } => format!(" ({}, hosted here)", seat.room),
             ServerLocation::Alone { .. } => String::new(),
         };
-        let (label, handle) = (
-            format!("Resume {}{location}", sapper_protocol::printable(&seat.summary)),
-            format!("sapper resume {}", seat.room),
-        );
+        let label = format!("Resume {}{location}", sapper_protocol::printable(&seat.summary));
+        let handle = format!("sapper resume {}", seat.room);
         Self::play(label, Plan::Resume(seat)).with_handle(handle)
     }
 

@@ -38,8 +38,11 @@ impl GameSetup {
 
     /// Begins with what the room plays now.
     pub(crate) fn of_room(view: &RoomView) -> Self {
-        let (size, details) = (view.field().size(), view.details());
-        let (width, height, rules) = (Some(size.width), Some(size.height), details.rules);
+        let size = view.field().size();
+        let details = view.details();
+        let width = Some(size.width);
+        let height = Some(size.height);
+        let rules = details.rules;
         let level = Level::ALL.iter().copied().find(|level| level.board() == (size, details.mines));
         let custom = |number| Some(number).filter(|_| level.is_none());
         let game = match &view.game().details {
@@ -138,8 +141,8 @@ fn minesweeper_fields(now: &minesweeper::Settings) -> Vec<Field> {
         GameSettings::Minesweeper(next)
     };
     let mode = now.mode.unwrap_or_default();
-    let (is_shared, is_raced) =
-        (matches!(mode, Mode::Solo | Mode::Coop), matches!(mode, Mode::Race | Mode::Crossfire));
+    let is_shared = matches!(mode, Mode::Solo | Mode::Coop);
+    let is_raced = matches!(mode, Mode::Race | Mode::Crossfire);
     let measures = |(size, mines): (Size, usize)| format!("{size} with {mines} mines");
     let board = match (now.level, now.width.zip(now.height).zip(now.mines)) {
         (Some(level), _) => format!("{}, {}", level.name(), measures(level.board())),

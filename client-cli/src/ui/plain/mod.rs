@@ -147,7 +147,8 @@ impl Plain<'_> {
             let Some(id) = self.session.send(request.clone()) else { return Ok(Err(UNANSWERED.into())) };
             let refusal = loop {
                 let update = self.session.next().await?;
-                let (answers, refusal) = (update.answers, update.refusal.clone());
+                let answers = update.answers;
+                let refusal = update.refusal.clone();
                 self.show(update)?;
                 if answers == Some(id) {
                     break refusal;

@@ -59,8 +59,8 @@ impl ReplayPrinter {
     /// `false` once the player has seen enough.
     pub(super) fn handle(&mut self, line: &str) -> io::Result<bool> {
         let (word, rest) = line.split_once(' ').map_or((line, ""), |(word, rest)| (word, rest.trim()));
-        let (playback, speed) =
-            (&mut self.playback, rest.replace(',', ".").parse().ok().filter(|speed: &f64| speed.is_normal()));
+        let playback = &mut self.playback;
+        let speed = rest.replace(',', ".").parse().ok().filter(|speed: &f64| speed.is_normal());
         match (word.to_lowercase().as_str(), word.parse(), speed) {
             ("quit" | "exit" | "q", ..) => return Ok(false),
             ("" | "next", ..) => playback.jump(playback.made() + 1),
@@ -85,7 +85,8 @@ impl ReplayPrinter {
     fn show(&mut self) -> io::Result<()> {
         self.shown_at = Instant::now();
         let index = self.playback.moved().map_or(0, |(board, _)| board);
-        let (board, hidden) = (&self.playback.boards()[index], &self.playback.replay.boards[index].hidden);
+        let board = &self.playback.boards()[index];
+        let hidden = &self.playback.replay.boards[index].hidden;
         let shown = |pos| match (board.get(pos), hidden.as_ref().and_then(|hidden| hidden.get(pos))) {
             (Some(cell::HIDDEN), Some(cell::MINE)) => cell::MINE,
             (shown, _) => shown.unwrap_or(cell::HIDDEN),

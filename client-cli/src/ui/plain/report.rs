@@ -75,7 +75,9 @@ impl Reporter {
         }
         let sentences = sentences(view);
         sentences.iter().filter(|sentence| !self.sentences.contains(sentence)).try_for_each(say)?;
-        (self.members, self.board, self.sentences) = (members, board, sentences);
+        self.members = members;
+        self.board = board;
+        self.sentences = sentences;
         Ok(())
     }
 }

@@ -27,7 +27,8 @@ pub(super) fn draw(
         let mut above = None;
         for y in 0..viewport.rows {
             let tile = tile_at(Pos::new(viewport.first.x + i64::from(x), viewport.first.y + i64::from(y)));
-            let (left, line) = (viewport.left_of(x), viewport.line_of(y));
+            let left = viewport.left_of(x);
+            let line = viewport.line_of(y);
             draw_tile(
                 buffer,
                 Rect::new(left, line - reach, viewport.cell_width, 2 * reach + 1),
@@ -59,7 +60,8 @@ pub(super) fn draw_tile(buffer: &mut Buffer, area: Rect, theme: Theme, tile: &Ti
         buffer[at].set_style(style);
     }
     let length = tile.text.chars().count() as u16;
-    let (start, line) = (area.x + area.width.saturating_sub(length) / 2, area.y + area.height / 2);
+    let start = area.x + area.width.saturating_sub(length) / 2;
+    let line = area.y + area.height / 2;
     let [before, after] = match (tile.brackets, area.width.saturating_sub(length)) {
         (Some(brackets), 2..) => brackets.map(Some),
         (Some([_, after]), 1) if !theme.has_colour() => [None, Some(after)],

@@ -35,7 +35,8 @@ pub(super) struct Chooser<'a> {
 
 impl Tui {
     pub(crate) async fn choose(&mut self, menu: &Menu, chosen: &mut usize) -> io::Result<Pick> {
-        let (mut chooser, theme) = (Chooser::new(menu, *chosen), self.appearance.theme);
+        let mut chooser = Chooser::new(menu, *chosen);
+        let theme = self.appearance.theme;
         loop {
             self.draw(|frame| chooser.draw(frame, theme))?;
             if let Some(pick) = self
@@ -50,7 +51,8 @@ impl Tui {
     }
 
     pub(crate) async fn ask(&mut self, question: &str) -> io::Result<Option<String>> {
-        let (mut editor, theme) = (LineEditor::default(), self.appearance.theme);
+        let mut editor = LineEditor::default();
+        let theme = self.appearance.theme;
         loop {
             self.draw(|frame| {
                 let area = frame.area().centered(Length(72), Length(4));
@@ -140,7 +142,8 @@ impl<'a> Chooser<'a> {
 
     /// Passes over mere text, unless the page scrolls and it would never be seen.
     fn step(&mut self, by: isize) {
-        let (rows, scrolls) = (&self.menu.rows, self.menu.rows.len() > self.area.height.into());
+        let rows = &self.menu.rows;
+        let scrolls = self.menu.rows.len() > self.area.height.into();
         let onward = std::iter::successors(Some(self.chosen), |row| {
             row.checked_add_signed(by).filter(|&row| row < rows.len())
         });

@@ -49,7 +49,8 @@ struct Appearance {
 
 impl Appearance {
     fn of(settings: &Settings) -> Self {
-        let (theme, keymap) = (Theme::of(settings), settings.keymap.clone());
+        let theme = Theme::of(settings);
+        let keymap = settings.keymap.clone();
         Self { theme, keymap, has_timer: settings.timer, has_bell: settings.bell }
     }
 }

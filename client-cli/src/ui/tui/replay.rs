@@ -47,8 +47,9 @@ impl Tui {
         mut room: Option<&mut Session>,
     ) -> Result<(), Error> {
         playback.play();
-        let (mut viewer, appearance, mut shown_at) =
-            (ReplayScreen::new(playback), self.appearance.clone(), Instant::now());
+        let mut viewer = ReplayScreen::new(playback);
+        let appearance = self.appearance.clone();
+        let mut shown_at = Instant::now();
         while !room.as_ref().is_some_and(|room| room.view.is_called_to_play()) {
             self.draw(|frame| viewer.draw(frame, &appearance))?;
             let next_step = OptionFuture::from(viewer.playback.gap().map(|gap| sleep_until(shown_at + gap)));
@@ -89,7 +90,8 @@ impl ReplayScreen {
             _ => None,
         };
         let Some(command) = command else { return true };
-        let (made, playback) = (self.playback.made(), &mut self.playback);
+        let made = self.playback.made();
+        let playback = &mut self.playback;
         self.notice = None;
         match command {
             Open if playback.is_playing => playback.jump(made),
@@ -109,7 +111,8 @@ impl ReplayScreen {
     }
 
     pub(super) fn draw(&mut self, frame: &mut Frame, appearance: &Appearance) {
-        let (theme, whole) = (appearance.theme, frame.area());
+        let theme = appearance.theme;
+        let whole = frame.area();
         let [title, boards, messages, keys] =
             Layout::vertical([Length(1), Fill(1), Length(3.min(whole.height / 5)), Length(1)]).areas(whole);
         self.draw_boards(frame, boards, appearance);
@@ -136,16 +139,22 @@ impl ReplayScreen {
         let key = |command| appearance.keymap.name(command);
         let mut offers =
             vec![(key(Command::Open), "play/pause"), ("←→".into(), "step"), ("↑↓".into(), "speed")];
-        offers.extend((playback.boards().len() > 1).then(|| (key(Command::Details), "player")));
-        offers.extend(playback.has_judgements().then(|| (key(Command::NextCell), "next doubt")));
+        if playback.boards().len() > 1 {
+            offers.push((key(Command::Details), "player"));
+        }
+        if playback.has_judgements() {
+            offers.push((key(Command::NextCell), "next doubt"));
+        }
         offers.extend([(key(Command::Save), "save"), (key(Command::Quit), "back")]);
         frame.render_widget(fitting_hints(theme, offers, keys.width), keys);
     }
 
     /// As many side by side as fit without scrolling.
     fn draw_boards(&mut self, frame: &mut Frame, space: Rect, appearance: &Appearance) {
-        let (playback, theme) = (&self.playback, appearance.theme);
-        let (count, size) = (playback.boards().len(), playback.boards()[0].size());
+        let playback = &self.playback;
+        let theme = appearance.theme;
+        let count = playback.boards().len();
+        let size = playback.boards()[0].size();
         let name_lines = u16::from(count > 1);
         let space = Rect { height: space.height.saturating_sub(name_lines), ..space };
         let fits = |&shown: &usize| {
@@ -159,7 +168,8 @@ impl ReplayScreen {
             .iter()
             .zip((0..count).cycle().skip(self.first_board))
         {
-            let (cells, hidden) = (&playback.boards()[index], playback.replay.boards[index].hidden.as_ref());
+            let cells = &playback.boards()[index];
+            let hidden = playback.replay.boards[index].hidden.as_ref();
             let moved = playback
                 .moved()
                 .filter(|&(board, pos)| board == index && cells.get(pos).is_some())

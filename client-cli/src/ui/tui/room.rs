@@ -17,8 +17,10 @@ const CURSOR_INTERVAL: Duration = Duration::from_millis(40);
 
 impl Tui {
     pub(crate) async fn play(&mut self, session: &mut Session) -> Result<(), Error> {
-        let (mut app, mut bell) = (App::new(&session.view, self.appearance.clone()), Bell::of(&session.view));
-        let (mut shared_cursor, mut next_share) = (None, Instant::now());
+        let mut app = App::new(&session.view, self.appearance.clone());
+        let mut bell = Bell::of(&session.view);
+        let mut shared_cursor = None;
+        let mut next_share = Instant::now();
         while !session.has_left {
             app.ask_for_odds(&session.view).and_then(|request| session.send(request));
             app.pass_time(&session.view, std::time::Instant::now());
@@ -31,25 +33,26 @@ impl Tui {
                 ((view.is_sweeping() || view.has_turn()) && view.outage().is_none()).then_some(app.cursor);
             let tick = app.next_change(view);
             tokio::select! {
-                event = self.next_event() => match app.handle(&event?.ok_or(Error::Cancelled)?, &session.view) {
-                    Some(Effect::Quit) => break,
-                    Some(effect) => self.perform(effect, &mut app, session)?,
-                    None => {}
-                },
-                update = session.next() => {
-                    let mut update = update?;
-                    if let Some(replay) = update.replay.take() {
-                        self.watch(Playback::new(*replay)?, Some(session)).await?;
-                        update = Update::default();
-                    }
-                    app.follow(&update, &session.view);
-                }
-                () = sleep_until(next_share), if cursor != shared_cursor => {
-                    cursor.into_iter().for_each(|cursor| session.point_at(cursor));
-                    (shared_cursor, next_share) = (cursor, Instant::now() + CURSOR_INTERVAL);
-                }
-                () = sleep(tick.unwrap_or_default()), if tick.is_some() => {}
-            }
+                            event = self.next_event() => match app.handle(&event?.ok_or(Error::Cancelled)?, &session.view) {
+                                Some(Effect::Quit) => break,
+                                Some(effect) => self.perform(effect, &mut app, session)?,
+                                None => {}
+                            },
+                            update = session.next() => {
+                                let mut update = update?;
+                                if let Some(replay) = update.replay.take() {
+                                    self.watch(Playback::new(*replay)?, Some(session)).await?;
+                                    update = Update::default();
+                                }
+                                app.follow(&update, &session.view);
+                            }
+                            () = sleep_until(next_share), if cursor != shared_cursor => {
+                                if let Some(cursor) = cursor { session.point_at(cursor); }
+            shared_cursor = cursor;
+            next_share = Instant::now() + CURSOR_INTERVAL;
+                            }
+                            () = sleep(tick.unwrap_or_default()), if tick.is_some() => {}
+                        }
         }
         Ok(())
     }

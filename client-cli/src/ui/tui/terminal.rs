@@ -106,7 +106,8 @@ fn restore() {
 fn restore_before_panic_messages() {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
-        let (print, screen_thread) = (std::panic::take_hook(), std::thread::current().id());
+        let print = std::panic::take_hook();
+        let screen_thread = std::thread::current().id();
         std::panic::set_hook(Box::new(move |panic| {
             if std::thread::current().id() == screen_thread {
                 restore();

@@ -81,8 +81,8 @@ impl LineEditor {
 
     /// Its end, where not all of it fits.
     pub(super) fn line(&self, label: &str, theme: Theme, width: u16) -> Line<'static> {
-        let (label, mut shown) =
-            (Span::styled(format!(" {label} "), theme.text(Paint::Accent)), self.0.chars());
+        let label = Span::styled(format!(" {label} "), theme.text(Paint::Accent));
+        let mut shown = self.0.chars();
         while label.width() + Span::raw(shown.as_str()).width() >= width.into() && shown.next().is_some() {}
         Line::from(vec![label, format!("{}_", shown.as_str()).into()])
     }

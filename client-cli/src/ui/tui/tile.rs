@@ -27,7 +27,8 @@ pub(super) struct Tile {
 impl Tile {
     /// A cell that shows `shown`, for someone who may know that a mine lies under it.
     pub(super) fn of(shown: u8, is_mine: bool, pos: Pos) -> Self {
-        let (covered, open) = (Paint::Covered(shade(pos)), Paint::Open(shade(pos)));
+        let covered = Paint::Covered(shade(pos));
+        let open = Paint::Open(shade(pos));
         let (glyph, ink, ground) = match (shown, cell::number(shown)) {
             (_, Some(0)) => (' ', Paint::Number(0), open),
             (_, Some(number)) => (shown.into(), Paint::Number(number), open),
@@ -67,7 +68,8 @@ impl Tile {
 
 /// `None` for Minesweeper, whatever its mode is called.
 fn of_another_game(game: &str, shown: u8, pos: Pos) -> Option<Tile> {
-    let (water, open) = (Paint::Covered(shade(pos)), Paint::Open(shade(pos)));
+    let water = Paint::Covered(shade(pos));
+    let open = Paint::Open(shade(pos));
     let seat =
         |glyphs: &[u8]| glyphs.iter().position(|&glyph| glyph == shown).map(|seat| Paint::Seat(seat as u8));
     let (glyph, ink, ground) = match (game, shown) {

@@ -34,7 +34,8 @@ pub(super) struct Tiles<'a> {
 
 impl<'a> Tiles<'a> {
     pub(super) fn new(overlays: Overlays, view: &'a RoomView, cursor: Option<Pos>) -> Self {
-        let (details, mut highlights) = (view.details(), BTreeMap::new());
+        let details = view.details();
+        let mut highlights = BTreeMap::new();
         let mut light = |cells: &mut dyn Iterator<Item = Pos>, highlight| {
             highlights.extend(cells.map(|pos| (pos, highlight)))
         };
@@ -119,7 +120,8 @@ impl<'a> Tiles<'a> {
     }
 
     fn bare(&self, pos: Pos) -> Tile {
-        let (view, draft) = (self.view, self.view.draft());
+        let view = self.view;
+        let draft = self.view.draft();
         if draft.is_some() && view.details().start == Some(pos) {
             Tile::new('S', Paint::Ink, Paint::Safe)
         } else if view.details().suggested_start == Some(pos) {

@@ -30,7 +30,8 @@ impl Viewport {
     /// Centres the board at the largest scale that fits. Where none does, it scrolls to keep
     /// `focus` and the cells around it in sight.
     pub(super) fn fit(self, space: Rect, size: Size, focus: Pos, theme: Theme) -> Self {
-        let (room_across, room_down) = (space.width.saturating_sub(GUTTER), space.height.saturating_sub(1));
+        let room_across = space.width.saturating_sub(GUTTER);
+        let room_down = space.height.saturating_sub(1);
         let fits = |&(width, height): &(u16, u16)| {
             (height == 1 || (theme.has_colour() && (height % 2 == 1 || !theme.is_ascii)))
                 && size.width * usize::from(width) <= room_across.into()

@@ -94,7 +94,8 @@ impl FleetBoard {
     }
 
     fn show(&mut self, at: usize, shown: u8) {
-        (self.chart[at], self.shots[at]) = (shown, shown);
+        self.chart[at] = shown;
+        self.shots[at] = shown;
     }
 }
 

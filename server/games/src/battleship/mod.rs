@@ -73,7 +73,8 @@ impl Battleship {
     /// Does whatever follows from who is ready.
     fn gather(&mut self, now: Millis) {
         if self.turns.go_on_if_agreed() {
-            (self.fleets, self.last_shot) = Default::default();
+            self.fleets = Default::default();
+            self.last_shot = None;
         }
         self.turns.begin_if_ready(now);
     }
@@ -152,7 +153,9 @@ impl Rules for Battleship {
 
     fn view(&self, viewer: Option<PlayerId>) -> View<'_> {
         let own = viewer.map_or(0, |player| usize::from(self.seat(player).number));
-        let (near, far, is_over) = (&self.fleets[own], &self.fleets[1 - own], self.phase() == Phase::Over);
+        let near = &self.fleets[own];
+        let far = &self.fleets[1 - own];
+        let is_over = self.phase() == Phase::Over;
         let details = State {
             to_place: if viewer.is_some() { near.to_place() } else { Vec::new() },
             enemy_afloat: far.afloat(),

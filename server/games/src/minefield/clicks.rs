@@ -14,14 +14,16 @@ pub struct Clicks {
 impl Clicks {
     /// Finds them in `layout`.
     pub fn of(layout: &Layout) -> Self {
-        let (size, board) = (layout.size(), layout.board());
+        let size = layout.size();
+        let board = layout.board();
         let mut is_reached = vec![false; size.area()];
         let mut openings = Vec::new();
         for first in 0..size.area() {
             if board[first] != b'0' || std::mem::replace(&mut is_reached[first], true) {
                 continue;
             }
-            let (mut zeros, mut visited) = (vec![first], 0);
+            let mut zeros = vec![first];
+            let mut visited = 0;
             while let Some(&zero) = zeros.get(visited) {
                 visited += 1;
                 for other in size.neighbours(zero) {

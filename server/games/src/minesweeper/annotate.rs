@@ -88,7 +88,8 @@ impl MoveJudge {
 
     /// In flags the sure move is a proven mine. A bomb is judged by the best cell under it.
     fn judge_hunt(&mut self, action: &Action, budget: &mut Budget) -> Option<Judgement> {
-        let (size, target) = (self.field.size(), action.cell()?);
+        let size = self.field.size();
+        let target = action.cell()?;
         let reach = if matches!(action, Action::Bomb { .. }) { BOMB_REACH } else { 0 };
         for cell in size.square(target, reach) {
             if cell::can_open(self.field[cell]) && self.proves(&[cell], Status::Mine, budget)? {

@@ -184,7 +184,8 @@ impl Attempt {
     }
 
     pub(super) fn end(&mut self, outcome: Outcome, now: Millis) {
-        (self.outcome, self.hint) = (Some(outcome), None);
+        self.outcome = Some(outcome);
+        self.hint = None;
         if let Some(clock) = &mut self.clock {
             clock.stopped_ms.get_or_insert(now);
         }
@@ -249,8 +250,10 @@ impl Attempt {
         state.mines_left = state.mines as i64 - (self.field.flags() + self.survived.mines) as i64;
         let is_live = self.layout.is_some() && self.outcome.is_none() && self.field.flags() > 0;
         state.check_again = self.rules.win_by_flags && is_live && state.mines_left == 0;
-        (state.hint, state.hinted) = (self.hint.clone(), self.hinted);
-        (state.stats, state.review) = (self.stats, self.review.clone());
+        state.hint = self.hint.clone();
+        state.hinted = self.hinted;
+        state.stats = self.stats;
+        state.review = self.review.clone();
         let lost = self.survived.moves + u32::from(self.before_explosion.is_some());
         state.lives_left = self.rules.lives.map(|lives| lives - lost);
         state.frozen_until_ms = self.thaws_ms.filter(|_| self.outcome.is_none());
@@ -268,7 +271,8 @@ impl Attempt {
     }
 
     pub(super) fn performance_with(&self, outcome: Option<Outcome>, player: PlayerId) -> Performance {
-        let (time_ms, opened) = (self.time_ms(), self.field.opened());
+        let time_ms = self.time_ms();
+        let opened = self.field.opened();
         let percent = 100 * opened / self.layout.as_ref().map_or(1, Layout::safe_cells);
         let is_cleared = outcome == Some(Outcome::Cleared);
         let deed = match outcome {

@@ -22,7 +22,9 @@ fn name(mode: Mode, level: Level, no_guess: bool) -> String {
 impl ModeConfig {
     /// Times are kept only on a level's board under the usual rules.
     pub(super) fn report(&self, is_given: bool, mut performances: Vec<Performance>) -> RoundReport {
-        let (mode, rules, board) = (self.mode, self.rules, (self.size, self.mines));
+        let mode = self.mode;
+        let rules = self.rules;
+        let board = (self.size, self.mines);
         let is_usual = !is_given && rules.cascade && !rules.win_by_flags && rules.lives.is_none();
         let level = Level::ALL.iter().copied().find(|level| is_usual && level.board() == board);
         let category = match level {

@@ -95,7 +95,8 @@ impl ModeConfig {
     }
 
     pub(super) fn info(&self) -> GameInfo {
-        let (game, title) = (self.mode.name(), self.mode.title(self.size, self.mines));
+        let game = self.mode.name();
+        let title = self.mode.title(self.size, self.mines);
         let has_company = self.mode.seats() > 1;
         GameInfo {
             game,
@@ -178,8 +179,8 @@ fn rules(settings: &Settings, mode: Mode) -> Result<RoundRules, SettingsError> {
         lives: lives.filter(|&lives| lives > 1),
         freeze_ms,
     };
-    let (has_lives, can_freeze) =
-        (matches!(mode, Mode::Solo | Mode::Coop), matches!(mode, Mode::Race | Mode::Crossfire));
+    let has_lives = matches!(mode, Mode::Solo | Mode::Coop);
+    let can_freeze = matches!(mode, Mode::Race | Mode::Crossfire);
     let wants_no_guess = settings.no_guess == Some(true);
     Err(if mode == Mode::Daily && *settings != (Settings { mode: Some(mode), ..Settings::default() }) {
         SettingsError::Daily

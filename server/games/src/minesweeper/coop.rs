@@ -39,7 +39,8 @@ pub struct Coop {
 
 impl Coop {
     pub(crate) fn new(config: ModeConfig, round: u32, now: Millis) -> Self {
-        let (seats, attempt) = (Seats::new(config.mode.seats()), fresh_attempt(&config, now));
+        let seats = Seats::new(config.mode.seats());
+        let attempt = fresh_attempt(&config, now);
         Self {
             config,
             round,
@@ -77,7 +78,8 @@ impl Coop {
 
     fn resign(&mut self, player: PlayerId, now: Millis) {
         self.attempt.end(Outcome::Resigned, now);
-        (self.last_mover, self.paused_field) = (Some(player), None);
+        self.last_mover = Some(player);
+        self.paused_field = None;
     }
 
     fn set_paused(&mut self, is_paused: bool, now: Millis) -> Result<(), Refusal> {
@@ -99,7 +101,8 @@ impl Coop {
             self.round = self.round.saturating_add(1);
             self.attempt = fresh_attempt(&self.config, now);
             self.shares = self.seats.players().map(|player| (player, 0)).collect();
-            (self.last_mover, self.leavers) = Default::default();
+            self.last_mover = None;
+            self.leavers.clear();
         }
     }
 }
@@ -212,7 +215,8 @@ impl Rules for Coop {
     fn view(&self, viewer: Option<PlayerId>) -> View<'_> {
         let mut details = self.config.state();
         self.attempt.describe(&mut details);
-        (details.start, details.given) = (self.config.start, self.config.layout.is_some());
+        details.start = self.config.start;
+        details.given = self.config.layout.is_some();
         let only_sweeper = self.shares.keys().next().copied().filter(|_| self.is_solo());
         details.swept_by = self.last_mover.or(only_sweeper).filter(|_| self.phase() == Phase::Over);
         details.progress = (!self.is_solo()).then(|| self.shares.clone());
@@ -226,7 +230,9 @@ impl Rules for Coop {
             RoundResult { outcome, winners, salt: None }
         });
         details.paused = self.paused_field.is_some();
-        details.hint.take_if(|_| details.paused);
+        if details.paused {
+            details.hint = None;
+        }
         let mut boards = vec![(FIELD, self.paused_field.as_ref().unwrap_or(self.attempt.field().board()))];
         boards.extend(self.attempt.shown_layout().map(|layout| (LAYOUT, layout)));
         let role = viewer.map_or(Role::Watcher, |_| Role::Sweeper);

@@ -34,8 +34,8 @@ struct Side {
 
 impl Crossfire {
     pub(crate) fn new(config: ModeConfig, round: u32) -> Self {
-        let (series, blank) =
-            (RaceSeries::new(config.mode.seats(), round), Board::filled(config.size, HIDDEN));
+        let series = RaceSeries::new(config.mode.seats(), round);
+        let blank = Board::filled(config.size, HIDDEN);
         Self { config, series, sides: Vec::new(), blank }
     }
 
@@ -54,7 +54,8 @@ impl Crossfire {
     /// Does whatever follows from who is ready.
     fn gather(&mut self, now: Millis) {
         if self.series.go_on_if_agreed() {
-            (self.config.given, self.sides) = (None, Vec::new());
+            self.config.given = None;
+            self.sides = Vec::new();
             self.series.seats.clone().players().for_each(|player| self.add_side(player));
         }
         self.series.count_down_if_ready(self.phase() == Phase::Waiting, now);
@@ -72,9 +73,14 @@ impl Crossfire {
         let field = |side| attempt(side).map_or(&self.blank, |attempt| attempt.field().board());
         let is_over = self.phase() == Phase::Over;
 
-        self.series.race().into_iter().for_each(|race| race.describe(details));
-        attempt(near).into_iter().for_each(|attempt| attempt.describe(details));
-        (details.swept_by, details.rival) = (near.map(|side| side.player), far.map(|side| side.player));
+        if let Some(race) = self.series.race() {
+            race.describe(details);
+        }
+        if let Some(attempt) = attempt(near) {
+            attempt.describe(details);
+        }
+        details.swept_by = near.map(|side| side.player);
+        details.rival = far.map(|side| side.player);
         details.commitment = far.and_then(|far| Some(far.seal.as_ref()?.commitment.clone()));
         details.start = far.filter(|_| self.series.race().is_some()).and_then(|far| far.draft.start());
         details.difficulty = far.filter(|_| is_over).and_then(|far| far.draft.verdict()?.difficulty);
@@ -186,7 +192,8 @@ impl Rules for Crossfire {
         let boards = match self.sides.iter().find(|side| Some(side.player) == viewer && side.seal.is_none()) {
             Some(Side { draft, .. }) => {
                 draft.describe(&mut details);
-                (details.start, details.verdict) = (draft.start(), draft.verdict().cloned());
+                details.start = draft.start();
+                details.verdict = draft.verdict().cloned();
                 vec![(FIELD, &self.blank), (LAYOUT, draft.layout().board())]
             }
             None => self.show_sweeps(viewer, &mut details),

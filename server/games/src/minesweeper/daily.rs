@@ -66,7 +66,9 @@ impl Rules for Daily {
 
     fn leave(&mut self, _: PlayerId, now: Millis) {
         self.sweeper = None;
-        self.run.iter_mut().for_each(|run| run.attempt.abort(Outcome::Resigned, now));
+        if let Some(run) = &mut self.run {
+            run.attempt.abort(Outcome::Resigned, now);
+        }
     }
 
     fn seat(&self, _: PlayerId) -> Seat {
@@ -99,7 +101,10 @@ impl Rules for Daily {
         match (self.phase(), &mut self.run, action) {
             (_, None, Action::Ready) => return Ok(self.begin(player, output, now)),
             (_, None, _) => return not_allowed(NOT_BEGUN),
-            (Phase::Over, _, Action::Again) => (self.round, self.run) = (self.round.saturating_add(1), None),
+            (Phase::Over, _, Action::Again) => {
+                self.round = self.round.saturating_add(1);
+                self.run = None;
+            }
             (Phase::Over, ..) => return not_allowed(IS_OVER),
             (_, Some(run), Action::Resign) => run.attempt.end(Outcome::Resigned, now),
             (_, Some(run), _) => {
@@ -117,7 +122,9 @@ impl Rules for Daily {
     }
 
     fn reach_deadline(&mut self, _: Millis) {
-        self.run.iter_mut().for_each(|run| run.attempt.reach_deadline());
+        if let Some(run) = &mut self.run {
+            run.attempt.reach_deadline();
+        }
     }
 
     fn interrupt(&mut self, _: Millis) -> bool {
@@ -129,14 +136,19 @@ impl Rules for Daily {
     }
 
     fn view(&self, viewer: Option<PlayerId>) -> View<'_> {
-        let (mut details, mut field, mut result) = (self.config.state(), &self.blank, None);
+        let mut details = self.config.state();
+        let mut field = &self.blank;
+        let mut result = None;
         if let Some(DailyRun { player, entry, start, attempt }) = &self.run {
             if viewer == Some(*player) {
                 attempt.describe(&mut details);
-                (details.start, details.out, field) = (*start, false, attempt.field().board());
+                details.start = *start;
+                details.out = false;
+                field = attempt.field().board();
             }
             details.progress = Some([(*player, attempt.field().opened())].into());
-            (details.daily, details.swept_by) = (Some(entry.clone()), attempt.outcome().map(|_| *player));
+            details.daily = Some(entry.clone());
+            details.swept_by = attempt.outcome().map(|_| *player);
             result = attempt.outcome().map(|outcome| {
                 let winners = Vec::from_iter((outcome == Outcome::Cleared).then_some(*player));
                 RoundResult { outcome, winners, salt: None }

@@ -69,7 +69,8 @@ impl Draft {
     /// Adds what only a layer who is laying may know.
     pub(super) fn describe(&self, state: &mut State) {
         state.mines_left = self.mines_to_lay() as i64;
-        (state.suggested_start, state.repair) = (self.notes.suggested_start, self.notes.repair.clone());
+        state.suggested_start = self.notes.suggested_start;
+        state.repair = self.notes.repair.clone();
     }
 
     pub(super) fn background_job(&self, is_fair: bool) -> Option<Task> {
@@ -144,7 +145,8 @@ impl Draft {
         let only_in = |one: &Layout, other: &Layout| -> Vec<Pos> {
             one.mine_cells().filter(|&cell| !other.is_mine(cell)).map(|cell| one.size().pos(cell)).collect()
         };
-        let (before, moved_start) = (self.layout.clone(), start != self.start());
+        let before = self.layout.clone();
+        let moved_start = start != self.start();
         self.replace(layout, start)?;
         self.notes.repair =
             Some(Repair { lifted: only_in(&before, layout), laid: only_in(layout, &before), moved_start });
@@ -152,7 +154,8 @@ impl Draft {
     }
 
     fn check_complete(&self) -> Result<(), Refusal> {
-        let (laid, mines) = (self.layout.mines(), self.mines);
+        let laid = self.layout.mines();
+        let mines = self.mines;
         if laid < mines {
             return Err(bad_layout(format!("only {laid} of {mines} mines are laid; lay the rest, or fill")));
         }

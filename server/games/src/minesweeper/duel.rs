@@ -83,7 +83,8 @@ impl Duel {
         if let (Some(outcome), Some(player)) = (attempt.outcome(), self.sweeper) {
             let cleared = outcome == Outcome::Cleared;
             self.round.winner = if cleared || conceded { self.sweeper } else { self.layer };
-            (self.round.swept_by, self.round.laid_by) = (self.sweeper, self.layer);
+            self.round.swept_by = self.sweeper;
+            self.round.laid_by = self.layer;
             let time_ms = attempt.time_ms();
             self.score.record(Sweep { player, cleared, conceded, time_ms, cells: attempt.field().opened() });
         }
@@ -98,7 +99,8 @@ impl Duel {
             self.round.wants_again.push(player);
         }
         if self.round.wants_again.len() == 2 {
-            (self.number, self.config.given) = (self.number.saturating_add(1), None);
+            self.number = self.number.saturating_add(1);
+            self.config.given = None;
             std::mem::swap(&mut self.layer, &mut self.sweeper);
             self.is_swapped ^= true;
             self.round = DuelRound::new(&mut self.config);
@@ -238,7 +240,8 @@ impl Rules for Duel {
 
     fn view(&self, viewer: Option<PlayerId>) -> View<'_> {
         let DuelRound { draft, seal, attempt, winner, swept_by, .. } = &self.round;
-        let (phase, role) = (self.phase(), viewer.map_or(Role::Watcher, |player| self.role(player)));
+        let phase = self.phase();
+        let role = viewer.map_or(Role::Watcher, |player| self.role(player));
         let knows_mines = role == Role::Layer || phase == Phase::Over;
 
         let mut details = self.config.state();
@@ -261,7 +264,9 @@ impl Rules for Duel {
             salt: seal.as_ref().map(|seal| seal.salt.clone()),
         });
         let mut boards = vec![(FIELD, attempt.field().board())];
-        boards.extend(knows_mines.then(|| (LAYOUT, draft.layout().board())));
+        if knows_mines {
+            boards.push((LAYOUT, draft.layout().board()));
+        }
         let scores = Some(self.score.pairs_won().clone());
         View { state: GameState { scores, result, ..game_state(self, details, role) }, boards }
     }

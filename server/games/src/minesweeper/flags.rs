@@ -39,7 +39,8 @@ struct FlagsRound {
 
 impl Flags {
     pub(crate) fn new(mut config: ModeConfig, round: u32) -> Self {
-        let (field, dealt) = (Field::new(config.size), config.take_given_board());
+        let field = Field::new(config.size);
+        let dealt = config.take_given_board();
         Self { config, turns: Turns::new(round), dealt, field, hunt: FlagsRound::default() }
     }
 
@@ -47,7 +48,9 @@ impl Flags {
     fn settle(&mut self, now: Millis) {
         if self.turns.go_on_if_agreed() {
             self.config.given = None;
-            (self.dealt, self.field, self.hunt) = (None, Field::new(self.config.size), FlagsRound::default());
+            self.dealt = None;
+            self.field = Field::new(self.config.size);
+            self.hunt = FlagsRound::default();
         }
         let Some(DealtBoard { layout, start, .. }) = &self.dealt else { return };
         if self.turns.begin_if_ready(now) {
@@ -59,7 +62,9 @@ impl Flags {
     }
 
     fn play(&mut self, player: PlayerId, action: &Action, now: Millis) -> Result<(), Refusal> {
-        let (seat, size, hunt) = (self.turns.check_turn(player)?, self.config.size, &mut self.hunt);
+        let seat = self.turns.check_turn(player)?;
+        let size = self.config.size;
+        let hunt = &mut self.hunt;
         let Some(dealt) = &self.dealt else { return not_allowed(NOT_BEGUN) };
         let (target, reach) = match *action {
             Action::Open { x, y } => (Pos { x, y }, 0),
@@ -79,7 +84,8 @@ impl Flags {
         self.field.open(safe, &dealt.layout, self.config.rules.cascade);
         mines.iter().for_each(|&mine| self.field.claim(mine, FOUND[seat]));
         hunt.found[seat] += mines.len() as u32;
-        (hunt.has_bombed[seat], hunt.last_move) = (hunt.has_bombed[seat] || reach > 0, Some(target));
+        hunt.has_bombed[seat] = hunt.has_bombed[seat] || reach > 0;
+        hunt.last_move = Some(target);
 
         let total = self.config.mines as u32;
         if mines.is_empty() {
@@ -166,13 +172,15 @@ impl Rules for Flags {
     }
 
     fn view(&self, viewer: Option<PlayerId>) -> View<'_> {
-        let (mut details, FlagsRound { found, has_bombed, last_move }) = (self.config.state(), self.hunt);
+        let mut details = self.config.state();
+        let FlagsRound { found, has_bombed, last_move } = self.hunt;
         let players = self.turns.players().map_or_else(|| self.turns.seats.players().collect(), Vec::from);
         details.given = self.dealt.as_ref().is_some_and(|dealt| dealt.is_given);
         details.mines_left -= i64::from(found[0] + found[1]);
         let armed =
             self.turns.players().into_iter().flatten().zip(has_bombed).filter(|(_, has_bombed)| !has_bombed);
-        (details.bombs, details.last_move) = (armed.map(|(player, _)| player).collect(), last_move);
+        details.bombs = armed.map(|(player, _)| player).collect();
+        details.last_move = last_move;
         let shown = self.dealt.iter().filter(|_| self.phase() == Phase::Over);
         let boards = [(FIELD, self.field.board())]
             .into_iter()
@@ -188,7 +196,8 @@ impl Rules for Flags {
     }
 
     fn report(&self) -> Option<RoundReport> {
-        let (players, found) = (self.turns.players()?, self.hunt.found);
+        let players = self.turns.players()?;
+        let found = self.hunt.found;
         let performance = |seat: usize| {
             Performance::plain(players[seat], format!("found {}", count(found[seat] as usize, "mine")))
         };

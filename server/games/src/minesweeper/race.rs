@@ -28,8 +28,8 @@ pub struct Race {
 
 impl Race {
     pub(crate) fn new(mut config: ModeConfig, round: u32) -> Self {
-        let (series, blank) =
-            (RaceSeries::new(config.mode.seats(), round), Board::filled(config.size, HIDDEN));
+        let series = RaceSeries::new(config.mode.seats(), round);
+        let blank = Board::filled(config.size, HIDDEN);
         let dealt = config.take_given_board();
         Self { config, series, dealt, blank }
     }
@@ -41,7 +41,8 @@ impl Race {
     /// Does whatever follows from who is ready.
     fn gather(&mut self, now: Millis) {
         if self.series.go_on_if_agreed() {
-            (self.config.given, self.dealt) = (None, None);
+            self.config.given = None;
+            self.dealt = None;
         }
         self.series.count_down_if_ready(self.dealt.is_some(), now);
     }
@@ -144,7 +145,8 @@ impl Rules for Race {
             if let Some(Racer { player, attempt, .. }) = viewer.and_then(|it| race.racer(it)).or_else(winner)
             {
                 attempt.describe(&mut details);
-                (details.start, details.swept_by) = (dealt.start, race.result().map(|_| *player));
+                details.start = dealt.start;
+                details.swept_by = race.result().map(|_| *player);
                 boards = vec![(FIELD, attempt.field().board())];
                 boards.extend(attempt.shown_layout().map(|layout| (LAYOUT, layout)));
             }

@@ -74,7 +74,8 @@ impl RaceSeries {
     pub(super) fn go_on_if_agreed(&mut self) -> bool {
         let is_agreed = self.race().and_then(RaceRound::result).is_some() && self.seats.are_ready(1);
         if is_agreed {
-            (self.round, self.race) = (self.round.saturating_add(1), None);
+            self.round = self.round.saturating_add(1);
+            self.race = None;
             self.seats.clear_ready();
         }
         is_agreed
@@ -121,7 +122,8 @@ impl RaceSeries {
 
     /// Adds the countdown, the result, and the score in rounds won.
     pub(super) fn describe(&self, state: &mut GameState) {
-        (state.starts_ms, state.scores) = (self.countdown.ends_ms(), Some(self.seats.wins()));
+        state.starts_ms = self.countdown.ends_ms();
+        state.scores = Some(self.seats.wins());
         state.result = self.race().and_then(RaceRound::result).cloned();
     }
 

@@ -134,15 +134,22 @@ impl Arena {
         }
 
         for &(index, _, _) in moves.iter().filter(|(_, goal, eats)| goal.is_some() && !eats) {
-            self.snakes[index].body.pop_back().into_iter().for_each(|tail| self.board[tail] = EMPTY);
+            if let Some(tail) = self.snakes[index].body.pop_back() {
+                self.board[tail] = EMPTY;
+            }
         }
         let mut crashed = Vec::new();
         for &(index, goal, eats) in &moves {
             let snake = &mut self.snakes[index];
             self.board[snake.body[0]] = goal.map_or(CRASH, |_| BODIES[snake.seat]);
-            (snake.is_alive, snake.eaten) = (goal.is_some(), snake.eaten + u32::from(eats && goal.is_some()));
-            goal.into_iter().for_each(|head| snake.body.push_front(head));
-            crashed.extend(goal.is_none().then_some(snake.player));
+            snake.is_alive = goal.is_some();
+            snake.eaten += u32::from(eats && goal.is_some());
+            if let Some(head) = goal {
+                snake.body.push_front(head);
+            }
+            if goal.is_none() {
+                crashed.push(snake.player);
+            }
         }
         self.snakes
             .iter()

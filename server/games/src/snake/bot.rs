@@ -12,7 +12,8 @@ pub(crate) fn decide(bot: Bot, view: &Snapshot, state: &State) -> Option<Decisio
     if state.heading.is_some() && keeps_people_waiting(bot, view, state) {
         return Some(Decision::Move { pause_ms: 0, cursor: None, action: Action::Resign });
     }
-    let (field, heading) = (view.boards.get(FIELD)?, state.heading.filter(|_| state.turns.is_empty())?);
+    let field = view.boards.get(FIELD)?;
+    let heading = state.heading.filter(|_| state.turns.is_empty())?;
     let seat = usize::from(view.state.room.members.get(&bot.player)?.seat?);
     let head = field.size().pos(field.cells().iter().position(|shown| Some(shown) == HEADS.get(seat))?);
     let length = 1 + field.cells().iter().filter(|&shown| Some(shown) == BODIES.get(seat)).count();
@@ -51,13 +52,16 @@ fn is_free(field: &Board, pos: Pos) -> bool {
 
 /// How many cells can be reached from `from`, and in how many moves the nearest food.
 fn explore(field: &Board, from: Pos) -> (usize, Option<usize>) {
-    let (mut is_reached, mut due) = (vec![false; field.size().area()], VecDeque::from([(from, 0)]));
-    let (mut room, mut to_food) = (0, None);
+    let mut is_reached = vec![false; field.size().area()];
+    let mut due = VecDeque::from([(from, 0)]);
+    let mut room = 0;
+    let mut to_food = None;
     while let Some((pos, moves)) = due.pop_front() {
         let Some(at) = field.size().cell(pos).filter(|&at| is_free(field, pos) && !is_reached[at]) else {
             continue;
         };
-        (is_reached[at], room) = (true, room + 1);
+        is_reached[at] = true;
+        room += 1;
         to_food = to_food.or((field[at] == FOOD).then_some(moves));
         due.extend(Direction::ALL.map(|way| (way.step(pos), moves + 1)));
     }

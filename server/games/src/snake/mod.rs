@@ -98,7 +98,8 @@ impl Snake {
     /// Ends the round if it is decided. Of several who crash last together, the longest wins.
     fn settle(&mut self, outcome: Outcome, fallen: &[PlayerId], now: Millis) {
         let Some(arena) = self.arena.as_mut().filter(|_| self.result.is_none()) else { return };
-        let (alive, is_alone) = (arena.alive().count(), arena.snakes.len() == 1);
+        let alive = arena.alive().count();
+        let is_alone = arena.snakes.len() == 1;
         let outcome =
             if alive > 0 && arena.is_full() && fallen.is_empty() { Outcome::Cleared } else { outcome };
         if alive > usize::from(!is_alone) && outcome != Outcome::Cleared {
@@ -124,7 +125,8 @@ impl Snake {
     }
 
     fn stop(&mut self, now: Millis) {
-        (self.next_tick_ms, self.countdown) = (None, Countdown::default());
+        self.next_tick_ms = None;
+        self.countdown = Countdown::default();
         self.clock = self.clock.map(|clock| Clock { stopped_ms: clock.stopped_ms.or(Some(now)), ..clock });
         self.seats.clear_ready();
         self.arena.iter_mut().flat_map(|arena| &mut arena.snakes).for_each(|snake| snake.turns.clear());

@@ -37,7 +37,8 @@ pub(crate) fn decide(
     budget: &mut Budget,
 ) -> Option<Decision> {
     view.state.game.turn.filter(|&player| player == bot.player)?;
-    let (grid, seat) = (view.boards.get(GRID)?, usize::from(view.state.room.members.get(&bot.player)?.seat?));
+    let grid = view.boards.get(GRID)?;
+    let seat = usize::from(view.state.room.members.get(&bot.player)?.seat?);
     let mut search = Search::new(grid, state.run, rng);
     let (depth, pause_ms) = match bot.strength {
         Strength::Easy => (0, 700),
@@ -105,7 +106,8 @@ impl Search {
             self.empty.insert(index, cell);
             let worth = -reply?.0;
             if worth > least {
-                (least, best) = (worth, Some(cell));
+                least = worth;
+                best = Some(cell);
             }
             if least >= most {
                 break;

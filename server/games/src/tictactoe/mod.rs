@@ -41,11 +41,13 @@ impl Tictactoe {
     }
 
     fn place(&mut self, player: PlayerId, pos: Pos, now: Millis) -> Result<(), Refusal> {
-        let (seat, at) = (self.turns.check_turn(player)?, locate(self.grid.size(), pos)?);
+        let seat = self.turns.check_turn(player)?;
+        let at = locate(self.grid.size(), pos)?;
         if self.grid[at] != EMPTY {
             return not_allowed(&format!("{pos} is taken"));
         }
-        (self.grid[at], self.state.last_move) = (MARKS[seat], Some(pos));
+        self.grid[at] = MARKS[seat];
+        self.state.last_move = Some(pos);
         self.state.line = self.line_through(pos).unwrap_or_default();
         if !self.state.line.is_empty() {
             self.turns.end(Outcome::Line, Some(player), now);
@@ -72,7 +74,8 @@ impl Tictactoe {
     fn gather(&mut self, now: Millis) {
         if self.turns.go_on_if_agreed() {
             self.grid = Board::filled(self.grid.size(), EMPTY);
-            (self.state.last_move, self.state.line) = (None, Vec::new());
+            self.state.last_move = None;
+            self.state.line = Vec::new();
         }
         self.turns.begin_if_ready(now);
     }

@@ -91,7 +91,9 @@ fn the_salt_comes_with_the_result_and_fits_the_commitment() {
 
 #[test]
 fn a_pair_goes_to_a_clear_then_to_less_time_then_to_more_cells() {
-    let (clear, one_cell, two_cells) = (&[0, 2, 4][..], &[0, 1][..], &[0, 2, 1][..]);
+    let clear = &[0, 2, 4][..];
+    let one_cell = &[0, 1][..];
+    let two_cells = &[0, 2, 1][..];
     let mut game = duel();
     for (bob, ann, winner, totals) in [
         ((9000, clear), (10, two_cells), Some(BOB), [0, 1]),

@@ -141,8 +141,8 @@ fn in_crossfire_each_sweeps_the_others_board_and_watches_their_own() {
     game.play(BOB, [open(3, 0)]);
     assert_eq!(game.result(), Some((Outcome::Cleared, vec![BOB])));
     for viewer in [Some(ANN), Some(BOB), None] {
-        let (details, layout) =
-            (game.details(viewer), Board::from_rows(&game.board(viewer, LAYOUT).unwrap()).unwrap());
+        let details = game.details(viewer);
+        let layout = Board::from_rows(&game.board(viewer, LAYOUT).unwrap()).unwrap();
         let salt = game.state(viewer).result.unwrap().salt.unwrap();
         assert_eq!(details.commitment, Some(commitment(&salt, &layout, details.start)));
     }

@@ -52,12 +52,15 @@ fn judged(settings: Value, moves: &[(PlayerId, Action)]) -> Vec<Option<Judgement
     let field = |game: &TestGame| {
         game.game.rules().view(None).boards.iter().find(|it| it.0 == FIELD).unwrap().1.clone()
     };
-    let (start, mut shown, mut steps) = (field(&game), field(&game), Vec::new());
+    let start = field(&game);
+    let mut shown = field(&game);
+    let mut steps = Vec::new();
     for (player, action) in moves {
         let changes = vec![Change(0, shown.catch_up(&field(game.play(*player, [action.clone()]))))];
         steps.push(Step { at_ms: 0, by: None, action: Some(action.clone()), changes, judged: None });
     }
-    let (replay_source, game) = (game.game.rules().replay_sources()[0], game.game.rules().info().game);
+    let replay_source = game.game.rules().replay_sources()[0];
+    let game = game.game.rules().info().game;
     let round =
         json!({"key": "", "game": game, "title": "", "ended_ms": 0, "outcome": "cleared", "players": []});
     let board =

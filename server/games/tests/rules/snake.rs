@@ -90,7 +90,8 @@ fn eating_grows_and_quickens_until_the_full_board_wins() {
     };
     steer(&mut game, ANN, &[Down], 1);
     while game.result().is_none() {
-        let (cells, eaten) = (game.field().concat(), game.state(None).scores.unwrap()[&ANN]);
+        let cells = game.field().concat();
+        let eaten = game.state(None).scores.unwrap()[&ANN];
         assert_eq!((cells.matches(['a', 'A']).count(), cells.matches('*').count()), (3 + eaten as usize, 1));
         let to = way(find(&game, 'A'));
         steer(&mut game, ANN, &[to], 1);
@@ -123,7 +124,8 @@ fn a_long_snake_bites_itself_but_may_follow_its_tail() {
 fn a_round_that_is_cut_off_waits_and_goes_on_where_it_was() {
     let mut game = begun(20, 11, &[ANN, BOB]);
     steer(&mut game, ANN, &[], 2);
-    let (field, elapsed) = (game.field(), game.state(None).clock.unwrap().elapsed_ms(game.now));
+    let field = game.field();
+    let elapsed = game.state(None).clock.unwrap().elapsed_ms(game.now);
     assert!(game.game.rules_mut().interrupt(game.now));
     game.now += 60_000;
     assert_eq!(game.play(ANN, [Action::Ready]).game.rules().deadline(), None);

@@ -64,7 +64,8 @@ proptest! {
         wrong_number in prop::option::weighted(0.2, b'0'..=b'4'),
         wrong_count in prop::option::weighted(0.2, 0..10usize),
     ) {
-        let (mut field, mines) = (showing(&layout, &open), wrong_count.unwrap_or(layout.mines()));
+let mut field = showing(&layout, &open);
+let mines = wrong_count.unwrap_or(layout.mines());
         field[open[0]] = wrong_number.unwrap_or(field[open[0]]);
         let found = probabilities(&VisibleBoard::new(&field, mines), &mut full());
         let Some(expected) = risks(&field, mines) else {
@@ -100,7 +101,8 @@ proptest! {
     fn a_hint_is_the_safest_cell_and_its_clues_alone_prove_it((layout, open) in boards()) {
         let (field, size) = (showing(&layout, &open), layout.size());
         let hint = hint(&VisibleBoard::new(&field, layout.mines()), &mut full()).unwrap();
-        let (risks, at) = (risks(&field, layout.mines()).unwrap(), size.cell(hint.cell).unwrap());
+let risks = risks(&field, layout.mines()).unwrap();
+let at = size.cell(hint.cell).unwrap();
         prop_assert_eq!(risks[at], risks.iter().flatten().copied().min_by(f64::total_cmp));
         prop_assert_eq!((hint.risk_permille == 0, hint.reasoning.is_some()), (risks[at] == Some(0.0), risks[at] == Some(0.0)));
 

@@ -25,7 +25,8 @@ fn odds_stay_exact_where_the_layouts_outnumber_any_float() {
 #[test]
 fn on_a_large_position_the_odds_add_up_to_the_mines_and_never_call_a_mine_safe() {
     let (size, rng) = (Size::new(100, 100), &mut rng(1));
-    let (mut layout, mut field) = (Layout::empty(size), Board::filled(size, b'#'));
+    let mut layout = Layout::empty(size);
+    let mut field = Board::filled(size, b'#');
     (0..size.area()).for_each(|at| layout.set(at, rng.random_ratio(1, 4)));
     (0..size.area())
         .filter(|&at| !layout.is_mine(at) && at / 100 % 4 == 1)

@@ -19,7 +19,8 @@ struct BotClient {
 
 /// Starts the task that plays `bot` until it is removed or the room stops. The room is to take the arrival.
 pub(crate) fn start(bot: Bot, name: String, inbox: &Inbox) -> Arrival {
-    let ((connection, outbox), services) = (inbox.connect_local(bot.player), inbox.loaded.services.clone());
+    let (connection, outbox) = inbox.connect_local(bot.player);
+    let services = inbox.loaded.services.clone();
     let arrival =
         Arrival { connection_id: connection.connection_id, name, mode: JoinMode::OwnSeatOnly, outbox };
     inbox.loaded.services.spawn(async move {
@@ -37,7 +38,8 @@ impl BotClient {
         self.await_reply().await?;
         loop {
             let view = self.replica.as_ref()?.view().clone();
-            let (seq, stage) = (view.seq, stage_of(&view));
+            let seq = view.seq;
+            let stage = stage_of(&view);
             let thought = services.pools.bots.run(move |budget| decide(bot, &view, &mut rand::rng(), budget));
             match self.keep_up_during(thought).await? {
                 Some(Decision::Move { pause_ms, cursor, action }) => {

@@ -26,7 +26,8 @@ impl Inbox {
 
     /// A place for a member who needs no connection, and the outbox that leads to it.
     pub(crate) fn connect_local(&self, player: PlayerId) -> (RoomConnection, Outbox) {
-        let (connection_id, (outbox, mailbox)) = (self.loaded.connection_id(player, None), mail::channel());
+        let connection_id = self.loaded.connection_id(player, None);
+        let (outbox, mailbox) = mail::channel();
         (RoomConnection { code: self.code, connection_id, room: self.handle.clone(), mailbox }, outbox)
     }
 

@@ -157,8 +157,8 @@ impl<'a> RoomActor<'a> {
             return Err(StoreError::Unavailable);
         }
         let Services { store, clock, .. } = self.services;
-        let (Batch { entries, summary, finished, mail }, lobby_entry) =
-            (self.room.take_batch(), self.room.lobby_entry());
+        let Batch { entries, summary, finished, mail } = self.room.take_batch();
+        let lobby_entry = self.room.lobby_entry();
         let append = (!entries.is_empty()).then(|| {
             let rounds = finished.into_iter().map(|round| round.into_archived(clock.wall_ms())).collect();
             store.append(self.code, RoomUpdate { entries, summary, rounds }, clock.now())
@@ -176,7 +176,8 @@ impl<'a> RoomActor<'a> {
             (Some(append), Some(post)) => join(append, post).map(|(appended, _)| appended).boxed(),
         }
         .fuse();
-        (self.lobby_entry, self.awaiting_write) = (lobby_entry, mail);
+        self.lobby_entry = lobby_entry;
+        self.awaiting_write = mail;
         Ok(())
     }
 

@@ -141,7 +141,8 @@ impl TestRoom {
     fn check_replicas(&self) {
         let data = self.room.data();
         for (&player, client) in &self.clients {
-            let (replica, view) = (client.view(), data.rules().view(data.seat_of(player).map(|_| player)));
+            let replica = client.view();
+            let view = data.rules().view(data.seat_of(player).map(|_| player));
             assert_eq!(replica.state.game, view.state);
             assert!(replica.boards.iter().map(|(name, board)| (name.as_str(), board)).eq(view.boards));
             let members = &replica.state.room.members;

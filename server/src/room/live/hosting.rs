@@ -61,7 +61,8 @@ impl Room {
     }
 
     fn remove(&mut self, host: PlayerId, other: PlayerId, now: Millis) -> Result<(), Refusal> {
-        let (is_seated, rules) = (self.data().seat_of(other).is_some(), self.data().rules());
+        let is_seated = self.data().seat_of(other).is_some();
+        let rules = self.data().rules();
         if other == host || !(is_seated || self.subscribers.is_online(other)) {
             Err(not_allowed("that is not another member of this room"))
         } else if is_seated && self.is_mid_round() && rules.info().is_contest {

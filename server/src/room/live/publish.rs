@@ -41,7 +41,8 @@ impl Room {
     pub(super) fn publish(&mut self, asker: Option<PlayerId>, now: Millis) {
         self.host = self.acting_host(now);
         let data = self.journal.data();
-        (self.seating, self.is_summary_stale) = (Seating::of(data), true);
+        self.seating = Seating::of(data);
+        self.is_summary_stale = true;
         let watcher = |name: &str| Member {
             name: name.into(),
             role: Role::Watcher,
@@ -53,7 +54,8 @@ impl Room {
         let mut members: BTreeMap<_, _> =
             self.subscribers.connected().map(|(id, name)| (id, watcher(name))).collect();
         for Seated { player, name, bot } in data.seats() {
-            let (seat, online) = (data.rules().seat(*player), self.subscribers.is_online(*player));
+            let seat = data.rules().seat(*player);
+            let online = self.subscribers.is_online(*player);
             members.insert(
                 *player,
                 Member {
@@ -66,7 +68,8 @@ impl Room {
                 },
             );
         }
-        let (free_seat, public) = (data.rules().has_free_seat(), data.is_public());
+        let free_seat = data.rules().has_free_seat();
+        let public = data.is_public();
         let state = RoomState { members, host: self.host, claim: self.open_claim(), free_seat, public };
         self.send_views(Some(state), asker, now);
     }

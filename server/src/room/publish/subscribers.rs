@@ -116,9 +116,11 @@ impl Subscribers {
             let before = std::mem::replace(&mut self.shared, state);
             patch_between(&before, &self.shared)
         });
-        let (shared, rules) = (Shared { code, state: &self.shared, patch: &patch, now }, data.rules());
+        let shared = Shared { code, state: &self.shared, patch: &patch, now };
+        let rules = data.rules();
         let for_watchers = self.watchers.as_mut().and_then(|feed| feed.update(rules.view(None), &shared));
-        let (first_mail, mut has_watchers) = (self.held.len(), false);
+        let first_mail = self.held.len();
+        let mut has_watchers = false;
         for Subscriber { connection_id: ConnectionId { player, .. }, outbox, source, .. } in
             &mut self.connected
         {
@@ -152,7 +154,9 @@ impl Subscribers {
                 latest.rotate_right(1);
             }
         }
-        self.watchers.take_if(|_| !has_watchers);
+        if !has_watchers {
+            self.watchers = None;
+        }
     }
 
     pub(crate) fn take_held(&mut self) -> Vec<(Outbox, Mail)> {

@@ -123,15 +123,18 @@ impl RoomData {
     }
 
     pub(crate) fn listing(&self, room: RoomCode) -> Listing {
-        let (rules, info) = (self.rules(), self.rules().info());
+        let rules = self.rules();
+        let info = self.rules().info();
         let players = self.seats.iter().map(|seat| seat.name.clone()).collect();
-        let (game, title) = (info.game.into(), info.title);
+        let game = info.game.into();
+        let title = info.title;
         Listing { room, game, title, phase: rules.phase(), players, free_seat: rules.has_free_seat() }
     }
 
     /// A game for one is nothing to come back to, unless it is under way.
     pub(crate) fn summary(&self, room: RoomCode) -> RoomSummary {
-        let (info, awaited) = (self.rules().info(), self.rules().awaited());
+        let info = self.rules().info();
+        let awaited = self.rules().awaited();
         let people = self.people().map(|player| (player, awaited.contains(&player)));
         RoomSummary {
             listing: self.listing(room),
@@ -198,7 +201,8 @@ impl RoomData {
 
     /// People are seated before bots, and whoever finds no seat is a watcher from now on.
     fn change_game(&mut self, game: Game) {
-        (self.game, self.recorder) = (game, None);
+        self.game = game;
+        self.recorder = None;
         self.seats.sort_by_key(|seat| seat.bot.is_some());
         let rules = self.game.rules_mut();
         self.seats.retain(|seat| rules.has_free_seat().then(|| rules.sit(seat.player)).is_some());

@@ -67,7 +67,9 @@ impl ReplayRecorder {
 
     /// `None` for a round in which nobody played.
     pub(crate) fn finish(mut self, rules: &dyn Rules, now: Millis) -> Option<FinishedRound> {
-        let (report, result, info) = (rules.report()?, rules.view(None).state.result?, rules.info());
+        let report = rules.report()?;
+        let result = rules.view(None).state.result?;
+        let info = rules.info();
         let rest = self.catch_up(rules, None, now);
         if self.steps.is_empty() && result.outcome == Outcome::Cleared && !info.is_contest {
             return None;

@@ -37,7 +37,9 @@ fn read_entry(line: &str) -> Option<JournalEntry> {
 }
 
 fn record_room(script: &str) -> String {
-    let (mut test, mut text, mut written) = (None::<TestRoom>, String::new(), 0);
+    let mut test = None::<TestRoom>;
+    let mut text = String::new();
+    let mut written = 0;
     for line in script.lines().map(|line| line.strip_prefix("> ").expect("it has been recorded already")) {
         let test = test.get_or_insert_with(|| TestRoom::created_by(line).unwrap());
         match line {

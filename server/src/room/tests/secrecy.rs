@@ -134,7 +134,8 @@ fn a_claim_does_not_tell_that_an_absent_racer_is_out() {
         assert_eq!(test.clients[&BOB].view().state.game.result.as_ref().unwrap().winners, [BOB]);
         heard
     };
-    let (flag, mine) = (Action::Mark { x: 0, y: 0, mark: Mark::Flag }, Action::Open { x: 0, y: 0 });
+    let flag = Action::Mark { x: 0, y: 0, mark: Mark::Flag };
+    let mine = Action::Open { x: 0, y: 0 };
     assert_eq!(heard(&[(ANN, flag)]), heard(&[(ANN, mine)]));
 }
 
@@ -181,7 +182,7 @@ proptest! {
         let mut test = begin(Variant { mode: Mode::Race, cascade: true, is_lenient }, &layout, false);
         let heard_before = [BOB, EVE].map(|viewer| test.clients[&viewer].heard.len());
         for (_, action) in moves {
-            action.cell().into_iter().for_each(|pos| test.request(ANN, Request::Cursor(pos)).unwrap());
+            if let Some(pos) = action.cell() { test.request(ANN, Request::Cursor(pos)).unwrap(); }
             play(&mut test, &[(ANN, action)]);
         }
         for (viewer, before) in [BOB, EVE].into_iter().zip(heard_before) {

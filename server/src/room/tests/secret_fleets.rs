@@ -33,7 +33,9 @@ fn begin(singles: &[(i64, i64); 4], dithers: bool) -> TestRoom {
     for (player, action) in
         moves.into_iter().chain(detour.chain(ships).chain([Action::Seal]).map(|it| (ANN, it)))
     {
-        action.cell().into_iter().for_each(|pos| test.request(player, Request::Cursor(pos)).unwrap());
+        if let Some(pos) = action.cell() {
+            test.request(player, Request::Cursor(pos)).unwrap();
+        }
         test.request(player, Request::Act(action)).unwrap();
     }
     test

@@ -29,7 +29,9 @@ impl Archive for Reader {
             WHERE category = $1 AND best_ms IS NOT NULL ORDER BY best_ms, best_round LIMIT $2";
         let place = |row: &Row| {
             let time_ms = row.try_get::<_, i64>(2)?.cast_unsigned();
-            let (player, name, feat) = (parsed(row, 0)?, row.try_get(1)?, duration(time_ms));
+            let player = parsed(row, 0)?;
+            let name = row.try_get(1)?;
+            let feat = duration(time_ms);
             Ok(Place { player, name, feat, time_ms: Some(time_ms), key: row.try_get(3)? })
         };
         self.all(sql, &[&category, &PLACES_LISTED], place).await
@@ -78,7 +80,9 @@ impl Archive for Reader {
 
     async fn enter_daily(&self, entry: DailyEntry, board: String) -> Result<(String, bool), StoreError> {
         let DailyEntry { day, player, room, round } = entry;
-        let (player, room, round) = (player.to_string(), room.to_string(), i64::from(round));
+        let player = player.to_string();
+        let room = room.to_string();
+        let round = i64::from(round);
         self.count("INSERT INTO days VALUES ($1, $2) ON CONFLICT DO NOTHING", &[&day, &board]).await?;
         let sql = "INSERT INTO first_tries VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING";
         self.count(sql, &[&day, &player, &room, &round]).await?;
@@ -122,6 +126,7 @@ fn tally(row: &Row) -> Result<Tally, StoreError> {
 }
 
 fn rivalry(row: &Row) -> Result<Rivalry, StoreError> {
-    let (player, name) = (parsed(row, 0)?, row.try_get(1)?);
+    let player = parsed(row, 0)?;
+    let name = row.try_get(1)?;
     Ok(Rivalry { player, name, won: counted(row, 2)?, lost: counted(row, 3)?, drawn: counted(row, 4)? })
 }

@@ -61,7 +61,8 @@ impl Cluster for Postgres {
             WHERE $1::text IS NULL OR (free_seat AND NOT (notice -> 'is_given')::boolean AND NOT notice -> 'not_for' ? $1
                                        AND coalesce(notice -> 'listing' ->> 'game' = $2, true))
             ORDER BY NOT free_seat, since LIMIT $3";
-        let (player, game) = (request.map(|it| it.player.to_string()), request.and_then(|it| it.game));
+        let player = request.map(|it| it.player.to_string());
+        let game = request.and_then(|it| it.game);
         self.reader.all(sql, &[&player, &game, &(ROOMS_LISTED as i64)], |row| decoded(row, 0)).await
     }
 
@@ -69,7 +70,8 @@ impl Cluster for Postgres {
         // This node's own wait here, so that they take up one connection between them.
         let own_turn = self.matching.clone().lock_owned().await;
         let mut connection = self.reader.connection().await?;
-        let ((granted, grant), (turn, turn_over)) = (oneshot::channel(), oneshot::channel::<()>());
+        let (granted, grant) = oneshot::channel();
+        let (turn, turn_over) = oneshot::channel::<()>();
         tokio::spawn(timeout(2 * LOCK_TIMEOUT, async move {
             let transaction = connection.transaction().await?;
             transaction.batch_execute("SELECT pg_advisory_xact_lock(1396789330, 3)").await?;

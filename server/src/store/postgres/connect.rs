@@ -71,7 +71,8 @@ impl Connector {
 
     /// Nodes that start together take turns, and all but the first find nothing to do.
     pub(in crate::store) async fn connect_and_upgrade(&self) -> Result<Connection, ConnectError> {
-        let (mut connection, failed) = (self.connect().await?, |error| self.unusable(&error));
+        let mut connection = self.connect().await?;
+        let failed = |error| self.unusable(&error);
         let upgrade = connection.client.transaction().await.map_err(failed)?;
         let prepare = "
             SELECT pg_advisory_xact_lock(1396789330, 1);

@@ -52,7 +52,8 @@ impl LeasedConnection {
         node: &NodeAddress,
         earlier: Option<i64>,
     ) -> Result<Self, StoreError> {
-        let (client, until) = (&connection.client, Instant::now() + LEASE);
+        let client = &connection.client;
+        let until = Instant::now() + LEASE;
         let begin = async {
             // An answered move must be on disk, whatever the database's default is.
             let durable = "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'";
@@ -85,7 +86,8 @@ impl LeasedConnection {
 
     /// The shared clock is put forward to `latest`, if it is behind that.
     pub(super) async fn renew(&self, latest: Millis) -> Result<Renewal, StoreError> {
-        let (asked, latest) = (Instant::now(), latest.cast_signed());
+        let asked = Instant::now();
+        let latest = latest.cast_signed();
         let rows =
             self.call(&self.renew, &[&self.epoch, &millis(LEASE), &millis(LONGEST_GAP), &latest]).await?;
         let row = rows.first().ok_or(StoreError::Damaged)?;
@@ -109,7 +111,8 @@ impl LeasedConnection {
         rooms: impl Iterator<Item = RoomCode>,
     ) -> Result<LoadedJournals, StoreError> {
         let codes: Vec<_> = rooms.map(|room| room.to_string()).collect();
-        let (values, mut loaded) = ([&self.epoch as _, &codes as _], LoadedJournals::new());
+        let values = [&self.epoch as _, &codes as _];
+        let mut loaded = LoadedJournals::new();
         for row in self.call(&self.claim, &values).await? {
             let changing = || StoreError::Database("the room is changing hands".into());
             let absence = owner(&row)?.map_or_else(changing, StoreError::Elsewhere);
@@ -143,7 +146,8 @@ impl LeasedConnection {
         statement: &Statement,
         values: &[&(dyn ToSql + Sync)],
     ) -> Result<Vec<Row>, StoreError> {
-        let (client, until) = (&self.connection.client, *self.until.borrow());
+        let client = &self.connection.client;
+        let until = *self.until.borrow();
         if Instant::now() >= until || client.is_closed() {
             return Err(StoreError::Unavailable);
         }

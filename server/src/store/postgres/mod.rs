@@ -68,7 +68,8 @@ impl Postgres {
             clock_ms: watch::Sender::new(renewal.clock_ms),
             epochs: watch::Sender::new(renewal.epochs),
         });
-        let ((queue, operations), reader) = (mpsc::unbounded_channel(), Reader(connector.pool()?));
+        let (queue, operations) = mpsc::unbounded_channel();
+        let reader = Reader(connector.pool()?);
         tokio::spawn(Writer { queue: operations, status: status.clone(), latest: 0 }.run(
             leased,
             connector,

@@ -58,7 +58,10 @@ impl Writer {
                     self.queue.close();
                     let _ = leased.renew(self.latest).await;
                     leased.give_up().await;
-                    return caller.into_iter().for_each(|caller| answer(caller, Ok(())));
+                    if let Some(caller) = caller {
+                        answer(caller, Ok(()));
+                    }
+                    return;
                 }
             }
             let earlier = leased.epoch;
@@ -85,7 +88,8 @@ impl Writer {
                 }
                 count = self.queue.recv_many(&mut batch, BATCH) => if count == 0 { return WriterStop::Closed(None) },
             }
-            let (began, is_shared) = (Instant::now(), batch.len() > 1);
+            let began = Instant::now();
+            let is_shared = batch.len() > 1;
             if let Some(end) = self.run_batch(leased, batch).await {
                 return end;
             } else if is_shared {
@@ -95,8 +99,10 @@ impl Writer {
     }
 
     async fn run_batch(&mut self, leased: &LeasedConnection, batch: Vec<Operation>) -> Option<WriterStop> {
-        let (mut writes, mut writers, mut loads, mut renewals) =
-            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut writes = Vec::new();
+        let mut writers = Vec::new();
+        let mut loads = Vec::new();
+        let mut renewals = Vec::new();
         let mut end = None;
         for operation in batch {
             match operation {
@@ -189,7 +195,9 @@ impl ClusterStatus {
     /// It may have begun since the last renewal.
     pub(super) fn note_live(&self, epoch: i64) {
         self.epochs.send_if_modified(|known| {
-            known.extend((!known.contains(&epoch)).then_some(epoch));
+            if !known.contains(&epoch) {
+                known.push(epoch);
+            }
             false
         });
     }

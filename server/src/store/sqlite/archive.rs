@@ -21,7 +21,9 @@ impl Archive for Writer {
             WHERE category = ? AND best_ms IS NOT NULL ORDER BY best_ms, best_round LIMIT ?";
         let place = |row: &Row| {
             let time_ms = row.get::<_, i64>(2)?.cast_unsigned();
-            let (player, name, feat) = (parsed(row, 0)?, row.get(1)?, duration(time_ms));
+            let player = parsed(row, 0)?;
+            let name = row.get(1)?;
+            let feat = duration(time_ms);
             Ok(Place { player, name, feat, time_ms: Some(time_ms), key: row.get(3)? })
         };
         self.read(move |db| db.prepare_cached(sql)?.query_map((&category, PLACES_LISTED), place)?.collect())
@@ -84,7 +86,8 @@ fn records(db: &Connection, player: &str) -> Result<Records> {
 
     let sql = "SELECT rival, name, won, lost, drawn FROM rivalries WHERE player = ? ORDER BY last_round DESC LIMIT ?";
     let rivalry = |row: &Row| {
-        let (player, name) = (parsed(row, 0)?, row.get(1)?);
+        let player = parsed(row, 0)?;
+        let name = row.get(1)?;
         Ok(Rivalry { player, name, won: row.get(2)?, lost: row.get(3)?, drawn: row.get(4)? })
     };
     let rivals =

@@ -44,7 +44,8 @@ impl Sqlite {
     /// servers of several processes may share. A round is written there just before its last move.
     #[doc(hidden)]
     pub fn open_with_archive(folder: &Path, archive: &Path) -> Result<Self, OpenError> {
-        let (archive, store) = (open::open_shared(archive)?, Self::open(folder)?);
+        let archive = open::open_shared(archive)?;
+        let store = Self::open(folder)?;
         Ok(Self { shared_archive: Some(Writer::start(archive)), ..store })
     }
 

@@ -52,7 +52,9 @@ pub(super) fn append(db: &Connection, code: RoomCode, change: &RoomUpdate, now: 
     if room.active_hour != hour(now) {
         db.prepare_cached("UPDATE rooms SET active_hour = ? WHERE id = ?")?.execute([hour(now), room.id])?;
     }
-    summary.iter().try_for_each(|summary| write_summary(db, room.id, summary, now))?;
+    if let Some(summary) = summary {
+        write_summary(db, room.id, summary, now)?;
+    }
     rounds.iter().try_for_each(|round| add_round::insert(db, code, round))?;
     Ok(true)
 }
@@ -116,7 +118,8 @@ fn find(db: &Connection, code: RoomCode) -> Result<Option<RoomRow>> {
 
 /// Seats that stay are not written again.
 fn write_summary(db: &Connection, room: i64, summary: &RoomSummary, now: Millis) -> Result<()> {
-    let (people, awaited) = (json(&summary.people()), json(&summary.awaited()));
+    let people = json(&summary.people());
+    let awaited = json(&summary.awaited());
     let row = (room, json(&summary.listing), &summary.guarded_board, awaited, now.cast_signed());
     db.prepare_cached("REPLACE INTO cards VALUES (?, ?, ?, ?, ?)")?.execute(row)?;
     db.prepare_cached("DELETE FROM seats WHERE room = ? AND NOT instr(?, player)")?
@@ -128,7 +131,8 @@ fn write_summary(db: &Connection, room: i64, summary: &RoomSummary, now: Millis)
 
 fn write_entries(db: &Connection, room: i64, mut head: i64, entries: &[JournalEntry]) -> Result<()> {
     let sql = "INSERT INTO journal (room, previous, format, is_checkpoint, body) VALUES (?, ?, ?, ?, ?)";
-    let (mut base, mut is_sweep_due) = (None, false);
+    let mut base = None;
+    let mut is_sweep_due = false;
     for JournalEntry { format, is_checkpoint, body } in entries {
         head = db.prepare_cached(sql)?.insert((room, head, format, is_checkpoint, body))?;
         base = is_checkpoint.then_some(head).or(base);

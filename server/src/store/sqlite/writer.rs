@@ -99,7 +99,8 @@ async fn serve(database: Database, mut operations: mpsc::Receiver<Operation>) {
         if operations.recv_many(&mut batch, QUEUE).await == 0 {
             batch.push(Operation::Close);
         }
-        let (began, is_shared) = (Instant::now(), batch.len() > 1);
+        let began = Instant::now();
+        let is_shared = batch.len() > 1;
         let Ok((open, outcomes)) = spawn_blocking(|| run(open, batch)).await else { return };
         database = open;
         // From here and not from the blocking thread, where each answer would wake this one anew.
@@ -112,8 +113,10 @@ async fn serve(database: Database, mut operations: mpsc::Receiver<Operation>) {
 
 /// Gives the database back unless the batch closes it.
 fn run(mut database: Database, batch: Vec<Operation>) -> (Option<Database>, Outcomes) {
-    let (mut writes, mut reads) = (Vec::with_capacity(batch.len()), Vec::new());
-    let (mut latest, mut stays_open) = (0, true);
+    let mut writes = Vec::with_capacity(batch.len());
+    let mut reads = Vec::new();
+    let mut latest = 0;
+    let mut stays_open = true;
     for operation in batch {
         match operation {
             Operation::Write(now, call) => {

@@ -68,8 +68,8 @@ impl App {
             }
             (Dialog::Game { setup, chosen }, key) if way.is_some() || key == Key::Space => {
                 let fields = setup.fields();
-                let (is_changing, chosen) =
-                    (!matches!(way, Some(Command::Up | Command::Down)), step(chosen, fields.len()));
+                let is_changing = !matches!(way, Some(Command::Up | Command::Down));
+                let chosen = step(chosen, fields.len());
                 let setup =
                     fields.into_iter().nth(chosen).filter(|_| is_changing).map_or(setup, |(_, next)| next);
                 self.dialog = Some(Dialog::Game { setup, chosen });

@@ -27,13 +27,17 @@ impl App {
     /// Pasted text goes into a prompt, and nowhere else.
     pub(in crate::ui::tui) fn handle(&mut self, event: &Event, view: &RoomView) -> Option<Effect> {
         if let Some((prompt, editor)) = &mut self.prompt {
-            let (prompt, typed) = (*prompt, editor.take(event));
-            self.prompt.take_if(|_| !matches!(typed, Typed::Unfinished));
+            let prompt = *prompt;
+            let typed = editor.take(event);
+            if !matches!(typed, Typed::Unfinished) {
+                self.prompt = None;
+            }
             return if let Typed::Entered(text) = typed { self.enter(prompt, text, view) } else { None };
         }
         match event {
             Event::Key(key) => {
-                (self.notice, self.anchor) = (None, None);
+                self.notice = None;
+                self.anchor = None;
                 match self.dialog.take() {
                     Some(dialog) => self.answer(dialog, key, view),
                     None => self.press(key, view),
@@ -120,7 +124,8 @@ impl App {
     fn change_screen(&mut self, command: Command, view: &RoomView) {
         match command {
             Command::Odds => {
-                (self.overlays.shows_odds, self.odds_asked_at) = (!self.overlays.shows_odds, None)
+                self.overlays.shows_odds ^= true;
+                self.odds_asked_at = None;
             }
             Command::View => {
                 self.walker = self.walker.is_none().then(|| Walker::near(self.cursor, &World::of(view)))
@@ -165,7 +170,8 @@ impl App {
 
 /// The next hidden cell without a flag, in reading order: one beside a number, if there is any.
 fn next_unsolved(from: Pos, view: &RoomView) -> Option<Pos> {
-    let (field, size) = (view.field(), view.field().size());
+    let field = view.field();
+    let size = view.field().size();
     let after = size.cell(from)? + 1;
     let hidden = (after..after + size.area()).map(|at| at % size.area());
     let mut hidden = hidden.filter(|&at| cell::can_open(field[at]));

@@ -112,7 +112,9 @@ impl App {
         if let (true, Some(cell)) = (std::mem::replace(&mut self.followed_hint, hinted) != hinted, hinted) {
             self.go_to(cell, view);
         }
-        self.odds_asked_at.take_if(|_| view.outage().is_some() || view.odds.is_some());
+        if view.outage().is_some() || view.odds.is_some() {
+            self.odds_asked_at = None;
+        }
         if let Some(refusal) = &update.refusal {
             self.show_error(&refusal.message);
         }
@@ -122,13 +124,15 @@ impl App {
     }
 
     pub(super) fn go_to(&mut self, cell: Pos, view: &RoomView) {
-        (self.cursor, self.anchor) = (cell, None);
+        self.cursor = cell;
+        self.anchor = None;
         let walker = self.walker.take().filter(|_| view.is_minesweeper());
         self.walker = walker.map(|_| Walker::near(cell, &World::of(view)));
     }
 
     fn step(&mut self, (right, down): (i64, i64), view: &RoomView) {
-        let (size, Pos { x, y }) = (view.field().size(), self.cursor);
+        let size = view.field().size();
+        let Pos { x, y } = self.cursor;
         self.cursor = Pos::new(
             (x + right).clamp(0, size.width as i64 - 1),
             (y + down).clamp(0, size.height as i64 - 1),
@@ -165,7 +169,8 @@ impl App {
 
     /// How long until the screen changes by itself, if it ever does.
     pub(super) fn next_change(&self, view: &RoomView) -> Option<Duration> {
-        let (game, now_ms) = (view.game(), view.now_ms());
+        let game = view.game();
+        let now_ms = view.now_ms();
         let is_ticking =
             self.appearance.has_timer && game.clock.is_some_and(|clock| clock.stopped_ms.is_none());
         let counted_to =
@@ -195,7 +200,9 @@ impl App {
             |dialog: &mut Dialog| matches!(dialog, Dialog::Confirm(Question::Resign | Question::Unseat));
         self.dialog.take_if(|dialog| is_over || view.is_under_way() || is_stale(dialog));
         self.ended_at = is_over.then(Instant::now);
-        (self.notice, self.overlays.shows_odds, self.odds_asked_at) = (None, false, None);
+        self.notice = None;
+        self.overlays.shows_odds = false;
+        self.odds_asked_at = None;
         if !is_over || view.field().get(self.cursor).is_none() {
             self.go_to(first_cell(view), view);
         }

@@ -14,7 +14,8 @@ impl App {
     fn scroll(&mut self, (right, down): (i64, i64), view: &RoomView) {
         let cells = if self.viewport.scrolls(view.field().size()) { WHEEL_CELLS } else { 1 };
         let Pos { x, y } = self.viewport.first;
-        (self.viewport.first, self.anchor) = (Pos::new(x + right * cells, y + down * cells), None);
+        self.viewport.first = Pos::new(x + right * cells, y + down * cells);
+        self.anchor = None;
         self.step((right * cells, down * cells), view);
     }
 
@@ -38,7 +39,8 @@ impl App {
                     .filter(|&pos| view.field().get(pos).is_some())?;
             }
         }
-        let (is_laying, is_sweeping) = (view.is_laying(), view.is_sweeping());
+        let is_laying = view.is_laying();
+        let is_sweeping = view.is_sweeping();
         let input = match mouse.kind {
             MouseEventKind::Down(MouseButton::Right) if view.is_placing() => {
                 self.overlays.is_vertical ^= true;

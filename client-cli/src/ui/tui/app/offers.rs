@@ -15,11 +15,15 @@ pub(super) const MOVES: [Command; 9] = {
 
 /// The most needed first, since a narrow screen shows only some.
 pub(in crate::ui::tui) fn offers(view: &RoomView, is_walking: bool) -> Vec<(Command, &'static str)> {
-    let (details, phase) = (view.details(), view.game().phase);
-    let (is_laying, is_sweeping, is_over) = (view.is_laying(), view.is_sweeping(), phase == Phase::Over);
+    let details = view.details();
+    let phase = view.game().phase;
+    let is_laying = view.is_laying();
+    let is_sweeping = view.is_sweeping();
+    let is_over = phase == Phase::Over;
     let is_unfair = details.verdict.as_ref().is_some_and(|verdict| !verdict.fair);
     let is_playing = phase == Phase::Playing && view.is_seated();
-    let (is_placing, is_minesweeper) = (view.is_placing(), view.is_minesweeper());
+    let is_placing = view.is_placing();
+    let is_minesweeper = view.is_minesweeper();
     let has_details = !story::remarks(view).is_empty() || view.odds.is_some() || !view.chat().is_empty();
     let again = match details.mode {
         Mode::Duel => "swap and play again",

@@ -22,7 +22,8 @@ const WIDEST: u16 = 74;
 const ABOUT_3BV: &str = "3BV is the fewest clicks that clear the board without chords.";
 
 pub(super) fn draw(frame: &mut Frame, dialog: &Dialog, app: &App, view: &RoomView) {
-    let (theme, whole) = (app.appearance.theme, frame.area());
+    let theme = app.appearance.theme;
+    let whole = frame.area();
     // A QR code in ASCII takes twice the columns.
     let widest = if theme.is_ascii && *dialog == Dialog::Invite { WIDEST + 40 } else { WIDEST };
     let (width, height) =

@@ -22,7 +22,9 @@ pub(super) fn title(app: &App, view: &RoomView) -> Line<'static> {
             .then(|| format!("round {}", view.game().round)),
     );
     let room = if view.room().public { "public room" } else { "room" };
-    facts.extend(view.server.is_some().then(|| format!("{room} {}", view.code())));
+    if view.server.is_some() {
+        facts.push(format!("{room} {}", view.code()));
+    }
     Line::from(vec![
         Span::styled(" Sapper  ", app.appearance.theme.text(Paint::Accent)),
         Span::styled(facts.join(" · "), QUIET),
@@ -45,7 +47,8 @@ pub(super) fn gauges(app: &App, view: &RoomView) -> Line<'static> {
 
 /// Each name has a square in its seat's colour. Without a panel, progress takes the place of roles.
 pub(super) fn company(app: &App, view: &RoomView) -> Line<'static> {
-    let (roster, members) = (story::roster(view), &view.room().members);
+    let roster = story::roster(view);
+    let members = &view.room().members;
     let players: Vec<_> = match panel::has_bars(view) && !app.shows_chat {
         true => story::progress(view)
             .into_iter()
@@ -72,7 +75,8 @@ pub(super) fn company(app: &App, view: &RoomView) -> Line<'static> {
 
 /// As [`story::member`], but without what goes without saying, since many share one line.
 fn badge(view: &RoomView, player: PlayerId) -> String {
-    let (member, details) = (&view.room().members[&player], view.details());
+    let member = &view.room().members[&player];
+    let details = view.details();
     if details.mode.is_laid() || view.game().phase == Phase::Waiting {
         return story::member(view, player);
     }
@@ -103,7 +107,8 @@ pub(super) fn messages(
     width: u16,
     height: u16,
 ) -> Vec<Line<'static>> {
-    let (theme, height) = (app.appearance.theme, usize::from(height));
+    let theme = app.appearance.theme;
+    let height = usize::from(height);
     if let Some(cause) = view.outage() {
         let news = wrapped("Reconnecting... your game is safe.", width, theme.text(Paint::Bad));
         return news.into_iter().chain(wrapped(&story::sentence(cause), width, QUIET)).take(height).collect();
@@ -111,8 +116,8 @@ pub(super) fn messages(
     let notice = app.notice.as_ref();
     let notice =
         notice.map(|notice| wrapped(notice, width, theme.text(Paint::Notice).not_bold())).unwrap_or_default();
-    let (mut lines, room) =
-        (state_of_play(app, view, width), height.saturating_sub(notice.len()).max(usize::from(height > 1)));
+    let mut lines = state_of_play(app, view, width);
+    let room = height.saturating_sub(notice.len()).max(usize::from(height > 1));
     let remarks = remarks.iter().flat_map(|remark| wrapped(&remark.replace('\n', "  "), width, Style::new()));
     remarks::append(app, &mut lines, remarks.collect(), width, room);
     lines.into_iter().take(room).chain(notice).take(height).collect()
@@ -143,8 +148,8 @@ fn state_of_play(app: &App, view: &RoomView, width: u16) -> Vec<Line<'static>> {
     let is_inviting =
         is_alone || (view.room().free_seat && !view.is_under_way() && view.game().phase != Phase::Over);
     if let Some((link, reach)) = story::invitation(view).filter(|_| is_inviting && view.is_seated()) {
-        let (link, reach) =
-            (Span::styled(link, theme.text(Paint::Accent)), Span::styled(format!(" (works {reach})"), QUIET));
+        let link = Span::styled(link, theme.text(Paint::Accent));
+        let reach = Span::styled(format!(" (works {reach})"), QUIET);
         match link.width() + reach.width() + "Invite: ".len() <= width.into() {
             true => lines.push(Line::from(vec!["Invite: ".into(), link, reach])),
             false => lines.extend([wrap(&link.content, link.style), vec![reach.into()]].concat()),
@@ -154,7 +159,8 @@ fn state_of_play(app: &App, view: &RoomView, width: u16) -> Vec<Line<'static>> {
 }
 
 pub(super) fn keys(app: &App, view: &RoomView, width: u16) -> Line<'static> {
-    let (theme, keymap) = (app.appearance.theme, &app.appearance.keymap);
+    let theme = app.appearance.theme;
+    let keymap = &app.appearance.keymap;
     if let Some((prompt, editor)) = &app.prompt {
         return editor.line(if *prompt == Prompt::Chat { "Say:" } else { "Go to cell:" }, theme, width);
     }

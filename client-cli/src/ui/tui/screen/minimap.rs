@@ -28,8 +28,10 @@ pub(super) fn draw(
     cursor: Pos,
     theme: Theme,
 ) -> u16 {
-    let (field, landmarks) = (view.field(), kinds::of(view).map_or("", |game| game.landmarks()));
-    let (size, block) = (field.size(), block(field.size(), space));
+    let field = view.field();
+    let landmarks = kinds::of(view).map_or("", |game| game.landmarks());
+    let size = field.size();
+    let block = block(field.size(), space);
     let (columns, rows) =
         (size.width.div_ceil(block.width) as u16, size.height.div_ceil(block.height) as u16);
     let area = Rect { width: columns, height: rows, ..space }.intersection(space);

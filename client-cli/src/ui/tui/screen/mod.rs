@@ -66,7 +66,8 @@ pub(super) fn draw(frame: &mut Frame, app: &mut App, view: &RoomView) {
 
 /// Returns the room that is left for a panel. That is kept even while empty, so nothing jumps.
 fn draw_boards(frame: &mut Frame, space: Rect, app: &mut App, view: &RoomView) -> Option<Rect> {
-    let (size, theme) = (view.field().size(), app.appearance.theme);
+    let size = view.field().size();
+    let theme = app.appearance.theme;
     let head = kinds::head_to_follow(view);
     let focus = head.or(app.anchor).unwrap_or(app.cursor);
     let fit = |space| {
@@ -109,13 +110,15 @@ fn draw_boards(frame: &mut Frame, space: Rect, app: &mut App, view: &RoomView) -
     }
     let mut side = *areas.last().filter(|_| side_width > 0)?;
     let top = app.viewport.area.y.clamp(side.y, side.bottom().saturating_sub(PANEL_LINES).max(side.y));
-    (side.y, side.height) = (top, side.bottom() - top);
+    side.y = top;
+    side.height = side.bottom() - top;
     if scrolls {
         let space = Rect { height: side.height.min(side.width / 2), ..side };
         let taken =
             minimap::draw(frame.buffer_mut(), space, view, &app.viewport, head.unwrap_or(app.cursor), theme)
                 + 1;
-        (side.y, side.height) = (side.y + taken, side.height.saturating_sub(taken));
+        side.y += taken;
+        side.height = side.height.saturating_sub(taken);
     }
     (side.width >= *PANEL_WIDTHS.start() && !side.is_empty()).then_some(side)
 }

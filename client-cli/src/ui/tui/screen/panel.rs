@@ -55,7 +55,8 @@ fn bars(view: &RoomView, theme: Theme, width: u16, most: usize) -> Vec<Line<'sta
     }
     let length = usize::from(width).saturating_sub(NAME_WIDTH + 6);
     let bar = |(player, percent): (_, usize)| {
-        let (done, colour) = ((length * percent).div_ceil(100), theme.text(Paint::Seat(view.seat(player))));
+        let done = (length * percent).div_ceil(100);
+        let colour = theme.text(Paint::Seat(view.seat(player)));
         Line::from(vec![
             Span::raw(story::column(&view.who(player), NAME_WIDTH) + " "),
             Span::styled("█".repeat(done), colour),

@@ -25,7 +25,8 @@ pub(super) fn append(
     width: u16,
     height: usize,
 ) {
-    let (room, key) = (height.saturating_sub(lines.len()), app.appearance.keymap.name(Command::Details));
+    let room = height.saturating_sub(lines.len());
+    let key = app.appearance.keymap.name(Command::Details);
     if remarks.len() <= room {
         return lines.append(&mut remarks);
     } else if room > 1 {

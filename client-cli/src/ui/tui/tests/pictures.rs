@@ -38,7 +38,8 @@ fn members(role: &str, names: &[&str]) -> Value {
 
 /// A game besides Minesweeper, in which Bob has not said that he is ready.
 fn other(mut state: Value, boards: &[(&str, &[&str])]) -> RoomView {
-    (state["role"], state["members"]) = ("player".into(), members("player", &["ann", "bob"]));
+    state["role"] = "player".into();
+    state["members"] = members("player", &["ann", "bob"]);
     state["members"][BOB.to_string()]["ready"] = false.into();
     view(state, boards)
 }
@@ -49,7 +50,9 @@ fn sea(sixth_row: &str) -> [&str; 10] {
 
 /// Each with the keys that lead to it.
 fn games() -> Vec<(&'static str, RoomView, &'static str)> {
-    let (ann, bob, eve) = (ANN.to_string(), BOB.to_string(), EVE.to_string());
+    let ann = ANN.to_string();
+    let bob = BOB.to_string();
+    let eve = EVE.to_string();
     let laying = json!({"phase": "laying", "role": "layer", "mines": 3, "mines_left": 2, "start": [0, 0], "free_seat": true,
                         "members": {&ann: {"name": "ann", "role": "layer", "online": true, "ready": false}}, "scores": {}});
     let laying = view(laying, &[(FIELD, &["####"; 2]), (LAYOUT, &["001*", "0011"])]);
@@ -78,13 +81,15 @@ fn games() -> Vec<(&'static str, RoomView, &'static str)> {
                            "progress": {&ann: 2, &bob: 34}});
     let mut lost = crossfire.clone();
     lost.as_object_mut().unwrap().extend(over.as_object().unwrap().clone());
-    (lost["mode"], lost["standings"][1]["time_ms"]) = ("crossfire".into(), 2000.into());
-    (lost["stats"], lost["difficulty"]) = (json!({"bv3": 9, "bv3_solved": 4, "clicks": 5}), 21.into());
+    lost["mode"] = "crossfire".into();
+    lost["standings"][1]["time_ms"] = 2000.into();
+    lost["stats"] = json!({"bv3": 9, "bv3_solved": 4, "clicks": 5});
+    lost["difficulty"] = 21.into();
     lost["review"] = json!({"risk_taken_permille": 1000, "best": {"cell": [5, 0], "risk_permille": 0, "reasoning": "pair", "clues": [[3, 0], [4, 1]]}});
     let mut blasted = FIELD_8;
     blasted[7] = "X1001###";
-    let (rival, laid) =
-        (&[["1#######"; 2], ["########"; 2], ["########"; 2], ["########"; 2]].concat()[..], ["1*100000"; 8]);
+    let rival = &[["1#######"; 2], ["########"; 2], ["########"; 2], ["########"; 2]].concat()[..];
+    let laid = ["1*100000"; 8];
     let mut lesson = view(
         json!({"mode": "solo", "members": members("sweeper", &["ann", "bob"])}),
         &[(FIELD, &["0001##", "0002##", "0002##", "0112##", "01####"])],
@@ -189,8 +194,8 @@ fn each_screen_of_a_game() {
 #[tokio::test]
 async fn each_page_of_the_menu() {
     let folder = tempfile::tempdir().unwrap();
-    let (mut client, theme) =
-        (Client::in_home(Home::in_folder(folder.path())), appearance(Colours::None).theme);
+    let mut client = Client::in_home(Home::in_folder(folder.path()));
+    let theme = appearance(Colours::None).theme;
     client.settings.name = Some("ann".into());
     let pages = [
         ("menu", Page::Main),
@@ -278,7 +283,8 @@ fn without_colour_every_state_and_cursor_differs() {
     ];
     for (width, is_ascii) in [(40, false), (40, true), (80, false)] {
         let mut app = app(&view);
-        (app.cursor, app.appearance.theme.is_ascii) = (Pos::new(12, 0), is_ascii);
+        app.cursor = Pos::new(12, 0);
+        app.appearance.theme.is_ascii = is_ascii;
         let buffer = render(app.appearance.theme, (width, 24), |frame| screen::draw(frame, &mut app, &view));
         let viewport = app.viewport;
         let tile = |x| {

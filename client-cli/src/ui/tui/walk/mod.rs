@@ -69,9 +69,11 @@ pub(super) fn draw(
 
 /// The cells around the walker, with north at the top. It scrolls only as far as it must.
 fn draw_map(buffer: &mut Buffer, area: Rect, walker: &Walker, world: &World, tiles: &Tiles, theme: Theme) {
-    let (size, here) = (world.board.size(), cell_at(walker.at));
+    let size = world.board.size();
+    let here = cell_at(walker.at);
     let first = |at: i64, shown: u16, length: usize| {
-        let (shown, last) = (i64::from(shown), length as i64 + world::PATH);
+        let shown = i64::from(shown);
+        let last = length as i64 + world::PATH;
         (at - shown / 2).min(last - shown).max(-world::PATH)
     };
     let first = Pos::new(first(here.x, area.width / 2, size.width), first(here.y, area.height, size.height));

@@ -58,9 +58,10 @@ impl<'a> Scene<'a> {
 
     /// The column and the distance of a point, if it is in sight.
     pub(super) fn project(&self, (x, y): Vector) -> Option<(u16, f64)> {
-        let (east, south) = (x - self.eye.0, y - self.eye.1);
-        let (distance, right) =
-            (east * self.facing.0 + south * self.facing.1, south * self.facing.0 - east * self.facing.1);
+        let east = x - self.eye.0;
+        let south = y - self.eye.1;
+        let distance = east * self.facing.0 + south * self.facing.1;
+        let right = south * self.facing.0 - east * self.facing.1;
         let column = f64::from(self.area.width) / 2.0 + right / distance * self.focal;
         (distance > 0.1 && (0.0..f64::from(self.area.width)).contains(&column))
             .then_some((column as u16, distance))
@@ -105,12 +106,14 @@ impl<'a> Scene<'a> {
     }
 
     fn draw_floor(&self, buffer: &mut Buffer, column: u16, grounds: &[Style; 3]) {
-        let ((east, south), horizon) = (self.direction(column), self.row(EYE, 1.0));
+        let (east, south) = self.direction(column);
+        let horizon = self.row(EYE, 1.0);
         let top = self.walls[usize::from(column)].map_or(horizon, |wall| self.row(0.0, wall.distance));
         for row in top.round() as u16..self.area.height {
             let distance = EYE * self.focal / 2.0 / (f64::from(row) + 0.5 - horizon).max(0.01);
             let cell = cell_at((self.eye.0 + east * distance, self.eye.1 + south * distance));
-            let (glyphs, square) = (pick(&FLOOR_SHADES, distance), usize::from(shade(cell)));
+            let glyphs = pick(&FLOOR_SHADES, distance);
+            let square = usize::from(shade(cell));
             let style = match self.world.ground(cell) {
                 Ground::Void => continue,
                 Ground::Path => grounds[2],
@@ -126,7 +129,8 @@ impl<'a> Scene<'a> {
         let mut sign = None;
         for column in columns.clone() {
             let Some(wall) = self.walls[usize::from(column)] else { continue };
-            let (top, bottom) = (self.row(WALL, wall.distance), self.row(0.0, wall.distance));
+            let top = self.row(WALL, wall.distance);
+            let bottom = self.row(0.0, wall.distance);
             let (east, south) = self.direction(column);
             let along = if wall.is_upright {
                 (self.eye.1 + south * wall.distance) * east.signum()
@@ -136,7 +140,8 @@ impl<'a> Scene<'a> {
             let is_edge = (column == columns.start && column > 0 && columns.len() > 2)
                 || (is_target && column + 1 == columns.end);
             let has_banner = self.world.board.get(wall.cell) == Some(cell::FLAG) && bottom - top >= 5.0;
-            let (shade, colour) = (pick(&WALL_SHADES, wall.distance), Paint::Covered(wall.is_upright));
+            let shade = pick(&WALL_SHADES, wall.distance);
+            let colour = Paint::Covered(wall.is_upright);
             // Many fonts leave gaps between full blocks.
             let body = (shade, paint(colour, if shade == '█' { colour } else { Paint::Open(false) }));
             for row in top.round().max(0.0) as u16..(bottom.round() as u16).min(self.area.height) {

@@ -53,7 +53,8 @@ fn walls_and_the_end_of_the_path_block_the_way() {
 
 #[test]
 fn the_view_spans_sixty_degrees_and_a_straight_wall_stays_straight() {
-    let (row, view) = ("#".repeat(21), view(json!({}), &[(FIELD, &["#"])]));
+    let row = "#".repeat(21);
+    let view = view(json!({}), &[(FIELD, &["#"])]);
     let board = Board::from_rows(&[row]).unwrap();
     let (world, area) = (world(&board), Rect::new(0, 0, 200, 50));
     let walker = Walker::near(Pos::new(10, 0), &world);
@@ -93,8 +94,8 @@ fn another_players_cursor_is_a_figure() {
 #[test]
 fn a_typed_cell_and_a_hint_are_aimed_at_whatever_lies_between() {
     let hint = json!({"hint": {"cell": [2, 2], "risk_permille": 0, "clues": []}});
-    let (blank, hinted) =
-        (view(json!({}), &[(FIELD, &["#######"; 7])]), view(hint, &[(FIELD, &["#######"; 7])]));
+    let blank = view(json!({}), &[(FIELD, &["#######"; 7])]);
+    let hinted = view(hint, &[(FIELD, &["#######"; 7])]);
     let mut app = app(&blank);
     for (keys, view, [x, y]) in [("v", &blank, [3, 3]), ("ge3\r", &blank, [4, 2]), ("", &hinted, [2, 2])] {
         press(&mut app, view, keys);

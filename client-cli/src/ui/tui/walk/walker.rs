@@ -98,11 +98,14 @@ impl Walker {
             *self = Self::near(self.cell(), world);
         }
         while self.is_moving() && self.moved_at + TICK <= now {
-            let (walked, turned) = (self.to_walk.signum(), self.to_turn.signum());
-            (self.to_walk, self.to_turn, self.moved_at) =
-                (self.to_walk - walked, self.to_turn - turned, self.moved_at + TICK);
+            let walked = self.to_walk.signum();
+            let turned = self.to_turn.signum();
+            self.to_walk -= walked;
+            self.to_turn -= turned;
+            self.moved_at += TICK;
             self.heading = (self.heading + turned).rem_euclid(4 * QUARTER_TICKS);
-            let ((east, south), length) = (self.facing(), walked as f64 * CELLS_PER_TICK);
+            let (east, south) = self.facing();
+            let length = walked as f64 * CELLS_PER_TICK;
             // One axis at a time, so that a wall is slid along.
             self.slide((east * length, 0.0), world);
             self.slide((0.0, south * length), world);

@@ -63,7 +63,8 @@ impl<'a> World<'a> {
             let apart = 1.0 / towards.abs().max(1e-9);
             (apart * if towards > 0.0 { at.floor() + 1.0 - at } else { at - at.floor() }, apart)
         };
-        let (mut across, mut down) = (axis(from.0, direction.0), axis(from.1, direction.1));
+        let mut across = axis(from.0, direction.0);
+        let mut down = axis(from.1, direction.1);
         let crossings = std::iter::repeat_with(move || {
             let is_upright = across.0 < down.0;
             let (axis, at, towards) = if is_upright {
@@ -72,7 +73,8 @@ impl<'a> World<'a> {
                 (&mut down, &mut cell.y, direction.1)
             };
             let distance = axis.0;
-            (axis.0, *at) = (axis.0 + axis.1, *at + if towards > 0.0 { 1 } else { -1 });
+            axis.0 += axis.1;
+            *at += if towards > 0.0 { 1 } else { -1 };
             Crossing { cell, distance, is_upright }
         });
         crossings.take_while(|crossing| self.ground(crossing.cell) != Ground::Void)

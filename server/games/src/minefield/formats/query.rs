@@ -39,7 +39,8 @@ fn read_size(text: &str) -> Result<Size, FormatError> {
 pub(super) fn write(layout: &Layout) -> String {
     let Size { width, height } = layout.size();
     // Zeros in front make the halves fall right.
-    let (across, down) = (width.to_string().len(), height.to_string().len());
+    let across = width.to_string().len();
+    let down = height.to_string().len();
     let half = across.max(down - 1);
     let level = LEVELS.iter().find(|(_, level)| level.board().0 == layout.size());
     let board = level.map_or_else(|| format!("{width:0half$}{height:0half$}"), |(name, _)| (*name).into());

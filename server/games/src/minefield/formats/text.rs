@@ -64,8 +64,9 @@ fn is_prose(line: &Line, neighbour: Option<&Line>, is_cell: &impl Fn(char) -> bo
     let count = |line: &Line, wanted: &dyn Fn(char) -> bool| {
         line.text.chars().filter(|&c| !is_separator(c) && wanted(c)).count()
     };
-    let (marks, cells, letters) =
-        (count(line, &|_| true), count(line, is_cell), count(line, &char::is_alphabetic));
+    let marks = count(line, &|_| true);
+    let cells = count(line, is_cell);
+    let letters = count(line, &char::is_alphabetic);
     let is_fence = marks > 2 && count(line, &|c| matches!(c, '`' | '=' | '~')) == marks;
     let has_words = match count(line, &|c| c.is_alphabetic() && !is_cell(c)) {
         0 => false,

@@ -45,7 +45,8 @@ impl DealSpec {
         let first_click = if has_room { FirstClick::Opening } else { FirstClick::Safe };
         let deal = Deal { size, mines, first, first_click };
         let fair = (no_guess && has_room).then(|| deal.no_guess(rng, budget).ok()).flatten();
-        let (no_guess, layout) = (fair.is_some(), fair.unwrap_or_else(|| deal.any(rng)));
+        let no_guess = fair.is_some();
+        let layout = fair.unwrap_or_else(|| deal.any(rng));
         DealtBoard { layout, start: Some(size.pos(first)), no_guess, is_given: false }
     }
 }

@@ -23,7 +23,8 @@ pub fn devious(
 ) -> LayoutWithStart {
     let fill = Fill { draft: Layout::empty(size), mines, start: None };
     let mut best = Climber::new(fill.fair(rng, budget), budget);
-    let (mut climber, mut tries_since_rise) = (best.clone(), 0);
+    let mut climber = best.clone();
+    let mut tries_since_rise = 0;
     budget.within(Budget::FULL / 2, |budget| {
         while best.height.is_some_and(|(steps, _)| steps < wanted) && budget.spend(size.area()).is_ok() {
             let next = if tries_since_rise > STALL_LIMIT * mines {

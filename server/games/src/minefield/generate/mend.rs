@@ -85,7 +85,8 @@ impl Mender<'_> {
         for spot in position.spots(Status::Unknown).filter(|&spot| self.is_movable(spot)) {
             others[usize::from(self.is_mine(spot))].push(spot);
         }
-        let (is_narrow, wanted) = (clues.len() < NARROW_FRONTIER, 1 + clues.len() / (4 * NARROW_FRONTIER));
+        let is_narrow = clues.len() < NARROW_FRONTIER;
+        let wanted = 1 + clues.len() / (4 * NARROW_FRONTIER);
         let mut settle = |&clue: &usize| {
             let CellState { need, room, .. } = self.walk.position[clue];
             // Filling as often as mines occur keeps the rest of the board as dense as it was.
@@ -136,7 +137,8 @@ impl Mender<'_> {
     }
 
     fn turn(&mut self, spot: usize) {
-        let (is_mine, position) = (!self.is_mine(spot), &mut self.walk.position);
+        let is_mine = !self.is_mine(spot);
+        let position = &mut self.walk.position;
         self.setup.layout.set(position.cell(spot), is_mine);
         for other in position.around(spot) {
             if position[other].status == Status::Open {

@@ -46,7 +46,8 @@ pub(crate) fn repair(
 fn move_singly(setup: &mut LayoutWithStart, budget: &mut Budget) -> Result<bool, TooHard> {
     loop {
         let (stuck, _) = setup.walk(budget)?;
-        let (mut least_unknown, mut best) = (stuck.position.unknown(), None);
+        let mut least_unknown = stuck.position.unknown();
+        let mut best = None;
         for (tried, (from, to)) in moves(setup, &stuck.position).into_iter().enumerate() {
             if best.is_some() && tried * setup.layout.size().area() > SEARCH_LIMIT_CELLS {
                 break;
@@ -60,7 +61,8 @@ fn move_singly(setup: &mut LayoutWithStart, budget: &mut Budget) -> Result<bool,
                     return Ok(true);
                 }
                 (walk, _) if walk.position.unknown() < least_unknown => {
-                    (least_unknown, best) = (walk.position.unknown(), Some(moved));
+                    least_unknown = walk.position.unknown();
+                    best = Some(moved);
                 }
                 _ => {}
             }
@@ -72,7 +74,8 @@ fn move_singly(setup: &mut LayoutWithStart, budget: &mut Budget) -> Result<bool,
 
 /// Where a mine may be taken from and put, the shortest moves first.
 fn moves(setup: &LayoutWithStart, stuck: &Position) -> Vec<(usize, usize)> {
-    let (layout, size) = (&setup.layout, setup.layout.size());
+    let layout = &setup.layout;
+    let size = setup.layout.size();
     let distance = |a, b| (size.pos(a).x - size.pos(b).x).pow(2) + (size.pos(a).y - size.pos(b).y).pow(2);
     let mut mines: Vec<usize> = layout.mine_cells().collect();
     mines.sort_by_key(|&mine| {

@@ -48,8 +48,9 @@ impl Diagram {
             return Err(TooHard.into());
         }
         let groups = region.groups.len();
-        let (mut layers, mut nodes, mut edges) =
-            (Vec::with_capacity(groups), Vec::with_capacity(4 * groups), Vec::with_capacity(6 * groups));
+        let mut layers = Vec::with_capacity(groups);
+        let mut nodes = Vec::with_capacity(4 * groups);
+        let mut edges = Vec::with_capacity(6 * groups);
         nodes.push(Node { least: 0, most: 0, first_weight: 0 });
         let (mut layer, mut next_layer): (Vec<Needs>, Vec<Needs>) = (vec![0], Vec::new());
         let mut node_of: FxHashMap<Needs, usize> = FxHashMap::default();
@@ -59,16 +60,16 @@ impl Diagram {
                 layer.iter().map(|needs| needs + group.begins).zip(nodes.len() - layer.len()..)
             {
                 for mines in group.choices(needs) {
-                    let (least, most) =
-                        (nodes[from].least + u16::from(mines), nodes[from].most + u16::from(mines));
+                    let least = nodes[from].least + u16::from(mines);
+                    let most = nodes[from].most + u16::from(mines);
                     let left = needs - group.one_mine * Needs::from(mines);
                     let to = *node_of.entry(left).or_insert_with(|| {
                         next_layer.push(left);
                         nodes.push(Node { least, most, first_weight: 0 });
                         nodes.len() - 1
                     });
-                    (nodes[to].least, nodes[to].most) =
-                        (nodes[to].least.min(least), nodes[to].most.max(most));
+                    nodes[to].least = nodes[to].least.min(least);
+                    nodes[to].most = nodes[to].most.max(most);
                     edges.push(Edge { from: from as u32, to: to as u32, mines });
                 }
             }
@@ -147,7 +148,8 @@ impl Diagram {
         let mut onward = vec![W::ZERO; ways.len() - rest.len()];
         onward.extend(rest);
         for (cells, edges) in self.layers.iter().rev() {
-            let (mut mined, mut clear) = (W::ZERO, W::ZERO);
+            let mut mined = W::ZERO;
+            let mut clear = W::ZERO;
             for edge in &self.edges[edges.clone()] {
                 let choices = W::of(choose(cells.count(), edge.mines));
                 let mut through = W::ZERO;
@@ -165,7 +167,8 @@ impl Diagram {
 
     /// For each count of mines at the edge's start: where its weight lies there, and at the end.
     fn weights_along(&self, edge: &Edge) -> impl Iterator<Item = (usize, usize)> + use<> {
-        let (from, to) = (self.nodes[edge.from as usize], self.nodes[edge.to as usize]);
+        let from = self.nodes[edge.from as usize];
+        let to = self.nodes[edge.to as usize];
         let first_to = to.first_weight as usize + usize::from(from.least + u16::from(edge.mines) - to.least);
         (from.first_weight as usize..).zip(first_to..first_to + from.counts())
     }

@@ -40,10 +40,12 @@ pub(super) struct Group {
 impl Group {
     /// The numbers of mines that leave every touched number satisfiable.
     pub(super) fn choices(&self, needs: Needs) -> std::ops::Range<u8> {
-        let (mut least, mut most) = (0, self.cells.count());
+        let mut least = 0;
+        let mut most = self.cells.count();
         for &(shift, later) in &self.touches[..self.touched] {
             let need = (needs >> shift) as u8 & 0xf;
-            (least, most) = (least.max(need.saturating_sub(later)), most.min(need));
+            least = least.max(need.saturating_sub(later));
+            most = most.min(need);
         }
         least..most + 1
     }
@@ -147,7 +149,8 @@ impl Splitter<'_> {
     fn begin(&mut self, clue: usize) -> u8 {
         let free = self.slots_taken.trailing_ones();
         self.region.is_too_wide |= free == SLOTS;
-        let (slot, place) = ((free % SLOTS) as u8, self.position[clue]);
+        let slot = (free % SLOTS) as u8;
+        let place = self.position[clue];
         self.slots_taken |= 1 << slot;
         self.progress[clue] =
             MoveStatus { is_begun: true, directions: place.unknown, later: place.room as u8, slot };

@@ -72,12 +72,14 @@ fn prove(
     visible.numbers().for_each(|(open, _)| blind.conclude(blind.spot(open), false));
     let mut clues: Vec<usize> =
         visible.numbers().map(|(open, _)| open).filter(|&open| blind[blind.spot(open)].room > 0).collect();
-    let (to, at) = (size.pos(cell), |clue| size.pos(clue));
+    let to = size.pos(cell);
+    let at = |clue| size.pos(clue);
     clues.sort_by_key(|&clue| (at(clue).x - to.x).pow(2) + (at(clue).y - to.y).pow(2));
 
     let mut follows_from = |clues: &[usize]| {
         budget.spend(size.area()).ok()?;
-        let (mut position, mut hardest) = (blind.clone(), Reasoning::Single);
+        let mut position = blind.clone();
+        let mut hardest = Reasoning::Single;
         clues.iter().for_each(|&clue| position.open(blind.spot(clue), visible.field[clue] - b'0'));
         while position[blind.spot(cell)].status != Status::Safe {
             hardest = hardest.max(position.deduce(limit, budget).ok()??);

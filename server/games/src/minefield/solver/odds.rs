@@ -93,7 +93,8 @@ fn weigh<W: Weight>(
     budget: &mut Budget,
 ) -> Result<Odds, Unsolved> {
     // The ways of each region, and of all the regions before it together.
-    let (mut stages, mut so_far) = (Vec::with_capacity(diagrams.len()), vec![W::of(1.0)]);
+    let mut stages = Vec::with_capacity(diagrams.len());
+    let mut so_far = vec![W::of(1.0)];
     for diagram in &mut diagrams {
         let ways = diagram.count_ways::<W>(budget)?;
         let own = &ways[ways.len() - 1 - diagram.mine_span().1..];
@@ -104,14 +105,19 @@ fn weigh<W: Weight>(
 
     // The interior's layouts, relative to those with the fewest mines that it can be left with.
     let fewest = interior.spare.saturating_sub(so_far.len() - 1);
-    let (mut onward, mut layouts) = (vec![W::ZERO; so_far.len()], W::of(1.0));
-    let (mut total, mut mined, mut clear) = (W::ZERO, W::ZERO, W::ZERO);
+    let mut onward = vec![W::ZERO; so_far.len()];
+    let mut layouts = W::of(1.0);
+    let mut total = W::ZERO;
+    let mut mined = W::ZERO;
+    let mut clear = W::ZERO;
     for mines in fewest..=interior.spare.min(interior.cells) {
-        let (extra, empty) = (interior.spare - mines, (interior.cells - mines) as f64);
+        let extra = interior.spare - mines;
+        let empty = (interior.cells - mines) as f64;
         onward[extra] = layouts;
         let weight = so_far[extra] * layouts;
-        (total, mined, clear) =
-            (total + weight, mined + weight * W::of(mines as f64), clear + weight * W::of(empty));
+        total = total + weight;
+        mined = mined + weight * W::of(mines as f64);
+        clear = clear + weight * W::of(empty);
         layouts = layouts * W::of(empty / (mines + 1) as f64);
     }
     if total.is_zero() {

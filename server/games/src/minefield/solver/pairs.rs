@@ -54,6 +54,8 @@ impl Position {
 /// The unknown neighbours of the number that lies `dx`, `dy` from the window's centre.
 fn in_window(neighbours: u8, dx: isize, dy: isize) -> u64 {
     let bits = u64::from(neighbours);
-    let (above, beside, below) = (bits & 0b111, (bits >> 3 & 1) | (bits >> 2 & 0b100), bits >> 5);
+    let above = bits & 0b111;
+    let beside = (bits >> 3 & 1) | (bits >> 2 & 0b100);
+    let below = bits >> 5;
     (above | beside << WINDOW | below << (2 * WINDOW)) << ((CENTRE - 1 + dy) * WINDOW + CENTRE - 1 + dx)
 }

@@ -83,7 +83,8 @@ impl Position {
         for y in 0..size.height {
             for x in 0..size.width {
                 let unknown = !(edge(x, size.width, 0x29, 0x94) | edge(y, size.height, 0x07, 0xe0));
-                let (room, cell) = (unknown.count_ones() as i8, (y * size.width + x) as u16);
+                let room = unknown.count_ones() as i8;
+                let cell = (y * size.width + x) as u16;
                 position.places[(y + BORDER) * stride + x + BORDER] =
                     CellState { status: Status::Unknown, unknown, room, cell, ..CellState::default() };
             }

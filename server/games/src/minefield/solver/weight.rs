@@ -115,7 +115,8 @@ mod tests {
     #[test]
     fn wide_numbers_neither_overflow_nor_vanish() {
         let power = |base, times| (0..times).fold(Wide::of(1.0), |product, _| product * Wide::of(base));
-        let (huge, tiny) = (power(1e4, 5000), power(1e-4, 5000));
+        let huge = power(1e4, 5000);
+        let tiny = power(1e-4, 5000);
         assert!(((huge * tiny).divided_by(Wide::of(1.0)) - 1.0).abs() < 1e-9);
         assert!((Wide::risk(huge, huge + huge + huge) - 0.25).abs() < 1e-12);
         assert!(Wide::risk(tiny, huge) > 0.0 && Wide::risk(huge, tiny) < 1.0);

@@ -65,7 +65,8 @@ fn blind_chain(position: &Position, first: usize) -> Option<Vec<usize>> {
     let is_link =
         |clue: usize| position[clue].is_clue() && (position[clue].need, position[clue].room) == (1, 2);
     let start = position.unknown_around(first).next().filter(|_| is_link(first))?;
-    let (mut chain, mut followed) = (vec![(start, 1)], 0);
+    let mut chain = vec![(start, 1)];
+    let mut followed = 0;
     while let Some(&(spot, side)) = chain.get(followed) {
         followed += 1;
         let links = position.around(spot).into_iter().filter(|&clue| is_link(clue));

@@ -59,7 +59,8 @@ impl Lister<'_> {
         }
         let later = Mask::MAX << cell << 1;
         for is_mine in [false, true] {
-            let (mines, left) = (mines | Mask::from(is_mine) << cell, left.wrapping_sub(is_mine.into()));
+            let mines = mines | Mask::from(is_mine) << cell;
+            let left = left.wrapping_sub(is_mine.into());
             let can_be_met = |&(cells, need): &(Mask, u32)| {
                 (cells & mines).count_ones() <= need && need <= (cells & (mines | later)).count_ones()
             };
@@ -95,7 +96,8 @@ impl Search<'_> {
     /// The wins, and the cell to open for them.
     fn choose(&mut self, layouts: &[u16]) -> Result<(usize, usize), TooHard> {
         self.budget.spend(30 + layouts.len() * (1 + self.cells / 16))?;
-        let (mut seen, mut mined) = ([0u16; Mask::BITS as usize], [0u16; Mask::BITS as usize]);
+        let mut seen = [0u16; Mask::BITS as usize];
+        let mut mined = [0u16; Mask::BITS as usize];
         for &layout in layouts {
             let shows = &self.shows[usize::from(layout) * self.cells..][..self.cells];
             for ((seen, mined), &shown) in seen.iter_mut().zip(&mut mined).zip(shows) {

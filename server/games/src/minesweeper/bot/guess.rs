@@ -75,7 +75,8 @@ fn look_ahead(
     budget: &mut Budget,
 ) -> Result<f64, Unsolved> {
     let known_mines = position[spot].need.unsigned_abs();
-    let (mut worth, mut unseen) = (0.0, safety);
+    let mut worth = 0.0;
+    let mut unseen = safety;
     for number in known_mines..=known_mines + position[spot].room.unsigned_abs() {
         if worth + unseen * (1.0 + PROGRESS_BONUS) <= to_beat {
             return Ok(0.0);

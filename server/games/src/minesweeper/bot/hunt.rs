@@ -30,7 +30,8 @@ pub(super) fn hunt(
     rng: &mut dyn Rng,
     budget: &mut Budget,
 ) -> Option<Action> {
-    let (size, chances) = (field.size(), chances(field, mines, style, budget));
+    let size = field.size();
+    let chances = chances(field, mines, style, budget);
     let hidden = || (0..size.area()).filter(|&at| field[at] == cell::HIDDEN);
     let chance = |at: usize| if field[at] == cell::HIDDEN { chances[at] } else { 0.0 };
     let worth = |at: usize| {

@@ -49,7 +49,8 @@ pub(crate) fn decide(
     rng: &mut dyn Rng,
     budget: &mut Budget,
 ) -> Option<Decision> {
-    let (style, field) = (Style::of(bot.strength), view.boards.get(FIELD)?);
+    let style = Style::of(bot.strength);
+    let field = view.boards.get(FIELD)?;
     let after = |pause_ms, action| Some(Decision::Move { pause_ms, cursor: None, action });
     match (view.state.game.phase, view.state.game.role) {
         (Phase::Laying, Role::Layer) if state.start.is_some() && state.verdict.is_none() => None,
@@ -87,7 +88,8 @@ pub(crate) fn decide(
 
 fn bomb(player: PlayerId, view: &Snapshot, state: &State) -> Option<Bomb> {
     let scores = view.state.game.scores.as_ref()?;
-    let (ours, best) = (*scores.get(&player)?, *scores.values().max()?);
+    let ours = *scores.get(&player)?;
+    let best = *scores.values().max()?;
     Some(match state.bombs.contains(&player) && ours < best {
         false => Bomb::Unusable,
         true if best + LAST_CHANCE_MINES > state.mines as u32 / 2 => Bomb::LastChance,
