@@ -1,10 +1,6 @@
 //! Work that the rules hand out because it is random or slow.
 
-use std::any::Any;
-use std::fmt::Debug;
-use std::sync::Arc;
-
-use rand::{CryptoRng, Rng};
+use rand::CryptoRng;
 use sapper_protocol::battleship::Ship;
 use sapper_protocol::minesweeper::{DailyTry, Hint, Review, Verdict};
 use sapper_protocol::{PlayerId, Pos, Refusal, ServerMessage};
@@ -12,34 +8,19 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use crate::Budget;
+use crate::battleship::random_fleet;
 use crate::minefield::{DealtBoard, Layout};
+use crate::minesweeper::Task;
 
 /// Something that a game needs and the rules cannot make themselves.
-#[derive(Clone, Debug)]
-pub struct Job(Arc<dyn Work>);
-
-/// What a [`Job`] does. Each game defines its own, and the methods are those of the job.
-pub(crate) trait Work: Comparable + Debug + Send + Sync {
-    fn run(&self, rng: &mut dyn Rng, budget: &mut Budget) -> Result<JobOutput, Refusal>;
-
-    fn is_instant(&self) -> bool {
-        false
-    }
-
-    fn daily_entrant(&self) -> Option<(PlayerId, u32)> {
-        None
-    }
-}
-
-/// [`PartialEq`] for a trait object.
-pub(crate) trait Comparable: Any {
-    fn equals(&self, other: &dyn Any) -> bool;
-}
-
-impl<T: Any + PartialEq> Comparable for T {
-    fn equals(&self, other: &dyn Any) -> bool {
-        other.downcast_ref() == Some(self)
-    }
+#[derive(Clone, Debug, PartialEq)]
+pub enum Job {
+    /// Deals, judges or solves a Minesweeper board.
+    Minesweeper(Box<Task>),
+    /// Places the rest of a fleet around these ships.
+    FillFleet(Vec<Ship>),
+    /// Draws a seed for a game's own random generator.
+    DrawSeed,
 }
 
 /// What a [`Job`] yields. It is stored, so a record depends on no generator and no solver.
@@ -85,52 +66,37 @@ pub enum JobOutput {
 }
 
 impl Job {
-    pub(crate) fn new(work: impl Work) -> Self {
-        Self(Arc::new(work))
-    }
-
     /// Whether it takes so little time that handing it to another thread would cost more.
     pub fn is_instant(&self) -> bool {
-        self.0.is_instant()
+        match self {
+            Self::Minesweeper(task) => task.is_instant(),
+            Self::FillFleet(_) => false,
+            Self::DrawSeed => true,
+        }
     }
 
     /// The player and the round that ask for the board of the day, if that is the job. Only the
     /// day's first such job counts, and all are answered with its [`JobOutput::Dealt`] in a
     /// [`JobOutput::DailyBoard`].
     pub fn daily_entrant(&self) -> Option<(PlayerId, u32)> {
-        self.0.daily_entrant()
+        match self {
+            Self::Minesweeper(task) => task.daily_entrant(),
+            _ => None,
+        }
     }
 
     /// Does the work. Boards and salts must not be predictable, hence the kind of generator.
     pub fn run(&self, rng: &mut impl CryptoRng, budget: &mut Budget) -> Result<JobOutput, Refusal> {
-        self.0.run(rng, budget)
-    }
-}
-
-impl PartialEq for Job {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.equals(&*other.0)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[derive(Debug, PartialEq)]
-    struct Fixed<T>(T);
-
-    impl<T: Copy + Debug + Into<u64> + PartialEq + Send + Sync + 'static> Work for Fixed<T> {
-        fn run(&self, _: &mut dyn Rng, _: &mut Budget) -> Result<JobOutput, Refusal> {
-            Ok(JobOutput::Seed(self.0.into()))
+        match self {
+            Self::Minesweeper(task) => task.run(rng, budget),
+            Self::FillFleet(placed) => Ok(JobOutput::Fleet(random_fleet(placed, rng))),
+            Self::DrawSeed => Ok(JobOutput::Seed(rng.next_u64())),
         }
     }
+}
 
-    #[test]
-    fn jobs_are_equal_where_they_do_the_same_work() {
-        let job = Job::new(Fixed(1u8));
-        assert_eq!(job, Job::new(Fixed(1u8)));
-        assert_ne!(job, Job::new(Fixed(2u8)));
-        assert_ne!(job, Job::new(Fixed(1u16)));
+impl From<Task> for Job {
+    fn from(task: Task) -> Self {
+        Self::Minesweeper(task.into())
     }
 }

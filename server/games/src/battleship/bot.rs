@@ -26,8 +26,8 @@ pub(crate) fn decide(bot: Bot, view: &Snapshot, state: &State, rng: &mut dyn Rng
 
 /// How many shots the strongest bot takes to sink a random fleet.
 pub fn self_play(rng: &mut dyn Rng) -> usize {
-    let mut fleets = FleetBoard::of(random_fleet(&[], rng));
-    let shoot = || fleets.fire(aim(fleets.board(false), &fleets.afloat(), Strength::Hard, rng)?).ok();
+    let mut fleet = FleetBoard::of(random_fleet(&[], rng));
+    let shoot = || fleet.fire(aim(fleet.board(false), &fleet.afloat(), Strength::Hard, rng)?).ok();
     std::iter::from_fn(shoot).count()
 }
 

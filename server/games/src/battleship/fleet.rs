@@ -7,9 +7,7 @@ use sapper_protocol::battleship::{FLEET, SIZE, Ship};
 use sapper_protocol::{Board, ErrorCode, Pos, Refusal};
 use serde::{Deserialize, Serialize};
 
-use crate::job::Work;
 use crate::refusals::{locate, not_allowed};
-use crate::{Budget, JobOutput};
 
 /// After this many tries at laying the rest around what is placed, the whole fleet is laid anew.
 const TRIES_AROUND: usize = 100;
@@ -99,28 +97,18 @@ impl FleetBoard {
     }
 }
 
-/// The work of laying the rest of a fleet around these ships.
-#[derive(Debug, PartialEq)]
-pub(super) struct Filling(pub(super) Vec<Ship>);
-
-impl Work for Filling {
-    fn run(&self, rng: &mut dyn Rng, _: &mut Budget) -> Result<JobOutput, Refusal> {
-        Ok(JobOutput::Fleet(random_fleet(&self.0, rng)))
-    }
-}
-
 /// A whole fleet that keeps `placed`, unless that is whole already or leaves no room for the rest.
-pub(super) fn random_fleet(placed: &[Ship], rng: &mut dyn Rng) -> Vec<Ship> {
+pub(crate) fn random_fleet(placed: &[Ship], rng: &mut dyn Rng) -> Vec<Ship> {
     let mut tries = if placed.len() < FLEET.len() { TRIES_AROUND } else { 0 };
     loop {
-        let mut fleets = FleetBoard::of(if tries > 0 { placed.into() } else { Vec::new() });
+        let mut fleet = FleetBoard::of(if tries > 0 { placed.into() } else { Vec::new() });
         tries = tries.saturating_sub(1);
-        let is_whole = fleets.to_place().into_iter().all(|length| {
-            let ship = placements(length).filter(|ship| ship.fits(&fleets.chart)).choose(rng);
-            ship.is_some_and(|ship| fleets.place(ship).is_ok())
+        let is_whole = fleet.to_place().into_iter().all(|length| {
+            let ship = placements(length).filter(|ship| ship.fits(&fleet.chart)).choose(rng);
+            ship.is_some_and(|ship| fleet.place(ship).is_ok())
         });
         if is_whole {
-            return fleets.ships;
+            return fleet.ships;
         }
     }
 }

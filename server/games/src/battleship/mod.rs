@@ -5,7 +5,8 @@ mod fleet;
 
 pub(crate) use bot::decide;
 pub use bot::self_play;
-use fleet::{Filling, FleetBoard};
+use fleet::FleetBoard;
+pub(crate) use fleet::random_fleet;
 use sapper_protocol::battleship::{ENEMY, FLEET, KIND, OWN, Ship, Shot, State};
 use sapper_protocol::{
     Action, Clock, Details, ErrorCode, Millis, Outcome, Phase, PlayerId, Pos, Refusal, Role, count,
@@ -40,17 +41,17 @@ impl Battleship {
         output: Option<&JobOutput>,
     ) -> Result<MoveStatus, Refusal> {
         let Seat { number, ready: is_sealed, .. } = self.seat(player);
-        let fleets = &mut self.fleets[usize::from(number)];
+        let fleet = &mut self.fleets[usize::from(number)];
         match (action, output) {
             _ if is_sealed => return not_allowed("your fleet is sealed; wait for the other"),
             (&Action::Ship { x, y, length, vertical }, _) => {
-                fleets.place(Ship { bow: Pos { x, y }, length, vertical })?
+                fleet.place(Ship { bow: Pos { x, y }, length, vertical })?
             }
-            (&Action::Lift { x, y }, _) => fleets.lift(Pos { x, y })?,
-            (Action::Clear, _) => *fleets = FleetBoard::default(),
-            (Action::Fill, Some(JobOutput::Fleet(ships))) => *fleets = FleetBoard::of(ships.clone()),
-            (Action::Fill, _) => return Ok(MoveStatus::Needs(Job::new(Filling(fleets.ships().into())))),
-            (Action::Seal, _) if fleets.to_place().is_empty() => self.turns.seats.set_ready(player),
+            (&Action::Lift { x, y }, _) => fleet.lift(Pos { x, y })?,
+            (Action::Clear, _) => *fleet = FleetBoard::default(),
+            (Action::Fill, Some(JobOutput::Fleet(ships))) => *fleet = FleetBoard::of(ships.clone()),
+            (Action::Fill, _) => return Ok(MoveStatus::Needs(Job::FillFleet(fleet.ships().into()))),
+            (Action::Seal, _) if fleet.to_place().is_empty() => self.turns.seats.set_ready(player),
             (Action::Seal, _) => {
                 return Err(ErrorCode::BadLayout.because("not every ship is placed; place the rest, or fill"));
             }

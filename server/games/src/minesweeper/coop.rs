@@ -184,7 +184,7 @@ impl Rules for Coop {
     }
 
     fn background_job(&self) -> Option<Job> {
-        self.attempt.background_job().map(Job::new)
+        self.attempt.background_job().map(Job::from)
     }
 
     fn on_job_done(&mut self, output: &JobOutput, _: Millis) {

@@ -157,7 +157,7 @@ impl Rules for Crossfire {
 
     fn background_job(&self) -> Option<Job> {
         let of_drafts = self.sides.iter().find_map(|side| side.draft.background_job(self.config.rules.fair));
-        of_drafts.or_else(|| self.series.background_job()).map(Job::new)
+        of_drafts.or_else(|| self.series.background_job()).map(Job::from)
     }
 
     fn on_job_done(&mut self, output: &JobOutput, _: Millis) {

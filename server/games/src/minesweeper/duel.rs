@@ -207,7 +207,7 @@ impl Rules for Duel {
             .draft
             .background_job(self.config.rules.fair)
             .or_else(|| self.round.attempt.background_job())
-            .map(Job::new)
+            .map(Job::from)
     }
 
     fn on_job_done(&mut self, output: &JobOutput, _: Millis) {

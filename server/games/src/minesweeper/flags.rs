@@ -153,7 +153,7 @@ impl Rules for Flags {
     }
 
     fn background_job(&self) -> Option<Job> {
-        self.dealt.is_none().then(|| Job::new(Task::Scatter(self.config.size, self.config.mines)))
+        self.dealt.is_none().then(|| Job::from(Task::Scatter(self.config.size, self.config.mines)))
     }
 
     fn on_job_done(&mut self, output: &JobOutput, now: Millis) {

@@ -35,6 +35,8 @@ pub(crate) use race::Race;
 use sapper_protocol::minesweeper::State;
 use sapper_protocol::{Details, GameState, Role};
 
+pub(crate) use task::Task;
+
 use crate::Rules;
 
 /// What every mode's state holds.

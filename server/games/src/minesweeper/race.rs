@@ -99,7 +99,7 @@ impl Rules for Race {
             Some(_) => self.series.background_job(),
             None => Some(Task::DealAhead(self.config.deal_spec())),
         }
-        .map(Job::new)
+        .map(Job::from)
     }
 
     fn on_job_done(&mut self, output: &JobOutput, now: Millis) {

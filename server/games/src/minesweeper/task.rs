@@ -4,7 +4,6 @@ use rand::{Rng, RngExt};
 use sapper_protocol::minesweeper::Verdict;
 use sapper_protocol::{ErrorCode, PlayerId, Refusal, ServerMessage, Size};
 
-use crate::job::Work;
 use crate::minefield::generate::{DealSpec, best_start, repair};
 use crate::minefield::solver::review;
 use crate::minefield::{
@@ -12,8 +11,9 @@ use crate::minefield::{
 };
 use crate::{Budget, Job, JobOutput, MoveStatus};
 
+/// What a Minesweeper [`Job`] does. Only the rules can name this type.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Task {
+pub enum Task {
     Deal(Deal),
     DealNoGuess(Deal),
     DealAhead(DealSpec),
@@ -33,20 +33,18 @@ pub(super) enum Task {
 
 impl Task {
     pub(super) fn needed(self) -> MoveStatus {
-        MoveStatus::Needs(Job::new(self))
+        MoveStatus::Needs(Job::from(self))
     }
-}
 
-impl Work for Task {
-    fn daily_entrant(&self) -> Option<(PlayerId, u32)> {
+    pub(crate) fn daily_entrant(&self) -> Option<(PlayerId, u32)> {
         if let &Self::DealDaily(_, player, round) = self { Some((player, round)) } else { None }
     }
 
-    fn is_instant(&self) -> bool {
+    pub(crate) fn is_instant(&self) -> bool {
         matches!(self, Self::Deal(_) | Self::Scatter(..) | Self::Fill(_) | Self::Salt)
     }
 
-    fn run(&self, rng: &mut dyn Rng, budget: &mut Budget) -> Result<JobOutput, Refusal> {
+    pub(crate) fn run(&self, rng: &mut dyn Rng, budget: &mut Budget) -> Result<JobOutput, Refusal> {
         let board = |layout: Layout, start: Option<usize>| JobOutput::Layout {
             start: start.map(|start| layout.size().pos(start)),
             layout,

@@ -2,14 +2,10 @@
 
 use std::collections::VecDeque;
 
-use rand::Rng;
 use sapper_protocol::snake::Direction;
 use sapper_protocol::snake::cell::{BODIES, CRASH, EMPTY, FOOD, HEADS};
-use sapper_protocol::{Board, PlayerId, Pos, Refusal, Size};
+use sapper_protocol::{Board, PlayerId, Pos, Size};
 use serde::{Deserialize, Serialize};
-
-use crate::job::Work;
-use crate::{Budget, JobOutput};
 
 const START_LENGTH: i64 = 3;
 
@@ -35,20 +31,6 @@ pub(super) struct Snake {
     seat: usize,
     /// Its cells, the head first.
     body: VecDeque<usize>,
-}
-
-/// The work of drawing the seed of a pit.
-#[derive(Debug, PartialEq)]
-pub(super) struct Seeding;
-
-impl Work for Seeding {
-    fn run(&self, rng: &mut dyn Rng, _: &mut Budget) -> Result<JobOutput, Refusal> {
-        Ok(JobOutput::Seed(rng.next_u64()))
-    }
-
-    fn is_instant(&self) -> bool {
-        true
-    }
 }
 
 impl Arena {

@@ -3,7 +3,7 @@
 mod arena;
 mod bot;
 
-use arena::{Arena, Seeding};
+use arena::Arena;
 pub(crate) use bot::decide;
 use sapper_protocol::snake::cell::{EMPTY, HEADS};
 use sapper_protocol::snake::{FIELD, KIND, Settings, State};
@@ -195,7 +195,7 @@ impl Rules for Snake {
     }
 
     fn background_job(&self) -> Option<Job> {
-        self.seed.is_none().then(|| Job::new(Seeding))
+        self.seed.is_none().then_some(Job::DrawSeed)
     }
 
     fn on_job_done(&mut self, output: &JobOutput, now: Millis) {

@@ -20,7 +20,7 @@ pub struct DealtBoard {
 
 /// What a [`DealtBoard`] is to be like.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct DealSpec {
+pub struct DealSpec {
     pub(crate) size: Size,
     pub(crate) mines: usize,
     pub(crate) no_guess: bool,
