@@ -15,6 +15,7 @@ pub mod minefield;
 pub mod minesweeper;
 mod refusals;
 mod report;
+mod rounds;
 mod rules;
 mod seats;
 mod snake;

@@ -6,12 +6,12 @@ use sapper_protocol::{
 use serde::{Deserialize, Serialize};
 
 use crate::refusals::{IS_OVER, NOT_BEGUN, not_allowed};
-use crate::seats::Seats;
+use crate::rounds::Rounds;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Turns {
-    pub(crate) seats: Seats,
-    pub(crate) round: u32,
+    #[serde(flatten)]
+    pub(crate) rounds: Rounds,
     /// The seat that moves first. It alternates.
     opener: usize,
     play: Option<Play>,
@@ -28,7 +28,7 @@ struct Play {
 
 impl Turns {
     pub(crate) fn new(round: u32) -> Self {
-        Self { seats: Seats::new(2), round, opener: 0, play: None }
+        Self { rounds: Rounds::new(2, round), opener: 0, play: None }
     }
 
     /// `before` is the game's phase until play begins.
@@ -58,7 +58,7 @@ impl Turns {
     }
 
     pub(crate) fn awaited(&self) -> Vec<PlayerId> {
-        self.turn().map_or_else(|| self.seats.awaited(), |player| vec![player])
+        self.turn().map_or_else(|| self.rounds.seats.awaited(), |player| vec![player])
     }
 
     /// The seat of `player`, if the move is theirs.
@@ -79,22 +79,22 @@ impl Turns {
 
     /// Says whether it has begun just now.
     pub(crate) fn begin_if_ready(&mut self, now: Millis) -> bool {
-        let players = <[PlayerId; 2]>::try_from(self.seats.players().collect::<Vec<_>>());
-        let (Ok(players), None, true) = (players, &self.play, self.seats.are_ready(2)) else { return false };
+        let players = <[PlayerId; 2]>::try_from(self.rounds.seats.players().collect::<Vec<_>>());
+        let (Ok(players), None, true) = (players, &self.play, self.rounds.seats.are_ready(2)) else {
+            return false;
+        };
         let clock = Clock { started_ms: now, stopped_ms: None };
         self.play = Some(Play { players, turn: self.opener, clock, result: None });
-        self.seats.clear_ready();
+        self.rounds.seats.clear_ready();
         true
     }
 
     /// Says whether there is a new round.
-    pub(crate) fn go_on_if_agreed(&mut self) -> bool {
-        let is_agreed = self.result().is_some() && self.seats.are_ready(1);
+    pub(crate) fn advance_if_agreed(&mut self) -> bool {
+        let is_agreed = self.rounds.advance_if_agreed(self.phase(Phase::Waiting));
         if is_agreed {
-            self.round = self.round.saturating_add(1);
             self.opener = 1 - self.opener;
             self.play = None;
-            self.seats.clear_ready();
         }
         is_agreed
     }
@@ -102,14 +102,20 @@ impl Turns {
     pub(crate) fn end(&mut self, outcome: Outcome, winner: Option<PlayerId>, now: Millis) {
         if let Some(play) = self.play.as_mut().filter(|play| play.result.is_none()) {
             play.clock.stopped_ms = Some(now);
-            self.seats.count_wins(winner.as_slice());
+            self.rounds.seats.count_wins(winner.as_slice());
             play.result = Some(RoundResult { outcome, winners: Vec::from_iter(winner), salt: None });
         }
     }
 
+    /// Frees the seat, and resigns for the player during play.
+    pub(crate) fn leave(&mut self, player: PlayerId, now: Millis) {
+        self.resign(player, now);
+        self.rounds.seats.leave(player);
+    }
+
     /// Does nothing outside play.
     pub(crate) fn resign(&mut self, player: PlayerId, now: Millis) {
-        let other = self.seats.players().find(|&other| other != player);
+        let other = self.rounds.seats.players().find(|&other| other != player);
         self.end(Outcome::Resigned, other, now);
     }
 
@@ -118,12 +124,12 @@ impl Turns {
         GameState {
             turn: self.turn(),
             clock: self.clock(),
-            scores: Some(self.seats.wins()),
+            scores: Some(self.rounds.seats.wins()),
             result: self.result().cloned(),
             ..GameState::new(
                 details,
                 self.phase(before),
-                self.round,
+                self.rounds.number,
                 viewer.map_or(Role::Watcher, |_| Role::Player),
             )
         }

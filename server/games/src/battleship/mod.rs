@@ -51,7 +51,7 @@ impl Battleship {
             (Action::Clear, _) => *fleet = FleetBoard::default(),
             (Action::Fill, Some(JobOutput::Fleet(ships))) => *fleet = FleetBoard::of(ships.clone()),
             (Action::Fill, _) => return Ok(MoveStatus::Needs(Job::FillFleet(fleet.ships().into()))),
-            (Action::Seal, _) if fleet.to_place().is_empty() => self.turns.seats.set_ready(player),
+            (Action::Seal, _) if fleet.to_place().is_empty() => self.turns.rounds.seats.set_ready(player),
             (Action::Seal, _) => {
                 return Err(ErrorCode::BadLayout.because("not every ship is placed; place the rest, or fill"));
             }
@@ -72,8 +72,8 @@ impl Battleship {
     }
 
     /// Does whatever follows from who is ready.
-    fn gather(&mut self, now: Millis) {
-        if self.turns.go_on_if_agreed() {
+    fn on_readiness_changed(&mut self, now: Millis) {
+        if self.turns.advance_if_agreed() {
             self.fleets = Default::default();
             self.last_shot = None;
         }
@@ -81,8 +81,9 @@ impl Battleship {
     }
 
     fn owner(&self, seat: usize) -> Option<PlayerId> {
-        let seated =
-            || self.turns.seats.players().find(|&player| usize::from(self.seat(player).number) == seat);
+        let seated = || {
+            self.turns.rounds.seats.players().find(|&player| usize::from(self.seat(player).number) == seat)
+        };
         self.turns.players().map(|players| players[seat]).or_else(seated)
     }
 }
@@ -93,11 +94,11 @@ impl Rules for Battleship {
     }
 
     fn has_free_seat(&self) -> bool {
-        self.turns.seats.has_room()
+        self.turns.rounds.seats.has_room()
     }
 
     fn sit(&mut self, player: PlayerId) {
-        self.turns.seats.sit(player);
+        self.turns.rounds.seats.sit(player);
     }
 
     fn leave(&mut self, player: PlayerId, now: Millis) {
@@ -105,17 +106,16 @@ impl Rules for Battleship {
             // Whoever has seen a fleet could otherwise come back to fire at it.
             self.fleets[usize::from(self.seat(player).number)] = FleetBoard::default();
         }
-        self.turns.resign(player, now);
-        self.turns.seats.leave(player);
-        self.gather(now);
+        self.turns.leave(player, now);
+        self.on_readiness_changed(now);
     }
 
     fn seat(&self, player: PlayerId) -> Seat {
-        self.turns.seats.seat(player, Role::Player, self.phase())
+        self.turns.rounds.seats.seat(player, Role::Player, self.phase())
     }
 
     fn round(&self) -> u32 {
-        self.turns.round
+        self.turns.rounds.number
     }
 
     fn phase(&self) -> Phase {
@@ -133,18 +133,19 @@ impl Rules for Battleship {
         output: Option<&JobOutput>,
         now: Millis,
     ) -> Result<MoveStatus, Refusal> {
-        match (self.phase(), action) {
+        let phase = self.phase();
+        match (phase, action) {
             (Phase::Laying, _) => {
                 if let needs @ MoveStatus::Needs(_) = self.lay(player, action, output)? {
                     return Ok(needs);
                 }
             }
-            (Phase::Over, Action::Again) => self.turns.seats.set_ready(player),
+            _ if self.turns.rounds.vote(player, phase, action) => {}
             (Phase::Playing, Action::Resign) => self.turns.resign(player, now),
             (_, &Action::Fire { x, y }) => self.fire(player, Pos { x, y }, now)?,
             _ => return self.turns.check_turn(player).and(not_allowed("fire, or resign")),
         }
-        self.gather(now);
+        self.on_readiness_changed(now);
         Ok(MoveStatus::Done)
     }
 

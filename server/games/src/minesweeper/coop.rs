@@ -14,7 +14,7 @@ use super::task::Task;
 use super::{ModeConfig, game_state};
 use crate::minefield::Deal;
 use crate::refusals::{IS_OVER, not_allowed};
-use crate::seats::Seats;
+use crate::rounds::Rounds;
 use crate::{
     GameInfo, Job, JobOutput, MoveStatus, Performance, ReplaySource, RoundReport, Rules, Seat, View,
 };
@@ -23,8 +23,8 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Coop {
     config: ModeConfig,
-    round: u32,
-    seats: Seats,
+    #[serde(flatten)]
+    rounds: Rounds,
     attempt: Attempt,
     /// The safe cells that each has opened, also those who have left since.
     shares: BTreeMap<PlayerId, usize>,
@@ -39,12 +39,11 @@ pub struct Coop {
 
 impl Coop {
     pub(crate) fn new(config: ModeConfig, round: u32, now: Millis) -> Self {
-        let seats = Seats::new(config.mode.seats());
+        let rounds = Rounds::new(config.mode.seats(), round);
         let attempt = fresh_attempt(&config, now);
         Self {
             config,
-            round,
-            seats,
+            rounds,
             attempt,
             shares: BTreeMap::new(),
             leavers: BTreeSet::new(),
@@ -95,12 +94,10 @@ impl Coop {
         Ok(())
     }
 
-    fn go_on_if_agreed(&mut self, now: Millis) {
-        if self.seats.are_ready(1) {
-            self.seats.clear_ready();
-            self.round = self.round.saturating_add(1);
+    fn advance_if_agreed(&mut self, now: Millis) {
+        if self.rounds.advance_if_agreed(self.phase()) {
             self.attempt = fresh_attempt(&self.config, now);
-            self.shares = self.seats.players().map(|player| (player, 0)).collect();
+            self.shares = self.rounds.seats.players().map(|player| (player, 0)).collect();
             self.last_mover = None;
             self.leavers.clear();
         }
@@ -122,11 +119,11 @@ impl Rules for Coop {
     }
 
     fn has_free_seat(&self) -> bool {
-        self.seats.has_room()
+        self.rounds.seats.has_room()
     }
 
     fn sit(&mut self, player: PlayerId) {
-        self.seats.sit(player);
+        self.rounds.seats.sit(player);
         // A given start may have cleared the board before anyone sat.
         if self.phase() == Phase::Playing || self.shares.is_empty() {
             self.shares.entry(player).or_default();
@@ -135,21 +132,21 @@ impl Rules for Coop {
     }
 
     fn leave(&mut self, player: PlayerId, now: Millis) {
-        self.seats.leave(player);
+        self.rounds.seats.leave(player);
         match self.phase() {
             Phase::Playing if self.is_solo() => self.resign(player, now),
             Phase::Playing if self.shares.get(&player) == Some(&0) => drop(self.shares.remove(&player)),
             Phase::Playing => drop(self.leavers.insert(player)),
-            _ => self.go_on_if_agreed(now),
+            _ => self.advance_if_agreed(now),
         }
     }
 
     fn seat(&self, player: PlayerId) -> Seat {
-        self.seats.seat(player, Role::Sweeper, self.phase())
+        self.rounds.seats.seat(player, Role::Sweeper, self.phase())
     }
 
     fn round(&self) -> u32 {
-        self.round
+        self.rounds.number
     }
 
     fn phase(&self) -> Phase {
@@ -167,11 +164,9 @@ impl Rules for Coop {
         output: Option<&JobOutput>,
         now: Millis,
     ) -> Result<MoveStatus, Refusal> {
-        match (self.phase(), action) {
-            (Phase::Over, Action::Again) => {
-                self.seats.set_ready(player);
-                self.go_on_if_agreed(now);
-            }
+        let phase = self.phase();
+        match (phase, action) {
+            _ if self.rounds.vote(player, phase, action) => self.advance_if_agreed(now),
             (Phase::Over, _) => return not_allowed(IS_OVER),
             (_, Action::Resign) => self.resign(player, now),
             (_, &Action::Pause { paused }) => self.set_paused(paused, now)?,
@@ -205,7 +200,7 @@ impl Rules for Coop {
 
     fn awaited(&self) -> Vec<PlayerId> {
         let is_sweeping_alone = self.is_solo() && self.clock().is_some() && self.phase() == Phase::Playing;
-        if is_sweeping_alone { self.seats.players().collect() } else { self.seats.awaited() }
+        if is_sweeping_alone { self.rounds.seats.players().collect() } else { self.rounds.seats.awaited() }
     }
 
     fn shares_cursor(&self, _: PlayerId, pos: Pos) -> bool {

@@ -52,11 +52,11 @@ impl Crossfire {
     }
 
     /// Does whatever follows from who is ready.
-    fn gather(&mut self, now: Millis) {
-        if self.series.go_on_if_agreed() {
+    fn on_readiness_changed(&mut self, now: Millis) {
+        if self.series.advance_if_agreed() {
             self.config.given = None;
             self.sides = Vec::new();
-            self.series.seats.clone().players().for_each(|player| self.add_side(player));
+            self.series.rounds.seats.clone().players().for_each(|player| self.add_side(player));
         }
         self.series.count_down_if_ready(self.phase() == Phase::Waiting, now);
     }
@@ -100,11 +100,11 @@ impl Rules for Crossfire {
     }
 
     fn has_free_seat(&self) -> bool {
-        self.series.seats.has_room()
+        self.series.rounds.seats.has_room()
     }
 
     fn sit(&mut self, player: PlayerId) {
-        self.series.seats.sit(player);
+        self.series.rounds.seats.sit(player);
         if self.series.race().is_none() {
             self.add_side(player);
         }
@@ -115,18 +115,18 @@ impl Rules for Crossfire {
         if self.series.race().is_none() {
             // Whoever has seen the layout could otherwise come back to sweep it.
             self.sides.retain(|side| side.player != player);
-            self.series.seats.clear_ready();
+            self.series.rounds.seats.clear_ready();
         }
-        self.gather(now);
+        self.on_readiness_changed(now);
     }
 
     fn seat(&self, player: PlayerId) -> Seat {
-        let seat = self.series.seats.seat(player, self.role(player), self.phase());
+        let seat = self.series.rounds.seats.seat(player, self.role(player), self.phase());
         Seat { ready: seat.ready || (self.phase(), seat.role) == (Phase::Laying, Role::Sweeper), ..seat }
     }
 
     fn round(&self) -> u32 {
-        self.series.round
+        self.series.rounds.number
     }
 
     fn phase(&self) -> Phase {
@@ -151,7 +151,7 @@ impl Rules for Crossfire {
             return not_allowed("your board is sealed; wait for the other");
         }
         let progress = self.series.act(player, action, output, now)?;
-        self.gather(now);
+        self.on_readiness_changed(now);
         Ok(progress)
     }
 

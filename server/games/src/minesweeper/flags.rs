@@ -46,7 +46,7 @@ impl Flags {
 
     /// Does whatever follows from who is ready, or from the end of the round.
     fn settle(&mut self, now: Millis) {
-        if self.turns.go_on_if_agreed() {
+        if self.turns.advance_if_agreed() {
             self.config.given = None;
             self.dealt = None;
             self.field = Field::new(self.config.size);
@@ -105,25 +105,24 @@ impl Rules for Flags {
     }
 
     fn has_free_seat(&self) -> bool {
-        self.turns.seats.has_room()
+        self.turns.rounds.seats.has_room()
     }
 
     fn sit(&mut self, player: PlayerId) {
-        self.turns.seats.sit(player);
+        self.turns.rounds.seats.sit(player);
     }
 
     fn leave(&mut self, player: PlayerId, now: Millis) {
-        self.turns.resign(player, now);
-        self.turns.seats.leave(player);
+        self.turns.leave(player, now);
         self.settle(now);
     }
 
     fn seat(&self, player: PlayerId) -> Seat {
-        self.turns.seats.seat(player, Role::Player, self.phase())
+        self.turns.rounds.seats.seat(player, Role::Player, self.phase())
     }
 
     fn round(&self) -> u32 {
-        self.turns.round
+        self.turns.rounds.number
     }
 
     fn phase(&self) -> Phase {
@@ -141,10 +140,9 @@ impl Rules for Flags {
         _: Option<&JobOutput>,
         now: Millis,
     ) -> Result<MoveStatus, Refusal> {
-        match (self.phase(), action) {
-            (Phase::Waiting, Action::Ready) | (Phase::Over, Action::Again) => {
-                self.turns.seats.set_ready(player)
-            }
+        let phase = self.phase();
+        match (phase, action) {
+            _ if self.turns.rounds.vote(player, phase, action) => {}
             (Phase::Playing, Action::Resign) => self.turns.resign(player, now),
             _ => self.play(player, action, now)?,
         }
@@ -174,7 +172,8 @@ impl Rules for Flags {
     fn view(&self, viewer: Option<PlayerId>) -> View<'_> {
         let mut details = self.config.state();
         let FlagsRound { found, has_bombed, last_move } = self.hunt;
-        let players = self.turns.players().map_or_else(|| self.turns.seats.players().collect(), Vec::from);
+        let players =
+            self.turns.players().map_or_else(|| self.turns.rounds.seats.players().collect(), Vec::from);
         details.given = self.dealt.as_ref().is_some_and(|dealt| dealt.is_given);
         details.mines_left -= i64::from(found[0] + found[1]);
         let armed =

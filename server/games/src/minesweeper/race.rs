@@ -39,8 +39,8 @@ impl Race {
     }
 
     /// Does whatever follows from who is ready.
-    fn gather(&mut self, now: Millis) {
-        if self.series.go_on_if_agreed() {
+    fn on_readiness_changed(&mut self, now: Millis) {
+        if self.series.advance_if_agreed() {
             self.config.given = None;
             self.dealt = None;
         }
@@ -54,24 +54,26 @@ impl Rules for Race {
     }
 
     fn has_free_seat(&self) -> bool {
-        self.series.seats.has_room() && self.phase() != Phase::Playing && !self.series.is_counting_down()
+        self.series.rounds.seats.has_room()
+            && self.phase() != Phase::Playing
+            && !self.series.is_counting_down()
     }
 
     fn sit(&mut self, player: PlayerId) {
-        self.series.seats.sit(player);
+        self.series.rounds.seats.sit(player);
     }
 
     fn leave(&mut self, player: PlayerId, now: Millis) {
         self.series.leave(player, now);
-        self.gather(now);
+        self.on_readiness_changed(now);
     }
 
     fn seat(&self, player: PlayerId) -> Seat {
-        self.series.seats.seat(player, Role::Sweeper, self.phase())
+        self.series.rounds.seats.seat(player, Role::Sweeper, self.phase())
     }
 
     fn round(&self) -> u32 {
-        self.series.round
+        self.series.rounds.number
     }
 
     fn phase(&self) -> Phase {
@@ -90,7 +92,7 @@ impl Rules for Race {
         now: Millis,
     ) -> Result<MoveStatus, Refusal> {
         let progress = self.series.act(player, action, output, now)?;
-        self.gather(now);
+        self.on_readiness_changed(now);
         Ok(progress)
     }
 
@@ -107,7 +109,7 @@ impl Rules for Race {
             JobOutput::Dealt(dealt) => self.dealt = Some(dealt.clone()),
             _ => self.series.on_job_done(output),
         }
-        self.gather(now);
+        self.on_readiness_changed(now);
     }
 
     fn deadline(&self) -> Option<Millis> {

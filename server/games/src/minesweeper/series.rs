@@ -6,13 +6,14 @@ use serde::{Deserialize, Serialize};
 use super::race_round::{RaceRound, Racer};
 use super::task::Task;
 use crate::refusals::{IS_OVER, NOT_BEGUN, not_allowed};
-use crate::seats::{Countdown, Seats};
+use crate::rounds::Rounds;
+use crate::seats::Countdown;
 use crate::{JobOutput, MoveStatus, ReplaySource};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct RaceSeries {
-    pub(super) seats: Seats,
-    pub(super) round: u32,
+    #[serde(flatten)]
+    pub(super) rounds: Rounds,
     countdown: Countdown,
     #[serde(rename = "heat")]
     race: Option<RaceRound>,
@@ -20,7 +21,7 @@ pub(super) struct RaceSeries {
 
 impl RaceSeries {
     pub(super) fn new(seats: usize, round: u32) -> Self {
-        Self { seats: Seats::new(seats), round, countdown: Countdown::default(), race: None }
+        Self { rounds: Rounds::new(seats, round), countdown: Countdown::default(), race: None }
     }
 
     /// From when play begins until the next round.
@@ -48,7 +49,7 @@ impl RaceSeries {
 
     pub(super) fn leave(&mut self, player: PlayerId, now: Millis) {
         self.advance(|race| race.resign(player, now));
-        self.seats.leave(player);
+        self.rounds.seats.leave(player);
     }
 
     /// Takes a move of the heat, or a word that the player is ready for the next.
@@ -62,28 +63,26 @@ impl RaceSeries {
         if let Some(played) = self.advance(|race| race.act(player, action, output, now)) {
             return played;
         }
-        match (&self.race, action) {
-            (None, Action::Ready) | (Some(_), Action::Again) => self.seats.set_ready(player),
-            (None, _) => return not_allowed(NOT_BEGUN),
-            (Some(_), _) => return not_allowed(IS_OVER),
+        let phase = self.phase(Phase::Waiting);
+        if self.rounds.vote(player, phase, action) {
+            Ok(MoveStatus::Done)
+        } else {
+            not_allowed(if phase == Phase::Over { IS_OVER } else { NOT_BEGUN })
         }
-        Ok(MoveStatus::Done)
     }
 
     /// Says whether there is a new round.
-    pub(super) fn go_on_if_agreed(&mut self) -> bool {
-        let is_agreed = self.race().and_then(RaceRound::result).is_some() && self.seats.are_ready(1);
+    pub(super) fn advance_if_agreed(&mut self) -> bool {
+        let is_agreed = self.rounds.advance_if_agreed(self.phase(Phase::Waiting));
         if is_agreed {
-            self.round = self.round.saturating_add(1);
             self.race = None;
-            self.seats.clear_ready();
         }
         is_agreed
     }
 
     /// Also calls off a countdown that someone has walked out of.
     pub(super) fn count_down_if_ready(&mut self, has_boards: bool, now: Millis) {
-        self.countdown.run_if(self.race.is_none() && has_boards && self.seats.are_ready(2), now);
+        self.countdown.run_if(self.race.is_none() && has_boards && self.rounds.seats.are_ready(2), now);
     }
 
     pub(super) fn deadline(&self) -> Option<Millis> {
@@ -96,9 +95,11 @@ impl RaceSeries {
             self.advance(RaceRound::reach_deadline);
             return;
         };
-        self.race =
-            Some(RaceRound::begin(self.seats.players().filter_map(|it| racer(it, now)).collect(), now));
-        self.seats.clear_ready();
+        self.race = Some(RaceRound::begin(
+            self.rounds.seats.players().filter_map(|it| racer(it, now)).collect(),
+            now,
+        ));
+        self.rounds.seats.clear_ready();
         self.count_wins();
     }
 
@@ -117,13 +118,13 @@ impl RaceSeries {
     }
 
     pub(super) fn awaited(&self) -> Vec<PlayerId> {
-        self.running_race().map_or_else(|| self.seats.awaited(), RaceRound::running)
+        self.running_race().map_or_else(|| self.rounds.seats.awaited(), RaceRound::running)
     }
 
     /// Adds the countdown, the result, and the score in rounds won.
     pub(super) fn describe(&self, state: &mut GameState) {
         state.starts_ms = self.countdown.ends_ms();
-        state.scores = Some(self.seats.wins());
+        state.scores = Some(self.rounds.seats.wins());
         state.result = self.race().and_then(RaceRound::result).cloned();
     }
 
@@ -140,7 +141,7 @@ impl RaceSeries {
 
     fn count_wins(&mut self) {
         if let Some(result) = self.race.as_ref().and_then(RaceRound::result) {
-            self.seats.count_wins(&result.winners);
+            self.rounds.seats.count_wins(&result.winners);
         }
     }
 }

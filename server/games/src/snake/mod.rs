@@ -14,7 +14,8 @@ use sapper_protocol::{
 use serde::{Deserialize, Serialize};
 
 use crate::refusals::{IS_OVER, NOT_BEGUN, not_allowed};
-use crate::seats::{Countdown, Seats};
+use crate::rounds::Rounds;
+use crate::seats::Countdown;
 use crate::{
     GameInfo, Job, JobOutput, MoveStatus, Performance, ReplaySource, RoundReport, Rules, Seat, View,
 };
@@ -30,8 +31,8 @@ const QUICKER_PER_MEAL_MS: Millis = 3;
 /// One to four snakes on one board.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Snake {
-    round: u32,
-    seats: Seats,
+    #[serde(flatten)]
+    rounds: Rounds,
     blank: Board,
     seed: Option<u64>,
     #[serde(rename = "pit")]
@@ -52,13 +53,12 @@ impl Snake {
         if !SIDES.contains(&size.width) || !SIDES.contains(&size.height) {
             return Err(ErrorCode::BadSettings.because("snake is played on 5 to 100 columns and rows"));
         }
-        Ok(Self::fresh(round, Seats::new(HEADS.len()), Board::filled(size, EMPTY)))
+        Ok(Self::fresh(Rounds::new(HEADS.len(), round), Board::filled(size, EMPTY)))
     }
 
-    fn fresh(round: u32, seats: Seats, blank: Board) -> Self {
+    fn fresh(rounds: Rounds, blank: Board) -> Self {
         Self {
-            round,
-            seats,
+            rounds,
             blank,
             seed: None,
             arena: None,
@@ -80,14 +80,13 @@ impl Snake {
     }
 
     /// Does whatever follows from who is ready. A round that was cut off waits for the living only.
-    fn gather(&mut self, now: Millis) {
-        if self.result.is_some() && self.seats.are_ready(1) {
-            self.seats.clear_ready();
-            *self = Self::fresh(self.round.saturating_add(1), self.seats.clone(), self.blank.clone());
+    fn on_readiness_changed(&mut self, now: Millis) {
+        if self.rounds.advance_if_agreed(self.phase()) {
+            *self = Self::fresh(self.rounds.clone(), self.blank.clone());
         }
-        if let (None, Some(seed), true) = (&self.arena, self.seed, self.seats.are_ready(1)) {
+        if let (None, Some(seed), true) = (&self.arena, self.seed, self.rounds.seats.are_ready(1)) {
             let seats: Vec<_> =
-                self.seats.players().map(|player| (player, self.seat(player).number)).collect();
+                self.rounds.seats.players().map(|player| (player, self.seat(player).number)).collect();
             self.arena = Some(Arena::new(self.blank.size(), &seats, seed));
         }
         let are_ready =
@@ -128,7 +127,7 @@ impl Snake {
         self.next_tick_ms = None;
         self.countdown = Countdown::default();
         self.clock = self.clock.map(|clock| Clock { stopped_ms: clock.stopped_ms.or(Some(now)), ..clock });
-        self.seats.clear_ready();
+        self.rounds.seats.clear_ready();
         self.arena.iter_mut().flat_map(|arena| &mut arena.snakes).for_each(|snake| snake.turns.clear());
     }
 }
@@ -139,25 +138,25 @@ impl Rules for Snake {
     }
 
     fn has_free_seat(&self) -> bool {
-        self.seats.has_room() && (self.arena.is_none() || self.result.is_some())
+        self.rounds.seats.has_room() && (self.arena.is_none() || self.result.is_some())
     }
 
     fn sit(&mut self, player: PlayerId) {
-        self.seats.sit(player);
+        self.rounds.seats.sit(player);
     }
 
     fn leave(&mut self, player: PlayerId, now: Millis) {
         self.resign(player, now);
-        self.seats.leave(player);
-        self.gather(now);
+        self.rounds.seats.leave(player);
+        self.on_readiness_changed(now);
     }
 
     fn seat(&self, player: PlayerId) -> Seat {
-        self.seats.seat(player, Role::Player, self.phase())
+        self.rounds.seats.seat(player, Role::Player, self.phase())
     }
 
     fn round(&self) -> u32 {
-        self.round
+        self.rounds.number
     }
 
     fn phase(&self) -> Phase {
@@ -179,10 +178,9 @@ impl Rules for Snake {
         _: Option<&JobOutput>,
         now: Millis,
     ) -> Result<MoveStatus, Refusal> {
-        match (self.phase(), &mut self.arena, action) {
-            (Phase::Waiting, _, Action::Ready) | (Phase::Over, _, Action::Again) => {
-                self.seats.set_ready(player)
-            }
+        let phase = self.phase();
+        match (phase, &mut self.arena, action) {
+            _ if self.rounds.vote(player, phase, action) => {}
             (Phase::Over, ..) => return not_allowed(IS_OVER),
             (Phase::Waiting, Some(arena), &Action::Steer { to }) => arena.aim(player, to),
             (_, Some(arena), &Action::Steer { to }) => arena.steer(player, to),
@@ -190,7 +188,7 @@ impl Rules for Snake {
             (Phase::Playing, ..) => return not_allowed("steer, or resign"),
             _ => return not_allowed(NOT_BEGUN),
         }
-        self.gather(now);
+        self.on_readiness_changed(now);
         Ok(MoveStatus::Done)
     }
 
@@ -201,7 +199,7 @@ impl Rules for Snake {
     fn on_job_done(&mut self, output: &JobOutput, now: Millis) {
         if let &JobOutput::Seed(seed) = output {
             self.seed = Some(seed);
-            self.gather(now);
+            self.on_readiness_changed(now);
         }
     }
 
@@ -231,7 +229,7 @@ impl Rules for Snake {
             self.result.is_none()
                 && self.arena.iter().any(|arena| arena.alive().all(|it| it.player != player))
         };
-        let unready = if self.phase() == Phase::Playing { Vec::new() } else { self.seats.awaited() };
+        let unready = if self.phase() == Phase::Playing { Vec::new() } else { self.rounds.seats.awaited() };
         unready.into_iter().filter(|&player| !is_out(player)).collect()
     }
 
@@ -245,6 +243,7 @@ impl Rules for Snake {
             crashed: snakes.clone().filter(|snake| !snake.is_alive).map(|snake| snake.player).collect(),
         };
         let scores = self
+            .rounds
             .seats
             .players()
             .map(|player| (player, 0))
@@ -255,7 +254,7 @@ impl Rules for Snake {
             clock: self.clock,
             scores: Some(scores.collect()),
             result: self.result.clone(),
-            ..GameState::new(Details::Snake(details), self.phase(), self.round, role)
+            ..GameState::new(Details::Snake(details), self.phase(), self.rounds.number, role)
         };
         View { state, boards: vec![(FIELD, self.arena.as_ref().map_or(&self.blank, |arena| &arena.board))] }
     }

@@ -71,8 +71,8 @@ impl Tictactoe {
     }
 
     /// Does whatever follows from who is ready.
-    fn gather(&mut self, now: Millis) {
-        if self.turns.go_on_if_agreed() {
+    fn on_readiness_changed(&mut self, now: Millis) {
+        if self.turns.advance_if_agreed() {
             self.grid = Board::filled(self.grid.size(), EMPTY);
             self.state.last_move = None;
             self.state.line = Vec::new();
@@ -87,25 +87,24 @@ impl Rules for Tictactoe {
     }
 
     fn has_free_seat(&self) -> bool {
-        self.turns.seats.has_room()
+        self.turns.rounds.seats.has_room()
     }
 
     fn sit(&mut self, player: PlayerId) {
-        self.turns.seats.sit(player);
+        self.turns.rounds.seats.sit(player);
     }
 
     fn leave(&mut self, player: PlayerId, now: Millis) {
-        self.turns.resign(player, now);
-        self.turns.seats.leave(player);
-        self.gather(now);
+        self.turns.leave(player, now);
+        self.on_readiness_changed(now);
     }
 
     fn seat(&self, player: PlayerId) -> Seat {
-        self.turns.seats.seat(player, Role::Player, self.phase())
+        self.turns.rounds.seats.seat(player, Role::Player, self.phase())
     }
 
     fn round(&self) -> u32 {
-        self.turns.round
+        self.turns.rounds.number
     }
 
     fn phase(&self) -> Phase {
@@ -123,11 +122,9 @@ impl Rules for Tictactoe {
         _: Option<&JobOutput>,
         now: Millis,
     ) -> Result<MoveStatus, Refusal> {
-        match (self.phase(), action) {
-            (Phase::Waiting, Action::Ready) | (Phase::Over, Action::Again) => {
-                self.turns.seats.set_ready(player);
-                self.gather(now);
-            }
+        let phase = self.phase();
+        match (phase, action) {
+            _ if self.turns.rounds.vote(player, phase, action) => self.on_readiness_changed(now),
             (Phase::Playing, Action::Resign) => self.turns.resign(player, now),
             (_, &Action::Place { x, y }) => self.place(player, Pos { x, y }, now)?,
             _ => return self.turns.check_turn(player).and(not_allowed("take a cell, or resign")),
