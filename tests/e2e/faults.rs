@@ -75,7 +75,7 @@ impl Store for FaultyStore {
         self.0.guarded_board(room).await
     }
 
-    fn archive(&self) -> &dyn Archive {
+    fn archive(&self) -> Archive<'_> {
         self.0.archive()
     }
 

@@ -8,7 +8,9 @@ mod archive;
 mod cluster;
 mod postgres;
 mod single_node;
+mod sql;
 mod sqlite;
+mod summaries;
 mod transfer;
 
 use std::time::Duration;
@@ -30,9 +32,6 @@ const GROUP_COMMIT_WINDOW: Duration = Duration::from_millis(2);
 
 /// Bounds how long one round of expiry keeps moves waiting.
 const EXPIRED_AT_ONCE: i64 = 200;
-
-/// How many of a player's rooms are listed at most.
-const GAMES_LISTED: i64 = 20;
 
 /// A room's last change is noted by the hour, so that few moves have to.
 fn hour(time: Millis) -> i64 {
@@ -146,7 +145,7 @@ pub trait Store: Send + Sync + 'static {
     async fn guarded_board(&self, room: RoomCode) -> Result<Option<String>, StoreError>;
 
     /// The finished rounds.
-    fn archive(&self) -> &dyn Archive;
+    fn archive(&self) -> Archive<'_>;
 
     /// The servers that use this store.
     fn cluster(&self) -> &dyn Cluster;

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use rusqlite::types::ValueRef;
 use serde_json::{Map, Value};
 use tokio_postgres::types::Json;
 
@@ -90,11 +89,7 @@ fn next_batch(rows: &mut rusqlite::Rows) -> rusqlite::Result<Vec<Map<String, Val
     {
         let mut columns = Map::new();
         for (index, name) in row.as_ref().column_names().enumerate() {
-            let value = match row.get_ref(index)? {
-                ValueRef::Null => Value::Null,
-                ValueRef::Integer(number) => number.into(),
-                text => text.as_str()?.into(),
-            };
+            let value = sqlite::column(row, index)?;
             bytes += name.len() + value.as_str().map_or(8, str::len);
             columns.insert(name.into(), value);
         }

@@ -9,10 +9,10 @@ use sapper_protocol::{Listing, Millis, RoomCode};
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 
-use super::reader::decoded;
 use super::writer::Operation;
-use super::{Postgres, lease, writes};
+use super::{Postgres, writes};
 use crate::store::cluster::ROOMS_LISTED;
+use crate::store::sql::{Json, Sql, statement};
 use crate::store::{Cluster, Lease, LobbyEntry, MatchRequest, NodeAddress, Owner, StoreError};
 
 /// More than the database lets a paused node keep the others waiting.
@@ -30,8 +30,8 @@ impl Cluster for Postgres {
 
     async fn owner(&self, room: RoomCode) -> Result<Option<Owner>, StoreError> {
         let sql = "SELECT epoch, url, secret FROM rooms JOIN nodes ON epoch = owner WHERE code = $1 AND secret <> $2";
-        let owner =
-            self.reader.first(sql, &[&room.to_string(), &self.address.secret], lease::owner).await?.flatten();
+        let row = self.pool.query(statement!(sql, room, self.address.secret)).await?.first()?;
+        let owner = row.map(|(epoch, url, secret)| Owner { address: NodeAddress { url, secret }, epoch });
         Ok(owner.inspect(|owner| self.status.note_live(owner.epoch)))
     }
 
@@ -63,13 +63,14 @@ impl Cluster for Postgres {
             ORDER BY NOT free_seat, since LIMIT $3";
         let player = request.map(|it| it.player.to_string());
         let game = request.and_then(|it| it.game);
-        self.reader.all(sql, &[&player, &game, &(ROOMS_LISTED as i64)], |row| decoded(row, 0)).await
+        let rows = self.pool.query(statement!(sql, player, game, ROOMS_LISTED)).await?.all()?;
+        Ok(rows.into_iter().map(|(Json(listing),)| listing).collect())
     }
 
     async fn lock_matching(&self) -> Result<Box<dyn Send>, StoreError> {
         // This node's own wait here, so that they take up one connection between them.
         let own_turn = self.matching.clone().lock_owned().await;
-        let mut connection = self.reader.connection().await?;
+        let mut connection = self.pool.connection().await?;
         let (granted, grant) = oneshot::channel();
         let (turn, turn_over) = oneshot::channel::<()>();
         tokio::spawn(timeout(2 * LOCK_TIMEOUT, async move {

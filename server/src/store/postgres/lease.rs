@@ -164,7 +164,7 @@ impl LeasedConnection {
 /// By code.
 pub(super) type LoadedJournals = HashMap<String, Result<Vec<JournalEntry>, StoreError>>;
 
-pub(super) fn owner(row: &Row) -> Result<Option<Owner>, StoreError> {
+fn owner(row: &Row) -> Result<Option<Owner>, StoreError> {
     let Some(url) = row.try_get("url")? else { return Ok(None) };
     Ok(Some(Owner {
         address: NodeAddress { url, secret: row.try_get("secret")? },

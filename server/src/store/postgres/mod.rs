@@ -1,10 +1,9 @@
 //! The store that several servers share: a schema named `sapper` in a PostgreSQL database.
 
-mod archive;
 mod cluster;
 mod connect;
 mod lease;
-mod reader;
+mod sql;
 mod url;
 mod writer;
 mod writes;
@@ -18,16 +17,17 @@ pub use connect::ConnectError;
 pub(super) use connect::Connector;
 use lease::LeasedConnection;
 use rand::RngExt;
-use reader::{Reader, decoded};
 use sapper_protocol::{Listing, Millis, PlayerId, RoomCode};
+use sql::SqlPool;
 use tokio::sync::{Mutex, mpsc, oneshot, watch};
 use tokio_postgres::error::SqlState;
 pub use url::{DatabaseUrl, DatabaseUrlError};
 use writer::{Caller, ClusterStatus, Operation, Writer};
 
+use super::sql::{Sql, statement};
 use super::{
-    Archive, Cluster, EXPIRED_AT_ONCE, GAMES_LISTED, JournalEntry, NodeAddress, RoomSummary, RoomUpdate,
-    Store, StoreError, hour,
+    Archive, Cluster, EXPIRED_AT_ONCE, JournalEntry, NodeAddress, RoomSummary, RoomUpdate, Store, StoreError,
+    hour, summaries,
 };
 
 /// A [`Store`] for one node of several. It writes a room only while it holds the lease under which
@@ -35,7 +35,7 @@ use super::{
 pub struct Postgres {
     queue: mpsc::UnboundedSender<Operation>,
     status: Arc<ClusterStatus>,
-    reader: Reader,
+    pool: SqlPool,
     address: NodeAddress,
     matching: Arc<Mutex<()>>,
 }
@@ -69,13 +69,13 @@ impl Postgres {
             epochs: watch::Sender::new(renewal.epochs),
         });
         let (queue, operations) = mpsc::unbounded_channel();
-        let reader = Reader(connector.pool()?);
+        let pool = SqlPool(connector.pool()?);
         tokio::spawn(Writer { queue: operations, status: status.clone(), latest: 0 }.run(
             leased,
             connector,
             node.clone(),
         ));
-        Ok(Self { queue, status, reader, address: node, matching: Arc::default() })
+        Ok(Self { queue, status, pool, address: node, matching: Arc::default() })
     }
 
     /// The operation is in the queue once this returns.
@@ -118,21 +118,15 @@ impl Store for Postgres {
     }
 
     async fn rooms_of(&self, player: PlayerId) -> Result<Vec<(Listing, bool)>, StoreError> {
-        let sql = "
-            SELECT listing, strpos(awaited, player) > 0 AS is_awaited FROM seats JOIN cards USING (room)
-            WHERE player = $1 ORDER BY is_awaited DESC, changed_ms DESC LIMIT $2";
-        self.reader
-            .all(sql, &[&player.to_string(), &GAMES_LISTED], |row| Ok((decoded(row, 0)?, row.try_get(1)?)))
-            .await
+        summaries::rooms_of(&self.pool, player).await
     }
 
     async fn guarded_board(&self, room: RoomCode) -> Result<Option<String>, StoreError> {
-        let sql = "SELECT guarded_board FROM cards JOIN rooms ON id = room WHERE code = $1";
-        Ok(self.reader.first(sql, &[&room.to_string()], |row| Ok(row.try_get(0)?)).await?.flatten())
+        summaries::guarded_board(&self.pool, room).await
     }
 
-    fn archive(&self) -> &dyn Archive {
-        &self.reader
+    fn archive(&self) -> Archive<'_> {
+        Archive(&self.pool)
     }
 
     fn cluster(&self) -> &dyn Cluster {
@@ -150,13 +144,13 @@ impl Store for Postgres {
                 RETURNING id
             ), entries AS (DELETE FROM journal WHERE room = ANY (ARRAY(SELECT id FROM gone)))
             SELECT id FROM gone";
-        self.reader.count(sql, &[&hour(before), &EXPIRED_AT_ONCE]).await
+        Ok(self.pool.query(statement!(sql, hour(before), EXPIRED_AT_ONCE)).await?.0.len())
     }
 
     async fn close(&self) {
         // An error means that it is closed already.
         let _ = self.submit(Operation::Close).await;
-        self.reader.0.close();
+        self.pool.0.close();
     }
 }
 

@@ -1,10 +1,10 @@
 //! The embedded store: one SQLite file in a data folder.
 
 mod add_round;
-mod archive;
-mod columns;
+
 mod open;
 mod queries;
+mod sql;
 mod writer;
 
 use std::path::Path;
@@ -13,10 +13,11 @@ use async_trait::async_trait;
 pub use open::OpenError;
 pub(super) use open::open_existing;
 use sapper_protocol::{Listing, Millis, PlayerId, RoomCode};
+pub(super) use sql::column;
 use writer::Writer;
 
 use super::single_node::SingleNode;
-use super::{Archive, Cluster, JournalEntry, RoomSummary, RoomUpdate, Store, StoreError};
+use super::{Archive, Cluster, JournalEntry, RoomSummary, RoomUpdate, Store, StoreError, summaries};
 
 /// A [`Store`] that needs no set-up. Writes that come in during one commit share the next.
 pub struct Sqlite {
@@ -97,15 +98,15 @@ impl Store for Sqlite {
     }
 
     async fn rooms_of(&self, player: PlayerId) -> Result<Vec<(Listing, bool)>, StoreError> {
-        self.writer.read(move |db| queries::rooms_of(db, player)).await
+        summaries::rooms_of(&self.writer, player).await
     }
 
     async fn guarded_board(&self, room: RoomCode) -> Result<Option<String>, StoreError> {
-        self.writer.read(move |db| queries::guarded_board(db, room)).await
+        summaries::guarded_board(&self.writer, room).await
     }
 
-    fn archive(&self) -> &dyn Archive {
-        self.shared_archive.as_ref().unwrap_or(&self.writer)
+    fn archive(&self) -> Archive<'_> {
+        Archive(self.shared_archive.as_ref().unwrap_or(&self.writer))
     }
 
     fn cluster(&self) -> &dyn Cluster {

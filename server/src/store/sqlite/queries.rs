@@ -1,12 +1,12 @@
 //! The SQL behind each operation on rooms.
 
 use rusqlite::{Connection, OptionalExtension, Result};
-use sapper_protocol::{Listing, Millis, PlayerId, RoomCode};
+use sapper_protocol::{Millis, RoomCode};
 
 use super::add_round;
-use super::columns::decoded;
+
 use crate::json;
-use crate::store::{EXPIRED_AT_ONCE, GAMES_LISTED, JournalEntry, RoomSummary, RoomUpdate, hour};
+use crate::store::{EXPIRED_AT_ONCE, JournalEntry, RoomSummary, RoomUpdate, hour};
 
 /// Each time that this many entries have been written, twice as many are looked through for dead
 /// ones. So the journal stays within about twice its live size.
@@ -57,19 +57,6 @@ pub(super) fn append(db: &Connection, code: RoomCode, change: &RoomUpdate, now: 
     }
     rounds.iter().try_for_each(|round| add_round::insert(db, code, round))?;
     Ok(true)
-}
-
-pub(super) fn rooms_of(db: &Connection, player: PlayerId) -> Result<Vec<(Listing, bool)>> {
-    let sql = "
-        SELECT listing, instr(awaited, player) > 0 AS is_awaited FROM seats JOIN cards USING (room)
-        WHERE player = ? ORDER BY is_awaited DESC, changed_ms DESC LIMIT ?";
-    let read = |row: &rusqlite::Row| Ok((decoded(row, 0)?, row.get(1)?));
-    db.prepare_cached(sql)?.query_map((player.to_string(), GAMES_LISTED), read)?.collect()
-}
-
-pub(super) fn guarded_board(db: &Connection, code: RoomCode) -> Result<Option<String>> {
-    let sql = "SELECT (SELECT guarded_board FROM cards JOIN rooms ON id = room WHERE code = ?)";
-    db.prepare_cached(sql)?.query_row([code.to_string()], |row| row.get(0))
 }
 
 pub(super) fn load(db: &Connection, code: RoomCode) -> Result<Option<Vec<JournalEntry>>> {

@@ -1,0 +1,19 @@
+//! Finished rounds, and the queries on them. Totals are updated as rounds come in, so no query
+//! reads more than a few rows, however many rounds there are.
+
+mod daily;
+mod records;
+mod replays;
+mod round;
+
+pub use daily::{DailyEntry, DailyStanding};
+pub use replays::{ReplayId, StoredReplay};
+pub use round::{ArchivedRound, PlayerResult};
+
+use super::sql::Sql;
+
+const PLACES_LISTED: u32 = 10;
+
+/// The finished rounds of one server, in either database. They come in through [`super::Store::append`].
+#[derive(Clone, Copy)]
+pub struct Archive<'a>(pub(super) &'a dyn Sql);

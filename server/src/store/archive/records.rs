@@ -1,0 +1,73 @@
+//! A player's records, and the leaderboards.
+
+use sapper_protocol::{Place, PlayerId, Records, Rivalry, RoomCode, RoundSummary, Tally, duration};
+
+use super::{Archive, PLACES_LISTED};
+use crate::store::StoreError;
+use crate::store::sql::{Json, statement};
+
+const ROUNDS_LISTED: u32 = 20;
+
+impl Archive<'_> {
+    /// What is known of `player`, which may be nothing.
+    pub async fn records(self, player: PlayerId) -> Result<Records, StoreError> {
+        Ok(Records {
+            tallies: self.tallies(player).await?,
+            rivals: self.rivalries(player).await?,
+            recent: self.recent_rounds(player).await?,
+        })
+    }
+
+    /// The fastest players of a category.
+    pub async fn leaders(self, category: String) -> Result<Vec<Place>, StoreError> {
+        let sql = "
+            SELECT player, best_name, best_ms, key FROM tallies JOIN rounds ON rounds.id = best_round
+            WHERE category = $1 AND best_ms IS NOT NULL ORDER BY best_ms, best_round LIMIT $2";
+        let rows = self.0.query(statement!(sql, category, PLACES_LISTED)).await?.all()?;
+        let place = |(player, name, time_ms, key)| Place {
+            player,
+            name,
+            feat: duration(time_ms),
+            time_ms: Some(time_ms),
+            key,
+        };
+        Ok(rows.into_iter().map(place).collect())
+    }
+
+    /// The last round that was finished in `room`.
+    pub async fn last_round(self, room: RoomCode) -> Result<Option<RoundSummary>, StoreError> {
+        let sql = "SELECT summary FROM rounds WHERE room = $1 ORDER BY number DESC LIMIT 1";
+        Ok(self.0.query(statement!(sql, room)).await?.first()?.map(|(Json(summary),)| summary))
+    }
+
+    async fn tallies(self, player: PlayerId) -> Result<Vec<Tally>, StoreError> {
+        let sql = "
+            SELECT category, played, won, streak, best_streak, best_ms, key
+            FROM tallies LEFT JOIN rounds ON rounds.id = best_round
+            WHERE player = $1 ORDER BY played DESC, category";
+        let rows = self.0.query(statement!(sql, player)).await?.all()?;
+        let tally = |(category, played, won, streak, best_streak, best_ms, best_key)| Tally {
+            category,
+            played,
+            won,
+            streak,
+            best_streak,
+            best_ms,
+            best_key,
+        };
+        Ok(rows.into_iter().map(tally).collect())
+    }
+
+    async fn rivalries(self, player: PlayerId) -> Result<Vec<Rivalry>, StoreError> {
+        let sql = "SELECT rival, name, won, lost, drawn FROM rivalries WHERE player = $1 ORDER BY last_round DESC LIMIT $2";
+        let rows = self.0.query(statement!(sql, player, ROUNDS_LISTED)).await?.all()?;
+        let rivalry = |(player, name, won, lost, drawn)| Rivalry { player, name, won, lost, drawn };
+        Ok(rows.into_iter().map(rivalry).collect())
+    }
+
+    async fn recent_rounds(self, player: PlayerId) -> Result<Vec<RoundSummary>, StoreError> {
+        let sql = "SELECT summary FROM plays JOIN rounds ON rounds.id = round WHERE player = $1 ORDER BY round DESC LIMIT $2";
+        let rows = self.0.query(statement!(sql, player, ROUNDS_LISTED)).await?.all()?;
+        Ok(rows.into_iter().map(|(Json(summary),)| summary).collect())
+    }
+}

@@ -1,0 +1,45 @@
+//! Runs the shared SQL on SQLite.
+
+use async_trait::async_trait;
+use rusqlite::types::{ToSqlOutput, ValueRef};
+use rusqlite::{Connection, Result, Row, params_from_iter};
+use serde_json::Value;
+
+use super::writer::Writer;
+use crate::store::StoreError;
+use crate::store::sql::{Rows, SKIP_LOCKED, Sql, Statement};
+
+#[async_trait]
+impl Sql for Writer {
+    async fn query(&self, statement: Statement) -> Result<Rows, StoreError> {
+        self.read(move |db| run(db, &statement)).await
+    }
+
+    async fn transact(&self, statements: Vec<Statement>) -> Result<Rows, StoreError> {
+        self.write(0, move |db| statements.iter().try_fold(Rows::default(), |_, next| run(db, next))).await
+    }
+}
+
+fn run(db: &Connection, Statement { sql, parameters }: &Statement) -> Result<Rows> {
+    // SQLite would number `$2` by its first appearance, and takes only `?2` at its word.
+    let mut prepared = db.prepare_cached(&sql.replace('$', "?").replace(SKIP_LOCKED, ""))?;
+    let columns = prepared.column_count();
+    let read = |row: &Row| (0..columns).map(|index| column(row, index)).collect();
+    let rows = prepared.query_map(params_from_iter(parameters.iter().map(parameter)), read)?;
+    rows.collect::<Result<_>>().map(Rows)
+}
+
+fn parameter(value: &Value) -> ToSqlOutput<'_> {
+    ToSqlOutput::Borrowed(match value {
+        Value::String(text) => text.as_str().into(),
+        _ => value.as_i64().map_or(ValueRef::Null, ValueRef::Integer),
+    })
+}
+
+pub(in crate::store) fn column(row: &Row, index: usize) -> Result<Value> {
+    Ok(match row.get_ref(index)? {
+        ValueRef::Null => Value::Null,
+        ValueRef::Integer(number) => number.into(),
+        text => text.as_str()?.into(),
+    })
+}

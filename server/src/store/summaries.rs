@@ -1,0 +1,21 @@
+//! Queries on the summaries of rooms, which need no room to be loaded.
+
+use sapper_protocol::{Listing, PlayerId, RoomCode};
+
+use super::StoreError;
+use super::sql::{Json, Sql, statement};
+
+const GAMES_LISTED: u32 = 20;
+
+pub(super) async fn rooms_of(db: &dyn Sql, player: PlayerId) -> Result<Vec<(Listing, bool)>, StoreError> {
+    let sql = "
+        SELECT listing, awaited LIKE '%' || player || '%' AS is_awaited FROM seats JOIN cards USING (room)
+        WHERE player = $1 ORDER BY is_awaited DESC, changed_ms DESC LIMIT $2";
+    let rows = db.query(statement!(sql, player, GAMES_LISTED)).await?.all::<(_, u8)>()?;
+    Ok(rows.into_iter().map(|(Json(listing), is_awaited)| (listing, is_awaited == 1)).collect())
+}
+
+pub(super) async fn guarded_board(db: &dyn Sql, room: RoomCode) -> Result<Option<String>, StoreError> {
+    let sql = "SELECT guarded_board FROM cards JOIN rooms ON id = room WHERE code = $1";
+    Ok(db.query(statement!(sql, room)).await?.first()?.and_then(|(board,)| board))
+}
