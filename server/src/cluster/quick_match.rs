@@ -7,7 +7,7 @@ use sapper_protocol::{ErrorCode, GameSettings, Refusal};
 use tokio::time::Instant;
 
 use super::RoomRouter;
-use crate::room::{Entered, Identity, JoinMode};
+use crate::room::{ClientInfo, Entered, JoinMode};
 use crate::store::MatchRequest;
 
 /// Rooms whose node does not answer must not keep every quick match waiting.
@@ -18,7 +18,7 @@ impl RoomRouter {
     pub(crate) async fn quick_match(
         &self,
         settings: Option<GameSettings>,
-        identity: &Identity,
+        client: &ClientInfo,
         may_create: impl FnOnce() -> Result<(), Refusal>,
     ) -> Result<Entered, Refusal> {
         let info =
@@ -29,16 +29,16 @@ impl RoomRouter {
         }
         let cluster = self.services.store.cluster();
         let refuse = |error| self.services.refusal(&error, None);
-        let request = MatchRequest { player: identity.player, game: info.map(|info| info.game) };
+        let request = MatchRequest { player: client.player, game: info.map(|info| info.game) };
         let _locked = cluster.lock_matching().await.map_err(refuse)?;
         let listings = cluster.public_rooms(Some(request)).await.map_err(refuse)?;
         let began = Instant::now();
         for listing in listings.into_iter().take_while(|_| began.elapsed() < SEARCH_TIME) {
-            if let Ok(entered) = self.enter(listing.room, identity, JoinMode::PlayOnly).await {
+            if let Ok(entered) = self.enter(listing.room, client, JoinMode::PlayOnly).await {
                 return Ok(entered);
             }
         }
         may_create()?;
-        self.create(&settings.unwrap_or_default(), true, identity).await
+        self.create(&settings.unwrap_or_default(), true, client).await
     }
 }

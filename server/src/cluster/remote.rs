@@ -36,7 +36,7 @@ pub(super) async fn enter(
     };
     let (room, commands) = RoomHandle::new();
     let (outbox, mailbox) = mail::channel();
-    let connection_id = ConnectionId { player: join.identity.player, recency, id: 0 };
+    let connection_id = ConnectionId { player: join.client.player, recency, id: 0 };
     let connection = RoomConnection { code: join.room, connection_id, room: room.clone(), mailbox };
     let shared = services.clone();
     let owner = owner.clone();

@@ -7,7 +7,7 @@ use sapper_protocol::{ErrorCode, GameSettings, Refusal, RoomCode};
 use tokio::time::{Instant, sleep};
 
 use super::remote;
-use crate::room::{Entered, Identity, JoinMode, JoinRequest, NotEntered, Registry};
+use crate::room::{ClientInfo, Entered, JoinMode, JoinRequest, NotEntered, Registry};
 use crate::services::Services;
 
 /// Someone who enters a room whose node has died waits for another to take it over.
@@ -30,7 +30,7 @@ impl RoomRouter {
         &self,
         settings: &GameSettings,
         is_public: bool,
-        host: &Identity,
+        host: &ClientInfo,
     ) -> Result<Entered, Refusal> {
         let code = self.local.create(settings, is_public, host).await?;
         self.enter(code, host, JoinMode::Play).await
@@ -39,10 +39,10 @@ impl RoomRouter {
     pub(crate) async fn enter(
         &self,
         room: RoomCode,
-        identity: &Identity,
+        client: &ClientInfo,
         mode: JoinMode,
     ) -> Result<Entered, Refusal> {
-        self.enter_anywhere(JoinRequest { room, identity: identity.clone(), mode, earlier: None }).await
+        self.enter_anywhere(JoinRequest { room, client: client.clone(), mode, earlier: None }).await
     }
 
     /// Enters a room again that has stopped.
@@ -50,11 +50,11 @@ impl RoomRouter {
         &self,
         room: RoomCode,
         recency: u64,
-        identity: &Identity,
+        client: &ClientInfo,
     ) -> Result<Entered, Refusal> {
         self.enter_anywhere(JoinRequest {
             room,
-            identity: identity.clone(),
+            client: client.clone(),
             mode: JoinMode::Watch,
             earlier: Some(recency),
         })

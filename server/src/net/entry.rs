@@ -4,26 +4,26 @@ use sapper_protocol::{ErrorCode, GameSettings, Refusal};
 
 use super::AppState;
 use super::limiter::Permit;
-use crate::room::{Entered, Identity, JoinMode};
+use crate::room::{ClientInfo, Entered, JoinMode};
 
 pub(super) async fn create(
     app: &AppState,
     permit: &Permit,
-    identity: &Identity,
+    client: &ClientInfo,
     game: &GameSettings,
     is_public: bool,
 ) -> Result<Entered, Refusal> {
     allow_new_room(app, permit)?;
-    app.rooms.create(game, is_public, identity).await
+    app.rooms.create(game, is_public, client).await
 }
 
 pub(super) async fn quick_match(
     app: &AppState,
     permit: &Permit,
-    identity: &Identity,
+    client: &ClientInfo,
     game: Option<GameSettings>,
 ) -> Result<Entered, Refusal> {
-    app.rooms.quick_match(game, identity, || allow_new_room(app, permit)).await
+    app.rooms.quick_match(game, client, || allow_new_room(app, permit)).await
 }
 
 /// An address that has used up its wrong codes learns of no more rooms, but players behind it
@@ -31,7 +31,7 @@ pub(super) async fn quick_match(
 pub(super) async fn join(
     app: &AppState,
     permit: &Permit,
-    identity: &Identity,
+    client: &ClientInfo,
     room: &str,
     watch: bool,
 ) -> Result<Entered, Refusal> {
@@ -42,7 +42,7 @@ pub(super) async fn join(
         (true, true) => JoinMode::Watch,
     };
     let entered = match room.parse() {
-        Ok(code) => app.rooms.enter(code, identity, mode).await,
+        Ok(code) => app.rooms.enter(code, client, mode).await,
         Err(error) => Err(ErrorCode::NoSuchRoom.because(format!("there is no such room: {error}"))),
     };
     entered.map_err(|refusal| match refusal.code {

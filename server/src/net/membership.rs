@@ -9,7 +9,7 @@ use sapper_protocol::{ErrorCode, Refusal, RoomCode};
 use tokio::time::{Instant, sleep_until};
 
 use crate::cluster::RoomRouter;
-use crate::room::{Entered, Frame, Identity, Mail, RoomConnection};
+use crate::room::{ClientInfo, Entered, Frame, Mail, RoomConnection};
 
 /// Keeps a room that stops again and again from being loaded in a tight loop. It doubles.
 const FIRST_PAUSE: Duration = Duration::from_millis(125);
@@ -68,13 +68,13 @@ impl Membership {
     }
 
     /// Safe to cancel.
-    pub(super) async fn next(&mut self, rooms: &Arc<RoomRouter>, identity: &Identity) -> MembershipEvent {
+    pub(super) async fn next(&mut self, rooms: &Arc<RoomRouter>, client: &ClientInfo) -> MembershipEvent {
         match &mut self.state {
             State::Out => std::future::pending().await,
             State::In(connection) => match connection.receive().await {
                 Ok(mail) => MembershipEvent::Mail(mail),
                 Err(cause) => {
-                    self.begin_return(rooms.clone(), identity.clone());
+                    self.begin_return(rooms.clone(), client.clone());
                     MembershipEvent::Stopped(cause)
                 }
             },
@@ -93,7 +93,7 @@ impl Membership {
         }
     }
 
-    fn begin_return(&mut self, rooms: Arc<RoomRouter>, identity: Identity) {
+    fn begin_return(&mut self, rooms: Arc<RoomRouter>, client: ClientInfo) {
         let State::In(earlier) = std::mem::take(&mut self.state) else { return };
         let code = earlier.code();
         let recency = earlier.recency();
@@ -103,7 +103,7 @@ impl Membership {
         let enter = async move {
             loop {
                 sleep_until(due).await;
-                match rooms.reenter(code, recency, &identity).await {
+                match rooms.reenter(code, recency, &client).await {
                     Err(refusal) if may_pass(&refusal) && began.elapsed() < REJOIN_TIMEOUT => {}
                     outcome => return outcome,
                 }

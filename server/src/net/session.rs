@@ -17,7 +17,7 @@ use super::limiter::Permit;
 use super::load::Counted;
 use super::membership::{Membership, MembershipEvent};
 use super::{AppState, entry, lookups};
-use crate::room::{Frame, Identity, Mail, Request, frame};
+use crate::room::{ClientInfo, Frame, Mail, Request, frame};
 use crate::socket::{CloseReason, Incoming, Socket, SocketEvent};
 use crate::token_bucket::TokenBucket;
 
@@ -72,25 +72,25 @@ pub(super) async fn run(socket: Box<WebSocket>, app: &AppState, permit: &Permit)
 impl Session<'_> {
     async fn serve_requests(&mut self) -> Result<Infallible, CloseReason> {
         let time_limit = Duration::from_secs(self.app.services.config.limits.hello_seconds.into());
-        let identity =
+        let client =
             Box::pin(timeout(time_limit, self.greet())).await.map_err(|_| CloseReason::NoHello)??;
         loop {
             tokio::select! {
                 biased;
-                event = self.membership.next(&self.app.rooms, &identity) => match event {
+                event = self.membership.next(&self.app.rooms, &client) => match event {
                     MembershipEvent::Mail(mail) => self.forward(mail).await?,
-                    MembershipEvent::Stopped(cause) => Box::pin(self.await_return(cause, &identity)).await?,
+                    MembershipEvent::Stopped(cause) => Box::pin(self.await_return(cause, &client)).await?,
                     MembershipEvent::Lost => return Err(CloseReason::RoomLost),
                 },
                 heard = self.socket.listen(self.pending.is_none()) => match heard? {
-                    SocketEvent::Message(message) => self.handle(message, &identity).await?,
+                    SocketEvent::Message(message) => self.handle(message, &client).await?,
                     SocketEvent::Silence => self.socket.keep_alive().await?,
                 },
             }
         }
     }
 
-    async fn greet(&mut self) -> Result<Identity, CloseReason> {
+    async fn greet(&mut self) -> Result<ClientInfo, CloseReason> {
         let Envelope { message, id } = loop {
             match self.socket.listen(true).await? {
                 SocketEvent::Message(message) => break message.decode(),
@@ -110,13 +110,13 @@ impl Session<'_> {
                 let player = token.player();
                 let public_url = config.public_url.as_ref().map(ToString::to_string);
                 let welcome = ServerMessage::Welcome { protocol: PROTOCOL, player, token, public_url };
-                self.reply(id, Ok(Some(frame(&welcome)))).await.map(|()| Identity { player, name })
+                self.reply(id, Ok(Some(frame(&welcome)))).await.map(|()| ClientInfo { player, name })
             }
             Err(refusal) => self.reply(id, Err(refusal)).await.and(Err(CloseReason::NoHello)),
         }
     }
 
-    async fn handle(&mut self, incoming: Incoming, identity: &Identity) -> Result<(), CloseReason> {
+    async fn handle(&mut self, incoming: Incoming, client: &ClientInfo) -> Result<(), CloseReason> {
         let Envelope { message, id } = incoming.decode();
         self.app.services.metrics.messages.inc();
         let reply = match message.map(Request::try_from) {
@@ -124,7 +124,7 @@ impl Session<'_> {
                 Ok(()) => return Ok(()),
                 Err(refusal) => Err(refusal),
             },
-            Ok(Err(message)) => Box::pin(self.serve(*message, identity)).await,
+            Ok(Err(message)) => Box::pin(self.serve(*message, client)).await,
             Err(refusal) => Err(refusal),
         };
         self.reply(id, reply).await
@@ -150,20 +150,18 @@ impl Session<'_> {
         Ok(())
     }
 
-    async fn serve(&mut self, message: ClientMessage, identity: &Identity) -> Reply {
+    async fn serve(&mut self, message: ClientMessage, client: &ClientInfo) -> Reply {
         let app = self.app;
         let permit = self.permit;
         let entered = match message {
             ClientMessage::Hello { .. } => return Err(ErrorCode::BadMessage.because("hello comes only once")),
             ClientMessage::Ping => return Ok(None),
-            ClientMessage::Create { game, public } => {
-                entry::create(app, permit, identity, &game, public).await
-            }
-            ClientMessage::QuickMatch { game } => entry::quick_match(app, permit, identity, game).await,
-            ClientMessage::Join { room, watch } => entry::join(app, permit, identity, &room, watch).await,
+            ClientMessage::Create { game, public } => entry::create(app, permit, client, &game, public).await,
+            ClientMessage::QuickMatch { game } => entry::quick_match(app, permit, client, game).await,
+            ClientMessage::Join { room, watch } => entry::join(app, permit, client, &room, watch).await,
             question => {
                 let answer =
-                    lookups::answer(&app.services, question, identity.player, self.membership.code()).await?;
+                    lookups::answer(&app.services, question, client.player, self.membership.code()).await?;
                 return Ok(Some(frame(&answer)));
             }
         };
@@ -196,11 +194,11 @@ impl Session<'_> {
         }
     }
 
-    async fn await_return(&mut self, cause: Refusal, identity: &Identity) -> Result<(), CloseReason> {
+    async fn await_return(&mut self, cause: Refusal, client: &ClientInfo) -> Result<(), CloseReason> {
         if let Some(Pending { id, is_silent: false, .. }) = self.pending.take() {
             self.reply(id, Err(cause)).await?;
         }
-        match timeout(RETURN_TIME, self.membership.next(&self.app.rooms, identity)).await {
+        match timeout(RETURN_TIME, self.membership.next(&self.app.rooms, client)).await {
             Ok(MembershipEvent::Mail(mail)) => self.forward(mail).await,
             Ok(_) => Err(CloseReason::RoomLost),
             Err(_) => Ok(()),

@@ -13,7 +13,7 @@ use crate::room::actor::connection::{Command, RoomConnection, RoomHandle, fault}
 use crate::room::actor::inbox::Inbox;
 use crate::room::actor::loaded::LoadedRooms;
 use crate::room::actor::task;
-use crate::room::live::{Arrival, Identity, JoinMode};
+use crate::room::live::{Arrival, ClientInfo, JoinMode};
 use crate::room::publish::mail::{self, Frame, Mail};
 use crate::room::state::data::RoomData;
 use crate::room::state::journal::checkpoint;
@@ -25,7 +25,8 @@ use crate::store::Owner;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct JoinRequest {
     pub(crate) room: RoomCode,
-    pub(crate) identity: Identity,
+    #[serde(rename = "visitor")]
+    pub(crate) client: ClientInfo,
     #[serde(rename = "intent")]
     pub(crate) mode: JoinMode,
     /// For someone whose room has stopped: the recency of their ticket, which yields to any issued since.
@@ -56,7 +57,7 @@ impl Registry {
         &self,
         settings: &GameSettings,
         is_public: bool,
-        host: &Identity,
+        host: &ClientInfo,
     ) -> Result<RoomCode, Refusal> {
         let Services { clock, store, metrics, .. } = &*self.services;
         let data = RoomData::new(settings, Seated::person(host.player, &host.name), is_public, clock.now())?;
@@ -78,9 +79,9 @@ impl Registry {
 
     pub(crate) async fn enter_here(&self, join: &JoinRequest) -> Result<Entered, NotEntered> {
         let code = join.room;
-        let connection_id = self.loaded.connection_id(join.identity.player, join.earlier);
+        let connection_id = self.loaded.connection_id(join.client.player, join.earlier);
         let (outbox, mailbox) = mail::channel();
-        let arrival = Arrival { connection_id, name: join.identity.name.clone(), mode: join.mode, outbox };
+        let arrival = Arrival { connection_id, name: join.client.name.clone(), mode: join.mode, outbox };
         let room = match self.announce(code, arrival) {
             Ok(room) => room,
             // It takes no space to pass a player on.

@@ -53,7 +53,8 @@ impl Field {
     pub(super) fn mark(&mut self, cell: usize, mark: Mark) {
         let was_flagged = self.board[cell] == FLAG;
         if was_flagged || self.can_open(cell) {
-            self.flags += usize::from(mark == Mark::Flag) - usize::from(was_flagged);
+            self.flags += usize::from(mark == Mark::Flag);
+            self.flags -= usize::from(was_flagged);
             self.board[cell] = cell::marked(mark);
         }
     }

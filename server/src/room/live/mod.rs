@@ -23,7 +23,7 @@ use crate::store::{JournalEntry, LobbyEntry, RoomSummary};
 
 /// Someone who has said hello.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Identity {
+pub(crate) struct ClientInfo {
     pub(crate) player: PlayerId,
     pub(crate) name: String,
 }
