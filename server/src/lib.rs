@@ -16,6 +16,12 @@
 //! # }
 //! ```
 
+#![cfg_attr(
+    not(feature = "postgres"),
+    allow(dead_code, unused_imports, reason = "only a cluster uses some of the store")
+)]
+
+#[cfg(feature = "postgres")]
 #[doc(hidden)]
 pub mod cli;
 mod clock;

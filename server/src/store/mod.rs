@@ -6,11 +6,13 @@
 
 mod archive;
 mod cluster;
+#[cfg(feature = "postgres")]
 mod postgres;
 mod single_node;
 mod sql;
 mod sqlite;
 mod summaries;
+#[cfg(feature = "postgres")]
 mod transfer;
 
 use std::time::Duration;
@@ -20,10 +22,12 @@ pub use archive::{Archive, ArchivedRound, DailyEntry, DailyStanding, PlayerResul
 use async_trait::async_trait;
 #[doc(hidden)]
 pub use cluster::{Cluster, Lease, LobbyEntry, MatchRequest, NodeAddress, Owner};
+#[cfg(feature = "postgres")]
 pub use postgres::{ConnectError, DatabaseUrl, DatabaseUrlError, Postgres};
 use sapper_protocol::{Listing, Millis, PlayerId, RoomCode};
 use serde::Serialize;
 pub use sqlite::{OpenError, Sqlite};
+#[cfg(feature = "postgres")]
 pub use transfer::{TransferError, transfer};
 
 /// A commit costs much the same for one move as for ten. So while commits are being shared, the
