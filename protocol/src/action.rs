@@ -7,6 +7,15 @@ use crate::snake::Direction;
 use crate::{Mark, Pos};
 
 /// A move. `x` is the column and `y` the row, from 0.
+///
+/// ```
+/// use sapper_protocol::{Action, Pos};
+///
+/// let action = Action::Open { x: 2, y: 3 };
+/// assert_eq!(serde_json::to_string(&action)?, r#"{"type":"open","x":2,"y":3}"#);
+/// assert_eq!(action.cell(), Some(Pos::new(2, 3)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

@@ -7,6 +7,15 @@ use serde::{Deserialize, Serialize};
 use crate::{Pos, Size};
 
 /// What a member sees of a board: one ASCII character a cell, indexed by cell number.
+///
+/// ```
+/// use sapper_protocol::{Board, Pos, Run};
+///
+/// let mut board = Board::from_rows(&["1#", "##"])?;
+/// board.apply(&Run(0, 1, "1F".into()))?;
+/// assert_eq!(board.get(Pos::new(1, 1)), Some(b'F'));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(try_from = "Rows", into = "Rows")]

@@ -6,6 +6,17 @@ use crate::minesweeper::{self, Mode};
 use crate::{battleship, snake, tictactoe};
 
 /// Which game a room is for, and how it is played.
+///
+/// ```
+/// use sapper_protocol::GameSettings;
+/// use sapper_protocol::minesweeper::{Level, Mode, Settings};
+///
+/// let mut settings = Settings::default();
+/// settings.mode = Some(Mode::Race);
+/// settings.level = Some(Level::Expert);
+/// let game = GameSettings::Minesweeper(settings);
+/// assert_eq!((game.name(), game.seats()), ("race", 16));
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]

@@ -5,6 +5,10 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 /// A column and a row, from 0. It may lie off any board. On the wire it is `[x, y]`.
+///
+/// ```
+/// assert_eq!(sapper_protocol::Pos::new(2, 3).to_string(), "c4");
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(from = "[i64; 2]", into = "[i64; 2]")]
@@ -54,6 +58,14 @@ impl fmt::Display for Pos {
 }
 
 /// The extent of a board. Its cells are numbered row by row, from 0.
+///
+/// ```
+/// use sapper_protocol::{Pos, Size};
+///
+/// let size = Size::new(3, 3);
+/// assert_eq!(size.cell(Pos::new(2, 1)), Some(5));
+/// assert_eq!(size.neighbours(0).collect::<Vec<_>>(), [1, 3, 4]);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Size {

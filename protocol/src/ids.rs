@@ -23,6 +23,12 @@ pub enum IdError {
 }
 
 /// The name of a room, and all that it takes to enter it.
+///
+/// ```
+/// let code: sapper_protocol::RoomCode = "k7qm-2xhd".parse()?;
+/// assert_eq!(code.to_string(), "K7QM2XHD");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, SerializeDisplay, DeserializeFromStr)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(with = "String"))]
 pub struct RoomCode([u8; 8]);
@@ -62,6 +68,15 @@ impl fmt::Debug for RoomCode {
 }
 
 /// A player's secret. `Debug` hides it, so that it cannot slip into a log.
+///
+/// ```
+/// use sapper_protocol::Token;
+///
+/// let token = Token::generate();
+/// let saved: Token = token.to_string().parse()?;
+/// assert_eq!(saved.player(), token.player());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(with = "String"))]
 pub struct Token(Uuid);

@@ -13,6 +13,16 @@ pub const REPLAY_VERSION: u32 = 1;
 pub const MAX_REPLAY_BYTES: usize = 16 << 20;
 
 /// A finished round.
+///
+/// ```
+/// let file = r#"{"sapper_replay": 1,
+///     "round": {"key": "k", "game": "solo", "title": "", "ended_ms": 0, "outcome": "cleared", "players": []},
+///     "boards": [{"start": {"width": 2, "height": 1, "rows": ["1#"]}}],
+///     "steps": [{"at_ms": 900, "changes": [[0, [[1, 0, "F"]]]]}]}"#;
+/// let replay = sapper_protocol::Replay::from_json(file)?;
+/// assert_eq!(replay.boards_after(1)?[0].rows(), ["1F"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]

@@ -6,6 +6,16 @@ use serde_with::skip_serializing_none;
 use crate::{Daily, Diff, Listing, MyGame, PlayerId, Ranking, Records, Refusal, Replay, Snapshot, Token};
 
 /// A reply to a request, or news of the room.
+///
+/// ```
+/// use sapper_protocol::{Envelope, ErrorCode, ServerMessage};
+///
+/// let frame = r#"{"type":"error","id":3,"code":"off_board","message":"z9 is off the board"}"#;
+/// let Envelope { message, id } = serde_json::from_str(frame)?;
+/// assert!(matches!(message, ServerMessage::Error(refusal) if refusal.code == ErrorCode::OffBoard));
+/// assert_eq!(id, Some(3));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

@@ -61,6 +61,21 @@ pub enum ReplicaError {
 }
 
 /// A client's copy of its view: a snapshot with the diffs since then applied.
+///
+/// ```
+/// use sapper_protocol::Replica;
+/// use serde_json::{from_value, json};
+///
+/// let state = json!({"kind": "tictactoe", "run": 3, "phase": "playing", "round": 1, "role": "watcher",
+///     "members": {}, "now_ms": 0});
+/// let boards = json!({"grid": {"width": 3, "height": 3, "rows": ["...", "...", "..."]}});
+/// let snapshot = json!({"room": "K7QM2XHD", "seq": 7, "state": state, "boards": boards});
+///
+/// let mut replica = Replica::new(from_value(snapshot)?);
+/// replica.apply(&from_value(json!({"seq": 8, "cells": {"grid": [[1, 1, "X"]]}}))?)?;
+/// assert_eq!(replica.view().boards["grid"].rows()[1], ".X.");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Replica {
     view: Snapshot,

@@ -7,6 +7,15 @@ use crate::{Board, Pos};
 
 /// The hex SHA-256 of `SALT:ROWS` or `SALT:ROWS:X,Y`. The server shows it when `layout` is sealed;
 /// a client works it out again once it is given the layout and the salt.
+///
+/// ```
+/// use sapper_protocol::Board;
+/// use sapper_protocol::minesweeper::commitment;
+///
+/// let sealed = commitment("salt", &Board::from_rows(&["1*", "11"])?, None);
+/// assert_ne!(commitment("salt", &Board::from_rows(&["*1", "11"])?, None), sealed);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn commitment(salt: &str, layout: &Board, start: Option<Pos>) -> String {
     let rows = mine_rows(layout).join("/");
     let start = start.map(|Pos { x, y }| format!(":{x},{y}")).unwrap_or_default();
