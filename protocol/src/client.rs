@@ -10,6 +10,14 @@ use crate::{Action, ErrorCode, GameSettings, PROTOCOL, PlayerId, Refusal, Streng
 pub type RequestId = i64;
 
 /// A message with the id of the request that it is, or answers.
+///
+/// ```
+/// use sapper_protocol::{ClientMessage, Envelope};
+///
+/// let request = Envelope { message: ClientMessage::Leave, id: Some(4) };
+/// assert_eq!(serde_json::to_string(&request)?, r#"{"type":"leave","id":4}"#);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -22,6 +30,14 @@ pub struct Envelope<M> {
 }
 
 /// A request to the server.
+///
+/// ```
+/// use sapper_protocol::{ClientMessage, PROTOCOL};
+///
+/// let hello = ClientMessage::Hello { protocol: PROTOCOL, name: "ann".into(), token: None };
+/// assert_eq!(serde_json::to_string(&hello)?, r#"{"type":"hello","protocol":1,"name":"ann"}"#);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -79,6 +95,18 @@ pub enum ClientMessage {
     Ping,
     /// Leaves the room and gives up the seat.
     Leave,
+    /// Says what else the connection wants in the rooms that it enters from now on.
+    Prefer(Preferences),
+}
+
+/// What a connection wants besides the usual messages. A server passes over keys that it does not know.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
+pub struct Preferences {
+    /// Snapshots and diffs carry a `guide`: what Sapper's own page says and offers. Any release may change its shape.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub guide: bool,
 }
 
 impl ClientMessage {

@@ -33,7 +33,7 @@ mod view;
 
 pub use action::Action;
 pub use board::{Board, BoardError, Run};
-pub use client::{ClientMessage, Envelope, RequestId};
+pub use client::{ClientMessage, Envelope, Preferences, RequestId};
 pub use game::{Details, GameSettings};
 pub use grid::{Pos, Size};
 pub use ids::{IdError, PlayerId, RoomCode, Token};

@@ -138,11 +138,8 @@ impl Socket {
 
     /// A frame is shared by all who get it, so the id of the one who asked is spliced in here.
     pub(crate) async fn send(&mut self, frame: Frame, id: Option<RequestId>) -> Result<(), CloseReason> {
-        let frame = match (id, frame.strip_suffix('}')) {
-            (Some(id), Some(open)) => [open, r#","id":"#, &id.to_string(), "}"].concat().into(),
-            _ => frame.0,
-        };
-        self.write(Message::Text(frame)).await
+        let frame = id.map_or(frame.clone(), |id| frame.with_field("id", &id.to_string()));
+        self.write(Message::Text(frame.0)).await
     }
 
     pub(crate) async fn close(&mut self, end: CloseReason) {

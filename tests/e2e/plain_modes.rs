@@ -65,7 +65,7 @@ async fn the_host_goes_from_coop_to_flags_to_crossfire_and_a_watcher_sits_down()
     bob.expect("Type sit").await;
     bob.enter("sit\nb1\nseal\nready").await.expect("Waiting for ann").await;
     ann.expect("bob is ready").await;
-    ann.enter("ready\na1\nshow").await.expect("The board that bob sweeps").await;
+    ann.enter("ready\na1\nshow").await.expect("Swept by bob").await;
     ann.enter("c1").await;
     bob.expect("ann cleared the board first").await;
     bob.expect("the mines never moved").await;

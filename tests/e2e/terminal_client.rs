@@ -106,7 +106,7 @@ async fn an_error_in_mid_game_is_readable_afterwards() {
     let mut ann = Terminal::start(&home, "host --listen 127.0.0.1:0");
     let mut bob = Terminal::start(&home, &format!("join {} --name bob", ann.link().await));
     bob.see("is laying the mines").await;
-    ann.see("bob sweeps").await.press("pjx");
+    ann.see("bob sweeps").await.press("pjxy");
     assert_eq!(bob.exit_code().await, 1);
     assert!(bob.text().contains("sapper: the host removed you from the room"));
 }

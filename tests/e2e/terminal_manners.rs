@@ -159,7 +159,7 @@ async fn a_round_is_replayed_in_the_room_and_from_the_records() {
         .press("r")
         .see("kim opens a1, a forced guess")
         .await;
-    solo.press("h").see("The start").await.press("q").see("n new game").await.press("q").exit_code().await;
+    solo.press("h").see("The start").await.press("q").see("n play again").await.press("q").exit_code().await;
     let mut menu = Terminal::start(&home, "");
     menu.see("Settings")
         .await

@@ -1,11 +1,12 @@
 //! The client's side of a game: its view of the room, what input means, replays and the tutorial.
 
+pub(crate) mod bell;
 pub(crate) mod board_size;
 pub(crate) mod cell_name;
 pub(crate) mod input;
 pub(crate) mod kinds;
 pub(crate) mod new_room;
 pub(crate) mod playback;
-pub(crate) mod story;
+pub(crate) mod text;
 pub(crate) mod tutorial;
 pub(crate) mod view;

@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use sapper_protocol::{
-    Action, Board, Judgement, Mark, Pos, Replay, ReplayError, Step, count, duration, printable,
-};
+use sapper_guide::phrases;
+use sapper_protocol::{Action, Board, Judgement, Pos, Replay, ReplayError, Step, count, duration, printable};
 
 /// Nobody wants to watch someone think for longer.
 const LONGEST_GAP_MS: u64 = 2000;
@@ -102,16 +101,16 @@ impl Playback {
     pub(crate) fn summary(&self) -> String {
         let judged = |kind| self.replay.steps.iter().filter(|step| step.judged == Some(kind)).count();
         if self.replay.steps.iter().all(|step| step.judged.is_none()) {
-            return crate::game::story::feats(&self.replay.round) + ".";
+            return crate::game::text::feats(&self.replay.round) + ".";
         }
         let guesses = judged(Judgement::Guess);
         format!(
             "{}. {} safe, {guesses} forced {}, {}.{}",
-            crate::game::story::feats(&self.replay.round),
+            crate::game::text::feats(&self.replay.round),
             judged(Judgement::Safe),
             if guesses == 1 { "guess" } else { "guesses" },
             count(judged(Judgement::Mistake), "mistake"),
-            if self.replay.cut { " The last moves were not kept." } else { "" },
+            if self.replay.cut { format!(" {}", phrases::REPLAY_CUT) } else { String::new() },
         )
     }
 
@@ -120,23 +119,13 @@ impl Playback {
         let Some(step) = self.last() else {
             return format!("The start, with {} to come.", count(self.replay.steps.len(), "move"));
         };
-        let verb = match step.action {
-            Some(Action::Open { .. }) => "opens",
-            Some(Action::Chord { .. }) => "chords",
-            Some(Action::Bomb { .. }) => "bombs",
-            Some(Action::Fire { .. }) => "fires at",
-            Some(Action::Mark { mark: Mark::Flag, .. }) => "flags",
-            Some(Action::Mark { mark: Mark::Question, .. }) => "marks",
-            Some(Action::Mark { mark: Mark::None, .. }) => "unmarks",
-            _ => "plays",
-        };
-        let judgement = match step.judged {
-            Some(Judgement::Safe) if matches!(step.action, Some(Action::Mark { .. })) => "",
-            Some(Judgement::Safe) => ", safe",
-            Some(Judgement::Guess) => ", a forced guess",
-            Some(Judgement::Mistake) => ", a mistake",
-            _ => "",
-        };
+        let is_mark = matches!(step.action, Some(Action::Mark { .. }));
+        let judged = step
+            .judged
+            .filter(|&judged| !(is_mark && judged == Judgement::Safe))
+            .and_then(phrases::judgement);
+        let judgement = judged.map(|words| format!(", {words}")).unwrap_or_default();
+        let verb = step.action.as_ref().map_or("", phrases::verb);
         let name = self.name(step.by.unwrap_or(usize::MAX));
         let deed = match step.action.as_ref().and_then(Action::cell) {
             Some(cell) => format!("{name} {verb} {cell}{judgement}"),

@@ -7,7 +7,7 @@ use super::backend::Backend;
 use crate::error::Error;
 use crate::game::new_room::NewRoom;
 use crate::game::view::RoomView;
-use crate::game::{story, tutorial};
+use crate::game::{text, tutorial};
 use crate::net::{Connection, Link, NetError, Session};
 use crate::storage::home::{Home, SeatFile, ServerLocation};
 
@@ -100,7 +100,7 @@ impl ActiveGame {
                     view.code(),
                     &self.name,
                     self.token.clone(),
-                    story::summary(view),
+                    text::summary(view),
                 )?;
             }
             Some(seat) => seat.forget(),

@@ -9,6 +9,7 @@ mod session;
 pub(crate) use connection::Connection;
 pub(crate) use dial::Route;
 pub(crate) use link::Link;
+use sapper_guide::phrases;
 use sapper_protocol::{ErrorCode, Refusal};
 use sapper_server::TlsError;
 pub(crate) use session::{Session, Update};
@@ -27,7 +28,7 @@ pub(crate) enum NetError {
     TurnedAway { server: String, answer: String },
     #[error("the server {0}")]
     Lost(&'static str),
-    #[error("the server has stopped, or its host has quit; the game goes on when it is back")]
+    #[error("{}", phrases::SERVER_STOPPED)]
     Stopped,
     #[error("the server sent something unreadable: {0}")]
     Unreadable(String),
@@ -51,6 +52,6 @@ impl NetError {
     }
 
     pub(crate) fn seat_lost() -> Self {
-        ErrorCode::Removed.because("you were removed from your seat while you were away").into()
+        ErrorCode::Removed.because(phrases::SEAT_LOST).into()
     }
 }

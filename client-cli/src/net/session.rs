@@ -107,8 +107,8 @@ impl Session {
 
     fn ask_for_ranking(&mut self) {
         let game = self.view.game();
-        let entry = &self.view.details().daily;
-        if let Some(entry) = entry.as_ref().filter(|_| game.phase == Phase::Over)
+        let entry = self.view.minesweeper().and_then(|state| state.daily.as_ref());
+        if let Some(entry) = entry.filter(|_| game.phase == Phase::Over)
             && self.ranked_round.replace(game.round) != Some(game.round)
         {
             self.post(ClientMessage::Daily { day: Some(entry.day.clone()) }, None);

@@ -8,7 +8,7 @@ use sapper_games::minefield::formats::{BoardFile, write_board};
 use sapper_protocol::minesweeper::mine_rows;
 use sapper_protocol::{Phase, Replay, printable};
 
-use crate::game::story;
+use crate::game::text;
 use crate::game::view::RoomView;
 use crate::storage::{board_file, replay_file};
 
@@ -16,7 +16,7 @@ pub(crate) fn board(view: &RoomView, path: Option<PathBuf>) -> String {
     let Some(layout) = view.layout().and_then(|layout| Layout::from_rows(&mine_rows(layout)).ok()) else {
         return "A board can be saved once its round is over, or by its layer.".into();
     };
-    let board = BoardFile { start: view.details().start.and_then(|start| layout.size().cell(start)), layout };
+    let board = BoardFile { start: view.start().and_then(|start| layout.size().cell(start)), layout };
     let stage = if view.game().phase == Phase::Over { "" } else { "-draft" };
     let path =
         path.unwrap_or_else(|| format!("sapper-{}-{}{stage}.txt", view.code(), view.game().round).into());
@@ -35,6 +35,6 @@ pub(crate) fn replay(replay: &Replay, path: Option<PathBuf>) -> String {
 fn report(written: Result<(), impl Display>, path: &Path, advice: &str) -> String {
     printable(&match written {
         Ok(()) => format!("Saved as {}. {advice}.", path.display()),
-        Err(error) => story::sentence(&error.to_string()),
+        Err(error) => text::sentence(&error.to_string()),
     })
 }

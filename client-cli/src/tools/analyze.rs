@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use sapper_games::Budget;
 use sapper_games::minefield::formats::BoardFile;
 use sapper_games::minefield::{Clicks, judge};
+use sapper_guide::analysis;
 use sapper_protocol::minesweeper::{Verdict, cell};
 use sapper_protocol::{Pos, Size};
 use serde::Serialize;
 
-use crate::game::story;
 use crate::ui::plain::grid;
 
 #[serde_with::skip_serializing_none]
@@ -55,7 +55,7 @@ pub(super) fn run(
     let openings = sapper_protocol::count(analysis.openings, "opening");
     writeln!(out, "{size}, {mines}, 3BV {}, {openings}.", analysis.bv3)?;
     let sentences = match &analysis.verdict {
-        Some(verdict) => story::verdict(verdict, analysis.mines),
+        Some(verdict) => analysis::verdict(verdict, analysis.mines).iter().map(|note| note.at(0)).collect(),
         None => vec!["To see whether it needs a guess, name the first cell with --start.".into()],
     };
     sentences.iter().try_for_each(|sentence| writeln!(out, "{sentence}"))

@@ -4,9 +4,10 @@ use std::io::Write;
 
 use sapper_games::Budget;
 use sapper_games::minefield::{VisibleBoard, hint, probabilities};
+use sapper_guide::analysis;
 
 use crate::error::Error;
-use crate::game::story;
+
 use crate::ui::plain::odds_grid;
 
 pub(super) fn run(visible: &VisibleBoard, json: bool, out: &mut impl Write) -> Result<(), Error> {
@@ -14,7 +15,7 @@ pub(super) fn run(visible: &VisibleBoard, json: bool, out: &mut impl Write) -> R
     if json {
         return Ok(writeln!(out, "{}", serde_json::json!({"probabilities": probabilities}))?);
     }
-    let best = hint(visible, &mut Budget::new(Budget::FULL)).ok().map(|hint| story::hint(&hint));
+    let best = hint(visible, &mut Budget::new(Budget::FULL)).ok().map(|hint| analysis::hint(&hint));
     Ok(odds_grid(visible.field(), &probabilities)
         .into_iter()
         .chain(best)

@@ -6,7 +6,7 @@ use crate::address::ServerUrl;
 use crate::client::Client;
 use crate::error::Error;
 use crate::game::playback::Playback;
-use crate::game::story;
+use crate::game::text;
 use crate::launch::{ActiveGame, Plan};
 use crate::ui::frontend::Frontend;
 use crate::ui::menu::{Choice, Menu, Page, Pick};
@@ -48,7 +48,7 @@ pub(crate) async fn navigate(
 
 /// It may quote a server.
 fn error_text_of(error: &Error) -> String {
-    story::sentence(&sapper_protocol::printable(&error.to_string()))
+    text::sentence(&sapper_protocol::printable(&error.to_string()))
 }
 
 type Trail = Vec<(Page, usize)>;

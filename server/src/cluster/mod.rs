@@ -6,6 +6,7 @@
 //! address is passed on.
 
 mod dial;
+mod guide;
 mod quick_match;
 mod remote;
 mod router;

@@ -9,6 +9,7 @@ use tokio::time::timeout;
 
 use super::OwnerMessage;
 use super::dial::{HopError, JOIN_TIMEOUT, Socket, dial, hear};
+use super::guide::GuideRelay;
 use crate::json;
 use crate::room::{
     Command, Commands, ConnectionId, Entered, JoinMode, JoinRequest, Outbox, RoomConnection, RoomHandle, mail,
@@ -38,12 +39,14 @@ pub(super) async fn enter(
     let (outbox, mailbox) = mail::channel();
     let connection_id = ConnectionId { player: join.client.player, recency, id: 0 };
     let connection = RoomConnection { code: join.room, connection_id, room: room.clone(), mailbox };
+    let mut guide = GuideRelay::if_needed(&join.client, &snapshot).map(Box::new);
+    let snapshot = guide.as_mut().map_or(snapshot.clone(), |guide| guide.add_to_frame(snapshot));
     let shared = services.clone();
     let owner = owner.clone();
     services.spawn(async move {
         let cause = tokio::select! {
             biased;
-            stopped = pass_on(socket, commands, &outbox) => stopped.ok().flatten(),
+            stopped = pass_on(socket, commands, &outbox, guide) => stopped.ok().flatten(),
             () = shared.store.cluster().departure(&owner) => None,
         };
         let lost =
@@ -58,6 +61,7 @@ async fn pass_on(
     mut socket: Socket,
     mut commands: Commands,
     outbox: &Outbox,
+    mut guide: Option<Box<GuideRelay>>,
 ) -> Result<Option<Refusal>, HopError> {
     loop {
         tokio::select! {
@@ -66,7 +70,10 @@ async fn pass_on(
                 _ => return Ok(None),
             },
             message = hear(&mut socket) => match message? {
-                OwnerMessage::Mail(mail) => outbox.send(mail),
+                OwnerMessage::Mail(mail) => outbox.send(match &mut guide {
+                    Some(guide) => guide.add_to_mail(mail),
+                    None => mail,
+                }),
                 OwnerMessage::Stopped(cause) => return Ok(Some(cause)),
                 OwnerMessage::Entered(..) | OwnerMessage::Refused(_) => return Err(HopError::Silent),
             },

@@ -42,7 +42,8 @@ pub(super) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
 
 /// Every address in it is relative, so it works under any path that a proxy gives it.
 fn page(root: &str, title: &str) -> Html<String> {
-    Html(PAGE.replace("{{root}}", root).replace("{{title}}", title))
+    let phrases = sapper_guide::phrases::for_page().to_string();
+    Html(PAGE.replace("{{phrases}}", &phrases).replace("{{root}}", root).replace("{{title}}", title))
 }
 
 /// It neither takes a seat nor says whether the room exists: only the page's socket does.

@@ -72,7 +72,7 @@ pub(super) async fn run(socket: Box<WebSocket>, app: &AppState, permit: &Permit)
 impl Session<'_> {
     async fn serve_requests(&mut self) -> Result<Infallible, CloseReason> {
         let time_limit = Duration::from_secs(self.app.services.config.limits.hello_seconds.into());
-        let client =
+        let mut client =
             Box::pin(timeout(time_limit, self.greet())).await.map_err(|_| CloseReason::NoHello)??;
         loop {
             tokio::select! {
@@ -83,7 +83,7 @@ impl Session<'_> {
                     MembershipEvent::Lost => return Err(CloseReason::RoomLost),
                 },
                 heard = self.socket.listen(self.pending.is_none()) => match heard? {
-                    SocketEvent::Message(message) => self.handle(message, &client).await?,
+                    SocketEvent::Message(message) => self.handle(message, &mut client).await?,
                     SocketEvent::Silence => self.socket.keep_alive().await?,
                 },
             }
@@ -110,13 +110,17 @@ impl Session<'_> {
                 let player = token.player();
                 let public_url = config.public_url.as_ref().map(ToString::to_string);
                 let welcome = ServerMessage::Welcome { protocol: PROTOCOL, player, token, public_url };
-                self.reply(id, Ok(Some(frame(&welcome)))).await.map(|()| ClientInfo { player, name })
+                self.reply(id, Ok(Some(frame(&welcome)))).await.map(|()| ClientInfo {
+                    player,
+                    name,
+                    preferences: Default::default(),
+                })
             }
             Err(refusal) => self.reply(id, Err(refusal)).await.and(Err(CloseReason::NoHello)),
         }
     }
 
-    async fn handle(&mut self, incoming: Incoming, client: &ClientInfo) -> Result<(), CloseReason> {
+    async fn handle(&mut self, incoming: Incoming, client: &mut ClientInfo) -> Result<(), CloseReason> {
         let Envelope { message, id } = incoming.decode();
         self.app.services.metrics.messages.inc();
         let reply = match message.map(Request::try_from) {
@@ -150,12 +154,16 @@ impl Session<'_> {
         Ok(())
     }
 
-    async fn serve(&mut self, message: ClientMessage, client: &ClientInfo) -> Reply {
+    async fn serve(&mut self, message: ClientMessage, client: &mut ClientInfo) -> Reply {
         let app = self.app;
         let permit = self.permit;
         let entered = match message {
             ClientMessage::Hello { .. } => return Err(ErrorCode::BadMessage.because("hello comes only once")),
             ClientMessage::Ping => return Ok(None),
+            ClientMessage::Prefer(preferences) => {
+                client.preferences = preferences;
+                return Ok(None);
+            }
             ClientMessage::Create { game, public } => entry::create(app, permit, client, &game, public).await,
             ClientMessage::QuickMatch { game } => entry::quick_match(app, permit, client, game).await,
             ClientMessage::Join { room, watch } => entry::join(app, permit, client, &room, watch).await,

@@ -18,6 +18,7 @@ pub(crate) use actor::connection::{Command, Commands, RoomConnection, RoomHandle
 #[cfg(feature = "fuzzing")]
 pub use harness::script::play_script;
 pub(crate) use live::{ClientInfo, JoinMode, Request};
+pub(crate) use publish::guide::GuideFeed;
 pub(crate) use publish::mail::{self, Frame, Mail, Outbox, frame};
 pub(crate) use publish::subscribers::ConnectionId;
 pub(crate) use registry::{Entered, JoinRequest, NotEntered, Registry};

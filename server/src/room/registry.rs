@@ -81,7 +81,13 @@ impl Registry {
         let code = join.room;
         let connection_id = self.loaded.connection_id(join.client.player, join.earlier);
         let (outbox, mailbox) = mail::channel();
-        let arrival = Arrival { connection_id, name: join.client.name.clone(), mode: join.mode, outbox };
+        let arrival = Arrival {
+            connection_id,
+            name: join.client.name.clone(),
+            preferences: join.client.preferences,
+            mode: join.mode,
+            outbox,
+        };
         let room = match self.announce(code, arrival) {
             Ok(room) => room,
             // It takes no space to pass a player on.

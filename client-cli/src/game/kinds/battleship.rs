@@ -1,9 +1,10 @@
 //! Battleship.
 
-use sapper_protocol::battleship::{ENEMY, KIND, OWN, Ship, Shot, State, cell};
-use sapper_protocol::{Action, Details, Outcome, Phase, PlayerId, Pos, Size, count};
+use sapper_protocol::battleship::{KIND, Ship, State, cell};
+use sapper_protocol::{Action, Details, Phase, Pos};
 
-use super::Game;
+use super::{Game, check_is_press};
+use crate::game::input::CellInput;
 use crate::game::view::RoomView;
 
 /// The longest that is left to place, as it would lie from `bow`.
@@ -23,69 +24,20 @@ impl Game for State {
         KIND
     }
 
-    fn title(&self, _: Size) -> String {
-        KIND.into()
-    }
-
-    fn captions(&self, view: &RoomView) -> [String; 2] {
-        let caption = |player: Option<PlayerId>, afloat: &[usize]| {
-            let fleet = player.map_or("the enemy's".into(), |it| {
-                if it == view.me { "your".into() } else { view.name(it) + "'s" }
-            });
-            format!("{fleet} fleet: {}", count(afloat.len(), "ship"))
-        };
-        let own = caption(self.own_player, &self.own_afloat);
-        let enemy = caption(self.enemy_player, &self.enemy_afloat);
-        if view.game().phase == Phase::Laying { [own, enemy] } else { [enemy, own] }
-    }
-
-    fn headline(&self, view: &RoomView) -> Option<String> {
-        let outcome = view.game().result.as_ref().map(|result| result.outcome);
-        Some(match (view.game().phase, self.to_place.first()) {
-            (_, Some(&length)) if view.is_placing() => {
-                format!(
-                    "Place a ship of {}: {} to go. Ships may not touch.",
-                    count(length, "cell"),
-                    self.to_place.len()
-                )
-            }
-            _ if view.is_placing() => "Your fleet is placed. Seal it when you like it.".into(),
-            (Phase::Laying, _) if view.is_seated() && self.enemy_player.is_none() => {
-                "Sealed. Waiting for a friend to join.".into()
-            }
-            (Phase::Laying, _) if view.is_seated() => {
-                format!("Sealed. {} is still placing ships.", view.name(self.enemy_player?))
-            }
-            (Phase::Laying, _) => "The fleets are being placed.".into(),
-            _ if outcome == Some(Outcome::Sunk) => format!("{} sank the whole fleet.", view.winners()),
-            _ if view.has_turn() => "Your turn: fire.".into(),
-            _ => return None,
-        })
-    }
-
-    fn remarks(&self, view: &RoomView) -> Vec<String> {
-        let told = self.last_shot.and_then(|Shot { by, cell }| {
-            let effect = match view.board(if Some(by) == self.own_player { ENEMY } else { OWN })?.get(cell)? {
-                cell::HIT => "a hit",
-                cell::SUNK => "sunk",
-                _ => "a miss",
-            };
-            Some(format!("{} fired at {cell}: {effect}.", view.subject(Some(by))))
-        });
-        let lengths = self.enemy_afloat.iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
-        told.into_iter()
-            .chain(view.has_turn().then(|| format!("Lengths still to sink: {lengths}.")))
-            .collect()
-    }
-
-    fn highlights(&self) -> [Vec<Pos>; 2] {
+    fn highlights(&self, _: &RoomView) -> [Vec<Pos>; 2] {
         let last_shot_of =
             |player| self.last_shot.filter(|shot| Some(shot.by) == player).map(|shot| shot.cell);
         [self.own_player, self.enemy_player].map(|player| Vec::from_iter(last_shot_of(player)))
     }
 
-    fn verb(&self) -> &'static str {
-        "fire"
+    fn cell_words(&self) -> &'static [(u8, &'static str)] {
+        &[
+            (cell::WATER, "water"),
+            (cell::SHIP, "ship"),
+            (cell::MISS, "miss"),
+            (cell::HIT, "hit"),
+            (cell::SUNK, "sunk"),
+        ]
     }
 
     fn help(&self) -> &'static str {
@@ -95,7 +47,9 @@ Laying:        fill, clear, seal
 The board: . water, S ship, o a miss, x a hit, X sunk."
     }
 
-    fn press(&self, view: &RoomView, pos @ Pos { x, y }: Pos, vertical: bool) -> Result<Action, String> {
+    fn action(&self, view: &RoomView, input: CellInput, pos @ Pos { x, y }: Pos) -> Result<Action, String> {
+        check_is_press(input, KIND)?;
+        let vertical = input == CellInput::PressDownwards;
         match next_ship(view, pos, vertical) {
             Some(Ship { length, .. }) => Ok(Action::Ship { x, y, length, vertical }),
             None if view.game().phase != Phase::Laying => Ok(Action::Fire { x, y }),

@@ -1,36 +1,24 @@
-//! The games besides Minesweeper, as a client knows them: their words, and what a cell means.
+//! What a cell means in each game, and what pointing at it does. The games' words are in the guide.
 
 mod battleship;
+mod minesweeper;
 mod snake;
 mod tictactoe;
 
 pub(crate) use battleship::next_ship;
-use sapper_protocol::{Action, Details, Pos, Size};
+use sapper_protocol::{Action, Details, Pos};
 pub(crate) use snake::head_to_follow;
 
+use crate::game::input::CellInput;
 use crate::game::view::RoomView;
 
-/// Each is implemented by the game's own part of the state.
+/// Implemented by each game's own part of the state.
 pub(crate) trait Game {
-    /// Its `kind`.
+    /// Its `kind` on the wire.
     fn kind(&self) -> &'static str;
 
-    fn title(&self, size: Size) -> String;
-
-    /// What to call the board that is played on, and the one beside it.
-    fn captions(&self, _seen: &RoomView) -> [String; 2] {
-        Default::default()
-    }
-
-    /// `None` where the room's usual words will do: for waiting, a turn, a draw or a resignation.
-    fn headline(&self, view: &RoomView) -> Option<String>;
-
-    fn remarks(&self, _seen: &RoomView) -> Vec<String> {
-        Vec::new()
-    }
-
-    /// The cells that stand out on each of the two.
-    fn highlights(&self) -> [Vec<Pos>; 2] {
+    /// The cells that stand out on the board that is played on, and on the one beside it.
+    fn highlights(&self, _view: &RoomView) -> [Vec<Pos>; 2] {
         Default::default()
     }
 
@@ -39,28 +27,53 @@ pub(crate) trait Game {
         ""
     }
 
-    /// What pressing a cell does during play, in a word.
-    fn verb(&self) -> &'static str {
-        "play"
-    }
-
     /// Its moves and its cells, for plain mode's help.
     fn help(&self) -> &'static str;
 
-    /// What pressing a cell does, or why it does nothing. A ship is laid `vertical` or not.
-    fn press(&self, view: &RoomView, pos: Pos, vertical: bool) -> Result<Action, String>;
+    /// What plain mode calls its cell characters.
+    fn cell_words(&self) -> &'static [(u8, &'static str)] {
+        &[(b'.', "empty")]
+    }
+
+    /// The action to send, or why there is no point in sending one. The server judges the rest.
+    fn action(&self, view: &RoomView, input: CellInput, pos: Pos) -> Result<Action, String>;
 }
 
-/// The game that is seen, unless it is Minesweeper.
-pub(crate) fn of(view: &RoomView) -> Option<&dyn Game> {
+/// A [`RoomView`] is only ever made of a game that this version knows.
+pub(crate) fn of(view: &RoomView) -> &dyn Game {
     match &view.game().details {
-        Details::Battleship(state) => Some(&**state),
-        Details::Tictactoe(state) => Some(state),
-        Details::Snake(state) => Some(state),
-        Details::Minesweeper(_) | Details::Unknown => None,
+        Details::Minesweeper(state) => &**state,
+        Details::Battleship(state) => &**state,
+        Details::Tictactoe(state) => state,
+        Details::Snake(state) => state,
+        Details::Unknown => &Unknown,
     }
 }
 
-pub(crate) fn kind(view: &RoomView) -> &'static str {
-    of(view).map_or("minesweeper", Game::kind)
+struct Unknown;
+
+impl Game for Unknown {
+    fn kind(&self) -> &'static str {
+        "unknown"
+    }
+
+    fn help(&self) -> &'static str {
+        ""
+    }
+
+    fn action(&self, _: &RoomView, _: CellInput, _: Pos) -> Result<Action, String> {
+        Err(crate::game::view::UnknownGame.to_string())
+    }
+}
+
+pub(crate) fn action(view: &RoomView, input: CellInput, pos: Pos) -> Result<Action, String> {
+    of(view).action(view, input, pos)
+}
+
+/// For the games in which a cell can only be pressed.
+fn check_is_press(input: CellInput, kind: &str) -> Result<(), String> {
+    match input {
+        CellInput::Press | CellInput::PressDownwards => Ok(()),
+        _ => Err(format!("that is a move of Minesweeper, and this is {kind}")),
+    }
 }

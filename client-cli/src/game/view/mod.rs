@@ -1,18 +1,15 @@
 //! What this client knows of its room.
 
-mod names;
-mod proof;
-mod questions;
+mod queries;
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-pub(crate) use names::list;
-pub(crate) use proof::SealCheck;
-use sapper_protocol::minesweeper::{self, FIELD, LAYOUT, Mode, RIVAL, cell};
+use sapper_guide::{Guide, MemberView, SealCheck, SealWitness, guide};
+use sapper_protocol::minesweeper::{self, FIELD, LAYOUT, cell};
 use sapper_protocol::{
     Action, Board, ChatLine, Daily, Details, Diff, GameState, Millis, Phase, PlayerId, Pos, Replica,
-    RequestId, RoomCode, RoomState, Run, Snapshot, battleship, snake, tictactoe,
+    RequestId, RoomCode, RoomState, Run, Snapshot,
 };
 
 use crate::address::ServerUrl;
@@ -52,8 +49,7 @@ pub(crate) struct RoomView {
     /// The cells that others have just flagged, and when.
     fresh_flags: Vec<(Pos, Instant)>,
     replica: Replica,
-    /// Empty in the other games.
-    details: minesweeper::State,
+    guide: Guide,
     /// The board that is played on.
     field: Board,
     snapshot_at: Instant,
@@ -61,8 +57,7 @@ pub(crate) struct RoomView {
     /// When the server said that it stops, and its clock with it.
     stopped_at: Option<Instant>,
     cursors: BTreeMap<PlayerId, Pos>,
-    /// The round's commitment as it stood before the first move that we saw.
-    promise: Option<(u32, String)>,
+    witness: SealWitness,
 }
 
 impl RoomView {
@@ -71,7 +66,7 @@ impl RoomView {
         server: Option<ServerUrl>,
         snapshot: Snapshot,
     ) -> Result<Self, UnknownGame> {
-        let (details, field) = parts_of(&snapshot).ok_or(UnknownGame)?;
+        let (guide, field) = parts_of(&snapshot, me).ok_or(UnknownGame)?;
         let replica = Replica::new(snapshot);
         let snapshot_at = Instant::now();
         let mut view = Self {
@@ -85,37 +80,37 @@ impl RoomView {
             chat: Vec::new(),
             fresh_flags: Vec::new(),
             replica,
-            details,
+            guide,
             field,
             snapshot_at,
             outage: None,
             stopped_at: None,
             cursors: BTreeMap::new(),
-            promise: None,
+            witness: SealWitness::default(),
         };
-        view.take_note();
+        view.after_change();
         Ok(view)
     }
 
     pub(crate) fn replace(&mut self, snapshot: Snapshot) -> Result<(), UnknownGame> {
         let fresh = Self::new(self.me, self.server.clone(), snapshot)?;
         let old = std::mem::replace(self, fresh);
-        self.promise = old.promise;
+        self.witness = old.witness;
         self.pending = old.pending;
         self.daily = old.daily;
         self.chat = old.chat;
         self.is_lesson = old.is_lesson;
         self.is_hosted_here = old.is_hosted_here;
-        self.take_note();
+        self.after_change();
         Ok(())
     }
 
     /// `false` where the diff does not fit, and a fresh snapshot is needed.
     pub(crate) fn apply(&mut self, diff: &Diff, is_ours: bool) -> bool {
-        let applied = self.replica.apply(diff).ok().and_then(|()| parts_of(self.replica.view()));
-        let Some((details, field)) = applied else { return false };
+        let applied = self.replica.apply(diff).ok().and_then(|()| parts_of(self.replica.view(), self.me));
+        let Some((guide, field)) = applied else { return false };
         let opened = self.opened();
-        self.details = details;
+        self.guide = guide;
         self.field = field;
         if opened != self.opened() || self.game().phase != Phase::Playing {
             self.odds = None;
@@ -128,7 +123,7 @@ impl RoomView {
             .flatten()
             .filter(|run| !is_ours && run.2.as_bytes() == [cell::FLAG]);
         self.fresh_flags.extend(flags.map(|&Run(x, y, _)| (Pos::new(x as i64, y as i64), Instant::now())));
-        self.take_note();
+        self.after_change();
         true
     }
 
@@ -169,7 +164,8 @@ impl RoomView {
     /// Who points where: on the rival's board, or else on our own.
     pub(crate) fn cursors(&self, on_rival: bool) -> impl Iterator<Item = (PlayerId, Pos)> {
         let all = self.cursors.iter().map(|(&player, &pos)| (player, pos));
-        all.filter(move |(player, _)| (self.details.rival == Some(*player)) == on_rival)
+        let rival = self.minesweeper().and_then(|state| state.rival);
+        all.filter(move |(player, _)| (rival == Some(*player)) == on_rival)
     }
 
     /// Why there is no connection, while there is none.
@@ -193,8 +189,24 @@ impl RoomView {
         &self.replica.view().state.room
     }
 
-    pub(crate) fn details(&self) -> &minesweeper::State {
-        &self.details
+    pub(crate) fn guide(&self) -> &Guide {
+        &self.guide
+    }
+
+    pub(crate) fn member_view(&self) -> MemberView<'_> {
+        MemberView::of(self.replica.view(), Some(self.me))
+    }
+
+    pub(crate) fn seal_check(&self) -> Option<SealCheck> {
+        self.witness.check(&self.member_view())
+    }
+
+    /// Minesweeper's own state, if that is the game.
+    pub(crate) fn minesweeper(&self) -> Option<&minesweeper::State> {
+        match &self.game().details {
+            Details::Minesweeper(state) => Some(state),
+            _ => None,
+        }
     }
 
     pub(crate) fn field(&self) -> &Board {
@@ -207,7 +219,7 @@ impl RoomView {
 
     /// The board beside the one that is played on.
     pub(crate) fn second_board(&self) -> Option<&Board> {
-        self.board(board_names(self.game()).get(1)?)
+        self.board(self.guide.boards.get(1)?)
     }
 
     /// One that is as large as the field, as all of a game's are.
@@ -221,15 +233,9 @@ impl RoomView {
         self.replica.view().state.now_ms.saturating_add(since.as_millis() as Millis)
     }
 
-    fn take_note(&mut self) {
+    fn after_change(&mut self) {
         let phase = self.game().phase;
-        let round = self.game().round;
-        // Before play a layer may still leave, and the next one seals another board.
-        self.promise
-            .take_if(|(of_round, _)| *of_round != round || matches!(phase, Phase::Laying | Phase::Waiting));
-        if phase != Phase::Over && self.promise.is_none() {
-            self.promise = self.details.commitment.clone().map(|promised| (round, promised));
-        }
+        self.witness.observe(&MemberView::of(self.replica.view(), Some(self.me)));
         if phase != Phase::Over {
             self.daily = None;
         }
@@ -241,28 +247,16 @@ impl RoomView {
     }
 }
 
-fn parts_of(snapshot: &Snapshot) -> Option<(minesweeper::State, Board)> {
-    let details = match &snapshot.state.game.details {
-        Details::Minesweeper(details) => (**details).clone(),
-        _ => minesweeper::State { mode: Mode::Unknown, ..Default::default() },
-    };
-    Some((details, snapshot.boards.get(*board_names(&snapshot.state.game).first()?)?.clone()))
-}
-
-/// Of the board that is played on, and of any that may stand beside it.
-fn board_names(game: &GameState) -> &'static [&'static str] {
-    match game.details {
-        Details::Minesweeper(_) => &[FIELD, RIVAL],
-        Details::Battleship(_) if game.phase == Phase::Laying => &[battleship::OWN, battleship::ENEMY],
-        Details::Battleship(_) => &[battleship::ENEMY, battleship::OWN],
-        Details::Tictactoe(_) => &[tictactoe::GRID],
-        Details::Snake(_) => &[snake::FIELD],
-        Details::Unknown => &[],
-    }
+/// The guide, and the board that is played on.
+fn parts_of(snapshot: &Snapshot, me: PlayerId) -> Option<(Guide, Board)> {
+    let guide = guide(&MemberView::of(snapshot, Some(me)))?;
+    let field = snapshot.boards.get(*guide.boards.first()?)?.clone();
+    Some((guide, field))
 }
 
 #[cfg(test)]
 pub(crate) mod tests {
+    use sapper_protocol::minesweeper::commitment;
     use serde_json::{Value, json};
 
     use super::*;
@@ -289,5 +283,30 @@ pub(crate) mod tests {
                 .map(|(name, rows)| ((*name).into(), Board::from_rows(rows).unwrap()))
                 .collect(),
         }
+    }
+
+    #[test]
+    fn a_server_that_moves_a_mine_or_lies_about_a_number_is_caught() {
+        let hash = |row| commitment("salt", &Board::from_rows(&[row]).unwrap(), None);
+        let over = |field, layout| {
+            let result = json!({"outcome": "exploded", "winners": [], "salt": "salt"});
+            let state = json!({"phase": "over", "commitment": hash(layout), "result": result});
+            snapshot(state, &[(FIELD, &[field]), (LAYOUT, &[layout])])
+        };
+        let proof = |field, layout| {
+            let playing = snapshot(json!({"commitment": hash("1*1")}), &[(FIELD, &["###"])]);
+            let mut view = RoomView::new(BOB, None, playing).unwrap();
+            assert_eq!(view.seal_check(), None);
+            view.replace(over(field, layout)).unwrap();
+            view.seal_check()
+        };
+        assert_eq!(proof("1X#", "1*1"), Some(SealCheck::NeverMoved));
+        assert_eq!(proof("##X", "01*"), Some(SealCheck::Broken));
+        assert_eq!(proof("0X#", "1*1"), Some(SealCheck::Broken));
+        assert_eq!(proof("1*X", "1*1"), Some(SealCheck::Broken));
+        assert_eq!(
+            RoomView::new(BOB, None, over("1X#", "1*1")).unwrap().seal_check(),
+            Some(SealCheck::Unwitnessed)
+        );
     }
 }

@@ -11,7 +11,7 @@ use super::{Choice, GameSetup, Menu, Page, Purpose, Row};
 use crate::address::ServerUrl;
 use crate::client::{Client, ask};
 use crate::error::Error;
-use crate::game::story::{self, column};
+use crate::game::text::{self, column};
 use crate::launch::{JoinAs, Plan};
 use crate::net::Route;
 use crate::storage::home::{SavedSeat, ServerLocation};
@@ -76,9 +76,7 @@ pub(super) async fn my_games(client: &Client) -> Menu {
         rows.push(Row::resume(seat));
         rows.extend(game.iter().filter(|game| game.waits_for_me).map(|_| Row::text("  It is your move.")));
         let last = game.and_then(|game| game.last);
-        rows.extend(
-            last.map(|last| Row::text(format!("  {}: {}.", ago(last.ended_ms), story::feats(&last)))),
-        );
+        rows.extend(last.map(|last| Row::text(format!("  {}: {}.", ago(last.ended_ms), text::feats(&last)))));
     }
     Menu::new("My games", rows)
 }
@@ -114,7 +112,7 @@ pub(super) async fn records(client: &Client, server: Option<&ServerUrl>) -> Resu
         match answer {
             ServerMessage::Records(records) => rows.extend(own_records(records, &replay)),
             ServerMessage::Daily(daily) => {
-                let places = story::places(&daily.ranking)
+                let places = text::places(&daily.ranking)
                     .map(Row::text)
                     .chain(daily.line.as_deref().map(printable).map(Row::text));
                 rows.extend(section(format!("Daily board of {}", daily.ranking.title), places.collect()));
@@ -157,7 +155,7 @@ fn own_records(
                 "{:<14} {} {}",
                 ago(round.ended_ms),
                 column(&round.game, 10),
-                column(&story::feats(&round), 52)
+                column(&text::feats(&round), 52)
             ),
             &round.key,
         )
@@ -173,7 +171,7 @@ fn own_records(
 
 fn leaders(ranking: &Ranking, replay: &dyn Fn(String, &str) -> Row) -> Vec<Row> {
     let rows =
-        story::places(ranking).zip(&ranking.places).map(|(label, location)| replay(label, &location.key));
+        text::places(ranking).zip(&ranking.places).map(|(label, location)| replay(label, &location.key));
     section(format!("Fastest: {}", ranking.title), rows.collect())
 }
 

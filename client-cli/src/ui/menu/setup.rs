@@ -39,35 +39,17 @@ impl GameSetup {
     /// Begins with what the room plays now.
     pub(crate) fn of_room(view: &RoomView) -> Self {
         let size = view.field().size();
-        let details = view.details();
+
         let width = Some(size.width);
         let height = Some(size.height);
-        let rules = details.rules;
-        let level = Level::ALL.iter().copied().find(|level| level.board() == (size, details.mines));
-        let custom = |number| Some(number).filter(|_| level.is_none());
         let game = match &view.game().details {
             Details::Battleship(_) => GameSettings::Battleship(Default::default()),
             Details::Tictactoe(state) => {
                 GameSettings::Tictactoe(tictactoe::Settings { size: width, run: Some(state.run) })
             }
             Details::Snake(_) => GameSettings::Snake(snake::Settings { width, height }),
-            _ if details.mode == Mode::Daily => Mode::Daily.into(),
-            _ => GameSettings::Minesweeper(minesweeper::Settings {
-                mode: Some(details.mode),
-                level,
-                width: custom(size.width),
-                height: custom(size.height),
-                mines: custom(details.mines),
-                no_guess: Some(rules.no_guess),
-                hints: Some(rules.hints),
-                cascade: Some(rules.cascade),
-                fair: Some(rules.fair),
-                win_by_flags: Some(rules.win_by_flags),
-                time_limit_ms: rules.time_limit_ms,
-                lives: rules.lives,
-                freeze_ms: rules.freeze_ms,
-                ..Default::default()
-            }),
+            Details::Minesweeper(state) => minesweeper_settings(state, size),
+            Details::Unknown => GameSettings::default(),
         };
         Self::new(Purpose::Change, game)
     }
@@ -130,6 +112,31 @@ impl GameSetup {
             ..self.game.clone().into()
         }
     }
+}
+
+fn minesweeper_settings(state: &minesweeper::State, size: Size) -> GameSettings {
+    if state.mode == Mode::Daily {
+        return Mode::Daily.into();
+    }
+    let rules = state.rules;
+    let level = Level::ALL.iter().copied().find(|level| level.board() == (size, state.mines));
+    let custom = |number| Some(number).filter(|_| level.is_none());
+    GameSettings::Minesweeper(minesweeper::Settings {
+        mode: Some(state.mode),
+        level,
+        width: custom(size.width),
+        height: custom(size.height),
+        mines: custom(state.mines),
+        no_guess: Some(rules.no_guess),
+        hints: Some(rules.hints),
+        cascade: Some(rules.cascade),
+        fair: Some(rules.fair),
+        win_by_flags: Some(rules.win_by_flags),
+        time_limit_ms: rules.time_limit_ms,
+        lives: rules.lives,
+        freeze_ms: rules.freeze_ms,
+        ..Default::default()
+    })
 }
 
 type Field = (&'static str, String, GameSettings);

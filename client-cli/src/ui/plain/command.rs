@@ -15,15 +15,6 @@ use crate::game::kinds;
 use crate::game::new_room::NewRoom;
 use crate::game::view::RoomView;
 
-const MINESWEEPER_HELP: &str = "  c4           open it; while laying, lay or lift a mine
-  flag c4      put a flag on or take it off; mark c4 does so with a question mark
-  chord c4     open all around a number that has its flags
-  bomb c4      in flags, once and when behind: open the 5 by 5 cells around it
-  hint, odds   the best next cell; every cell's chance of a mine
-  pause        in solo, stop the clock; save FILE writes the board, once you may see it
-Laying:        start c4, fill, repair, undo, clear, seal
-The board: # hidden, F flag, ? mark, * mine, X a mine hit, ! wrong flag, S start, A and B found mines.";
-
 const ROOM_HELP: &str = "\
 The round:     ready, resign, again, replay, claim (against a player who stays offline)
 The room:      show, who, say TEXT, sit, leave (gives up your seat)
@@ -33,7 +24,7 @@ The host:      game race --level expert, bot easy, bot hard, remove NUMBER, publ
   quit         keeps your seat";
 
 pub(super) fn help(view: &RoomView) -> String {
-    let game = kinds::of(view).map_or(MINESWEEPER_HELP, |game| game.help());
+    let game = kinds::of(view).help();
     format!("A cell is its column and row: c4, or 3 4, or 3,4.\n{game}\n{ROOM_HELP}")
 }
 

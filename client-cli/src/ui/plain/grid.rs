@@ -1,8 +1,7 @@
 //! Boards as lines of text.
 
+use sapper_guide::analysis;
 use sapper_protocol::{Board, Pos, Size};
-
-use crate::game::story;
 
 /// Each cell takes `width` characters and a space. Column names too long for that stand upright.
 pub(crate) fn grid(size: Size, width: usize, cell: impl Fn(Pos) -> String) -> Vec<String> {
@@ -26,7 +25,7 @@ pub(crate) fn grid(size: Size, width: usize, cell: impl Fn(Pos) -> String) -> Ve
 pub(crate) fn odds_grid(field: &Board, probabilities: &[Option<f64>]) -> Vec<String> {
     let cell = |pos| match field.size().cell(pos).and_then(|cell| *probabilities.get(cell)?) {
         Some(1.0) => "*".into(),
-        Some(probability) => format!("{}%", story::risk(probability)),
+        Some(probability) => format!("{}%", analysis::risk(probability)),
         None => field.get(pos).map(|shown| char::from(shown).into()).unwrap_or_default(),
     };
     grid(field.size(), 3, cell)

@@ -17,14 +17,15 @@ pub(crate) use menu::{ask, choose};
 use replay::ReplayPrinter;
 pub(crate) use replay::replay;
 use report::Reporter;
+use sapper_guide::OfferKind;
 use sapper_protocol::{Action, ClientMessage, Details, ErrorCode, Refusal};
 use tokio::time::{sleep, timeout};
 
 use crate::error::Error;
+use crate::game::bell::Bell;
 use crate::game::playback::Playback;
-use crate::game::story::Bell;
 use crate::game::view::RoomView;
-use crate::game::{input, story};
+use crate::game::{kinds, text};
 use crate::net::{Session, Update};
 use crate::storage::saving;
 use crate::storage::settings::Settings;
@@ -43,8 +44,8 @@ pub(crate) async fn play(
     lines: &mut StdinLines,
     settings: &Settings,
 ) -> Result<(), Error> {
-    say(format_args!("Sapper: {}. Type help for the commands.", story::title(&session.view)))?;
-    if let Some((link, reach)) = story::invitation(&session.view) {
+    say(format_args!("Sapper: {}. Type help for the commands.", text::title(&session.view)))?;
+    if let Some((link, reach)) = text::invitation(&session.view) {
         say(format_args!("Invite link (works {reach}): {link}"))?;
     }
     let bell = (settings.bell && io::stdout().is_terminal()).then(|| Bell::of(&session.view));
@@ -66,7 +67,7 @@ pub(crate) async fn play(
                 (Some(line), None) => match command::parse(&line) {
                     Ok(TypedCommand::Quit) => break,
                     Ok(command) => game.handle(command).await?,
-                    Err(mistake) => say(story::sentence(&mistake))?,
+                    Err(mistake) => say(text::sentence(&mistake))?,
                 },
             },
             Some(()) = next_step => game.viewer.iter_mut().try_for_each(ReplayPrinter::advance)?,
@@ -106,19 +107,17 @@ impl Plain<'_> {
                 Err("the lesson has only this board; quit it to play another".into())
             }
             TypedCommand::Send(request) => Ok(request),
-            TypedCommand::Pause => Ok(ClientMessage::Act {
-                action: Action::Pause { paused: !self.session.view.details().paused },
-            }),
-            TypedCommand::Sit if self.session.view.is_seated() => Err("you have a seat".into()),
-            TypedCommand::Sit if !self.session.view.room().free_seat => {
-                Err("no seat is free just now".into())
+            TypedCommand::Pause => {
+                Ok(ClientMessage::Act { action: Action::Pause { paused: !self.session.view.is_paused() } })
             }
+            TypedCommand::Sit if self.session.view.is_seated() => Err("you have a seat".into()),
             TypedCommand::Sit => {
-                Ok(ClientMessage::Join { room: self.session.view.code().to_string(), watch: false })
+                let offer = self.session.view.offer(OfferKind::Sit);
+                offer.and_then(|offer| offer.request.clone()).ok_or("no seat is free just now".into())
             }
             TypedCommand::Remove(number) => {
-                match story::roster(&self.session.view).get(number.wrapping_sub(1)) {
-                    Some(&player) => Ok(ClientMessage::Remove { player }),
+                match self.session.view.guide().roster.get(number.wrapping_sub(1)) {
+                    Some(entry) => Ok(ClientMessage::Remove { player: entry.player }),
                     None => Err(format!("nobody has the number {number}; type who for the list")),
                 }
             }
@@ -126,14 +125,14 @@ impl Plain<'_> {
                 if self.session.view.is_sweeping() {
                     self.session.point_at(pos);
                 }
-                input::action(input, pos, &self.session.view).map(|action| ClientMessage::Act { action })
+                kinds::action(&self.session.view, input, pos).map(|action| ClientMessage::Act { action })
             }
         };
         let outcome = match request {
             Ok(request) => self.perform(request).await?,
             Err(why) => Err(why),
         };
-        Ok(outcome.or_else(|why| say(story::sentence(&why)))?)
+        Ok(outcome.or_else(|why| say(text::sentence(&why)))?)
     }
 
     /// Returns once the result has been shown, or with why there is none.
@@ -141,7 +140,7 @@ impl Plain<'_> {
         const UNANSWERED: &str =
             "the connection was lost before the answer came; look at the board once it is back";
         if request == (ClientMessage::Act { action: Action::Hint }) {
-            self.reporter.forget_remarks();
+            self.reporter.forget_notes();
         }
         loop {
             let Some(id) = self.session.send(request.clone()) else { return Ok(Err(UNANSWERED.into())) };
@@ -189,7 +188,7 @@ impl Plain<'_> {
 
     fn show(&mut self, update: Update) -> Result<(), Error> {
         let view = &self.session.view;
-        update.chat.iter().map(story::said).try_for_each(say)?;
+        update.chat.iter().map(text::said).try_for_each(say)?;
         if self.bell.as_mut().is_some_and(|bell| bell.follow(view)) {
             write!(io::stdout(), "\x07")?;
         }

@@ -2,14 +2,14 @@
 
 use std::io;
 
-use sapper_protocol::battleship::cell::{HIT, MISS, SHIP, SUNK, WATER};
+use sapper_guide::{OfferKind, ToolKind};
 use sapper_protocol::minesweeper::{Mode, RIVAL_LAYOUT, cell};
-use sapper_protocol::{Board, Details, Phase, PlayerId, Pos, Role};
+use sapper_protocol::{Board, Details, Phase, PlayerId, Pos};
 
 use super::{grid, say};
 use crate::game::input::CellInput;
 use crate::game::view::RoomView;
-use crate::game::{kinds, story, tutorial};
+use crate::game::{kinds, text, tutorial};
 
 /// Past this many changed cells, the board is shorter than their list.
 const CELLS_NAMED: usize = 30;
@@ -38,7 +38,7 @@ impl Reporter {
     }
 
     /// Makes the next report say the remarks after the headline again.
-    pub(super) fn forget_remarks(&mut self) {
+    pub(super) fn forget_notes(&mut self) {
         self.sentences.truncate(1);
     }
 
@@ -52,7 +52,7 @@ impl Reporter {
             }
             (false, None) => {}
         }
-        let title = story::title(view);
+        let title = text::title(view);
         if self.title.replace(title.clone()).is_some_and(|old| old != title) {
             say(format_args!("The game is {title}."))?;
         }
@@ -68,7 +68,7 @@ impl Reporter {
             }
         }
         let mut tenths: Vec<_> =
-            story::progress(view).into_iter().map(|(player, percent)| (player, percent / 10)).collect();
+            view.progress().into_iter().map(|(player, percent)| (player, percent / 10)).collect();
         tenths.sort_unstable();
         if std::mem::replace(&mut self.tenths, tenths) != self.tenths || board != self.board {
             gauges(view).into_iter().try_for_each(say)?;
@@ -84,15 +84,9 @@ impl Reporter {
 
 /// Also the second board, which would be too much to print at each of the other's moves.
 pub(super) fn everything(view: &RoomView) -> io::Result<()> {
-    say(format_args!("The game is {}.", story::title(view)))?;
+    say(format_args!("The game is {}.", text::title(view)))?;
     if let Some(second) = view.second_board() {
-        let sweeper = || {
-            format!(
-                "The board that {} sweeps",
-                view.details().rival.map_or("nobody".into(), |it| view.name(it))
-            )
-        };
-        say(kinds::of(view).map_or_else(sweeper, |game| story::sentence(&game.captions(view)[1])))?;
+        say(text::sentence(&view.guide().captions[1]))?;
         print(&with_mines(second, view.board(RIVAL_LAYOUT), cell::HIDDEN))?;
     }
     Reporter::default().report(view)
@@ -107,19 +101,21 @@ pub(super) fn surroundings(view: &RoomView, pos: Pos) -> String {
 }
 
 pub(super) fn members(view: &RoomView) -> io::Result<()> {
-    let mut numbered = story::roster(view).into_iter().zip(1..);
-    numbered.try_for_each(|(player, number)| {
-        let host = if view.room().host == Some(player) { ", host" } else { "" };
-        say(format_args!("{number}. {}{host}", story::member(view, player)))
-    })
+    let mut numbered = view.guide().roster.iter().zip(1..);
+    numbered.try_for_each(|(entry, number)| say(format_args!("{number}. {} {}", entry.name, entry.status)))
 }
 
 fn overview(view: &RoomView) -> String {
-    let score = story::score(view)
+    let guide = view.guide();
+    let players = guide.roster.iter().filter(|entry| entry.seat.is_some()).map(|entry| entry.summary.clone());
+    let company: Vec<String> = players.chain(guide.watching.clone()).collect();
+    let score = guide
+        .score
+        .as_ref()
         .map(|score| format!(" Score: {}.", score.trim_start_matches("score ")))
         .unwrap_or_default();
     let listed = if view.room().public { " The room is public." } else { "" };
-    format!("Round {}: {}.{score}{listed}", view.game().round, story::company(view).join("; "))
+    format!("Round {}: {}.{score}{listed}", view.game().round, company.join("; "))
 }
 
 fn sentences(view: &RoomView) -> Vec<String> {
@@ -128,31 +124,34 @@ fn sentences(view: &RoomView) -> Vec<String> {
         CellInput::Chord => format!("Type chord {pos}."),
         _ => format!("Type {pos}."),
     });
-    let prompt = match (view.game().phase, view.game().role) {
-        (_, Role::Watcher) if view.room().free_seat => Some("A seat is free. Type sit to take it."),
-        _ if view.lacks_only_start() => Some("Type start and a cell, or fill."),
-        (Phase::Laying, Role::Layer) => Some("Type a cell to lay a mine there; then start c4, fill, seal."),
-        _ if matches!(view.game().details, Details::Snake(_)) => {
-            Some("Snake needs the full screen, or the browser.")
-        }
-        _ if view.is_placing() => Some("Type a cell to place it across, or down c4; or fill. Then seal."),
-        (Phase::Waiting, _) if view.is_asked() => Some("Type ready."),
-        (Phase::Over, _) if view.is_seated() => Some("Type again for another round."),
-        _ if view.details().paused && view.is_seated() => Some("Type pause to go on."),
-        _ => view.may_bomb().then_some("You are behind, and may throw your bomb."),
-    };
-    let told = [story::headline(view)].into_iter().chain(story::remarks(view));
-    told.chain(step.or(prompt.map(String::from))).collect()
+    let told = [text::headline(view).0].into_iter().chain(text::notes(view));
+    told.chain(step.or(prompt(view).map(String::from))).collect()
+}
+
+/// What to type for the guide's most pressing tool or offer.
+fn prompt(view: &RoomView) -> Option<&'static str> {
+    let offers = |kind| view.offer(kind).is_some();
+    Some(match view.game().details {
+        _ if offers(OfferKind::Sit) => "A seat is free. Type sit to take it.",
+        Details::Snake(_) => kinds::of(view).help(),
+        _ if view.guide().needs_start => "Type start and a cell, or fill.",
+        _ if view.is_laying() => "Type a cell to lay a mine there; then start c4, fill, seal.",
+        _ if view.is_placing() => "Type a cell to place it across, or down c4; or fill. Then seal.",
+        _ if offers(OfferKind::Ready) => "Type ready.",
+        _ if offers(OfferKind::Again) => "Type again for another round.",
+        _ if offers(OfferKind::Pause) && view.is_paused() => "Type pause to go on.",
+        _ if view.guide().has_tool(ToolKind::Bomb) => "You are behind, and may throw your bomb.",
+        _ => return None,
+    })
 }
 
 fn gauges(view: &RoomView) -> Option<String> {
-    if let Some(game) = kinds::of(view) {
-        return view.second_board().map(|_| story::sentence(&game.captions(view).join("; ")));
-    }
-    let details = view.details();
+    let Some(details) = view.minesweeper() else {
+        return view.second_board().map(|_| text::sentence(&view.guide().captions.join("; ")));
+    };
     let lives = details.lives_left.map(|lives| format!("lives: {lives}"));
-    let shares = story::progress(view).into_iter().filter(|_| details.mode != Mode::Daily);
-    let shares = shares.map(|(player, percent)| format!("{} {percent}%", view.who(player)));
+    let shares = view.progress().into_iter().filter(|_| details.mode != Mode::Daily);
+    let shares = shares.map(|(player, percent)| format!("{} {percent}%", view.member_view().who(player)));
     let all: Vec<String> =
         [format!("Mines left: {}", details.mines_left)].into_iter().chain(lives).chain(shares).collect();
     (view.game().phase == Phase::Playing).then(|| all.join(", "))
@@ -160,14 +159,14 @@ fn gauges(view: &RoomView) -> Option<String> {
 
 /// The characters to print, unless there is nothing to see yet.
 fn board(view: &RoomView) -> Option<Board> {
-    if !view.is_minesweeper() {
+    if view.minesweeper().is_none() {
         return Some(view.field().clone()).filter(|_| !matches!(view.game().details, Details::Snake(_)));
     }
     if !matches!(view.game().phase, Phase::Laying | Phase::Waiting) {
         return Some(with_mines(view.field(), view.layout(), cell::HIDDEN));
     }
     let mut draft = with_mines(view.field(), Some(view.layout()?), cell::SAFE);
-    if let Some(start) = view.details().start.and_then(|start| draft.size().cell(start)) {
+    if let Some(start) = view.start().and_then(|start| draft.size().cell(start)) {
         draft[start] = b'S';
     }
     Some(draft)
@@ -192,22 +191,7 @@ fn changes(old: &Board, new: &Board, view: &RoomView) -> Option<String> {
 }
 
 fn spoken(board: &Board, at: usize, view: &RoomView) -> String {
-    let words: &[(u8, &str)] = match view.game().details {
-        Details::Battleship(_) => {
-            &[(WATER, "water"), (SHIP, "ship"), (MISS, "miss"), (HIT, "hit"), (SUNK, "sunk")]
-        }
-        Details::Minesweeper(_) => &[
-            (cell::HIDDEN, "hidden"),
-            (cell::SAFE, "empty"),
-            (cell::FLAG, "flag"),
-            (cell::QUESTION, "marked"),
-            (cell::MINE, "mine"),
-            (cell::EXPLODED, "exploded"),
-            (cell::WRONG_FLAG, "wrong flag"),
-            (b'S', "start"),
-        ],
-        _ => &[(b'.', "empty")],
-    };
+    let words = kinds::of(view).cell_words();
     let word = words
         .iter()
         .find(|word| word.0 == board[at])

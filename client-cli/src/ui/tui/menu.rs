@@ -11,8 +11,9 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 use sapper_protocol::printable;
 
+use super::line_editor::{LineEditor, Typed};
 use super::palette::Paint;
-use super::text::{LineEditor, Typed, hints, wrapped};
+use super::text::{hints, wrapped};
 use super::theme::{QUIET, Theme};
 use super::{Appearance, Tui};
 use crate::storage::settings::Command;
@@ -67,7 +68,7 @@ impl Tui {
                     area,
                 );
             })?;
-            match self.next_event().await?.map_or(Typed::Cancelled, |event| editor.take(&event)) {
+            match self.next_event().await?.map_or(Typed::Cancelled, |event| editor.handle(&event)) {
                 Typed::Entered(text) => return Ok(Some(text)),
                 Typed::Cancelled => return Ok(None),
                 Typed::Unfinished => {}

@@ -2,6 +2,7 @@
 
 mod app;
 mod board;
+mod line_editor;
 mod menu;
 mod palette;
 mod replay;

@@ -20,7 +20,7 @@ use super::viewport::Viewport;
 use super::{Appearance, Tui, board};
 use crate::error::Error;
 use crate::game::playback::Playback;
-use crate::game::story;
+use crate::game::text;
 use crate::net::Session;
 use crate::storage::saving;
 use crate::storage::settings::Command;
@@ -64,7 +64,7 @@ impl Tui {
                     shown_at = Instant::now();
                 }
                 Some(update) = OptionFuture::from(room.as_mut().map(|room| room.next())) => {
-                    viewer.notice = update?.chat.last().map(story::said).or(viewer.notice);
+                    viewer.notice = update?.chat.last().map(text::said).or(viewer.notice);
                 }
             }
         }

@@ -7,8 +7,8 @@ use tokio::time::{Instant, sleep, sleep_until};
 use super::app::{App, Effect};
 use super::{Tui, screen};
 use crate::error::Error;
+use crate::game::bell::Bell;
 use crate::game::playback::Playback;
-use crate::game::story::Bell;
 use crate::net::{Session, Update};
 use crate::storage::saving;
 
@@ -22,7 +22,9 @@ impl Tui {
         let mut shared_cursor = None;
         let mut next_share = Instant::now();
         while !session.has_left {
-            app.ask_for_odds(&session.view).and_then(|request| session.send(request));
+            if let Some(request) = app.ask_for_odds(&session.view) {
+                session.send(request);
+            }
             app.pass_time(&session.view, std::time::Instant::now());
             self.draw(|frame| screen::draw(frame, &mut app, &session.view))?;
             if bell.follow(&session.view) && self.appearance.has_bell && self.screen.is_some() {
@@ -63,7 +65,7 @@ impl Tui {
             Effect::Save => app.notice = Some(saving::board(&session.view, None)),
             Effect::Send(request) => {
                 if session.send(request).is_none() {
-                    app.show_error("not connected, so that was not sent");
+                    app.show_error(sapper_guide::phrases::NOT_SENT);
                 }
             }
             Effect::Quit => {}

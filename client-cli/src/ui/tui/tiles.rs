@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use sapper_guide::analysis;
 use sapper_protocol::minesweeper::{BOMB_REACH, RIVAL_LAYOUT, cell};
 use sapper_protocol::{Action, Board, Mark, Phase, Pos};
 
 use super::palette::Paint;
 use super::tile::{Highlight, MINE, OWN_CURSOR, Tile, shade};
 use crate::game::kinds::{self, next_ship};
+use crate::game::tutorial;
 use crate::game::view::RoomView;
-use crate::game::{story, tutorial};
 
 /// Marks a cell whose move is on its way.
 const PENDING: [char; 2] = ['~', '~'];
@@ -34,23 +35,20 @@ pub(super) struct Tiles<'a> {
 
 impl<'a> Tiles<'a> {
     pub(super) fn new(overlays: Overlays, view: &'a RoomView, cursor: Option<Pos>) -> Self {
-        let details = view.details();
         let mut highlights = BTreeMap::new();
         let mut light = |cells: &mut dyn Iterator<Item = Pos>, highlight| {
             highlights.extend(cells.map(|pos| (pos, highlight)))
         };
-        let verdict = details.verdict.iter().filter(|_| view.game().phase == Phase::Laying);
+        let verdict = view
+            .minesweeper()
+            .and_then(|state| state.verdict.as_ref())
+            .into_iter()
+            .filter(|_| view.game().phase == Phase::Laying);
         light(
             &mut verdict.flat_map(|verdict| verdict.undecided.iter().flatten().copied()),
             (Paint::Doubt, CLUE.1),
         );
-        light(
-            &mut details
-                .last_move
-                .into_iter()
-                .filter(|&pos| view.field().get(pos).and_then(cell::number).is_some()),
-            CLUE,
-        );
+
         if let Some(advice) = tutorial::advice(view) {
             light(&mut advice.clue.into_iter(), CLUE);
             light(&mut advice.step.into_iter().map(|(_, pos)| pos), ADVISED);
@@ -61,7 +59,7 @@ impl<'a> Tiles<'a> {
                 ADVISED,
             );
         }
-        let [own, _] = kinds::of(view).map(|game| game.highlights()).unwrap_or_default();
+        let [own, _] = kinds::of(view).highlights(view);
         light(&mut own.into_iter(), if view.game().result.is_some() { ADVISED } else { CLUE });
         if let Some(ship) = cursor.and_then(|bow| next_ship(view, bow, overlays.is_vertical)) {
             light(
@@ -107,12 +105,12 @@ impl<'a> Tiles<'a> {
         let field = self.view.field();
         let at = field.size().cell(pos).filter(|&at| self.shows_odds && cell::can_open(field[at]))?;
         Some(match (*self.view.odds.as_ref()?.get(at)?)? {
-            0.0 => Tile::new(story::risk(0.0), Paint::Ink, Paint::Safe),
+            0.0 => Tile::new(analysis::risk(0.0), Paint::Ink, Paint::Safe),
             1.0 => Tile::new(MINE, Paint::Ink, Paint::Doubt),
             _ if !self.view.touches_a_number(at) => return None,
             // Side by side in narrow cells, only their inks keep them apart.
             risk => Tile::new(
-                format!("{:0>2}", story::risk(risk)),
+                format!("{:0>2}", analysis::risk(risk)),
                 if shade(pos) { Paint::Chalk } else { Paint::Flag },
                 Paint::Covered(shade(pos)),
             ),
@@ -122,25 +120,25 @@ impl<'a> Tiles<'a> {
     fn bare(&self, pos: Pos) -> Tile {
         let view = self.view;
         let draft = self.view.draft();
-        if draft.is_some() && view.details().start == Some(pos) {
+        if draft.is_some() && view.start() == Some(pos) {
             Tile::new('S', Paint::Ink, Paint::Safe)
-        } else if view.details().suggested_start == Some(pos) {
+        } else if view.minesweeper().is_some_and(|state| state.suggested_start == Some(pos)) {
             Tile::new('s', Paint::Number(2), Paint::Open(shade(pos)))
         } else {
             let shown = draft.unwrap_or(view.field()).get(pos).unwrap_or(cell::HIDDEN);
-            Tile::in_game(kinds::kind(view), shown, view.has_mine(pos), pos)
+            Tile::in_game(kinds::of(view).kind(), shown, view.has_mine(pos), pos)
         }
     }
 }
 
 /// The tiles of the board that stands beside it.
 pub(super) fn of_second_board(view: &RoomView, board: &Board) -> impl Fn(Pos) -> Tile {
-    let [_, marked] = kinds::of(view).map(|game| game.highlights()).unwrap_or_default();
+    let [_, marked] = kinds::of(view).highlights(view);
     let highlights: BTreeMap<_, _> =
         marked.into_iter().map(|pos| (pos, CLUE)).chain(cursors(view, true)).collect();
     move |pos| {
         let is_mine = view.board(RIVAL_LAYOUT).and_then(|layout| layout.get(pos)) == Some(cell::MINE);
-        Tile::in_game(kinds::kind(view), board.get(pos).unwrap_or(cell::HIDDEN), is_mine, pos)
+        Tile::in_game(kinds::of(view).kind(), board.get(pos).unwrap_or(cell::HIDDEN), is_mine, pos)
             .with(highlights.get(&pos).copied())
     }
 }

@@ -21,8 +21,13 @@ struct BotClient {
 pub(crate) fn start(bot: Bot, name: String, inbox: &Inbox) -> Arrival {
     let (connection, outbox) = inbox.connect_local(bot.player);
     let services = inbox.loaded.services.clone();
-    let arrival =
-        Arrival { connection_id: connection.connection_id, name, mode: JoinMode::OwnSeatOnly, outbox };
+    let arrival = Arrival {
+        connection_id: connection.connection_id,
+        name,
+        preferences: Default::default(),
+        mode: JoinMode::OwnSeatOnly,
+        outbox,
+    };
     inbox.loaded.services.spawn(async move {
         BotClient { connection, replica: None }.play(bot, &services).await;
     });

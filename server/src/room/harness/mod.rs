@@ -1,4 +1,5 @@
 //! What the property tests and the fuzzer drive a room with.
 
+mod client;
 pub(super) mod script;
 pub(super) mod test_room;

@@ -5,14 +5,15 @@ use sapper_protocol::ClientMessage;
 use super::test_room::{ANN, BOB, EVE, TestRoom};
 use crate::room::{JoinMode, Request};
 
-/// Panics if `script` breaks a room. Its first line is a `create`, and [`TestRoom::follow`] takes the others.
+/// Panics if `script` breaks a room. Its first line is a `create`, and [`TestRoom::follow`] takes the
+/// others. Returns the numbers of the lines that mean nothing, from 1.
 #[cfg_attr(not(feature = "fuzzing"), allow(unreachable_pub))]
-pub fn play_script(script: &str) {
+pub fn play_script(script: &str) -> Vec<usize> {
     let mut lines = script.lines();
-    if let Some(mut test) = lines.next().and_then(TestRoom::created_by) {
-        lines.for_each(|line| test.follow(line));
-        test.check_journal();
-    }
+    let Some(mut test) = lines.next().and_then(TestRoom::created_by) else { return vec![1] };
+    let skipped = lines.zip(2..).filter(|(line, _)| !test.follow(line)).map(|(_, number)| number).collect();
+    test.check_journal();
+    skipped
 }
 
 impl TestRoom {
@@ -24,9 +25,9 @@ impl TestRoom {
     }
 
     /// A line begins with a letter for the member. It goes on with a message, `-` to disconnect,
-    /// `+` to let a minute pass, or `!` to restart the server.
-    pub(crate) fn follow(&mut self, line: &str) {
-        let Some((member, text)) = line.split_at_checked(1) else { return };
+    /// `+` to let a minute pass, or `!` to restart the server. Returns `false` for any other line.
+    pub(crate) fn follow(&mut self, line: &str) -> bool {
+        let Some((member, text)) = line.split_at_checked(1) else { return false };
         let player = [EVE, ANN, BOB][usize::from(member.as_bytes()[0] % 16) % 3];
         match (text, ClientMessage::decode(text).message) {
             ("-", _) => self.disconnect(player),
@@ -38,7 +39,8 @@ impl TestRoom {
             (_, Ok(message)) if let Ok(request) = Request::try_from(message.clone()) => {
                 self.ask_or_enter(player, request)
             }
-            _ => {}
+            _ => return false,
         }
+        true
     }
 }

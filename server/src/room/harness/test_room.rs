@@ -7,12 +7,14 @@ use futures_util::FutureExt;
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use sapper_games::{Budget, Job, JobOutput};
+use sapper_guide::SealWitness;
 use sapper_protocol::minesweeper::DailyTry;
-use sapper_protocol::{GameSettings, Millis, PlayerId, Refusal, Replay, Replica, ServerMessage};
+use sapper_protocol::{GameSettings, Millis, PlayerId, Preferences, Refusal, Replay};
 
+use super::client::TestClient;
 use crate::Limits;
 use crate::room::live::{Arrival, Room};
-use crate::room::publish::mail::{self, Mailbox};
+use crate::room::publish::mail::{self};
 use crate::room::publish::subscribers::ConnectionId;
 use crate::room::state::data::RoomData;
 use crate::room::state::journal::{Journal, checkpoint};
@@ -24,19 +26,13 @@ pub(crate) const ANN: PlayerId = PlayerId::from_number(1);
 pub(crate) const BOB: PlayerId = PlayerId::from_number(2);
 pub(crate) const EVE: PlayerId = PlayerId::from_number(3);
 
-pub(crate) struct Client {
-    connection_id: ConnectionId,
-    mailbox: Mailbox,
-    replica: Option<Replica>,
-    /// Every message and refusal, as text.
-    pub(crate) heard: Vec<String>,
-}
-
 /// Stands in for a room's task, its store and its connections.
 pub(crate) struct TestRoom {
     pub(in crate::room) room: Room,
     pub(crate) stored: Vec<JournalEntry>,
-    pub(crate) clients: BTreeMap<PlayerId, Client>,
+    pub(crate) clients: BTreeMap<PlayerId, TestClient>,
+    /// What the clients that are offline remember of the seal.
+    witnesses: BTreeMap<PlayerId, SealWitness>,
     pub(crate) replays: Vec<Replay>,
     /// Stands in for whichever board would be dealt before play.
     pub(crate) rigged: Option<JobOutput>,
@@ -56,6 +52,7 @@ impl TestRoom {
             room,
             stored,
             clients: BTreeMap::new(),
+            witnesses: BTreeMap::new(),
             replays: Vec::new(),
             rigged: None,
             rng,
@@ -70,13 +67,22 @@ impl TestRoom {
         self.next_id += 1;
         let connection_id = ConnectionId { player, recency: self.next_id, id: 0 };
         let (outbox, mailbox) = mail::channel();
-        self.clients.insert(player, Client { connection_id, mailbox, replica: None, heard: Vec::new() });
-        self.room.arrive(Arrival { connection_id, name: player.to_string(), mode, outbox }, self.now);
+        // Ann goes without the guide, so that rooms have members of both kinds.
+        let preferences = Preferences { guide: player != ANN };
+        let witness =
+            self.witnesses.remove(&player).or(self.clients.get(&player).map(|client| client.witness.clone()));
+        self.clients.insert(
+            player,
+            TestClient::new(connection_id, mailbox, preferences, witness.unwrap_or_default()),
+        );
+        self.room
+            .arrive(Arrival { connection_id, name: player.to_string(), preferences, mode, outbox }, self.now);
         assert_eq!(self.deliver(None), [Ok(())]);
     }
 
     pub(crate) fn disconnect(&mut self, player: PlayerId) {
         if let Some(client) = self.clients.remove(&player) {
+            self.witnesses.insert(player, client.witness);
             self.room.disconnect(client.connection_id, self.now);
             assert_eq!(self.deliver(None), []);
         }
@@ -86,7 +92,9 @@ impl TestRoom {
     pub(crate) fn restart(&mut self, player: PlayerId) {
         let base = self.stored.iter().rposition(|entry| entry.is_checkpoint).unwrap();
         self.room = load(&self.stored[base..], self.now);
-        self.clients.clear();
+        self.witnesses.extend(
+            std::mem::take(&mut self.clients).into_iter().map(|(player, client)| (player, client.witness)),
+        );
         self.enter(player, JoinMode::Watch);
         self.request(player, Request::Chat("back".into())).unwrap();
     }
@@ -213,22 +221,4 @@ impl TestRoom {
 
 fn load(entries: &[JournalEntry], now: Millis) -> Room {
     Room::new("K7QM2XHD".parse().unwrap(), Journal::restore(entries).unwrap(), &Limits::default(), now)
-}
-
-impl Client {
-    fn hear(&mut self, frame: &str) {
-        match serde_json::from_str(frame).unwrap() {
-            ServerMessage::Snapshot(snapshot) => {
-                assert!(!frame.contains(":null"), "{frame}");
-                self.replica = Some(Replica::new(snapshot));
-            }
-            ServerMessage::Diff(diff) => self.replica.as_mut().unwrap().apply(&diff).unwrap(),
-            _ => {}
-        }
-        self.heard.push(frame.into());
-    }
-
-    pub(crate) fn view(&self) -> &sapper_protocol::Snapshot {
-        self.replica.as_ref().unwrap().view()
-    }
 }

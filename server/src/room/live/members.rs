@@ -24,7 +24,11 @@ impl Room {
         absent.find_map(|seat| Some((Bot { player: seat.player, strength: seat.bot? }, seat.name.clone())))
     }
 
-    pub(crate) fn arrive(&mut self, Arrival { connection_id, name, mode, outbox }: Arrival, now: Millis) {
+    pub(crate) fn arrive(
+        &mut self,
+        Arrival { connection_id, name, preferences, mode, outbox }: Arrival,
+        now: Millis,
+    ) {
         let player = connection_id.player;
         let replaced = ErrorCode::Replaced.because("you entered this room somewhere else");
         if self.subscribers.holds_later_than(connection_id) {
@@ -32,7 +36,7 @@ impl Room {
         } else if let Err(refusal) = self.seat_or_admit(Seated::person(player, &name), mode, now) {
             return self.subscribers.turn_away(outbox, refusal);
         }
-        self.subscribers.admit(connection_id, name, outbox, Mail::Evicted(replaced));
+        self.subscribers.admit(connection_id, name, preferences, outbox, Mail::Evicted(replaced));
         self.keep_last_seen_of_the_absent();
         self.publish(Some(player), now);
         self.send_backlog(player);

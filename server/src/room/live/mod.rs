@@ -10,7 +10,9 @@ use std::collections::{BTreeMap, VecDeque};
 use hosting::HostRequest;
 use publish::Seating;
 use sapper_games::{Job, JobOutput, MoveStatus};
-use sapper_protocol::{Action, ClientMessage, ErrorCode, Millis, PlayerId, Pos, Refusal, RoomCode};
+use sapper_protocol::{
+    Action, ClientMessage, ErrorCode, Millis, PlayerId, Pos, Preferences, Refusal, RoomCode,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::Limits;
@@ -26,6 +28,8 @@ use crate::store::{JournalEntry, LobbyEntry, RoomSummary};
 pub(crate) struct ClientInfo {
     pub(crate) player: PlayerId,
     pub(crate) name: String,
+    #[serde(default)]
+    pub(crate) preferences: Preferences,
 }
 
 /// What a visitor without a seat asks for. Whoever holds a seat always gets it back.
@@ -44,6 +48,7 @@ pub(crate) enum JoinMode {
 pub(crate) struct Arrival {
     pub(crate) connection_id: ConnectionId,
     pub(crate) name: String,
+    pub(crate) preferences: Preferences,
     pub(crate) mode: JoinMode,
     pub(crate) outbox: Outbox,
 }

@@ -25,6 +25,13 @@ const OVERFLOWED: usize = usize::MAX / 2;
 #[serde(from = "String")]
 pub(crate) struct Frame(pub(crate) Utf8Bytes);
 
+impl Frame {
+    /// A copy with one more key, whose `value` is JSON already.
+    pub(crate) fn with_field(&self, key: &str, value: &str) -> Self {
+        [self.strip_suffix('}').unwrap_or(self), ",\"", key, "\":", value, "}"].concat().into()
+    }
+}
+
 impl From<String> for Frame {
     fn from(text: String) -> Self {
         Self(text.into())

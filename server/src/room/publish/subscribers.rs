@@ -1,6 +1,6 @@
 //! Who is connected to a room, and the mail that waits to go out to them.
 
-use sapper_protocol::{Millis, Patch, PlayerId, Refusal, RoomCode, RoomState, patch_between};
+use sapper_protocol::{Millis, Patch, PlayerId, Preferences, Refusal, RoomCode, RoomState, patch_between};
 
 use super::feed::{Feed, Shared};
 use super::mail::{Frame, Mail, Outbox};
@@ -20,6 +20,7 @@ pub(crate) struct ConnectionId {
 struct Subscriber {
     connection_id: ConnectionId,
     name: String,
+    preferences: Preferences,
     outbox: Outbox,
     source: Source,
 }
@@ -35,7 +36,8 @@ enum Source {
 pub(crate) struct Subscribers {
     /// Sorted by player.
     connected: Vec<Subscriber>,
-    watchers: Option<Box<Feed>>,
+    /// Without the guide, and with it.
+    watchers: [Option<Box<Feed>>; 2],
     shared: RoomState,
     held: Vec<(Outbox, Mail)>,
 }
@@ -73,6 +75,7 @@ impl Subscribers {
         &mut self,
         connection_id: ConnectionId,
         name: String,
+        preferences: Preferences,
         outbox: Outbox,
         farewell: Mail,
     ) {
@@ -80,7 +83,8 @@ impl Subscribers {
         let (Ok(index) | Err(index)) = self.find(connection_id.player);
         // Most rooms hold two, and a list grows by four at least.
         self.connected.reserve_exact(1);
-        self.connected.insert(index, Subscriber { connection_id, name, outbox, source: Source::Nowhere });
+        self.connected
+            .insert(index, Subscriber { connection_id, name, preferences, outbox, source: Source::Nowhere });
     }
 
     pub(crate) fn turn_away(&mut self, outbox: Outbox, refusal: Refusal) {
@@ -118,30 +122,30 @@ impl Subscribers {
         });
         let shared = Shared { code, state: &self.shared, patch: &patch, now };
         let rules = data.rules();
-        let for_watchers = self.watchers.as_mut().and_then(|feed| feed.update(rules.view(None), &shared));
+        let for_watchers =
+            self.watchers.each_mut().map(|feed| feed.as_mut()?.update(rules.view(None), &shared));
         let first_mail = self.held.len();
-        let mut has_watchers = false;
-        for Subscriber { connection_id: ConnectionId { player, .. }, outbox, source, .. } in
+        let mut has_watchers = [false; 2];
+        for Subscriber { connection_id: ConnectionId { player, .. }, preferences, outbox, source, .. } in
             &mut self.connected
         {
             let is_seated = data.seat_of(*player).is_some();
-            has_watchers |= !is_seated;
+            let group = usize::from(preferences.guide);
+            has_watchers[group] |= !is_seated;
             let update = match (&mut *source, is_seated) {
                 (Source::Own(feed), true) => feed.update(rules.view(Some(*player)), &shared),
-                (Source::Watchers, false) => for_watchers.clone(),
+                (Source::Watchers, false) => for_watchers[group].clone(),
                 (_, true) => {
-                    let feed = Box::new(Feed::new(rules.view(Some(*player))));
+                    let mut feed =
+                        Box::new(Feed::new(Some(*player), rules.view(Some(*player)), preferences.guide));
                     let snapshot = feed.snapshot(&shared);
                     *source = Source::Own(feed);
                     Some(snapshot)
                 }
                 (_, false) => {
                     *source = Source::Watchers;
-                    Some(
-                        self.watchers
-                            .get_or_insert_with(|| Feed::new(rules.view(None)).into())
-                            .snapshot(&shared),
-                    )
+                    let new = || Feed::new(None, rules.view(None), preferences.guide).into();
+                    Some(self.watchers[group].get_or_insert_with(new).snapshot(&shared))
                 }
             };
             let mail =
@@ -149,13 +153,15 @@ impl Subscribers {
             self.held.extend(mail.map(|mail| (outbox.clone(), mail)));
             // The players are served before the crowd.
             if let (true, Some(latest @ [_, ..])) =
-                (is_seated && has_watchers, self.held.get_mut(first_mail..))
+                (is_seated && has_watchers.contains(&true), self.held.get_mut(first_mail..))
             {
                 latest.rotate_right(1);
             }
         }
-        if !has_watchers {
-            self.watchers = None;
+        for (feed, is_read) in self.watchers.iter_mut().zip(has_watchers) {
+            if !is_read {
+                *feed = None;
+            }
         }
     }
 

@@ -7,7 +7,7 @@ use super::{configure, new_room};
 use crate::room::harness::test_room::{ANN, BOB, EVE, TestRoom};
 use crate::room::{JoinMode, Request};
 
-const PHASES: [Phase; 4] = [Phase::Laying, Phase::Waiting, Phase::Playing, Phase::Over];
+pub(super) const PHASES: [Phase; 4] = [Phase::Laying, Phase::Waiting, Phase::Playing, Phase::Over];
 
 fn stand(test: &TestRoom) -> (u32, Phase) {
     (test.room.data().rules().round(), test.room.data().rules().phase())
@@ -30,9 +30,10 @@ fn push_on(test: &mut TestRoom, player: PlayerId) {
 }
 
 /// `None` where the game has no such phase.
-fn reach(name: &str, phase: Phase) -> Option<TestRoom> {
+pub(super) fn reach(name: &str, phase: Phase) -> Option<TestRoom> {
     let mut test = new_room(match name {
         "battleship" | "tictactoe" | "snake" => json!({"kind": name}),
+        "daily" => json!({"mode": name}),
         mode => json!({"mode": mode, "width": 6, "height": 6, "mines": 9}),
     });
     test.enter(BOB, JoinMode::Play);

@@ -2,16 +2,17 @@
 //! the view, and a record that plays back to the same table.
 
 use proptest::prelude::*;
-use proptest::sample::select;
+use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
+use sapper_guide::OfferKind;
 use sapper_protocol::minesweeper::Mode;
 use sapper_protocol::snake::Direction;
-use sapper_protocol::{Action, ClientMessage, Mark, PlayerId, Pos};
+use sapper_protocol::{Action, ClientMessage, ErrorCode, Mark, PlayerId, Pos};
 use serde_json::{Value, json};
 
 use super::{configure, new_room};
 use crate::room::harness::script::play_script;
-use crate::room::harness::test_room::{ANN, BOB, EVE};
+use crate::room::harness::test_room::{ANN, BOB, EVE, TestRoom};
 use crate::room::state::journal::Journal;
 use crate::room::{JoinMode, Request};
 
@@ -20,7 +21,10 @@ enum Step {
     Ask(Request),
     Enter(JoinMode),
     Disconnect,
+    Restart,
     Wait(u64),
+    /// Takes one of the things that the guide offers.
+    TakeOffer(Index),
 }
 
 fn settings() -> impl Strategy<Value = Value> {
@@ -85,8 +89,50 @@ fn step() -> impl Strategy<Value = Step> {
         4 => Just(Step::Wait(200)),
         2 => select(vec![JoinMode::Play, JoinMode::Watch]).prop_map(Step::Enter),
         2 => Just(Step::Disconnect),
+        1 => Just(Step::Restart),
+        8 => any::<Index>().prop_map(Step::TakeOffer),
         2 => (0..70_000u64).prop_map(Step::Wait),
     ]
+}
+
+fn sealing_step() -> impl Strategy<Value = Step> {
+    use Action::{Again, Fill, Ready, Resign, Seal};
+    let game = |mode| json!({"mode": mode, "width": 4, "height": 3, "mines": 2, "fair": false});
+    prop_oneof![
+        20 => select(vec![Fill, Seal, Fill, Seal, Ready, Ready, Again, Resign]).prop_map(|action| Step::Ask(Request::Act(action))),
+        3 => select(vec!["duel", "crossfire", "coop"]).prop_map(move |mode| Step::Ask(configure(game(mode)))),
+        3 => Just(Step::Wait(3000)),
+        2 => select(vec![Step::Disconnect, Step::Ask(Request::Leave), Step::Enter(JoinMode::Watch)]),
+    ]
+}
+
+fn play(mut test: TestRoom, steps: Vec<(PlayerId, Step)>) {
+    for (player, step) in steps {
+        match step {
+            Step::Enter(mode) => test.enter(player, mode),
+            Step::Disconnect => test.disconnect(player),
+            Step::Restart => test.restart(player),
+            Step::Wait(time) => test.wait(time),
+            Step::Ask(request) => test.ask_or_enter(player, request),
+            Step::TakeOffer(index) => take_offer(&mut test, player, index),
+        }
+    }
+    test.check_journal();
+}
+
+/// What is offered is allowed. Undo and hint are the exceptions, since no view says whether there
+/// is an edit to undo, or whether the board has been dealt.
+fn take_offer(test: &mut TestRoom, player: PlayerId, index: Index) {
+    let Some(guide) = test.clients.get(&player).map(|client| &client.guide) else { return };
+    let removals = guide.roster.iter().filter_map(|entry| entry.remove.as_ref());
+    let offers: Vec<_> = guide.offers.iter().chain(&guide.room_offers).chain(removals).collect();
+    let offer = (*index.get(&offers)).clone();
+    let is_sure = offer.from_ms.is_none() && !matches!(offer.kind, OfferKind::Undo | OfferKind::Hint);
+    if let Some(Ok(request)) = offer.request.clone().map(Request::try_from) {
+        let refusal =
+            test.request(player, request).err().filter(|it| is_sure && it.code == ErrorCode::NotAllowed);
+        assert_eq!(refusal, None, "{offer:?}");
+    }
 }
 
 proptest! {
@@ -94,17 +140,14 @@ proptest! {
 
     #[test]
     fn a_room_stays_whole(settings in settings(), steps in prop::collection::vec((player(), step()), 0..400)) {
-        let mut test = new_room(settings);
-        for (player, step) in steps {
-            match step {
-                Step::Enter(mode) => test.enter(player, mode),
-                Step::Disconnect => test.disconnect(player),
-                Step::Wait(time) => test.wait(time),
-                Step::Ask(request) => test.ask_or_enter(player, request),
-            }
-        }
-        test.check_journal();
+        play(new_room(settings), steps);
+    }
 
+    /// Every [`TestRoom`] client checks the seal after each message. These steps reach the end of
+    /// many sealed rounds, with games changed and players offline on the way.
+    #[test]
+    fn nobody_distrusts_an_honest_server(steps in prop::collection::vec((player(), sealing_step()), 0..120)) {
+        play(new_room(json!({"mode": "duel", "width": 4, "height": 3, "mines": 2, "fair": false})), steps);
     }
 }
 
@@ -122,6 +165,15 @@ fn loading_never_replays_more_than_one_stretch_of_events() {
 #[test]
 fn the_fuzzers_seeds_play_through() {
     let seeds = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fuzz/seeds/room")).unwrap();
-    let played = seeds.map(|seed| play_script(&std::fs::read_to_string(seed.unwrap().path()).unwrap()));
-    assert!(played.count() >= 2);
+    let mut played = 0;
+    for path in seeds.map(|seed| seed.unwrap().path()) {
+        assert_eq!(
+            play_script(&std::fs::read_to_string(&path).unwrap()),
+            [0; 0],
+            "lines of {path:?} mean nothing"
+        );
+        played += 1;
+    }
+    assert!(played >= 2);
+    assert_eq!(play_script("not a create"), [1]);
 }

@@ -44,7 +44,7 @@ fn record_room(script: &str) -> String {
         let test = test.get_or_insert_with(|| TestRoom::created_by(line).unwrap());
         match line {
             "checkpoint" => test.stored.push(checkpoint(test.room.data())),
-            _ if written > 0 => test.follow(line),
+            _ if written > 0 => assert!(test.follow(line), "{line}"),
             _ => {}
         }
         text += &format!("> {line}\n");

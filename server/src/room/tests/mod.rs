@@ -3,6 +3,7 @@
 mod absence;
 mod any_requests;
 mod compatibility;
+mod guides;
 mod secrecy;
 mod secret_fleets;
 

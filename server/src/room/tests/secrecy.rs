@@ -1,5 +1,5 @@
 //! In every mode, until a round is over, two layouts that agree on the opened cells are told apart
-//! by no message that anyone but their layer gets.
+//! by no message that anyone but their layer gets. Those messages include the guide.
 
 use proptest::prelude::*;
 use proptest::sample::subsequence;
@@ -171,6 +171,7 @@ proptest! {
             prop_assume!(first != second);
 
             let other = played(&second, moves, true);
+            prop_assert!(transcript(&one, BOB).contains("\"headline\"") && transcript(&one, EVE).contains("\"headline\""));
             for viewer in [BOB, EVE].into_iter().chain((!mode.is_laid()).then_some(ANN)) {
                 prop_assert_eq!(transcript(&one, viewer), transcript(&other, viewer), "in {:?}", mode);
             }

@@ -1,10 +1,11 @@
 //! The small windows that lie over a game, and what their keys do.
 
 use crossterm::event::KeyEvent;
-use sapper_protocol::{Action, ClientMessage, Strength};
+use sapper_guide::{Offer, OfferKind};
+use sapper_protocol::{ClientMessage, PlayerId};
 
 use super::{App, Effect};
-use crate::game::story;
+
 use crate::game::view::RoomView;
 use crate::storage::settings::{Command, Key};
 use crate::ui::menu::GameSetup;
@@ -23,13 +24,34 @@ pub(in crate::ui::tui) enum Dialog {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::ui::tui) enum Question {
-    Resign,
-    Leave,
+    Offer(OfferKind),
+    Remove(PlayerId),
     Quit,
-    Unseat,
+}
+
+impl Question {
+    /// Looked up anew each time, so that the question follows the room and ends with its offer.
+    pub(in crate::ui::tui) fn offer(self, view: &RoomView) -> Option<&Offer> {
+        match self {
+            Self::Offer(kind) => view.offer(kind),
+            Self::Remove(player) => {
+                view.guide().roster.iter().find(|entry| entry.player == player)?.remove.as_ref()
+            }
+            Self::Quit => None,
+        }
+    }
 }
 
 impl App {
+    /// Sends the offer's request, or first asks its `question`.
+    pub(super) fn take(&mut self, offer: &Offer, question: Question) -> Option<Effect> {
+        if offer.confirm.is_some() {
+            self.dialog = Some(Dialog::Confirm(question));
+            return None;
+        }
+        offer.request.clone().map(Effect::Send)
+    }
+
     /// Any key that a dialog has no use for closes it.
     pub(super) fn answer(&mut self, dialog: Dialog, event: &KeyEvent, view: &RoomView) -> Option<Effect> {
         let way =
@@ -41,27 +63,29 @@ impl App {
         };
         let send = |request| Some(Effect::Send(request));
         match (dialog, Key::of(event)?) {
-            (Dialog::Confirm(Question::Resign), Key::Char('y')) => return Some(Action::Resign.into()),
-            (Dialog::Confirm(Question::Leave), Key::Char('y')) => return send(ClientMessage::Leave),
-            (Dialog::Confirm(Question::Unseat), Key::Char('y')) => return send(ClientMessage::Claim),
             (Dialog::Confirm(Question::Quit), Key::Char('y')) => return Some(Effect::Quit),
-            (Dialog::Bot, Key::Char('1')) => return send(ClientMessage::AddBot { strength: Strength::Easy }),
-            (Dialog::Bot, Key::Char('2')) => {
-                return send(ClientMessage::AddBot { strength: Strength::Medium });
+            (Dialog::Confirm(question), Key::Char('y')) => {
+                return send(question.offer(view)?.request.clone()?);
             }
-            (Dialog::Bot, Key::Char('3')) => return send(ClientMessage::AddBot { strength: Strength::Hard }),
-            (Dialog::People { chosen }, Key::Char('u')) if view.is_host() => {
+            (Dialog::Bot, Key::Char(digit)) => {
+                let index = usize::try_from(digit.to_digit(10)?).ok()?.checked_sub(1)?;
+                return send(view.offer(OfferKind::AddBot)?.choices.get(index)?.request.clone());
+            }
+            (Dialog::People { chosen }, Key::Char('u')) => {
                 self.dialog = Some(Dialog::People { chosen });
-                return send(ClientMessage::SetPublic { public: !view.room().public });
+                return send(view.offer(OfferKind::SetPublic)?.request.clone()?);
             }
             (Dialog::People { chosen }, Key::Char('x') | Key::Delete) => {
-                match *story::roster(view).get(chosen)? {
-                    player if player == view.me => self.dialog = Some(Dialog::Confirm(Question::Leave)),
-                    player => return send(ClientMessage::Remove { player }),
-                }
+                let player = view.guide().roster.get(chosen)?.player;
+                let question = if player == view.me {
+                    Question::Offer(OfferKind::Leave)
+                } else {
+                    Question::Remove(player)
+                };
+                return self.take(question.offer(view)?, question);
             }
             (Dialog::People { chosen }, _) if way.is_some() => {
-                self.dialog = Some(Dialog::People { chosen: step(chosen, story::roster(view).len()) });
+                self.dialog = Some(Dialog::People { chosen: step(chosen, view.guide().roster.len()) });
             }
             (Dialog::Game { setup, .. }, Key::Enter) => {
                 return send(ClientMessage::Configure { game: setup.room().game });

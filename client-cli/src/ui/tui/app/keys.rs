@@ -5,17 +5,17 @@ use std::time::{Duration, Instant};
 use crossterm::event::{Event, KeyEvent, MouseEvent, MouseEventKind};
 use sapper_protocol::minesweeper::cell;
 use sapper_protocol::snake::Direction;
-use sapper_protocol::{Action, ClientMessage, Phase, Pos};
+use sapper_protocol::{Action, ClientMessage, Pos};
 
-use super::offers::{MOVES, offers};
+use super::offers::{MOVES, offer_of};
 use super::{App, Dialog, Effect, Prompt, Question};
 use crate::game::cell_name::read_cell;
-use crate::game::input::{self, CellInput};
-use crate::game::story;
+use crate::game::input::CellInput;
 use crate::game::view::RoomView;
+use crate::game::{kinds, text};
 use crate::storage::settings::Command;
 use crate::ui::menu::GameSetup;
-use crate::ui::tui::text::{LineEditor, Typed};
+use crate::ui::tui::line_editor::{LineEditor, Typed};
 use crate::ui::tui::walk::{Walker, World};
 
 const RESULT_TIME: Duration = Duration::from_secs(1);
@@ -28,7 +28,7 @@ impl App {
     pub(in crate::ui::tui) fn handle(&mut self, event: &Event, view: &RoomView) -> Option<Effect> {
         if let Some((prompt, editor)) = &mut self.prompt {
             let prompt = *prompt;
-            let typed = editor.take(event);
+            let typed = editor.handle(event);
             if !matches!(typed, Typed::Unfinished) {
                 self.prompt = None;
             }
@@ -60,7 +60,8 @@ impl App {
     }
 
     fn press(&mut self, key: &KeyEvent, view: &RoomView) -> Option<Effect> {
-        let offered = offers(view, self.walker.is_some()).into_iter().map(|(command, _)| command);
+        let offered = self.commands(view).into_iter().map(|(command, _)| command);
+        let offered = offered.chain(view.guide().blocked.as_ref().map(|_| Command::Open));
         let command = self.appearance.keymap.find(key, offered.chain(MOVES))?;
         // The key for the next cell is also that for the next round, and may have been on its way.
         let was_hopping = self.is_hopping;
@@ -72,13 +73,15 @@ impl App {
         }
         self.is_hopping =
             command == Command::NextCell || (was_hopping && matches!(command, Command::Open | Command::Flag));
-        let round = Some(view.game().round);
+        if let Some(offer) = offer_of(command, view).filter(|offer| offer.request.is_some()) {
+            return self.take(offer, Question::Offer(offer.kind));
+        }
         Some(match command {
             Command::Left if view.is_steering() => Action::Steer { to: Direction::Left }.into(),
             Command::Right if view.is_steering() => Action::Steer { to: Direction::Right }.into(),
             Command::Up if view.is_steering() => Action::Steer { to: Direction::Up }.into(),
             Command::Down if view.is_steering() => Action::Steer { to: Direction::Down }.into(),
-            Command::Chord => input::action(CellInput::Chord, self.walker.as_ref()?.cell(), view)
+            Command::Chord => kinds::action(view, CellInput::Chord, self.walker.as_ref()?.cell())
                 .map(Effect::from)
                 .map_err(|why| self.show_error(&why))
                 .ok()?,
@@ -87,19 +90,7 @@ impl App {
             Command::Mark => self.input_at_cursor(CellInput::Question, view)?,
             Command::Start => self.input_at_cursor(CellInput::Start, view)?,
             Command::Bomb => self.input_at_cursor(CellInput::Bomb, view)?,
-            Command::Fill => Action::Fill.into(),
-            Command::Repair => Action::Repair.into(),
-            Command::Undo => Action::Undo.into(),
-            Command::Clear => Action::Clear.into(),
-            Command::Seal => Action::Seal.into(),
-            Command::Ready => Action::Ready.into(),
-            Command::Again => Action::Again.into(),
-            Command::Hint => Action::Hint.into(),
-            Command::Pause => Action::Pause { paused: !view.details().paused }.into(),
-            Command::Replay => Effect::Send(ClientMessage::Replay { key: None, round }),
-            Command::Sit => Effect::Send(ClientMessage::Join { room: view.code().to_string(), watch: false }),
-            Command::Claim if view.game().phase == Phase::Playing => Effect::Send(ClientMessage::Claim),
-            Command::Quit if !(view.is_under_way() && view.is_seated()) || view.is_lesson => Effect::Quit,
+            Command::Quit if view.guide().absence_warning.is_none() || view.is_lesson => Effect::Quit,
             Command::Save => Effect::Save,
             Command::Invite => self.share(view)?,
             _ => {
@@ -110,7 +101,7 @@ impl App {
     }
 
     fn share(&mut self, view: &RoomView) -> Option<Effect> {
-        let result = story::daily_line(view);
+        let result = text::daily_line(view);
         match result {
             Some(_) => {
                 self.notice = Some("Your result is on the clipboard, if your terminal allows that.".into())
@@ -134,8 +125,6 @@ impl App {
             Command::Rotate => self.overlays.is_vertical ^= true,
             Command::GoTo => self.prompt = Some((Prompt::GoTo, LineEditor::default())),
             Command::Chat => self.prompt = Some((Prompt::Chat, LineEditor::default())),
-            Command::Resign => self.dialog = Some(Dialog::Confirm(Question::Resign)),
-            Command::Claim => self.dialog = Some(Dialog::Confirm(Question::Unseat)),
             Command::Quit => self.dialog = Some(Dialog::Confirm(Question::Quit)),
             Command::ChangeGame => {
                 self.dialog = Some(Dialog::Game { setup: GameSetup::of_room(view), chosen: 0 })

@@ -8,18 +8,18 @@ mod offers;
 use std::time::{Duration, Instant};
 
 pub(super) use dialog::{Dialog, Question};
-pub(super) use offers::offers;
+
 use sapper_protocol::minesweeper::cell;
 use sapper_protocol::{Action, ClientMessage, Phase, Pos};
 
 use super::Appearance;
-use super::text::LineEditor;
+use super::line_editor::LineEditor;
 use super::tiles::Overlays;
 use super::viewport::Viewport;
 use super::walk::{Walker, World};
-use crate::game::input::{self, CellInput};
-use crate::game::story;
+use crate::game::input::CellInput;
 use crate::game::view::RoomView;
+use crate::game::{kinds, text};
 use crate::net::Update;
 
 const FRAME: Duration = Duration::from_millis(16);
@@ -96,7 +96,7 @@ impl App {
     }
 
     pub(super) fn show_error(&mut self, clause: &str) {
-        self.notice = Some(story::sentence(clause));
+        self.notice = Some(text::sentence(clause));
     }
 
     pub(super) fn follow(&mut self, update: &Update, view: &RoomView) {
@@ -104,10 +104,8 @@ impl App {
             self.begin_stage(view);
         }
         let hinted = view
-            .details()
-            .hint
-            .as_ref()
-            .map(|hint| hint.cell)
+            .minesweeper()
+            .and_then(|state| Some(state.hint.as_ref()?.cell))
             .filter(|&cell| view.field().get(cell).is_some());
         if let (true, Some(cell)) = (std::mem::replace(&mut self.followed_hint, hinted) != hinted, hinted) {
             self.go_to(cell, view);
@@ -115,18 +113,24 @@ impl App {
         if view.outage().is_some() || view.odds.is_some() {
             self.odds_asked_at = None;
         }
+        if let Some(Dialog::Confirm(question)) = self.dialog
+            && question != Question::Quit
+            && question.offer(view).is_none()
+        {
+            self.dialog = None;
+        }
         if let Some(refusal) = &update.refusal {
             self.show_error(&refusal.message);
         }
         if let Some(line) = update.chat.last().filter(|_| !self.shows_chat) {
-            self.notice = Some(story::said(line));
+            self.notice = Some(text::said(line));
         }
     }
 
     pub(super) fn go_to(&mut self, cell: Pos, view: &RoomView) {
         self.cursor = cell;
         self.anchor = None;
-        let walker = self.walker.take().filter(|_| view.is_minesweeper());
+        let walker = self.walker.take().filter(|_| view.minesweeper().is_some());
         self.walker = walker.map(|_| Walker::near(cell, &World::of(view)));
     }
 
@@ -144,11 +148,15 @@ impl App {
             self.show_error("there is nothing ahead; turn towards a wall");
             return None;
         }
+        if let Some(why) = &view.guide().blocked {
+            self.show_error(why);
+            return None;
+        }
         let is_on_number =
             view.is_sweeping() && view.field().get(self.cursor).and_then(cell::number).is_some();
         let input = match input {
             CellInput::Press
-                if view.lacks_only_start() && view.pending.is_empty() && !view.has_mine(self.cursor) =>
+                if view.guide().needs_start && view.pending.is_empty() && !view.has_mine(self.cursor) =>
             {
                 CellInput::Start
             }
@@ -156,12 +164,12 @@ impl App {
             CellInput::Press if self.overlays.is_vertical && view.is_placing() => CellInput::PressDownwards,
             input => input,
         };
-        input::action(input, self.cursor, view).map(Effect::from).map_err(|why| self.show_error(&why)).ok()
+        kinds::action(view, input, self.cursor).map(Effect::from).map_err(|why| self.show_error(&why)).ok()
     }
 
     /// Lets the walker move on. A pause hides the board, and must not sweep them off it.
     pub(super) fn pass_time(&mut self, view: &RoomView, now: Instant) {
-        if let Some(walker) = self.walker.as_mut().filter(|_| !view.details().paused) {
+        if let Some(walker) = self.walker.as_mut().filter(|_| !view.is_paused()) {
             walker.advance(&World::of(view), now);
             self.cursor = walker.target(&World::of(view)).unwrap_or(self.cursor);
         }
@@ -173,15 +181,17 @@ impl App {
         let now_ms = view.now_ms();
         let is_ticking =
             self.appearance.has_timer && game.clock.is_some_and(|clock| clock.stopped_ms.is_none());
-        let counted_to =
-            [game.starts_ms, view.details().frozen_until_ms, view.room().claim.map(|claim| claim.from_ms)];
+        let counted_to = [
+            view.guide().headline.countdown.as_ref().map(|countdown| countdown.until_ms),
+            view.room().claim.map(|claim| claim.from_ms),
+        ];
         let seconds = counted_to
             .into_iter()
             .flatten()
             .filter(|&end| end > now_ms)
             .map(|end| (end - now_ms - 1) % 1000 + 1);
         let tick_ms = seconds.chain(is_ticking.then(|| 1000 - view.elapsed_ms() % 1000)).min();
-        let is_moving = self.walker.as_ref().is_some_and(Walker::is_moving) && !view.details().paused;
+        let is_moving = self.walker.as_ref().is_some_and(Walker::is_moving) && !view.is_paused();
         is_moving.then_some(FRAME).or(tick_ms.filter(|_| view.outage().is_none()).map(Duration::from_millis))
     }
 
@@ -196,9 +206,9 @@ impl App {
     /// A result must not lie under a window, nor a question outlive its round.
     fn begin_stage(&mut self, view: &RoomView) {
         let is_over = view.game().phase == Phase::Over;
-        let is_stale =
-            |dialog: &mut Dialog| matches!(dialog, Dialog::Confirm(Question::Resign | Question::Unseat));
-        self.dialog.take_if(|dialog| is_over || view.is_under_way() || is_stale(dialog));
+        if is_over || view.is_under_way() {
+            self.dialog = None;
+        }
         self.ended_at = is_over.then(Instant::now);
         self.notice = None;
         self.overlays.shows_odds = false;
@@ -210,11 +220,11 @@ impl App {
 }
 
 fn stage(view: &RoomView) -> (u32, Phase, String) {
-    (view.game().round, view.game().phase, story::title(view))
+    (view.game().round, view.game().phase, text::title(view))
 }
 
 fn first_cell(view: &RoomView) -> Pos {
     let size = view.field().size();
     let middle = Pos::new((size.width as i64 - 1) / 2, (size.height as i64 - 1) / 2);
-    view.details().start.filter(|&start| size.cell(start).is_some()).unwrap_or(middle)
+    view.start().filter(|&start| size.cell(start).is_some()).unwrap_or(middle)
 }

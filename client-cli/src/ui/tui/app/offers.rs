@@ -1,10 +1,12 @@
-//! The commands of the moment. One list feeds the input, the bottom line and the help, so they agree.
+//! Gives the guide's tools and offers their keys. One list feeds the input, the bottom line and the
+//! help, so they agree.
 
+use sapper_guide::{Offer, OfferKind, ToolKind};
 use sapper_protocol::Phase;
-use sapper_protocol::minesweeper::Mode;
 
+use super::App;
+use crate::game::text;
 use crate::game::view::RoomView;
-use crate::game::{kinds, story};
 use crate::storage::settings::Command;
 
 /// They always apply, and only the help lists them.
@@ -14,75 +16,91 @@ pub(super) const MOVES: [Command; 9] = {
 };
 
 /// The most needed first, since a narrow screen shows only some.
-pub(in crate::ui::tui) fn offers(view: &RoomView, is_walking: bool) -> Vec<(Command, &'static str)> {
-    let details = view.details();
-    let phase = view.game().phase;
-    let is_laying = view.is_laying();
-    let is_sweeping = view.is_sweeping();
-    let is_over = phase == Phase::Over;
-    let is_unfair = details.verdict.as_ref().is_some_and(|verdict| !verdict.fair);
-    let is_playing = phase == Phase::Playing && view.is_seated();
-    let is_placing = view.is_placing();
-    let is_minesweeper = view.is_minesweeper();
-    let has_details = !story::remarks(view).is_empty() || view.odds.is_some() || !view.chat().is_empty();
-    let again = match details.mode {
-        Mode::Duel => "swap and play again",
-        Mode::Daily => "try again",
-        Mode::Solo => "new game",
-        _ => "play again",
-    };
-    let all = [
-        (view.claim().is_some_and(|(_, seconds)| seconds == 0), Command::Claim, story::claim(view)),
-        (!view.is_seated() && view.room().free_seat, Command::Sit, "take the free seat"),
-        (is_laying, Command::Open, if view.lacks_only_start() { "start/lift" } else { "mine" }),
-        (is_laying && is_unfair, Command::Repair, "repair"),
-        (is_laying, Command::Start, "start"),
-        (is_placing, Command::Open, "place/lift"),
-        (is_placing, Command::Rotate, "rotate"),
-        (is_laying || is_placing, Command::Fill, "fill"),
-        (is_laying || is_placing, Command::Seal, "seal"),
-        (is_laying, Command::Undo, "undo"),
-        (is_laying || is_placing, Command::Clear, "clear"),
-        // Not Space: pressed twice, it would open whatever lies under the cursor.
-        (phase == Phase::Waiting && view.is_asked(), Command::Ready, "ready"),
-        (is_sweeping, Command::Open, if is_walking { "open" } else { "open/chord" }),
-        (
-            is_playing && view.game().turn.is_some(),
-            Command::Open,
-            kinds::of(view).map_or("open", |game| game.verb()),
-        ),
-        (view.may_bomb(), Command::Bomb, "bomb"),
-        (is_sweeping, Command::Flag, "flag"),
-        (is_sweeping && is_walking, Command::Chord, "chord underfoot"),
-        (is_sweeping && details.rules.hints, Command::Hint, "hint"),
-        (is_sweeping && details.rules.hints, Command::Odds, "odds"),
-        (is_over && view.is_seated(), Command::Again, again),
-        (is_over && view.game().clock.is_some() && details.mode != Mode::Daily, Command::Replay, "replay"),
-        (story::daily_line(view).is_some(), Command::Invite, "copy result"),
-        (is_over && has_details, Command::Details, "details"),
-        (view.server.is_some() && story::daily_line(view).is_none(), Command::Invite, "invite"),
-        (
-            is_playing && view.is_under_way() && details.mode == Mode::Solo,
-            Command::Pause,
-            if details.paused { "go on" } else { "pause" },
-        ),
-        (view.is_host() && view.room().free_seat, Command::Bot, "bot"),
-        (view.is_host() && phase != Phase::Playing && !view.is_lesson, Command::ChangeGame, "change game"),
-        (view.server.is_some(), Command::Chat, "chat"),
-        (is_minesweeper && !view.is_lesson, Command::View, if is_walking { "map" } else { "walk" }),
-        (is_playing, Command::Resign, "resign"),
-        (is_sweeping && !is_walking, Command::NextCell, "next cell"),
-        (is_sweeping && view.is_under_way(), Command::Mark, "mark"),
-        (
-            is_sweeping && view.is_host() && !view.is_under_way() && !view.is_lesson,
-            Command::ChangeGame,
-            "change game",
-        ),
-        (is_over && view.layout().is_some(), Command::Save, "save board"),
-        (view.has_company(), Command::People, "people"),
-        (!is_over && has_details, Command::Details, "details"),
-        (true, Command::Help, "keys"),
-        (true, Command::Quit, "quit"),
-    ];
-    all.into_iter().filter(|offer| offer.0).map(|(_, command, label)| (command, label)).collect()
+#[rustfmt::skip]
+const ORDER: &[Command] = {
+    use Command::*;
+    &[
+        Claim, Sit, Open, Repair, Start, Rotate, Fill, Seal, Undo, Clear, Ready, Bomb, Flag, Chord, Hint, Odds,
+        Again, Replay, Invite, Pause, Bot, ChangeGame, Chat, View, Resign, NextCell, Mark, Save, People, Details,
+        Help, Quit,
+    ]
+};
+
+/// The guide's offer that a command takes.
+pub(super) fn offer_of(command: Command, view: &RoomView) -> Option<&Offer> {
+    view.offer(match command {
+        Command::Claim => OfferKind::Claim,
+        Command::Sit => OfferKind::Sit,
+        Command::Repair => OfferKind::Repair,
+        Command::Rotate => OfferKind::Rotate,
+        Command::Fill => OfferKind::Fill,
+        Command::Seal => OfferKind::Seal,
+        Command::Undo => OfferKind::Undo,
+        Command::Clear => OfferKind::Clear,
+        Command::Ready => OfferKind::Ready,
+        Command::Hint => OfferKind::Hint,
+        Command::Odds => OfferKind::Odds,
+        Command::Again => OfferKind::Again,
+        Command::Replay => OfferKind::Replay,
+        Command::Invite if view.offer(OfferKind::CopyResult).is_some() => OfferKind::CopyResult,
+        Command::Invite => OfferKind::Invite,
+        Command::Pause => OfferKind::Pause,
+        Command::Bot => OfferKind::AddBot,
+        Command::ChangeGame => OfferKind::ChangeGame,
+        Command::Resign => OfferKind::Resign,
+        Command::Save => OfferKind::Save,
+        _ => return None,
+    })
+}
+
+fn command_of(tool: ToolKind) -> Option<Command> {
+    Some(match tool {
+        ToolKind::Lay | ToolKind::Open | ToolKind::Ship | ToolKind::Fire | ToolKind::Place => Command::Open,
+        ToolKind::Start => Command::Start,
+        ToolKind::Flag => Command::Flag,
+        ToolKind::Mark => Command::Mark,
+        ToolKind::Bomb => Command::Bomb,
+        ToolKind::Steer => return None,
+    })
+}
+
+impl App {
+    /// The commands of the moment with their labels. Of two that share a key, the first has it.
+    pub(in crate::ui::tui) fn commands(&self, view: &RoomView) -> Vec<(Command, String)> {
+        let keys = |command| self.appearance.keymap.keys(command);
+        let mut commands: Vec<(Command, String)> = Vec::new();
+        for &command in ORDER {
+            let is_shadowed = commands.iter().any(|&(earlier, _)| keys(earlier) == keys(command));
+            if let Some(label) = self.label(command, view).filter(|_| !is_shadowed) {
+                commands.push((command, label.into()));
+            }
+        }
+        // After a round the details matter more than the room's own commands.
+        let position = |wanted| commands.iter().position(|&(command, _)| command == wanted);
+        if let (Phase::Over, Some(details)) = (view.game().phase, position(Command::Details)) {
+            let after = position(Command::Replay).or(position(Command::Again)).map_or(0, |at| at + 1);
+            commands[after..=details].rotate_right(1);
+        }
+        commands
+    }
+
+    fn label<'a>(&self, command: Command, view: &'a RoomView) -> Option<&'a str> {
+        let is_walking = self.walker.is_some();
+        let has_details = || !text::notes(view).is_empty() || view.odds.is_some() || !view.chat().is_empty();
+        let tool = view.guide().tools.iter().find(|tool| command_of(tool.kind) == Some(command));
+        Some(match command {
+            Command::Open if view.guide().needs_start => "start/lift",
+            Command::Open if view.is_sweeping() && !is_walking => "open/chord",
+            Command::Chord if view.is_sweeping() && is_walking => "chord underfoot",
+            Command::NextCell if view.is_sweeping() && !is_walking => "next cell",
+            Command::View if is_walking => "map",
+            Command::View if view.minesweeper().is_some() && !view.is_lesson => "walk",
+            Command::Chat if view.server.is_some() => "chat",
+            Command::People if view.has_company() => "people",
+            Command::Details if has_details() => "details",
+            Command::Help => "keys",
+            Command::Quit => "quit",
+            _ => return tool.map(|tool| tool.label).or_else(|| Some(&offer_of(command, view)?.label)),
+        })
+    }
 }

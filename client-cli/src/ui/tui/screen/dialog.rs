@@ -5,11 +5,11 @@ use ratatui::layout::Constraint;
 use ratatui::style::Style;
 use ratatui::text::{Line, Text};
 use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph};
-use sapper_protocol::Phase;
-use sapper_protocol::minesweeper::Mode;
+use sapper_guide::OfferKind;
+use sapper_guide::phrases::ABOUT_3BV;
 
-use super::{help, qr, remarks};
-use crate::game::story;
+use super::{help, notes, qr};
+use crate::game::text;
 use crate::game::view::RoomView;
 use crate::ui::tui::app::{App, Dialog, Question};
 use crate::ui::tui::palette::Paint;
@@ -19,7 +19,6 @@ use crate::ui::tui::theme::{QUIET, Theme};
 /// The border and the padding, across and down; and the keys with the blank line above them.
 const FRAME: (u16, u16) = (6, 4);
 const WIDEST: u16 = 74;
-const ABOUT_3BV: &str = "3BV is the fewest clicks that clear the board without chords.";
 
 pub(super) fn draw(frame: &mut Frame, dialog: &Dialog, app: &App, view: &RoomView) {
     let theme = app.appearance.theme;
@@ -34,30 +33,32 @@ pub(super) fn draw(frame: &mut Frame, dialog: &Dialog, app: &App, view: &RoomVie
         Dialog::Help => ("Keys", help::lines(app, view, width, height), vec![close]),
         &Dialog::Confirm(question) => {
             let (title, text, yes) = ask(question, view);
-            (title, prose(text), vec![("y", yes), ("Esc", "no")])
+            (title, prose(&text), vec![("y", yes), ("Esc", "no")])
         }
         Dialog::Bot => {
-            let keys = vec![("1", "easy"), ("2", "medium"), ("3", "hard"), ("Esc", "no")];
-            ("Bot", prose("Give a free seat to a bot?"), keys)
+            let choices = view.offer(OfferKind::AddBot).into_iter().flat_map(|offer| &offer.choices);
+            let keys = ["1", "2", "3"].into_iter().zip(choices.map(|choice| choice.label));
+            ("Bot", prose("Give a free seat to a bot?"), keys.chain([("Esc", "no")]).collect())
         }
         Dialog::Details => {
-            let mut lines: Vec<Line> =
-                remarks::of(app, view).iter().flat_map(|remark| prose(remark)).collect();
-            lines.extend(view.details().stats.iter().flat_map(|_| wrapped(ABOUT_3BV, width, QUIET)));
-            let chat: Vec<Line> = view.chat().iter().flat_map(|line| prose(&story::said(line))).collect();
+            let mut lines: Vec<Line> = notes::of(app, view).iter().flat_map(|note| prose(note)).collect();
+            if view.minesweeper().is_some_and(|state| state.stats.is_some()) {
+                lines.extend(wrapped(ABOUT_3BV, width, QUIET));
+            }
+            let chat: Vec<Line> = view.chat().iter().flat_map(|line| prose(&text::said(line))).collect();
             let unseen = (chat.len() + lines.len()).saturating_sub(height);
             lines.extend(chat.into_iter().skip(unseen));
             ("Details", lines, vec![close])
         }
         Dialog::Invite => ("Invite", invitation(view, theme, width, height), vec![close]),
         &Dialog::People { chosen } => {
-            let roster = story::roster(view);
-            let host = |player| if view.room().host == Some(player) { ", host" } else { "" };
-            let rows = roster.iter().map(|&player| story::member(view, player) + host(player));
-            let is_me = roster.get(chosen) == Some(&view.me);
-            let removal = (is_me || view.is_host()).then_some(("x", if is_me { "leave" } else { "remove" }));
-            let listing = if view.room().public { "make private" } else { "make public" };
-            let listing = (view.is_host() && view.server.is_some()).then_some(("u", listing));
+            let roster = &view.guide().roster;
+            let rows = roster.iter().map(|entry| format!("{} {}", entry.name, entry.status));
+            let removal = roster.get(chosen).and_then(|entry| {
+                if entry.player == view.me { view.offer(OfferKind::Leave) } else { entry.remove.as_ref() }
+            });
+            let removal = removal.map(|offer| ("x", offer.label.as_str()));
+            let listing = view.offer(OfferKind::SetPublic).map(|offer| ("u", offer.label.as_str()));
             (
                 "People",
                 choices(rows, chosen, theme, height),
@@ -67,11 +68,9 @@ pub(super) fn draw(frame: &mut Frame, dialog: &Dialog, app: &App, view: &RoomVie
         Dialog::Game { setup, chosen } => {
             let mut lines =
                 choices(setup.fields().into_iter().map(|(label, _)| label), *chosen, theme, height);
-            let is_laid = view.game().phase == Phase::Laying || view.draft().is_some();
-            let has_score = view.game().scores.iter().flatten().any(|(_, &points)| points > 0);
-            let costs = [(is_laid, "\nWhat has been laid is lost."), (has_score, "\nThe score starts over.")];
-            let costs: String = costs.iter().filter(|cost| cost.0).map(|cost| cost.1).collect();
-            lines.extend(wrapped(&format!("\n{}{costs}", setup.blurb()), width, QUIET));
+            let cost = view.offer(OfferKind::ChangeGame).and_then(|offer| offer.confirm.as_ref());
+            let cost = cost.map_or("", |confirm| &confirm.text);
+            lines.extend(wrapped(format!("\n{}\n{cost}", setup.blurb()).trim_end(), width, QUIET));
             (
                 "Change the game",
                 lines,
@@ -95,45 +94,18 @@ pub(super) fn draw(frame: &mut Frame, dialog: &Dialog, app: &App, view: &RoomVie
 }
 
 /// The title, the question, and what a yes does.
-fn ask(question: Question, view: &RoomView) -> (&'static str, &'static str, &'static str) {
-    match question {
-        Question::Resign if view.details().mode == Mode::Coop => {
-            ("Resign", "Give up this round for everyone?", "resign")
-        }
-        Question::Resign if view.details().out => (
-            "Resign",
-            "Give up this round? If you stay, the cells that you opened may still win it.",
-            "resign",
-        ),
-        Question::Resign => ("Resign", "Give up this round?", "resign"),
-        Question::Leave if !view.is_under_way() || !view.is_seated() || view.details().mode == Mode::Coop => {
-            ("Leave", "Leave the room? To keep your place, quit.", "leave")
-        }
-        Question::Leave => {
-            ("Leave", "Give up your seat? A round in play is lost. To keep the seat, quit.", "leave")
-        }
-        Question::Unseat => {
-            ("Go on", "Free the absent player's seat? A board that they laid goes with them.", "free it")
-        }
-        Question::Quit if view.server.is_none() => {
-            ("Quit", "Quit in the middle of the round? You can resume it later.", "quit")
-        }
-        Question::Quit if view.is_hosted_here => (
-            "Quit",
-            "Quit in the middle of the round? The room closes for everyone until you resume.",
-            "quit",
-        ),
-        Question::Quit if view.details().out => (
-            "Quit",
-            "Quit? If you stay away, the others may go on without you, and your cells no longer count.",
-            "quit",
-        ),
-        Question::Quit => (
-            "Quit",
-            "Quit in the middle of the round? You keep your seat, but others may be waiting.",
-            "quit",
-        ),
-    }
+fn ask(question: Question, view: &RoomView) -> (&'static str, String, &'static str) {
+    let Some(confirm) = question.offer(view).and_then(|offer| offer.confirm.as_ref()) else {
+        let cost = match view.server {
+            None => "You can resume it later.",
+            Some(_) if view.is_hosted_here => "The room closes for everyone until you resume.",
+            Some(_) => view.guide().absence_warning.unwrap_or_default(),
+        };
+        return ("Quit", format!("Quit in the middle of the round? {cost}"), "quit");
+    };
+    let is_leaving = question == Question::Offer(OfferKind::Leave) && view.is_seated();
+    let way_out = if is_leaving { " To keep the seat, quit." } else { "" };
+    ("Are you sure?", format!("{}{way_out}", confirm.text), confirm.yes)
 }
 
 fn choices(
@@ -151,9 +123,9 @@ fn choices(
 
 /// The QR code stands beside the text, since at 80 by 24 it takes the whole height.
 fn invitation(view: &RoomView, theme: Theme, width: u16, height: usize) -> Vec<Line<'static>> {
-    let Some((link, reach)) = story::invitation(view) else { return Vec::new() };
+    let Some((link, reach)) = text::invitation(view) else { return Vec::new() };
     let link_lines = wrapped(&link, width, theme.text(Paint::Accent));
-    let advice = story::reach_advice(view).unwrap_or_default();
+    let advice = text::reach_advice(view).unwrap_or_default();
     let text =
         format!("The link is on the clipboard, if your terminal allows that.\n\nIt works {reach}. {advice}");
     let code = qr::lines(&link, theme)

@@ -2,10 +2,10 @@
 
 use ratatui::text::{Line, Span};
 
-use crate::game::story::column;
+use crate::game::text::column;
 use crate::game::view::RoomView;
 use crate::storage::settings::{Command, Key};
-use crate::ui::tui::app::{App, offers};
+use crate::ui::tui::app::App;
 use crate::ui::tui::palette::Paint;
 
 const KEYS_WIDTH: usize = 16;
@@ -34,8 +34,9 @@ pub(super) fn lines(app: &App, view: &RoomView, width: u16, height: usize) -> Ve
         (_, true) => &[("click", "open/chord"), ("right click", "flag")],
         _ => &[],
     };
-    let rows =
-        offers(view, is_walking).into_iter().chain(moves).map(|(command, label)| (keys(command), label));
+    let commands = app.commands(view);
+    let offered = commands.iter().map(|(command, label)| (*command, label.as_str()));
+    let rows = offered.chain(moves).map(|(command, label)| (keys(command), label));
     let rows: Vec<_> = rows
         .chain(mouse.iter().chain(&[("Ctrl-Z", "suspend")]).map(|&(button, label)| (button.into(), label)))
         .collect();

@@ -2,25 +2,24 @@
 
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
-use sapper_protocol::minesweeper::Mode;
-use sapper_protocol::{Millis, Phase, PlayerId, Role};
+use sapper_guide::{Tone, phrases};
+use sapper_protocol::{Millis, Phase};
 
-use super::{panel, remarks};
+use super::{notes, panel};
 use crate::game::input::CellInput;
 use crate::game::view::RoomView;
-use crate::game::{story, tutorial};
+use crate::game::{text, tutorial};
 use crate::storage::settings::Command;
-use crate::ui::tui::app::{App, Prompt, offers};
+use crate::ui::tui::app::{App, Prompt};
 use crate::ui::tui::palette::Paint;
 use crate::ui::tui::text::{fitting_hints, wrapped};
 use crate::ui::tui::theme::QUIET;
 
 pub(super) fn title(app: &App, view: &RoomView) -> Line<'static> {
-    let mut facts = vec![story::title(view)];
-    facts.extend(
-        (!view.is_minesweeper() || view.details().mode.seats() > 1)
-            .then(|| format!("round {}", view.game().round)),
-    );
+    let mut facts = vec![text::title(view)];
+    if let Some(round) = view.guide().round {
+        facts.push(format!("round {round}"));
+    }
     let room = if view.room().public { "public room" } else { "room" };
     if view.server.is_some() {
         facts.push(format!("{room} {}", view.code()));
@@ -32,14 +31,13 @@ pub(super) fn title(app: &App, view: &RoomView) -> Line<'static> {
 }
 
 pub(super) fn gauges(app: &App, view: &RoomView) -> Line<'static> {
-    let details = view.details();
+    let state = view.minesweeper();
     let minutes = |time_ms: Millis| format!("{}:{:02}", time_ms / 60_000, time_ms / 1000 % 60);
-    let limit = details.rules.time_limit_ms.filter(|_| details.mode != Mode::Daily);
-    let limit = limit.map(|limit| format!(" / {}", minutes(limit))).unwrap_or_default();
+    let limit = view.guide().time_limit_ms.map(|limit| format!(" / {}", minutes(limit))).unwrap_or_default();
     let clock = app.appearance.has_timer.then(|| minutes(view.elapsed_ms()) + &limit);
     let gauges = [
-        details.lives_left.map(|lives| format!("lives {lives}")),
-        view.is_minesweeper().then(|| format!("⚑ {}", details.mines_left)),
+        state.and_then(|state| state.lives_left).map(|lives| format!("lives {lives}")),
+        state.map(|state| format!("⚑ {}", state.mines_left)),
         clock,
     ];
     Line::styled(gauges.into_iter().flatten().collect::<Vec<_>>().join("   ") + " ", Style::new().bold())
@@ -47,17 +45,18 @@ pub(super) fn gauges(app: &App, view: &RoomView) -> Line<'static> {
 
 /// Each name has a square in its seat's colour. Without a panel, progress takes the place of roles.
 pub(super) fn company(app: &App, view: &RoomView) -> Line<'static> {
-    let roster = story::roster(view);
-    let members = &view.room().members;
+    let guide = view.guide();
     let players: Vec<_> = match panel::has_bars(view) && !app.shows_chat {
-        true => story::progress(view)
+        true => view
+            .progress()
             .into_iter()
-            .map(|(it, percent)| (it, format!("{} {percent}%", view.who(it))))
+            .map(|(it, percent)| (it, format!("{} {percent}%", view.member_view().who(it))))
             .collect(),
-        false => roster
+        false => guide
+            .roster
             .iter()
-            .filter(|it| members[it].role != Role::Watcher)
-            .map(|&it| (it, badge(view, it)))
+            .filter(|entry| entry.seat.is_some())
+            .map(|entry| (entry.player, entry.badge.clone()))
             .collect(),
     };
     let spans = |(player, text)| {
@@ -69,70 +68,54 @@ pub(super) fn company(app: &App, view: &RoomView) -> Line<'static> {
     players
         .into_iter()
         .flat_map(spans)
-        .chain(story::watching(view).map(|watching| format!(" {watching}").into()))
+        .chain(guide.watching.as_ref().map(|watching| format!(" {watching}").into()))
         .collect()
-}
-
-/// As [`story::member`], but without what goes without saying, since many share one line.
-fn badge(view: &RoomView, player: PlayerId) -> String {
-    let member = &view.room().members[&player];
-    let details = view.details();
-    if details.mode.is_laid() || view.game().phase == Phase::Waiting {
-        return story::member(view, player);
-    }
-    let notes = [
-        view.letter(player).map(String::from),
-        details.bombs.contains(&player).then(|| "bomb".into()),
-        (!member.online).then(|| "offline".into()),
-    ];
-    [view.who(player)].into_iter().chain(notes.into_iter().flatten()).collect::<Vec<_>>().join(", ")
 }
 
 /// That of three racers or more takes too much room during play.
 pub(super) fn score(view: &RoomView) -> Line<'static> {
     if view.game().phase != Phase::Over
-        && view.is_minesweeper()
+        && view.minesweeper().is_some()
         && view.game().scores.as_ref().is_some_and(|scores| scores.len() > 2)
     {
         return Line::default();
     }
-    Line::styled(story::score(view).map(|score| score + " ").unwrap_or_default(), Style::new().bold())
+    Line::styled(view.guide().score.clone().map(|score| score + " ").unwrap_or_default(), Style::new().bold())
 }
 
 /// The headline, then as much of the rest as there are lines for. A notice always gets one.
 pub(super) fn messages(
     app: &App,
     view: &RoomView,
-    remarks: &[String],
+    notes: &[String],
     width: u16,
     height: u16,
 ) -> Vec<Line<'static>> {
     let theme = app.appearance.theme;
     let height = usize::from(height);
     if let Some(cause) = view.outage() {
-        let news = wrapped("Reconnecting... your game is safe.", width, theme.text(Paint::Bad));
-        return news.into_iter().chain(wrapped(&story::sentence(cause), width, QUIET)).take(height).collect();
+        let news = wrapped(phrases::RECONNECTING, width, theme.text(Paint::Bad));
+        return news.into_iter().chain(wrapped(&text::sentence(cause), width, QUIET)).take(height).collect();
     }
     let notice = app.notice.as_ref();
     let notice =
         notice.map(|notice| wrapped(notice, width, theme.text(Paint::Notice).not_bold())).unwrap_or_default();
     let mut lines = state_of_play(app, view, width);
     let room = height.saturating_sub(notice.len()).max(usize::from(height > 1));
-    let remarks = remarks.iter().flat_map(|remark| wrapped(&remark.replace('\n', "  "), width, Style::new()));
-    remarks::append(app, &mut lines, remarks.collect(), width, room);
+    let notes = notes.iter().flat_map(|note| wrapped(&note.replace('\n', "  "), width, Style::new()));
+    notes::append(app, &mut lines, notes.collect(), width, room);
     lines.into_iter().take(room).chain(notice).take(height).collect()
 }
 
 fn state_of_play(app: &App, view: &RoomView, width: u16) -> Vec<Line<'static>> {
     let (theme, wrap) = (app.appearance.theme, |text: &str, style| wrapped(text, width, style));
-    let mood = match &view.game().result {
-        Some(result) if result.winners.contains(&view.me) => theme.text(Paint::Good),
-        Some(_) if view.is_seated() => theme.text(Paint::Bad),
-        _ if view.has_turn() => theme.text(Paint::Good),
-        _ if view.details().out || view.frozen_seconds() > 0 => theme.text(Paint::Bad),
-        _ => Style::new().bold(),
+    let (headline, tone) = text::headline(view);
+    let style = match tone {
+        Tone::Good => theme.text(Paint::Good),
+        Tone::Bad => theme.text(Paint::Bad),
+        Tone::Neutral | Tone::Quiet => Style::new().bold(),
     };
-    let mut lines = wrap(&story::headline(view), mood);
+    let mut lines = wrap(&headline, style);
     if let Some((input, pos)) = tutorial::advice(view).and_then(|advice| advice.step) {
         let (command, button) =
             if input == CellInput::Flag { (Command::Flag, "right-click") } else { (Command::Open, "click") };
@@ -147,7 +130,7 @@ fn state_of_play(app: &App, view: &RoomView, width: u16) -> Vec<Line<'static>> {
     let is_alone = view.room().members.len() == 1 && view.game().phase != Phase::Over;
     let is_inviting =
         is_alone || (view.room().free_seat && !view.is_under_way() && view.game().phase != Phase::Over);
-    if let Some((link, reach)) = story::invitation(view).filter(|_| is_inviting && view.is_seated()) {
+    if let Some((link, reach)) = text::invitation(view).filter(|_| is_inviting && view.is_seated()) {
         let link = Span::styled(link, theme.text(Paint::Accent));
         let reach = Span::styled(format!(" (works {reach})"), QUIET);
         match link.width() + reach.width() + "Invite: ".len() <= width.into() {
@@ -164,14 +147,13 @@ pub(super) fn keys(app: &App, view: &RoomView, width: u16) -> Line<'static> {
     if let Some((prompt, editor)) = &app.prompt {
         return editor.line(if *prompt == Prompt::Chat { "Say:" } else { "Go to cell:" }, theme, width);
     }
-    let offers =
-        offers(view, app.walker.is_some()).into_iter().map(|(command, label)| (keymap.name(command), label));
+    let offers = app.commands(view).into_iter().map(|(command, label)| (keymap.name(command), label));
     let last_key = |command| keymap.keys(command).last().map(ToString::to_string).unwrap_or_default();
     let walking = [([Command::Up, Command::Down], "walk"), ([Command::Left, Command::Right], "turn")];
     let walking = walking
         .into_iter()
-        .filter(|_| app.walker.is_some() && !view.details().paused)
-        .map(|(pair, label)| (pair.map(last_key).join(" "), label));
-    let steering = view.is_steering().then(|| ("arrows".into(), "steer"));
+        .filter(|_| app.walker.is_some() && !view.is_paused())
+        .map(|(pair, label)| (pair.map(last_key).join(" "), label.into()));
+    let steering = view.is_steering().then(|| ("arrows".into(), "steer".into()));
     fitting_hints(theme, walking.chain(steering).chain(offers).collect(), width)
 }

@@ -29,7 +29,7 @@ pub(super) fn draw(
     theme: Theme,
 ) -> u16 {
     let field = view.field();
-    let landmarks = kinds::of(view).map_or("", |game| game.landmarks());
+    let landmarks = kinds::of(view).landmarks();
     let size = field.size();
     let block = block(field.size(), space);
     let (columns, rows) =

@@ -4,9 +4,9 @@ mod dialog;
 mod help;
 mod lines;
 mod minimap;
+mod notes;
 mod panel;
 mod qr;
-mod remarks;
 
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
@@ -38,8 +38,8 @@ pub(super) fn draw(frame: &mut Frame, app: &mut App, view: &RoomView) {
         [Length(1), Length(company_lines), Fill(1), Length(message_lines + 1 - company_lines), Length(1)];
     let [title, company, middle, messages, keys] = Layout::vertical(rows).areas(whole);
 
-    let mut remarks = remarks::of(app, view);
-    let panel = match app.walker.as_ref().filter(|_| !view.details().paused) {
+    let mut notes = notes::of(app, view);
+    let panel = match app.walker.as_ref().filter(|_| !view.is_paused()) {
         Some(walker) => {
             app.viewport = Viewport { area: walk::split(middle)[0], ..Viewport::default() };
             walk::draw(frame.buffer_mut(), middle, walker, app.overlays, view, app.appearance.theme)
@@ -48,13 +48,13 @@ pub(super) fn draw(frame: &mut Frame, app: &mut App, view: &RoomView) {
     };
     app.shows_chat = panel.is_some();
     if let Some(panel) = panel {
-        panel::draw(frame, panel, app, view, &std::mem::take(&mut remarks));
+        panel::draw(frame, panel, app, view, &std::mem::take(&mut notes));
     }
     ends(frame, title, lines::title(app, view), lines::gauges(app, view));
     ends(frame, company, lines::company(app, view), lines::score(view));
     // They grow upwards as far as the boards and their captions allow.
     let spare = if app.shows_chat { 0 } else { messages.y.saturating_sub(app.viewport.area.bottom() + 1) };
-    let text = lines::messages(app, view, &remarks, messages.width, messages.height + spare);
+    let text = lines::messages(app, view, &notes, messages.width, messages.height + spare);
     let height = messages.height.max(text.len() as u16);
     let area = Rect { y: messages.bottom() - height, height, ..messages };
     frame.render_widget(Paragraph::new(text).centered(), area);
@@ -132,13 +132,8 @@ fn draw_rival(frame: &mut Frame, area: Rect, rival: &Board, app: &App, view: &Ro
         None,
         tiles::of_second_board(view, rival),
     );
-    let sweepers = [view.details().swept_by, view.details().rival]
-        .map(|it| it.map(|it| view.who(it)).unwrap_or_default());
-    for (cells, name) in [app.viewport.area, viewport.area]
-        .into_iter()
-        .zip(kinds::of(view).map_or(sweepers, |game| game.captions(view)))
-    {
-        let name = Line::from(name);
+    for (cells, caption) in [app.viewport.area, viewport.area].into_iter().zip(&view.guide().captions) {
+        let name = Line::from(caption.as_str());
         frame.render_widget(
             name.centered(),
             Rect { y: cells.bottom(), height: u16::from(cells.bottom() < area.bottom()), ..cells },

@@ -8,8 +8,8 @@ use ratatui::widgets::Paragraph;
 use sapper_protocol::Phase;
 use sapper_protocol::minesweeper::Mode;
 
-use super::remarks;
-use crate::game::story;
+use super::notes;
+use crate::game::text;
 use crate::game::view::RoomView;
 use crate::ui::tui::app::App;
 use crate::ui::tui::palette::Paint;
@@ -21,18 +21,17 @@ const NAME_WIDTH: usize = 10;
 /// However much else there is, the chat keeps this many lines.
 const CHAT_LINES: usize = 4;
 
-pub(super) fn draw(frame: &mut Frame, area: Rect, app: &App, view: &RoomView, remarks: &[String]) {
+pub(super) fn draw(frame: &mut Frame, area: Rect, app: &App, view: &RoomView, notes: &[String]) {
     let style = |is_aside| if is_aside { QUIET } else { Style::new() };
     let recent = view.chat().iter().skip(view.chat().len().saturating_sub(area.height.into()));
     let chat: Vec<Line> =
-        recent.flat_map(|line| wrapped(&story::said(line), area.width, style(line.aside))).collect();
+        recent.flat_map(|line| wrapped(&text::said(line), area.width, style(line.aside))).collect();
     let room = usize::from(area.height).saturating_sub(chat.len().min(CHAT_LINES));
 
     let mut lines = bars(view, app.appearance.theme, area.width, room);
-    let paragraph =
-        |remark: &String| [vec![Line::default()], wrapped(remark, area.width, Style::new())].concat();
-    let paragraphs = remarks.iter().flat_map(paragraph).skip(lines.is_empty().into()).collect();
-    remarks::append(app, &mut lines, paragraphs, area.width, room);
+    let paragraph = |note: &String| [vec![Line::default()], wrapped(note, area.width, Style::new())].concat();
+    let paragraphs = notes.iter().flat_map(paragraph).skip(lines.is_empty().into()).collect();
+    notes::append(app, &mut lines, paragraphs, area.width, room);
     lines.extend((1..room).contains(&lines.len()).then(Line::default));
     let unseen = (lines.len() + chat.len()).saturating_sub(area.height.into());
     lines.extend(chat.into_iter().skip(unseen));
@@ -41,13 +40,15 @@ pub(super) fn draw(frame: &mut Frame, area: Rect, app: &App, view: &RoomView, re
 
 /// Once a race is over, its ranking says more.
 pub(super) fn has_bars(view: &RoomView) -> bool {
-    let is_ranked = view.game().phase == Phase::Over && view.details().mode != Mode::Coop;
-    view.details().progress.is_some() && !is_ranked
+    view.minesweeper().is_some_and(|state| {
+        let is_ranked = view.game().phase == Phase::Over && state.mode != Mode::Coop;
+        state.progress.is_some() && !is_ranked
+    })
 }
 
 /// The leaders, and ourselves wherever we stand.
 fn bars(view: &RoomView, theme: Theme, width: u16, most: usize) -> Vec<Line<'static>> {
-    let mut shares = if has_bars(view) { story::progress(view) } else { Vec::new() };
+    let mut shares = if has_bars(view) { view.progress() } else { Vec::new() };
     if let Some(own) =
         shares.iter().position(|share| share.0 == view.me).filter(|&own| own >= most && most > 0)
     {
@@ -58,7 +59,7 @@ fn bars(view: &RoomView, theme: Theme, width: u16, most: usize) -> Vec<Line<'sta
         let done = (length * percent).div_ceil(100);
         let colour = theme.text(Paint::Seat(view.seat(player)));
         Line::from(vec![
-            Span::raw(story::column(&view.who(player), NAME_WIDTH) + " "),
+            Span::raw(text::column(&view.member_view().who(player), NAME_WIDTH) + " "),
             Span::styled("█".repeat(done), colour),
             Span::styled("░".repeat(length - done), QUIET),
             Span::raw(format!("{percent:>4}%")),

@@ -161,3 +161,15 @@ fn hopping_from_cell_to_cell_does_not_skip_the_result() {
         assert_eq!(press(&mut app, &over, "n").len(), rounds);
     }
 }
+
+#[test]
+fn a_typo_in_the_chat_is_corrected_with_the_cursor_keys() {
+    use crossterm::event::KeyCode::{Delete, End, Home, Left};
+    let view = view(json!({}), &[(FIELD, &["##"])]);
+    let mut app = app(&view);
+    for (typed, key) in [("/xgod", Left), ("o", Home), ("", Delete), ("", End)] {
+        press(&mut app, &view, typed);
+        app.handle(&Event::Key(key.into()), &view);
+    }
+    assert_eq!(press(&mut app, &view, "!\r"), [Effect::Send(ClientMessage::Chat { text: "good!".into() })]);
+}

@@ -54,7 +54,7 @@ fn games() -> Vec<(&'static str, RoomView, &'static str)> {
     let bob = BOB.to_string();
     let eve = EVE.to_string();
     let laying = json!({"phase": "laying", "role": "layer", "mines": 3, "mines_left": 2, "start": [0, 0], "free_seat": true,
-                        "members": {&ann: {"name": "ann", "role": "layer", "online": true, "ready": false}}, "scores": {}});
+                        "members": {&ann: {"name": "ann", "role": "layer", "seat": 0, "online": true, "ready": false}}, "scores": {}});
     let laying = view(laying, &[(FIELD, &["####"; 2]), (LAYOUT, &["001*", "0011"])]);
     let (wide, huge) = ("012F?#".repeat(5), "0#".repeat(50));
     let expert = view(json!({"mines": 99, "mines_left": 19}), &[(FIELD, &[wide.as_str(); 16])]);

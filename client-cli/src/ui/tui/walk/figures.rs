@@ -6,7 +6,7 @@ use sapper_protocol::Pos;
 
 use super::scene::{Scene, WALL};
 use super::world::{Ground, cell_at, middle_of};
-use crate::game::story;
+use crate::game::text;
 use crate::game::view::RoomView;
 use crate::ui::tui::palette::Paint;
 use crate::ui::tui::tiles::Tiles;
@@ -33,7 +33,13 @@ pub(super) fn draw(buffer: &mut Buffer, scene: &Scene, tiles: &Tiles, view: &Roo
         }
     }
     for (player, pos) in view.cursors(false) {
-        draw_figure(buffer, scene, pos, &view.name(player), scene.theme.text(Paint::Seat(view.seat(player))));
+        draw_figure(
+            buffer,
+            scene,
+            pos,
+            &view.member_view().name(player),
+            scene.theme.text(Paint::Seat(view.seat(player))),
+        );
     }
 }
 
@@ -47,7 +53,7 @@ fn draw_figure(buffer: &mut Buffer, scene: &Scene, pos: Pos, name: &str, style: 
     let wall = scene.walls[usize::from(column)].filter(|_| is_behind_wall(scene, column, distance));
     let feet = wall.map_or(scene.row(0.0, distance), |wall| scene.row(WALL, wall.distance)).round() as i32;
     let body: &[&str] = if distance < NEAR_CELLS { &NEAR_FIGURE } else { &FAR_FIGURE };
-    let name = story::column(name, 12);
+    let name = text::column(name, 12);
     let lines = [name.trim_end()].into_iter().chain(body.iter().copied());
     let top = (feet - body.len() as i32 - 1).min(i32::from(scene.area.height) - body.len() as i32 - 1).max(0)
         as u16;

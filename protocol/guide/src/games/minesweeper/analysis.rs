@@ -3,26 +3,33 @@
 use sapper_protocol::minesweeper::{Hint, Reasoning, Repair, Review, Stats, Steps, Verdict};
 use sapper_protocol::{Millis, Pos, count, duration};
 
-use crate::game::view::list;
+use crate::model::{Line, Note, Tone};
+use crate::phrases::list;
 
 /// The meter's words, each with the least difficulty for ten mines that earns it.
 const GRADES: [(u32, &str); 5] =
     [(0, "easy"), (8, "moderate"), (16, "tricky"), (30, "hard"), (50, "devious")];
 const CELLS_NAMED: usize = 8;
 
-/// Such as `[###--] tricky (21)`.
-pub(super) fn meter(difficulty: u32, mines: usize) -> String {
+pub(super) fn meter(label: &'static str, difficulty: u32, mines: usize) -> Note {
     let for_ten_mines = u64::from(difficulty) * 10 / mines.max(10) as u64;
-    let reached = GRADES.iter().filter(|(least, _)| u64::from(*least) <= for_ten_mines).count();
-    format!("[{:-<5}] {} ({difficulty})", "#".repeat(reached), GRADES[reached - 1].1)
+    let level = GRADES.iter().filter(|(least, _)| u64::from(*least) <= for_ten_mines).count();
+    Note::Meter { label, grade: format!("{} ({difficulty})", GRADES[level - 1].1), level }
 }
 
-pub(crate) fn verdict(verdict: &Verdict, mines: usize) -> Vec<String> {
+/// Whether a layout with so many `mines` is fair, and then how hard it is.
+pub fn verdict(verdict: &Verdict, mines: usize) -> Vec<Note> {
+    let line = |text: String, tone| Note::Line(Line::new(text, tone));
     let undecided = cells(verdict.undecided.as_deref().unwrap_or_default());
-    match (verdict.difficulty.filter(|_| verdict.fair), verdict.steps.unwrap_or_default()) {
-        (Some(difficulty), steps) => vec![format!("Fair: {}.", meter(difficulty, mines)), steps_taken(steps)],
-        _ if verdict.too_hard => vec!["Too hard to judge: the solver gave up on this layout.".into()],
-        _ => vec![format!("Needs a guess: nothing decides {undecided}.")],
+    match verdict.difficulty.filter(|_| verdict.fair) {
+        Some(difficulty) => vec![
+            meter("Fair", difficulty, mines),
+            line(steps_taken(verdict.steps.unwrap_or_default()), Tone::Quiet),
+        ],
+        _ if verdict.too_hard => {
+            vec![line("Too hard to judge: the solver gave up on this layout.".into(), Tone::Bad)]
+        }
+        _ => vec![line(format!("Needs a guess: nothing decides {undecided}."), Tone::Bad)],
     }
 }
 
@@ -54,7 +61,8 @@ pub(super) fn repair(Repair { lifted, laid, moved_start }: &Repair) -> String {
     }
 }
 
-pub(crate) fn hint(hint: &Hint) -> String {
+/// Which cell to open next, and why.
+pub fn hint(hint: &Hint) -> String {
     match hint.reasoning {
         Some(_) => format!("{} is safe: {}.", hint.cell, proof(hint)),
         None if hint.risk_permille == 1000 => "Only mines are left.".into(),
@@ -92,23 +100,31 @@ pub(super) fn review(review: &Review, has_exploded: bool) -> Option<String> {
     })
 }
 
-pub(super) fn stats(Stats { bv3, bv3_solved, clicks }: Stats, time_ms: Millis, is_hinted: bool) -> String {
+pub(super) fn stats(Stats { bv3, bv3_solved, clicks }: Stats, time_ms: Millis, is_hinted: bool) -> Note {
     let solved = if bv3_solved == bv3 { bv3.to_string() } else { format!("{bv3_solved}/{bv3}") };
-    let speed = (time_ms > 0).then(|| format!(", {:.2} 3BV/s", bv3_solved as f64 * 1000.0 / time_ms as f64));
-    let efficiency =
-        bv3_solved.saturating_mul(100).checked_div(clicks).map(|share| format!(", {share}% efficiency"));
-    let hints = if is_hinted { ", with hints" } else { "" };
-    format!(
-        "{}, 3BV {solved}{}, {}{}{hints}.",
-        duration(time_ms),
-        speed.unwrap_or_default(),
-        count(clicks, "click"),
-        efficiency.unwrap_or_default()
-    )
+    let speed = (time_ms > 0).then(|| format!("{:.2}", bv3_solved as f64 * 1000.0 / time_ms as f64));
+    let efficiency = bv3_solved.saturating_mul(100).checked_div(clicks).map(|share| format!("{share}%"));
+    let clauses = [
+        Some(duration(time_ms)),
+        Some(format!("3BV {solved}")),
+        speed.as_ref().map(|speed| format!("{speed} 3BV/s")),
+        Some(count(clicks, "click")),
+        efficiency.as_ref().map(|share| format!("{share} efficiency")),
+        is_hinted.then(|| "with hints".into()),
+    ];
+    let figures = vec![
+        ("Time", duration(time_ms)),
+        ("3BV", solved),
+        ("3BV/s", speed.unwrap_or("-".into())),
+        ("Clicks", clicks.to_string()),
+        ("Efficiency", efficiency.unwrap_or("-".into())),
+        ("Hints", if is_hinted { "used" } else { "none" }.into()),
+    ];
+    Note::Stats { figures, sentence: clauses.into_iter().flatten().collect::<Vec<_>>().join(", ") + "." }
 }
 
 /// Two characters for a chance. Only what is certain shows as `0` or `*`.
-pub(crate) fn risk(probability: f64) -> String {
+pub fn risk(probability: f64) -> String {
     match probability {
         0.0 => "0".into(),
         1.0 => "*".into(),

@@ -18,9 +18,9 @@ impl Bell {
     pub(crate) fn of(view: &RoomView) -> Self {
         let phase = view.game().phase;
         let members = view.room().members.values();
-        let is_called = phase == Phase::Waiting && view.is_asked() && view.details().mode.is_laid();
+
         Self {
-            is_our_move: view.has_turn() || is_called || view.game().starts_ms.is_some(),
+            is_our_move: view.guide().is_my_move,
             meals: view
                 .game()
                 .scores

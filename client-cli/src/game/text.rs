@@ -1,0 +1,141 @@
+//! The guide's words as both screens print them, with those that only this client can add.
+
+use sapper_guide::{Note, SealCheck, Tone};
+use sapper_protocol::{ChatLine, Ranking, Role, RoundSummary, printable};
+use unicode_width::UnicodeWidthStr;
+
+use crate::address::Reach;
+use crate::game::tutorial;
+use crate::game::view::RoomView;
+
+pub(crate) fn headline(view: &RoomView) -> (String, Tone) {
+    let (text, tone) = view.guide().headline.at(view.now_ms());
+    (tutorial::advice(view).map_or(text, |advice| advice.text), tone)
+}
+
+/// The guide's notes, with the check of the seal and the daily ranking.
+pub(crate) fn notes(view: &RoomView) -> Vec<String> {
+    if view.is_lesson {
+        return Vec::new();
+    }
+    // What a countdown leads to cannot be done without a connection.
+    let applies = |note: &&Note| {
+        view.outage().is_none() || !matches!(note, Note::Line(line) if line.countdown.is_some())
+    };
+    let mut notes: Vec<String> =
+        view.guide().notes.iter().filter(applies).map(|note| note.at(view.now_ms())).collect();
+    if let Some(line) = daily_line(view) {
+        notes.insert(0, line);
+    }
+    match view.seal_check() {
+        Some(SealCheck::Broken) => notes.insert(0, SealCheck::Broken.line().text),
+        Some(check) => notes.push(check.line().text),
+        None => {}
+    }
+    if let Some(daily) = view.daily.as_ref().filter(|daily| !daily.ranking.places.is_empty()) {
+        notes.push(places(&daily.ranking).collect::<Vec<_>>().join("\n"));
+    }
+    notes
+}
+
+pub(crate) fn said(line: &ChatLine) -> String {
+    format!(
+        "<{}{}> {}",
+        printable(&line.name),
+        if line.aside { ", to watchers" } else { "" },
+        printable(&line.text)
+    )
+}
+
+/// The result to paste to friends, with the place where they can try the same board.
+pub(crate) fn daily_line(view: &RoomView) -> Option<String> {
+    let address = view.server.as_ref().map(|server| format!(" {server}")).unwrap_or_default();
+    Some(printable(view.daily.as_ref()?.line.as_ref()?) + &address)
+}
+
+pub(crate) fn places(ranking: &Ranking) -> impl Iterator<Item = String> {
+    let places = ranking.places.iter().zip(1..);
+    places.map(|(place, rank)| format!("{rank}. {}: {}", printable(&place.name), printable(&place.feat)))
+}
+
+/// Such as `bob cleared it in 42.3 s; ann laid the mines`.
+pub(crate) fn feats(round: &RoundSummary) -> String {
+    printable(
+        &round.players.iter().map(|it| format!("{} {}", it.name, it.feat)).collect::<Vec<_>>().join("; "),
+    )
+}
+
+/// Anyone's text, cut or padded to take exactly `width` columns.
+pub(crate) fn column(text: &str, width: usize) -> String {
+    let mut text = printable(text);
+    if text.width() > width {
+        while text.width() + 2 > width && text.pop().is_some() {}
+        text += &".."[..width.min(2)];
+    }
+    let padding = " ".repeat(width.saturating_sub(text.width()));
+    text + &padding
+}
+
+/// The link, and how far it reaches.
+pub(crate) fn invitation(view: &RoomView) -> Option<(String, &'static str)> {
+    let reach = match view.server.as_ref()?.reach() {
+        Reach::ThisMachine => "on this machine only",
+        Reach::LocalNetwork => "on your local network only",
+        Reach::Anywhere => "anywhere",
+    };
+    Some((view.invite_link()?, reach))
+}
+
+/// What to do about a link that does not reach everyone.
+pub(crate) fn reach_advice(view: &RoomView) -> Option<&'static str> {
+    match view.server.as_ref()?.reach() {
+        Reach::ThisMachine => Some("For others to reach it, host without --listen, or give a --public-url."),
+        Reach::LocalNetwork => {
+            Some("A friend elsewhere needs a forwarded port or a tunnel, given as --public-url.")
+        }
+        Reach::Anywhere => None,
+    }
+}
+
+/// Such as `duel 8x8, 10 mines`.
+pub(crate) fn title(view: &RoomView) -> String {
+    if view.is_lesson { "lesson".into() } else { view.guide().title.clone() }
+}
+
+/// Enough to recognise the game in a list.
+pub(crate) fn summary(view: &RoomView) -> String {
+    let others = view.guide().roster.iter().filter(|entry| entry.player != view.me && entry.seat.is_some());
+    let opponent: String = others.map(|entry| format!(", with {}", entry.name)).collect();
+    let part = if view.game().role == Role::Layer { ", as the layer" } else { "" };
+    title(view) + &opponent + part
+}
+
+/// Turns a refusal's clause into a sentence. One that opens with a cell's name keeps it as typed.
+pub(crate) fn sentence(clause: &str) -> String {
+    let first_word = clause.split(' ').next().unwrap_or_default();
+    let capitals = usize::from(!first_word.contains(|c: char| c.is_ascii_digit()));
+    clause
+        .chars()
+        .take(capitals)
+        .flat_map(char::to_uppercase)
+        .chain(clause.chars().skip(capitals))
+        .chain(['.'])
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_column_is_as_wide_whatever_the_script() {
+        for name in
+            ["ann", "扫雷高手扫雷高手", "e\u{301}e\u{301}", "👩\u{200d}🚀👩\u{200d}🚀x", "a\x1b[2Jb", ""]
+        {
+            for width in 0..9 {
+                assert_eq!(column(name, width).width(), width, "{name}");
+            }
+        }
+        assert_eq!([column("扫雷高手", 7), column("ann", 5)], ["扫雷.. ", "ann  "]);
+    }
+}

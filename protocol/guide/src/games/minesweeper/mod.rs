@@ -1,0 +1,107 @@
+//! Minesweeper, in all its modes.
+
+pub mod analysis;
+mod ending;
+mod headline;
+mod notes;
+mod offers;
+
+use sapper_protocol::minesweeper::{FIELD, Mode, RIVAL, State, cell};
+use sapper_protocol::{Member, Phase, PlayerId, Role, Size};
+
+use super::{GameGuide, Traits};
+use crate::model::{Line, Note, Offer, ToolKind};
+use crate::view::MemberView;
+
+fn is_laying(view: &MemberView) -> bool {
+    view.is_in(Phase::Laying) && view.game.role == Role::Layer
+}
+
+fn is_sweeping(state: &State, view: &MemberView) -> bool {
+    view.is_in(Phase::Playing) && view.game.role == Role::Sweeper && !state.out && !state.paused
+}
+
+fn needs_start(state: &State, view: &MemberView) -> bool {
+    is_laying(view) && state.mines_left == 0 && state.rules.fair && state.start.is_none()
+}
+
+fn is_unfair(state: &State) -> bool {
+    state.verdict.as_ref().is_some_and(|verdict| !verdict.fair)
+}
+
+fn size(view: &MemberView) -> Size {
+    view.board(FIELD).map_or(Size::new(0, 0), |field| field.size())
+}
+
+impl GameGuide for State {
+    fn title(&self, view: &MemberView) -> String {
+        self.mode.title(size(view), self.mines)
+    }
+
+    fn boards(&self, view: &MemberView) -> Vec<&'static str> {
+        [FIELD, RIVAL].into_iter().filter(|name| view.board(name).is_some()).collect()
+    }
+
+    fn captions(&self, view: &MemberView) -> [String; 2] {
+        let sweepers =
+            [self.swept_by, self.rival].map(|player| player.filter(|_| self.mode == Mode::Crossfire));
+        sweepers
+            .map(|player| player.map(|player| format!("swept by {}", view.who(player))).unwrap_or_default())
+    }
+
+    fn headline(&self, view: &MemberView) -> Option<Line> {
+        headline::headline(self, view)
+    }
+
+    fn notes(&self, view: &MemberView) -> Vec<Note> {
+        notes::notes(self, view)
+    }
+
+    fn tools(&self, view: &MemberView) -> Vec<ToolKind> {
+        offers::tools(self, view)
+    }
+
+    fn offers(&self, view: &MemberView) -> Vec<Offer> {
+        offers::offers(self, view)
+    }
+
+    fn letters(&self) -> &'static [u8] {
+        if self.mode == Mode::Flags { &cell::FOUND } else { &[] }
+    }
+
+    fn status(&self, view: &MemberView, player: PlayerId, member: &Member) -> Option<&'static str> {
+        Some(match (member.role, view.game.phase) {
+            (_, Phase::Waiting) if self.mode != Mode::Duel => return None,
+            (Role::Layer, Phase::Over) => "laid",
+            (Role::Layer, _) => "lays",
+            (Role::Sweeper, Phase::Over) => "swept",
+            (Role::Sweeper, _) if self.out && view.is_me(player) => "is out",
+            (Role::Sweeper, _) => "sweeps",
+            _ => return None,
+        })
+    }
+
+    fn item(&self, player: PlayerId) -> Option<&'static str> {
+        self.bombs.contains(&player).then_some("bomb")
+    }
+
+    fn traits(&self, view: &MemberView) -> Traits {
+        Traits {
+            is_solitary: self.mode.seats() == 1,
+            is_cooperative: self.mode == Mode::Coop,
+            outlasts_resignation: self.mode == Mode::Race,
+            has_roles: self.mode.is_laid(),
+            is_out: self.out,
+            withholds_replay: self.mode == Mode::Daily,
+            scores_alone: false,
+            needs_start: needs_start(self, view),
+            again_label: match self.mode {
+                Mode::Duel => Some("swap and play again"),
+                Mode::Daily => Some("try again, unranked"),
+                _ => None,
+            },
+            // The daily board's limit is an hour, and only there to end the day's ranking.
+            time_limit_ms: self.rules.time_limit_ms.filter(|_| self.mode != Mode::Daily),
+        }
+    }
+}

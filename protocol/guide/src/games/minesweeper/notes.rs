@@ -1,0 +1,53 @@
+//! What is worth knowing about a Minesweeper round besides its headline.
+
+use sapper_protocol::minesweeper::{FIELD, Mode, State, cell};
+use sapper_protocol::{Millis, Phase, duration};
+
+use super::{analysis, ending};
+use crate::model::Note;
+use crate::view::MemberView;
+
+pub(super) fn notes(state: &State, view: &MemberView) -> Vec<Note> {
+    let is_chosen = state.given && state.mode != Mode::Solo && !view.is_in(Phase::Over);
+    let is_practice = state.daily.as_ref().is_some_and(|entry| !entry.first);
+    let has_exploded = || view.board(FIELD).is_some_and(|field| field.cells().contains(&cell::EXPLODED));
+    let verdict = state.verdict.as_ref().filter(|_| view.is_in(Phase::Laying));
+    let mut verdict = verdict.into_iter().flat_map(|verdict| analysis::verdict(verdict, state.mines));
+    let notes = [
+        is_chosen.then(|| Note::text("The host chose this board, and may know it.")),
+        is_practice.then(|| Note::text("You have seen this board before, so this attempt is not ranked.")),
+        rules(state, view).map(Note::text),
+        ending::standings(state, view),
+        state.hint.as_ref().map(|hint| Note::text(analysis::hint(hint))),
+        state
+            .suggested_start
+            .map(|start| Note::text(format!("A good start is {start}. Choose it or another, or fill."))),
+        verdict.next(),
+        state.repair.as_ref().map(|repair| Note::text(analysis::repair(repair))),
+        verdict.next(),
+        state.review.as_ref().and_then(|review| analysis::review(review, has_exploded())).map(Note::text),
+        ending::pair(state, view).map(Note::text),
+        state.stats.map(|stats| analysis::stats(stats, sweep_ms(state, view), state.hinted)),
+        state.difficulty.map(|difficulty| analysis::meter("Difficulty", difficulty, state.mines)),
+    ];
+    notes.into_iter().flatten().collect()
+}
+
+/// What a player agrees to by saying that they are ready.
+fn rules(state: &State, view: &MemberView) -> Option<String> {
+    if !view.is_in(Phase::Waiting) || state.mode == Mode::Daily {
+        return None;
+    }
+    let mine = matches!(state.mode, Mode::Race | Mode::Crossfire).then(|| match state.rules.freeze_ms {
+        Some(freeze_ms) => format!("A mine freezes you for {} s.", freeze_ms.div_ceil(1000)),
+        None => "A mine puts you out.".into(),
+    });
+    let limit = state.rules.time_limit_ms.map(|limit| format!("The time limit is {}.", duration(limit)));
+    mine.into_iter().chain(limit).reduce(|mine, limit| format!("{mine} {limit}"))
+}
+
+/// A racer's sweep may have ended before the round did.
+fn sweep_ms(state: &State, view: &MemberView) -> Millis {
+    let own = state.standings.iter().find(|standing| Some(standing.player) == state.swept_by);
+    own.map_or_else(|| view.round_ms(), |standing| standing.time_ms)
+}

@@ -1,0 +1,90 @@
+//! Each game's part of the guide.
+
+mod battleship;
+pub(crate) mod minesweeper;
+mod snake;
+mod tictactoe;
+
+use sapper_protocol::{Details, Member, Millis, PlayerId};
+
+use crate::model::{Line, Note, Offer, ToolKind};
+use crate::view::MemberView;
+
+/// Implemented by each game's state. The room adds what all games share: seats, readiness and rematches.
+pub(crate) trait GameGuide {
+    fn title(&self, view: &MemberView) -> String;
+
+    /// The board that is played on, and the one that may stand beside it.
+    fn boards(&self, view: &MemberView) -> Vec<&'static str>;
+
+    fn captions(&self, _view: &MemberView) -> [String; 2] {
+        Default::default()
+    }
+
+    /// `None` leaves it to the room, which has words for waiting, a turn, a draw and a resignation.
+    fn headline(&self, view: &MemberView) -> Option<Line>;
+
+    fn notes(&self, _view: &MemberView) -> Vec<Note> {
+        Vec::new()
+    }
+
+    fn tools(&self, view: &MemberView) -> Vec<ToolKind>;
+
+    fn offers(&self, _view: &MemberView) -> Vec<Offer> {
+        Vec::new()
+    }
+
+    /// The letters that stand for the seats on the board.
+    fn letters(&self) -> &'static [u8] {
+        &[]
+    }
+
+    /// What a player is doing, such as `lays`, where the room's words for it will not do.
+    fn status(&self, _view: &MemberView, _player: PlayerId, _member: &Member) -> Option<&'static str> {
+        None
+    }
+
+    /// What a player holds, such as `bomb`.
+    fn item(&self, _player: PlayerId) -> Option<&'static str> {
+        None
+    }
+
+    fn traits(&self, _view: &MemberView) -> Traits {
+        Traits::default()
+    }
+}
+
+/// How a game differs from a contest that ends when one of two players gives up.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Traits {
+    /// It has one seat.
+    pub(crate) is_solitary: bool,
+    /// The players win and lose together.
+    pub(crate) is_cooperative: bool,
+    /// The round goes on when one player resigns.
+    pub(crate) outlasts_resignation: bool,
+    /// Players have different roles, so the roster always names them.
+    pub(crate) has_roles: bool,
+    /// The viewer cannot move any more, but may still win.
+    pub(crate) is_out: bool,
+    /// Others still play this board, so there is no replay yet.
+    pub(crate) withholds_replay: bool,
+    /// A player alone has a score worth showing.
+    pub(crate) scores_alone: bool,
+    /// Only the start is left for the viewer to choose.
+    pub(crate) needs_start: bool,
+    /// What another round is called, unless it is `play again`.
+    pub(crate) again_label: Option<&'static str>,
+    pub(crate) time_limit_ms: Option<Millis>,
+}
+
+/// `None` for a game from a newer server.
+pub(crate) fn of(details: &Details) -> Option<&dyn GameGuide> {
+    match details {
+        Details::Minesweeper(state) => Some(&**state),
+        Details::Battleship(state) => Some(&**state),
+        Details::Tictactoe(state) => Some(state),
+        Details::Snake(state) => Some(state),
+        Details::Unknown => None,
+    }
+}

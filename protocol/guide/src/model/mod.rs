@@ -1,0 +1,90 @@
+//! The guide as data. It holds no reading of the clock, so it changes only when the view does.
+
+mod line;
+mod offer;
+
+pub use line::{Countdown, Line, Note, Tone};
+pub use offer::{Choice, Confirmation, Offer, OfferKind, Tool, ToolKind};
+use sapper_protocol::{Millis, PlayerId};
+use serde::Serialize;
+use serde_with::skip_serializing_none;
+
+/// Everything that a client says about a room and offers in it. Names in it are safe to print.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Guide {
+    /// Such as `duel 8x8, 10 mines`.
+    pub title: String,
+    /// The round's number, in a game where it is worth showing.
+    pub round: Option<u32>,
+    /// What is going on, and what the player is to do.
+    pub headline: Line,
+    /// What else is worth knowing, the most pressing first.
+    pub notes: Vec<Note>,
+    /// The players by seat, and then some of the watchers.
+    pub roster: Vec<RosterEntry>,
+    /// Such as `3 watching`.
+    pub watching: Option<String>,
+    /// Such as `you 2 : 1 bob`.
+    pub score: Option<String>,
+    /// The time limit to show beside the clock.
+    pub time_limit_ms: Option<Millis>,
+    /// The name of the board that is played on, and of the one that may stand beside it.
+    pub boards: Vec<&'static str>,
+    /// What to call those two boards. Either may be empty.
+    pub captions: [String; 2],
+    /// What pointing at a cell can do, the usual one first.
+    pub tools: Vec<Tool>,
+    /// Only the start is left to choose, so pressing a safe cell chooses it.
+    pub needs_start: bool,
+    /// Why pointing at a cell does nothing just now, if the player might expect it to.
+    pub blocked: Option<String>,
+    /// What can be done in the round, the most needed first.
+    pub offers: Vec<Offer>,
+    /// What can be done about the room: its bots, its game, its listing, and leaving it.
+    pub room_offers: Vec<Offer>,
+    /// The round waits for this player, so a client may call them with a sound.
+    pub is_my_move: bool,
+    /// Who hears this member's chat, if not everyone.
+    pub chat_notice: Option<&'static str>,
+    /// What staying away would cost, while a round is under way.
+    #[serde(skip)]
+    pub absence_warning: Option<&'static str>,
+}
+
+/// One member of the room.
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct RosterEntry {
+    /// Who it is.
+    #[cfg_attr(test, schemars(with = "String"))]
+    pub player: PlayerId,
+    /// Their name.
+    pub name: String,
+    /// What follows the name, such as `(you) lays, offline, host`.
+    pub status: String,
+    /// Their seat, which gives them their colour. A watcher has none.
+    pub seat: Option<u8>,
+    /// Present where the viewer may remove them.
+    pub remove: Option<Offer>,
+    /// Their name and their part in the round, such as `bob sweeps`.
+    #[serde(skip)]
+    pub summary: String,
+    /// As little as will do, for a line that many players share.
+    #[serde(skip)]
+    pub badge: String,
+}
+
+impl Guide {
+    /// The offer of that kind, for the round or for the room.
+    pub fn offer(&self, kind: OfferKind) -> Option<&Offer> {
+        self.offers.iter().chain(&self.room_offers).find(|offer| offer.kind == kind)
+    }
+
+    /// Whether that tool can be used now.
+    pub fn has_tool(&self, kind: ToolKind) -> bool {
+        self.tools.iter().any(|tool| tool.kind == kind)
+    }
+}

@@ -1,0 +1,91 @@
+//! Words for what only a client knows: its connection, its check of the seal, the odds and a replay.
+//!
+//! The server embeds [`for_page`] in the page, so both clients say the same.
+
+use sapper_protocol::{Action, Judgement, Mark};
+use serde_json::{Value, json};
+
+use crate::SealCheck;
+
+/// The headline while the connection is down.
+pub const RECONNECTING: &str = "Reconnecting... your game is safe.";
+/// Why it is down, when the server has said so.
+pub const SERVER_STOPPED: &str =
+    "the server has stopped, or its host has quit; the game goes on when it is back";
+/// The answer to a request while it is down.
+pub const NOT_SENT: &str = "not connected, so that was not sent";
+/// For a player who comes back to find their seat gone.
+pub const SEAT_LOST: &str = "you were removed from your seat while you were away";
+/// Explains the measure beside which it stands.
+pub const ABOUT_3BV: &str = "3BV is the fewest clicks that clear the board without chords.";
+/// Stands before the risk of the cells that no number touches.
+pub const RISK_ELSEWHERE: &str = "Risks are in percent. Away from the numbers it is";
+/// For a replay that was too long to keep whole.
+pub const REPLAY_CUT: &str = "The last moves were not kept.";
+
+/// Such as `ann, bob and eve`.
+pub fn list(items: &[String]) -> String {
+    match items.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// What a move in a replay does to its cell.
+pub fn verb(action: &Action) -> &'static str {
+    match action {
+        Action::Open { .. } => "opens",
+        Action::Chord { .. } => "chords",
+        Action::Bomb { .. } => "bombs",
+        Action::Fire { .. } => "fires at",
+        Action::Mark { mark: Mark::Flag, .. } => "flags",
+        Action::Mark { mark: Mark::Question, .. } => "marks",
+        Action::Mark { mark: Mark::None, .. } => "unmarks",
+        _ => "plays",
+    }
+}
+
+/// What the solver makes of a move in a replay.
+pub fn judgement(judged: Judgement) -> Option<&'static str> {
+    match judged {
+        Judgement::Safe => Some("safe"),
+        Judgement::Guess => Some("a forced guess"),
+        Judgement::Mistake => Some("a mistake"),
+        Judgement::Unknown => None,
+    }
+}
+
+/// All of the above as JSON. Verbs are listed by the action's type, and for `mark` by the mark.
+pub fn for_page() -> Value {
+    let (x, y) = (0, 0);
+    let mark = |mark| verb(&Action::Mark { x, y, mark });
+    json!({
+        "reconnecting": RECONNECTING,
+        "serverStopped": SERVER_STOPPED,
+        "notSent": NOT_SENT,
+        "seatLost": SEAT_LOST,
+        "about3bv": ABOUT_3BV,
+        "riskElsewhere": RISK_ELSEWHERE,
+        "replayCut": REPLAY_CUT,
+        "seal": {
+            "neverMoved": SealCheck::NeverMoved.line(),
+            "unwitnessed": SealCheck::Unwitnessed.line(),
+            "broken": SealCheck::Broken.line(),
+        },
+        "verbs": {
+            "open": verb(&Action::Open { x, y }),
+            "chord": verb(&Action::Chord { x, y }),
+            "bomb": verb(&Action::Bomb { x, y }),
+            "fire": verb(&Action::Fire { x, y }),
+            "flag": mark(Mark::Flag),
+            "question": mark(Mark::Question),
+            "none": mark(Mark::None),
+            "place": verb(&Action::Place { x, y }),
+        },
+        "judgements": {
+            "safe": judgement(Judgement::Safe),
+            "guess": judgement(Judgement::Guess),
+            "mistake": judgement(Judgement::Mistake),
+        },
+    })
+}

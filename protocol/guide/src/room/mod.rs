@@ -1,0 +1,41 @@
+//! Puts the guide together from the game's part and from what all games share.
+
+mod offers;
+mod roster;
+mod status;
+
+use sapper_protocol::Phase;
+
+use crate::games;
+use crate::model::{Guide, Tool};
+use crate::view::MemberView;
+
+/// What to tell and offer the member whose view this is. `None` for a game from a newer server.
+pub fn guide(view: &MemberView) -> Option<Guide> {
+    let game = games::of(&view.game.details)?;
+    let traits = game.traits(view);
+    let tools = game.tools(view);
+    let absence = status::absence(view, traits);
+    let is_called = view.is_in(Phase::Waiting) && view.is_awaited() && traits.has_roles;
+    Some(Guide {
+        title: game.title(view),
+        round: (!traits.is_solitary).then_some(view.game.round),
+        headline: status::headline(view, game),
+        notes: absence.into_iter().chain(status::rematch(view)).chain(game.notes(view)).collect(),
+        roster: roster::roster(view, game),
+        watching: roster::watching(view),
+        score: roster::score(view, traits),
+        time_limit_ms: traits.time_limit_ms,
+        boards: game.boards(view),
+        captions: game.captions(view),
+        needs_start: traits.needs_start,
+        blocked: status::blocked(view).filter(|_| tools.is_empty()).map(String::from),
+        tools: tools.into_iter().map(Tool::from).collect(),
+        offers: offers::for_round(view, game),
+        room_offers: offers::for_room(view, traits),
+        is_my_move: view.has_turn() || is_called || (view.is_seated() && view.game.starts_ms.is_some()),
+        chat_notice: (view.is_in(Phase::Playing) && !view.is_seated())
+            .then_some("players hear you after the round"),
+        absence_warning: status::absence_warning(view, traits),
+    })
+}

@@ -1,0 +1,120 @@
+//! The offers that all games share, and the questions that confirm them.
+
+use sapper_protocol::{Action, ClientMessage, Phase, Role, Strength};
+
+use super::status::{claim, claim_label};
+use crate::games::{GameGuide, Traits};
+use crate::model::{Choice, Offer, OfferKind};
+use crate::view::MemberView;
+
+pub(super) fn for_round(view: &MemberView, game: &dyn GameGuide) -> Vec<Offer> {
+    let traits = game.traits(view);
+    let mut offers = Vec::new();
+    if !view.is_seated() && view.room.free_seat {
+        let join = ClientMessage::Join { room: view.code.to_string(), watch: false };
+        offers.push(Offer::request(OfferKind::Sit, "take the free seat", join).primary_if(true));
+    }
+    if view.is_in(Phase::Waiting) && view.is_awaited() {
+        offers.push(Offer::act(OfferKind::Ready, "ready", Action::Ready).primary_if(true));
+    }
+    if view.is_in(Phase::Over) && view.is_seated() {
+        let again = Offer::act(OfferKind::Again, traits.again_label.unwrap_or("play again"), Action::Again);
+        offers.push(Offer { is_disabled: !view.is_awaited(), ..again.primary_if(true) });
+    }
+    if view.is_in(Phase::Over) && view.game.clock.is_some() && !traits.withholds_replay {
+        let replay = ClientMessage::Replay { key: None, round: Some(view.game.round) };
+        offers.push(Offer::request(OfferKind::Replay, "replay", replay));
+    }
+    offers.extend(game.offers(view));
+    offers.push(invite(view));
+    offers.extend(claim_offer(view, traits));
+    if view.is_in(Phase::Playing) && view.is_seated() {
+        offers.push(resign(traits));
+    }
+    offers
+}
+
+/// It is the next step for a player who has done their part and has nobody to play with.
+fn invite(view: &MemberView) -> Offer {
+    let is_gathering =
+        matches!(view.game.phase, Phase::Laying | Phase::Waiting) && view.game.starts_ms.is_none();
+    let is_done = view.is_seated() && !view.is_awaited();
+    Offer::local(OfferKind::Invite, "invite").primary_if(is_gathering && is_done && view.room.free_seat)
+}
+
+fn claim_offer(view: &MemberView, traits: Traits) -> Option<Offer> {
+    let claim = claim(view)?;
+    let offer = Offer::request(OfferKind::Claim, claim_label(view, traits), ClientMessage::Claim);
+    let offer = Offer { from_ms: Some(claim.from_ms), ..offer };
+    Some(if view.is_in(Phase::Playing) {
+        offer.primary_if(true)
+    } else {
+        let question =
+            format!("Free the seat of {}? A board that they laid goes with them.", view.name(claim.against));
+        offer.confirmed(question, "free it")
+    })
+}
+
+fn resign(traits: Traits) -> Offer {
+    let question = if traits.is_cooperative {
+        "Give up this round for everyone?"
+    } else if traits.is_out {
+        "Give up this round? If you stay, the cells that you opened may still win it."
+    } else {
+        "Give up this round?"
+    };
+    Offer::act(OfferKind::Resign, "resign", Action::Resign).confirmed(question, "resign")
+}
+
+pub(super) fn for_room(view: &MemberView, traits: Traits) -> Vec<Offer> {
+    let mut offers = Vec::new();
+    if view.is_host() {
+        if view.room.free_seat {
+            offers.push(add_bot());
+        }
+        if !view.is_under_way() {
+            offers.push(change_game(view));
+        }
+        let label = if view.room.public { "make private" } else { "make public" };
+        offers.push(Offer::request(
+            OfferKind::SetPublic,
+            label,
+            ClientMessage::SetPublic { public: !view.room.public },
+        ));
+    }
+    offers.push(leave(view, traits));
+    offers
+}
+
+fn add_bot() -> Offer {
+    let strengths = [("easy", Strength::Easy), ("medium", Strength::Medium), ("hard", Strength::Hard)];
+    let choices =
+        strengths.map(|(label, strength)| Choice { label, request: ClientMessage::AddBot { strength } });
+    Offer { choices: choices.into(), ..Offer::local(OfferKind::AddBot, "add a bot") }
+}
+
+/// The client shows the cost in its form of settings.
+fn change_game(view: &MemberView) -> Offer {
+    let is_laid = view.is_in(Phase::Laying)
+        || (view.is_in(Phase::Waiting)
+            && !view.names_of_players(|member| member.role == Role::Layer).is_empty());
+    let has_score = view.game.scores.iter().flatten().any(|(_, &points)| points > 0);
+    let costs = [
+        is_laid.then_some("What has been laid is lost."),
+        has_score.then_some("The score starts over."),
+        (view.players().len() > 1).then_some("Whoever finds no seat watches."),
+    ];
+    let costs: Vec<_> = costs.into_iter().flatten().collect();
+    Offer::local(OfferKind::ChangeGame, "change game").confirmed(costs.join(" "), "play this")
+}
+
+fn leave(view: &MemberView, traits: Traits) -> Offer {
+    let question = if !view.is_seated() {
+        "Stop watching?"
+    } else if view.is_in(Phase::Playing) && view.is_under_way() && !traits.is_cooperative {
+        "Give up your seat? You lose this round."
+    } else {
+        "Give up your seat?"
+    };
+    Offer::request(OfferKind::Leave, "leave", ClientMessage::Leave).confirmed(question, "leave")
+}

@@ -1,0 +1,81 @@
+//! Who is in the room, and the score.
+
+use std::cmp::Reverse;
+
+use sapper_protocol::{ClientMessage, Member, Phase, PlayerId, Role};
+
+use crate::games::{GameGuide, Traits};
+use crate::model::{Offer, OfferKind, RosterEntry};
+use crate::view::MemberView;
+
+/// The host is shown all watchers, so as to be able to remove any.
+const WATCHERS_LISTED: usize = 20;
+
+pub(super) fn roster(view: &MemberView, game: &dyn GameGuide) -> Vec<RosterEntry> {
+    // A watcher could coach a player by changing their name, so players see none during play.
+    let listed = match view.is_seated() && view.is_in(Phase::Playing) && view.is_under_way() {
+        true => 0,
+        false if view.is_host() => usize::MAX,
+        false => WATCHERS_LISTED,
+    };
+    let members = view.players().into_iter().chain(watchers(view).take(listed));
+    members.map(|(player, member)| entry(view, game, player, member)).collect()
+}
+
+fn watchers<'a>(view: &MemberView<'a>) -> impl Iterator<Item = (PlayerId, &'a Member)> + use<'a> {
+    let members = view.room.members.iter().map(|(&player, member)| (player, member));
+    members.filter(|(_, member)| member.role == Role::Watcher)
+}
+
+pub(super) fn watching(view: &MemberView) -> Option<String> {
+    let count = watchers(view).count();
+    (count > 0).then(|| format!("{count} watching"))
+}
+
+fn entry(view: &MemberView, game: &dyn GameGuide, player: PlayerId, member: &Member) -> RosterEntry {
+    let traits = game.traits(view);
+    let name = view.name(player);
+    let letter = view.letter(player, game.letters());
+    let part = match (member.role, view.game.phase) {
+        (Role::Watcher | Role::Unknown, _) => "watches".into(),
+        _ if let Some(status) = game.status(view, player, member) => status.into(),
+        (_, Phase::Waiting) if member.ready => "is ready".into(),
+        (_, Phase::Waiting) => "is not ready".into(),
+        _ if let Some(letter) = letter => format!("is {letter}"),
+        (_, Phase::Over) => "played".into(),
+        _ => String::from("plays"),
+    };
+    let you = if view.is_me(player) { "(you) " } else { "" };
+    let item = game.item(player).map(|item| format!(", has a {item}")).unwrap_or_default();
+    let offline = if member.online { "" } else { ", offline" };
+    let status = format!("{you}{part}{item}{offline}");
+    let summary = format!("{name} {status}");
+    let badge = if traits.has_roles || view.is_in(Phase::Waiting) {
+        summary.clone()
+    } else {
+        let parts = [Some(view.who(player)), letter.map(String::from), game.item(player).map(String::from)];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(", ") + offline
+    };
+    let is_opponent = member.role != Role::Watcher && view.is_under_way() && !traits.is_cooperative;
+    let remove = (view.is_host() && !view.is_me(player) && !is_opponent).then(|| {
+        Offer::request(OfferKind::Remove, "remove", ClientMessage::Remove { player })
+            .confirmed(format!("Remove {name}?"), "remove")
+    });
+    let host = if view.room.host == Some(player) { ", host" } else { "" };
+    RosterEntry { player, name, status: status + host, seat: member.seat, remove, summary, badge }
+}
+
+/// Such as `you 2 : 1 bob`, or with more players `you 2, bob 1, eve 0`.
+pub(super) fn score(view: &MemberView, traits: Traits) -> Option<String> {
+    let points = view.game.scores.as_ref()?;
+    let scored = |(player, _)| Some((player, *points.get(&player)?));
+    let mut scores: Vec<(PlayerId, u32)> = view.players().into_iter().filter_map(scored).collect();
+    scores.sort_by_key(|&(player, points)| (!view.is_me(player), Reverse(points)));
+    let each = |&(player, points): &(PlayerId, u32)| format!("{} {points}", view.who(player));
+    match scores[..] {
+        [(_, points)] if traits.scores_alone && view.game.clock.is_some() => Some(format!("score {points}")),
+        [] | [_] => None,
+        [left, (right, points)] => Some(format!("{} : {points} {}", each(&left), view.who(right))),
+        _ => Some(scores.iter().take(3).map(each).collect::<Vec<_>>().join(", ")),
+    }
+}

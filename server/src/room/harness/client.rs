@@ -1,0 +1,80 @@
+//! Stands in for a client, and checks every message that it gets.
+#![allow(clippy::unwrap_used, reason = "a broken promise is reported by panicking")]
+
+use sapper_guide::{Guide, MemberView, SealCheck, SealWitness, guide};
+use sapper_protocol::{Preferences, Replica, Role, ServerMessage, Snapshot, patch_between};
+use serde_json::{Value, json};
+
+use crate::room::ConnectionId;
+use crate::room::publish::mail::Mailbox;
+
+pub(crate) struct TestClient {
+    pub(super) connection_id: ConnectionId,
+    pub(super) mailbox: Mailbox,
+    pub(super) witness: SealWitness,
+    preferences: Preferences,
+    replica: Option<Replica>,
+    /// As the terminal client would make it from the replica.
+    pub(crate) guide: Guide,
+    /// Every message and refusal, as text.
+    pub(crate) heard: Vec<String>,
+}
+
+impl TestClient {
+    pub(super) fn new(
+        connection_id: ConnectionId,
+        mailbox: Mailbox,
+        preferences: Preferences,
+        witness: SealWitness,
+    ) -> Self {
+        Self {
+            connection_id,
+            mailbox,
+            witness,
+            preferences,
+            replica: None,
+            guide: Guide::default(),
+            heard: Vec::new(),
+        }
+    }
+
+    pub(crate) fn view(&self) -> &Snapshot {
+        self.replica.as_ref().unwrap().view()
+    }
+
+    pub(super) fn hear(&mut self, frame: &str) {
+        self.heard.push(frame.into());
+        let is_snapshot = match serde_json::from_str(frame).unwrap() {
+            ServerMessage::Snapshot(snapshot) => {
+                assert!(!frame.contains(":null"), "{frame}");
+                self.replica = Some(Replica::new(snapshot));
+                true
+            }
+            ServerMessage::Diff(diff) => {
+                self.replica.as_mut().unwrap().apply(&diff).unwrap();
+                false
+            }
+            _ => return,
+        };
+        let snapshot = self.replica.as_ref().unwrap().view();
+        let me = (snapshot.state.game.role != Role::Watcher).then_some(self.connection_id.player);
+        let view = MemberView::of(snapshot, me);
+
+        self.witness.observe(&view);
+        assert_ne!(self.witness.check(&view), Some(SealCheck::Broken), "an honest server is distrusted");
+
+        let before = std::mem::replace(&mut self.guide, guide(&view).unwrap());
+        let expected = match (self.preferences.guide, is_snapshot) {
+            (true, true) => json!(self.guide),
+            (true, false) => {
+                json!(Some(patch_between(&before, &self.guide)).filter(|patch| !patch.is_empty()))
+            }
+            (false, _) => Value::Null,
+        };
+        assert_eq!(
+            serde_json::from_str::<Value>(frame).unwrap()["guide"],
+            expected,
+            "the page would say otherwise"
+        );
+    }
+}
