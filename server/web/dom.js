@@ -34,13 +34,21 @@ export function setText(element, text) {
 
 /**
  * Replaces only the children that differ, which keeps the focus and a click under way. A child that is
- * kept keeps its old handlers, so those must read the state when they are called.
+ * kept takes over the click handlers of the one that it stands for, so none is ever stale.
  * @param {HTMLElement} parent
  * @param {HTMLElement[]} children
  */
 export function setChildren(parent, children) {
   const old = [...parent.children];
-  const wanted = children.map((child) => old.find((other) => other.isEqualNode(child)) ?? child);
+  const wanted = children.map((child) => {
+    const kept = old.find((other) => other.isEqualNode(child));
+    if (!kept) return child;
+    const [from, to] = [child, kept].map(
+      (root) => /** @type {HTMLElement[]} */ ([root, ...root.querySelectorAll("*")]),
+    );
+    to.forEach((element, index) => (element.onclick = from[index].onclick));
+    return kept;
+  });
   old.filter((child) => !wanted.includes(child)).forEach((child) => child.remove());
   wanted.forEach((child, index) => {
     if (parent.children[index] !== child) parent.insertBefore(child, parent.children[index] ?? null);

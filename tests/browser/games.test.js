@@ -25,7 +25,7 @@ test("tic-tac-toe against the terminal shows the line and is replayed", async (t
   assert.equal(await page.locator("#board .moved").count(), 3);
   await assertAccessible(page);
   await button(page, "Replay").click();
-  await see(page, /takes b3/);
+  await see(page, /plays b3/);
 });
 
 test("a ship is shown where it would lie, and the enemy's stay hidden", async (t) => {
@@ -62,7 +62,7 @@ test("snake fits a phone and follows a swipe, and the host changes the game in t
   const page = await sapper.tab("/", PHONE);
   await button(page, "Snake For one to four").tap();
   await button(page, "Ready").tap();
-  await see(page, "Get set, snake A");
+  await see(page, "Get set, A");
   const box = await page.locator("#board").boundingBox();
   assert(box.x >= 0 && box.x + box.width <= PHONE.viewport.width);
   const touch = await page.context().newCDPSession(page);

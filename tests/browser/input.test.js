@@ -106,7 +106,7 @@ test("on a phone a tap digs, and a long press or the switch flags", slow, async 
   await button(page, "Flag").tap();
   await cell(page, "c3").tap();
   await cell(page, "c3", "hidden").waitFor();
-  await button(page, "Dig").tap();
+  await button(page, "Open").tap();
   await cell(page, "a1").tap();
   await see(page, "You cleared the board");
 });

@@ -121,7 +121,7 @@ test("flags takes turns and a bomb on a phone, and the chat stays text", async (
   await terminal.expect(/> watch this/);
   await button(page, "Bomb").tap();
   await cell(page, "e1").tap();
-  await see(page, "You won, 2 to 1.");
+  await see(page, "You won, with more than half");
   await page.reload();
   await page.getByRole("log").getByText("watch this").waitFor();
   await assertAccessible(page);

@@ -11,7 +11,7 @@ import { gzipSync } from "node:zlib";
 import jsqr from "jsqr";
 import { generate } from "selfsigned";
 
-import { sha256 } from "../../server/web/sha256.js";
+import { sha256 } from "../../server/web/net/sha256.js";
 import { PHONE, assertAccessible, button, cell, see, world } from "./support.js";
 
 const slow = { timeout: 120_000 };

@@ -72,6 +72,7 @@ export async function world(test, flags = []) {
     async tab(path, { beside, ...options } = {}) {
       const context = beside?.context() ?? (await browser.newContext(options));
       contexts.push(context);
+      context.setDefaultTimeout(20_000);
       const page = await context.newPage();
       page.on("pageerror", (error) => errors.push(error.message));
       page.on("console", (message) => {

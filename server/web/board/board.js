@@ -1,6 +1,6 @@
 // A board on the page: an ARIA grid in which only changed cells are touched.
 
-/** @import { Tile } from "../games/tiles.js" */
+/** @import { Tile } from "../games/index.js" */
 
 import { make } from "../dom.js";
 import { cellName } from "../text.js";

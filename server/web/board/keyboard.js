@@ -1,6 +1,6 @@
 // The keys of a game.
 
-/** @import { Touch } from "../games/moves.js" */
+/** @import { CellInput } from "../games/index.js" */
 /** @import { Room } from "../pages/room.js" */
 
 import { actionsOf } from "../panels/actions.js";
@@ -21,7 +21,7 @@ const STEPS = {
   pagedown: [0, FAR],
 };
 
-/** @type {Record<string, Touch | undefined>} */
+/** @type {Record<string, CellInput | undefined>} */
 const TOUCHES = { " ": "press", enter: "press", f: "flag", m: "question", t: "start", b: "bomb" };
 
 /** @param {Room} room */
@@ -50,33 +50,33 @@ export function listenToKeys(room) {
       event.preventDefault();
       return byId("chat-input").focus();
     }
-    const { seen } = room;
-    const to = seen.isSteering && DIRECTIONS.get(key);
+    const { view } = room;
+    const to = view.hasTool("steer") && DIRECTIONS.get(key);
     if (to) {
       event.preventDefault();
       return event.repeat || room.act({ type: "steer", to });
     }
-    const [step, touch, action] = [
+    const [step, input, action] = [
       STEPS[DIRECTIONS.get(key) ?? key],
       TOUCHES[key],
       actionsOf(room).find((action) => action.key === key),
     ];
-    if (!step && !touch && !action) return;
+    if (!step && !input && !action) return;
     event.preventDefault();
     board.element.focus({ preventScroll: true });
     board.element.classList.add("keyed");
     if (step) {
       const inside = (/** @type {number} */ at, /** @type {number} */ length) =>
         Math.max(0, Math.min(length - 1, at));
-      const [x, y] = seen.pos(board.current);
-      room.point(seen.cell([inside(x + step[0], seen.width), inside(y + step[1], seen.height)]));
+      const [x, y] = view.pos(board.current);
+      room.point(view.cell([inside(x + step[0], view.width), inside(y + step[1], view.height)]));
       board.reveal(board.current);
     } else if (event.repeat) {
       // A held key must not flip a flag back and forth.
     } else if (action) {
-      if (!action.isDisabled) action.run();
-    } else if (touch) {
-      room.touch(touch, board.current);
+      if (!action.isDisabled) void action.run();
+    } else if (input) {
+      room.input(input, board.current);
     }
   });
 }

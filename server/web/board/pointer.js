@@ -2,7 +2,7 @@
 
 /** @import { Room } from "../pages/room.js" */
 
-import { bombedBy, pressedBy } from "../games/moves.js";
+import { bombedBy, pressedBy } from "../games/minesweeper.js";
 
 const LONG_PRESS_MS = 380;
 const TAP_SLOP_PX = 10;
@@ -20,16 +20,16 @@ export function listenToPointer(room) {
   /** @param {number | undefined} cell */
   const showPressed = (cell) => {
     if (room.tool === "bomb")
-      return board.overlay("pressed", cell === undefined ? [] : bombedBy(cell, room.seen));
+      return board.overlay("pressed", cell === undefined ? [] : bombedBy(cell, room.view));
     const digs = isChording || room.tool === "press";
-    board.overlay("pressed", cell !== undefined && press && digs ? pressedBy(cell, room.seen) : []);
+    board.overlay("pressed", cell !== undefined && press && digs ? pressedBy(cell, room.view) : []);
   };
   const release = () => {
     clearTimeout(longPress);
     press = undefined;
     showPressed(undefined);
   };
-  const secondTouch = () => (room.seen.isLaying ? "start" : "flag");
+  const secondTouch = () => (room.view.hasTool("lay") ? "start" : "flag");
 
   board.element.addEventListener("pointerdown", (event) => {
     const cell = board.cellOf(event.target);
@@ -39,14 +39,14 @@ export function listenToPointer(room) {
     board.element.classList.remove("keyed");
     room.point(cell);
     // On a Mac, a click with Control is the right button.
-    if (event.button === RIGHT || event.ctrlKey) return room.touch(secondTouch(), cell);
+    if (event.button === RIGHT || event.ctrlKey) return room.input(secondTouch(), cell);
     press = event;
     isChording = event.button === MIDDLE;
     showPressed(cell);
     if (event.pointerType === "mouse") return;
     longPress = setTimeout(() => {
       release();
-      room.touch(room.tool === secondTouch() ? "press" : secondTouch(), cell);
+      room.input(room.tool === secondTouch() ? "press" : secondTouch(), cell);
     }, LONG_PRESS_MS);
   });
 
@@ -66,7 +66,7 @@ export function listenToPointer(room) {
   addEventListener("pointerup", (event) => {
     const [cell, wasPressed] = [board.cellOf(event.target), press?.button === LEFT || (isChording && press)];
     release();
-    if (cell !== undefined && wasPressed) room.touch(isChording ? "chord" : room.tool, cell);
+    if (cell !== undefined && wasPressed) room.input(isChording ? "chord" : room.tool, cell);
   });
   addEventListener("pointercancel", release);
 

@@ -25,7 +25,7 @@ export function listenToSwipes(room) {
   room.board.element.addEventListener("pointerdown", ({ x, y }) => (from = { x, y }));
   addEventListener("pointerup", () => (from = undefined));
   addEventListener("pointermove", ({ x, y }) => {
-    if (!from || !room.seen.isSteering || Math.hypot(x - from.x, y - from.y) < SWIPE_PX) return;
+    if (!from || !room.view.hasTool("steer") || Math.hypot(x - from.x, y - from.y) < SWIPE_PX) return;
     const [across, down] = [x - from.x, y - from.y];
     const to = Math.abs(across) > Math.abs(down) ? (across > 0 ? "right" : "left") : down > 0 ? "down" : "up";
     if (to !== from.to) room.act({ type: "steer", to });

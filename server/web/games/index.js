@@ -1,55 +1,43 @@
-// The games besides Minesweeper, as the page knows them: their words, their cells and their moves.
-
-/** @import { Offer } from "../panels/actions.js" */
-/** @import { Action, Phase, State } from "../protocol.js" */
+// What a cell looks like in each game, and what pointing at it does. The games' words are in the guide.
+/** @import { Action } from "../protocol.js" */
 /** @import { Room } from "../pages/room.js" */
-/** @import { Pos, Seen } from "../net/room-view.js" */
-/** @import { Tile } from "./tiles.js" */
-/**
- * @template {State["kind"]} Kind
- * @typedef {Extract<State, { kind: Kind }>} StateOf
- */
+/** @import { Pos, RoomView } from "../net/room-view.js" */
+/** @typedef {readonly [classes: string, text: string, label: string]} Tile */
+/** @typedef {"press" | "chord" | "flag" | "question" | "start" | "bomb"} CellInput */
+
 /**
  * @typedef {object} Game
- * @property {(seen: Seen) => string} title
  * @property {string} help How it is played with mouse and keys.
- * @property {(phase: Phase) => string[]} boards The one that is played on, and any that stands beside it.
- * @property {Record<string, Tile>} tiles by character, with `.` for any other
- * @property {(seen: Seen) => string | undefined} headline Nothing where the room's usual words will do.
- * @property {(seen: Seen) => string[]} [captions] What to call its two boards.
+ * @property {(shown: string, under?: string) => Tile} tile A cell, for someone who may know what lies under it.
+ * @property {(room: Room, board: string) => (cell: number) => Tile} [tiles] Where a board in play shows more than that.
+ * @property {(view: RoomView, board: string) => Pos[]} [highlights]
  * @property {(name: string) => string} [replayCaption] What to call the board that a player moved on.
- * @property {(seen: Seen, board: string) => Pos[]} [highlights]
- * @property {string} [letters] What stands for each seat on the board.
- * @property {(room: Room, pos: Pos) => Action | undefined} [press]
- * @property {(room: Room, pos: Pos) => { cells: number[], fits: boolean } | undefined} [ghost] What a press would put down.
- * @property {(room: Room) => Offer[]} [offers]
+ * @property {(room: Room, input: CellInput, cell: number) => Action | undefined} [action] Nothing where it has no effect.
+ * @property {(room: Room, cell: number) => { cells: number[], fits: boolean } | undefined} [ghost] What a press would put down.
  */
-
 import { battleship } from "./battleship.js";
+import { minesweeper } from "./minesweeper.js";
 import { snake } from "./snake.js";
 import { tictactoe } from "./tictactoe.js";
 
-/** By `kind`. */
-export const GAMES = new Map(Object.entries({ battleship, snake, tictactoe }));
+const GAMES = new Map(Object.entries({ battleship, snake, tictactoe }));
 
-/**
- * @param {Game} game
- * @param {string} shown
- */
-export function tileOf(game, shown) {
-  return game.tiles[shown] ?? game.tiles["."];
+/** @param {string} name a game's kind, or a mode of Minesweeper */
+export function gameNamed(name) {
+  return GAMES.get(name) ?? minesweeper;
 }
 
 /**
- * @param {Game} game
- * @param {Seen} seen
+ * @param {Room} room
  * @param {string} board
  * @returns {(cell: number) => Tile}
  */
-export function tilesOfBoard(game, seen, board) {
-  const highlights = game.highlights?.(seen, board).map((pos) => seen.cell(pos)) ?? [];
+export function tilesOf(room, board) {
+  const { game, view } = room;
+  const tileAt = game.tiles?.(room, board) ?? ((cell) => game.tile(view.boards[board][cell]));
+  const highlights = game.highlights?.(view, board).map((pos) => view.cell(pos)) ?? [];
   return (cell) => {
-    const tile = tileOf(game, seen.boards[board][cell]);
-    return highlights.includes(cell) ? [`${tile[0]} moved`, tile[1], `${tile[2]}, marked`] : tile;
+    const tile = tileAt(cell);
+    return highlights.includes(cell) ? [`${tile[0]} moved`, tile[1], `${tile[2]}, last move`] : tile;
   };
 }

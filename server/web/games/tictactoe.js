@@ -1,32 +1,20 @@
 // Tic-tac-toe.
+/** @import { Game, Tile } from "./index.js" */
 
-/** @import { Game, StateOf } from "./index.js" */
-/** @import { Seen } from "../net/room-view.js" */
-
-import { cellName, winners } from "../text.js";
-
-const stateOf = (/** @type {Seen} */ seen) => /** @type {StateOf<"tictactoe">} */ (seen.whole);
+/** @type {Record<string, Tile | undefined>} */
+const TILES = { X: ["found first", "X", "X"], O: ["found second", "O", "O"] };
 
 /** @type {Game} */
 export const tictactoe = {
-  title: (seen) => `Tic-tac-toe ${seen.width}×${seen.height}, ${stateOf(seen).run} in a row`,
   help: "Click takes a cell. So does Space, and the arrows move.",
-  boards: () => ["grid"],
-  letters: "XO",
-  tiles: { ".": ["open", "", "empty"], X: ["found first", "X", "X"], O: ["found second", "O", "O"] },
+  tile: (shown) => TILES[shown] ?? ["open", "", "empty"],
 
-  headline(seen) {
-    const { phase, run, line = [] } = stateOf(seen);
-    if (line.length)
-      return `${winners(seen)} won, from ${cellName(line[0])} to ${cellName(line[line.length - 1])}.`;
-    if (phase === "waiting" && seen.isAsked) return `${run} in a row win. Are you ready?`;
-    return seen.hasTurn ? `Your turn: place an ${seen.letter(seen.me)}.` : undefined;
+  highlights({ state }) {
+    return state.kind === "tictactoe" ? (state.line ?? (state.last_move ? [state.last_move] : [])) : [];
   },
 
-  highlights(seen) {
-    const { line, last_move: last } = stateOf(seen);
-    return line ?? (last ? [last] : []);
+  action({ view }, input, cell) {
+    const [x, y] = view.pos(cell);
+    return input === "press" && view.hasTool("place") ? { type: "place", x, y } : undefined;
   },
-
-  press: ({ seen }, [x, y]) => (seen.hasTurn ? { type: "place", x, y } : undefined),
 };

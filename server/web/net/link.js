@@ -2,13 +2,13 @@
 
 /** @import { ClientMessage, ServerMessage } from "../protocol.js" */
 /** @import { Seat } from "./seats.js" */
-/** @typedef {ServerMessage & { id?: number }} Heard */
+/** @typedef {ServerMessage & { id?: number, guide?: unknown }} Received */
 /** @typedef {Extract<ServerMessage, { type: "error" }>} Refusal */
-/** @typedef {"stopped" | "silent" | "answered"} Loss What the server did, when a connection ended. */
+/** @typedef {"stopped" | "silent" | "answered"} Disconnect What the server did, when a connection ended. */
 /**
  * @typedef {object} Listener
- * @property {(message: Heard) => void} heard
- * @property {(loss: Loss) => void} lost It is trying again. The next thing heard is a welcome and a snapshot.
+ * @property {(message: Received) => void} heard
+ * @property {(disconnect: Disconnect) => void} lost It is trying again. The next thing heard is a welcome and a snapshot.
  * @property {(refusal: Refusal) => void} ended Trying again as before would not help.
  */
 
@@ -22,6 +22,7 @@ const ANSWER_AFTER_WAKING_MS = 3_000;
 const FIRST_PAUSE_MS = 200;
 const LONGEST_PAUSE_MS = 4_000;
 const GOING_AWAY = 1001;
+const PREFER_ID = -1;
 const PASSING = ["server_full", "store_failed", "internal", "rate_limited"];
 
 export class Link {
@@ -84,9 +85,11 @@ export class Link {
     this.#ending.abort();
   }
 
-  /** @param {Heard} message */
+  /** @param {Received} message */
   #hear(message) {
     this.#after(PING_AFTER_MS, () => this.#ping(ANSWER_WITHIN_MS));
+    // During a rolling upgrade, an older node may answer. It has no guide, so another is tried.
+    if (message.id === PREFER_ID) return message.type === "error" ? this.#retry("answered") : undefined;
     if (message.type === "error" && (!this.#isIn || ["replaced", "removed"].includes(message.code))) {
       if (this.#hasBeenIn && PASSING.includes(message.code)) return this.#retry("answered");
       this.#drop();
@@ -94,6 +97,7 @@ export class Link {
     }
     if (message.type === "welcome") {
       this.#seat.token = message.token;
+      this.#socket?.send(JSON.stringify({ type: "prefer", guide: true, id: PREFER_ID }));
       this.#socket?.send(JSON.stringify(this.#entry));
     } else if (message.type === "snapshot") {
       // With `watch` a seat comes back, but one that was taken away is not filled again.
@@ -103,18 +107,18 @@ export class Link {
     this.#listener.heard(message);
   }
 
-  /** @param {number} patienceMs */
-  #ping(patienceMs) {
+  /** @param {number} timeoutMs */
+  #ping(timeoutMs) {
     this.tell({ type: "ping" });
-    this.#after(patienceMs, () => this.#retry());
+    this.#after(timeoutMs, () => this.#retry());
   }
 
-  /** @param {Loss} loss */
-  #retry(loss = "silent") {
+  /** @param {Disconnect} disconnect */
+  #retry(disconnect = "silent") {
     this.#drop();
     this.#after(this.#pauseMs * (0.5 + Math.random() / 2), () => this.reconnect());
     this.#pauseMs = Math.min(this.#pauseMs * 1.5, LONGEST_PAUSE_MS);
-    this.#listener.lost(loss);
+    this.#listener.lost(disconnect);
   }
 
   #drop() {

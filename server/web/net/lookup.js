@@ -6,12 +6,12 @@
 import { SOCKET_URL } from "./link.js";
 import { keepIdentity, newSeat } from "./seats.js";
 
-const PATIENCE_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 
 /** Each question has a connection of its own, so a page that is left open holds none. @type {Ask} */
 export function lookUp(request) {
   const socket = new WebSocket(SOCKET_URL);
-  const timer = setTimeout(() => socket.close(), PATIENCE_MS);
+  const timer = setTimeout(() => socket.close(), TIMEOUT_MS);
   return new Promise((resolve, reject) => {
     socket.onopen = () => socket.send(JSON.stringify({ type: "hello", protocol: 1, ...newSeat() }));
     socket.onclose = () => reject(new Error("the server does not answer"));

@@ -1,26 +1,25 @@
 // What this page knows of its room: a snapshot with the diffs since then applied.
 
-/** @import { Action, Member, Run, ServerMessage, State } from "../protocol.js" */
-/** @typedef {Extract<ServerMessage, { type: "snapshot" }>} Snapshot */
-/** @typedef {Extract<State, { kind: "minesweeper" }>} MinesweeperState */
-/** @typedef {[number, number]} Pos */
+/** @import { Action, Run, State } from "../protocol.js" */
+/** @import { Guide, ToolKind } from "../guide.js" */
+/** @import { Received } from "./link.js" */
+/** @typedef {Extract<Received, { type: "snapshot" }>} Snapshot */
 
-import { GAMES } from "../games/index.js";
+/** @typedef {[number, number]} Pos */
 
 /** A click this soon after someone else's flag appeared was meant to set that flag too. */
 const SIMULTANEOUS_MS = 700;
 
-export class Seen {
+export class RoomView {
   /** Where others point, by player. @type {Map<string, number>} */
   cursors = new Map();
   /** When others last flagged each cell. @type {Map<number, number>} */
   #flaggedAt = new Map();
   /** Moves that have been sent and not yet answered, by id. @type {Map<number, Action>} */
-  unanswered = new Map();
+  pending = new Map();
   /** The odds that were asked for, until another cell is opened. @type {(number | null)[] | undefined} */
   odds;
-  /** The round's commitment as it stood before the first move that we saw. @type {string | undefined} */
-  promise;
+
   isOffline = false;
   /** When the server said that it stops, and its clock with it. @type {number | undefined} */
   stoppedAt;
@@ -28,35 +27,30 @@ export class Seen {
   /**
    * @param {string} me
    * @param {Snapshot} snapshot
-   * @param {Seen} [earlier]
    */
-  constructor(me, { room, seq, state, boards }, earlier) {
+  constructor(me, { room, seq, state, boards, guide }) {
     this.me = me;
     this.room = room;
     this.seq = seq;
-    /** The state, of whichever game. */
-    this.whole = state;
-    /** Nothing for Minesweeper. A change of game comes as a snapshot. */
-    this.game = GAMES.get(state.kind);
-    this.width = boards[this.boardNames[0]].width;
-    this.height = boards[this.boardNames[0]].height;
+    this.state = state;
+    this.guide = /** @type {Guide} */ (guide);
+    this.width = boards[this.guide.boards[0]].width;
+    this.height = boards[this.guide.boards[0]].height;
     /** One character a cell, row by row. @type {Record<string, string[]>} */
     this.boards = Object.fromEntries(
       Object.entries(boards).map(([name, { rows }]) => [name, [...rows.join("")]]),
     );
     this.snapshotAt = performance.now();
-    if (earlier?.state.round === state.round) this.promise = earlier.promise;
-    this.#notePromise(state.round);
   }
 
   /**
-   * @param {Extract<ServerMessage, { type: "diff" }> & { id?: number }} diff
+   * @param {Extract<Received, { type: "diff" }>} diff
    * @returns {boolean} false where one was missed, and a fresh snapshot is needed
    */
-  apply({ seq, state, cells, id }) {
+  apply({ seq, state, cells, guide, id }) {
     if (seq !== ++this.seq) return false;
-    const { round } = this.state;
-    this.whole = /** @type {State} */ (merged(this.whole, state ?? {}));
+    this.state = /** @type {State} */ (merged(this.state, state ?? {}));
+    if (guide) this.guide = /** @type {Guide} */ (merged(this.guide, guide));
     for (const [name, runs] of Object.entries(cells ?? {})) {
       writeRuns(this.boards[name], this.width, runs);
       for (const [x, y, run] of name === "field" ? runs : []) {
@@ -65,22 +59,18 @@ export class Seen {
       }
     }
     if (this.state.phase !== "playing") this.odds = undefined;
-    this.#notePromise(round);
+
     return true;
   }
 
-  /** The state as Minesweeper has it. In another game, only the keys that all games share are there. */
-  get state() {
-    return /** @type {MinesweeperState} */ (this.whole);
+  /** Minesweeper's own state, if that is the game. */
+  get minesweeper() {
+    return this.state.kind === "minesweeper" ? this.state : undefined;
   }
 
-  /** The board that is played on, and the one that may stand beside it. */
-  get boardNames() {
-    return this.game?.boards(this.whole.phase) ?? ["field", "rival"];
-  }
-
+  /** The board that is played on. */
   get field() {
-    return this.boards[this.boardNames[0]];
+    return this.boards[this.guide.boards[0]];
   }
 
   /** @returns {string[] | undefined} */
@@ -88,46 +78,13 @@ export class Seen {
     return this.boards.layout;
   }
 
-  get isLaying() {
-    return this.state.phase === "laying" && this.state.role === "layer";
-  }
-
-  /** Whether nothing but the start is left to choose. */
-  get lacksOnlyStart() {
-    return this.isLaying && this.state.mines_left === 0 && this.state.rules.fair && !this.state.start;
-  }
-
-  get isSweeping() {
-    return (
-      this.state.phase === "playing" && this.state.role === "sweeper" && !this.state.out && !this.state.paused
-    );
+  /** @param {ToolKind} kind */
+  hasTool(kind) {
+    return this.guide.tools.some((tool) => tool.kind === kind);
   }
 
   get isFrozen() {
-    return this.secondsTo(this.state.frozen_until_ms ?? 0) > 0;
-  }
-
-  get isSteering() {
-    return "heading" in this.whole && !this.whole.result;
-  }
-
-  get hasTurn() {
-    return this.state.turn === this.me;
-  }
-
-  get mayBomb() {
-    const { scores, bombs } = this.state;
-    const isBehind = Object.values(scores ?? {}).some((score) => score > (scores?.[this.me] ?? 0));
-    return this.hasTurn && isBehind && Boolean(bombs?.includes(this.me));
-  }
-
-  /** Whether the next round or phase waits for our word. */
-  get isAsked() {
-    return this.state.role !== "watcher" && !this.state.members[this.me].ready;
-  }
-
-  get hasFreeSeat() {
-    return Boolean(this.state.free_seat);
+    return (this.minesweeper?.frozen_until_ms ?? 0) > this.nowMs;
   }
 
   /** The server's clock, run on from the last snapshot. */
@@ -138,30 +95,6 @@ export class Seen {
   get elapsedMs() {
     const { clock } = this.state;
     return clock ? Math.max(0, (clock.stopped_ms ?? this.nowMs) - clock.started_ms) : 0;
-  }
-
-  /** How long the field was swept. A racer's sweep may have ended before the round did. */
-  get sweepMs() {
-    return (
-      this.state.standings?.find(({ player }) => player === this.state.swept_by)?.time_ms ?? this.elapsedMs
-    );
-  }
-
-  /** @param {number} readingMs of the server's clock */
-  secondsTo(readingMs) {
-    return Math.ceil((readingMs - this.nowMs) / 1000);
-  }
-
-  /** @param {(member: Member) => boolean} isWanted */
-  names(isWanted) {
-    return Object.values(this.state.members)
-      .filter(isWanted)
-      .map((member) => member.name);
-  }
-
-  /** @param {string} player */
-  letter(player) {
-    return (this.game?.letters ?? (this.game ? "" : "AB"))[this.state.members[player].seat ?? 0];
   }
 
   /** @param {number} cell */
@@ -190,16 +123,6 @@ export class Seen {
     return near(y, this.height)
       .flatMap((row) => near(x, this.width).map((column) => this.cell([column, row])))
       .filter((other) => other !== cell);
-  }
-
-  /**
-   * Before play a layer may still leave, and the next one seals another board.
-   * @param {number} earlierRound
-   */
-  #notePromise(earlierRound) {
-    const { phase, round, commitment } = this.state;
-    if (round !== earlierRound || phase === "laying" || phase === "waiting") this.promise = undefined;
-    if (phase !== "over") this.promise ??= commitment ?? undefined;
   }
 }
 

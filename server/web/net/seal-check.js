@@ -1,31 +1,55 @@
 // Checks a revealed layout against the commitment, and against every cell that was opened.
-
-/** @import { Seen } from "./room-view.js" */
-
+// A check of the server cannot come from the server, so this repeats the terminal client's.
+/** @import { RoomView } from "./room-view.js" */
 import { isNumber } from "./room-view.js";
 import { sha256 } from "./sha256.js";
 
 /**
- * `unwitnessed` means that it fits, but the commitment was first seen together with it.
- * @param {Seen} seen
- * @returns {"never moved" | "unwitnessed" | "broken" | undefined}
+ * Only a commitment that is seen during play binds the server. Before play an honest server drops
+ * one when the layer leaves or the game changes, and a page that is offline misses that.
  */
-export function proof(seen) {
-  const { result, commitment, start } = seen.state;
-  const [promised, layout = []] = [seen.promise ?? commitment, seen.layout];
-  if (!result || !promised) return undefined;
+export class SealWitness {
+  /** @type {{ board: string, commitment: string, isBinding: boolean } | undefined} */
+  #sighting;
 
-  const mines = layout.map((shown) => (shown === "*" ? "*" : ".")).join("");
-  const rows = Array.from({ length: seen.height }, (_, y) =>
-    mines.slice(y * seen.width, (y + 1) * seen.width),
-  );
-  const hash = sha256([result.salt, rows.join("/"), ...(start ? [start.join(",")] : [])].join(":"));
-  const isExplained = seen.field.every((shown, cell) =>
-    isNumber(shown)
-      ? mines[cell] === "." &&
-        seen.neighbours(cell).filter((other) => mines[other] === "*").length === Number(shown)
-      : shown !== "X" || mines[cell] === "*",
-  );
-  if (hash !== promised || !isExplained) return "broken";
-  return seen.promise ? "never moved" : "unwitnessed";
+  /** @param {RoomView} view */
+  observe(view) {
+    const [board, commitment, { phase }] = [boardOf(view), view.minesweeper?.commitment, view.state];
+    if (phase === "over" || (this.#sighting?.isBinding && this.#sighting.board === board)) return;
+    this.#sighting = commitment ? { board, commitment, isBinding: phase === "playing" } : undefined;
+  }
+
+  /**
+   * `unwitnessed` means that it fits, but the commitment was first seen together with it.
+   * @param {RoomView} view
+   * @returns {"neverMoved" | "unwitnessed" | "broken" | undefined}
+   */
+  check(view) {
+    const { result, commitment, start } = view.minesweeper ?? {};
+    const seen = this.#sighting;
+    const applies = seen?.board === boardOf(view) && (seen.isBinding || seen.commitment === commitment);
+    const promised = applies ? seen.commitment : commitment;
+    if (!result || !promised) return undefined;
+    const mines = (view.layout ?? []).map((shown) => (shown === "*" ? "*" : ".")).join("");
+    const rows = Array.from({ length: view.height }, (_, y) =>
+      mines.slice(y * view.width, (y + 1) * view.width),
+    );
+    const hash = sha256([result.salt, rows.join("/"), ...(start ? [start.join(",")] : [])].join(":"));
+    const isExplained = view.field.every((shown, cell) =>
+      isNumber(shown)
+        ? mines[cell] === "." &&
+          view.neighbours(cell).filter((other) => mines[other] === "*").length === Number(shown)
+        : shown !== "X" || mines[cell] === "*",
+    );
+    if (hash !== promised || !isExplained) return "broken";
+    return applies ? "neverMoved" : "unwitnessed";
+  }
+}
+
+/**
+ * The round and, in crossfire, whose board of the two it is.
+ * @param {RoomView} view
+ */
+function boardOf(view) {
+  return `${view.state.round} ${view.minesweeper?.rival}`;
 }

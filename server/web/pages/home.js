@@ -32,11 +32,11 @@ export function showHome(start) {
   }
   byId("home").addEventListener("click", () => showTrouble(""), { capture: true });
   byId("quick").onclick = () => start({ type: "quick_match" });
-  byId("records").onclick = () => showRecords().catch(complain);
+  byId("records").onclick = () => showRecords().catch(showError);
   const file = /** @type {HTMLInputElement} */ (byId("replay-file"));
   byId("open-replay").onclick = () => file.click();
   file.onchange = async () => {
-    if (file.files?.length) await openReplayFile(file.files[0]).then(showReplay).catch(complain);
+    if (file.files?.length) await openReplayFile(file.files[0]).then(showReplay).catch(showError);
     file.value = "";
   };
 
@@ -53,7 +53,7 @@ export function showTrouble(text) {
 }
 
 /** @param {Error} error */
-function complain(error) {
+function showError(error) {
   showTrouble(sentence(error.message));
 }
 

@@ -1,7 +1,7 @@
 // The form of board and rules: on the home page, and in a room for its host.
 
 /** @import { GameSettings, Level, Mode } from "../protocol.js" */
-/** @import { Seen } from "../net/room-view.js" */
+/** @import { RoomView } from "../net/room-view.js" */
 /** @typedef {Mode | Exclude<GameSettings["kind"], "minesweeper">} Choice */
 
 import { byId } from "../dom.js";
@@ -48,15 +48,15 @@ export function checkForm() {
 }
 
 /**
- * @param {Seen} seen
+ * @param {RoomView} view
  * @returns {Promise<GameSettings | undefined>} nothing if it was cancelled
  */
-export function askForGame(seen) {
+export function askForGame(view) {
   const dialog = /** @type {HTMLDialogElement} */ (byId("setup"));
   const mode = /** @type {HTMLSelectElement} */ (byId("setup-mode"));
   byId("setup-options").append(form());
-  mode.value = seen.game ? seen.state.kind : seen.state.mode;
-  fillForm(seen);
+  mode.value = view.minesweeper?.mode ?? view.state.kind;
+  fillForm(view);
   // One game's board is seldom right for another.
   mode.onchange = () => {
     form().reset();
@@ -72,14 +72,14 @@ export function askForGame(seen) {
   });
 }
 
-/** @param {Seen} seen */
-function fillForm({ whole, width, height }) {
+/** @param {RoomView} view */
+function fillForm({ state, width, height }) {
   const seconds = (/** @type {number | null | undefined} */ timeMs) => timeMs && timeMs / 1000;
   /** @type {Record<string, unknown>} */
-  const values = whole.kind === "tictactoe" ? { size: width, run: whole.run } : { width, height };
-  if (whole.kind === "minesweeper") {
-    const { rules } = whole;
-    Object.assign(values, rules, { mines: whole.mines, any_layout: !rules.fair, classic: !rules.cascade });
+  const values = state.kind === "tictactoe" ? { size: width, run: state.run } : { width, height };
+  if (state.kind === "minesweeper") {
+    const { rules } = state;
+    Object.assign(values, rules, { mines: state.mines, any_layout: !rules.fair, classic: !rules.cascade });
     Object.assign(values, { seconds: seconds(rules.time_limit_ms), freeze: seconds(rules.freeze_ms) });
   }
   form().reset();

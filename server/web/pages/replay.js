@@ -1,33 +1,18 @@
 // Shows a finished round again. The replay says which cells each move changed.
 
 /** @import { Replay, Step } from "../protocol.js" */
-/** @import { Tile } from "../games/tiles.js" */
+/** @import { Tile } from "../games/index.js" */
 
 import { Board } from "../board/board.js";
 import { byId, make, setText } from "../dom.js";
-import { GAMES, tileOf } from "../games/index.js";
+import { gameNamed } from "../games/index.js";
 import { saveReplayFile } from "./replay-file.js";
 import { writeRuns } from "../net/room-view.js";
 import { cellName, count, duration, heading } from "../text.js";
-import { tileOver } from "../games/tiles.js";
+import { PHRASES } from "../phrases.js";
 
 /** Nobody wants to watch someone think for longer. */
 const LONGEST_GAP_MS = 2000;
-
-/** @type {Record<string, string | undefined>} */
-const JUDGEMENTS = { safe: "safe", guess: "a forced guess", mistake: "a mistake" };
-
-/** @type {Record<string, string | undefined>} */
-const VERBS = {
-  open: "opens",
-  chord: "chords",
-  bomb: "bombs",
-  flag: "flags",
-  question: "marks",
-  none: "unmarks",
-  place: "takes",
-  fire: "fires at",
-};
 
 /** @param {Replay} replay */
 export function showReplay(replay) {
@@ -53,11 +38,11 @@ class Viewer {
   /** @param {Replay} replay */
   constructor(replay) {
     const { round, boards, steps, cut } = (this.#replay = replay);
-    this.#game = GAMES.get(round.game);
+    this.#game = gameNamed(round.game);
     byId("replay").dataset.game = round.game;
     const figures = boards.map(({ owner }, index) => {
       const player = round.players[owner ?? -1]?.name;
-      const name = player && (this.#game?.replayCaption?.(player) ?? player);
+      const name = player && (this.#game.replayCaption?.(player) ?? player);
       const grid = make("div", {
         id: `replayed-${index}`,
         className: "board",
@@ -78,11 +63,12 @@ class Viewer {
     const guesses = `${judged("guess")} forced ${judged("guess") === 1 ? "guess" : "guesses"}`;
     const feats = round.players.map(({ name, feat }) => `${name} ${feat}`).join("; ");
     setText(byId("replay-title"), `Replay: ${heading(round.title)}`);
-    const tally = this.#game
+    const isJudged = steps.some((step) => step.judged);
+    const tally = !isJudged
       ? ""
       : ` ${judged("safe")} safe, ${guesses}, ${count(judged("mistake"), "mistake")}.`;
-    setText(byId("replay-summary"), `${feats}.${tally}${cut ? " The last moves were not kept." : ""}`);
-    byId("replay-doubt").hidden = Boolean(this.#game);
+    setText(byId("replay-summary"), `${feats}.${tally}${cut ? ` ${PHRASES.replayCut}` : ""}`);
+    byId("replay-doubt").hidden = !isJudged;
     this.#slider.max = `${steps.length}`;
     this.#listen();
     this.#seek(0);
@@ -149,8 +135,8 @@ class Viewer {
       /** @type {(cell: number) => Tile} */
       const tileAt = (cell) => {
         const shown = this.#cells[index][cell];
-        const tile = this.#game ? tileOf(this.#game, shown) : tileOver(shown, under[cell]);
-        const kind = JUDGEMENTS[step?.judged ?? ""] ? step.judged : "";
+        const tile = this.#game.tile(shown, under[cell]);
+        const kind = PHRASES.judgements[step?.judged ?? ""] ? step.judged : "";
         return cell === moved ? [`${tile[0]} moved was-${kind}`, tile[1], `${tile[2]}, this move`] : tile;
       };
       this.#boards[index].draw(start, tileAt, false);
@@ -166,8 +152,9 @@ class Viewer {
   #tell({ by, action, judged }) {
     if (!action || !("x" in action))
       return this.#made === this.#replay.steps.length ? "the round ends." : "time passes.";
-    const verb = VERBS[action.type === "mark" ? action.mark : action.type] ?? "plays";
-    const judgement = action.type === "mark" && judged === "safe" ? undefined : JUDGEMENTS[judged ?? ""];
+    const verb = PHRASES.verbs[action.type === "mark" ? action.mark : action.type] ?? "plays";
+    const judgement =
+      action.type === "mark" && judged === "safe" ? undefined : PHRASES.judgements[judged ?? ""];
     const name = this.#replay.round.players[by ?? -1]?.name ?? "someone";
     return `${name} ${verb} ${cellName([action.x, action.y])}${judgement ? `, ${judgement}` : ""}.`;
   }

@@ -1,28 +1,29 @@
 // A game on the page: it takes the server's news and the player's input, and draws.
 
 /** @import { Link } from "../net/link.js" */
-/** @import { Touch } from "../games/moves.js" */
-/** @import { Action, ClientMessage, ServerMessage } from "../protocol.js" */
-/** @import { MinesweeperState, Seen } from "../net/room-view.js" */
+/** @import { CellInput } from "../games/index.js" */
+/** @import { Action, ClientMessage, ServerMessage, State } from "../protocol.js" */
+/** @import { RoomView } from "../net/room-view.js" */
 /** @typedef {{ rename: (name: string) => void, leave: () => void }} Membership */
 
 import { drawActions } from "../panels/actions.js";
 import { Board } from "../board/board.js";
 import { listenToChat } from "../panels/chat.js";
 import { byId, cancelQuestion, setText, showSection } from "../dom.js";
-import { tilesOfBoard } from "../games/index.js";
-import { headline } from "../panels/headline.js";
+import { gameNamed, tilesOf } from "../games/index.js";
+import { SealWitness } from "../net/seal-check.js";
+import { PHRASES } from "../phrases.js";
+import { askForGame } from "./options.js";
 import { copyInvite, copyWithAddress } from "../panels/invite.js";
 import { listenToKeys } from "../board/keyboard.js";
-import { actionFor, whyNotNow } from "../games/moves.js";
+
 import { drawNotes } from "../panels/notes.js";
 import { drawPeople } from "../panels/people.js";
 import { listenToPointer } from "../board/pointer.js";
 import { closeReplay } from "./replay.js";
 import { play } from "../sound.js";
 import { listenToSwipes } from "../board/steering.js";
-import { minutes, sentence, title, who } from "../text.js";
-import { tileOver, tilesOf } from "../games/tiles.js";
+import { heading, lineAt, minutes, sentence } from "../text.js";
 
 /** A mouse crosses cells faster than is worth telling anyone. */
 const CURSOR_INTERVAL_MS = 40;
@@ -33,26 +34,27 @@ export class Room {
   #rival = new Board(byId("rival"), byId("rival-card"));
   /** How the daily board stands, once the attempt is over. @type {Extract<ServerMessage, { type: "daily" }> | undefined} */
   daily;
-  /** What a tap or a left click does. @type {Touch} */
+  /** What a tap or a left click does. @type {CellInput} */
   tool = "press";
   showsOdds = false;
   /** How the next ship will lie. */
   isVertical = false;
   hasEnded = false;
+  witness = new SealWitness();
   #link;
-  /** The state as it was last drawn. @type {MinesweeperState | undefined} */
+  /** As it was last drawn. @type {{ state: State, stage: string, hint: string, isMyMove: boolean } | undefined} */
   #drawn;
   #cursorTimer = 0;
   #clockTimer = 0;
   #noticeTimer = 0;
 
   /**
-   * @param {Seen} seen
+   * @param {RoomView} view
    * @param {Link} link
    * @param {Membership} membership
    */
-  constructor(seen, link, { rename, leave }) {
-    this.seen = seen;
+  constructor(view, link, { rename, leave }) {
+    this.view = view;
     this.rename = rename;
     this.leave = leave;
     this.#link = link;
@@ -69,11 +71,15 @@ export class Room {
    * @returns {number | undefined} its id, unless it could not be sent
    */
   request(message) {
-    this.complain("");
+    this.showError("");
     const id = this.#link.request(message);
-    if (id === undefined) this.complain("not connected, so that was not sent");
-    else if (message.type === "act") this.seen.unanswered.set(id, message.action);
+    if (id === undefined) this.showError(PHRASES.notSent);
+    else if (message.type === "act") this.view.pending.set(id, message.action);
     return id;
+  }
+
+  get game() {
+    return gameNamed(this.view.state.kind);
   }
 
   /** @param {Action} action */
@@ -82,19 +88,16 @@ export class Room {
   }
 
   /**
-   * @param {Touch} touch
+   * @param {CellInput} input
    * @param {number} cell
    */
-  touch(touch, cell) {
-    const { seen } = this;
-    if (seen.game && touch === "flag") return this.rotate();
-    const action = seen.game
-      ? touch === "press" && seen.game.press?.(this, seen.pos(cell))
-      : actionFor(touch, cell, seen);
-    if (!action) return this.complain(whyNotNow(seen));
+  input(input, cell) {
+    if (input === "flag" && this.view.hasTool("ship")) return this.rotate();
+    const action = this.game.action?.(this, input, cell);
+    if (!action) return this.showError(this.view.guide.blocked ?? "");
     this.act(action);
     play(["open", "chord", "fire"].includes(action.type) ? "open" : "flag");
-    if (touch === "start" || touch === "bomb") this.chooseTool("press");
+    if (input === "start" || input === "bomb") this.chooseTool("press");
   }
 
   /** @param {number} cell */
@@ -104,13 +107,12 @@ export class Room {
     if (this.#cursorTimer) return;
     this.#cursorTimer = setTimeout(() => {
       this.#cursorTimer = 0;
-      const [x, y] = this.seen.pos(this.board.current);
-      if (this.seen.isSweeping || (this.seen.hasTurn && !this.seen.game))
-        this.#link.tell({ type: "cursor", x, y });
+      const [x, y] = this.view.pos(this.board.current);
+      if (this.view.hasTool("open")) this.#link.tell({ type: "cursor", x, y });
     }, CURSOR_INTERVAL_MS);
   }
 
-  /** @param {Touch} tool */
+  /** @param {CellInput} tool */
   chooseTool(tool) {
     this.tool = tool;
     drawActions(this);
@@ -131,17 +133,22 @@ export class Room {
     this.notify(isCopied ? "Your result is copied." : "This browser allows no copying.");
   }
 
-  replay() {
-    this.request({ type: "replay", round: this.seen.state.round });
+  /** @param {string} cost what the change would lose */
+  async changeGame(cost) {
+    setText(byId("setup-cost"), cost);
+    const game = await askForGame(this.view);
+    if (game) this.request({ type: "configure", game });
   }
 
   drawCursors() {
-    const { cursors, state } = this.seen;
+    const { cursors, state, minesweeper } = this.view;
     const isShown = (/** @type {string} */ player) =>
       state.phase === "playing" && state.members[player]?.online && (state.turn ?? player) === player;
     for (const player of cursors.keys()) if (!isShown(player)) cursors.delete(player);
     for (const board of [this.board, this.#rival]) {
-      const own = [...cursors].filter(([player]) => (player === state.rival) === (board === this.#rival));
+      const own = [...cursors].filter(
+        ([player]) => (player === minesweeper?.rival) === (board === this.#rival),
+      );
       board.showCursors(own.map(([player, cell]) => [cell, state.members[player].seat ?? 0]));
     }
   }
@@ -152,7 +159,7 @@ export class Room {
   }
 
   /** @param {string} clause */
-  complain(clause) {
+  showError(clause) {
     this.notify(clause && sentence(clause), "bad");
   }
 
@@ -168,95 +175,80 @@ export class Room {
   }
 
   draw() {
-    const { seen } = this;
-    const { state } = seen;
-    const [drawn, earlierTitle] = [this.#drawn, byId("title").textContent];
-    const hasRounds = state.mode !== "solo" && state.mode !== "daily";
-    setText(byId("title"), hasRounds ? `${title(seen)} · round ${state.round}` : title(seen));
-    const isNewStage =
-      drawn?.phase !== state.phase ||
-      drawn.round !== state.round ||
-      earlierTitle !== byId("title").textContent;
-    if (isNewStage) [this.tool, this.showsOdds, this.daily] = ["press", false, undefined];
+    const { view } = this;
+    const { state, guide, minesweeper } = view;
+    this.witness.observe(view);
+    const drawn = this.#drawn;
+    const stage = `${guide.title} ${state.round} ${state.phase}`;
+    const hint = minesweeper?.hint?.cell;
+    const isNewStage = drawn?.stage !== stage;
+    setText(byId("title"), heading(guide.round ? `${guide.title} · round ${guide.round}` : guide.title));
+    if (isNewStage) {
+      this.tool = "press";
+      this.showsOdds = false;
+      this.daily = undefined;
+    }
     this.#drawBoards();
-    if (seen.isSteering && (state.scores?.[seen.me] ?? 0) > (drawn?.scores?.[seen.me] ?? Infinity))
+    if (
+      view.hasTool("steer") &&
+      (state.scores?.[view.me] ?? 0) > (drawn?.state.scores?.[view.me] ?? Infinity)
+    )
       play("flag");
-    if (seen.hasTurn && drawn && drawn.turn !== state.turn) play("call");
+    if (guide.is_my_move && drawn?.isMyMove === false) play("call");
     if (isNewStage) this.#beginStage();
     if (state.role !== "watcher" && (state.starts_ms || (isNewStage && state.phase === "playing")))
       closeReplay();
-    if (state.hint && `${state.hint.cell}` !== `${this.#drawn?.hint?.cell}`)
-      this.#goTo(seen.cell(state.hint.cell));
+    if (hint && `${hint}` !== drawn?.hint) this.#goTo(view.cell(hint));
     this.drawCursors();
-    this.#drawn = state;
-
-    const isDecided = state.result && state.role !== "watcher";
-    byId("headline").className = seen.isOffline
-      ? "bad"
-      : isDecided
-        ? state.result?.winners.includes(seen.me)
-          ? "good"
-          : "bad"
-        : "";
-    byId("lives").hidden = state.lives_left === undefined;
-    setText(byId("lives"), `♥ ${state.lives_left}`);
-    byId("mines").hidden = Boolean(seen.game);
-    setText(byId("mines-left"), `${state.mines_left}`);
-    byId("help").hidden = !seen.game;
-    byId("sweeping-help").hidden = Boolean(seen.game);
-    setText(byId("help"), seen.game?.help ?? "");
+    this.#drawn = { state, stage, hint: `${hint}`, isMyMove: guide.is_my_move };
+    byId("lives").hidden = minesweeper?.lives_left === undefined;
+    setText(byId("lives"), `♥ ${minesweeper?.lives_left}`);
+    byId("mines").hidden = !minesweeper;
+    setText(byId("mines-left"), `${minesweeper?.mines_left}`);
+    setText(byId("help"), this.game.help);
     setText(
       byId("invite-title"),
-      `${seen.hasFreeSeat ? "Invite a friend" : "Invite a watcher"}: ${seen.room}`,
+      `${state.free_seat ? "Invite a friend" : "Invite a watcher"}: ${view.room}`,
     );
-    drawNotes(this);
     drawPeople(this);
     this.#tick();
 
-    const isAsking = [...seen.unanswered.values()].some((action) => action.type === "odds");
-    if (this.showsOdds && !seen.odds && !isAsking && !seen.isOffline) this.act({ type: "odds" });
+    const isAsking = [...view.pending.values()].some((action) => action.type === "odds");
+    if (this.showsOdds && !view.odds && !isAsking && !view.isOffline) this.act({ type: "odds" });
   }
 
   #drawBoards() {
-    const { seen, board } = this;
-    const { game, boards, state, me } = seen;
-    const [first, second] = seen.boardNames;
-    const rival = state.rival ? who(seen, state.rival) : "Your opponent";
-    const captions = game?.captions?.(seen) ?? ["", state.swept_by === me ? `${rival} on your mines` : rival];
-    byId("room").dataset.game = state.kind;
-    board.element.ariaLabel = game ? "Board" : "Minefield";
-    board.draw(
-      seen,
-      game ? tilesOfBoard(game, seen, first) : tilesOf(seen, this.showsOdds),
-      !game && !seen.isLaying,
-    );
-    board.element.classList.toggle("live", seen.isLaying || seen.isSweeping || seen.hasTurn);
+    const { view, board } = this;
+    const { boards, captions, tools } = view.guide;
+    const isAnimated = Boolean(view.minesweeper) && !view.hasTool("lay");
+    byId("room").dataset.game = view.state.kind;
+    board.element.ariaLabel = view.minesweeper ? "Minefield" : "Board";
+    board.draw(view, tilesOf(this, boards[0]), isAnimated);
+    board.element.classList.toggle("live", tools.length > 0);
     this.#drawGhost();
-    setText(byId("caption"), captions[0]);
-    byId("rival-card").hidden = !boards[second];
-    if (!boards[second]) return;
-    setText(byId("rival-title"), captions[1]);
-    const overMines = (/** @type {number} */ cell) =>
-      tileOver(boards.rival[cell], boards.rival_layout?.[cell]);
-    this.#rival.draw(seen, game ? tilesOfBoard(game, seen, second) : overMines, !game);
+    setText(byId("caption"), heading(captions[0]));
+    byId("rival-card").hidden = !boards[1];
+    if (!boards[1]) return;
+    setText(byId("rival-title"), heading(captions[1]));
+    this.#rival.draw(view, tilesOf(this, boards[1]), isAnimated);
   }
 
   #drawGhost() {
-    const ghost = this.seen.game?.ghost?.(this, this.seen.pos(this.board.current));
+    const ghost = this.game.ghost?.(this, this.board.current);
     this.board.overlay("fits", ghost?.fits ? ghost.cells : []);
     this.board.overlay("clashes", ghost?.fits === false ? ghost.cells : []);
   }
 
   #beginStage() {
-    const { seen } = this;
-    const { phase, role, start, result } = seen.state;
-    this.complain("");
-    if (phase !== "over") this.#goTo(seen.cell(start ?? [(seen.width - 1) >> 1, (seen.height - 1) >> 1]));
+    const { view } = this;
+    const { phase, role, result } = view.state;
+    const { start, daily } = view.minesweeper ?? {};
+    this.showError("");
+    if (phase !== "over") this.#goTo(view.cell(start ?? [(view.width - 1) >> 1, (view.height - 1) >> 1]));
     if (result) cancelQuestion();
-    if (result && seen.state.daily) this.#link.request({ type: "daily", day: seen.state.daily.day });
+    if (result && daily) this.#link.request({ type: "daily", day: daily.day });
     if (!this.#drawn || role === "watcher") return;
-    if (result) play(result.winners.includes(seen.me) ? "win" : "loss");
-    else if (phase === "waiting" && seen.isAsked) play("call");
+    if (result) play(result.winners.includes(view.me) ? "win" : "loss");
   }
 
   /** @param {number} cell */
@@ -267,14 +259,18 @@ export class Room {
 
   /** Draws what changes with the time, and again when any count of seconds does. */
   #tick() {
-    const { elapsedMs, nowMs, state, isOffline, isFrozen } = this.seen;
-    const limit = state.mode !== "daily" && state.rules?.time_limit_ms;
+    const { elapsedMs, nowMs, state, guide, isOffline, isFrozen, stoppedAt } = this.view;
+    const limit = guide.time_limit_ms;
     setText(byId("clock"), minutes(elapsedMs) + (limit ? ` / ${minutes(limit)}` : ""));
-    setText(byId("headline"), headline(this.seen));
+    const outage = stoppedAt ? sentence(PHRASES.serverStopped) : PHRASES.reconnecting;
+    const headline = isOffline ? { text: outage, tone: "bad" } : lineAt(guide.headline, nowMs);
+    setText(byId("headline"), headline.text);
+    byId("headline").className = headline.tone;
+    drawNotes(this);
     this.board.element.classList.toggle("stale", isOffline || isFrozen);
     drawActions(this);
     clearTimeout(this.#clockTimer);
-    const ahead = [state.starts_ms, state.frozen_until_ms, state.claim?.from_ms].map(
+    const ahead = [guide.headline.countdown?.until_ms, state.claim?.from_ms].map(
       (reading) => (reading ?? 0) - nowMs,
     );
     const waits = ahead.filter((leftMs) => leftMs > 0).map((leftMs) => leftMs % 1000);

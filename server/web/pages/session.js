@@ -1,27 +1,27 @@
 // One stay in one room, from the first request to whatever ends it.
 
-/** @import { Heard, Loss, Refusal } from "../net/link.js" */
+/** @import { Received, Disconnect, Refusal } from "../net/link.js" */
 /** @import { ClientMessage, Strength } from "../protocol.js" */
 /** @import { Seat } from "../net/seats.js" */
 /** @import { Snapshot } from "../net/room-view.js" */
 
 import { showChat } from "../panels/chat.js";
 import { ROOT, cancelQuestion } from "../dom.js";
-import { GAMES } from "../games/index.js";
+import { PHRASES } from "../phrases.js";
 import { showInvite } from "../panels/invite.js";
 import { Link } from "../net/link.js";
 import { showReplay } from "./replay.js";
 import { Room } from "./room.js";
 import { keep, keepIdentity, keepName, release } from "../net/seats.js";
-import { Seen } from "../net/room-view.js";
-import { title } from "../text.js";
+import { RoomView } from "../net/room-view.js";
+import { heading } from "../text.js";
 
 /** @typedef {{ code: Refusal["code"], message: string }} Ending */
 
 export class Session {
   /** @type {Room | undefined} */
   #room;
-  /** @type {Extract<Heard, { type: "welcome" }> | undefined} */
+  /** @type {Extract<Received, { type: "welcome" }> | undefined} */
   #welcome;
   /** @type {number | undefined} */
   #leaving;
@@ -41,16 +41,16 @@ export class Session {
     this.#options = options;
     this.#link = new Link(seat, entry, {
       heard: (message) => this.#hear(message),
-      lost: (loss) => this.#lose(loss),
+      lost: (disconnect) => this.#lose(disconnect),
       ended: (refusal) => this.#end(refusal),
     });
   }
 
-  /** @param {Heard} message */
+  /** @param {Received} message */
   #hear(message) {
     const room = this.#room;
-    const asked = room?.seen.unanswered.get(message.id ?? 0);
-    room?.seen.unanswered.delete(message.id ?? 0);
+    const asked = room?.view.pending.get(message.id ?? 0);
+    room?.view.pending.delete(message.id ?? 0);
     if (message.type === "welcome") {
       this.#welcome = message;
       keepIdentity(message.token);
@@ -63,14 +63,14 @@ export class Session {
     } else if (!room) {
       // Nothing else comes before the first snapshot.
     } else if (message.type === "diff") {
-      if (room.seen.apply(message)) room.draw();
+      if (room.view.apply(message)) room.draw();
       else this.#link.reconnect();
     } else if (message.type === "cursor") {
-      room.seen.cursors.set(message.player, room.seen.cell([message.x, message.y]));
+      room.view.cursors.set(message.player, room.view.cell([message.x, message.y]));
       room.drawCursors();
     } else if (message.type === "chat") {
       showChat([message], false);
-      if (message.from !== room.seen.me) room.notify(`${message.name}: ${message.text}`);
+      if (message.from !== room.view.me) room.notify(`${message.name}: ${message.text}`);
     } else if (message.type === "history") {
       showChat(message.lines, true);
     } else if (message.type === "replay") {
@@ -79,11 +79,11 @@ export class Session {
       room.daily = message;
       room.draw();
     } else if (message.type === "odds") {
-      room.seen.odds = message.probabilities;
+      room.view.odds = message.probabilities;
       room.draw();
     } else if (message.type === "error" && message.id) {
       if (asked?.type === "odds" && room.showsOdds) room.toggleOdds();
-      room.complain(message.message);
+      room.showError(message.message);
     } else if (message.type === "ok" && message.id && message.id === this.#leaving) {
       release(this.#seat, true);
       // Going back would otherwise take the seat again.
@@ -93,29 +93,28 @@ export class Session {
 
   /** @param {Snapshot} snapshot */
   #replace(snapshot) {
-    const earlier = this.#room?.seen;
-    if (snapshot.state.kind !== "minesweeper" && !GAMES.has(snapshot.state.kind))
-      return this.#end({ code: "unknown", message: "this page cannot show that game" });
+    const earlier = this.#room?.view;
+
     if (earlier?.isOffline && earlier.state.role !== "watcher" && snapshot.state.role === "watcher") {
-      return this.#end({ code: "removed", message: "you were removed from your seat while you were away" });
+      return this.#end({ code: "removed", message: PHRASES.seatLost });
     }
-    const seen = new Seen(this.#welcome?.player ?? "", snapshot, earlier);
-    Object.assign(this.#seat, { room: seen.room, summary: title(seen) });
+    const view = new RoomView(this.#welcome?.player ?? "", snapshot);
+    Object.assign(this.#seat, { room: view.room, summary: heading(view.guide.title) });
     // A watcher has nothing to come back to, and must not stand in the way of a real seat.
-    if (seen.state.role === "watcher") release(this.#seat, true);
+    if (view.state.role === "watcher") release(this.#seat, true);
     else keep(this.#seat);
-    if (earlier?.state.role === "watcher" && seen.state.role !== "watcher")
+    if (earlier?.state.role === "watcher" && view.state.role !== "watcher")
       history.replaceState(null, "", location.pathname);
     if (!this.#room) {
-      const address = new URL(`r/${seen.room}${location.search}`, ROOT);
+      const address = new URL(`r/${view.room}${location.search}`, ROOT);
       if (location.pathname === ROOT.pathname) history.pushState(null, "", address);
       else history.replaceState(null, "", address);
-      showInvite(seen.room, this.#welcome?.public_url);
+      showInvite(view.room, this.#welcome?.public_url);
       const leave = () => (this.#leaving = this.#room?.request({ type: "leave" }));
-      this.#room = new Room(seen, this.#link, { rename: (name) => this.#rename(name), leave });
+      this.#room = new Room(view, this.#link, { rename: (name) => this.#rename(name), leave });
       if (this.#options.bot) this.#room.request({ type: "add_bot", strength: this.#options.bot });
     }
-    this.#room.seen = seen;
+    this.#room.view = view;
     this.#room.draw();
   }
 
@@ -128,12 +127,13 @@ export class Session {
     this.#link.reconnect();
   }
 
-  /** @param {Loss} loss */
-  #lose(loss) {
+  /** @param {Disconnect} disconnect */
+  #lose(disconnect) {
     if (!this.#room) return this.#options.waiting();
-    this.#room.seen.isOffline = true;
-    if (loss !== "silent") this.#room.seen.stoppedAt = loss === "stopped" ? performance.now() : undefined;
-    this.#room.seen.unanswered.clear();
+    this.#room.view.isOffline = true;
+    if (disconnect !== "silent")
+      this.#room.view.stoppedAt = disconnect === "stopped" ? performance.now() : undefined;
+    this.#room.view.pending.clear();
     this.#room.draw();
   }
 
@@ -141,7 +141,7 @@ export class Session {
   #end(ending) {
     if (this.#formerName && ending.code === "bad_message") {
       [this.#seat.name, this.#formerName] = [this.#formerName, undefined];
-      this.#room?.complain(ending.message);
+      this.#room?.showError(ending.message);
       return this.#link.reconnect();
     }
     this.#link.close();

@@ -1,116 +1,60 @@
-// Who is in the room, how they are doing, and what can be done about seats and the game.
-
-/** @import { Member, Strength } from "../protocol.js" */
+// Draws the guide's roster, and its offers about the room.
+/** @import { Offer, RosterEntry } from "../guide.js" */
+/** @import { ClientMessage } from "../protocol.js" */
 /** @import { Room } from "../pages/room.js" */
-/** @import { Seen } from "../net/room-view.js" */
-
 import { ask, byId, make, setChildren, setText } from "../dom.js";
-import { askForGame } from "../pages/options.js";
-import { count } from "../text.js";
-
-/** During the round, and after it. */
-const PARTS = new Map([
-  ["layer", ["lays", "laid"]],
-  ["sweeper", ["sweeps", "swept"]],
-  ["player", ["plays", "played"]],
-]);
-const PEOPLE_LISTED = 20;
-
-/** @type {Strength[]} */
-const STRENGTHS = ["easy", "medium", "hard"];
+import { heading } from "../text.js";
+import { take } from "./actions.js";
 
 /** @param {Room} room */
 export function drawPeople(room) {
-  const { me, state, hasFreeSeat } = room.seen;
-  const lead = (/** @type {string} */ player) => (state.mode === "race" && state.progress?.[player]) || 0;
-  const place = (/** @type {[string, Member]} */ [player, { seat }]) => seat ?? (player === me ? 98 : 99);
-  // A watcher could coach by changing their name.
-  const isPlaying = state.phase === "playing" && state.role !== "watcher";
-  const members = Object.entries(state.members).sort(
-    (a, b) => lead(b[0]) - lead(a[0]) || place(a) - place(b),
-  );
-  const listed = members.filter(([, { role }]) => !isPlaying || role !== "watcher").slice(0, PEOPLE_LISTED);
-  const rows = listed.map(([player, member]) => row(room, player, member));
-  const others = members.length - listed.length;
-  if (others) rows.push(make("li", {}, `and ${count(others, isPlaying ? "watcher" : "other")}`));
-  const isAside = state.phase === "playing" && state.role === "watcher";
-  setText(byId("chat-title"), isAside ? "Chat (players hear you after the round)" : "Chat");
+  const { me, state, guide, minesweeper } = room.view;
+  const lead = (/** @type {RosterEntry} */ { player }) =>
+    (minesweeper?.mode === "race" && minesweeper.progress?.[player]) || 0;
+  const rows = guide.roster.toSorted((a, b) => lead(b) - lead(a)).map((entry) => row(room, entry));
+  if (guide.watching) rows.push(make("li", { className: "quiet" }, guide.watching));
   setChildren(byId("people"), rows);
+  setText(byId("chat-title"), guide.chat_notice ? `Chat (${guide.chat_notice})` : "Chat");
+
+  const bots = guide.room_offers.find((offer) => offer.kind === "add_bot");
+  const strengths = (bots?.choices ?? []).map(({ label, request }) => {
+    const add = button(label, () => room.request(/** @type {ClientMessage} */ (request)));
+    return Object.assign(add, { ariaLabel: `Add ${label} bot` });
+  });
+  setChildren(byId("bots"), bots ? [make("span", {}, `${heading(bots.label)}:`), ...strengths] : []);
 
   const rename = async () => {
-    const name = await ask("What should others call you?", "Save", room.seen.state.members[me].name);
+    const name = await ask("What should others call you?", "Save", state.members[me].name);
     if (name) room.rename(name);
   };
-  const leave = async () => {
-    const { phase, role, mode } = room.seen.state;
-    const cost = phase === "playing" && mode !== "coop" ? " You lose this round." : "";
-    if (await ask(role === "watcher" ? "Stop watching?" : `Give up your seat?${cost}`, "Leave")) room.leave();
-  };
-  const addBot = (/** @type {Strength} */ strength) => {
-    const add = button(strength, () => room.request({ type: "add_bot", strength }));
-    return Object.assign(add, { ariaLabel: `Add ${strength} bot` });
-  };
-  const changeGame = async () => {
-    const game = await askForGame(room.seen);
-    if (game) room.request({ type: "configure", game });
-  };
-  const isHost = state.host === me;
-  const isBetweenRounds = state.phase !== "playing" || !state.clock;
-  setChildren(
-    byId("bots"),
-    hasFreeSeat && isHost ? [make("span", {}, "Add a bot:"), ...STRENGTHS.map(addBot)] : [],
-  );
-  const hosting = [
-    ...(isBetweenRounds ? [button("Change game", changeGame)] : []),
-    button(state.public ? "Make private" : "Make public", () =>
-      room.request({ type: "set_public", public: !state.public }),
-    ),
-  ];
-  setChildren(byId("seat-actions"), [
-    ...(isHost ? hosting : []),
-    button("Change name", rename),
-    button("Leave", leave),
-  ]);
+  const offers = guide.room_offers.filter((offer) => offer !== bots).map((offer) => offerButton(room, offer));
+  setChildren(byId("seat-actions"), [button("Change name", rename), ...offers]);
 }
 
 /**
  * @param {Room} room
- * @param {string} player
- * @param {Member} member
+ * @param {RosterEntry} entry
  */
-function row(room, player, member) {
-  const { me, state, field } = room.seen;
-  const { name, role, online, seat } = member;
-  const part = `${player === me ? " (you)" : ""} ${status(room.seen, player, member)}${player === state.host ? ", hosts" : ""}${online ? "" : ", offline"}`;
+function row(room, { player, name, status, seat, remove }) {
+  const { state, field, minesweeper } = room.view;
+  // All watchers share one guide, so it cannot say which of them is reading it.
+  const you = player === room.view.me && seat === undefined ? " (you)" : "";
   const who = make(
     "span",
     { className: "who" },
     make("bdi", {}, name),
-    make("span", { className: "quiet" }, part),
+    make("span", { className: "quiet" }, `${you} ${status}`),
   );
-  const look = [online ? "" : "offline", seat === undefined ? "" : "seated"].join(" ");
+  const look = [state.members[player].online ? "" : "offline", seat === undefined ? "" : "seated"].join(" ");
   const item = make("li", { id: `member-${player}`, className: look }, who);
   item.style.setProperty("--seat", `${seat ?? 0}`);
-
-  const opened = state.progress?.[player];
-  if (opened !== undefined) {
-    const max = field.length - state.mines;
-    const percent = `${Math.floor((100 * opened) / max)}%`;
-    who.append(
-      make(
-        "span",
-        { className: "bar" },
-        make("progress", { max, value: opened, ariaLabel: `Opened by ${name}` }),
-        percent,
-      ),
-    );
+  const opened = minesweeper?.progress?.[player];
+  if (minesweeper && opened !== undefined) {
+    const max = field.length - minesweeper.mines;
+    const bar = make("progress", { max, value: opened, ariaLabel: `Opened by ${name}` });
+    who.append(make("span", { className: "bar" }, bar, `${Math.floor((100 * opened) / max)}%`));
   }
-  const isRemovable = role === "watcher" || state.phase !== "playing" || state.mode === "coop";
-  if (state.host === me && player !== me && isRemovable) {
-    const remove = async () =>
-      (await ask(`Remove ${name}?`, "Remove")) && room.request({ type: "remove", player });
-    item.append(button("Remove", remove));
-  }
+  if (remove) item.append(offerButton(room, remove));
   const score = state.scores?.[player];
   if (score !== undefined)
     item.append(
@@ -120,19 +64,11 @@ function row(room, player, member) {
 }
 
 /**
- * @param {Seen} seen
- * @param {string} player
- * @param {Member} member
+ * @param {Room} room
+ * @param {Offer} offer
  */
-function status(seen, player, { role, ready }) {
-  const { state } = seen;
-  if (role === "player" && state.phase === "laying") return ready ? "has sealed" : "places ships";
-  if (role === "player" && state.phase !== "waiting" && seen.letter(player))
-    return `is ${seen.letter(player)}${state.bombs?.includes(player) ? ", has a bomb" : ""}`;
-  if (role !== "watcher" && state.phase === "waiting" && state.mode !== "duel")
-    return ready ? "is ready" : "is not ready";
-  if (player === seen.me && state.out) return "is out";
-  return PARTS.get(role)?.[state.phase === "over" ? 1 : 0] ?? "watches";
+function offerButton(room, offer) {
+  return button(heading(offer.label), () => take(room, offer));
 }
 
 /**
