@@ -10,21 +10,22 @@ use crate::lock;
 
 pub(crate) const DAY_MS: Millis = 24 * 60 * 60 * 1000;
 
-/// Time in which no node reaches the database counts on the shared clock for this long at most.
+/// The most that the shared clock advances while no node can reach the database.
 pub(crate) const LONGEST_GAP: Duration = Duration::from_secs(2);
 
-/// Counts the time for which moves could be made. It stands still while the server is down or its
-/// store fails, and never follows the wall clock, so none of those is counted against a player.
+/// Counts uptime: the time in which moves could be made. It stops while the server is down or its
+/// store is failing, and ignores the wall clock, so none of those counts against a player.
 #[derive(Debug)]
 pub(crate) struct GameClock(Mutex<Reading>);
 
+/// The clock's state, from which the current time is computed.
 #[derive(Clone, Copy, Debug)]
 struct Reading {
     base_ms: Millis,
     running_since: Option<Instant>,
-    /// Where it waits after it has been set back, so that it never runs backwards.
+    /// Lower bound. A clock that is set back holds this value until it catches up, so it is monotonic.
     least_ms: Millis,
-    /// Where it waits for the next reading of a shared clock.
+    /// Upper bound. The clock holds this value if the next reading of the shared clock is overdue.
     most_ms: Millis,
 }
 
@@ -49,14 +50,14 @@ impl GameClock {
         lock(&self.0).now()
     }
 
-    /// The time since 1970, which only dates rounds and days. It also follows Tokio's clock where
-    /// that is moved ahead of the real one.
+    /// Unix time, used only to date rounds and days. It includes any time by which a test has
+    /// advanced Tokio's clock.
     pub(crate) fn wall_ms(&self) -> Millis {
         let ahead = Instant::now().into_std().saturating_duration_since(std::time::Instant::now());
         (SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default() + ahead).as_millis() as Millis
     }
 
-    /// The earliest instant at which it can read `reading`.
+    /// The earliest instant at which the clock can reach `reading`.
     pub(crate) fn instant(&self, reading: Millis) -> Instant {
         Instant::now() + Duration::from_millis(reading.saturating_sub(self.now()))
     }
@@ -70,7 +71,7 @@ impl GameClock {
         }
     }
 
-    /// Runs on from a reading of the clock that several nodes share, until the next is overdue.
+    /// Syncs to a reading of the cluster's shared clock, then runs on for at most [`LONGEST_GAP`].
     pub(crate) fn follow(&self, base_ms: Millis) {
         let mut reading = lock(&self.0);
         *reading = Reading {

@@ -121,7 +121,7 @@ impl FromStr for PublicUrl {
     }
 }
 
-/// Without a slash at the end, so that a route can follow.
+/// Omits the trailing slash, so that a route can be appended.
 impl fmt::Display for PublicUrl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.0.as_str().trim_end_matches('/'))

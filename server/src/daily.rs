@@ -1,4 +1,4 @@
-//! The board of the day. It is dealt by chance when it is first asked for, so the date tells nothing.
+//! The daily board. It is generated at random on the first request, so the date does not predict it.
 
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -19,14 +19,14 @@ fn day_of(wall_ms: Millis) -> String {
     TimeZone::UTC.to_datetime(time).date().to_string()
 }
 
-/// When the last attempt that began on `day` has run out of time. The ranking is final then, and
-/// the replays give nothing away any more.
+/// The time by which every attempt begun on `day` has timed out. From then on the ranking is final,
+/// and replays can no longer help anyone.
 pub(crate) fn closes_ms(day: &str) -> Millis {
     let midnight = day.parse().and_then(|date: Date| TimeZone::UTC.to_timestamp(date.into()));
     midnight.map_or(0, |time| time.as_millisecond().max(0).cast_unsigned() + DAY_MS + DAILY_LIMIT_MS)
 }
 
-/// Answers a job that asks for the board. Whoever gets it has used up their first attempt.
+/// Runs a job that asks for the daily board. Receiving the board uses up the player's first attempt.
 pub(crate) async fn hand_out(
     services: &Services,
     job: Job,

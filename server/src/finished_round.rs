@@ -1,4 +1,4 @@
-//! From a round that has just ended to what the archive keeps of it.
+//! Converts a round that has just ended into its archived form.
 
 use rand::RngExt;
 use sapper_games::{Performance, RoundReport};
@@ -7,7 +7,7 @@ use sapper_protocol::{Millis, Replay};
 use crate::store::{ArchivedRound, PlayerResult};
 use crate::{daily, json};
 
-/// A round that has just ended. Its key and its time are given when it is stored.
+/// A round that has just ended. Its replay key and end time are assigned when it is stored.
 #[derive(Clone, Debug)]
 pub(crate) struct FinishedRound {
     pub(crate) number: u32,
@@ -17,7 +17,7 @@ pub(crate) struct FinishedRound {
 }
 
 impl FinishedRound {
-    /// `wall_ms` is the time since 1970.
+    /// `wall_ms` is the current Unix time.
     pub(crate) fn into_archived(self, wall_ms: Millis) -> ArchivedRound {
         let Self { number, is_contest, report, mut replay } = self;
         replay.round.key = format!("{:020x}", rand::rng().random::<u128>() >> 48);

@@ -1,4 +1,4 @@
-//! Does a job that a game has named: on the spot, in the pool, or from the archive.
+//! Runs a game's job: inline, on the solver pool or, for the daily board, against the archive.
 
 use sapper_games::{Budget, Job, JobOutput};
 use sapper_protocol::{Refusal, RoomCode};
@@ -8,7 +8,7 @@ use crate::services::Services;
 
 pub(crate) async fn run(services: &Services, room: RoomCode, job: Job) -> Result<JobOutput, Refusal> {
     if let Some(entrant) = job.daily_entrant() {
-        // Boxed, so that what is rare does not make every job's future larger.
+        // Boxed, so that this rare branch does not enlarge every job's future.
         return Box::pin(daily::hand_out(services, job, room, entrant)).await;
     }
     if job.is_instant() {

@@ -53,7 +53,7 @@ pub use tls::{Tls, TlsError, tls_client_config};
 /// The port that a server listens on unless told otherwise.
 pub const DEFAULT_PORT: u16 = 7878;
 
-/// Locks state that no panic can leave half changed, so poisoning is of no interest.
+/// Locks a mutex and ignores poisoning. Only for state that a panic cannot leave half changed.
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

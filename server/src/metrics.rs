@@ -8,6 +8,7 @@ use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 use sapper_protocol::ErrorCode;
 
+/// The server's Prometheus metrics, and the registry that renders them.
 #[derive(Debug)]
 pub(crate) struct Metrics {
     pub(crate) connections: Gauge,

@@ -1,4 +1,4 @@
-//! Where the solver and the bots think, off the tasks that move messages.
+//! Worker pools for the solver and the bots, which keep CPU-heavy work off the async tasks.
 
 use std::panic::resume_unwind;
 use std::sync::Arc;
@@ -10,19 +10,20 @@ use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, timeout_at};
 
-/// What all work is tried with first: half a millisecond, in which most jobs are done.
+/// The budget of every job's first try: about half a millisecond, which is enough for most.
 const FIRST_TRY_BUDGET: u64 = Budget::QUICK / 20;
 
-/// What it is tried with after that, in the background.
+/// The budgets of the retries, which run at low priority.
 const SLOW_BUDGETS: [u64; 3] = [Budget::QUICK, Budget::FULL / 4, Budget::FULL];
 
-/// For all pools together well under the 512 that Tokio has for blocking work, which the store needs too.
+/// Per pool. The total stays well under Tokio's 512 blocking threads, which the store needs too.
 const FIRST_TRY_THREADS: usize = 64;
 
-/// Work that has had [`Budget::QUICK`], and gets no slower lane for this long, makes do with that.
+/// How long a job that has run with [`Budget::QUICK`] waits for a worker with a larger budget.
+/// After that it keeps the result that it has.
 const QUEUE_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// One for each kind of work, so that no move queues behind a crowd of bots or a long replay.
+/// One pool for each kind of work, so that no move queues behind many bots or a long replay.
 #[derive(Default)]
 pub(crate) struct Pools {
     pub(crate) moves: Pool,
@@ -30,16 +31,17 @@ pub(crate) struct Pools {
     pub(crate) replays: Pool,
 }
 
-/// Each budget has lanes of its own, and only work that outgrows one goes on to the next. So a
-/// layout built to be hard keeps nobody's ordinary verdict waiting.
+/// Runs work with growing budgets. Each budget has its own workers, and only work that exhausts one
+/// moves on to the next, so a deliberately hard layout cannot delay ordinary verdicts.
 pub(crate) struct Pool {
-    /// A glance waits for its lane on a thread. If its task did, then on a busy server the lane
-    /// would stand empty between two jobs until that task had its next turn.
+    /// A first try waits for its worker on a blocking thread, not in its task. On a busy server a
+    /// worker would otherwise idle between jobs until the next task was polled.
     first_try_threads: Arc<Semaphore>,
     first_try_workers: Arc<Semaphore>,
     slow_workers: [Arc<Semaphore>; SLOW_BUDGETS.len()],
 }
 
+/// Sets a job's cancellation flag when its future is dropped.
 struct CancelOnDrop(Arc<AtomicBool>);
 
 impl Drop for CancelOnDrop {
@@ -61,7 +63,7 @@ impl Default for Pool {
 }
 
 impl Pool {
-    /// Dropping the future cancels the work. A panic in it is the caller's.
+    /// Runs `work` on the pool. Dropping the future cancels it, and a panic propagates to the caller.
     pub(crate) async fn run<T: Send + 'static>(
         &self,
         work: impl Fn(&mut Budget) -> T + Send + Sync + 'static,
@@ -100,7 +102,7 @@ impl Pool {
     }
 }
 
-/// The `permit` is held until the work is done, also if the future is dropped.
+/// Runs `work` on a blocking thread. Holds `permit` until it is done, even if the future is dropped.
 async fn on_thread<T: Send + 'static>(
     permit: impl Send + 'static,
     work: impl FnOnce() -> T + Send + 'static,
@@ -117,10 +119,10 @@ async fn on_thread<T: Send + 'static>(
     }
 }
 
-/// Runs `work` at a low priority, on a thread of its own since a priority cannot be raised again.
+/// Runs `work` at low priority. It gets a new thread, since a thread cannot raise its priority again.
 fn in_background<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     let lowered = || {
-        // Elsewhere this would lower the whole process.
+        // On other systems `nice` would lower the priority of the whole process.
         #[cfg(target_os = "linux")]
         let _ = rustix::process::nice(15);
         work()

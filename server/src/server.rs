@@ -1,4 +1,4 @@
-//! A running server: its parts, its chores and its end.
+//! A running server: start-up, periodic maintenance and shutdown.
 
 use std::net::Ipv4Addr;
 use std::sync::Arc;
@@ -16,7 +16,7 @@ use crate::services::Services;
 use crate::store::Store;
 use crate::tls::Tls;
 
-/// Also the most by which a crash sets the clock back.
+/// Maintenance stores the game clock, so this is also the most that a crash can set it back.
 const MAINTENANCE_INTERVAL: Duration = Duration::from_secs(10);
 const STOP_TIME: Duration = Duration::from_secs(3);
 
@@ -26,7 +26,7 @@ pub struct Server {
 }
 
 impl Server {
-    /// Serves the rooms of `store`, so far on no port.
+    /// Starts a server on `store`. It listens on no port until [`Server::serve`] is called.
     pub fn start(store: impl Store, config: Config) -> Self {
         let limiter = Arc::new(ConnectionLimiter::new(&config));
         let load = LoadMonitor::new(if config.no_rate_limits {
@@ -40,7 +40,7 @@ impl Server {
         Self { app: Arc::new(AppState { rooms: RoomRouter::new(services.clone()), limiter, load, services }) }
     }
 
-    /// Takes players from `listener`.
+    /// Accepts players on `listener`.
     pub fn serve(&self, listener: TcpListener, tls: Option<Tls>) {
         self.app.services.spawn(net::accept(listener, tls, self.app.clone()));
         self.app.services.spawn(check_own_address(self.app.services.clone()));
@@ -51,14 +51,14 @@ impl Server {
         self.app.services.spawn(net::accept_scrapes(listener, self.app.services.clone()));
     }
 
-    /// A connection from inside this process, which speaks HTTP like any other but needs no port.
+    /// Opens an in-process connection, which speaks HTTP like any other but needs no port.
     pub fn connect(&self) -> DuplexStream {
         let (ours, theirs) = tokio::io::duplex(16 * 1024);
         net::admit(ours, Ipv4Addr::LOCALHOST.into(), None, &self.app, net::routes(self.app.clone()));
         theirs
     }
 
-    /// Closes every connection with code 1001, and the store. Takes 3 s at most.
+    /// Closes every connection with code 1001, and closes the store. Takes 3 s at most.
     pub async fn stop(&self) {
         let services = &*self.app.services;
         let Services { store, tasks, stopping, .. } = services;
@@ -68,7 +68,7 @@ impl Server {
             services.mark_time().await.unwrap_or_else(|error| services.report(&error, None));
             store.close().await;
         };
-        // Side by side, so that a stalled connection does not keep the rooms from other nodes.
+        // Concurrently, so that a stalled connection does not delay releasing the rooms to other nodes.
         let (drained, closed) = tokio::join!(timeout(STOP_TIME, tasks.wait()), timeout(STOP_TIME, close));
         if drained.is_err() {
             tracing::warn!(connections = tasks.len(), "stopping without waiting for stalled connections");

@@ -1,4 +1,4 @@
-//! What every task of a server has at hand.
+//! What all tasks of a server share.
 
 use sapper_protocol::{ErrorCode, Refusal, RoomCode};
 use tokio_util::sync::CancellationToken;
@@ -10,6 +10,7 @@ use crate::metrics::Metrics;
 use crate::pool::Pools;
 use crate::store::{Store, StoreError};
 
+/// The configuration, clock, store, metrics, worker pools and shutdown signal of one server.
 pub(crate) struct Services {
     pub(crate) config: Config,
     pub(crate) clock: GameClock,
@@ -35,11 +36,11 @@ impl Services {
 
     /// Runs `task` until it ends or the server stops.
     pub(crate) fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
-        // Unboxed, it would take up three times its size inside the wrapper.
+        // Boxed, since the wrapper future would otherwise take three times the task's size.
         self.tasks.spawn(self.stopping.child_token().run_until_cancelled_owned(Box::pin(task)));
     }
 
-    /// Passes on how a write went. The clock runs only while writes succeed.
+    /// Stops the game clock if the store is failing, and resumes it otherwise. Returns `written` unchanged.
     pub(crate) fn record_write_result<T>(&self, written: Result<T, StoreError>) -> Result<T, StoreError> {
         self.clock.set_running(matches!(written, Ok(_) | Err(StoreError::NoSuchRoom | StoreError::Damaged)));
         written
@@ -49,7 +50,7 @@ impl Services {
         self.record_write_result(self.store.mark_time(self.clock.now()).await)
     }
 
-    /// Reports `error`, and returns what to tell the player.
+    /// Logs and counts `error`, and returns the refusal to send to the player.
     pub(crate) fn refusal(&self, error: &StoreError, room: Option<RoomCode>) -> Refusal {
         self.report(error, room);
         match error {
@@ -61,7 +62,7 @@ impl Services {
 
     pub(crate) fn report(&self, error: &StoreError, room: Option<RoomCode>) {
         self.metrics.store_failures.inc();
-        // The store has said so once, and every room would say it again each second.
+        // The store logs an outage once. Every room would otherwise log it again each second.
         if *error != StoreError::Unavailable {
             tracing::error!(%error, room = room.map(tracing::field::display), "the store failed");
         }

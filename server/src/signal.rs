@@ -1,8 +1,8 @@
-//! Being asked to stop.
+//! Shutdown signals.
 
-/// Resolves once the process is asked to end. The signals are caught from this call on, not from
-/// the first poll. A program that `owns_terminal` must also restore it after SIGHUP and SIGQUIT;
-/// any other leaves those alone, so that `nohup` works.
+/// Resolves on a shutdown signal. The handlers are installed by this call, not by the first poll.
+/// With `owns_terminal` it also catches SIGHUP and SIGQUIT, so that the program can restore the
+/// terminal. Otherwise it leaves those alone, so that `nohup` works.
 #[doc(hidden)]
 pub fn stop_signal(owns_terminal: bool) -> std::io::Result<impl Future<Output = ()>> {
     #[cfg(unix)]

@@ -1,4 +1,4 @@
-//! One WebSocket: its frames, its pulse, its rate and its close.
+//! One WebSocket: framing, keep-alive pings, rate limiting and the closing handshake.
 
 use std::pin::Pin;
 use std::sync::LazyLock;
@@ -13,17 +13,17 @@ use crate::Limits;
 use crate::room::Frame;
 use crate::token_bucket::TokenBucket;
 
-/// Requests are small. The library's default would cost 128 KiB a connection, and it clears
-/// the buffer before each read.
+/// Requests are small. The library's default would cost 128 KiB per connection, and it zeroes the
+/// buffer before each read.
 pub(crate) const READ_BUFFER_BYTES: usize = 256;
 
-/// How long a closed socket is kept. Dropping it with input unread could destroy the close frame.
+/// How long a closing socket lingers. Dropping it with unread input could lose the close frame.
 const LINGER: Duration = Duration::from_secs(1);
 
-/// Quiet connections are pinged together this often, since waking costs more than a ping.
+/// Pings are aligned to this interval so that they are sent in batches: a wake-up costs more than a ping.
 const PING_GRID: Duration = Duration::from_millis(100);
 
-/// How many bursts' worth of refusals make a sustained flood.
+/// A connection is closed for flooding once its rate-limited messages add up to this many bursts.
 const FLOOD_BURSTS: u32 = 4;
 
 /// Why a connection ends.
@@ -57,16 +57,17 @@ impl CloseReason {
     }
 }
 
-/// What [`Socket::listen`] woke for.
+/// What [`Socket::listen`] returns.
 pub(crate) enum SocketEvent {
     Message(Incoming),
     Silence,
 }
 
+/// A received message that has not been decoded yet.
 pub(crate) struct Incoming {
-    /// Unless the frame is binary.
+    /// `None` for a binary frame.
     text: Option<Utf8Bytes>,
-    /// Whether it is within the connection's rate.
+    /// Whether the message is within the connection's rate limit.
     is_allowed: bool,
 }
 
@@ -86,17 +87,18 @@ impl Incoming {
     }
 }
 
+/// A WebSocket with keep-alive pings and an optional rate limit.
 pub(crate) struct Socket {
-    /// Boxed, since each future that it passes through keeps space for it.
+    /// Boxed, since every future that it is moved through would reserve space for it.
     inner: Box<WebSocket>,
     last_heard: Instant,
     ping_timer: Pin<Box<Sleep>>,
-    /// For messages, and for refusals before the connection is closed.
+    /// Token buckets for messages and for refused messages. Emptying the second closes the connection.
     rate: Option<(TokenBucket, TokenBucket)>,
 }
 
 impl Socket {
-    /// Without `limits` it may send at any rate.
+    /// Without `limits`, the peer is not rate-limited.
     pub(crate) fn new(inner: Box<WebSocket>, limits: Option<&Limits>) -> Self {
         let rate = limits.map(|limits| {
             let allow = |burst| TokenBucket::new(limits.messages_per_second, Duration::from_secs(1), burst);
@@ -105,7 +107,8 @@ impl Socket {
         Self { inner, last_heard: Instant::now(), ping_timer: Box::pin(sleep(PING_AFTER)), rate }
     }
 
-    /// Safe to cancel. Unless `reading`, input is left in the socket, which slows its sender down.
+    /// Waits for a message or the ping timer. Cancel-safe. Unless `reading`, input stays in the
+    /// socket, which applies TCP backpressure to the sender.
     pub(crate) async fn listen(&mut self, reading: bool) -> Result<SocketEvent, CloseReason> {
         loop {
             let message = tokio::select! {
@@ -124,7 +127,7 @@ impl Socket {
         }
     }
 
-    /// Answers [`SocketEvent::Silence`]: pings a quiet peer, and gives up on a dead one.
+    /// Handles [`SocketEvent::Silence`]: pings a quiet peer, and gives up on a dead one.
     pub(crate) async fn keep_alive(&mut self) -> Result<(), CloseReason> {
         let silence = self.last_heard.elapsed();
         if silence >= DEAD_AFTER {
@@ -136,7 +139,7 @@ impl Socket {
         if is_quiet { self.write(Message::Ping(Default::default())).await } else { Ok(()) }
     }
 
-    /// A frame is shared by all who get it, so the id of the one who asked is spliced in here.
+    /// All recipients share one frame, so a reply's request id is spliced in here.
     pub(crate) async fn send(&mut self, frame: Frame, id: Option<RequestId>) -> Result<(), CloseReason> {
         let frame = id.map_or(frame.clone(), |id| frame.with_field("id", &id.to_string()));
         self.write(Message::Text(frame.0)).await
@@ -151,7 +154,7 @@ impl Socket {
         };
         let _ = timeout(LINGER, farewell).await;
         if matches!(end, CloseReason::TooLong | CloseReason::NotText) {
-            // After an error the library reads no more, so the peer's answer cannot be awaited.
+            // The library stops reading after an error, so sleep instead of awaiting the peer's close frame.
             sleep(LINGER).await;
         }
     }
@@ -167,7 +170,7 @@ impl Socket {
     }
 }
 
-/// The first beat after `time`.
+/// Rounds `time` up to the next multiple of [`PING_GRID`].
 fn on_ping_grid(time: Instant) -> Instant {
     static FIRST: LazyLock<Instant> = LazyLock::new(Instant::now);
     let past_a_beat = time.duration_since(*FIRST).as_nanos() % PING_GRID.as_nanos();

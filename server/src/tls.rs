@@ -1,4 +1,4 @@
-//! TLS: what this server shows, and whom it believes when it connects to its database or another node.
+//! TLS: this server's certificate, and the roots that it trusts when it connects to its database or a node.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -1,14 +1,15 @@
-//! A token bucket on Tokio's clock that can be looked into without spending, as wrong codes need.
+//! A token bucket on Tokio's clock. It can be checked without spending, which the wrong-code limit needs.
 
 use std::time::Duration;
 
 use tokio::time::Instant;
 
+/// A rate limiter that allows a burst, and then a steady rate.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TokenBucket {
-    /// How long one unit takes to come back.
+    /// How long one token takes to refill.
     cost: Duration,
-    /// How long the whole burst takes to come back.
+    /// How long the whole bucket takes to refill.
     depth: Duration,
     full_at: Instant,
 }
@@ -23,7 +24,7 @@ impl TokenBucket {
         self.full_at.saturating_duration_since(Instant::now()) + self.cost <= self.depth
     }
 
-    /// Takes one unit, if there is one.
+    /// Takes one token, if there is one.
     pub(crate) fn spend(&mut self) -> bool {
         let has_room = self.has_room();
         if has_room {

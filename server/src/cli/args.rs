@@ -1,4 +1,4 @@
-//! The server's settings: a flag beats a variable, which beats the file, which beats the default.
+//! The server's settings. A flag overrides an environment variable, then the settings file, then the default.
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
@@ -69,7 +69,7 @@ fn node_address(text: &str) -> Result<PublicUrl, PublicUrlError> {
 }
 
 impl Args {
-    /// Exits, as clap does, where the command line is wrong or asks for help.
+    /// Parses the settings. Like clap, it exits on a bad command line or `--help`.
     pub(super) fn read() -> Result<Self, SettingsFileError> {
         let mut command = Self::command().mut_args(|arg| {
             let variable = format!("SAPPER_{}", arg.get_id().as_str().to_uppercase());
@@ -101,7 +101,7 @@ impl Args {
         Ok(args)
     }
 
-    /// Read here and not by clap, whose complaint would quote the password.
+    /// Parsed here rather than by clap, whose error message would quote the password.
     pub(super) fn database_url(&self) -> Result<Option<DatabaseUrl>, DatabaseUrlError> {
         self.database.as_deref().map(str::parse).transpose()
     }

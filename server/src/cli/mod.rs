@@ -14,9 +14,10 @@ use tracing_subscriber::EnvFilter;
 use crate::store::{ConnectError, DatabaseUrlError, OpenError, Postgres, Sqlite, TransferError, transfer};
 use crate::{ListenError, Server, Tls, TlsError, listen, stop_signal};
 
-/// Descriptors kept free for the store, the listeners and connections that are being turned away.
+/// File descriptors reserved for the store, the listeners and connections that are being refused.
 const SPARE_FILES: u64 = 128;
 
+/// Why the program exits with a failure.
 #[derive(Debug, thiserror::Error)]
 enum Error {
     #[error(transparent)]
@@ -68,8 +69,8 @@ fn run() -> Result<(), Error> {
     outcome
 }
 
-/// One core is left to the store and the solver. Workers that wake each other in vain cost much.
-/// The benchmarks give their bare relay the same.
+/// Builds the Tokio runtime, which the benchmarks' bare relay uses too. It leaves one core to the
+/// store and the solver, since surplus workers waste much CPU waking each other.
 pub fn runtime() -> io::Result<tokio::runtime::Runtime> {
     let workers = std::thread::available_parallelism().map_or(1, |cores| cores.get() - 1).max(1);
     tokio::runtime::Builder::new_multi_thread().worker_threads(workers).enable_all().build()
@@ -98,7 +99,7 @@ async fn run_subcommand(subcommand: &Subcommand, args: &Args) -> Result<(), Erro
 async fn serve(mut args: Args) -> Result<(), Error> {
     let stop = stop_signal(false)?;
     let database = args.database_url()?;
-    // A player whose room another node drives takes a second socket.
+    // In a cluster, a player whose room is on another node needs a second socket.
     fit_file_limit(&mut args.config.limits.max_connections, if database.is_some() { 2 } else { 1 })?;
     let tls_files = args.tls_cert.as_ref().zip(args.tls_key.as_ref());
     let tls = tls_files.map(|(chain, key)| Tls::from_pem_files(chain, key)).transpose()?;
@@ -146,7 +147,7 @@ fn start_logging(format: LogFormat) {
     let logs = tracing_subscriber::fmt()
         .with_env_filter(filter)
         .with_writer(io::stderr)
-        // Its report of a failed write would panic where the log lies on the full disk too.
+        // Reporting a failed log write would itself panic when the log is on a full disk.
         .log_internal_errors(false);
     match format {
         LogFormat::Text => logs.with_ansi(io::stderr().is_terminal()).init(),
@@ -154,7 +155,7 @@ fn start_logging(format: LogFormat) {
     }
 }
 
-/// Raises the limit on open files, and lowers `max_connections` where that is not enough.
+/// Raises the limit on open files, and lowers `max_connections` if that is not enough.
 fn fit_file_limit(max_connections: &mut u32, files_each: u64) -> io::Result<()> {
     let wanted = u64::from(*max_connections) * files_each + SPARE_FILES;
     let allowed = rlimit::increase_nofile_limit(wanted)?;

@@ -9,6 +9,7 @@ use toml::{Spanned, Value};
 
 const MAX_BYTES: usize = 1 << 20;
 
+/// Why the settings file cannot be used.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum SettingsFileError {
     #[error("cannot read {path}: {cause}")]
@@ -17,7 +18,7 @@ pub(super) enum SettingsFileError {
     Mistake { path: PathBuf, line: usize, cause: String },
 }
 
-/// The values that the file gives, by the id of their flag.
+/// Returns the file's values, each with the id of its flag.
 pub(super) fn read(
     path: &Path,
     flags: &clap::Command,

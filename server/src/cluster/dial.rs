@@ -27,7 +27,7 @@ static TLS: LazyLock<Option<Arc<ClientConfig>>> =
 
 pub(super) type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
-/// Why there is no word from a room's owner.
+/// Why a room's owner did not answer.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum HopError {
     #[error(transparent)]
@@ -38,7 +38,8 @@ pub(super) enum HopError {
     Unreadable(#[from] serde_json::Error),
 }
 
-/// Dials this node as the others will. Otherwise only their players would find out that they cannot.
+/// Dials this node's advertised address, so that a wrong one is logged here before it fails the
+/// players of other nodes.
 pub(crate) async fn check_own_address(services: Arc<Services>) {
     let Some(own) = services.store.cluster().address() else { return };
     match timeout(JOIN_TIMEOUT, connect(own)).await.unwrap_or(Err(HopError::Silent)) {
@@ -67,7 +68,7 @@ pub(super) async fn dial(owner: &Owner, join: &JoinRequest) -> Result<(Socket, O
     Ok((socket, answer))
 }
 
-/// The owner pings a quiet socket, so a long silence means that the way there is cut.
+/// Receives the next message. The owner pings an idle socket, so a timeout means that the link is down.
 pub(super) async fn hear(socket: &mut Socket) -> Result<OwnerMessage, HopError> {
     loop {
         let heard = timeout(DEAD_AFTER, socket.next()).await.ok().flatten().ok_or(HopError::Silent)?;

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::room::{ClientInfo, Frame, GuideFeed, Mail};
 
+/// Keeps a replica of a proxied player's view, and computes their guide from it.
 pub(super) struct GuideRelay {
     player: PlayerId,
     replica: Option<Replica>,

@@ -1,9 +1,9 @@
-//! What passes between the node that a player is connected to and the node that drives their room.
+//! Proxying between the node that a player is connected to and the node that owns their room.
 //!
-//! Each such player has a WebSocket of their own to the route [`HOP_ROUTE`], which is opened with the
-//! secret that the owner has put in the database. Then come a [`crate::room::JoinRequest`] and [`crate::room::Request`]s
-//! one way, and [`OwnerMessage`] the other. The player's limits are kept by the first node, so no
-//! address is passed on.
+//! Each proxied player has their own WebSocket (a hop) to [`HOP_ROUTE`], authenticated with the secret that
+//! the owner stored in the database. The player's node sends a [`crate::room::JoinRequest`] and then
+//! [`crate::room::Request`]s, and the owner sends [`OwnerMessage`]s. The player's node enforces the rate
+//! limits, so it does not forward their IP address.
 
 mod dial;
 mod guide;
@@ -20,13 +20,14 @@ pub(crate) use serve::{is_from_another_node, serve};
 
 use crate::room::{Frame, Mail};
 
-/// Nodes of two releases work together during an upgrade, so what is said under it only grows.
+/// Two releases run side by side during a rolling upgrade, so this route's messages may only be extended.
 pub(crate) const HOP_ROUTE: &str = "/hop/1";
 
+/// What a room's owner sends to the node that proxies a player.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum OwnerMessage {
-    /// With the recency of the ticket, and the first snapshot.
+    /// The player has joined. Holds the recency of their `ConnectionId`, and the first snapshot.
     Entered(u64, Frame),
     Refused(Refusal),
     Mail(Mail),

@@ -1,4 +1,4 @@
-//! The quick match.
+//! Quick match: seats a player in a public room without a room code.
 
 use std::time::Duration;
 
@@ -10,11 +10,11 @@ use super::RoomRouter;
 use crate::room::{ClientInfo, Entered, JoinMode};
 use crate::store::MatchRequest;
 
-/// Rooms whose node does not answer must not keep every quick match waiting.
+/// Limits the search, so that rooms on an unresponsive node cannot block every quick match.
 const SEARCH_TIME: Duration = Duration::from_millis(1500);
 
 impl RoomRouter {
-    /// A seat in the public room that has waited longest or, if `may_create` allows, in a new one.
+    /// Seats the client in the public room that has waited longest or, if `may_create` allows, in a new one.
     pub(crate) async fn quick_match(
         &self,
         settings: Option<GameSettings>,

@@ -1,4 +1,4 @@
-//! A place in a room that another node drives. To its connection it is like any other.
+//! Proxies a player to a room that another node owns. The session gets an ordinary [`RoomConnection`].
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,10 +17,10 @@ use crate::room::{
 use crate::services::Services;
 use crate::store::Owner;
 
-/// Other quick matches wait meanwhile, and there are other rooms.
+/// A quick match gives up on an owner sooner: it blocks other quick matches, and can try another room.
 const MATCH_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// The inner result is the owner's answer.
+/// Joins a room on `owner`. The outer error is a failed hop, and the inner one is the owner's refusal.
 pub(super) async fn enter(
     services: &Arc<Services>,
     owner: &Owner,
@@ -56,7 +56,7 @@ pub(super) async fn enter(
     Ok(Ok((connection, snapshot)))
 }
 
-/// Returns why the room has stopped, or nothing once the player has gone.
+/// Relays requests and mail. Returns why the room stopped, or `None` once the player has gone.
 async fn pass_on(
     mut socket: Socket,
     mut commands: Commands,

@@ -10,7 +10,7 @@ use super::remote;
 use crate::room::{ClientInfo, Entered, JoinMode, JoinRequest, NotEntered, Registry};
 use crate::services::Services;
 
-/// Someone who enters a room whose node has died waits for another to take it over.
+/// How long a join keeps retrying while a dead node's room fails over to another node.
 const FAILOVER_TIME: Duration = Duration::from_secs(8);
 const FAILOVER_PAUSE: Duration = Duration::from_millis(400);
 
@@ -45,7 +45,7 @@ impl RoomRouter {
         self.enter_anywhere(JoinRequest { room, client: client.clone(), mode, earlier: None }).await
     }
 
-    /// Enters a room again that has stopped.
+    /// Rejoins a room whose actor has stopped. `recency` is that of the earlier connection.
     pub(crate) async fn reenter(
         &self,
         room: RoomCode,
@@ -62,7 +62,7 @@ impl RoomRouter {
     }
 
     async fn enter_anywhere(&self, join: JoinRequest) -> Result<Entered, Refusal> {
-        // A quick match goes on to the next room instead.
+        // A quick match does not wait for failover. It tries the next room instead.
         let deadline =
             Instant::now() + if join.mode == JoinMode::PlayOnly { Duration::ZERO } else { FAILOVER_TIME };
         loop {

@@ -1,4 +1,4 @@
-//! Serves a player who is connected to another node, in a room that this node drives.
+//! The owner's end of a hop: serves a player who is connected to another node.
 
 use axum::extract::ws::WebSocket;
 use axum::http::HeaderMap;
@@ -38,7 +38,7 @@ async fn relay(socket: WebSocket, rooms: &RoomRouter) -> Result<(), CloseReason>
     let (mut connection, snapshot) = match rooms.local.enter_here(&join).await {
         Ok(entered) => entered,
         Err(NotEntered::Refused(refusal)) => return tell(&mut socket, OwnerMessage::Refused(refusal)).await,
-        // The other node looks the owner up again.
+        // This node does not own the room. Closing makes the other node look up the owner again.
         Err(NotEntered::Elsewhere(_)) => return Ok(()),
     };
     tell(&mut socket, OwnerMessage::Entered(connection.recency(), snapshot)).await?;

@@ -1,4 +1,4 @@
-//! The three ways into a room, each within the limits of the visitor's address.
+//! The three ways into a room (create, quick match, join), each rate-limited by the client's address.
 
 use sapper_protocol::{ErrorCode, GameSettings, Refusal};
 
@@ -26,8 +26,8 @@ pub(super) async fn quick_match(
     app.rooms.quick_match(game, client, || allow_new_room(app, permit)).await
 }
 
-/// An address that has used up its wrong codes learns of no more rooms, but players behind it
-/// still get back to their own seats.
+/// An address that has tried too many wrong codes cannot probe for more rooms, but its players can
+/// still reconnect to their own seats.
 pub(super) async fn join(
     app: &AppState,
     permit: &Permit,

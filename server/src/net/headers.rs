@@ -1,4 +1,4 @@
-//! What a handshake's headers say about who is calling, and how far that is believed.
+//! Checks a handshake's `X-Forwarded-For` and `Origin` headers against the configuration.
 
 use std::net::{IpAddr, SocketAddr};
 
@@ -12,7 +12,7 @@ pub(super) fn is_trusted_proxy(config: &Config, address: IpAddr) -> bool {
     config.trusted_proxy.iter().any(|network| network.contains(&address.to_canonical()))
 }
 
-/// Follows `X-Forwarded-For` back from `peer` for as long as a trusted proxy vouches for the step.
+/// Finds the client's address: walks `X-Forwarded-For` back from `peer` while the sender is a trusted proxy.
 pub(super) fn client_address(config: &Config, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
     let lines = headers.get_all("x-forwarded-for").iter().map(|line| line.to_str().unwrap_or_default());
     let mut client = peer;
@@ -25,11 +25,11 @@ pub(super) fn client_address(config: &Config, peer: IpAddr, headers: &HeaderMap)
     client
 }
 
-/// A browser always names the page that opens a socket. Other programs name none.
+/// Browsers always send `Origin` and other programs do not, so a request without it is allowed.
 pub(super) fn is_origin_allowed(config: &Config, headers: &HeaderMap) -> bool {
     let Some(origin) = headers.get(ORIGIN) else { return true };
     let Some(origin) = origin.to_str().ok().and_then(|origin| Url::parse(origin).ok()) else { return false };
-    // Behind a proxy the scheme is unknown, so it is taken from the page.
+    // Behind a proxy this server's scheme is unknown, so the origin's is assumed.
     let host = headers.get(HOST).and_then(|host| host.to_str().ok());
     let own = host.and_then(|host| Url::parse(&format!("{}://{host}", origin.scheme())).ok());
     own.is_some_and(|own| own.origin() == origin.origin())

@@ -62,7 +62,7 @@ async fn health(State(app): State<Arc<AppState>>) -> (StatusCode, String) {
     }
 }
 
-/// Without the secret the route does not exist.
+/// Accepts a hop from another node. Answers 404 unless the request carries this node's secret.
 async fn upgrade_hop(
     State(app): State<Arc<AppState>>,
     Extension(peer): Extension<Peer>,
@@ -72,7 +72,7 @@ async fn upgrade_hop(
     if !cluster::is_from_another_node(&app.services, &headers) {
         return StatusCode::NOT_FOUND.into_response();
     }
-    // All of a node's players come from its one address, so this counts against the whole only.
+    // All of a node's players share its address, so a hop counts only against the server-wide limit.
     let slot = peer.slot;
     upgrade.read_buffer_size(READ_BUFFER_BYTES).on_upgrade(async move |socket| {
         cluster::serve(socket, &app.rooms).await;

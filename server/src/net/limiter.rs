@@ -1,4 +1,4 @@
-//! Counts what each address, and everyone together, is using.
+//! Connection and rate limits, per address and server-wide.
 
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
@@ -11,10 +11,11 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use crate::token_bucket::TokenBucket;
 use crate::{Config, Limits, lock};
 
-/// How many connections past a limit may be open at once, only to be told so.
+/// How many over-limit connections may be open at once, just to receive their refusal.
 const REFUSAL_SLOTS: usize = 64;
 const MINUTE: Duration = Duration::from_secs(60);
 
+/// Caps open connections, and rate-limits each address's new rooms and wrong codes.
 pub(crate) struct ConnectionLimiter {
     limits: Limits,
     limits_addresses: bool,
@@ -23,6 +24,7 @@ pub(crate) struct ConnectionLimiter {
     addresses: Mutex<HashMap<IpAddr, Usage>>,
 }
 
+/// One address's open connections and token buckets.
 struct Usage {
     connections: u32,
     rooms: TokenBucket,
@@ -38,17 +40,17 @@ pub(super) enum LimitReached {
     Address(u32),
 }
 
-/// Counts as one connection of an address for as long as it lives.
+/// Counts as one connection of an address until it is dropped.
 pub(super) struct Permit {
     limiter: Arc<ConnectionLimiter>,
     address: IpAddr,
 }
 
-/// The far end of a connection, which holds its place for as long as any clone lives.
+/// The remote end of a connection. It holds a connection slot until its last clone is dropped.
 #[derive(Clone)]
 pub(super) struct Peer {
     pub(super) address: IpAddr,
-    /// No pass for a proxy: each of its clients gets their own once the headers name them.
+    /// `Ok(None)` for a trusted proxy: each of its clients gets a permit once the headers identify them.
     pub(super) permit: Result<Option<Arc<Permit>>, LimitReached>,
     pub(super) slot: Arc<OwnedSemaphorePermit>,
 }
@@ -113,7 +115,7 @@ impl Permit {
         self.limiter.allows(self.address, |usage| usage.wrong_codes.has_room())
     }
 
-    /// `false` once the address has none left.
+    /// Counts one wrong room code. Returns `false` if the address's bucket is empty.
     pub(super) fn spend_wrong_code(&self) -> bool {
         self.limiter.allows(self.address, |usage| usage.wrong_codes.spend())
     }
@@ -127,7 +129,7 @@ impl Drop for Permit {
     }
 }
 
-/// One IPv6 subscriber has a whole /64 to pick addresses from.
+/// Groups IPv6 addresses by /64, since one subscriber can use any address in theirs.
 fn customer_network(address: IpAddr) -> IpAddr {
     match address.to_canonical() {
         IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),

@@ -1,4 +1,4 @@
-//! Takes connections and speaks HTTP on them. `axum::serve` would do neither within limits.
+//! Accepts connections and serves HTTP on them. `axum::serve` has no connection limits or timeouts.
 
 use std::io;
 use std::net::{IpAddr, SocketAddr};
@@ -21,14 +21,14 @@ use super::{AppState, http};
 use crate::services::Services;
 use crate::tls::Tls;
 
-/// Lets everyone reconnect at once after a restart.
+/// A listen backlog large enough for everyone to reconnect at once after a restart.
 const BACKLOG: u32 = 4096;
 const MAX_HEADER_BYTES: usize = 32 * 1024;
 
-/// Connections to the metrics port, which must not use up the players' descriptors.
+/// Caps connections to the metrics port, so that they cannot use up the players' file descriptors.
 const MAX_SCRAPERS: usize = 16;
 
-/// Ends a connection that neither becomes a WebSocket nor goes away.
+/// How long a connection may stay open without upgrading to a WebSocket.
 const HTTP_LIFETIME: Duration = Duration::from_secs(120);
 
 /// A port cannot be listened on.
@@ -49,7 +49,7 @@ impl ListenError {
 pub fn listen(address: SocketAddr) -> Result<TcpListener, ListenError> {
     let open = || {
         let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-        // On Windows this would share the port with another program instead.
+        // On Windows, `SO_REUSEADDR` would let the server bind a port that another program is using.
         socket.set_reuseaddr(cfg!(unix))?;
         socket.bind(address)?;
         socket.listen(BACKLOG)
@@ -65,7 +65,7 @@ pub(crate) async fn accept(listener: TcpListener, tls: Option<Tls>, app: Arc<App
     }
 }
 
-/// Serves one connection in a task of its own, if only to say that there is no room for it.
+/// Serves one connection in its own task. One that is over a limit is served only a refusal.
 pub(crate) fn admit(stream: impl Stream, address: IpAddr, tls: Option<Tls>, app: &AppState, routes: Router) {
     let AppState { services, limiter, .. } = app;
     let permit =
@@ -101,6 +101,7 @@ pub(crate) async fn accept_scrapes(listener: TcpListener, services: Arc<Services
     }
 }
 
+/// A byte stream that HTTP is served on: TCP, TLS or an in-process pipe.
 pub(crate) trait Stream: AsyncRead + AsyncWrite + Unpin + Send + 'static {}
 impl<S: AsyncRead + AsyncWrite + Unpin + Send + 'static> Stream for S {}
 
@@ -111,7 +112,7 @@ async fn next(listener: &TcpListener) -> (TcpStream, SocketAddr) {
             Ok(_) => {}
             Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
             Err(error) => {
-                // Out of descriptors, most likely, which trying again at once would not mend.
+                // Most likely out of file descriptors, which an immediate retry would not fix.
                 tracing::warn!(%error, "cannot accept a connection");
                 sleep(Duration::from_millis(100)).await;
             }
@@ -123,7 +124,7 @@ fn header_time(services: &Services) -> Duration {
     Duration::from_secs(services.config.limits.header_seconds.into())
 }
 
-/// Every request carries `context` to its handler.
+/// Adds `context` to every request's extensions, for its handler.
 async fn serve_http(
     stream: impl Stream,
     routes: Router,

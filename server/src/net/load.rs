@@ -1,4 +1,4 @@
-//! Notices when moves come in faster than the server gets through them.
+//! Detects overload: requests arrive faster than the server answers them.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -8,16 +8,17 @@ use tokio::time::Instant;
 
 use crate::lock;
 
-/// Refusing shortens the queue at once, so an overload is taken to last this much longer.
+/// Load shedding shortens the queue at once, so an overload is assumed to last this much longer.
 const OVERLOAD_HOLD: Duration = Duration::from_millis(500);
 
+/// Counts the room requests in flight, and reports overload when there are too many.
 pub(crate) struct LoadMonitor {
     most: u32,
     under_way: AtomicU32,
     last_excess: Mutex<Option<Instant>>,
 }
 
-/// Counts as a request under way for as long as it lives.
+/// Counts as one request in flight until it is dropped.
 pub(super) struct Counted<'a>(&'a LoadMonitor);
 
 impl LoadMonitor {

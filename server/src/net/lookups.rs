@@ -1,4 +1,4 @@
-//! Questions that the store answers, without any room's help.
+//! Queries that are answered from the store, without loading a room.
 
 use sapper_games::{annotate, gives_away, timed_categories};
 use sapper_protocol::{
@@ -11,7 +11,7 @@ use crate::store::{ReplayId, StoreError};
 
 const MINUTE_MS: u64 = 60 * 1000;
 
-/// `room` is the one that the connection is in.
+/// `room` is the connection's current room, if any.
 pub(super) async fn answer(
     services: &Services,
     question: ClientMessage,

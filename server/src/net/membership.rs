@@ -1,4 +1,4 @@
-//! A connection's place in a room, and its way back when the room stops.
+//! Tracks which room a session is in, and rejoins it when the room's actor stops.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,39 +11,41 @@ use tokio::time::{Instant, sleep_until};
 use crate::cluster::RoomRouter;
 use crate::room::{ClientInfo, Entered, Frame, Mail, RoomConnection};
 
-/// Keeps a room that stops again and again from being loaded in a tight loop. It doubles.
+/// The first delay of an exponential backoff, so that a failing room is not reloaded in a tight loop.
 const FIRST_PAUSE: Duration = Duration::from_millis(125);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 
-/// Long enough for a database to restart.
+/// How long to keep trying to rejoin: long enough for a database to restart.
 const REJOIN_TIMEOUT: Duration = Duration::from_secs(60);
 
+/// A session's connection to its room, which survives a reload of the room.
 #[derive(Default)]
 pub(super) struct Membership {
     state: State,
     next_reentry: Option<Instant>,
 }
 
+/// Whether the session is in a room, in none, or rejoining one.
 #[derive(Default)]
 enum State {
     #[default]
     Out,
     In(RoomConnection),
-    /// Entering again brings the room back as it was last stored.
+    /// Rejoining, which reloads the room as it was last stored.
     Returning(BoxFuture<'static, Result<Entered, Refusal>>),
 }
 
-/// What [`Membership::next`] woke for.
+/// What [`Membership::next`] returns.
 pub(super) enum MembershipEvent {
     Mail(Mail),
-    /// The room has stopped, and is being entered again.
+    /// The room has stopped, and a rejoin has begun.
     Stopped(Refusal),
-    /// That has failed for good.
+    /// The rejoin has failed, and will not be retried.
     Lost,
 }
 
 impl Membership {
-    /// The earlier room is left only now that the new one is entered. Returns its snapshot.
+    /// Switches to a room that has been joined, and returns its snapshot. Only now is the previous room left.
     pub(super) fn settle(&mut self, (connection, snapshot): Entered) -> Frame {
         self.state = State::In(connection);
         snapshot
@@ -67,7 +69,7 @@ impl Membership {
         self.connection().ok().map(RoomConnection::code)
     }
 
-    /// Safe to cancel.
+    /// Waits for mail, or for a change in the membership. Cancel-safe.
     pub(super) async fn next(&mut self, rooms: &Arc<RoomRouter>, client: &ClientInfo) -> MembershipEvent {
         match &mut self.state {
             State::Out => std::future::pending().await,

@@ -1,4 +1,4 @@
-//! From a listening port to requests that a room can trust.
+//! The network layer: accepts connections, enforces limits, and passes validated requests to rooms.
 
 mod entry;
 mod headers;
@@ -22,7 +22,7 @@ pub(crate) use load::LoadMonitor;
 use crate::cluster::RoomRouter;
 use crate::services::Services;
 
-/// What a connection needs of its server.
+/// The state that all HTTP handlers and sessions share.
 pub(crate) struct AppState {
     pub(crate) services: Arc<Services>,
     pub(crate) limiter: Arc<ConnectionLimiter>,

@@ -18,6 +18,7 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
 const MAX_LINK_BYTES: usize = 300;
 const PAGE: &str = include_str!("../../web/index.html");
 
+/// The files of the browser client.
 #[derive(rust_embed::Embed)]
 #[folder = "web"]
 struct Assets;
@@ -40,13 +41,14 @@ pub(super) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
         }))
 }
 
-/// Every address in it is relative, so it works under any path that a proxy gives it.
+/// Renders the page. All its URLs are relative, so it works under any path prefix of a proxy.
 fn page(root: &str, title: &str) -> Html<String> {
     let phrases = sapper_guide::phrases::for_page().to_string();
     Html(PAGE.replace("{{phrases}}", &phrases).replace("{{root}}", root).replace("{{title}}", title))
 }
 
-/// It neither takes a seat nor says whether the room exists: only the page's socket does.
+/// Serves an invite link. It takes no seat and does not reveal whether the room exists: the page's
+/// WebSocket does both.
 async fn invite(Path(code): Path<String>) -> (StatusCode, Html<String>) {
     match code.parse::<RoomCode>() {
         Ok(code) => (StatusCode::OK, page("../", &format!("Play Minesweeper with me: Sapper room {code}"))),
@@ -79,7 +81,7 @@ async fn asset(Path(name): Path<String>, request: HeaderMap) -> Response {
     ([(ETAG, tag)], [(CONTENT_TYPE, kind)], file.data).into_response()
 }
 
-/// The page says which link, since only it knows the address that it was reached by.
+/// The page passes the link in the query, since only the browser knows the URL that it used.
 async fn qr_code(RawQuery(query): RawQuery) -> Result<impl IntoResponse, StatusCode> {
     let query = query.unwrap_or_default();
     let link =

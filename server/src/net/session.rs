@@ -1,7 +1,7 @@
-//! One connection's conversation. It has one request under way at a time, which keeps replies in
+//! One client's WebSocket session. It has one request in flight at a time, which keeps replies in
 //! order and bounds every queue behind it.
 //!
-//! What is rare is boxed, since a future is as large as its largest branch for all of its life.
+//! Rare branches are boxed, since a future always takes the memory of its largest branch.
 
 use std::convert::Infallible;
 use std::pin::pin;
@@ -21,10 +21,10 @@ use crate::room::{ClientInfo, Frame, Mail, Request, frame};
 use crate::socket::{CloseReason, Incoming, Socket, SocketEvent};
 use crate::token_bucket::TokenBucket;
 
-/// How long requests wait for a room that has stopped, before they are refused.
+/// How long requests wait for a stopped room to be rejoined, before they are refused.
 const RETURN_TIME: Duration = Duration::from_secs(2);
 
-/// What each connection may still ask of its room in a second, while the server is overloaded.
+/// Room requests per second that each connection may still make while the server is overloaded.
 const OVERLOAD_RATE: u32 = 5;
 
 type Reply = Result<Option<Frame>, Refusal>;
@@ -37,6 +37,7 @@ struct Pending<'a> {
     _counted: Counted<'a>,
 }
 
+/// The state of one client's connection: its socket, its room and its request in flight.
 struct Session<'a> {
     socket: Socket,
     app: &'a AppState,
@@ -134,7 +135,7 @@ impl Session<'_> {
         self.reply(id, reply).await
     }
 
-    /// The request becomes [`Session::pending`], and is answered by mail.
+    /// Sends the request to the room and keeps it in [`Session::pending`]. The reply arrives as mail.
     fn ask_room(&mut self, mut request: Request, id: Option<RequestId>) -> Result<(), Refusal> {
         if let Request::Chat(text) = &mut request {
             *text = clean("a chat message", text, self.app.services.config.limits.max_chat_chars)?;
@@ -225,7 +226,7 @@ impl Session<'_> {
     }
 }
 
-/// Text as others will get it.
+/// Makes a name or chat message printable, and checks its length.
 fn clean(what: &str, text: &str, most: u32) -> Result<String, Refusal> {
     let text = printable(text);
     let fits = (1..=most as usize).contains(&text.chars().count());

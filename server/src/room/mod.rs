@@ -1,4 +1,4 @@
-//! Rooms. They seat players, store moves and send views, and know no game.
+//! Rooms. They seat players, store moves and send views, and do not depend on any particular game.
 //!
 //! `state` is what is stored. `live` adds who is connected and handles requests, still without any
 //! I/O. `publish` makes each member's diffs. `actor` runs a room against the store, and the

@@ -21,7 +21,7 @@ use crate::room::state::seated::Seated;
 use crate::services::Services;
 use crate::store::Owner;
 
-/// A wish to enter a room.
+/// A request to join a room, on this node or over a hop.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct JoinRequest {
     pub(crate) room: RoomCode,
@@ -29,7 +29,8 @@ pub(crate) struct JoinRequest {
     pub(crate) client: ClientInfo,
     #[serde(rename = "intent")]
     pub(crate) mode: JoinMode,
-    /// For someone whose room has stopped: the recency of their ticket, which yields to any issued since.
+    /// Set when rejoining a stopped room: the earlier connection's recency, so that any newer
+    /// connection of the player takes precedence.
     pub(crate) earlier: Option<u64>,
 }
 
@@ -39,9 +40,10 @@ pub(crate) enum NotEntered {
     Elsewhere(Owner),
 }
 
-/// A place in a room, and its first snapshot.
+/// A connection to a room, and its first snapshot.
 pub(crate) type Entered = (RoomConnection, Frame);
 
+/// Creates rooms, and joins them on this node, starting their actors as needed.
 pub(crate) struct Registry {
     services: Arc<Services>,
     loaded: Arc<LoadedRooms>,
@@ -90,7 +92,7 @@ impl Registry {
         };
         let room = match self.announce(code, arrival) {
             Ok(room) => room,
-            // It takes no space to pass a player on.
+            // A full node can still proxy the player to a room that another node owns.
             Err(full) => {
                 let owner = self.services.store.cluster().owner(code).await.unwrap_or_default();
                 return Err(owner.map_or(NotEntered::Refused(full), NotEntered::Elsewhere));
@@ -105,7 +107,8 @@ impl Registry {
         }
     }
 
-    /// Sends under the lock, so that a room cannot retire with an arrival on the way to it.
+    /// Sends `arrival` to the room, loading it if needed. It sends under the lock, so that an idle
+    /// room cannot unload with a join on its way.
     fn announce(&self, code: RoomCode, arrival: Arrival) -> Result<Arc<RoomHandle>, Refusal> {
         let mut loaded = lock(&self.loaded.rooms);
         if let Some(handle) = loaded.get(&code) {

@@ -1,4 +1,4 @@
-//! What the servers of one store agree on through it: who drives a room, the time, and the lobby.
+//! What nodes coordinate through their shared store: room ownership, the clock and the lobby.
 
 use std::fmt;
 
@@ -14,39 +14,38 @@ use super::StoreError;
 /// How many public rooms are listed at most.
 pub(super) const ROOMS_LISTED: usize = 50;
 
-/// The servers that share a store, as one of them sees them. An embedded store has just the one.
+/// One node's view of the nodes that share its store. An embedded store has a single node.
 #[async_trait]
 pub trait Cluster: Send + Sync {
-    /// This node's lease of the moment. A room that is loaded after this call is its own for as
-    /// long as that lasts.
+    /// This node's current lease. The node owns any room loaded after this call until that lease ends.
     fn lease(&self) -> Lease;
 
-    /// How the other nodes reach this one, if there can be any.
+    /// How the other nodes reach this one. `None` for an embedded store.
     fn address(&self) -> Option<&NodeAddress>;
 
-    /// The other node that has the room, if one does. Unlike loading, this takes no room.
+    /// The other node that owns the room, if any. Unlike loading, this does not claim the room.
     async fn owner(&self, room: RoomCode) -> Result<Option<Owner>, StoreError>;
 
     /// Returns once the lease of `owner` has ended.
     async fn departure(&self, owner: &Owner);
 
-    /// The next reading of the clock that the nodes share, if they share one.
+    /// Waits for the next reading of the shared clock. Never returns if there is no shared clock.
     async fn next_reading(&self) -> Millis;
 
-    /// Lists a room of this node, or takes it off the list. Posts take effect in the order of
-    /// their calls, awaited or not.
+    /// Sets or removes the lobby entry of one of this node's rooms. Posts take effect in call
+    /// order, even if their futures are not awaited.
     fn post(
         &self,
         room: RoomCode,
         lobby_entry: Option<LobbyEntry>,
     ) -> BoxFuture<'static, Result<(), StoreError>>;
 
-    /// Those with a free seat first, and among them those that have waited longest. With a
-    /// `request`, only those that a quick match may send them to.
+    /// Lists public rooms: those with a free seat first, then by longest wait. With a `request`,
+    /// only the rooms that its player may be matched to.
     async fn public_rooms(&self, request: Option<MatchRequest<'_>>) -> Result<Vec<Listing>, StoreError>;
 
-    /// Returns what keeps other quick matches waiting until it is dropped. Two people who ask at
-    /// once would otherwise each make a room.
+    /// Takes the quick-match lock, which is held until the guard is dropped. Without it, two people
+    /// who ask at once would each create a room.
     async fn lock_matching(&self) -> Result<Box<dyn Send>, StoreError>;
 }
 
@@ -55,22 +54,22 @@ pub trait Cluster: Send + Sync {
 pub struct LobbyEntry {
     /// What lists show.
     pub listing: Listing,
-    /// The host may know the board, so no stranger is matched to it.
+    /// Whether the host supplied the board. They may know it, so quick matches skip the room.
     pub is_given: bool,
-    /// Who is seated there already, or has been removed.
+    /// Players whom a quick match must not send here: those already seated, and those removed.
     pub not_for: Vec<PlayerId>,
 }
 
 /// Someone who wants a quick match.
 #[derive(Clone, Copy, Debug)]
 pub struct MatchRequest<'a> {
-    /// Who.
+    /// The player to match.
     pub player: PlayerId,
-    /// The game that they want, unless any will do.
+    /// The game that they want, or `None` for any.
     pub game: Option<&'a str>,
 }
 
-/// Another node, which drives a room.
+/// Another node that owns a room.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Owner {
     /// How it is reached.
@@ -78,31 +77,31 @@ pub struct Owner {
     pub(super) epoch: i64,
 }
 
-/// The way to a node, and the key to it.
+/// A node's URL, and the secret that authenticates hops to it.
 #[derive(Clone, PartialEq, Eq)]
 pub struct NodeAddress {
-    /// What it has advertised.
+    /// The URL that the node advertises.
     pub url: String,
-    /// Only the other nodes can have read it.
+    /// Shared through the database, so only the other nodes know it.
     pub(crate) secret: String,
 }
 
-/// Without the secret.
+/// Omits the secret.
 impl fmt::Debug for NodeAddress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.url.fmt(f)
     }
 }
 
-/// A node's right to drive the rooms that it has loaded.
+/// A node's right to write the rooms that it has loaded.
 #[derive(Clone, Debug)]
 pub struct Lease {
-    /// When it runs out unless it is renewed. It has ended once the sender is gone.
+    /// When the lease expires unless renewed. Dropping the sender ends it. `None` never expires.
     pub(super) until: Option<watch::Receiver<Instant>>,
 }
 
 impl Lease {
-    /// Asks the clock, so it is right also just after the process has been paused.
+    /// Compares the expiry with the clock, so it is correct even just after the process was paused.
     pub(crate) fn is_live(&self) -> bool {
         self.until
             .as_ref()

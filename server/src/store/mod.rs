@@ -1,5 +1,5 @@
-//! Where rooms and finished rounds are kept. A store holds each room's record as text, and knows
-//! nothing of games.
+//! Storage for rooms and finished rounds. A store holds each room's journal as text, and knows
+//! nothing about games.
 //!
 //! A [`Server`](crate::Server) takes a [`Sqlite`] or a [`Postgres`]. The trait between them is left
 //! out of this documentation, since any release may change it.
@@ -30,19 +30,19 @@ pub use sqlite::{OpenError, Sqlite};
 #[cfg(feature = "postgres")]
 pub use transfer::{TransferError, transfer};
 
-/// A commit costs much the same for one move as for ten. So while commits are being shared, the
-/// next waits this long for more. A lone player is not held up.
+/// Group commit: ten moves cost about as much to commit as one. So after a shared commit, the next
+/// one waits this long for more writes. A lone player never waits.
 const GROUP_COMMIT_WINDOW: Duration = Duration::from_millis(2);
 
-/// Bounds how long one round of expiry keeps moves waiting.
+/// Bounds how long one batch of expired rooms blocks the writes of moves.
 const EXPIRED_AT_ONCE: i64 = 200;
 
-/// A room's last change is noted by the hour, so that few moves have to.
+/// A room's last activity is stored by the hour, so that few moves need to update it.
 fn hour(time: Millis) -> i64 {
     (time / (60 * 60 * 1000)).cast_signed()
 }
 
-/// One line of a room's record.
+/// One entry of a room's journal: an event or a checkpoint.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[doc(hidden)]
 pub struct JournalEntry {
@@ -60,9 +60,9 @@ pub struct JournalEntry {
 pub struct RoomSummary {
     /// What lists show.
     pub listing: Listing,
-    /// Those among whose games it is listed, and whether it waits for them.
+    /// The players whose game lists include this room, each with whether it is waiting for them.
     pub people: Vec<(PlayerId, bool)>,
-    /// Stands for a board in play that the replay of an earlier round may show.
+    /// Identifies a board in play that an earlier round's replay could reveal.
     pub guarded_board: Option<String>,
 }
 
@@ -80,9 +80,9 @@ impl RoomSummary {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[doc(hidden)]
 pub struct RoomUpdate {
-    /// The next lines of its record.
+    /// The entries to append to its journal.
     pub entries: Vec<JournalEntry>,
-    /// Its card, if that has changed.
+    /// Its summary, if that has changed.
     pub summary: Option<RoomSummary>,
     /// The rounds that have ended.
     pub rounds: Vec<ArchivedRound>,
@@ -101,13 +101,13 @@ pub enum StoreError {
     /// The room was never made, or has expired.
     #[error("the room is no longer stored")]
     NoSuchRoom,
-    /// Another node drives the room.
+    /// Another node owns the room.
     #[error("another server has the room")]
     Elsewhere(Owner),
     /// The database cannot be reached, or this node's lease has run out.
     #[error("the server cannot reach its database")]
     Unavailable,
-    /// The write was sent, and no answer came. Loading the room tells whether it was made.
+    /// The write was sent but not acknowledged. Loading the room shows whether it was committed.
     #[error("the server lost its database while it was storing")]
     InDoubt,
     /// [`Store::close`] has been called.
@@ -123,10 +123,10 @@ pub enum StoreError {
 #[async_trait]
 #[doc(hidden)]
 pub trait Store: Send + Sync + 'static {
-    /// Where the clock goes on from: no earlier than any `now` that had been stored when the store was opened.
+    /// The time that the game clock resumes from: at least the latest `now` stored before the store opened.
     fn clock_ms(&self) -> Millis;
 
-    /// Begins a room's record with a checkpoint, or returns `false` if the code is taken.
+    /// Starts a room's journal with a checkpoint, or returns `false` if the code is taken.
     async fn create(
         &self,
         room: RoomCode,
@@ -135,17 +135,17 @@ pub trait Store: Send + Sync + 'static {
         now: Millis,
     ) -> Result<bool, StoreError>;
 
-    /// Makes all of `change`, or none. What precedes a checkpoint is dropped.
+    /// Writes `change` atomically. Entries before a checkpoint are dropped.
     async fn append(&self, room: RoomCode, change: RoomUpdate, now: Millis) -> Result<(), StoreError>;
 
-    /// A room's last checkpoint and all that follows it, writes already under way included.
-    /// From then on the room is this node's to append to, as is one that it has created.
+    /// Returns a room's last checkpoint and all later entries, including writes in flight. This
+    /// node then owns the room and may append to it, as it may after creating one.
     async fn load(&self, room: RoomCode) -> Result<Vec<JournalEntry>, StoreError>;
 
-    /// Some of the rooms whose cards name `player`: first those that wait for them, then the latest.
+    /// Some of the rooms whose summaries name `player`: those waiting for them first, then the most recent.
     async fn rooms_of(&self, player: PlayerId) -> Result<Vec<(Listing, bool)>, StoreError>;
 
-    /// What the room's card says. A room that is not stored guards nothing.
+    /// The room's [`RoomSummary::guarded_board`], or `None` if the room is not stored.
     async fn guarded_board(&self, room: RoomCode) -> Result<Option<String>, StoreError>;
 
     /// The finished rounds.
@@ -154,12 +154,12 @@ pub trait Store: Send + Sync + 'static {
     /// The servers that use this store.
     fn cluster(&self) -> &dyn Cluster;
 
-    /// Stores the clock alone. It is a real write, so it also shows whether the store works.
+    /// Stores only the game clock. It is a real write, so it also serves as a health check.
     async fn mark_time(&self, now: Millis) -> Result<(), StoreError>;
 
-    /// Deletes some or all of the rooms last written before `before`, and says how many.
+    /// Deletes a batch of the rooms that were last written before `before`, and returns how many.
     async fn expire(&self, before: Millis) -> Result<usize, StoreError>;
 
-    /// Finishes the writes under way and lets go of the database.
+    /// Finishes the writes in flight and releases the database.
     async fn close(&self);
 }

@@ -14,6 +14,7 @@ use super::cluster::ROOMS_LISTED;
 use super::{Cluster, Lease, LobbyEntry, MatchRequest, NodeAddress, Owner, StoreError};
 use crate::lock;
 
+/// A [`Cluster`] of one node, whose lease never expires.
 #[derive(Default)]
 pub(super) struct SingleNode {
     lobby: Mutex<HashMap<RoomCode, (Instant, LobbyEntry)>>,

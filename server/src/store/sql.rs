@@ -9,7 +9,8 @@ use serde_json::Value;
 
 use super::StoreError;
 
-/// Ends a subquery whose rows another node may be deleting too. SQLite has one writer, and drops it.
+/// Ends a subquery whose rows another node may be deleting too. It is stripped for SQLite, which
+/// has only one writer.
 pub(super) const SKIP_LOCKED: &str = " FOR UPDATE SKIP LOCKED";
 
 /// One SQL statement with its parameters.

@@ -25,7 +25,7 @@ const TABLES: [(&str, &str); 11] = [
 
 const BATCH_BYTES: usize = 4 << 20;
 
-/// Why data was not moved. Both databases hold what they held.
+/// Why the transfer failed. The data in both databases is unchanged.
 #[derive(Debug, thiserror::Error)]
 #[expect(missing_docs, reason = "the messages describe the variants")]
 #[non_exhaustive]
@@ -56,7 +56,7 @@ pub async fn transfer(folder: &Path, to: &DatabaseUrl) -> Result<(u64, u64), Tra
         return Err(TransferError::NotEmpty(to.clone()));
     }
 
-    // Only now, since opening upgrades it.
+    // Open the source only after that check, since opening migrates it.
     let (source, clock_ms) = sqlite::open_existing(folder)?;
     let mut rooms = 0;
     let mut rounds = 0;

@@ -1,4 +1,4 @@
-//! Plays a bot's seat. It is a member like any other: it gets mail, keeps a replica and asks.
+//! Plays a bot's seat. A bot is an ordinary client: it receives mail, keeps a replica and sends requests.
 
 use std::convert::Infallible;
 use std::time::Duration;
@@ -12,12 +12,14 @@ use crate::room::live::{Arrival, JoinMode};
 use crate::room::{Mail, Request, RoomConnection};
 use crate::services::Services;
 
+/// A bot's connection to its room, and its replica of the view.
 struct BotClient {
     connection: RoomConnection,
     replica: Option<Replica>,
 }
 
-/// Starts the task that plays `bot` until it is removed or the room stops. The room is to take the arrival.
+/// Spawns the task that plays `bot` until it is removed or the room stops. The caller passes the
+/// returned [`Arrival`] to the room.
 pub(crate) fn start(bot: Bot, name: String, inbox: &Inbox) -> Arrival {
     let (connection, outbox) = inbox.connect_local(bot.player);
     let services = inbox.loaded.services.clone();
@@ -52,7 +54,8 @@ impl BotClient {
                         self.ask(Request::Cursor(pos)).await?;
                     }
                     self.keep_up_during(sleep(Duration::from_millis(pause_ms))).await?;
-                    // In another round the same move might be allowed, and fatal.
+                    // Drop the move if the round or phase changed during the pause: it could be
+                    // legal there, and fatal.
                     if stage_of(self.replica.as_ref()?.view()) == stage {
                         self.ask(Request::Act(action)).await?;
                     }
@@ -91,7 +94,7 @@ impl BotClient {
         Some(())
     }
 
-    /// Takes in one piece of mail, and says whether it was a reply.
+    /// Applies the next mail to the replica, and returns whether it was a reply.
     async fn read(&mut self) -> Option<bool> {
         let (frame, is_reply) = match self.connection.receive().await.ok()? {
             Mail::News(frame) => (Some(frame), false),

@@ -1,4 +1,4 @@
-//! A connection's end of a room's queue.
+//! The sending side of a room actor's command queue.
 
 use std::sync::{Arc, OnceLock};
 
@@ -10,6 +10,7 @@ use crate::room::publish::mail::{Mail, Mailbox};
 use crate::room::publish::subscribers::ConnectionId;
 use crate::store::Owner;
 
+/// A message from a connection to a room's actor.
 #[derive(Debug)]
 pub(crate) enum Command {
     Arrive(Arrival),
@@ -19,11 +20,12 @@ pub(crate) enum Command {
 
 pub(crate) type Commands = mpsc::UnboundedReceiver<Command>;
 
+/// Sends commands to a room's actor, and records why the actor stopped.
 pub(crate) struct RoomHandle {
-    /// Bounded by the connections: each has one request under way at most.
+    /// Bounded in practice: each connection has at most one request in flight.
     commands: mpsc::UnboundedSender<Command>,
     pub(crate) stop_reason: OnceLock<Refusal>,
-    /// Set where the room was not loaded because another node has it.
+    /// Set if the room was not loaded because another node owns it.
     pub(crate) owner: OnceLock<Box<Owner>>,
 }
 
@@ -38,7 +40,7 @@ impl RoomHandle {
     }
 
     pub(crate) fn send(&self, command: Command) {
-        // A room that has stopped closes its mailboxes, which tells the sender.
+        // If the room has stopped, the sender finds out when its mailbox closes.
         let _ = self.commands.unbounded_send(command);
     }
 }
@@ -47,7 +49,7 @@ pub(crate) fn fault() -> Refusal {
     ErrorCode::Internal.because("the server ran into a fault in this room")
 }
 
-/// A connection's place in a room. Dropping it counts as a dropped connection, and keeps the seat.
+/// A member's connection to a room. Dropping it disconnects them, and they keep their seat.
 pub(crate) struct RoomConnection {
     pub(crate) code: RoomCode,
     pub(crate) connection_id: ConnectionId,
@@ -64,7 +66,7 @@ impl RoomConnection {
         self.connection_id.recency
     }
 
-    /// The caller waits for the [`Mail::Reply`] before it asks again.
+    /// Sends a request. The caller must wait for the [`Mail::Reply`] before sending the next.
     pub(crate) fn ask(&self, request: Request) {
         self.room.send(Command::Request(self.connection_id, request));
     }

@@ -1,16 +1,18 @@
-//! Rooms that nobody is in. They stay in memory for a while, but give way to any that is needed.
+//! Empty rooms stay in memory for a while, but are evicted early when another room needs the space.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use tokio::sync::Notify;
 
+/// Counts the idle rooms, and wakes one to be evicted when space is needed.
 #[derive(Default)]
 pub(crate) struct IdleRooms {
     rooms: AtomicUsize,
     space_needed: Notify,
 }
 
+/// Decrements the count of idle rooms when it is dropped.
 struct Counted<'a>(&'a AtomicUsize);
 
 impl Drop for Counted<'_> {
@@ -24,14 +26,14 @@ impl IdleRooms {
         self.rooms.load(Ordering::Relaxed)
     }
 
-    /// Counts the caller as idle until `time` has passed, or its space is needed.
+    /// Counts the calling room as idle until `time` has passed or it is evicted.
     pub(crate) async fn wait_out(&self, time: Duration) {
         self.rooms.fetch_add(1, Ordering::Relaxed);
         let _counted = Counted(&self.rooms);
         let _ = tokio::time::timeout(time, self.space_needed.notified()).await;
     }
 
-    /// Ends the wait of the room that has been idle longest.
+    /// Evicts the room that has been idle longest, by ending its wait.
     pub(crate) fn end_one(&self) {
         self.space_needed.notify_one();
     }

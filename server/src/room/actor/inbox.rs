@@ -1,4 +1,4 @@
-//! A room's own end of its queue.
+//! The receiving side of a room actor's command queue.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use crate::lock;
 use crate::room::publish::mail::{self, Outbox};
 use crate::store::Owner;
 
-/// The room counts as [`LoadedRooms`] for as long as this lives.
+/// Receives a room's commands. Dropping it removes the room from [`LoadedRooms`].
 pub(crate) struct Inbox {
     pub(crate) code: RoomCode,
     pub(crate) receiver: Commands,
@@ -24,7 +24,7 @@ impl Inbox {
         self.receiver.next().await
     }
 
-    /// A place for a member who needs no connection, and the outbox that leads to it.
+    /// Makes an in-process connection for a bot, and the outbox that the room sends its mail to.
     pub(crate) fn connect_local(&self, player: PlayerId) -> (RoomConnection, Outbox) {
         let connection_id = self.loaded.connection_id(player, None);
         let (outbox, mailbox) = mail::channel();
@@ -35,12 +35,13 @@ impl Inbox {
         self.handle.owner.get_or_init(|| owner.into());
     }
 
-    /// Says what the room's connections are to be told when it stops.
+    /// Sets the error that the room's connections receive when it stops.
     pub(crate) fn set_stop_reason(&self, cause: Refusal) {
         self.handle.stop_reason.get_or_init(|| cause);
     }
 
-    /// Takes the room off the list, unless someone is just arriving.
+    /// Removes the room from [`LoadedRooms`]. Returns `false` instead if a command, such as a join,
+    /// is queued.
     pub(crate) fn retire(&self) -> bool {
         let mut rooms = lock(&self.loaded.rooms);
         !self.handle.has_commands() && rooms.remove(&self.code).is_some()

@@ -1,4 +1,4 @@
-//! The jobs that a room has handed out.
+//! The jobs that are running for a room.
 
 use futures_util::future::{BoxFuture, Fuse};
 use futures_util::stream::FuturesUnordered;
@@ -12,13 +12,15 @@ use crate::services::Services;
 
 type JobResult = Result<JobOutput, Refusal>;
 
+/// The result of a job, and what it was run for.
 pub(crate) enum FinishedJob {
-    /// What a move was waiting for.
+    /// The job that a move was waiting for.
     PendingMove(PendingMove, JobResult),
-    /// What the game wanted.
+    /// The game's background job.
     Background(JobOutput),
 }
 
+/// A room's running jobs: one for each pending move, and at most one background job.
 pub(crate) struct Jobs<'a> {
     services: &'a Services,
     room: RoomCode,
@@ -45,7 +47,7 @@ impl<'a> Jobs<'a> {
         self.pending_moves.extend(pending.map(start));
     }
 
-    /// Starts `job` unless it is running, and cancels whichever was wanted before.
+    /// Makes `job` the background job, cancelling the previous one. Does nothing if it is already running.
     pub(crate) fn set_background(&mut self, job: Option<Job>) {
         if job != self.background {
             self.background_run = job
@@ -55,7 +57,7 @@ impl<'a> Jobs<'a> {
         }
     }
 
-    /// Safe to cancel.
+    /// Waits for the next job to finish. Cancel-safe.
     pub(crate) async fn next(&mut self) -> FinishedJob {
         tokio::select! {
             Some((pending, outcome)) = self.pending_moves.next(), if !self.pending_moves.is_empty() => FinishedJob::PendingMove(pending, outcome),

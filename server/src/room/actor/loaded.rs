@@ -1,4 +1,4 @@
-//! The rooms that are in this node's memory, and the tickets into them.
+//! The rooms that are in this node's memory.
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -11,6 +11,7 @@ use super::idle::IdleRooms;
 use crate::room::publish::subscribers::ConnectionId;
 use crate::services::Services;
 
+/// Maps room codes to running actors, and issues connection ids.
 pub(crate) struct LoadedRooms {
     pub(crate) services: Arc<Services>,
     pub(crate) rooms: Mutex<HashMap<RoomCode, Arc<RoomHandle>>>,
@@ -23,7 +24,8 @@ impl LoadedRooms {
         Self { services, rooms: Mutex::default(), idle: IdleRooms::default(), next_id: AtomicU64::new(0) }
     }
 
-    /// Tickets follow the clock that the nodes share, so they still compare once a room has moved.
+    /// Issues a connection id. Ids derive from the cluster's shared clock, so they stay ordered
+    /// when a room moves to another node.
     pub(crate) fn connection_id(&self, player: PlayerId, earlier: Option<u64>) -> ConnectionId {
         self.next_id.fetch_max(
             (self.services.clock.now() << 16).max(earlier.map_or(0, |recency| recency + 1)),

@@ -1,4 +1,5 @@
-//! The task that drives one room: it loads it, feeds it requests, and stores before it sends.
+//! The task that owns one room: it loads the room, applies requests, and stores each change before
+//! sending it.
 
 use std::future::pending;
 use std::time::Duration;
@@ -18,26 +19,27 @@ use crate::room::state::journal::Journal;
 use crate::services::Services;
 use crate::store::{JournalEntry, Lease, LobbyEntry, RoomUpdate, StoreError};
 
+/// A loaded room with its I/O: the inbox, the running jobs and the write in flight.
 struct RoomActor<'a> {
-    /// First, so that it is dropped first: whoever sees the room stop finds it out of the registry.
+    /// Declared first so that it is dropped first: the room leaves the registry before anyone sees it stop.
     inbox: Inbox,
     services: &'a Services,
     code: RoomCode,
     room: Room,
     jobs: Jobs<'a>,
-    /// A room has one write under way at most, so a failure never leaves a gap in its record.
-    /// It goes on taking moves meanwhile, and they share the next write.
+    /// At most one write is in flight, so a failure never leaves a gap in the journal. Moves that
+    /// arrive meanwhile are batched into the next write.
     write: Fuse<BoxFuture<'a, Result<(), StoreError>>>,
-    /// Absent while the write holds only a notice for the lobby, which says nothing of the disk.
+    /// `None` if the write holds only a lobby entry, whose result says nothing about the disk's health.
     append_began: Option<Instant>,
     awaiting_write: Vec<(Outbox, Mail)>,
-    /// What the lobby was last told.
+    /// The entry that was last posted to the lobby.
     lobby_entry: Option<LobbyEntry>,
     lease: Lease,
 }
 
-/// Returns when the room has been idle for a while, or cannot go on. Its connections then enter
-/// again, which loads it anew, so whatever was not stored is undone without any code to undo it.
+/// Runs a room until it has been idle for a while, or fails. After a failure its connections
+/// rejoin, which reloads the room from the store, so unstored changes need no rollback code.
 pub(crate) async fn run(code: RoomCode, services: &Services, inbox: Inbox) {
     let lease = services.store.cluster().lease();
     let loaded = services.store.load(code).await;
@@ -56,8 +58,8 @@ fn restore(code: RoomCode, services: &Services, entries: &[JournalEntry]) -> Res
 }
 
 impl<'a> RoomActor<'a> {
-    /// Tells the inbox where there is no room to drive. Were this part of [`run`], its future would
-    /// keep space for a second room.
+    /// Returns `None` if the room cannot be loaded, and leaves the reason with the inbox. Inlined
+    /// in [`run`], it would make that future reserve space for a second room.
     fn new(
         code: RoomCode,
         services: &'a Services,
@@ -99,7 +101,7 @@ impl<'a> RoomActor<'a> {
                 self.begin_write()?;
             }
             let deadline = self.room.deadline().map(|deadline| clock.instant(deadline));
-            // A round that will run out of time is seen to its end, unless the space is needed.
+            // An idle room stays loaded until its next deadline has passed, unless it is evicted.
             let idle_time = idle_time + deadline.map_or(Duration::ZERO, |deadline| deadline - Instant::now());
             let is_idle = self.room.is_deserted() && self.write.is_terminated();
             tokio::select! {
@@ -110,7 +112,7 @@ impl<'a> RoomActor<'a> {
                     deliver(std::mem::take(&mut self.awaiting_write));
                 }
                 () = self.lease.end(), if self.write.is_terminated() => {}
-                // While the store stalls, nobody would see the snakes run on.
+                // Deadlines wait for the write. Otherwise snakes would move on unseen while the store stalls.
                 () = at(deadline), if self.write.is_terminated() => self.room.pass_time(clock.now()),
                 () = loaded.idle.wait_out(idle_time), if is_idle => {
                     if self.inbox.retire() {
@@ -136,7 +138,7 @@ impl<'a> RoomActor<'a> {
     fn take(&mut self, done: FinishedJob) {
         let now = self.services.clock.now();
         match done {
-            // Before any time passes, so that the game still wants what it asked for.
+            // Time is not advanced first, since that could change which job the game wants.
             FinishedJob::Background(output) => self.room.on_job_done(output, now),
             FinishedJob::PendingMove(pending, outcome) => {
                 self.room.pass_time(now);
@@ -151,7 +153,8 @@ impl<'a> RoomActor<'a> {
         }
     }
 
-    /// Delivers at once where there is nothing to store. A node without its lease does neither.
+    /// Starts storing the next batch, or delivers its mail at once if there is nothing to store.
+    /// Fails without doing either if the node's lease has expired.
     fn begin_write(&mut self) -> Result<(), StoreError> {
         if !self.lease.is_live() {
             return Err(StoreError::Unavailable);
@@ -172,7 +175,7 @@ impl<'a> RoomActor<'a> {
                 return Ok(());
             }
             (Some(only), None) | (None, Some(only)) => only,
-            // A move that is stored has counted, whatever becomes of the notice.
+            // A stored move counts even if the lobby update fails.
             (Some(append), Some(post)) => join(append, post).map(|(appended, _)| appended).boxed(),
         }
         .fuse();

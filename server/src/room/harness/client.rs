@@ -8,13 +8,14 @@ use serde_json::{Value, json};
 use crate::room::ConnectionId;
 use crate::room::publish::mail::Mailbox;
 
+/// A fake client that keeps a replica, and checks the guide and the seal on every message.
 pub(crate) struct TestClient {
     pub(super) connection_id: ConnectionId,
     pub(super) mailbox: Mailbox,
     pub(super) witness: SealWitness,
     preferences: Preferences,
     replica: Option<Replica>,
-    /// As the terminal client would make it from the replica.
+    /// The guide as the terminal client would compute it from the replica.
     pub(crate) guide: Guide,
     /// Every message and refusal, as text.
     pub(crate) heard: Vec<String>,

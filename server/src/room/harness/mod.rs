@@ -1,4 +1,4 @@
-//! What the property tests and the fuzzer drive a room with.
+//! The test harness for rooms, shared by the property tests and the fuzzer.
 
 mod client;
 pub(super) mod script;

@@ -1,12 +1,12 @@
-//! Plays text against a room, for the fuzzer and for the tests of what it has found.
+//! Runs a text script against a room, for the fuzzer and for its regression tests.
 
 use sapper_protocol::ClientMessage;
 
 use super::test_room::{ANN, BOB, EVE, TestRoom};
 use crate::room::{JoinMode, Request};
 
-/// Panics if `script` breaks a room. Its first line is a `create`, and [`TestRoom::follow`] takes the
-/// others. Returns the numbers of the lines that mean nothing, from 1.
+/// Panics if `script` breaks a room. Its first line is a `create` message, and the rest go to
+/// [`TestRoom::follow`]. Returns the 1-based numbers of the lines that did not parse.
 #[cfg_attr(not(feature = "fuzzing"), allow(unreachable_pub))]
 pub fn play_script(script: &str) -> Vec<usize> {
     let mut lines = script.lines();
@@ -24,8 +24,8 @@ impl TestRoom {
         Self::try_new(&game).ok()
     }
 
-    /// A line begins with a letter for the member. It goes on with a message, `-` to disconnect,
-    /// `+` to let a minute pass, or `!` to restart the server. Returns `false` for any other line.
+    /// Runs one line: a letter that picks the member, then a message, `-` to disconnect, `+` to let
+    /// a minute pass, or `!` to restart the server. Returns `false` for any other line.
     pub(crate) fn follow(&mut self, line: &str) -> bool {
         let Some((member, text)) = line.split_at_checked(1) else { return false };
         let player = [EVE, ANN, BOB][usize::from(member.as_bytes()[0] % 16) % 3];

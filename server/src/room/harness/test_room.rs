@@ -1,4 +1,4 @@
-//! A room without tasks or sockets, which checks its promises after every step.
+//! A room without tasks or sockets, which checks its invariants after every step.
 #![allow(clippy::unwrap_used, reason = "a broken promise is reported by panicking")]
 
 use std::collections::BTreeMap;
@@ -34,7 +34,7 @@ pub(crate) struct TestRoom {
     /// What the clients that are offline remember of the seal.
     witnesses: BTreeMap<PlayerId, SealWitness>,
     pub(crate) replays: Vec<Replay>,
-    /// Stands in for whichever board would be dealt before play.
+    /// If set, replaces every board that a job deals.
     pub(crate) rigged: Option<JobOutput>,
     rng: ChaCha8Rng,
     now: Millis,
@@ -42,7 +42,7 @@ pub(crate) struct TestRoom {
 }
 
 impl TestRoom {
-    /// Ann has made the room and is in it.
+    /// Makes a room that Ann has created and joined.
     pub(crate) fn try_new(settings: &GameSettings) -> Result<Self, Refusal> {
         let stored =
             vec![checkpoint(&RoomData::new(settings, Seated::person(ANN, &ANN.to_string()), false, 0)?)];
@@ -67,7 +67,7 @@ impl TestRoom {
         self.next_id += 1;
         let connection_id = ConnectionId { player, recency: self.next_id, id: 0 };
         let (outbox, mailbox) = mail::channel();
-        // Ann goes without the guide, so that rooms have members of both kinds.
+        // Ann does not ask for the guide, so that rooms have members with and without it.
         let preferences = Preferences { guide: player != ANN };
         let witness =
             self.witnesses.remove(&player).or(self.clients.get(&player).map(|client| client.witness.clone()));
@@ -88,7 +88,8 @@ impl TestRoom {
         }
     }
 
-    /// Only `player` comes back. They say something, since loading a room stores nothing by itself.
+    /// Reloads the room, and reconnects only `player`. They send a chat line to force a write,
+    /// since loading alone stores nothing.
     pub(crate) fn restart(&mut self, player: PlayerId) {
         let base = self.stored.iter().rposition(|entry| entry.is_checkpoint).unwrap();
         self.room = load(&self.stored[base..], self.now);
@@ -117,7 +118,7 @@ impl TestRoom {
         reply
     }
 
-    /// Someone who is not in the room enters instead. A refused request must change nothing.
+    /// Sends the request, or joins if the player is not connected. Checks that a refusal changes nothing.
     pub(crate) fn ask_or_enter(&mut self, player: PlayerId, request: Request) {
         if !self.clients.contains_key(&player) {
             return self.enter(player, JoinMode::Play);
@@ -128,7 +129,7 @@ impl TestRoom {
         }
     }
 
-    /// The record plays back to the same table, and the diffs have added up to a fresh snapshot.
+    /// Checks that the journal replays to the live state, and that the diffs add up to a fresh snapshot.
     pub(crate) fn check_journal(&mut self) {
         let events =
             self.stored.iter().enumerate().filter(|(index, entry)| *index == 0 || !entry.is_checkpoint);

@@ -14,7 +14,7 @@ impl Room {
         }
     }
 
-    /// During play, watchers are heard only by watchers, so that they cannot coach.
+    /// During play, only watchers see the chat of watchers, so that they cannot coach.
     pub(super) fn say(&mut self, from: PlayerId, text: String, now: Millis) -> Result<(), Refusal> {
         let aside = self.data().seat_of(from).is_none() && self.data().rules().phase() == Phase::Playing;
         let line = ChatLine { from, name: self.subscribers.name_of(from).into(), text, aside };
@@ -25,7 +25,7 @@ impl Room {
         Ok(())
     }
 
-    /// Tells a newcomer what has been said, and where others point.
+    /// Sends a new connection the chat history and the other players' cursors.
     pub(super) fn send_backlog(&mut self, player: PlayerId) {
         self.tell_history(player);
         for (&other, &pos) in self.cursors.iter().filter(|(other, _)| **other != player) {
@@ -33,7 +33,7 @@ impl Room {
         }
     }
 
-    /// Lets the players hear the watchers, if the round has just ended.
+    /// If the round has just ended, sends the players the watchers' chat that was withheld from them.
     pub(super) fn release_asides(&mut self) {
         let is_withholding = self.data().chat().is_withholding();
         if std::mem::replace(&mut self.was_withholding, is_withholding) && !is_withholding {

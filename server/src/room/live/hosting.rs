@@ -8,6 +8,7 @@ use super::{Room, not_allowed};
 use crate::room::publish::mail::Mail;
 use crate::room::state::data::Event;
 
+/// A request that only the host may make.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum HostRequest {
@@ -20,7 +21,7 @@ pub(crate) enum HostRequest {
 const REMOVED_KEPT: usize = 32;
 
 impl Room {
-    /// The person who has been seated longest. While they stay away, the next stands in for them.
+    /// The person who has been seated longest, skipping anyone who is offline past the grace period.
     pub(super) fn acting_host(&self, now: Millis) -> Option<PlayerId> {
         self.data().people().find(|&player| !self.stays_away(player, now)).or(self.data().host())
     }
@@ -29,7 +30,7 @@ impl Room {
         self.away_from(player).is_some_and(|away_ms| away_ms <= now)
     }
 
-    /// When a host who is offline gives way to someone who is not.
+    /// When an offline host's grace period ends, if another player is online to take over.
     pub(super) fn handover_ms(&self) -> Option<Millis> {
         self.away_from(self.host?)
             .filter(|_| self.data().people().any(|player| self.subscribers.is_online(player)))
@@ -54,7 +55,7 @@ impl Room {
         }
     }
 
-    /// A round that was cut off, and waits for its players, counts too.
+    /// Also true for an interrupted round that is waiting for its players.
     fn is_mid_round(&self) -> bool {
         let rules = self.data().rules();
         rules.clock().is_some() && rules.phase() != Phase::Over
@@ -80,7 +81,8 @@ impl Room {
         }
     }
 
-    /// A round that has not begun keeps its number. Where seats run short, those who stay away go first.
+    /// Changes the game. A round that has not begun keeps its number. If the new game has too few
+    /// seats, players who are offline past the grace period lose theirs first.
     fn configure(&mut self, host: PlayerId, settings: &GameSettings, now: Millis) -> Result<(), Refusal> {
         let rules = self.data().rules();
         let round = match rules.phase() {
@@ -94,7 +96,8 @@ impl Room {
         let too_many = self.data().people().count().saturating_sub(settings.seats());
         let away: Vec<_> = self.data().people().filter(|&player| self.stays_away(player, now)).collect();
         let unseated = &away[away.len().saturating_sub(too_many)..];
-        // In a duel the first seat gets to lay a given board, so a stand-in would sweep their own.
+        // In a duel the first seat lays a supplied board, so an acting host in another seat would
+        // sweep a board that they know.
         let first = self.data().people().find(|player| !unseated.contains(player));
         if game.rules().info().given_board.is_some() && first != Some(host) {
             return Err(not_allowed("a stand-in for the host cannot bring a board; remove the host first"));

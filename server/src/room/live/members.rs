@@ -1,4 +1,4 @@
-//! Coming and going: seats, watchers, bots, and absence.
+//! Joining and leaving: seats, watchers, bots and offline players.
 
 use sapper_games::Bot;
 use sapper_protocol::{Action, Claim, ErrorCode, Millis, Phase, PlayerId, Refusal};
@@ -10,7 +10,7 @@ use crate::room::state::data::Event;
 use crate::room::state::seated::Seated;
 
 impl Room {
-    /// Bots keep a room in memory only while their clock runs.
+    /// Whether the room is idle: only bots are connected, and no round in play is waiting for a bot.
     pub(crate) fn is_deserted(&self) -> bool {
         let is_bot = |player| self.data().is_bot(player);
         let rules = self.data().rules();
@@ -18,7 +18,7 @@ impl Room {
             && !(rules.phase() == Phase::Playing && rules.awaited().into_iter().any(is_bot))
     }
 
-    /// A seated bot that nothing plays yet.
+    /// A seated bot whose task has not been started yet.
     pub(crate) fn absent_bot(&self) -> Option<(Bot, String)> {
         let mut absent = self.data().seats().iter().filter(|seat| !self.subscribers.is_online(seat.player));
         absent.find_map(|seat| Some((Bot { player: seat.player, strength: seat.bot? }, seat.name.clone())))
@@ -42,7 +42,7 @@ impl Room {
         self.send_backlog(player);
     }
 
-    /// The connection has gone. Its seat stays.
+    /// Handles a dropped connection. The player keeps their seat.
     pub(crate) fn disconnect(&mut self, connection_id: ConnectionId, now: Millis) {
         if self.subscribers.holds(connection_id) {
             self.subscribers.dismiss(connection_id.player, None);
@@ -52,7 +52,8 @@ impl Room {
         }
     }
 
-    /// During play the absent resign. Between rounds they lose their seats.
+    /// Claims against players who are offline past the grace period. During play they resign, and
+    /// between rounds they lose their seats.
     pub(super) fn claim(&mut self, player: PlayerId, now: Millis) -> Result<(), Refusal> {
         self.data().check_seated(player)?;
         let claim =
@@ -80,7 +81,7 @@ impl Room {
         if is_seated { self.reseat(&Event::Left(player), now) } else { Ok(()) }
     }
 
-    /// Applies an event that changes who is seated. A bot that loses its seat does not stay to watch.
+    /// Applies an event that changes who is seated. A bot that loses its seat is evicted, not made a watcher.
     pub(super) fn reseat(&mut self, event: &Event, now: Millis) -> Result<(), Refusal> {
         let bots: Vec<_> =
             self.data().seats().iter().filter_map(|seat| seat.bot.map(|_| seat.player)).collect();
@@ -92,7 +93,7 @@ impl Room {
         Ok(())
     }
 
-    /// The one that can be made first.
+    /// The claim that becomes available first.
     pub(super) fn open_claim(&self) -> Option<Claim> {
         self.claims().min_by_key(|claim| claim.from_ms)
     }
@@ -103,7 +104,7 @@ impl Room {
         claimable.filter_map(|against| Some(Claim { against, from_ms: self.away_from(against)? }))
     }
 
-    /// When the grace of a player who is offline runs out.
+    /// When an offline player's grace period ends.
     pub(super) fn away_from(&self, player: PlayerId) -> Option<Millis> {
         Some(self.last_seen.get(&player)? + self.grace_ms)
     }

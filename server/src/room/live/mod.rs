@@ -1,4 +1,4 @@
-//! A room in memory: what each request does. It waits for nothing and is told the time.
+//! A room in memory, and what each request does to it. It does no I/O, and the caller passes in the time.
 
 mod chat;
 mod hosting;
@@ -23,7 +23,7 @@ use crate::room::state::data::{Event, RoomData};
 use crate::room::state::journal::Journal;
 use crate::store::{JournalEntry, LobbyEntry, RoomSummary};
 
-/// Someone who has said hello.
+/// A client that has completed the `hello` handshake.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct ClientInfo {
     pub(crate) player: PlayerId,
@@ -32,18 +32,19 @@ pub(crate) struct ClientInfo {
     pub(crate) preferences: Preferences,
 }
 
-/// What a visitor without a seat asks for. Whoever holds a seat always gets it back.
+/// How a client without a seat wants to join. A client who holds a seat always gets it back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum JoinMode {
     Play,
     Watch,
-    /// A seat or nothing.
+    /// Takes a free seat, and is refused if there is none.
     PlayOnly,
-    /// Nothing: to them the room does not exist.
+    /// Only reconnects to an existing seat. Anyone else is told that the room does not exist.
     OwnSeatOnly,
 }
 
+/// A connection that asks to join the room.
 #[derive(Debug)]
 pub(crate) struct Arrival {
     pub(crate) connection_id: ConnectionId,
@@ -65,7 +66,7 @@ pub(crate) enum Request {
     Leave,
 }
 
-/// A message that is not meant for a room is given back.
+/// Fails with the message itself if it is not a room request.
 impl TryFrom<ClientMessage> for Request {
     type Error = Box<ClientMessage>;
 
@@ -93,7 +94,7 @@ pub(crate) struct PendingMove {
     pub(crate) job: Job,
 }
 
-/// Changes, and the mail that may go out only once they are stored.
+/// Changes to store, and the mail that may be sent only once they are stored.
 pub(crate) struct Batch {
     pub(crate) entries: Vec<JournalEntry>,
     pub(crate) summary: Option<RoomSummary>,
@@ -101,6 +102,7 @@ pub(crate) struct Batch {
     pub(crate) mail: Vec<(Outbox, Mail)>,
 }
 
+/// A room's stored state together with who is connected. It turns requests into events and mail.
 pub(crate) struct Room {
     code: RoomCode,
     journal: Journal,
@@ -109,14 +111,14 @@ pub(crate) struct Room {
     last_seen: BTreeMap<PlayerId, Millis>,
     /// The cursors that everyone may see, for those who arrive later.
     cursors: BTreeMap<PlayerId, Pos>,
-    /// As it was last announced.
+    /// The seating as it was last published.
     seating: Seating,
-    /// Whether more than the game has changed since the store was last handed a card.
+    /// Whether more than the game has changed since the store was last given a [`RoomSummary`].
     is_summary_stale: bool,
     was_withholding: bool,
-    /// As it was last announced.
+    /// The acting host as it was last published.
     host: Option<PlayerId>,
-    /// The latest whom the host has removed. No quick match sends them back.
+    /// The players whom the host removed most recently. A quick match does not send them back here.
     removed: VecDeque<PlayerId>,
     max_members: usize,
     grace_ms: Millis,
@@ -149,7 +151,7 @@ impl Room {
         self.journal.data()
     }
 
-    /// Takes what the job that the game wanted has yielded.
+    /// Applies the output of the game's background job.
     pub(crate) fn on_job_done(&mut self, output: JobOutput, now: Millis) {
         self.apply_unasked(&Event::JobDone(output), now);
     }
@@ -161,7 +163,7 @@ impl Room {
         Batch { entries, summary, finished, mail: self.subscribers.take_held() }
     }
 
-    /// What the lobby is to show. Nobody is sent to a room whose players are all away.
+    /// The room's lobby entry. A room is listed only while it is public and one of its players is online.
     pub(crate) fn lobby_entry(&self) -> Option<LobbyEntry> {
         let data = self.data();
         let is_listed = data.is_public() && data.people().any(|player| self.subscribers.is_online(player));
@@ -172,12 +174,12 @@ impl Room {
         })
     }
 
-    /// When something next changes by itself.
+    /// When the next timer fires: a game deadline or a change of host.
     pub(crate) fn deadline(&self) -> Option<Millis> {
         self.data().rules().deadline().into_iter().chain(self.handover_ms()).min()
     }
 
-    /// Does what has fallen due. It comes before every other call, so no move beats a time limit.
+    /// Fires the timers that are due. The actor calls it before each request, so no move beats a time limit.
     pub(crate) fn pass_time(&mut self, now: Millis) {
         while self.data().rules().deadline().is_some_and(|deadline| deadline <= now) {
             self.apply_unasked(&Event::DeadlineReached, now);
@@ -210,7 +212,8 @@ impl Room {
         None
     }
 
-    /// The game may have moved on while the job ran, so the move is first tried without the result.
+    /// Finishes a move whose job is done. The game may have changed meanwhile, so the move is first
+    /// retried without the result, to check that it still needs the same job.
     pub(crate) fn resume(
         &mut self,
         pending: PendingMove,

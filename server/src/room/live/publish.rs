@@ -9,7 +9,7 @@ use super::Room;
 use crate::room::state::data::RoomData;
 use crate::room::state::seated::Seated;
 
-/// All that a move can change in the state of the room, and on its card.
+/// Everything that a move can change in the [`RoomState`] and in the room's summary.
 #[derive(Default, PartialEq)]
 pub(super) struct Seating {
     stage: Option<(u32, Phase, bool)>,
@@ -29,7 +29,8 @@ impl Seating {
 }
 
 impl Room {
-    /// For when only the game has changed. Most moves then need not look at who is in the room.
+    /// Publishes a change to the game alone. Most moves leave the seating as it was, and skip the
+    /// member list.
     pub(super) fn publish_move(&mut self, asker: Option<PlayerId>, now: Millis) {
         if Seating::of(self.data()) == self.seating {
             self.send_views(None, asker, now)

@@ -1,4 +1,4 @@
-//! Turns one viewer's views, one after another, into a snapshot and diffs.
+//! Turns one viewer's successive views into a snapshot followed by diffs.
 
 use std::mem::discriminant;
 

@@ -1,4 +1,4 @@
-//! The queue from a room to one connection. Tokio's channel would take 3 KiB for each.
+//! The queue from a room to one connection. It avoids Tokio's channel, which takes 3 KiB per connection.
 
 use std::fmt;
 use std::ops::Deref;
@@ -14,10 +14,11 @@ use serde_with::SerializeDisplay;
 
 use crate::json;
 
-/// A connection that falls this far behind is dropped. It gets a snapshot when it comes back.
+/// A connection with this many bytes queued is dropped. It gets a snapshot when it reconnects.
 const BACKLOG_BYTES: usize = 1 << 20;
 
-/// The backlog of a connection that has been given up on. It never counts down to a small number.
+/// Added to the backlog on overflow. It is so large that draining the queue never brings the
+/// backlog back under the limit.
 const OVERFLOWED: usize = usize::MAX / 2;
 
 /// A message as JSON. Clones share the text, so a view is serialised once for all who see it.
@@ -26,7 +27,7 @@ const OVERFLOWED: usize = usize::MAX / 2;
 pub(crate) struct Frame(pub(crate) Utf8Bytes);
 
 impl Frame {
-    /// A copy with one more key, whose `value` is JSON already.
+    /// A copy with one more key. `value` must already be JSON.
     pub(crate) fn with_field(&self, key: &str, value: &str) -> Self {
         [self.strip_suffix('}').unwrap_or(self), ",\"", key, "\":", value, "}"].concat().into()
     }
@@ -56,6 +57,7 @@ pub(crate) fn frame(message: &ServerMessage) -> Frame {
     json(message).into()
 }
 
+/// A message from a room to one connection.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Mail {
@@ -63,9 +65,9 @@ pub(crate) enum Mail {
     News(Frame),
     /// The answer to its request. `None` is a plain `ok`.
     Reply(Result<Option<Frame>, Refusal>),
-    /// It is no longer in the room.
+    /// The connection is no longer in the room.
     Evicted(Refusal),
-    /// It fell too far behind, and mail was lost.
+    /// The connection fell too far behind, and mail was dropped.
     Overflowed,
 }
 
@@ -78,14 +80,14 @@ impl Mail {
     }
 }
 
-/// The room's end. Sending never waits.
+/// The room's end of the queue. Sending never blocks.
 #[derive(Clone, Debug)]
 pub(crate) struct Outbox {
     sender: mpsc::UnboundedSender<Mail>,
     backlog: Arc<AtomicUsize>,
 }
 
-/// The connection's end.
+/// The connection's end of the queue.
 #[derive(Debug)]
 pub(crate) struct Mailbox {
     receiver: mpsc::UnboundedReceiver<Mail>,
@@ -109,7 +111,7 @@ impl Outbox {
             _ => return,
         };
         self.backlog.fetch_add(bytes, Ordering::Relaxed);
-        // A connection that has gone tells the room itself.
+        // A closed mailbox needs no handling here: its connection sends the room a disconnect.
         let _ = self.sender.unbounded_send(mail);
     }
 }

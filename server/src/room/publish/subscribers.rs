@@ -6,17 +6,18 @@ use super::feed::{Feed, Shared};
 use super::mail::{Frame, Mail, Outbox};
 use crate::room::state::data::RoomData;
 
-/// One connection's stay in a room.
+/// Identifies one connection of a player to a room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ConnectionId {
     pub(crate) player: PlayerId,
-    /// Of two stays of one player, the more recent has the seat. It is kept when a room stops and
-    /// is entered again.
+    /// Orders a player's connections: the most recent one gets the seat. A rejoin after the room
+    /// stops keeps the same value.
     pub(crate) recency: u64,
-    /// Tells a stay from the one that it continues, whose end may be reported late.
+    /// Distinguishes a rejoin from the earlier connection, whose disconnect may arrive late.
     pub(crate) id: u64,
 }
 
+/// One connected member.
 struct Subscriber {
     connection_id: ConnectionId,
     name: String,
@@ -25,18 +26,19 @@ struct Subscriber {
     source: Source,
 }
 
-/// Where the view that a guest was last sent came from.
+/// The feed that a subscriber's last view came from.
 enum Source {
     Nowhere,
     Own(Box<Feed>),
     Watchers,
 }
 
+/// A room's connected members, their feeds, and the mail that is held until the next write.
 #[derive(Default)]
 pub(crate) struct Subscribers {
     /// Sorted by player.
     connected: Vec<Subscriber>,
-    /// Without the guide, and with it.
+    /// The feeds that watchers share: one without the guide, and one with it.
     watchers: [Option<Box<Feed>>; 2],
     shared: RoomState,
     held: Vec<(Outbox, Mail)>,
@@ -65,12 +67,12 @@ impl Subscribers {
             .is_some_and(|subscriber| subscriber.connection_id.recency > connection_id.recency)
     }
 
-    /// How many members were last announced.
+    /// How many members the last published state had.
     pub(crate) fn members(&self) -> usize {
         self.shared.members.len()
     }
 
-    /// Any earlier connection of that player gets `farewell`.
+    /// Adds a connection. Any earlier connection of the same player is sent `farewell` and dropped.
     pub(crate) fn admit(
         &mut self,
         connection_id: ConnectionId,
@@ -81,7 +83,7 @@ impl Subscribers {
     ) {
         self.dismiss(connection_id.player, Some(farewell));
         let (Ok(index) | Err(index)) = self.find(connection_id.player);
-        // Most rooms hold two, and a list grows by four at least.
+        // Most rooms have two members, and a `Vec` would allocate space for at least four.
         self.connected.reserve_exact(1);
         self.connected
             .insert(index, Subscriber { connection_id, name, preferences, outbox, source: Source::Nowhere });
@@ -91,7 +93,7 @@ impl Subscribers {
         self.held.push((outbox, Mail::Reply(Err(refusal))));
     }
 
-    /// Disconnects `player`, after any last mail.
+    /// Disconnects `player`, after sending them `last` if it is given.
     pub(crate) fn dismiss(&mut self, player: PlayerId, last: Option<Mail>) {
         let gone = self.find(player).ok().map(|index| self.connected.remove(index));
         self.held.extend(gone.map(|subscriber| subscriber.outbox).zip(last));
@@ -106,8 +108,8 @@ impl Subscribers {
         self.held.extend(hearers.map(|subscriber| (subscriber.outbox.clone(), Mail::News(news.clone()))));
     }
 
-    /// Sends everyone what has changed in their view. For the `asker` that is the reply. Without a
-    /// `state`, that of the room is as it was.
+    /// Queues a diff or snapshot for everyone whose view has changed. The `asker` gets theirs as
+    /// the reply. `state` is `None` if the room's state is unchanged.
     pub(crate) fn publish(
         &mut self,
         code: RoomCode,
@@ -151,7 +153,7 @@ impl Subscribers {
             let mail =
                 if asker == Some(*player) { Some(Mail::Reply(Ok(update))) } else { update.map(Mail::News) };
             self.held.extend(mail.map(|mail| (outbox.clone(), mail)));
-            // The players are served before the crowd.
+            // Move a player's mail ahead of the watchers', so that players are sent theirs first.
             if let (true, Some(latest @ [_, ..])) =
                 (is_seated && has_watchers.contains(&true), self.held.get_mut(first_mail..))
             {

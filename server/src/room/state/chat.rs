@@ -1,4 +1,4 @@
-//! What has lately been said in a room.
+//! A room's recent chat.
 
 use std::collections::VecDeque;
 
@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 
 const LINES_KEPT: usize = 50;
 
+/// The latest chat lines. Watchers' lines during play (asides) are withheld from the players.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Chat {
     lines: VecDeque<ChatLine>,
-    /// How many lines have been said since the first aside of the round that is being played.
+    /// The number of lines since the current round's first aside, that one included.
     in_play: usize,
 }
 
@@ -23,7 +24,7 @@ impl Chat {
         self.lines.push_back(line);
     }
 
-    /// Whether watchers have said something that the players are still to hear.
+    /// Whether any asides are being withheld from the players.
     pub(crate) fn is_withholding(&self) -> bool {
         self.in_play > 0
     }

@@ -1,4 +1,4 @@
-//! The part of a room that is stored: its game, who sits at it, and what has been said.
+//! The part of a room that is stored: its game, its seats and its chat.
 
 use sapper_games::{Game, JobOutput, MoveStatus, Rules};
 use sapper_protocol::{
@@ -13,7 +13,7 @@ use super::seated::Seated;
 use crate::finished_round::FinishedRound;
 use crate::store::RoomSummary;
 
-/// Changes only through [`RoomData::apply`], so the same events always give the same table.
+/// A room's stored state. It changes only through [`RoomData::apply`], so replaying events is deterministic.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct RoomData {
     game: Game,
@@ -23,16 +23,17 @@ pub(crate) struct RoomData {
     is_public: bool,
     #[serde(default)]
     chat: Chat,
-    /// While a round is being played.
+    /// Records the replay. `Some` only while a round is being played.
     #[serde(rename = "tape")]
     recorder: Option<ReplayRecorder>,
 }
 
+/// A change to [`RoomData`], as it is stored in the journal.
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Event {
-    /// Takes a free seat, or changes the name on one's own.
+    /// A player takes a free seat, or changes the name on their own.
     Sat(Seated),
     Left(PlayerId),
     Acted {
@@ -46,13 +47,13 @@ pub(crate) enum Event {
     Interrupted,
     #[serde(rename = "provided")]
     JobDone(JobOutput),
-    /// Holds the game itself, so that a record does not depend on the defaults of settings.
+    /// Holds the game rather than its settings, so that the journal does not depend on their defaults.
     Configured(Game),
     SetPublic(bool),
     Said(ChatLine),
 }
 
-/// What came of an event that was not refused.
+/// The result of an event that was not refused.
 pub(crate) struct Applied {
     pub(crate) progress: MoveStatus,
     pub(crate) finished: Option<FinishedRound>,
@@ -99,7 +100,7 @@ impl RoomData {
         self.people().next()
     }
 
-    /// Who is seated, bots aside.
+    /// The seated players who are not bots.
     pub(crate) fn people(&self) -> impl Iterator<Item = PlayerId> {
         self.seats.iter().filter(|seat| seat.bot.is_none()).map(|seat| seat.player)
     }
@@ -108,8 +109,8 @@ impl RoomData {
         self.seat_of(player).is_some_and(|seat| seat.bot.is_some())
     }
 
-    /// A bot that is not yet at this table. Each strength has ids of its own, so a score goes on
-    /// only against the same opponent.
+    /// Makes a bot with an id that is not seated here. Each strength has its own range of ids, so a
+    /// score carries on only against the same opponent.
     pub(crate) fn new_bot(&self, strength: Strength) -> Result<Seated, Refusal> {
         let (name, first) = match strength {
             Strength::Easy => ("easy bot", 1 << 8),
@@ -131,7 +132,7 @@ impl RoomData {
         Listing { room, game, title, phase: rules.phase(), players, free_seat: rules.has_free_seat() }
     }
 
-    /// A game for one is nothing to come back to, unless it is under way.
+    /// A one-player game is listed among its player's games only while it is waiting for them.
     pub(crate) fn summary(&self, room: RoomCode) -> RoomSummary {
         let info = self.rules().info();
         let awaited = self.rules().awaited();
@@ -143,7 +144,7 @@ impl RoomData {
         }
     }
 
-    /// Nothing changes unless the progress is [`MoveStatus::Done`].
+    /// Applies `event`. Nothing changes unless the returned progress is [`MoveStatus::Done`].
     pub(crate) fn apply(&mut self, event: &Event, now: Millis) -> Result<Applied, Refusal> {
         let stage = (self.rules().round(), self.rules().phase());
         let mut cause = None;
@@ -188,7 +189,7 @@ impl RoomData {
         Ok(())
     }
 
-    /// The bots go with the last person, or they would keep the seats for ever.
+    /// The bots leave with the last person. Otherwise they would hold their seats for ever.
     fn leave(&mut self, player: PlayerId, now: Millis) -> Result<(), Refusal> {
         self.check_seated(player)?;
         self.game.rules_mut().leave(player, now);
@@ -199,7 +200,7 @@ impl RoomData {
         Ok(())
     }
 
-    /// People are seated before bots, and whoever finds no seat is a watcher from now on.
+    /// Seats people first, then bots. People who get no seat become watchers.
     fn change_game(&mut self, game: Game) {
         self.game = game;
         self.recorder = None;
@@ -208,7 +209,7 @@ impl RoomData {
         self.seats.retain(|seat| rules.has_free_seat().then(|| rules.sit(seat.player)).is_some());
     }
 
-    /// Keeps the tape running for as long as the round is played.
+    /// Records the change for the replay while a round is in play. Returns the round if it has just ended.
     fn follow_round(
         &mut self,
         before: (u32, Phase),

@@ -1,4 +1,4 @@
-//! A room's record: how a table and its events are written down, and read back.
+//! A room's event log: how its checkpoints and events are serialised, and replayed.
 
 use sapper_games::MoveStatus;
 use sapper_protocol::{Millis, Refusal};
@@ -10,19 +10,21 @@ use super::data::{Applied, Event, RoomData};
 use crate::finished_round::FinishedRound;
 use crate::store::JournalEntry;
 
-/// Rewrites the JSON of an entry, a checkpoint if the flag is set, from one format to the next.
+/// Upgrades an entry's JSON from one format to the next. The flag says whether it is a checkpoint.
 type Upgrade = fn(&mut Value, bool);
 
-/// The steps from format 1 to today's. Entries are upgraded as they are read, never on disk.
+/// The steps from format 1 to the current one. Entries are upgraded as they are read, never on disk.
 pub(crate) const UPGRADES: &[Upgrade] = &[solo_to_coop];
 const FORMAT: u32 = 1 + UPGRADES.len() as u32;
 
 /// Bounds what loading a room costs, however long it has been played.
 const EVENTS_PER_CHECKPOINT: usize = 256;
 
-/// A checkpoint holds the round's tape, so a long round writes one for each so many of its bytes.
+/// A checkpoint includes the replay so far, so long rounds write fewer: the interval is at least
+/// one event for every this many bytes of replay.
 const REPLAY_BYTES_PER_EVENT: usize = 200;
 
+/// Why a room cannot be restored from its stored entries.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum JournalError {
     #[error("it is in format {0}, which this server does not read")]
@@ -37,24 +39,25 @@ pub(crate) enum JournalError {
     Incomplete,
 }
 
+/// An event with the game clock's time at which it was applied.
 #[derive(Serialize, Deserialize)]
 struct Timed<E> {
     at: Millis,
     event: E,
 }
 
-/// A table that writes down whatever changes it.
+/// Wraps [`RoomData`], and logs every event that changes it.
 pub(crate) struct Journal {
     data: RoomData,
     events_since_checkpoint: usize,
     unstored: Vec<JournalEntry>,
-    /// How many of those can wait for the next write.
+    /// How many of the `unstored` entries need no write of their own, and can wait for the next.
     deferred: usize,
     finished: Vec<FinishedRound>,
 }
 
 impl Journal {
-    /// Plays stored entries again, from a checkpoint on.
+    /// Replays stored entries, the first of which must be a checkpoint.
     pub(crate) fn restore(entries: &[JournalEntry]) -> Result<Self, JournalError> {
         let (first, events) = entries
             .split_first()
@@ -96,8 +99,8 @@ impl Journal {
         Ok(progress)
     }
 
-    /// Every loading does this again, so it causes no write of its own: a seat can be taken back
-    /// also while the disk is full.
+    /// Applies [`Event::Interrupted`] without triggering a write, since every load applies it
+    /// again. So a player can reconnect to their seat even while the disk is full.
     pub(crate) fn interrupt(&mut self, now: Millis) {
         if self.apply(&Event::Interrupted, now).is_ok() {
             self.deferred = self.unstored.len();
@@ -132,7 +135,7 @@ pub(crate) fn read<T: DeserializeOwned>(
     Ok(serde_json::from_value(json)?)
 }
 
-/// Format 1 has solo as a game of its own.
+/// Format 1 stores solo as a game of its own. Later formats store it as co-op with one seat.
 fn solo_to_coop(json: &mut Value, _: bool) {
     let Some(Value::Object(mut game)) = json.pointer_mut("/game/solo").map(Value::take) else { return };
     let player = |key| game.get(key).and_then(Value::as_str);

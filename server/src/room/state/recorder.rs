@@ -1,5 +1,5 @@
-//! Records a round while it is played, for its replay. It notes which cells changed, so a stored
-//! replay depends on no rules.
+//! Records a round while it is played, for its replay. It stores which cells changed, so showing a
+//! replay does not need the rules.
 
 use sapper_games::{ReplaySource, Rules};
 use sapper_protocol::{
@@ -12,23 +12,24 @@ use super::seated::Seated;
 use crate::finished_round::FinishedRound;
 use crate::json;
 
-/// About 16,000 moves. What comes after them is kept as one step.
+/// About 16,000 moves. All later changes are merged into one final step.
 const MAX_STEP_BYTES: usize = 1 << 20;
 
-/// People may come and go without end in co-op. Those past this many stay nameless.
+/// Any number of people may pass through a co-op round. The replay names only the first this many.
 const MAX_PLAYERS: usize = 128;
 
+/// The replay of the round in play, built up one step at a time.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ReplayRecorder {
     /// Everyone who has had a seat during the round.
     players: Vec<Seated>,
     starts: Vec<Board>,
     boards: Vec<Board>,
-    /// Each [`Line`] as JSON, which takes a fraction of the memory.
+    /// One [`Line`] of JSON for each step, which takes a fraction of the memory of parsed steps.
     steps: String,
 }
 
-/// A [`Step`] without the names of its fields.
+/// A [`Step`] as a tuple, so that its JSON has no field names.
 type Line = (Millis, Option<usize>, Option<Action>, Vec<Change>);
 
 impl ReplayRecorder {
@@ -58,7 +59,7 @@ impl ReplayRecorder {
         {
             let line = json(&line) + "\n";
             if self.steps.capacity() - self.bytes() < line.len() {
-                // Doubling would leave a quarter of every tape unused.
+                // Grow in small steps. Doubling would leave a quarter of the buffer unused on average.
                 self.steps.reserve_exact(line.len() + 256 + self.bytes() / 8);
             }
             self.steps += &line;

@@ -4,6 +4,7 @@ use sapper_protocol::{PlayerId, Strength};
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
+/// A person or bot who holds a seat.
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Seated {

@@ -1,4 +1,4 @@
-//! In every game and phase, a player who leaves or drops leaves the other able to play on.
+//! In every game and phase, the other player can play on after one leaves or disconnects.
 
 use sapper_protocol::{Action, ClientMessage, GameSettings, Phase, PlayerId, Pos};
 use serde_json::json;
@@ -13,7 +13,7 @@ fn stand(test: &TestRoom) -> (u32, Phase) {
     (test.room.data().rules().round(), test.room.data().rules().phase())
 }
 
-/// Does one thing that the phase calls for. Whatever is not this player's to do is refused.
+/// Tries the actions that advance the current phase, ignoring refusals of those that are not this player's.
 fn push_on(test: &mut TestRoom, player: PlayerId) {
     let board = test.clients[&player].view().boards.values().next().unwrap();
     let untried = board.cells().iter().position(|shown| b"#.".contains(shown)).map(|at| board.size().pos(at));
@@ -29,7 +29,7 @@ fn push_on(test: &mut TestRoom, player: PlayerId) {
     }
 }
 
-/// `None` where the game has no such phase.
+/// Plays a new room of the game `name` up to `phase`. `None` if the game has no such phase.
 pub(super) fn reach(name: &str, phase: Phase) -> Option<TestRoom> {
     let mut test = new_room(match name {
         "battleship" | "tictactoe" | "snake" => json!({"kind": name}),

@@ -1,5 +1,5 @@
-//! Whatever several members send, in whatever order: no panic, one reply each, replicas that equal
-//! the view, and a record that plays back to the same table.
+//! For any requests from several members, in any order: nothing panics, each request gets one
+//! reply, replicas equal the view, and the journal replays to the live state.
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -16,6 +16,7 @@ use crate::room::harness::test_room::{ANN, BOB, EVE, TestRoom};
 use crate::room::state::journal::Journal;
 use crate::room::{JoinMode, Request};
 
+/// One generated step of a property test.
 #[derive(Clone, Debug)]
 enum Step {
     Ask(Request),
@@ -120,8 +121,8 @@ fn play(mut test: TestRoom, steps: Vec<(PlayerId, Step)>) {
     test.check_journal();
 }
 
-/// What is offered is allowed. Undo and hint are the exceptions, since no view says whether there
-/// is an edit to undo, or whether the board has been dealt.
+/// Checks that an action that the guide offers is allowed. Undo and hint are exempt, since no view
+/// says whether there is an edit to undo, or whether the board has been dealt.
 fn take_offer(test: &mut TestRoom, player: PlayerId, index: Index) {
     let Some(guide) = test.clients.get(&player).map(|client| &client.guide) else { return };
     let removals = guide.roster.iter().filter_map(|entry| entry.remove.as_ref());

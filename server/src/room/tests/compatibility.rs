@@ -1,8 +1,8 @@
-//! What the rooms of earlier releases have stored, and what their nodes say to each other.
+//! Compatibility with the journals that earlier releases stored, and with their messages between nodes.
 //!
-//! In `records.txt` a blank line parts the rooms. A line with `>` is of the script that made the
-//! room, and those with `<` are the entries that followed. To record a new such file, write its
-//! script and run this with `SAPPER_RECORD=FILE`.
+//! In `records.txt`, blank lines separate rooms. A `>` line is a step of the script that made the
+//! room, and the `<` lines after it are the journal entries that it produced. To record a new file,
+//! write its script and run this test with `SAPPER_RECORD=FILE`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -54,7 +54,7 @@ fn record_room(script: &str) -> String {
     text
 }
 
-/// `now` has all that was `recorded`, and may have more fields, but no more players.
+/// Asserts that `now` contains all of `recorded`. It may have extra fields, but no extra players.
 fn assert_covers(now: &Value, recorded: &Value, path: &str) {
     match (now, recorded) {
         (Value::Object(now), Value::Object(recorded)) => {
@@ -72,7 +72,8 @@ fn assert_covers(now: &Value, recorded: &Value, path: &str) {
     }
 }
 
-/// The events after each checkpoint lead to the next, so no recorded field has changed its name or its meaning.
+/// Replaying the events after a checkpoint must give the next one, which shows that no stored field
+/// has changed its name or meaning.
 #[test]
 fn the_records_of_1_0_add_up() {
     if let Ok(path) = std::env::var("SAPPER_RECORD").map(|name| fixture(&name)) {

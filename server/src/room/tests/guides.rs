@@ -34,7 +34,7 @@ fn describe(guide: &Guide) -> String {
     lines.map(|(name, items)| format!("  {name}: {}\n", items.join(" | "))).collect()
 }
 
-/// Members of a [`TestRoom`] are named by their ids.
+/// Replaces player ids, which a [`TestRoom`] uses as names, with readable names.
 fn with_names(text: String) -> String {
     PEOPLE.iter().fold(text, |text, (player, name)| text.replace(&player.to_string(), name))
 }

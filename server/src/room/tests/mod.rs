@@ -13,7 +13,7 @@ use serde_json::Value;
 use super::Request;
 use super::harness::test_room::TestRoom;
 
-/// Minesweeper, unless another kind is named.
+/// Parses game settings. `kind` defaults to Minesweeper.
 fn game(mut settings: Value) -> GameSettings {
     settings["kind"] = settings.get("kind").cloned().unwrap_or("minesweeper".into());
     serde_json::from_value(settings).unwrap()

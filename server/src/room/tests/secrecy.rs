@@ -1,5 +1,5 @@
-//! In every mode, until a round is over, two layouts that agree on the opened cells are told apart
-//! by no message that anyone but their layer gets. Those messages include the guide.
+//! Hidden mines do not leak. In every mode, two layouts that agree on the opened cells produce the
+//! same messages, guide included, for everyone but their layer until the round is over.
 
 use proptest::prelude::*;
 use proptest::sample::subsequence;
@@ -13,15 +13,16 @@ use super::{configure, new_room};
 use crate::room::harness::test_room::{ANN, BOB, EVE, TestRoom};
 use crate::room::{JoinMode, Request};
 
-/// That of the daily board, which takes no other.
+/// The size of the daily board, which cannot be configured.
 const SIZE: Size = Size::new(16, 16);
 const MINES: usize = 40;
 
+/// The game settings that a test varies.
 #[derive(Clone, Copy, Debug)]
 struct Variant {
     mode: Mode,
     cascade: bool,
-    /// A mine ends nothing, where the mode allows that.
+    /// Hitting a mine costs a life or a freeze instead of the round, in the modes that allow it.
     is_lenient: bool,
 }
 
@@ -48,8 +49,8 @@ fn settings(Variant { mode, cascade, is_lenient }: Variant, layout: &Layout) -> 
     }
 }
 
-/// A round in play over `layout`. Where it is laid, Ann lays it, and one who `dithers` takes
-/// another way there.
+/// Starts a round on `layout`. In modes with a layer, Ann lays it. With `dithers` she first makes
+/// edits that she discards.
 fn begin(variant: Variant, layout: &Layout, dithers: bool) -> TestRoom {
     let mut test = new_room(json!({}));
     let dealt = json!({"track": {"layout": layout.rows(), "no_guess": true, "is_given": false}});
@@ -151,7 +152,8 @@ proptest! {
                 play(&mut test, moves);
                 test
             };
-            // The daily board stays a secret even then.
+            // Cut the moves off before the round ends. The daily board stays secret afterwards, so
+            // it keeps all.
             let mut trial = begin(variant, &first, false);
             let length = all_moves.chunks(1).take_while(|step| {
                 play(&mut trial, step);
@@ -160,7 +162,8 @@ proptest! {
             let moves = &all_moves[..length.count()];
             let one = played(&first, moves, false);
 
-            // The mines that are neither open nor touch an open cell move round by one place.
+            // Make a second layout: each mine that is neither revealed nor next to an open cell
+            // moves to the next such cell.
             let fields = one.room.data().rules().replay_sources();
             let shows = |at: usize, kind: fn(u8) -> bool| fields.iter().any(|field| kind(field.shown[at]));
             let is_open = |at| shows(at, |shown| cell::number(shown).is_some());

@@ -1,5 +1,5 @@
-//! In battleship, until a round is over, two fleets that agree on the shots are told apart by no
-//! message that anyone but their owner gets.
+//! Hidden ships do not leak. In battleship, two fleets that agree on the cells shot at produce the
+//! same messages for everyone but their owner until the round is over.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -13,7 +13,8 @@ use crate::room::{JoinMode, Request};
 /// Shots fall on the rows above this one, where the two fleets are alike.
 const UNSHOT_ROW: i64 = 5;
 
-/// Ann's fleet has its six longer ships at the top, and the other four from the row below those shot at on.
+/// Starts a round. Ann's six longer ships are at the top, and her four `singles` below the rows
+/// that are shot at.
 fn begin(singles: &[(i64, i64); 4], dithers: bool) -> TestRoom {
     let mut test = new_room(json!({"kind": "battleship"}));
     test.enter(BOB, JoinMode::Play);
@@ -28,7 +29,7 @@ fn begin(singles: &[(i64, i64); 4], dithers: bool) -> TestRoom {
         vertical: false,
     });
     let detour = [Action::Fill, Action::Lift { x: 0, y: 0 }, Action::Clear].into_iter().filter(|_| dithers);
-    // Bob lays first, so that his fleet does not depend on how often chance was asked for Ann.
+    // Bob lays first, so that his fleet does not depend on how many random numbers Ann's edits draw.
     let moves = [(BOB, Action::Fill), (BOB, Action::Seal)];
     for (player, action) in
         moves.into_iter().chain(detour.chain(ships).chain([Action::Seal]).map(|it| (ANN, it)))

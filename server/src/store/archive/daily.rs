@@ -6,7 +6,7 @@ use super::{Archive, PLACES_LISTED};
 use crate::store::StoreError;
 use crate::store::sql::{Json, statement};
 
-/// A rank is found by counting those above it, and this bounds how long that takes.
+/// A rank is computed by counting the better entries. This cap bounds the cost of that query.
 const LOWEST_RANK: u32 = 50_000;
 
 /// An attempt at a day's board.
@@ -14,24 +14,24 @@ const LOWEST_RANK: u32 = 50_000;
 pub struct DailyEntry {
     /// The date.
     pub day: String,
-    /// Whose it is.
+    /// The player who makes the attempt.
     pub player: PlayerId,
-    /// Where it is played.
+    /// The room that it is played in.
     pub room: RoomCode,
-    /// In which round.
+    /// The round's number in that room.
     pub round: u32,
 }
 
 /// The finished first attempts of one day, as one player sees them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct DailyStanding {
-    /// The best few.
+    /// The top of the ranking.
     pub best: Vec<Place>,
-    /// How many there are.
+    /// How many first attempts have been finished.
     pub entrants: u32,
-    /// The player's own.
+    /// The player's own attempt.
     pub own: Option<Place>,
-    /// Its rank from 1, unless that is too far down to be counted.
+    /// The player's 1-based rank, or `None` if it is too low to be counted.
     pub rank: Option<u32>,
 }
 
@@ -42,8 +42,8 @@ impl Archive<'_> {
         Ok(row.map(|(board,)| board))
     }
 
-    /// Makes `board` that of the day, unless there is one. Returns the day's board, and whether
-    /// `entry` is its player's first. Making that same entry again gives the same answer.
+    /// Registers an attempt, and stores `board` if the day has none yet. Returns the day's board,
+    /// and whether `entry` is its player's first attempt. Idempotent.
     pub async fn enter_daily(self, entry: DailyEntry, board: String) -> Result<(String, bool), StoreError> {
         let DailyEntry { day, player, room, round } = entry;
         let add_day = "INSERT INTO days (day, board) VALUES ($1, $2) ON CONFLICT DO NOTHING";
@@ -61,7 +61,7 @@ impl Archive<'_> {
         Ok((board, is_first == 1))
     }
 
-    /// How `day` stands, and `player` in it.
+    /// The ranking of `day`, and `player`'s place in it.
     pub async fn daily_standing(self, day: String, player: PlayerId) -> Result<DailyStanding, StoreError> {
         let sql = "SELECT place FROM first_tries WHERE day = $1 AND demerit IS NOT NULL ORDER BY demerit, round LIMIT $2";
         let best = self.0.query(statement!(sql, day, PLACES_LISTED)).await?.all()?;

@@ -9,7 +9,7 @@ use crate::store::sql::{Json, statement};
 const ROUNDS_LISTED: u32 = 20;
 
 impl Archive<'_> {
-    /// What is known of `player`, which may be nothing.
+    /// The records of `player`, which are empty for an unknown player.
     pub async fn records(self, player: PlayerId) -> Result<Records, StoreError> {
         Ok(Records {
             tallies: self.tallies(player).await?,

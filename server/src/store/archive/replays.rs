@@ -6,7 +6,7 @@ use super::Archive;
 use crate::store::StoreError;
 use crate::store::sql::{SKIP_LOCKED, statement};
 
-/// Bounds how long one deletion keeps moves waiting.
+/// Bounds how long one deletion blocks the writes of moves.
 const TRIMMED_AT_ONCE: u32 = 2000;
 
 /// The ways to name a replay.
@@ -14,7 +14,7 @@ const TRIMMED_AT_ONCE: u32 = 2000;
 pub enum ReplayId {
     /// By the key in its summary.
     Key(String),
-    /// By its room and number. Without a number, the room's last.
+    /// By its room and round number. Without a number, the room's last round.
     Round(RoomCode, Option<u32>),
 }
 
@@ -23,14 +23,14 @@ pub enum ReplayId {
 pub struct StoredReplay {
     /// Where it was played.
     pub room: RoomCode,
-    /// As in [`ArchivedRound`].
+    /// As in [`ArchivedRound`](super::ArchivedRound).
     pub opens_ms: Millis,
     /// Its JSON.
     pub body: String,
 }
 
 impl Archive<'_> {
-    /// `None` also where the round is known and its replay has been deleted.
+    /// Finds a replay. Returns `None` if the round is unknown or its replay has been deleted.
     pub async fn replay(self, id: ReplayId) -> Result<Option<StoredReplay>, StoreError> {
         const SELECT: &str = "SELECT room, opens_ms, body FROM rounds JOIN replays ON replays.id = replay";
         const LAST: &str = "SELECT max(number) FROM rounds WHERE room = $1";
@@ -48,14 +48,14 @@ impl Archive<'_> {
         Ok(row.map(|(room, opens_ms, body)| StoredReplay { room, opens_ms, body }))
     }
 
-    /// Deletes some or all of the oldest replays past `bytes` in all, and says how many.
+    /// Deletes a batch of the oldest replays if their total size exceeds `bytes`, and returns how many.
     pub async fn trim_replays(self, bytes: u64) -> Result<usize, StoreError> {
         let sql = format!(
             "DELETE FROM replays WHERE id IN (
                 SELECT id FROM replays WHERE id <= (SELECT max(id) FROM replays) - $1 ORDER BY id LIMIT $2{SKIP_LOCKED})
             RETURNING id"
         );
-        // The newest always stays, since the next id is counted on from it.
+        // The newest replay is never deleted, since the next id is computed from its id.
         Ok(self.0.transact(vec![statement!(sql, bytes.max(1), TRIMMED_AT_ONCE)]).await?.0.len())
     }
 }

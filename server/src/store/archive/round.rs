@@ -1,30 +1,30 @@
-//! A finished round, as the archive takes it in.
+//! A finished round, in the form that the archive stores.
 
 use sapper_protocol::{Entrant, Millis, Place, RoundSummary};
 
 /// A finished round, to be kept.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ArchivedRound {
-    /// Its number in its room. A second round with the same number is passed over.
+    /// Its number in its room. A second round with the same number is ignored.
     pub number: u32,
     /// What lists show of it.
     pub summary: RoundSummary,
-    /// What it is tallied under, if anything.
+    /// The category of records that it counts towards, if any.
     pub category: Option<String>,
     /// Whether its players were opponents.
     pub is_contest: bool,
-    /// The day in whose ranking it stands.
+    /// The day whose ranking it counts towards, if any.
     pub ranked_on: Option<String>,
     /// Those who played it to its end.
     pub results: Vec<PlayerResult>,
     /// The replay, as JSON.
     pub replay: String,
-    /// From when the replay may be seen, since 1970.
+    /// The Unix time from which the replay may be viewed.
     pub opens_ms: Millis,
 }
 
 impl ArchivedRound {
-    /// Bots have no records.
+    /// The results of the people only, since bots have no records.
     pub(in crate::store) fn people(&self) -> impl Iterator<Item = &PlayerResult> {
         self.results.iter().filter(|result| result.entrant.bot.is_none())
     }
@@ -46,13 +46,13 @@ impl ArchivedRound {
     }
 }
 
-/// How one player did in a [`ArchivedRound`].
+/// How one player did in an [`ArchivedRound`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PlayerResult {
     /// Who it was, and whether they won.
     pub entrant: Entrant,
     /// A time that counts for the leaderboard.
     pub time_ms: Option<Millis>,
-    /// Orders a day's ranking, and those who did not win. Less is better.
+    /// Sort key for a day's ranking, and for the players who did not win. Lower is better.
     pub rank_key: u64,
 }

@@ -1,4 +1,4 @@
-//! The other nodes, as the database shows them.
+//! Implements [`Cluster`] on PostgreSQL.
 
 use std::time::Duration;
 
@@ -15,7 +15,7 @@ use crate::store::cluster::ROOMS_LISTED;
 use crate::store::sql::{Json, Sql, statement};
 use crate::store::{Cluster, Lease, LobbyEntry, MatchRequest, NodeAddress, Owner, StoreError};
 
-/// More than the database lets a paused node keep the others waiting.
+/// Longer than the database's idle-transaction timeout, which frees a lock that a paused node holds.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(8);
 
 #[async_trait]
@@ -68,7 +68,7 @@ impl Cluster for Postgres {
     }
 
     async fn lock_matching(&self) -> Result<Box<dyn Send>, StoreError> {
-        // This node's own wait here, so that they take up one connection between them.
+        // Queue on a local mutex first, so that this node's quick matches use only one pooled connection.
         let own_turn = self.matching.clone().lock_owned().await;
         let mut connection = self.pool.connection().await?;
         let (granted, grant) = oneshot::channel();

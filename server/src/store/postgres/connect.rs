@@ -11,13 +11,13 @@ use tokio_util::task::AbortOnDropHandle;
 use super::{DatabaseUrl, cause};
 use crate::{TlsError, tls_client_config};
 
-/// The steps from nothing to today's schema. Their count is the schema's version.
+/// The migrations from an empty database to the current schema. Their count is the schema's version.
 const SCHEMA: &[&str] = &[concat!(include_str!("schema-1.sql"), include_str!("functions-1.sql"))];
 
-/// For lookups. Moves have one connection more.
+/// Pooled connections for queries. Moves are written on one more, the leased connection.
 const POOL_SIZE: usize = 4;
 
-/// A database that takes the connection and then says nothing is given up on after this long.
+/// How long to wait for a database that accepts the connection but never answers.
 const TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Why a PostgreSQL database cannot be used.
@@ -37,13 +37,14 @@ pub enum ConnectError {
     Tls(#[from] TlsError),
 }
 
+/// Opens connections to one database, with its TLS settings.
 #[derive(Clone)]
 pub(in crate::store) struct Connector {
     url: DatabaseUrl,
     tls: MakeRustlsConnect,
 }
 
-/// Dropping it closes the socket, also in the middle of a statement.
+/// One database connection. Dropping it closes the socket, even in the middle of a statement.
 pub(in crate::store) struct Connection {
     pub(in crate::store) client: Client,
     pub(super) task: AbortOnDropHandle<Result<(), tokio_postgres::Error>>,
@@ -69,7 +70,8 @@ impl Connector {
         Ok(Connection { client, task: AbortOnDropHandle::new(tokio::spawn(socket)) })
     }
 
-    /// Nodes that start together take turns, and all but the first find nothing to do.
+    /// Connects and migrates the schema. Nodes that start together take turns under an advisory
+    /// lock, so only the first one migrates.
     pub(in crate::store) async fn connect_and_upgrade(&self) -> Result<Connection, ConnectError> {
         let mut connection = self.connect().await?;
         let failed = |error| self.unusable(&error);

@@ -1,5 +1,5 @@
-//! One lease, and the one connection that writes under it. They end together: a write whose fate
-//! is unknown is fenced off by the next lease's deleting this one.
+//! A lease, and the one connection that writes under it. They end together. Taking the next lease
+//! deletes this one, which fences off any write whose outcome is unknown.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -16,28 +16,29 @@ use super::connect::Connection;
 use crate::clock::LONGEST_GAP;
 use crate::store::{JournalEntry, Lease, NodeAddress, Owner, StoreError};
 
-/// The rooms of a node that has died are free after this long, and one renewal of another.
+/// A dead node's rooms become free after this long, at the next renewal by any other node.
 const LEASE: Duration = Duration::from_secs(5);
 pub(super) const RENEWAL: Duration = Duration::from_secs(1);
 
-/// What `hold_lease` raises.
+/// The SQLSTATE that `hold_lease` raises when the lease is gone.
 const FENCED: &str = "SA001";
 
 const READ: &str = "
     SELECT code, format, is_checkpoint, body FROM rooms JOIN journal ON room = rooms.id
     WHERE owner = $1 AND code = ANY ($2) ORDER BY journal.id";
 
-/// What a renewal finds.
+/// What a renewal returns: the shared clock, and the epochs of the live leases.
 #[derive(Clone, Default)]
 pub(super) struct Renewal {
     pub(super) clock_ms: Millis,
     pub(super) epochs: Vec<i64>,
 }
 
+/// The connection that holds this node's lease, and loads and writes rooms under it.
 pub(super) struct LeasedConnection {
     pub(super) epoch: i64,
     connection: Connection,
-    /// Counted from before the database was asked, so it is never later than the database's own end.
+    /// The lease's expiry. It is timed from before the request, so it is never later than the database's.
     until: watch::Sender<Instant>,
     renew: Statement,
     write: Statement,
@@ -46,7 +47,8 @@ pub(super) struct LeasedConnection {
 }
 
 impl LeasedConnection {
-    /// Ends the `earlier` lease or, for a process that has had none, any of a predecessor at its address.
+    /// Takes a new lease, and ends the `earlier` one. Without one, it ends any lease that a
+    /// previous process left at this node's URL.
     pub(super) async fn begin(
         connection: Connection,
         node: &NodeAddress,
@@ -55,7 +57,7 @@ impl LeasedConnection {
         let client = &connection.client;
         let until = Instant::now() + LEASE;
         let begin = async {
-            // An answered move must be on disk, whatever the database's default is.
+            // An acknowledged move must be on disk, whatever the database's default is.
             let durable = "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'";
             client.batch_execute(durable).await?;
             let sql = "DELETE FROM nodes WHERE epoch = $1 OR ($1 IS NULL AND url = $2)";
@@ -84,14 +86,14 @@ impl LeasedConnection {
         let _ = (&mut self.connection.task).await;
     }
 
-    /// The shared clock is put forward to `latest`, if it is behind that.
+    /// Renews the lease, and advances the shared clock to `latest` if it is behind.
     pub(super) async fn renew(&self, latest: Millis) -> Result<Renewal, StoreError> {
         let asked = Instant::now();
         let latest = latest.cast_signed();
         let rows =
             self.call(&self.renew, &[&self.epoch, &millis(LEASE), &millis(LONGEST_GAP), &latest]).await?;
         let row = rows.first().ok_or(StoreError::Damaged)?;
-        // Unannounced, or each renewal would wake every room.
+        // Update without notifying. Otherwise each renewal would wake every room.
         self.until.send_if_modified(|until| {
             *until = asked + LEASE;
             false
@@ -99,13 +101,13 @@ impl LeasedConnection {
         Ok(Renewal { clock_ms: row.try_get::<_, i64>(0)?.cast_unsigned(), epochs: row.try_get(1)? })
     }
 
-    /// Says of each whether it was made.
+    /// Commits `writes`, and returns for each whether it was applied.
     pub(super) async fn write(&self, writes: &[Value]) -> Result<Vec<bool>, StoreError> {
         let rows = self.call(&self.write, &[&self.epoch, &Json(writes)]).await?;
         Ok(rows.first().ok_or(StoreError::Damaged)?.try_get(0)?)
     }
 
-    /// Leaves out the rooms that do not exist.
+    /// Claims and loads `rooms`. The result omits those that do not exist.
     pub(super) async fn load(
         &self,
         rooms: impl Iterator<Item = RoomCode>,
@@ -130,7 +132,7 @@ impl LeasedConnection {
         Ok(loaded)
     }
 
-    /// Frees this node's rooms at once. Where that fails, the lease runs out by itself.
+    /// Releases the lease, which frees this node's rooms at once. If that fails, the lease just expires.
     pub(super) async fn give_up(self) {
         let until = *self.until.borrow();
         let _ = timeout_at(
@@ -140,7 +142,7 @@ impl LeasedConnection {
         .await;
     }
 
-    /// [`StoreError::Unavailable`] and [`StoreError::InDoubt`] mean that the term is over.
+    /// [`StoreError::Unavailable`] and [`StoreError::InDoubt`] mean that the lease is lost.
     async fn call(
         &self,
         statement: &Statement,
@@ -161,7 +163,7 @@ impl LeasedConnection {
     }
 }
 
-/// By code.
+/// Each room's journal, or why it was not loaded, by room code.
 pub(super) type LoadedJournals = HashMap<String, Result<Vec<JournalEntry>, StoreError>>;
 
 fn owner(row: &Row) -> Result<Option<Owner>, StoreError> {

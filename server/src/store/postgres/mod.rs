@@ -41,8 +41,8 @@ pub struct Postgres {
 }
 
 impl Postgres {
-    /// Makes or upgrades the schema as needed, and takes a lease. `advertise` is given this
-    /// machine's address as the database sees it, and says at which URL other nodes reach this one.
+    /// Creates or upgrades the schema as needed, and takes a lease. `advertise` receives this machine's
+    /// address as the database sees it, and returns the URL at which other nodes reach this one.
     pub async fn connect(
         url: &DatabaseUrl,
         advertise: impl FnOnce(IpAddr) -> String,
@@ -78,13 +78,13 @@ impl Postgres {
         Ok(Self { queue, status, pool, address: node, matching: Arc::default() })
     }
 
-    /// The operation is in the queue once this returns.
+    /// Queues the operation at once, before the returned future is polled.
     fn submit<T, F: FnOnce(Caller<T>) -> Operation>(
         &self,
         operation: F,
     ) -> impl Future<Output = Result<T, StoreError>> + use<T, F> {
         let (caller, outcome) = oneshot::channel();
-        // If it is refused, the caller is dropped with it.
+        // If the queue is closed, `caller` is dropped and the future returns `Closed`.
         let _ = self.queue.send(operation(caller));
         async { outcome.await.map_err(|_| StoreError::Closed)? }
     }
@@ -165,7 +165,8 @@ impl From<tokio_postgres::Error> for StoreError {
     }
 }
 
-/// The library's own message names only the kind of error. A database's details may quote a row.
+/// Describes `error` with its source, since the library's message names only the kind of error. It
+/// omits the database's details, which may quote a row.
 fn cause(error: &(dyn Error + 'static)) -> String {
     match error.source().map(|source| (source, source.downcast_ref::<tokio_postgres::error::DbError>())) {
         Some((_, Some(refusal))) => refusal.message().into(),

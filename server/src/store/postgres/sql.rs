@@ -12,9 +12,10 @@ use tokio_postgres::types::{ToSql, Type};
 use crate::store::StoreError;
 use crate::store::sql::{Rows, Sql, Statement};
 
-/// To get a connection, and again to get an answer.
+/// Applies to getting a connection, and again to getting the answer.
 const TIMEOUT: Duration = Duration::from_secs(3);
 
+/// The connection pool for queries that need no lease.
 pub(super) struct SqlPool(pub(super) Pool);
 
 impl SqlPool {
@@ -65,7 +66,7 @@ fn parameter<'a>((value, wanted): (&'a Value, &Type)) -> Box<dyn ToSql + Send + 
     match *wanted {
         Type::INT8 => Box::new(value.as_i64()),
         Type::INT4 => Box::new(value.as_i64().and_then(|number| i32::try_from(number).ok())),
-        // PostgreSQL refuses text with this character. No row holds it, and none matches null.
+        // PostgreSQL rejects text with a NUL. No row can hold such text, so pass null, which matches none.
         _ => Box::new(value.as_str().filter(|text| !text.contains('\0'))),
     }
 }

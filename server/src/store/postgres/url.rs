@@ -1,4 +1,4 @@
-//! Where the database is, and how far the way there is trusted.
+//! Parses the database URL, and chooses its TLS mode.
 
 use std::fmt;
 use std::net::IpAddr;
@@ -9,18 +9,18 @@ use std::time::Duration;
 use percent_encoding::percent_decode_str;
 use tokio_postgres::config::{Host, SslMode, TargetSessionAttrs};
 
-/// What every connection needs. The timeouts free the lock of a node that is paused in a quick
-/// match or an upgrade, and the snapshot of one that has stopped reading.
+/// Options for every connection. The timeouts release the lock of a node that is paused during a
+/// quick match or a migration, and the snapshot of one that has stopped reading.
 const OPTIONS: &str = concat!(
     r"-c search_path=sapper -c default_transaction_isolation=read\ committed",
     " -c idle_in_transaction_session_timeout=5s -c tcp_user_timeout=30s",
 );
 
-/// A `postgres://` address. It shows without its password.
+/// A `postgres://` URL. `Display` and `Debug` omit the password.
 #[derive(Clone)]
 pub struct DatabaseUrl {
     pub(super) config: Box<tokio_postgres::Config>,
-    /// The authority to trust in place of the system's.
+    /// The certificate authority to trust instead of the system's.
     pub(super) root_certificate: Option<PathBuf>,
 }
 
@@ -37,11 +37,11 @@ impl FromStr for DatabaseUrl {
         if !text.starts_with("postgres://") && !text.starts_with("postgresql://") {
             return Err(DatabaseUrlError(None));
         }
-        // The rest of such a password would be taken for the host, and shown.
+        // With an unescaped `@`, the rest of the password would be parsed as the host, and shown.
         if text.matches('@').count() > 1 {
             return Err(DatabaseUrlError(Some("write an @ in the password as %40".into())));
         }
-        // The library knows neither `sslrootcert` nor the modes that verify.
+        // `tokio_postgres` supports neither `sslrootcert` nor the `verify-*` modes, so they are parsed here.
         let (address, query) = text.split_once('?').unwrap_or((text, ""));
         let (ours, theirs): (Vec<_>, Vec<_>) = query
             .split('&')

@@ -12,12 +12,13 @@ use super::connect::Connector;
 use super::lease::{LeasedConnection, RENEWAL, Renewal};
 use crate::store::{GROUP_COMMIT_WINDOW, JournalEntry, Lease, NodeAddress, StoreError};
 
-/// Bounds how long a renewal has to wait.
+/// The most operations in one batch, which bounds how long a lease renewal has to wait.
 const BATCH: usize = 500;
 const RECONNECT_PAUSE: Duration = Duration::from_millis(250);
 
 pub(super) type Caller<T> = oneshot::Sender<Result<T, StoreError>>;
 
+/// A request to the writer task, with the channel for its result.
 pub(super) enum Operation {
     /// One of the writes that `write_rooms` takes.
     Write(Value, Millis, Caller<bool>),
@@ -26,22 +27,24 @@ pub(super) enum Operation {
     Close(Caller<()>),
 }
 
-/// What the writer has last learnt.
+/// The cluster's state as the writer last read it from the database.
 pub(super) struct ClusterStatus {
     pub(super) lease: watch::Sender<Lease>,
     pub(super) clock_ms: watch::Sender<Millis>,
-    /// Of the leases that are live.
+    /// The epochs of the live leases.
     pub(super) epochs: watch::Sender<Vec<i64>>,
 }
 
+/// The task that runs queued operations in batches on the leased connection.
 pub(super) struct Writer {
-    /// Bounded by the rooms and the connections, of which each has few operations under way.
+    /// Bounded in practice: each room and each connection has only a few operations in flight.
     pub(super) queue: mpsc::UnboundedReceiver<Operation>,
     pub(super) status: Arc<ClusterStatus>,
-    /// The latest reading of this node's clock that has come with an operation.
+    /// The highest game-clock time that any operation has carried.
     pub(super) latest: Millis,
 }
 
+/// Why the writer stopped using a leased connection.
 enum WriterStop {
     Lost(StoreError),
     Closed(Option<Caller<()>>),
@@ -152,7 +155,7 @@ impl Writer {
         end.or(health.0.err().map(WriterStop::Lost))
     }
 
-    /// Returns if the store is closed.
+    /// Fails every operation while there is no lease. Returns when the store is closed.
     async fn refuse(&mut self) {
         while let Some(operation) = self.queue.recv().await {
             match operation {
@@ -165,7 +168,7 @@ impl Writer {
     }
 }
 
-/// Whether the term goes on. Once it does not, nothing more is sent.
+/// Whether the lease is still held during a batch. Once it is lost, no more statements are sent.
 struct Health(Result<(), StoreError>);
 
 impl Health {
@@ -192,7 +195,7 @@ impl ClusterStatus {
         });
     }
 
-    /// It may have begun since the last renewal.
+    /// Adds `epoch` to the live leases, since it may have begun after the last renewal.
     pub(super) fn note_live(&self, epoch: i64) {
         self.epochs.send_if_modified(|known| {
             if !known.contains(&epoch) {
@@ -214,7 +217,7 @@ async fn reconnect(connector: &Connector, node: &NodeAddress, earlier: i64) -> L
     }
 }
 
-/// For what changes no room.
+/// Maps `InDoubt` to `Unavailable`, for operations that cannot have changed a room.
 fn no_doubt(error: StoreError) -> StoreError {
     if error == StoreError::InDoubt { StoreError::Unavailable } else { error }
 }

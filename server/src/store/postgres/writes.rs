@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::json;
 use crate::store::{ArchivedRound, LobbyEntry, PlayerResult, RoomSummary, RoomUpdate, hour};
 
-/// What precedes a checkpoint is left out, since the checkpoint deletes all before it.
+/// Omits the entries before the last checkpoint, since storing the checkpoint would delete them.
 pub(super) fn change(
     is_new: bool,
     room: RoomCode,

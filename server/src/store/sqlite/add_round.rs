@@ -1,4 +1,4 @@
-//! The SQL that takes a finished round into the archive and its totals.
+//! The SQL that adds a finished round to the archive and updates the totals.
 
 use rusqlite::{Connection, Result};
 use sapper_protocol::{Place, RoomCode};

@@ -50,7 +50,7 @@ impl Sqlite {
         Ok(Self { shared_archive: Some(Writer::start(archive)), ..store })
     }
 
-    /// Opens such a shared archive by itself, to look things up in it. It is no place for rooms.
+    /// Opens only a shared archive, for queries. It must not be used to store rooms.
     #[doc(hidden)]
     pub fn open_archive(archive: &Path) -> Result<Self, OpenError> {
         Ok(Self {

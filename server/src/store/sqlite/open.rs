@@ -15,13 +15,13 @@ const DATABASE_FILE: &str = "sapper.db";
 const LOCK_FILE: &str = "sapper.lock";
 const APPLICATION_ID: u32 = u32::from_be_bytes(*b"SAPR");
 
-/// The steps from an empty file to today's schema. Their count is the schema's version.
+/// The migrations from an empty file to the current schema. Their count is the schema's version.
 const SCHEMA: &[M] = &[M::up(include_str!("schema-1.sql")), M::up(include_str!("schema-2.sql"))];
 
-/// A larger file is not read through at start-up. Damage in it shows when a room is loaded.
+/// A larger file skips the integrity check at start-up. Its corruption shows when a room is loaded.
 const CHECKED_WHOLE_BYTES: u64 = 32 << 20;
 
-/// More than there are statements, so that none is ever prepared twice.
+/// Larger than the number of distinct statements, so that none is prepared twice.
 const CACHED_STATEMENTS: usize = 64;
 
 /// Why a data folder cannot be used.
@@ -47,13 +47,14 @@ pub enum OpenError {
     Database { path: PathBuf, cause: String },
 }
 
+/// An open database, and the lock on its folder unless it is shared.
 pub(in crate::store) struct Database {
     pub(in crate::store) connection: Connection,
-    /// Dropped last, so that the folder is held until the connection has closed.
+    /// Dropped last, so that the folder stays locked until the connection has closed.
     _lock: Option<File>,
 }
 
-/// The database and its clock.
+/// Opens the database, and returns it with the stored game clock.
 pub(super) fn open(folder: &Path) -> Result<(Database, Millis), OpenError> {
     open_with(folder, SCHEMA)
 }
@@ -63,7 +64,7 @@ pub(in crate::store) fn open_existing(folder: &Path) -> Result<(Database, Millis
     fs::metadata(&path).map_err(io_error(&path)).and_then(|_| open(folder))
 }
 
-/// For a database that several processes use at once. They take turns only to make or upgrade it.
+/// Opens a database that several processes use at once. It is locked only while it is created or migrated.
 pub(super) fn open_shared(folder: &Path) -> Result<Database, OpenError> {
     let lock = lock_file(folder)?;
     lock.lock().map_err(io_error(folder))?;
@@ -89,7 +90,7 @@ fn connect(folder: &Path, schema: &[M], checked_whole_bytes: u64) -> Result<Conn
     }
     let bytes = check_header(&path)?;
     let mut connection = Connection::open(&path).map_err(sql_error(&path))?;
-    // Closing would otherwise write the log into a file that is being refused.
+    // Closing would otherwise checkpoint the WAL into a file that is being refused.
     let keep_log = |connection: &Connection, keep| {
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, keep).map_err(sql_error(&path))
     };
@@ -121,7 +122,7 @@ pub(super) fn back_up(folder: &Path, to: &Path) -> Result<(), OpenError> {
     copied.and_then(|_| copy.sync_all().map_err(io_error(to))).inspect_err(|_| drop(fs::remove_file(to)))
 }
 
-/// Keeps other servers out of the folder while the file is open.
+/// Locks the folder against other servers until the returned file is closed.
 fn hold(folder: &Path) -> Result<File, OpenError> {
     let lock = lock_file(folder)?;
     match lock.try_lock() {
@@ -131,14 +132,14 @@ fn hold(folder: &Path) -> Result<File, OpenError> {
     }
 }
 
-/// Makes the folder if need be.
+/// Opens the lock file, creating the folder if needed.
 fn lock_file(folder: &Path) -> Result<File, OpenError> {
     fs::create_dir_all(folder).map_err(io_error(folder))?;
     let path = folder.join(LOCK_FILE);
     private_file().create(true).truncate(false).open(&path).map_err(io_error(&path))
 }
 
-/// The database holds unplayed layouts, so it is for its owner's eyes only.
+/// The database holds unplayed layouts, so only its owner may read it.
 fn private_file() -> fs::OpenOptions {
     let mut options = File::options();
     options.read(true).write(true);
@@ -147,8 +148,8 @@ fn private_file() -> fs::OpenOptions {
     options
 }
 
-/// Makes the file if need be and returns its length. SQLite rewrites its side files even when it
-/// refuses a file, so what is plainly no database never reaches it.
+/// Creates the file if needed, checks its header, and returns its length. SQLite rewrites its side
+/// files even when it refuses a file, so one with a wrong header is refused here first.
 fn check_header(path: &Path) -> Result<u64, OpenError> {
     const MAGIC: &[u8] = b"SQLite format 3\0";
     let file = private_file().create(true).truncate(false).open(path).map_err(io_error(path))?;

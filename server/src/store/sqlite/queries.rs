@@ -8,10 +8,11 @@ use super::add_round;
 use crate::json;
 use crate::store::{EXPIRED_AT_ONCE, JournalEntry, RoomSummary, RoomUpdate, hour};
 
-/// Each time that this many entries have been written, twice as many are looked through for dead
-/// ones. So the journal stays within about twice its live size.
+/// After every this many new entries, [`sweep`] scans twice as many for dead ones. That keeps the
+/// journal within about twice its live size.
 const SWEEP_AFTER: i64 = 128;
 
+/// A row of `rooms`. `head` is the id of the room's newest journal entry.
 struct RoomRow {
     id: i64,
     head: i64,
@@ -61,7 +62,7 @@ pub(super) fn append(db: &Connection, code: RoomCode, change: &RoomUpdate, now: 
 
 pub(super) fn load(db: &Connection, code: RoomCode) -> Result<Option<Vec<JournalEntry>>> {
     let Some(room) = find(db, code)? else { return Ok(None) };
-    // The comparison of ids ends the walk even where damage has made a loop.
+    // Comparing the ids ends the recursion even if corruption has made a cycle.
     let sql = "
         WITH RECURSIVE chain AS (
             SELECT * FROM journal WHERE id = ?
@@ -76,14 +77,14 @@ pub(super) fn load(db: &Connection, code: RoomCode) -> Result<Option<Vec<Journal
     db.prepare_cached(sql)?.query_map([room.head], read)?.collect::<Result<_>>().map(Some)
 }
 
-/// Their entries are left to [`sweep`].
+/// Deletes a batch of expired rooms. [`sweep`] deletes their journal entries later.
 pub(super) fn forget_rooms(db: &Connection, before: Millis) -> Result<usize> {
     let sql = "DELETE FROM rooms WHERE id IN (SELECT id FROM rooms WHERE active_hour < ? LIMIT ?)";
     db.prepare_cached(sql)?.execute([hour(before), EXPIRED_AT_ONCE])
 }
 
-/// Deletes the dead entries in the next stretch of the journal. Deleting a room's own at its
-/// checkpoint would write a page for each, since they lie scattered among those of other rooms.
+/// Deletes the dead entries in the next range of the journal. Deleting a room's entries at its
+/// checkpoint would write a page for each, since they are scattered among those of other rooms.
 pub(super) fn sweep(db: &Connection) -> Result<()> {
     let sql = "
         SELECT swept_to, (SELECT id FROM journal WHERE id > swept_to ORDER BY id LIMIT 1 OFFSET ?) FROM clock";
@@ -103,7 +104,7 @@ fn find(db: &Connection, code: RoomCode) -> Result<Option<RoomRow>> {
     db.prepare_cached(sql)?.query_row([code.to_string()], read).optional()
 }
 
-/// Seats that stay are not written again.
+/// Writes the room's summary. Rows of `seats` that are unchanged are not rewritten.
 fn write_summary(db: &Connection, room: i64, summary: &RoomSummary, now: Millis) -> Result<()> {
     let people = json(&summary.people());
     let awaited = json(&summary.awaited());

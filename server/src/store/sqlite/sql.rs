@@ -21,7 +21,7 @@ impl Sql for Writer {
 }
 
 fn run(db: &Connection, Statement { sql, parameters }: &Statement) -> Result<Rows> {
-    // SQLite would number `$2` by its first appearance, and takes only `?2` at its word.
+    // SQLite numbers `$2` by order of first appearance. Only `?2` means the second parameter.
     let mut prepared = db.prepare_cached(&sql.replace('$', "?").replace(SKIP_LOCKED, ""))?;
     let columns = prepared.column_count();
     let read = |row: &Row| (0..columns).map(|index| column(row, index)).collect();

@@ -10,17 +10,18 @@ use super::open::Database;
 use super::queries;
 use crate::store::{GROUP_COMMIT_WINDOW, StoreError};
 
-/// How many operations may wait, and so how many one commit holds at most.
+/// The queue's capacity, and so the most operations in one commit.
 const QUEUE: usize = 4096;
 
-/// A query and its caller.
+/// A type-erased [`Query`].
 trait Call: Send {
-    /// It may be run again after a rollback.
+    /// Runs the query. It may be called again after a rollback.
     fn run(&mut self, connection: &Connection) -> rusqlite::Result<()>;
 
     fn answer(self: Box<Self>, outcome: Result<(), StoreError>);
 }
 
+/// A query, its result once it has run, and the channel to its caller.
 struct Query<F, T> {
     query: F,
     value: Option<T>,
@@ -38,6 +39,7 @@ impl<F: Fn(&Connection) -> rusqlite::Result<T> + Send, T: Send> Call for Query<F
     }
 }
 
+/// A request to the writer task.
 enum Operation {
     Write(Millis, Box<dyn Call>),
     Read(Box<dyn Call>),
@@ -46,6 +48,7 @@ enum Operation {
 
 type Outcomes = Vec<(Box<dyn Call>, Result<(), StoreError>)>;
 
+/// The handle that queues reads and writes for the writer task.
 pub(super) struct Writer {
     queue: mpsc::Sender<Operation>,
 }
@@ -103,7 +106,7 @@ async fn serve(database: Database, mut operations: mpsc::Receiver<Operation>) {
         let is_shared = batch.len() > 1;
         let Ok((open, outcomes)) = spawn_blocking(|| run(open, batch)).await else { return };
         database = open;
-        // From here and not from the blocking thread, where each answer would wake this one anew.
+        // Answer from this task. From the blocking thread, each answer would wake the runtime separately.
         outcomes.into_iter().for_each(|(call, outcome)| call.answer(outcome));
         if is_shared {
             sleep_until(began + GROUP_COMMIT_WINDOW).await;
@@ -111,7 +114,7 @@ async fn serve(database: Database, mut operations: mpsc::Receiver<Operation>) {
     }
 }
 
-/// Gives the database back unless the batch closes it.
+/// Runs one batch. Returns the database too, unless the batch closes it.
 fn run(mut database: Database, batch: Vec<Operation>) -> (Option<Database>, Outcomes) {
     let mut writes = Vec::with_capacity(batch.len());
     let mut reads = Vec::new();
@@ -129,7 +132,7 @@ fn run(mut database: Database, batch: Vec<Operation>) -> (Option<Database>, Outc
     }
     let connection = &mut database.connection;
     let together = if writes.is_empty() { Ok(()) } else { commit(connection, &mut writes, latest) };
-    // Damage in one room's record must not fail the rooms that shared its commit.
+    // On corruption, retry each write alone, so that one damaged room does not fail the others.
     let are_suspect = together == Err(StoreError::Damaged) && writes.len() > 1;
     let mut outcomes = Outcomes::with_capacity(writes.len() + reads.len());
     for mut call in writes {
