@@ -1,4 +1,4 @@
-//! Servers' addresses and invite links, however they were typed or pasted.
+//! Parses server addresses and invite links, however they were typed or pasted.
 
 use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
@@ -9,6 +9,7 @@ use sapper_server::DEFAULT_PORT;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 use url::{Host, Url};
 
+/// Why a server address or an invite link could not be parsed.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum AddressError {
     #[error("{0:?} is not a server's address; write it like http://192.168.1.20:7878")]
@@ -21,7 +22,7 @@ pub(crate) enum AddressError {
     Code { code: String, cause: IdError },
 }
 
-/// Where a server's routes begin, as an `http` or `https` URL.
+/// A server's base URL, with the scheme `http` or `https`.
 #[derive(Clone, Debug, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
 pub(crate) struct ServerUrl(Url);
 
@@ -34,7 +35,7 @@ pub(crate) enum Reach {
 }
 
 impl ServerUrl {
-    /// The way from here to a server of this machine that listens on `listen`.
+    /// The URL that reaches a server on this machine that listens on `listen`.
     pub(crate) fn on_this_machine(mut listen: SocketAddr) -> Result<Self, AddressError> {
         if listen.ip().is_unspecified() {
             listen.set_ip(Ipv4Addr::LOCALHOST.into());
@@ -105,10 +106,11 @@ impl FromStr for ServerUrl {
     }
 }
 
-/// A public name without a port is taken for a web site, anything else for a bare server.
+/// A public domain name without a port is assumed to be an https site. Anything else is assumed to be a plain
+/// http server, unless its port is 443.
 fn guess_scheme(mut plain: ServerUrl, secure: ServerUrl) -> ServerUrl {
     let is_site = plain.reach() == Reach::Anywhere && matches!(plain.0.host(), Some(Host::Domain(_)));
-    // A port that was written shows under at least one of the two schemes.
+    // `Url::port` hides the scheme's default port, so ask both URLs whether a port was typed.
     match plain.0.port().or(secure.0.port()) {
         Some(443) => secure,
         Some(_) => plain,
@@ -145,7 +147,7 @@ pub(crate) fn read_invite(
     }
 }
 
-/// Takes off what chat programs and sentences put around a link.
+/// Strips the punctuation and whitespace that surround a link in a chat message.
 fn unwrap_pasted(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || "<>()\"'`.,;!\u{200b}".contains(c))
 }

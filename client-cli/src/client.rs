@@ -1,4 +1,4 @@
-//! Who is playing, and with which settings: the file's, overridden by the command line's.
+//! The client's configuration, and its queries to a server from outside any room.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,10 +14,11 @@ use crate::storage::home::{Home, ServerLocation};
 use crate::storage::replay_file;
 use crate::storage::settings::Settings;
 
+/// The player's home folder and settings: the settings file, overridden by the command line.
 pub(crate) struct Client {
     pub(crate) home: Home,
     pub(crate) settings: Settings,
-    /// The name comes from the command line, and so tells two terminals apart.
+    /// Whether the name was given on the command line, in which case it tells two terminals apart.
     pub(crate) is_named: bool,
     ca: Option<PathBuf>,
 }
@@ -50,7 +51,7 @@ impl Client {
         ServerLocation::Remote { server, ca: self.ca.clone() }
     }
 
-    /// The one in the settings, or else the last that was played on.
+    /// The server named in the settings, or else the last one played on.
     pub(crate) fn usual_server(&self) -> Option<ServerUrl> {
         self.settings.server.clone().or_else(|| self.home.last_server())
     }

@@ -1,4 +1,4 @@
-//! Whatever ends the program. Each message names the cause and, where there is one, the way out.
+//! Errors that end the program. Each message names the cause and, where there is one, the fix.
 
 use std::io;
 
@@ -15,6 +15,7 @@ use crate::storage::board_file::BoardFileError;
 use crate::storage::home::HomeError;
 use crate::storage::replay_file::ReplayFileError;
 
+/// Any error that a command can fail with.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
     #[error(transparent)]

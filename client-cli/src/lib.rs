@@ -36,7 +36,7 @@ pub fn main() -> ExitCode {
     };
     match Args::try_parse().map(run) {
         Ok(Ok(()) | Err(Error::Cancelled)) => ExitCode::SUCCESS,
-        // Whoever read the output has seen enough.
+        // The reader closed the pipe, as `head` does. That is not an error.
         Ok(Err(Error::Terminal(error))) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Ok(Err(error)) => show_error(&error.to_string(), 1),
         // A wrong value needs no usage text around it.
@@ -86,14 +86,14 @@ fn page_of(list: List, client: &Client) -> Result<Page, Error> {
     })
 }
 
-/// A game that was chosen from the full-screen menu leads back to it.
-/// Returns what to tell the player once the terminal is theirs again.
+/// Plays a game, and returns to the full-screen menu if it was chosen there. Returns the lines to print once
+/// the terminal is restored.
 async fn play(
     client: &mut Client,
     command: Option<GameCommand>,
     wants_plain: bool,
 ) -> Result<Vec<String>, Error> {
-    // Before standard input is taken, since a board may come from there.
+    // Do this before the frontend takes standard input, since a board may be read from there.
     let mut plan = command.map(|command| Plan::from_command(command, client)).transpose()?;
     let mut frontend = Frontend::new(wants_plain, &client.settings);
     let mut stop = std::pin::pin!(sapper_server::stop_signal(matches!(frontend, Frontend::Screen(_)))?);
@@ -112,7 +112,7 @@ async fn play(
     Ok(farewell)
 }
 
-/// Asks whatever the command line leaves open. `None` if the player quits instead.
+/// Starts the game, first asking for whatever the command line left open. `None` if the player quits instead.
 async fn launch(
     client: &mut Client,
     plan: Option<Plan>,
@@ -128,7 +128,7 @@ async fn launch(
     }
 }
 
-/// `None` if `stop` comes first.
+/// Runs `work`, or returns `None` if `stop` completes first.
 async fn unless<T>(
     stop: impl Future<Output = ()>,
     work: impl Future<Output = Result<T, Error>>,

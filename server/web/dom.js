@@ -1,6 +1,6 @@
 // Small helpers for the page. Text only ever enters it through `textContent` and `append`.
 
-/** Where the server's routes begin, whatever path a proxy has put them under. */
+/** The server's base URL, including any path prefix that a proxy adds. */
 export const ROOT = new URL("../", import.meta.url);
 
 /** @param {string} id */
@@ -33,8 +33,8 @@ export function setText(element, text) {
 }
 
 /**
- * Replaces only the children that differ, which keeps the focus and a click under way. A child that is
- * kept takes over the click handlers of the one that it stands for, so none is ever stale.
+ * Replaces only the children that differ, which preserves the focus and a click in progress. A child that is
+ * kept gets the click handlers of its new counterpart, so no handler is ever stale.
  * @param {HTMLElement} parent
  * @param {HTMLElement[]} children
  */
@@ -62,7 +62,7 @@ export function showSection(name) {
 }
 
 /**
- * Asks a question. With `answer` it asks for a text, and that is what the field begins with.
+ * Shows a confirmation dialog. With `answer`, it also shows a text field with that initial value.
  * @param {string} question
  * @param {string} yes
  * @param {string} [answer]

@@ -16,7 +16,7 @@ setUpPreferences();
 for (const link of document.querySelectorAll("a[href], link[rel=icon]")) {
   link.setAttribute("href", /** @type {HTMLAnchorElement} */ (link).href);
 }
-// A page holds one session, so going back or forward begins afresh.
+// A page holds only one session, so going back or forward reloads it.
 addEventListener("popstate", () => location.reload());
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 byId("retry").onclick = () => location.reload();

@@ -1,4 +1,4 @@
-// The words that the server has put into the page, so that it says the same as the terminal client.
+// Phrases that the server embeds in the page, so that its wording matches the terminal client's.
 /** @import { Line } from "./guide.js" */
 import { byId } from "./dom.js";
 

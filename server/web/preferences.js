@@ -1,4 +1,4 @@
-// The two switches in the header. Until it is touched, the theme follows the system.
+// The sound and theme switches in the header. The theme follows the system until the player sets it.
 
 import { byId } from "./dom.js";
 import { setSound } from "./sound.js";

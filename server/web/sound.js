@@ -1,4 +1,4 @@
-// A few short tones, made on the spot.
+// A few short tones, synthesised with Web Audio.
 
 /** Each note is a frequency in hertz and a length in seconds. */
 const TUNES = {

@@ -22,6 +22,6 @@ export function remember(area, key, value) {
   try {
     window[area].setItem(`sapper.${key}`, JSON.stringify(value));
   } catch {
-    // Nothing depends on it while the page is open.
+    // Ignore the failure: the open page works without the stored value.
   }
 }

@@ -13,7 +13,7 @@ export function lineAt({ text, tone, countdown }, nowMs) {
 }
 
 /**
- * A title or a label as the server words it, made fit for a page.
+ * Formats a title or a label from the server for display.
  * @param {string} text
  */
 export function heading(text) {
@@ -57,7 +57,7 @@ export function count(number, thing) {
 }
 
 /**
- * Turns a refusal's clause into a sentence. One that opens with a cell's name keeps it as it is.
+ * Turns a refusal's clause into a sentence. A leading cell name is not capitalised.
  * @param {string} clause
  */
 export function sentence(clause) {

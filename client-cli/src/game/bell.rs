@@ -1,16 +1,16 @@
-//! The moments that are worth the terminal's bell.
+//! Decides when to ring the terminal's bell.
 
 use sapper_protocol::{Phase, Role};
 
 use crate::game::view::RoomView;
 
-/// How things stood when it last looked.
+/// The state at the last check, which the next view is compared with.
 #[derive(Clone, Copy)]
 pub(crate) struct Bell {
     is_our_move: bool,
     is_over: bool,
     players: usize,
-    /// What our snake has eaten.
+    /// How much food our snake has eaten.
     meals: u32,
 }
 
@@ -33,7 +33,8 @@ impl Bell {
         }
     }
 
-    /// Whether our move has come, a friend has arrived, our snake has eaten, or there is a result.
+    /// Whether to ring: it has become our move, a player has arrived, our snake has
+    /// eaten, or the round has ended.
     pub(crate) fn follow(&mut self, view: &RoomView) -> bool {
         let was = std::mem::replace(self, Self::of(view));
         (self.is_our_move && !was.is_our_move)

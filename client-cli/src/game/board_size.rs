@@ -1,8 +1,9 @@
-//! A board's measures, as a player types them.
+//! Parses a custom board size typed by the player.
 
 use sapper_games::Game;
 use sapper_protocol::{GameSettings, Refusal};
 
+/// Why a custom board size was rejected.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum OwnBoardError {
     #[error("a board is its columns, rows and mines, such as 20x12 40")]
@@ -11,7 +12,7 @@ pub(crate) enum OwnBoardError {
     Impossible(#[from] Refusal),
 }
 
-/// `game` on the board that was `typed`, if it can be played so.
+/// Returns `game` with the `typed` columns, rows and mines, if the rules allow that board.
 pub(crate) fn apply(typed: &str, mut game: GameSettings) -> Result<GameSettings, OwnBoardError> {
     let words = typed.split(|c: char| c.is_whitespace() || "xX×,/".contains(c));
     let numbers: Result<Vec<usize>, _> = words.filter(|word| !word.is_empty()).map(str::parse).collect();

@@ -1,4 +1,4 @@
-//! A cell's name, however it is typed.
+//! Parses typed cell names.
 
 use sapper_protocol::Pos;
 

@@ -1,10 +1,11 @@
-//! What a player can mean by pointing at a cell.
+//! Input on a cell, independent of keys, mouse and typed commands.
 
+/// What the player wants to do with a cell. Each game turns it into an `Action`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum CellInput {
     /// Opens the cell or, while laying, lays or lifts a mine.
     Press,
-    /// As a press, but a ship is laid down the board and not across it.
+    /// Like `Press`, but places a ship vertically.
     PressDownwards,
     Chord,
     Flag,

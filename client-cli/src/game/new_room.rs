@@ -1,8 +1,9 @@
-//! A room that is to be made.
+//! The options for creating a room.
 
 use sapper_protocol::minesweeper::Mode;
 use sapper_protocol::{GameSettings, Strength};
 
+/// The game, bots and visibility of a room to create.
 #[derive(Clone)]
 pub(crate) struct NewRoom {
     pub(crate) game: GameSettings,
@@ -17,7 +18,7 @@ impl From<GameSettings> for NewRoom {
 }
 
 impl NewRoom {
-    /// With nobody else there, a game for several needs a bot.
+    /// Adapts the room for local play: allows hints, and adds a bot if the game needs an opponent.
     pub(crate) fn for_one(mut self) -> Self {
         allow_hints(&mut self.game);
         if self.bots.is_empty() && self.game.seats() > 1 && !matches!(self.game, GameSettings::Snake(_)) {
@@ -27,7 +28,8 @@ impl NewRoom {
     }
 }
 
-/// For a room that nobody else can enter, where a hint wrongs nobody.
+/// Turns hints on by default, except on the daily board. For rooms that nobody else can
+/// enter, where a hint is unfair to nobody.
 pub(crate) fn allow_hints(game: &mut GameSettings) {
     if let GameSettings::Minesweeper(settings) = game {
         settings.hints = settings.hints.or((settings.mode != Some(Mode::Daily)).then_some(true));

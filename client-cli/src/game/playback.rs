@@ -1,20 +1,21 @@
-//! A place in a replay, and how it moves. Both screens show one of these.
+//! Replay playback, shared by the full-screen client and plain mode.
 
 use std::time::Duration;
 
 use sapper_guide::phrases;
 use sapper_protocol::{Action, Board, Judgement, Pos, Replay, ReplayError, Step, count, duration, printable};
 
-/// Nobody wants to watch someone think for longer.
+/// Longer pauses between moves are cut to this, so that the viewer does not wait while a player thinks.
 const LONGEST_GAP_MS: u64 = 2000;
 const SPEEDS: std::ops::RangeInclusive<f64> = 0.25..=16.0;
 
+/// A replay with its current position and speed.
 pub(crate) struct Playback {
     pub(crate) replay: Replay,
     pub(crate) is_playing: bool,
     speed: f64,
     boards: Vec<Board>,
-    /// How many steps have been made.
+    /// How many steps have been applied to `boards`.
     made: usize,
 }
 
@@ -40,7 +41,7 @@ impl Playback {
         self.speed = speed.clamp(*SPEEDS.start(), *SPEEDS.end());
     }
 
-    /// Plays from the start again where it stands at the end.
+    /// Starts playing. At the end of the replay, it rewinds first.
     pub(crate) fn play(&mut self) {
         if self.made == self.replay.steps.len() {
             self.jump(0);
@@ -48,7 +49,7 @@ impl Playback {
         self.is_playing = !self.replay.steps.is_empty();
     }
 
-    /// Also pauses.
+    /// Seeks to the position after `to` steps, and pauses.
     pub(crate) fn jump(&mut self, to: usize) {
         self.made = to.min(self.replay.steps.len());
         self.is_playing = false;
@@ -63,14 +64,14 @@ impl Playback {
         self.jump(ahead.map_or(usize::MAX, |ahead| self.made + ahead + 1));
     }
 
-    /// How long the last step stays, while it plays.
+    /// The delay before the next step, or `None` while paused.
     pub(crate) fn gap(&self) -> Option<Duration> {
         let next = self.replay.steps.get(self.made).filter(|_| self.is_playing)?;
         let gap_ms = self.last().map_or(500, |last| next.at_ms.saturating_sub(last.at_ms));
         Some(Duration::from_millis(gap_ms.min(LONGEST_GAP_MS)).div_f64(self.speed))
     }
 
-    /// Makes the next step, and plays on unless it was the last.
+    /// Applies the next step, and pauses if it was the last.
     pub(crate) fn advance(&mut self) {
         if self.replay.steps.get(self.made).is_some_and(|step| step.apply(&mut self.boards).is_ok()) {
             self.made += 1;

@@ -1,4 +1,4 @@
-//! The guide's words as both screens print them, with those that only this client can add.
+//! Text for both frontends: the guide's sentences, and those that only this client can add.
 
 use sapper_guide::{Note, SealCheck, Tone};
 use sapper_protocol::{ChatLine, Ranking, Role, RoundSummary, printable};
@@ -18,7 +18,7 @@ pub(crate) fn notes(view: &RoomView) -> Vec<String> {
     if view.is_lesson {
         return Vec::new();
     }
-    // What a countdown leads to cannot be done without a connection.
+    // Hide countdowns while offline, since the action that they announce needs a connection.
     let applies = |note: &&Note| {
         view.outage().is_none() || !matches!(note, Note::Line(line) if line.countdown.is_some())
     };
@@ -47,7 +47,7 @@ pub(crate) fn said(line: &ChatLine) -> String {
     )
 }
 
-/// The result to paste to friends, with the place where they can try the same board.
+/// The daily result to share, followed by the server's address so that friends can try the same board.
 pub(crate) fn daily_line(view: &RoomView) -> Option<String> {
     let address = view.server.as_ref().map(|server| format!(" {server}")).unwrap_or_default();
     Some(printable(view.daily.as_ref()?.line.as_ref()?) + &address)
@@ -65,7 +65,7 @@ pub(crate) fn feats(round: &RoundSummary) -> String {
     )
 }
 
-/// Anyone's text, cut or padded to take exactly `width` columns.
+/// Sanitises untrusted text, and truncates or pads it to exactly `width` columns.
 pub(crate) fn column(text: &str, width: usize) -> String {
     let mut text = printable(text);
     if text.width() > width {
@@ -76,7 +76,7 @@ pub(crate) fn column(text: &str, width: usize) -> String {
     text + &padding
 }
 
-/// The link, and how far it reaches.
+/// The invite link, and from where it can be reached.
 pub(crate) fn invitation(view: &RoomView) -> Option<(String, &'static str)> {
     let reach = match view.server.as_ref()?.reach() {
         Reach::ThisMachine => "on this machine only",
@@ -110,7 +110,7 @@ pub(crate) fn summary(view: &RoomView) -> String {
     title(view) + &opponent + part
 }
 
-/// Turns a refusal's clause into a sentence. One that opens with a cell's name keeps it as typed.
+/// Turns a refusal's clause into a sentence. A leading cell name is not capitalised.
 pub(crate) fn sentence(clause: &str) -> String {
     let first_word = clause.split(' ').next().unwrap_or_default();
     let capitals = usize::from(!first_word.contains(|c: char| c.is_ascii_digit()));

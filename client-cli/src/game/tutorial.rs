@@ -1,4 +1,4 @@
-//! The first game: a small real board, and a coach who reads the next step off it.
+//! The tutorial: a small real board, with advice computed from its current state.
 
 use sapper_protocol::minesweeper::{Settings, cell};
 use sapper_protocol::{Board, GameSettings, Outcome, Pos};
@@ -6,14 +6,15 @@ use sapper_protocol::{Board, GameSettings, Outcome, Pos};
 use crate::game::input::CellInput;
 use crate::game::view::RoomView;
 
-/// Single numbers solve it, by way of a flag on a 1, a lone safe cell, a chord, and a flag on a 2.
+/// Each step follows from a single number: a flag beside a 1, a lone safe cell, a chord,
+/// and a flag beside a 2.
 const LAYOUT: [&str; 5] = ["......", "....*.", "....**", "......", "..*..."];
 
 /// What to do next, and why.
 pub(crate) struct Advice {
     pub(crate) text: String,
     pub(crate) step: Option<(CellInput, Pos)>,
-    /// The number that it follows from.
+    /// The number cell that justifies the step.
     pub(crate) clue: Option<Pos>,
 }
 

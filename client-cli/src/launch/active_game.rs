@@ -1,4 +1,4 @@
-//! One sitting at a game: entering its room, remembering the seat, and tidying up afterwards.
+//! The lifecycle of one game: entering its room, saving the seat, and cleaning up afterwards.
 
 use sapper_protocol::minesweeper::cell;
 use sapper_protocol::{ClientMessage, GameSettings, Phase, Role, RoomCode, Token};
@@ -11,6 +11,7 @@ use crate::game::{text, tutorial};
 use crate::net::{Connection, Link, NetError, Session};
 use crate::storage::home::{Home, SeatFile, ServerLocation};
 
+/// How to enter a room.
 pub(super) enum EntryRequest {
     Create(NewRoom),
     Match(Option<GameSettings>),
@@ -20,10 +21,11 @@ pub(super) enum EntryRequest {
         seat: SeatFile,
         watch: bool,
     },
-    /// Only into the seat that we hold, never into another.
+    /// Returns to the seat that we hold, and fails rather than take another.
     Resume(RoomCode, SeatFile),
 }
 
+/// A game in progress: the session, the server that it runs on, and the seat to save.
 pub(crate) struct ActiveGame {
     pub(crate) session: Session,
     backend: Backend,
@@ -126,7 +128,7 @@ async fn connect(
     entry: &EntryRequest,
 ) -> Result<(Session, Token), Error> {
     let mut connection = Connection::open(backend.route.clone(), name, token).await?;
-    // Kept before the seat is taken, so that a crash in between cannot lock us out of it.
+    // Save the token before taking the seat, so that a crash in between cannot lock us out of it.
     if let Some(seat) = entry.seat() {
         seat.keep_token(&connection.token)?;
     }

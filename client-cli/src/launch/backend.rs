@@ -1,4 +1,4 @@
-//! The server that a game is on: one of our own that has been started, or one to be dialled.
+//! Starts and stops the server that a game runs on.
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
@@ -10,10 +10,11 @@ use crate::net::Route;
 use crate::net::hosting::{self, Host};
 use crate::storage::home::{Home, ServerLocation};
 
+/// The server of one game: either started in this process, or remote.
 pub(super) struct Backend {
     pub(super) location: ServerLocation,
     pub(super) route: Route,
-    /// Deleted once it holds nothing to come back to.
+    /// The data folder of a local game. It is deleted on close if there is nothing to resume.
     own_folder: Option<PathBuf>,
 }
 
@@ -68,7 +69,7 @@ impl Backend {
             Route::Remote { .. } => {}
         }
         if let Some(folder) = self.own_folder.filter(|_| is_spent) {
-            // A folder that stays behind only takes up a little space.
+            // Ignore a failure: a leftover folder only takes up a little space.
             let _ = std::fs::remove_dir_all(folder);
         }
     }

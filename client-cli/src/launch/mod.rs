@@ -1,4 +1,4 @@
-//! From what the player asked for to a seat in a room.
+//! Turns a command or a menu choice into a running game.
 
 mod active_game;
 mod backend;
@@ -18,6 +18,7 @@ use crate::error::Error;
 use crate::game::new_room::NewRoom;
 use crate::storage::home::{SavedSeat, ServerLocation};
 
+/// The game that the player has asked to start, join or resume.
 #[derive(Clone)]
 pub(crate) enum Plan {
     Play(NewRoom),
@@ -29,9 +30,10 @@ pub(crate) enum Plan {
     Lesson,
 }
 
+/// Which identity to use when joining a room.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum JoinAs {
-    /// In a seat that was left earlier under this name, if there is one.
+    /// Takes back a seat that was left earlier under this name, if there is one.
     Return,
     AsNewPlayer,
     Watch,
@@ -73,8 +75,8 @@ impl Plan {
         read_invite(link, None).map(|(server, room)| Self::Join { server, room, join_as: JoinAs::Return })
     }
 
-    /// The seats that other terminals left in the room to be joined, where nothing says whether
-    /// this is one of those players or their friend. Guessing could show a sweeper the mines.
+    /// Seats that other terminals left in the room to join, if we cannot tell whether this is one of those
+    /// players or their friend. The player must be asked, since a wrong guess could show a sweeper the mines.
     pub(crate) fn ambiguous_seats(&self, client: &Client) -> Vec<SavedSeat> {
         let Self::Join { server, room, join_as: JoinAs::Return } = self else { return Vec::new() };
         let mut seats = client.home.resumable_seats();
@@ -101,7 +103,8 @@ impl Plan {
             Self::Quick { game, server } => (remote(server)?, EntryRequest::Match(game)),
             Self::Join { server, room, join_as } => {
                 let backend = remote(server)?;
-                // A token that holds a seat would take it back, so a watcher has one that holds none.
+                // Joining with a seated token would take that seat back, so a watcher
+                // uses an identity without a seat.
                 let seat = home.take_seat(&backend.location, &name, room, join_as == JoinAs::Return)?;
                 (backend, EntryRequest::Join { room, seat, watch: join_as == JoinAs::Watch })
             }

@@ -1,4 +1,4 @@
-//! One connection that has said hello.
+//! One WebSocket connection to a server, with its handshake and keepalive.
 
 use futures_util::{SinkExt, StreamExt};
 use sapper_protocol::{
@@ -14,6 +14,7 @@ use super::{NetError, Route};
 const GONE: NetError = NetError::Lost("closed the connection");
 const SILENT: NetError = NetError::Lost("stopped answering");
 
+/// A connection that has completed the `hello` handshake, with what is needed to reconnect.
 pub(crate) struct Connection {
     wire: RawConnection,
     pub(super) route: Route,
@@ -22,6 +23,7 @@ pub(crate) struct Connection {
     pub(crate) public_url: Option<String>,
 }
 
+/// A socket that carries JSON messages, and pings the server to detect a dead connection.
 struct RawConnection {
     socket: Socket,
     last_heard: Instant,
@@ -39,7 +41,7 @@ impl Connection {
         Ok(Self { wire, route, name: name.into(), token, public_url })
     }
 
-    /// Returns the reply, and passes over all else.
+    /// Sends a request and returns its reply, discarding any other messages.
     pub(crate) async fn ask(&mut self, request: ClientMessage) -> Result<ServerMessage, NetError> {
         self.wire.ask(request).await
     }
@@ -52,7 +54,7 @@ impl Connection {
         }
     }
 
-    /// Enters without taking a free seat, so one that we have lost meanwhile stays lost.
+    /// Rejoins without taking a free seat, so a seat that we have lost meanwhile stays lost.
     pub(crate) async fn come_back(&mut self, room: RoomCode) -> Result<Snapshot, NetError> {
         self.enter(ClientMessage::Join { room: room.to_string(), watch: true }).await
     }

@@ -20,11 +20,13 @@ use crate::net::hosting::Host;
 const OWN: &str = "your own server";
 const TIMEOUT: Duration = Duration::from_secs(8);
 
+/// Any byte stream that a WebSocket can run over.
 pub(super) trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
 impl<S: AsyncRead + AsyncWrite + Unpin + Send> Stream for S {}
 
 pub(super) type Socket = WebSocketStream<Box<dyn Stream>>;
 
+/// How to connect to a server.
 #[derive(Clone)]
 pub(crate) enum Route {
     InProcess(Arc<Server>),

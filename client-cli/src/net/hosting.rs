@@ -10,13 +10,14 @@ use tokio::net::TcpListener;
 
 use crate::storage::home::{Home, HomeError};
 
-/// How many ports from the usual one on are tried when none is asked for.
+/// How many ports to try, counting up from the default, when none is given.
 const PORTS_TRIED: u16 = 20;
 
 /// Interfaces of containers, virtual machines and tunnels, which a friend on the LAN cannot reach.
 const VIRTUAL_INTERFACES: [&str; 11] =
     ["docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "lxc", "cni", "tun", "utun", "wg"];
 
+/// Why an in-process server could not be started.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum HostingError {
     #[error(transparent)]
@@ -50,14 +51,14 @@ fn without_rate_limits() -> Config {
     config
 }
 
-/// The server of one port. Each port has a database of its own, so every link that was ever given
-/// out for it works whenever it is hosted again, and hosts on other ports run side by side.
+/// The server for one port. Each port has its own database, so old invite links work whenever that port is
+/// hosted again, and hosts on different ports can run side by side.
 pub(crate) struct Host {
     folder: PathBuf,
     archive: PathBuf,
     listen: SocketAddr,
     public_url: Option<String>,
-    /// Empty for as long as another `sapper` of this home serves the port.
+    /// Empty while another `sapper` process with the same home folder serves the port.
     server: OnceLock<Server>,
 }
 
@@ -90,7 +91,7 @@ impl Host {
         self.listen
     }
 
-    /// Takes the port over, unless another `sapper` of this home has its database open.
+    /// Our server, started if need be. `None` while another `sapper` process has the port's database open.
     pub(crate) fn own_server(&self) -> Result<Option<&Server>, HostingError> {
         if self.server.get().is_none() {
             match Sqlite::open_with_archive(&self.folder, &self.archive) {
@@ -113,7 +114,7 @@ impl Host {
     }
 
     fn serve(&self, store: Sqlite, listener: TcpListener) {
-        // A browser on this machine is to hand out the same link as the terminal.
+        // Set the public URL, so that a browser on this machine shows the same invite link as the terminal.
         let public_url =
             self.public_url.clone().unwrap_or_else(|| format!("http://{}", reachable_address(self.listen)));
         let mut config = Config::default();

@@ -1,4 +1,4 @@
-//! The task that keeps a client in its room, over as many connections as it takes.
+//! The task that keeps a client in its room, reconnecting with backoff whenever the connection drops.
 
 use std::time::Duration;
 
@@ -14,15 +14,17 @@ const QUEUE: usize = 256;
 const FIRST_PAUSE: Duration = Duration::from_millis(200);
 const LONGEST_PAUSE: Duration = Duration::from_secs(4);
 
+/// What the link's task reports to the session.
 #[expect(clippy::large_enum_variant, reason = "the large one is by far the most common")]
 pub(super) enum Event {
     Received(Envelope<ServerMessage>),
-    /// The next thing heard is a snapshot from a new connection.
+    /// The connection dropped and the task is reconnecting. The next message is a fresh snapshot.
     Lost(NetError),
     /// Connecting again would not help.
     Ended(NetError),
 }
 
+/// A handle to the task that owns the connection. Dropping it ends the task.
 pub(crate) struct Link {
     pub(super) requests: mpsc::Sender<Envelope<ClientMessage>>,
     pub(super) events: mpsc::Receiver<Event>,
@@ -54,7 +56,8 @@ async fn keep(
     loop {
         let connected_at = Instant::now();
         let mut error = relay(&mut connection, &mut requests, &events).await?;
-        // A server that lets us in only to drop us must not be hammered either.
+        // Reset the backoff only after a connection that lasted, so a server that drops
+        // us at once is not hammered.
         if connected_at.elapsed() > LONGEST_PAUSE {
             pause = FIRST_PAUSE;
         }
@@ -72,7 +75,7 @@ async fn keep(
                 Err(next) => error = next,
             }
         };
-        // The snapshot is the truth, and moves made on an older view are not sent.
+        // The snapshot is authoritative, so discard queued moves, which were made on an older view.
         while requests.try_recv().is_ok() {}
         events
             .send(Event::Received(Envelope { message: ServerMessage::Snapshot(snapshot), id: None }))

@@ -1,4 +1,4 @@
-//! The way to a server, and staying in a room over it.
+//! Networking: connecting to a server, hosting one, and keeping a room's view current.
 
 mod connection;
 mod dial;
@@ -16,6 +16,7 @@ pub(crate) use session::{Session, Update};
 
 use crate::game::view::{Disconnect, UnknownGame};
 
+/// Why a connection or a request failed.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum NetError {
     #[error("cannot reach {server} ({cause}); check the address, and that the server or host is running")]

@@ -1,4 +1,4 @@
-//! What both screens work with: requests go in, and what is seen of the room stays current.
+//! The interface between a room and both frontends.
 
 use sapper_protocol::{
     ChatLine, ClientMessage, Envelope, Phase, Pos, Refusal, Replay, RequestId, Role, ServerMessage, printable,
@@ -9,6 +9,7 @@ use super::{Link, NetError};
 use crate::game::new_room::allow_hints;
 use crate::game::view::RoomView;
 
+/// Sends the player's requests, and applies the server's messages to the [`RoomView`].
 pub(crate) struct Session {
     link: Link,
     pub(crate) view: RoomView,
@@ -26,7 +27,7 @@ pub(crate) struct Update {
     /// The request that has now been answered.
     pub(crate) answers: Option<RequestId>,
     pub(crate) refusal: Option<Refusal>,
-    /// The lines that had not been heard before.
+    /// The chat lines that are new.
     pub(crate) chat: Vec<ChatLine>,
     pub(crate) replay: Option<Box<Replay>>,
 }
@@ -38,7 +39,7 @@ impl Session {
         session
     }
 
-    /// `None` where it cannot be sent now. It is never sent later.
+    /// Returns the request's id, or `None` if it cannot be sent now. It is not queued for later.
     pub(crate) fn send(&mut self, mut message: ClientMessage) -> Option<RequestId> {
         self.last_id += 1;
         match &mut message {

@@ -8,6 +8,7 @@ use sapper_games::minefield::VisibleBoard;
 use sapper_games::minefield::formats::{self, BoardFile, Format, FormatError, MAX_BYTES};
 use sapper_protocol::Pos;
 
+/// Why a board could not be read or written.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum BoardFileError {
     #[error("cannot read {name}: {cause}")]
@@ -22,7 +23,7 @@ pub(crate) enum BoardFileError {
     Replay,
 }
 
-/// `source` is a path, `-` for standard input, or an ID or link itself. `start` replaces its own.
+/// `source` is a path, `-` for standard input, or an ID or link itself. `start` overrides the board's start.
 pub(crate) fn read_board(source: &Path, start: Option<Pos>) -> Result<BoardFile, BoardFileError> {
     let mut board = read(source, formats::read_board)?;
     if let Some(start) = start {
@@ -55,13 +56,13 @@ fn read<T>(source: &Path, parse: fn(&[u8]) -> Result<T, FormatError>) -> Result<
     }
 }
 
-/// A mistyped file name must not be read as a row of cells.
+/// Whether the text is a board itself. Strict, so that a mistyped file name is not read as a row of cells.
 fn is_inline(text: &str) -> bool {
     let is_hex = text.len() >= 8 && text.chars().all(|c| c.is_ascii_hexdigit() || c == ' ');
     is_hex || (text.contains([':', '=', '#', '\n']) && !text.contains('\\'))
 }
 
-/// The format that a file's name asks for. Where it asks for none, the one that loses nothing.
+/// The format that the file's extension implies, or else one that loses nothing of the board.
 pub(crate) fn format_for(path: &Path, board: &BoardFile) -> Format {
     match path.extension().and_then(|ending| ending.to_str()).map(str::to_lowercase).as_deref() {
         Some("mbf" | "abf") => Format::Mbf,

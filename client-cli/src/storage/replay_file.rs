@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use sapper_protocol::{MAX_REPLAY_BYTES, Replay, ReplayError, text_file};
 
+/// Why a replay file could not be read or written.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ReplayFileError {
     #[error("cannot read {path}: {cause}")]

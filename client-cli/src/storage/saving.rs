@@ -1,4 +1,4 @@
-//! Saves what is on the screen, by default into the current folder, and says how that went.
+//! Saves a board or a replay, by default in the current folder, and returns a message for the player.
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -25,7 +25,7 @@ pub(crate) fn board(view: &RoomView, path: Option<PathBuf>) -> String {
 }
 
 pub(crate) fn replay(replay: &Replay, path: Option<PathBuf>) -> String {
-    // What a server or a file calls a round must not choose the folder.
+    // These names come from a server or a file, so strip anything that could change the path.
     let word = |text: &str| text.chars().filter(char::is_ascii_alphanumeric).take(10).collect::<String>();
     let usual = || format!("sapper-{}-{}.json", word(&replay.round.game), word(&replay.round.key)).into();
     let path = path.unwrap_or_else(usual);

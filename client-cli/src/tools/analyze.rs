@@ -12,6 +12,7 @@ use serde::Serialize;
 
 use crate::ui::plain::grid;
 
+/// A board's measurements and verdict, as `--json` prints them.
 #[serde_with::skip_serializing_none]
 #[derive(Serialize)]
 struct Analysis {

@@ -14,10 +14,10 @@ use super::{generators, progress, text_of};
 use crate::args::GenerateArgs;
 use crate::error::Error;
 
-/// On a narrow board, some starts allow no fair layout.
+/// How many random starts to try for each board. On a narrow board, some allow no fair layout.
 const STARTS_TRIED: usize = 30;
 
-/// Boards are printed as they come, about this many cells at a time.
+/// Boards are generated and printed in batches of about this many cells.
 const CELLS_AT_ONCE: usize = 200_000;
 
 pub(super) fn run(args: GenerateArgs, out: &mut impl Write) -> Result<(), Error> {

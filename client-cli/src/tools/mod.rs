@@ -29,7 +29,7 @@ pub(crate) fn run(tool: Tool) -> Result<(), Error> {
         Tool::Generate(args) => generate::run(args, out)?,
         Tool::Selfplay(args) => selfplay::run(args, out)?,
         Tool::Completions { shell } => {
-            // It panics where it cannot write.
+            // Buffer the script, since `clap_complete` panics if a write fails.
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Args::command(), "sapper", &mut script);
             out.write_all(&script)?;
@@ -53,7 +53,7 @@ fn text_of(content: &[u8]) -> String {
     String::from_utf8_lossy(content).trim_end().to_owned()
 }
 
-/// Each board of a run has a generator of its own, so no result depends on the number of cores.
+/// Gives each board its own random generator, so that no result depends on the number of cores.
 fn generators(seed: Option<u64>) -> impl Fn(u64) -> ChaCha8Rng + Sync {
     let first = seed.map_or_else(|| ChaCha8Rng::from_rng(&mut rand::rng()), ChaCha8Rng::seed_from_u64);
     let key = first.get_seed();
@@ -64,7 +64,7 @@ fn generators(seed: Option<u64>) -> impl Fn(u64) -> ChaCha8Rng + Sync {
     }
 }
 
-/// On standard error, and only where that is a terminal.
+/// A progress bar on standard error, shown only if that is a terminal.
 fn progress(length: u64, things: &'static str) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:40} {human_pos}/{human_len} {msg}, {eta} left");
     let bar = ProgressBar::new(length).with_message(things).with_finish(indicatif::ProgressFinish::AndClear);

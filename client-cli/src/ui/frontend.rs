@@ -1,4 +1,4 @@
-//! The two ways of showing Sapper, behind one face.
+//! A common interface to plain mode and the full-screen client.
 
 use std::io::{self, IsTerminal};
 
@@ -10,6 +10,7 @@ use crate::ui::menu::{Menu, Pick};
 use crate::ui::plain::{self, StdinLines};
 use crate::ui::tui::Tui;
 
+/// The user interface in use: plain lines, or the full screen.
 pub(crate) enum Frontend {
     Plain(StdinLines),
     Screen(Box<Tui>),
@@ -31,7 +32,7 @@ impl Frontend {
         }
     }
 
-    /// `chosen` is the row that the pointer is on, before and afterwards.
+    /// Shows a menu. `chosen` is the row selected at first, and is updated with the final selection.
     pub(crate) async fn choose(&mut self, menu: &Menu, chosen: &mut usize) -> Result<Pick, Error> {
         match self {
             Self::Plain(lines) => Ok(plain::choose(menu, lines).await?),
@@ -39,7 +40,7 @@ impl Frontend {
         }
     }
 
-    /// `None` if the player thinks better of it.
+    /// Asks for a line of text. `None` if the player cancels.
     pub(crate) async fn ask(&mut self, question: &str) -> Result<Option<String>, Error> {
         match self {
             Self::Plain(lines) => Ok(plain::ask(question, lines).await?),
@@ -47,7 +48,7 @@ impl Frontend {
         }
     }
 
-    /// Waits for something that may take seconds, unless the player gives up on it.
+    /// Waits for work that may take seconds, unless the player cancels it.
     pub(crate) async fn wait_for<T>(
         &mut self,
         work: impl Future<Output = Result<T, Error>>,

@@ -11,7 +11,7 @@ use crate::launch::{ActiveGame, Plan};
 use crate::ui::frontend::Frontend;
 use crate::ui::menu::{Choice, Menu, Page, Pick};
 
-/// Leads from `root` to a game. `None` if the player quits instead.
+/// Runs the menu from `root` until a game starts. `None` if the player quits instead.
 pub(crate) async fn navigate(
     root: Page,
     client: &mut Client,
@@ -46,7 +46,7 @@ pub(crate) async fn navigate(
     Ok(None)
 }
 
-/// It may quote a server.
+/// The error as a sentence. It is sanitised, since it may quote a server.
 fn error_text_of(error: &Error) -> String {
     text::sentence(&sapper_protocol::printable(&error.to_string()))
 }

@@ -1,4 +1,4 @@
-// A board on the page: an ARIA grid in which only changed cells are touched.
+// A board on the page.
 
 /** @import { Tile } from "../games/index.js" */
 
@@ -12,6 +12,7 @@ const MAX_ANIMATED = 500;
 const DELAY_PER_CELL_MS = 18;
 const LONGEST_DELAY_MS = 300;
 
+/** An ARIA grid of cells. Each draw updates only the cells that have changed. */
 export class Board {
   /** The cell that keys act on. */
   current = 0;
@@ -25,7 +26,7 @@ export class Board {
 
   /**
    * @param {HTMLElement} element Its parent scrolls it.
-   * @param {HTMLElement} frame whose styles are told the number of columns and rows
+   * @param {HTMLElement} frame receives the number of columns and rows as CSS variables
    */
   constructor(element, frame) {
     this.element = element;

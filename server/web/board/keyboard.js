@@ -9,7 +9,7 @@ import { DIRECTIONS } from "./steering.js";
 
 const FAR = 1000;
 
-/** By direction, or else by key. @type {Record<string, [number, number] | undefined>} */
+/** Cursor movements, by direction or key name. @type {Record<string, [number, number] | undefined>} */
 const STEPS = {
   left: [-1, 0],
   down: [0, 1],

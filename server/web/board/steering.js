@@ -16,7 +16,7 @@ export const DIRECTIONS = new Map(
 );
 
 /**
- * A finger need not be lifted between turns.
+ * Steers by swiping. The finger need not be lifted between turns.
  * @param {Room} room
  */
 export function listenToSwipes(room) {

@@ -46,7 +46,7 @@ export const battleship = {
 };
 
 /**
- * The length of the ship that a press on `bow` would place. Ships that are on their way count as placed.
+ * The length of the ship that a press on `bow` would place. Pending placements count as done.
  * @param {RoomView} view
  * @param {number} bow
  * @returns {number | undefined}

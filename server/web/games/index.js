@@ -1,4 +1,4 @@
-// What a cell looks like in each game, and what pointing at it does. The games' words are in the guide.
+// What cells look like in each game, and which action an input sends. Each game's text is in the guide.
 /** @import { Action } from "../protocol.js" */
 /** @import { Room } from "../pages/room.js" */
 /** @import { Pos, RoomView } from "../net/room-view.js" */
@@ -8,12 +8,14 @@
 /**
  * @typedef {object} Game
  * @property {string} help How it is played with mouse and keys.
- * @property {(shown: string, under?: string) => Tile} tile A cell, for someone who may know what lies under it.
- * @property {(room: Room, board: string) => (cell: number) => Tile} [tiles] Where a board in play shows more than that.
+ * @property {(shown: string, under?: string) => Tile} tile A cell's tile. `under` is what it hides, if known.
+ * @property {(room: Room, board: string) => (cell: number) => Tile} [tiles] Overrides `tile` during play.
  * @property {(view: RoomView, board: string) => Pos[]} [highlights]
- * @property {(name: string) => string} [replayCaption] What to call the board that a player moved on.
- * @property {(room: Room, input: CellInput, cell: number) => Action | undefined} [action] Nothing where it has no effect.
- * @property {(room: Room, cell: number) => { cells: number[], fits: boolean } | undefined} [ghost] What a press would put down.
+ * @property {(name: string) => string} [replayCaption] The caption of a player's board in a replay.
+ * @property {(room: Room, input: CellInput, cell: number) => Action | undefined} [action]
+ *   Undefined if it has no effect.
+ * @property {(room: Room, cell: number) => { cells: number[], fits: boolean } | undefined} [ghost]
+ *   Placement preview.
  */
 import { battleship } from "./battleship.js";
 import { minesweeper } from "./minesweeper.js";

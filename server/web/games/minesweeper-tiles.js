@@ -6,7 +6,10 @@
 import { isNumber } from "../net/room-view.js";
 import { count, percent } from "../text.js";
 
-/** Tiles without a highlight are shared, so an unchanged cell is recognised by identity. @type {Record<string, Tile>} */
+/**
+ * Tiles without a highlight are shared, so an unchanged cell is recognised by identity.
+ * @type {Record<string, Tile>}
+ */
 const PLAIN = {
   "#": ["", "", "hidden"],
   F: ["flag", "", "flag"],
@@ -57,7 +60,7 @@ export function tilesOf(view, showsOdds) {
 }
 
 /**
- * Whether no number touches it. All such cells have the same risk.
+ * Whether the cell has no number beside it. All such cells have the same risk.
  * @param {number} cell
  * @param {RoomView} view
  */
@@ -66,7 +69,7 @@ export function isInterior(cell, view) {
 }
 
 /**
- * A cell for someone who knows what lies under it.
+ * The tile for `shown`. If `under` is a mine, it shows through a covered cell.
  * @param {string} shown
  * @param {string} [under]
  * @returns {Tile}

@@ -1,4 +1,5 @@
-// Minesweeper. Clicks toggle, but the protocol wants the end result.
+// Minesweeper. A click toggles a mark or a mine, but the protocol takes the new state,
+// which is computed here.
 
 /** @import { Action } from "../protocol.js" */
 /** @import { RoomView } from "../net/room-view.js" */
@@ -41,7 +42,7 @@ function actionFor(input, cell, view) {
     return input === "press" && view.field[cell] === "#" ? { type: "open", x, y } : undefined;
   if (!view.hasTool("flag") || view.isFrozen || input === "start") return undefined;
 
-  // Fingers are faster than answers, so a mark on its way counts as made.
+  // Count a pending mark as made, since the player can click faster than the server replies.
   const pending = latest(view, cell, "mark");
   const shown = pending && !isNumber(view.field[cell]) ? MARKS[pending.mark] : view.field[cell];
   if (isNumber(shown)) return input === "question" ? undefined : { type: "chord", x, y };

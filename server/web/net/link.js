@@ -1,15 +1,15 @@
-// Keeps the page in its room, over as many connections as it takes.
+// The page's WebSocket connection to its room.
 
 /** @import { ClientMessage, ServerMessage } from "../protocol.js" */
 /** @import { Seat } from "./seats.js" */
 /** @typedef {ServerMessage & { id?: number, guide?: unknown }} Received */
 /** @typedef {Extract<ServerMessage, { type: "error" }>} Refusal */
-/** @typedef {"stopped" | "silent" | "answered"} Disconnect What the server did, when a connection ended. */
+/** @typedef {"stopped" | "silent" | "answered"} Disconnect How the server behaved when a connection ended. */
 /**
  * @typedef {object} Listener
  * @property {(message: Received) => void} heard
- * @property {(disconnect: Disconnect) => void} lost It is trying again. The next thing heard is a welcome and a snapshot.
- * @property {(refusal: Refusal) => void} ended Trying again as before would not help.
+ * @property {(disconnect: Disconnect) => void} lost It is reconnecting. A welcome and a snapshot come next.
+ * @property {(refusal: Refusal) => void} ended Reconnecting would not help.
  */
 
 import { ROOT } from "../dom.js";
@@ -25,6 +25,7 @@ const GOING_AWAY = 1001;
 const PREFER_ID = -1;
 const PASSING = ["server_full", "store_failed", "internal", "rate_limited"];
 
+/** Keeps the page in its room: pings the server, and reconnects with backoff when the connection drops. */
 export class Link {
   /** @type {WebSocket | undefined} */
   #socket;
@@ -48,7 +49,7 @@ export class Link {
     this.#seat = seat;
     this.#entry = entry;
     this.#listener = listener;
-    // A phone that has slept holds a socket that only looks open.
+    // After a phone has slept, its socket may look open but be dead.
     const wake = () => (this.#isIn ? this.#ping(ANSWER_AFTER_WAKING_MS) : this.#socket || this.reconnect());
     const { signal } = this.#ending;
     document.addEventListener("visibilitychange", () => document.hidden || wake(), { signal });
@@ -58,7 +59,7 @@ export class Link {
 
   /**
    * @param {ClientMessage} message
-   * @returns {number | undefined} its id, unless it cannot be sent now. It is never sent later.
+   * @returns {number | undefined} its id, or nothing if it cannot be sent now. It is not queued for later.
    */
   request(message) {
     return this.tell({ ...message, id: ++this.#lastId }) ? this.#lastId : undefined;
@@ -88,7 +89,7 @@ export class Link {
   /** @param {Received} message */
   #hear(message) {
     this.#after(PING_AFTER_MS, () => this.#ping(ANSWER_WITHIN_MS));
-    // During a rolling upgrade, an older node may answer. It has no guide, so another is tried.
+    // During a rolling upgrade, an older node may refuse to send the guide. Reconnect to try another.
     if (message.id === PREFER_ID) return message.type === "error" ? this.#retry("answered") : undefined;
     if (message.type === "error" && (!this.#isIn || ["replaced", "removed"].includes(message.code))) {
       if (this.#hasBeenIn && PASSING.includes(message.code)) return this.#retry("answered");
@@ -100,7 +101,7 @@ export class Link {
       this.#socket?.send(JSON.stringify({ type: "prefer", guide: true, id: PREFER_ID }));
       this.#socket?.send(JSON.stringify(this.#entry));
     } else if (message.type === "snapshot") {
-      // With `watch` a seat comes back, but one that was taken away is not filled again.
+      // Rejoin with `watch`: it returns us to our seat, but takes no new one if we have lost it.
       this.#entry = { type: "join", room: message.room, watch: true };
       [this.#isIn, this.#hasBeenIn, this.#pauseMs] = [true, true, FIRST_PAUSE_MS];
     }

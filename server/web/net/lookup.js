@@ -1,14 +1,14 @@
 // Asks the server about rooms, records and replays, from outside any room.
 
 /** @import { ClientMessage, ServerMessage } from "../protocol.js" */
-/** @typedef {(request: ClientMessage) => Promise<ServerMessage>} Ask It rejects with the cause, as a clause. */
+/** @typedef {(request: ClientMessage) => Promise<ServerMessage>} Ask Rejects with the cause, as a clause. */
 
 import { SOCKET_URL } from "./link.js";
 import { keepIdentity, newSeat } from "./seats.js";
 
 const TIMEOUT_MS = 10_000;
 
-/** Each question has a connection of its own, so a page that is left open holds none. @type {Ask} */
+/** Each request opens its own connection, so an idle page holds none. @type {Ask} */
 export function lookUp(request) {
   const socket = new WebSocket(SOCKET_URL);
   const timer = setTimeout(() => socket.close(), TIMEOUT_MS);

@@ -7,21 +7,22 @@
 
 /** @typedef {[number, number]} Pos */
 
-/** A click this soon after someone else's flag appeared was meant to set that flag too. */
+/** A click this soon after another player's flag appeared was meant to set it, not remove it. */
 const SIMULTANEOUS_MS = 700;
 
+/** The page's replica of its room, with the guide and local state such as pending moves. */
 export class RoomView {
-  /** Where others point, by player. @type {Map<string, number>} */
+  /** Other players' cursors, by player. @type {Map<string, number>} */
   cursors = new Map();
   /** When others last flagged each cell. @type {Map<number, number>} */
   #flaggedAt = new Map();
   /** Moves that have been sent and not yet answered, by id. @type {Map<number, Action>} */
   pending = new Map();
-  /** The odds that were asked for, until another cell is opened. @type {(number | null)[] | undefined} */
+  /** The last odds fetched. Cleared when a cell is opened. @type {(number | null)[] | undefined} */
   odds;
 
   isOffline = false;
-  /** When the server said that it stops, and its clock with it. @type {number | undefined} */
+  /** When the server announced its shutdown, which freezes the clock. @type {number | undefined} */
   stoppedAt;
 
   /**
@@ -45,7 +46,7 @@ export class RoomView {
 
   /**
    * @param {Extract<Received, { type: "diff" }>} diff
-   * @returns {boolean} false where one was missed, and a fresh snapshot is needed
+   * @returns {boolean} false if a diff was missed, and a fresh snapshot is needed
    */
   apply({ seq, state, cells, guide, id }) {
     if (seq !== ++this.seq) return false;
@@ -68,7 +69,7 @@ export class RoomView {
     return this.state.kind === "minesweeper" ? this.state : undefined;
   }
 
-  /** The board that is played on. */
+  /** The main board, on which moves are made. */
   get field() {
     return this.boards[this.guide.boards[0]];
   }
@@ -87,7 +88,7 @@ export class RoomView {
     return (this.minesweeper?.frozen_until_ms ?? 0) > this.nowMs;
   }
 
-  /** The server's clock, run on from the last snapshot. */
+  /** The server's clock, extrapolated from the last snapshot. */
   get nowMs() {
     return this.state.now_ms + (this.stoppedAt ?? performance.now()) - this.snapshotAt;
   }
@@ -141,7 +142,7 @@ export function isNumber(shown) {
 }
 
 /**
- * RFC 7396.
+ * Applies a JSON Merge Patch (RFC 7396).
  * @param {unknown} target
  * @param {unknown} patch
  * @returns {unknown}

@@ -1,12 +1,12 @@
-// Checks a revealed layout against the commitment, and against every cell that was opened.
-// A check of the server cannot come from the server, so this repeats the terminal client's.
+// Checks a revealed layout against the commitment, and against every cell that was opened. The server cannot
+// be trusted to check itself, so this duplicates the terminal client's check.
 /** @import { RoomView } from "./room-view.js" */
 import { isNumber } from "./room-view.js";
 import { sha256 } from "./sha256.js";
 
 /**
- * Only a commitment that is seen during play binds the server. Before play an honest server drops
- * one when the layer leaves or the game changes, and a page that is offline misses that.
+ * Remembers the server's commitment. Only one observed during play is binding: before play, an honest server
+ * may drop it when the layer leaves or the game changes, and an offline page would miss that.
  */
 export class SealWitness {
   /** @type {{ board: string, commitment: string, isBinding: boolean } | undefined} */
@@ -20,7 +20,7 @@ export class SealWitness {
   }
 
   /**
-   * `unwitnessed` means that it fits, but the commitment was first seen together with it.
+   * `unwitnessed` means that the layout matches, but the commitment only arrived together with it.
    * @param {RoomView} view
    * @returns {"neverMoved" | "unwitnessed" | "broken" | undefined}
    */
@@ -47,7 +47,7 @@ export class SealWitness {
 }
 
 /**
- * The round and, in crossfire, whose board of the two it is.
+ * Identifies the board: the round and, in crossfire, which of the two boards it is.
  * @param {RoomView} view
  */
 function boardOf(view) {

@@ -1,5 +1,5 @@
-// Which player this tab is. A closed tab's seat is taken back, but an open tab's never.
-// The browser has one identity, which its records belong to. A second tab in a room gets another.
+// Decides which player this tab is. It takes back a closed tab's seat, but never an open tab's. The browser
+// has one identity, which owns its records. A second tab in the same room gets another.
 
 import { recall, remember } from "../storage.js";
 
@@ -34,7 +34,7 @@ const ANIMALS = [
   "Wren",
 ];
 
-// Web Locks would do this, but a page on plain http has none.
+// Tabs ask each other which seats they hold. Web Locks would do, but are unavailable on plain http.
 const tabs = new BroadcastChannel("sapper");
 /** @type {Seat | undefined} */
 let held;
@@ -74,10 +74,10 @@ export async function seatFor(room, isWatching) {
   const own = recall("sessionStorage", room);
   const earlier = savedSeats().filter((seat) => seat.room === room);
   if (earlier.length === 0) return newSeat();
-  // A token that holds a seat would take it back, and might show a layer's mines.
+  // A watcher sends no token: one that holds a seat would take it back, and might show a layer's mines.
   if (isWatching) return { name: newSeat().name };
   const taken = await rollCall(room);
-  // The seat taken first is most likely this person's own, and a later one a try of the link.
+  // Prefer the oldest seat. A later one is probably from this person testing their own invite link.
   const free = earlier
     .filter((seat) => !taken.has(seat.token))
     .sort((a, b) => (a.since ?? 0) - (b.since ?? 0));

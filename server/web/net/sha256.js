@@ -1,4 +1,4 @@
-// SHA-256 (FIPS 180-4). Browsers keep their own from pages on plain http.
+// SHA-256 (FIPS 180-4). The browser's own `crypto.subtle` is unavailable on plain http.
 
 const PRIMES = Array.from({ length: 312 }, (_, n) => n).filter(isPrime);
 const fraction = (/** @type {number} */ root) => ((root % 1) * 2 ** 32) | 0;

@@ -57,7 +57,7 @@ function showError(error) {
   showTrouble(sentence(error.message));
 }
 
-/** A list that cannot be had stays as it is. Starting a game then says what is wrong. */
+/** Reloads the lists. On failure they are left as they are, and starting a game reports the problem. */
 async function refresh() {
   if (document.hidden || byId("home").hidden) return;
   const games = await lookUp({ type: "my_games" }).catch(() => undefined);

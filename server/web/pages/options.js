@@ -1,4 +1,4 @@
-// The form of board and rules: on the home page, and in a room for its host.
+// The form for the board and the rules, used on the home page and by a room's host.
 
 /** @import { GameSettings, Level, Mode } from "../protocol.js" */
 /** @import { RoomView } from "../net/room-view.js" */
@@ -9,7 +9,7 @@ import { byId } from "../dom.js";
 const form = () => /** @type {HTMLFormElement} */ (byId("options"));
 
 /**
- * What is left out takes the server's default, and the server names what is impossible.
+ * Reads the form. The server fills in defaults for empty fields, and rejects impossible values.
  * @param {Choice} mode
  * @param {Level} [level] in place of the form's board
  * @returns {GameSettings}
@@ -40,7 +40,7 @@ export function settings(mode, level) {
   };
 }
 
-/** Points out the first field that holds something impossible. */
+/** Validates the form, and points out the first invalid field. */
 export function checkForm() {
   const folded = form().closest("details");
   if (folded && !form().checkValidity()) folded.open = true;
@@ -57,7 +57,7 @@ export function askForGame(view) {
   byId("setup-options").append(form());
   mode.value = view.minesweeper?.mode ?? view.state.kind;
   fillForm(view);
-  // One game's board is seldom right for another.
+  // Reset the form when the game changes, since one game's board seldom suits another.
   mode.onchange = () => {
     form().reset();
     showFields(mode.value);

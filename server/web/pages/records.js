@@ -1,4 +1,4 @@
-// The sheet of records: one's own, today's daily board, and the server's fastest.
+// The records dialog: the player's own results, today's daily ranking, and the server's fastest times.
 
 /** @import { Ranking, Records } from "../protocol.js" */
 

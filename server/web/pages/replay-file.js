@@ -31,7 +31,7 @@ export async function openReplayFile(file) {
     replay = JSON.parse(text);
     if (replay.sapper_replay === VERSION && isWhole(replay)) return replay;
   } catch {
-    // Whatever is missing from it or misshapen, the cause is the same.
+    // Any missing or malformed part is reported below as a damaged file.
   }
   throw refuse(replay?.sapper_replay > VERSION ? "it is from a newer version of Sapper" : "it is damaged");
 }

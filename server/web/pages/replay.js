@@ -11,12 +11,12 @@ import { writeRuns } from "../net/room-view.js";
 import { cellName, count, duration, heading } from "../text.js";
 import { PHRASES } from "../phrases.js";
 
-/** Nobody wants to watch someone think for longer. */
+/** Longer pauses between moves are cut to this, so that the viewer does not wait while a player thinks. */
 const LONGEST_GAP_MS = 2000;
 
 /** @param {Replay} replay */
 export function showReplay(replay) {
-  // A double click asks twice.
+  // A double click requests the replay twice, so ignore the second.
   if (!byId("replay").hasAttribute("open")) new Viewer(replay);
 }
 
@@ -24,13 +24,14 @@ export function closeReplay() {
   /** @type {HTMLDialogElement} */ (byId("replay")).close();
 }
 
+/** The replay dialog: its boards, playback position and controls. */
 class Viewer {
   #replay;
   #game;
   #boards;
   /** The cells of each board. @type {string[][]} */
   #cells = [];
-  /** How many steps have been made. */
+  /** How many steps have been applied. */
   #made = Infinity;
   #timer = 0;
   #slider = /** @type {HTMLInputElement} */ (byId("replay-slider"));

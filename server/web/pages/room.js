@@ -1,4 +1,4 @@
-// A game on the page: it takes the server's news and the player's input, and draws.
+// A game on the page.
 
 /** @import { Link } from "../net/link.js" */
 /** @import { CellInput } from "../games/index.js" */
@@ -25,24 +25,31 @@ import { play } from "../sound.js";
 import { listenToSwipes } from "../board/steering.js";
 import { heading, lineAt, minutes, sentence } from "../text.js";
 
-/** A mouse crosses cells faster than is worth telling anyone. */
+/** Throttles cursor updates, since a mouse crosses cells faster than is worth sending. */
 const CURSOR_INTERVAL_MS = 40;
 const NOTICE_MS = 6000;
 
+/** The game screen: it draws the view, and turns the player's input into requests. */
 export class Room {
   board = new Board(byId("board"), byId("room"));
   #rival = new Board(byId("rival"), byId("rival-card"));
-  /** How the daily board stands, once the attempt is over. @type {Extract<ServerMessage, { type: "daily" }> | undefined} */
+  /**
+   * The daily ranking, once the attempt is over.
+   * @type {Extract<ServerMessage, { type: "daily" }> | undefined}
+   */
   daily;
   /** What a tap or a left click does. @type {CellInput} */
   tool = "press";
   showsOdds = false;
-  /** How the next ship will lie. */
+  /** Whether the next ship is placed vertically. */
   isVertical = false;
   hasEnded = false;
   witness = new SealWitness();
   #link;
-  /** As it was last drawn. @type {{ state: State, stage: string, hint: string, isMyMove: boolean } | undefined} */
+  /**
+   * What was last drawn.
+   * @type {{ state: State, stage: string, hint: string, isMyMove: boolean } | undefined}
+   */
   #drawn;
   #cursorTimer = 0;
   #clockTimer = 0;
@@ -257,7 +264,7 @@ export class Room {
     this.board.centre(cell);
   }
 
-  /** Draws what changes with the time, and again when any count of seconds does. */
+  /** Draws the clock and the countdowns, and schedules itself for when any of them next changes. */
   #tick() {
     const { elapsedMs, nowMs, state, guide, isOffline, isFrozen, stoppedAt } = this.view;
     const limit = guide.time_limit_ms;

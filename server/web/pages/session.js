@@ -1,4 +1,4 @@
-// One stay in one room, from the first request to whatever ends it.
+// The page's membership of one room, from the first request until it ends.
 
 /** @import { Received, Disconnect, Refusal } from "../net/link.js" */
 /** @import { ClientMessage, Strength } from "../protocol.js" */
@@ -18,6 +18,7 @@ import { heading } from "../text.js";
 
 /** @typedef {{ code: Refusal["code"], message: string }} Ending */
 
+/** Applies the server's messages to the room's view, and keeps the saved seat up to date. */
 export class Session {
   /** @type {Room | undefined} */
   #room;
@@ -56,7 +57,7 @@ export class Session {
       keepIdentity(message.token);
       if (this.#formerName) keepName(this.#seat.name);
       this.#formerName = undefined;
-      // Kept before the seat is taken, so that a reload in between cannot lock us out of it.
+      // Save the token before taking the seat, so that a reload in between cannot lock us out of it.
       if (this.#seat.room) keep(this.#seat);
     } else if (message.type === "snapshot") {
       this.#replace(message);
@@ -86,7 +87,7 @@ export class Session {
       room.showError(message.message);
     } else if (message.type === "ok" && message.id && message.id === this.#leaving) {
       release(this.#seat, true);
-      // Going back would otherwise take the seat again.
+      // Replace the history entry, or the Back button would take the seat again.
       location.replace(ROOT);
     }
   }
@@ -100,7 +101,7 @@ export class Session {
     }
     const view = new RoomView(this.#welcome?.player ?? "", snapshot);
     Object.assign(this.#seat, { room: view.room, summary: heading(view.guide.title) });
-    // A watcher has nothing to come back to, and must not stand in the way of a real seat.
+    // Do not save a watcher: there is nothing to resume, and the entry could shadow a real seat.
     if (view.state.role === "watcher") release(this.#seat, true);
     else keep(this.#seat);
     if (earlier?.state.role === "watcher" && view.state.role !== "watcher")

@@ -30,7 +30,7 @@ const KEYS = {
 const INPUTS = { start: "start", flag: "flag", mark: "question", bomb: "bomb" };
 
 /**
- * Asks the offer's question, if it has one, and then sends its request or does its work.
+ * Asks for confirmation if the offer needs it, and then sends its request or handles it locally.
  * @param {Room} room
  * @param {Offer} offer
  */
@@ -69,9 +69,9 @@ export function actionsOf(room) {
 export function drawActions(room) {
   const buttons = actionsOf(room).map(({ label, key, run, isPrimary, isDisabled, isOn }) => {
     const onclick = (/** @type {MouseEvent} */ { detail: clicks }) => {
-      // The second half of a double click would land on whichever button has taken the place.
+      // Ignore the second click of a double click: it may land on a button that replaced the first.
       if (clicks <= 1 || key === KEYS.undo) void run();
-      // So that Space goes to the board next, and not to this button again.
+      // Focus the board, so that Space acts on it and not on this button again.
       if (!document.querySelector("dialog[open]")) room.board.element.focus({ preventScroll: true });
     };
     const state = {

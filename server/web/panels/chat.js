@@ -19,7 +19,7 @@ export function listenToChat(room) {
 
 /**
  * @param {ChatLine[]} lines
- * @param {boolean} isHistory whether they replace all that was heard before
+ * @param {boolean} isHistory whether they replace all earlier lines
  */
 export function showChat(lines, isHistory) {
   const log = byId("chat-log");

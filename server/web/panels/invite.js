@@ -1,4 +1,4 @@
-// The invite link: shown, copied, and as a QR code. A daily result is an invitation too.
+// Shows the invite link and its QR code, and copies the link or a daily result.
 
 import { ROOT, byId } from "../dom.js";
 
@@ -15,7 +15,7 @@ export function showInvite(room, publicUrl) {
     byId("qr").setAttribute("src", new URL(`qr.svg?${new URLSearchParams({ link })}`, ROOT).href);
 }
 
-/** @returns {Promise<boolean>} false where it could only be selected */
+/** @returns {Promise<boolean>} false if the link could only be selected, not copied */
 export function copyInvite() {
   return copy(/** @type {HTMLInputElement} */ (byId("link")));
 }
@@ -26,7 +26,7 @@ export function copyInvite() {
  */
 export async function copyWithAddress(text) {
   const field = /** @type {HTMLInputElement} */ (byId("link"));
-  // The older command copies only from a field that is in sight.
+  // The `execCommand` fallback copies only from a visible field.
   field.value = `${text} ${field.defaultValue.replace(/r\/\w+$/, "")}`;
   return copy(field).finally(() => (field.value = field.defaultValue));
 }
@@ -37,7 +37,7 @@ async function copy(field) {
     await navigator.clipboard.writeText(field.value);
     return true;
   } catch {
-    // A page on plain http has no clipboard API, but the older command still works there.
+    // A page on plain http has no Clipboard API, but `execCommand` still works there.
     const focused = document.activeElement;
     field.select();
     const isCopied = document.execCommand("copy");

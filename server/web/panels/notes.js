@@ -16,7 +16,7 @@ export function drawNotes({ view, showsOdds, daily, witness }) {
   setChildren(byId("notes"), [
     ...(daily?.line ? [paragraph({ text: daily.line })] : []),
     ...(daily ? ranking(daily.ranking, "First attempts", false) : []),
-    // What a countdown leads to cannot be done without a connection.
+    // Hide countdowns while offline, since the action that they announce needs a connection.
     ...view.guide.notes
       .filter((note) => !(view.isOffline && "countdown" in note))
       .flatMap((note) => draw(note, view.nowMs)),

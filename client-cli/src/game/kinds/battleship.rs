@@ -7,11 +7,11 @@ use super::{Game, check_is_press};
 use crate::game::input::CellInput;
 use crate::game::view::RoomView;
 
-/// The longest that is left to place, as it would lie from `bow`.
+/// The longest ship still to be placed, positioned with its bow at `bow`.
 pub(crate) fn next_ship(view: &RoomView, bow: Pos, vertical: bool) -> Option<Ship> {
     let Details::Battleship(state) = &view.game().details else { return None };
     let mut left = state.to_place.clone();
-    // Keys come faster than answers.
+    // Count pending placements as done, since the player can type faster than the server replies.
     for (_, action) in &view.pending {
         left.drain(..usize::from(matches!(action, Action::Ship { .. })).min(left.len()));
     }

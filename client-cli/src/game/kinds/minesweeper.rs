@@ -1,5 +1,5 @@
-//! Minesweeper. Keys and typed lines toggle, but the protocol wants the end result, so that is
-//! worked out here from the view.
+//! Minesweeper. Keys and typed commands toggle a mark or a mine, but the protocol takes the new state, so
+//! this module computes it from the view.
 
 use sapper_protocol::minesweeper::{State, cell};
 use sapper_protocol::{Action, Board, Mark, Phase, Pos};
@@ -81,7 +81,7 @@ impl Game for State {
     }
 }
 
-/// The field once the marks on their way have landed. Keys come faster than answers.
+/// The field with the pending marks applied, since the player can type faster than the server replies.
 fn expected_field(view: &RoomView) -> Board {
     let mut field = view.field().clone();
     for (_, action) in &view.pending {

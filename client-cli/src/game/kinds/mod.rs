@@ -1,4 +1,4 @@
-//! What a cell means in each game, and what pointing at it does. The games' words are in the guide.
+//! What cells mean in each game, and which action an input on one sends. Each game's text is in the guide.
 
 mod battleship;
 mod minesweeper;
@@ -12,12 +12,12 @@ pub(crate) use snake::head_to_follow;
 use crate::game::input::CellInput;
 use crate::game::view::RoomView;
 
-/// Implemented by each game's own part of the state.
+/// The client's game-specific behaviour, implemented by each game's `State`.
 pub(crate) trait Game {
-    /// Its `kind` on the wire.
+    /// The game's `kind` in the protocol.
     fn kind(&self) -> &'static str;
 
-    /// The cells that stand out on the board that is played on, and on the one beside it.
+    /// The cells to highlight on the main board and on the second board.
     fn highlights(&self, _view: &RoomView) -> [Vec<Pos>; 2] {
         Default::default()
     }
@@ -27,19 +27,19 @@ pub(crate) trait Game {
         ""
     }
 
-    /// Its moves and its cells, for plain mode's help.
+    /// Plain mode's help text for this game's moves and cell characters.
     fn help(&self) -> &'static str;
 
-    /// What plain mode calls its cell characters.
+    /// The word that plain mode prints for each cell character.
     fn cell_words(&self) -> &'static [(u8, &'static str)] {
         &[(b'.', "empty")]
     }
 
-    /// The action to send, or why there is no point in sending one. The server judges the rest.
+    /// The action to send, or why it would have no effect. The server does all other validation.
     fn action(&self, view: &RoomView, input: CellInput, pos: Pos) -> Result<Action, String>;
 }
 
-/// A [`RoomView`] is only ever made of a game that this version knows.
+/// The view's game. It is never `Unknown` in practice, since [`RoomView`] rejects unknown games.
 pub(crate) fn of(view: &RoomView) -> &dyn Game {
     match &view.game().details {
         Details::Minesweeper(state) => &**state,
@@ -50,6 +50,7 @@ pub(crate) fn of(view: &RoomView) -> &dyn Game {
     }
 }
 
+/// A placeholder for a game that this version does not know.
 struct Unknown;
 
 impl Game for Unknown {

@@ -8,7 +8,7 @@ use super::Game;
 use crate::game::input::CellInput;
 use crate::game::view::RoomView;
 
-/// Our own snake's, or else any that is left.
+/// The cell to scroll to: our own snake's head, or else a crash or any remaining head.
 pub(crate) fn head_to_follow(view: &RoomView) -> Option<Pos> {
     let Details::Snake(_) = view.game().details else { return None };
     let own = HEADS.get(usize::from(view.seat(view.me))).copied().filter(|_| view.is_seated());

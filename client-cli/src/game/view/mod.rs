@@ -16,14 +16,15 @@ use crate::address::ServerUrl;
 
 const CHAT_LINES_KEPT: usize = 100;
 
-/// A key this soon after someone else's flag appeared was meant to set that flag too.
+/// A flag key pressed this soon after another player's flag appeared was meant to set it, not remove it.
 const SIMULTANEOUS: Duration = Duration::from_millis(700);
 
+/// The room plays a game that this version does not know.
 #[derive(Debug, thiserror::Error)]
 #[error("this room's game is unknown to this version of Sapper; upgrade it")]
 pub(crate) struct UnknownGame;
 
-/// What the server did, when a connection ended or could not be made.
+/// How the server behaved when a connection ended or could not be made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Disconnect {
     Stopped,
@@ -31,16 +32,17 @@ pub(crate) enum Disconnect {
     Answered,
 }
 
+/// The client's replica of its room, with the guide and local state such as pending moves and chat.
 #[derive(Clone, Debug)]
 pub(crate) struct RoomView {
     pub(crate) me: PlayerId,
-    /// Where friends reach the room. A game that opens no port has no such place.
+    /// The server's address for invite links. `None` for a game that opens no port.
     pub(crate) server: Option<ServerUrl>,
     /// Moves that have been sent and not yet answered.
     pub(crate) pending: Vec<(RequestId, Action)>,
-    /// The odds that were asked for, until another cell is opened.
+    /// The mine probabilities last fetched. Cleared when another cell is opened.
     pub(crate) odds: Option<Vec<Option<f64>>>,
-    /// How the daily board stands, once the attempt at it is over.
+    /// The daily board's ranking, once our attempt is over.
     pub(crate) daily: Option<Daily>,
     pub(crate) is_lesson: bool,
     /// The server runs in this process, and stops with it.
@@ -50,11 +52,11 @@ pub(crate) struct RoomView {
     fresh_flags: Vec<(Pos, Instant)>,
     replica: Replica,
     guide: Guide,
-    /// The board that is played on.
+    /// The main board, on which moves are made.
     field: Board,
     snapshot_at: Instant,
     outage: Option<String>,
-    /// When the server said that it stops, and its clock with it.
+    /// When the server announced its shutdown. The game clock is frozen from then on.
     stopped_at: Option<Instant>,
     cursors: BTreeMap<PlayerId, Pos>,
     witness: SealWitness,
@@ -105,7 +107,7 @@ impl RoomView {
         Ok(())
     }
 
-    /// `false` where the diff does not fit, and a fresh snapshot is needed.
+    /// Returns `false` if the diff does not apply, in which case a fresh snapshot is needed.
     pub(crate) fn apply(&mut self, diff: &Diff, is_ours: bool) -> bool {
         let applied = self.replica.apply(diff).ok().and_then(|()| parts_of(self.replica.view(), self.me));
         let Some((guide, field)) = applied else { return false };
@@ -127,7 +129,7 @@ impl RoomView {
         true
     }
 
-    /// That the server has stopped says more than its silence afterwards.
+    /// Records an outage. An announced shutdown remains its cause while the server then stays silent.
     pub(crate) fn lose_connection(&mut self, cause: String, disconnect: Disconnect) {
         if disconnect != Disconnect::Silent || self.stopped_at.is_none() {
             self.outage = Some(cause);
@@ -140,14 +142,14 @@ impl RoomView {
         self.cursors.insert(player, pos);
     }
 
-    /// Returns it as the only new line.
+    /// Appends a chat line. Returns it as a list of new lines, as `hear_history` does.
     pub(crate) fn hear(&mut self, line: ChatLine) -> Vec<ChatLine> {
         self.chat.drain(..self.chat.len().saturating_sub(CHAT_LINES_KEPT - 1));
         self.chat.push(line.clone());
         vec![line]
     }
 
-    /// Returns the lines that are new.
+    /// Replaces the chat with the server's history, and returns the lines that are new.
     pub(crate) fn hear_history(&mut self, lines: Vec<ChatLine>) -> Vec<ChatLine> {
         let known = std::mem::replace(&mut self.chat, lines);
         self.chat.iter().filter(|line| !known.contains(line)).cloned().collect()
@@ -161,14 +163,14 @@ impl RoomView {
         self.fresh_flags.iter().any(|(flagged, at)| *flagged == pos && at.elapsed() < SIMULTANEOUS)
     }
 
-    /// Who points where: on the rival's board, or else on our own.
+    /// Other players' cursors: on the rival's board if `on_rival`, and otherwise on ours.
     pub(crate) fn cursors(&self, on_rival: bool) -> impl Iterator<Item = (PlayerId, Pos)> {
         let all = self.cursors.iter().map(|(&player, &pos)| (player, pos));
         let rival = self.minesweeper().and_then(|state| state.rival);
         all.filter(move |(player, _)| (rival == Some(*player)) == on_rival)
     }
 
-    /// Why there is no connection, while there is none.
+    /// Why the connection is down, or `None` while connected.
     pub(crate) fn outage(&self) -> Option<&str> {
         self.outage.as_deref()
     }
@@ -217,17 +219,17 @@ impl RoomView {
         self.board(LAYOUT)
     }
 
-    /// The board beside the one that is played on.
+    /// The board shown beside the main one.
     pub(crate) fn second_board(&self) -> Option<&Board> {
         self.board(self.guide.boards.get(1)?)
     }
 
-    /// One that is as large as the field, as all of a game's are.
+    /// The named board, provided that it has the field's size, as all of a game's boards should.
     pub(crate) fn board(&self, name: &str) -> Option<&Board> {
         self.replica.view().boards.get(name).filter(|board| board.size() == self.field.size())
     }
 
-    /// The server's clock, run on from the last snapshot.
+    /// The server's clock, extrapolated from the last snapshot.
     pub(crate) fn now_ms(&self) -> Millis {
         let since = self.stopped_at.unwrap_or_else(Instant::now).duration_since(self.snapshot_at);
         self.replica.view().state.now_ms.saturating_add(since.as_millis() as Millis)
@@ -247,7 +249,7 @@ impl RoomView {
     }
 }
 
-/// The guide, and the board that is played on.
+/// The guide and the main board, or `None` for an unknown game.
 fn parts_of(snapshot: &Snapshot, me: PlayerId) -> Option<(Guide, Board)> {
     let guide = guide(&MemberView::of(snapshot, Some(me)))?;
     let field = snapshot.boards.get(*guide.boards.first()?)?.clone();
@@ -264,7 +266,7 @@ pub(crate) mod tests {
     pub(crate) const ANN: PlayerId = PlayerId::from_number(1);
     pub(crate) const BOB: PlayerId = PlayerId::from_number(2);
 
-    /// A duel that Ann lays and Bob sweeps, with `changes` laid over its state.
+    /// A duel that Ann lays and Bob sweeps, with `changes` merged into its state.
     pub(crate) fn snapshot(changes: Value, boards: &[(&str, &[&str])]) -> Snapshot {
         let member = |name, role| json!({"name": name, "role": role, "seat": u8::from(role != "layer"), "online": true, "ready": false});
         let mut state = json!({

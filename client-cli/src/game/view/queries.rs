@@ -1,4 +1,4 @@
-//! What the screens and the input ask of a view. Whatever concerns the rules is read from the guide.
+//! Queries on a view, for drawing and input handling. Anything about the rules is read from the guide.
 
 use std::cmp::Reverse;
 
@@ -55,12 +55,12 @@ impl RoomView {
         self.game().phase == Phase::Playing && self.game().clock.is_some()
     }
 
-    /// Whether a replay would now be in the way.
+    /// Whether we are seated in a round that is running or counting down, so an open replay should close.
     pub(crate) fn is_called_to_play(&self) -> bool {
         self.is_seated() && (self.is_under_way() || self.game().starts_ms.is_some())
     }
 
-    /// Whether there is anybody else, or ever could be.
+    /// Whether the room has other members, or others could join it.
     pub(crate) fn has_company(&self) -> bool {
         self.server.is_some() || self.guide.round.is_some()
     }
@@ -125,7 +125,7 @@ impl RoomView {
         odds.enumerate().find_map(|(at, risk)| risk.filter(|_| !self.touches_a_number(at)))
     }
 
-    /// The cell that the solver points to, during the round or in its review.
+    /// The solver's hint during the round, or its best move in the review afterwards.
     pub(crate) fn advice(&self) -> Option<&Hint> {
         let state = self.minesweeper()?;
         state.hint.as_ref().or_else(|| state.review.as_ref()?.best.as_ref())

@@ -13,6 +13,7 @@ use crate::address::ServerUrl;
 const SETTINGS_FILE: &str = "settings.toml";
 const LAST_SERVER_FILE: &str = "last-server";
 
+/// Why the home folder cannot be used.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum HomeError {
     #[error("there is no home folder to keep games in; set SAPPER_HOME")]
@@ -21,6 +22,7 @@ pub(crate) enum HomeError {
     Unwritable { path: PathBuf, cause: io::Error },
 }
 
+/// The paths of the client's data folder and settings file.
 #[derive(Clone, Debug)]
 pub(crate) struct Home {
     data: PathBuf,
@@ -70,7 +72,7 @@ impl Home {
         Ok(self.folder("games")?.join(name))
     }
 
-    /// Makes it if need be, closed to other users.
+    /// Returns a subfolder, creating it if need be with access for its owner only.
     fn folder(&self, name: &str) -> Result<PathBuf, HomeError> {
         let path = self.data.join(name);
         let mut builder = std::fs::DirBuilder::new();
@@ -81,10 +83,10 @@ impl Home {
     }
 }
 
-/// Replaces a file whole or not at all. Only its owner can read it.
+/// Replaces a file atomically. Only its owner can read it.
 pub(crate) fn write_private(path: &Path, content: &[u8]) -> Result<(), HomeError> {
     let write = || {
-        // A link stays a link, as where settings are kept in a repository.
+        // Write through a symlink rather than replace it, as when the settings are kept in a repository.
         let path = &path.canonicalize().unwrap_or_else(|_| path.into());
         let folder = path.parent().unwrap_or(path);
         std::fs::create_dir_all(folder)?;

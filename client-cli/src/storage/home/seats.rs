@@ -39,7 +39,7 @@ pub(crate) struct SavedSeat {
     terminal: u32,
 }
 
-/// The right to one identity in one room, until it is dropped.
+/// An exclusive lock on one identity in one room, held until it is dropped.
 #[derive(Debug)]
 pub(crate) struct SeatFile {
     path: PathBuf,
@@ -49,7 +49,7 @@ pub(crate) struct SeatFile {
 }
 
 impl Home {
-    /// The seats that no running process holds: those of this terminal first, the latest on top.
+    /// The seats that no running process holds: this terminal's first, and then the most recent first.
     pub(crate) fn resumable_seats(&self) -> Vec<SavedSeat> {
         self.seats().into_iter().filter(|seat| matches!(self.retake_seat(seat), Ok(Some(_)))).collect()
     }
@@ -74,8 +74,8 @@ impl Home {
         Ok(read_token(&self.folder("tokens")?.join(file_name(location, name, 0))))
     }
 
-    /// Takes the first identity of `name` that has no seat in `room` or, if it `may_return`, one
-    /// that has left its seat there.
+    /// Locks the first identity of `name` that has no seat in `room`. With `may_return`, an identity that has
+    /// a saved seat there is tried first.
     pub(crate) fn take_seat(
         &self,
         location: &ServerLocation,
@@ -158,7 +158,7 @@ impl SeatFile {
         write_private(&self.path, &json)
     }
 
-    /// What cannot be deleted only stays in the menu, which is no reason to fail.
+    /// Deletes the saved seat. A failure is ignored, since the seat then merely stays in the menu.
     pub(crate) fn forget(&self) {
         let _ = fs::remove_file(&self.path);
     }
@@ -172,11 +172,11 @@ impl Drop for SeatFile {
     }
 }
 
-/// Tokens are kept apart by this, so that none is ever sent to another server.
+/// The key that tokens are stored under. Each server has its own, so no token is sent to another server.
 fn key(location: &ServerLocation) -> String {
     match location {
         ServerLocation::Remote { server, .. } => server.to_string(),
-        // Our own servers share an archive, so to them we are one player.
+        // Local servers share an archive, so the player has the same identity on all of them.
         ServerLocation::Hosted { .. } | ServerLocation::Alone { .. } => "this machine".into(),
     }
 }
@@ -194,7 +194,7 @@ fn read_token(path: &Path) -> Option<Token> {
     fs::read_to_string(path).ok()?.trim().parse().ok()
 }
 
-/// Locks a file beside the seat, because saving replaces the seat's own.
+/// Locks a separate file, because saving replaces the seat's file.
 fn try_lock(seat: &Path) -> Result<Option<File>, HomeError> {
     let path = seat.with_extension("lock");
     let file = super::open_private(&path).map_err(unwritable(&path))?;
@@ -205,7 +205,7 @@ fn try_lock(seat: &Path) -> Result<Option<File>, HomeError> {
     }
 }
 
-/// The shell that started us. It lets two terminals with one name each find their own seat again.
+/// The parent shell's process id. It lets two terminals with the same name each find their own seat again.
 fn terminal() -> u32 {
     #[cfg(unix)]
     return std::os::unix::process::parent_id();

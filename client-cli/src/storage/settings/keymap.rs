@@ -1,4 +1,4 @@
-//! Which key gives which command.
+//! Key bindings.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -9,9 +9,10 @@ use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use serde::Deserialize;
 use toml::Spanned;
 
-/// Declares each command once, with its usual keys. Commands that share one never apply together.
+/// Declares each command with its default keys. Commands that share a key never apply at the same time.
 macro_rules! commands {
     ($($name:ident $keys:literal)+) => {
+        /// Something that a key can be bound to.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, Deserialize)]
         #[serde(rename_all = "snake_case")]
         pub(crate) enum Command { $($name),+ }
@@ -29,7 +30,7 @@ commands! {
     View "v"  Invite "y"  People "p"  Chat "/ ."  Details "tab"  Help "? ,"  Quit "q"
 }
 
-/// A key, whatever the layout and Caps Lock make of it.
+/// A key, normalised so that the keyboard layout and Caps Lock do not matter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Key {
     Char(char),
@@ -64,8 +65,8 @@ const NAMED: [(Key, KeyCode); 13] = [
     (Key::PageDown, KeyCode::PageDown),
 ];
 
-/// The letters of the Russian layout, then those in which the Ukrainian and the Belarusian
-/// differ, over the Latin letters on the same keys.
+/// The letters of the Russian layout, then the extra Ukrainian and Belarusian ones. `LATIN` has the
+/// characters on the same keys, in the same order.
 const CYRILLIC: &str = "йцукенгшщзхъфывапролджэячсмитьбюіїєў";
 const LATIN: &str = "qwertyuiop[]asdfghjkl;'zxcvbnm,.s]'o";
 
@@ -74,7 +75,7 @@ impl Key {
         let named = NAMED.iter().find(|(_, code)| *code == event.code).map(|(key, _)| *key);
         let held = event.modifiers & (KeyModifiers::CONTROL | KeyModifiers::ALT);
         match event.code {
-            // Windows reports AltGr as both.
+            // Ctrl and Alt together are let through, since Windows reports AltGr that way.
             _ if held == KeyModifiers::CONTROL || held == KeyModifiers::ALT => None,
             KeyCode::Char(typed) if named.is_none() => Some(Self::of_character(typed)),
             _ => named,
@@ -114,6 +115,7 @@ impl fmt::Display for Key {
     }
 }
 
+/// One command's binding in the settings file: a key or a list of keys.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "toml::Value")]
 pub(super) struct Keys(Vec<Key>);
@@ -143,6 +145,7 @@ impl fmt::Display for Command {
 /// The `[keys]` table of the settings file.
 pub(super) type Rebindings = BTreeMap<Command, Spanned<Keys>>;
 
+/// The keys of every command: the defaults, with the player's rebindings applied.
 #[derive(Clone, Debug)]
 pub(crate) struct Keymap(BTreeMap<Command, Vec<Key>>);
 
@@ -154,7 +157,7 @@ impl Default for Keymap {
 }
 
 impl Keymap {
-    /// A key that is given to one command is taken from those that it would get in the way of.
+    /// Applies the rebindings. A rebound key is removed from the commands that it would conflict with.
     pub(super) fn new(rebindings: &Rebindings) -> Result<Self, (Range<usize>, String)> {
         let usual = Self::default();
         let mut keymap = Self::default();
@@ -183,7 +186,7 @@ impl Keymap {
         self.0.get(&command).map_or(&[], Vec::as_slice)
     }
 
-    /// The first of `commands` that the event gives.
+    /// The first of `commands` that is bound to the event's key.
     pub(crate) fn find(
         &self,
         event: &KeyEvent,
@@ -193,7 +196,7 @@ impl Keymap {
         commands.into_iter().find(|&command| self.keys(command).contains(&key))
     }
 
-    /// Its first key, for a hint.
+    /// The name of the command's first key, to show in a hint.
     pub(crate) fn name(&self, command: Command) -> String {
         self.keys(command).first().map_or_else(|| "(no key)".into(), Key::to_string)
     }

@@ -14,6 +14,7 @@ use crate::storage::home::{HomeError, write_private};
 
 const MAX_BYTES: usize = 1 << 20;
 
+/// Why the settings file could not be read or written.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum SettingsError {
     #[error("cannot read {path}: {cause}")]
@@ -24,6 +25,7 @@ pub(crate) enum SettingsError {
     Unwritable(#[from] HomeError),
 }
 
+/// The contents of the settings file.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Settings {
@@ -40,6 +42,7 @@ pub(crate) struct Settings {
     pub(crate) keymap: Keymap,
 }
 
+/// The colour themes that a player can choose from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum ThemeName {
@@ -80,7 +83,7 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Without a file, the defaults.
+    /// Returns the defaults if the file does not exist.
     pub(crate) fn read(path: &Path) -> Result<Self, SettingsError> {
         Self::parse(&read_text(path)?, path)
     }
@@ -114,7 +117,7 @@ fn read_text(path: &Path) -> Result<String, SettingsError> {
             Ok(String::new())
         }
         Err(cause) => Err(SettingsError::Unreadable { path: path.into(), cause }),
-        // Even in a comment, since storing a value would write the damage back.
+        // Reject undecodable text even in a comment, since `store` would write the damage back.
         Ok(text) if let Some(at) = text.find(char::REPLACEMENT_CHARACTER) => {
             Err(mistake(path, &text, Some(at..at), "this cannot be read; save the file as UTF-8"))
         }

@@ -1,4 +1,4 @@
-//! The pages that a server fills: public rooms, one's own games, and records.
+//! The menu pages that need a server: public rooms, the player's games, and records.
 
 use std::time::{Duration, SystemTime};
 
@@ -81,7 +81,7 @@ pub(super) async fn my_games(client: &Client) -> Menu {
     Menu::new("My games", rows)
 }
 
-/// Nothing can have happened on a server of our own, since it is not running.
+/// Asks the seat's server for our games. A local server is skipped: it is not running, so it has no news.
 async fn games_on_server(seat: &SavedSeat) -> Vec<MyGame> {
     let ServerLocation::Remote { server, ca } = seat.location.clone() else { return Vec::new() };
     let asked =
@@ -175,7 +175,7 @@ fn leaders(ranking: &Ranking, replay: &dyn Fn(String, &str) -> Row) -> Vec<Row> 
     section(format!("Fastest: {}", ranking.title), rows.collect())
 }
 
-/// Nothing without rows.
+/// The rows under a heading, or nothing if there are no rows.
 fn section(heading: String, rows: Vec<Row>) -> Vec<Row> {
     let head = [Row::text(""), Row::text(printable(&heading))].into_iter().take(2 * rows.len());
     head.chain(rows).collect()

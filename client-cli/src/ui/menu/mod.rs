@@ -1,4 +1,4 @@
-//! What `sapper` offers when it is run bare. Each page is a list of rows, which either screen shows.
+//! The menu that `sapper` shows without a subcommand. Each page is a list of rows, for either frontend.
 
 mod lists;
 mod pages;
@@ -14,41 +14,45 @@ use crate::address::ServerUrl;
 use crate::launch::Plan;
 use crate::storage::home::{SavedSeat, ServerLocation};
 
+/// Identifies a page of the menu. Opening it builds a [`Menu`].
 #[derive(Clone)]
 pub(crate) enum Page {
     Main,
     Setup(GameSetup),
     Rooms(ServerUrl),
     MyGames,
-    /// Without a server, those of this machine.
+    /// A server's records, or this machine's for `None`.
     Records(Option<ServerUrl>),
     Settings,
-    /// Whether someone who follows a link is a player who was in that room before.
+    /// Asks whether the person who follows a link is a player who was in that room before.
     WhoIsJoining(Box<Plan>),
 }
 
+/// The contents of a page, ready to be shown.
 #[derive(Default)]
 pub(crate) struct Menu {
     pub(crate) heading: String,
     pub(crate) rows: Vec<Row>,
-    /// Why the last choice came to nothing.
+    /// Why the last choice failed.
     pub(crate) error_text: Option<String>,
     pub(crate) has_parent: bool,
 }
 
+/// One line of a menu.
 #[derive(Default)]
 pub(crate) struct Row {
     pub(crate) label: String,
-    /// A row without one is only text.
+    /// What choosing the row does. `None` for a row that is only text.
     pub(crate) choice: Option<Choice>,
-    /// What to type for the same, where the page is only printed.
+    /// The command, link or key to print beside the row when the page is not interactive.
     pub(crate) handle: Option<String>,
 }
 
+/// What choosing a row does.
 pub(crate) enum Choice {
     Play(Box<Plan>),
     Open(Page),
-    /// The same page with something changed.
+    /// Replaces the current page with a changed version of it.
     Become(Page),
     Replay(PathBuf, Option<ServerUrl>),
     AskForLink,
@@ -71,8 +75,8 @@ impl Menu {
         Self { heading: heading.into(), rows: rows.into_iter().collect(), ..Self::default() }
     }
 
-    /// The page as a command prints it: without the rows that only lead to other pages.
-    /// What is to be copied is never broken at the end of a line of `width`.
+    /// The page as a subcommand prints it, without the rows that only lead to other pages. A `handle` that
+    /// would not fit in `width` gets its own line, so that it can be copied unbroken.
     pub(crate) fn lines(&self, width: usize) -> Vec<String> {
         let line = |row: &Row| match (&row.choice, &row.handle) {
             (None, _) => Some(row.label.clone()),

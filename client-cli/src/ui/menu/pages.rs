@@ -1,4 +1,4 @@
-//! The pages of the menu, and those of them that need no server.
+//! Opens each page of the menu, and builds the pages that need no server.
 
 use sapper_protocol::GameSettings;
 use sapper_protocol::minesweeper::Mode;
@@ -9,7 +9,7 @@ use crate::error::Error;
 use crate::game::new_room::NewRoom;
 use crate::launch::{JoinAs, Plan};
 
-/// The rest are under "My games".
+/// How many saved games the main page lists. The rest are under "My games".
 const RESUMABLE_SHOWN: usize = 3;
 
 impl Page {

@@ -7,6 +7,7 @@ use crate::client::Client;
 use crate::error::Error;
 use crate::storage::settings::Settings;
 
+/// A setting that the menu can change.
 #[derive(Clone, Copy)]
 pub(crate) enum Setting {
     Theme,
@@ -34,7 +35,7 @@ pub(super) fn page(client: &Client) -> Menu {
 }
 
 impl Setting {
-    /// Takes the next value, now and in the file.
+    /// Cycles to the next value, and saves it in the settings file.
     pub(crate) fn change(self, client: &mut Client) -> Result<(), Error> {
         fn cycle<T: ValueEnum + PartialEq>(value: &mut T) -> toml_edit::Value {
             let mut later = T::value_variants().iter().cycle().skip_while(|other| *other != value);

@@ -1,4 +1,4 @@
-//! Choosing a game from rows that each go through their values, in the menu and in a room.
+//! The form for choosing a game, in the menu and in a room. Each row cycles through its values.
 
 use sapper_protocol::minesweeper::{self, Level, Mode};
 use sapper_protocol::{Details, GameSettings, Millis, Size, Strength, snake, tictactoe};
@@ -11,19 +11,21 @@ use crate::game::view::RoomView;
 const LIVES: u32 = 3;
 const FREEZE_MS: Millis = 5000;
 
-/// Sizes with their runs.
+/// The tic-tac-toe presets: the grid's size, and how many in a row win.
 const GRIDS: [(usize, usize); 4] = [(3, 3), (5, 4), (9, 5), (15, 5)];
 
+/// Where the game that is being set up will be played.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Purpose {
     Host,
     Play,
-    /// A public room there.
+    /// A public room on that server.
     On(ServerUrl),
     /// The next game of the room that we are in.
     Change,
 }
 
+/// The current values of the form for choosing a game.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct GameSetup {
     pub(super) purpose: Purpose,
@@ -36,7 +38,7 @@ impl GameSetup {
         Self { purpose, bot: NewRoom::from(game.clone()).for_one().bots.pop(), game }
     }
 
-    /// Begins with what the room plays now.
+    /// A setup that starts from the room's current game.
     pub(crate) fn of_room(view: &RoomView) -> Self {
         let size = view.field().size();
 

@@ -1,4 +1,4 @@
-//! Reads typed lines, and what they ask for.
+//! Reads typed lines, and parses them into commands.
 
 use std::io::{self, BufRead, Read};
 use std::path::PathBuf;
@@ -28,7 +28,7 @@ pub(super) fn help(view: &RoomView) -> String {
     format!("A cell is its column and row: c4, or 3 4, or 3,4.\n{game}\n{ROOM_HELP}")
 }
 
-/// The rest of a longer line is passed over.
+/// The rest of a longer line is discarded.
 const MAX_LINE_BYTES: u64 = 4096;
 
 /// Standard input, a line at a time. A thread reads it, since such a read cannot be cancelled.
@@ -58,6 +58,7 @@ fn read_line(input: &mut impl BufRead) -> Option<String> {
     Some(printable(&String::from_utf8_lossy(&line)))
 }
 
+/// A parsed line of input.
 #[derive(Debug, PartialEq)]
 pub(super) enum TypedCommand {
     Cell(CellInput, Pos),

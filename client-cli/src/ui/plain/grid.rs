@@ -3,7 +3,7 @@
 use sapper_guide::analysis;
 use sapper_protocol::{Board, Pos, Size};
 
-/// Each cell takes `width` characters and a space. Column names too long for that stand upright.
+/// Each cell takes `width` characters and a space. Longer column names are written vertically.
 pub(crate) fn grid(size: Size, width: usize, cell: impl Fn(Pos) -> String) -> Vec<String> {
     let line = |label: String, cell: &dyn Fn(usize) -> String| {
         (0..size.width).fold(format!("{label:>3} "), |line, x| format!("{line} {:>width$}", cell(x)))

@@ -36,7 +36,7 @@ const RECONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 const SERVER_TIMEOUT: Duration = Duration::from_secs(3);
 const BOT_TIMEOUT: Duration = Duration::from_secs(60);
 
-/// A script can type faster than a server allows. It is slowed down instead of losing moves.
+/// The wait before retrying a rate-limited request, so that a fast script is slowed down but loses no moves.
 const RATE_PAUSE: Duration = Duration::from_millis(100);
 
 pub(crate) async fn play(
@@ -54,7 +54,7 @@ pub(crate) async fn play(
     while !game.session.has_left {
         let next_step = OptionFuture::from(game.viewer.as_ref().map(ReplayPrinter::next_step));
         tokio::select! {
-            // What has happened comes before what is typed, so a command meets the current board.
+            // Handle the server's messages before input, so that a command applies to the current board.
             biased;
             update = game.session.next() => game.show(update?)?,
             line = lines.next() => match (line, &mut game.viewer) {
@@ -76,12 +76,13 @@ pub(crate) async fn play(
     Ok(())
 }
 
+/// The state of a game in plain mode.
 struct Plain<'a> {
     session: &'a mut Session,
     reporter: Reporter,
     /// While a replay is shown, it gets the lines that are typed.
     viewer: Option<ReplayPrinter>,
-    /// Absent where no bell is to ring.
+    /// `None` if the bell is turned off, or the output is not a terminal.
     bell: Option<Bell>,
 }
 
@@ -135,7 +136,7 @@ impl Plain<'_> {
         Ok(outcome.or_else(|why| say(text::sentence(&why)))?)
     }
 
-    /// Returns once the result has been shown, or with why there is none.
+    /// Sends a request and prints its result. The inner error says why there is no result.
     async fn perform(&mut self, request: ClientMessage) -> Result<Result<(), String>, Error> {
         const UNANSWERED: &str =
             "the connection was lost before the answer came; look at the board once it is back";
@@ -170,7 +171,7 @@ impl Plain<'_> {
         self.wait_while(RoomView::awaits_server, SERVER_TIMEOUT).await.map(|_| Ok(()))
     }
 
-    /// Shows what happens meanwhile. `false` if patience ran out.
+    /// Prints updates for as long as `holds` is true. Returns `false` on timeout.
     async fn wait_while(
         &mut self,
         holds: impl Fn(&RoomView) -> bool,

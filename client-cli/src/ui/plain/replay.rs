@@ -15,7 +15,7 @@ const HELP: &str = "Press Enter for the next move, or type: back, a move's numbe
 
 pub(crate) async fn replay(playback: Playback, lines: &mut StdinLines) -> Result<(), Error> {
     let mut viewer = ReplayPrinter::new(playback)?;
-    // A script that asks it to play gets to see all of it.
+    // Keep playing after the input ends, so that a script that sends `play` gets the whole replay.
     let mut has_input = true;
     while has_input || viewer.playback.is_playing {
         tokio::select! {
@@ -29,6 +29,7 @@ pub(crate) async fn replay(playback: Playback, lines: &mut StdinLines) -> Result
     Ok(())
 }
 
+/// Prints a replay step by step, under the control of typed commands.
 pub(super) struct ReplayPrinter {
     playback: Playback,
     shown_at: Instant,
@@ -56,7 +57,7 @@ impl ReplayPrinter {
         self.show()
     }
 
-    /// `false` once the player has seen enough.
+    /// Handles a typed line. Returns `false` if the player quits the replay.
     pub(super) fn handle(&mut self, line: &str) -> io::Result<bool> {
         let (word, rest) = line.split_once(' ').map_or((line, ""), |(word, rest)| (word, rest.trim()));
         let playback = &mut self.playback;

@@ -1,4 +1,4 @@
-//! Prints what has changed since it last looked.
+//! Prints the state of a room in plain mode.
 
 use std::io;
 
@@ -11,12 +11,13 @@ use crate::game::input::CellInput;
 use crate::game::view::RoomView;
 use crate::game::{kinds, text, tutorial};
 
-/// Past this many changed cells, the board is shorter than their list.
+/// If more cells than this have changed, printing the board is shorter than listing them.
 const CELLS_NAMED: usize = 30;
 
+/// Remembers what was last printed, so that only changes are printed next.
 #[derive(Default)]
 pub(super) struct Reporter {
-    /// For a screen reader, to which a whole board after every move is a long speech.
+    /// Lists only the changed cells, since a screen reader takes long to read a board after every move.
     is_brief: bool,
     was_offline: bool,
     members: String,
@@ -37,7 +38,7 @@ impl Reporter {
         })
     }
 
-    /// Makes the next report say the remarks after the headline again.
+    /// Makes the next report repeat the notes that follow the headline.
     pub(super) fn forget_notes(&mut self) {
         self.sentences.truncate(1);
     }
@@ -82,7 +83,7 @@ impl Reporter {
     }
 }
 
-/// Also the second board, which would be too much to print at each of the other's moves.
+/// Prints the whole state. Only this prints the second board: doing so at each rival move would be too much.
 pub(super) fn everything(view: &RoomView) -> io::Result<()> {
     say(format_args!("The game is {}.", text::title(view)))?;
     if let Some(second) = view.second_board() {

@@ -10,7 +10,7 @@ use super::theme::{QUIET, Theme};
 use super::tile::{OWN_CURSOR, Tile};
 use super::viewport::{GUTTER, Viewport};
 
-/// The labels of `cursor`'s row and column stand out.
+/// Draws the tiles and their labels, highlighting the labels of `cursor`'s row and column.
 pub(super) fn draw(
     buffer: &mut Buffer,
     viewport: &Viewport,
@@ -42,13 +42,13 @@ pub(super) fn draw(
     }
 }
 
-/// Where only one bracket fits, the second stands for both.
+/// Draws one tile. If only one bracket fits, it is the closing one.
 pub(super) fn draw_tile(buffer: &mut Buffer, area: Rect, theme: Theme, tile: &Tile) {
     let style = match tile.brackets {
         _ if theme.has_colour() => theme.tile(tile.ink, tile.ground),
         Some(brackets) if brackets == OWN_CURSOR.1 => Modifier::REVERSED.into(),
         Some(_) => Modifier::UNDERLINED.into(),
-        // Two digits are a risk, and must not be taken for two cells' numbers.
+        // Two digits are a risk percentage. Underline them, so that they are not read as two cells' numbers.
         None if tile.text.chars().count() > 1 && tile.ink == Paint::Flag => {
             (Modifier::UNDERLINED | Modifier::BOLD).into()
         }

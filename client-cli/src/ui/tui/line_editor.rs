@@ -1,4 +1,4 @@
-//! A line that is being typed. `tui-input` does the editing, with the usual readline keys.
+//! A one-line text input. `tui-input` does the editing, with the usual readline keys.
 
 use crossterm::event::{Event, KeyCode};
 use ratatui::style::Style;
@@ -11,12 +11,14 @@ use unicode_width::UnicodeWidthStr;
 use super::palette::Paint;
 use super::theme::Theme;
 
-/// As long as a server takes a chat message by default, and longer than any link.
+/// The server's default limit for a chat message, which is also longer than any link.
 const MAX_CHARS: usize = 500;
 
+/// The text being typed, with its cursor.
 #[derive(Clone, Debug, Default)]
 pub(super) struct LineEditor(Input);
 
+/// The state of the input after an event.
 pub(super) enum Typed {
     Unfinished,
     Cancelled,
@@ -47,7 +49,7 @@ impl LineEditor {
         }
     }
 
-    /// The part around the cursor, where not all of it fits.
+    /// The line to draw. If the text does not fit, it shows the part around the cursor.
     pub(super) fn line(&self, label: &str, theme: Theme, width: u16) -> Line<'static> {
         let label = Span::styled(format!(" {label} "), theme.text(Paint::Accent));
         let mut rest = self.0.value().chars();

@@ -19,17 +19,17 @@ use super::{Appearance, Tui};
 use crate::storage::settings::Command;
 use crate::ui::menu::{Choice, Menu, Pick, Row};
 
-/// Pages are at least this wide, so that one whose values change stays where it is.
+/// The minimum width of a page, so that it does not shift when its values change.
 const LEAST_WIDTH: u16 = 62;
 
-/// Work that is done sooner shows no message.
+/// How long work may take before "Connecting..." is shown.
 const SPINNER_DELAY: Duration = Duration::from_millis(150);
 
-/// A menu with a place in it.
+/// A menu with its selected row and scroll position.
 pub(super) struct Chooser<'a> {
     menu: &'a Menu,
     chosen: usize,
-    /// The first row in sight, and where the rows were last drawn.
+    /// The first visible row. `area` is where the rows were last drawn.
     first: usize,
     area: Rect,
 }
@@ -76,7 +76,7 @@ impl Tui {
         }
     }
 
-    /// `None` if the player gives up on it.
+    /// Waits for `work`. `None` if the player cancels it.
     pub(crate) async fn wait_for<T>(&mut self, work: impl Future<Output = T>) -> io::Result<Option<T>> {
         let mut work = std::pin::pin!(work);
         if let Ok(done) = tokio::time::timeout(SPINNER_DELAY, &mut work).await {
@@ -141,7 +141,8 @@ impl<'a> Chooser<'a> {
         self.menu.rows.get(self.chosen)?.choice.as_ref()
     }
 
-    /// Passes over mere text, unless the page scrolls and it would never be seen.
+    /// Moves the selection. It skips text-only rows, unless the page scrolls and they
+    /// would never come into view.
     fn step(&mut self, by: isize) {
         let rows = &self.menu.rows;
         let scrolls = self.menu.rows.len() > self.area.height.into();

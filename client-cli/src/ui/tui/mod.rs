@@ -28,18 +28,19 @@ use theme::Theme;
 
 use crate::storage::settings::{Keymap, Settings};
 
-/// How often a job in the background looks whether it has the terminal again.
+/// How often the process, while in the background, checks whether it is in the foreground again.
 const FOREGROUND_CHECK: std::time::Duration = std::time::Duration::from_millis(200);
 
+/// The full-screen frontend: the terminal, its events and the display settings.
 pub(crate) struct Tui {
-    /// Taken at the first frame, so that an error before it leaves the terminal untouched.
+    /// Acquired at the first frame, so that an earlier error leaves the terminal untouched.
     screen: Option<Screen>,
-    /// One for all screens. A second could lose a key to the wake-up that dropping the first leaves.
+    /// Shared by all screens. Dropping a stream leaves a wake-up behind, which could cost a new stream a key.
     events: EventStream,
     appearance: Appearance,
 }
 
-/// What the settings say of every screen.
+/// The settings that apply to every screen.
 #[derive(Clone, Debug)]
 struct Appearance {
     theme: Theme,

@@ -1,18 +1,18 @@
-//! What each thing on the screen is painted with, in each theme.
+//! The colours of each theme.
 
 use ratatui::style::Color;
 
 use crate::storage::settings::ThemeName;
 
-/// A colour by its purpose. Each ground has two shades, laid like a chessboard so that cells need
-/// no lines between them.
+/// A colour, named by its purpose. Cell backgrounds alternate between two shades like a chessboard, so cells
+/// need no lines between them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Paint {
     Covered(bool),
     Open(bool),
-    /// The way round the outside, in the first-person view.
+    /// The path around the board, in the first-person view.
     Path,
-    /// The bright grounds, on which all is written in [`Paint::Ink`].
+    /// This and the next five are bright backgrounds, whose text is always [`Paint::Ink`].
     Blast,
     Safe,
     Clue,
@@ -20,11 +20,11 @@ pub(super) enum Paint {
     Cursor,
     Seat(u8),
     Ink,
-    /// On covered cells.
+    /// This and the next two are foregrounds on covered cells.
     Chalk,
     Speck,
     Flag,
-    /// On open cells. A zero's is for whatever is not a number.
+    /// The foreground on open cells. `Number(0)` is for anything that is not a number.
     Number(u8),
     /// Text on the terminal's own background.
     Accent,
@@ -33,7 +33,7 @@ pub(super) enum Paint {
     Notice,
 }
 
-/// In 24 bits, and as one of the terminal's own 16.
+/// A colour as 24-bit RGB, and its fallback among the terminal's 16 colours.
 pub(super) type Shade = (u32, Color);
 
 const BRIGHT_NUMBERS: [Shade; 9] = [
@@ -60,7 +60,8 @@ const DEEP_NUMBERS: [Shade; 9] = [
     (0x585858, Color::DarkGray),
 ];
 
-/// After Okabe and Ito's palette, lightened for a dark ground. No two differ only by red against green.
+/// Based on Okabe and Ito's palette, lightened for a dark background. No two differ only
+/// by red against green.
 const SAFE_NUMBERS: [Shade; 9] = [
     (0xb2b2b2, Color::Gray),
     (0x56b4e9, Color::LightCyan),

@@ -25,9 +25,10 @@ use crate::net::Session;
 use crate::storage::saving;
 use crate::storage::settings::Command;
 
+/// The state of the full-screen replay viewer.
 pub(super) struct ReplayScreen {
     playback: Playback,
-    /// The leftmost of the boards that fit.
+    /// The index of the leftmost board shown.
     first_board: usize,
     viewport: Viewport,
     /// The cell of the latest move, which a large board scrolls to.
@@ -40,7 +41,7 @@ impl Tui {
         self.watch(playback, None).await
     }
 
-    /// It keeps up with the room that it is watched in, and ends when play there is about to begin.
+    /// Shows a replay. Inside a `room`, it keeps applying updates, and closes when a round is about to begin.
     pub(super) async fn watch(
         &mut self,
         mut playback: Playback,
@@ -77,7 +78,7 @@ impl ReplayScreen {
         Self { playback, first_board: 0, viewport: Viewport::default(), focus: Pos::default(), notice: None }
     }
 
-    /// `false` once the player has seen enough.
+    /// Handles a terminal event. Returns `false` if the player quits the replay.
     pub(super) fn handle(&mut self, event: &Event, appearance: &Appearance) -> bool {
         use Command::{Details, Down, Left, NextCell, Open, Quit, Right, RowEnd, RowStart, Save, Up};
         let command = match event {
@@ -149,7 +150,7 @@ impl ReplayScreen {
         frame.render_widget(fitting_hints(theme, offers, keys.width), keys);
     }
 
-    /// As many side by side as fit without scrolling.
+    /// Draws as many boards side by side as fit without scrolling.
     fn draw_boards(&mut self, frame: &mut Frame, space: Rect, appearance: &Appearance) {
         let playback = &self.playback;
         let theme = appearance.theme;

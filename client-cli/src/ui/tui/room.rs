@@ -1,4 +1,4 @@
-//! The loop of a game.
+//! The event loop of a game.
 
 use std::time::Duration;
 
@@ -12,7 +12,7 @@ use crate::game::playback::Playback;
 use crate::net::{Session, Update};
 use crate::storage::saving;
 
-/// A mouse crosses cells faster than is worth telling anyone.
+/// Throttles cursor updates, since a mouse crosses cells faster than is worth sending.
 const CURSOR_INTERVAL: Duration = Duration::from_millis(40);
 
 impl Tui {

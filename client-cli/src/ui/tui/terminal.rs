@@ -1,4 +1,4 @@
-//! Takes over the terminal, and gives it back on every way out.
+//! Puts the terminal in raw mode on the alternate screen, and restores it on every exit path.
 
 use std::io::{self, BufWriter, Stdout};
 use std::mem::ManuallyDrop;
@@ -18,13 +18,14 @@ use crossterm::{cursor, execute, queue};
 use ratatui::backend::CrosstermBackend;
 use ratatui::{Frame, Terminal};
 
-/// A whole frame of a large window goes out in one write.
+/// Large enough that a whole frame of a large window goes out in one write.
 const BUFFER_BYTES: usize = 256 * 1024;
 
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
+/// A guard that owns the terminal, and restores it when dropped.
 pub(super) struct Screen {
-    /// Dropping it shows the cursor, and panics where it cannot, as on a terminal that was closed.
+    /// Never dropped: its `Drop` shows the cursor and panics if that fails, as on a closed terminal.
     terminal: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
 }
 
@@ -49,7 +50,7 @@ impl Screen {
         Ok(screen)
     }
 
-    /// Sends only the cells that have changed, marked so that the terminal shows them all at once.
+    /// Sends only the changed cells, in a synchronized update so that the terminal shows them all at once.
     pub(super) fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> io::Result<()> {
         queue!(self.terminal.backend_mut(), BeginSynchronizedUpdate)?;
         self.terminal.draw(draw)?;
@@ -60,7 +61,7 @@ impl Screen {
         execute!(io::stdout(), Print('\x07'))
     }
 
-    /// Works over SSH too, in terminals that allow it.
+    /// Copies to the clipboard with OSC 52. That works over SSH too, in terminals that allow it.
     pub(super) fn copy(&mut self, text: &str) -> io::Result<()> {
         execute!(io::stdout(), CopyToClipboard::to_clipboard_from(text))
     }
@@ -72,14 +73,14 @@ impl Drop for Screen {
     }
 }
 
-/// Stops as Ctrl-Z would outside raw mode, and returns when the shell continues us.
+/// Suspends the process as Ctrl-Z would outside raw mode, and returns when the shell resumes it.
 pub(super) fn suspend() -> io::Result<()> {
     #[cfg(unix)]
     rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)?;
     Ok(())
 }
 
-/// A job that touches the terminal from the background is stopped again, even on its way out.
+/// A background job must leave the terminal alone, or it is suspended again, even while exiting.
 pub(super) fn is_in_background() -> bool {
     #[cfg(unix)]
     return rustix::termios::tcgetpgrp(io::stdout()).is_ok_and(|group| group != rustix::process::getpgrp());
@@ -87,7 +88,7 @@ pub(super) fn is_in_background() -> bool {
     false
 }
 
-/// Errors are passed over: a terminal that has gone needs no restoring.
+/// Ignores errors: a terminal that has gone needs no restoring.
 fn restore() {
     if IS_TAKEN.swap(false, Ordering::Relaxed) {
         let _ = execute!(
@@ -101,8 +102,8 @@ fn restore() {
     }
 }
 
-/// A message printed on the alternate screen would vanish with it. Other threads belong to an
-/// in-process server, which outlives its panics and must not write over the game.
+/// Restores the terminal before a panic message, which would vanish with the alternate screen. Other threads'
+/// panics come from the in-process server, which survives them, and must not print over the game.
 fn restore_before_panic_messages() {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {

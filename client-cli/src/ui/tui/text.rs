@@ -1,4 +1,4 @@
-//! Lines of text, as every screen makes them.
+//! Text helpers that all screens share.
 
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
@@ -20,7 +20,7 @@ pub(super) fn hints<K: Into<String>, L: std::fmt::Display>(
     keys.into_iter().flat_map(spans).skip(1).collect()
 }
 
-/// Where not all fit, the last two stay: they lead to the rest, and out.
+/// Drops hints until the line fits. The last two always remain, since they show the help and quit.
 pub(super) fn fitting_hints<L: std::fmt::Display + Clone>(
     theme: Theme,
     mut keys: Vec<(String, L)>,
@@ -40,7 +40,7 @@ pub(super) fn wrapped(text: &str, width: u16, style: Style) -> Vec<Line<'static>
     lines.into_iter().map(|line| Line::styled(line.into_owned(), style)).collect()
 }
 
-/// Writes at both ends of a line. The right end wins where the two meet.
+/// Draws text at both ends of a line. If they overlap, the left one is cut.
 pub(super) fn ends(frame: &mut Frame, area: Rect, left: Line, right: Line) {
     let [left_area, right_area] =
         Layout::horizontal([Fill(1), Length(right.width() as u16)]).spacing(1).areas(area);

@@ -8,7 +8,7 @@ use crate::storage::settings::{Colours, Settings, ThemeName};
 
 pub(super) const QUIET: Style = Style::new().dim();
 
-/// What stands for each character that the screens use beyond ASCII.
+/// The ASCII fallback for each other character that the screens use.
 const TO_ASCII: [(&str, char); 17] = [
     ("█■", '#'),
     ("▓", '%'),
@@ -32,6 +32,7 @@ const TO_ASCII: [(&str, char); 17] = [
 /// The levels of each channel in the 256-colour cube.
 const CUBE: [u8; 6] = [0, 95, 135, 175, 215, 255];
 
+/// The chosen palette, with the colours and characters that the terminal supports.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Theme {
     pub(super) name: ThemeName,
@@ -61,7 +62,7 @@ impl Theme {
         Self { name: settings.theme, colours, is_ascii: settings.ascii }
     }
 
-    /// Without colour there are no tiles, and every state shows in its character alone.
+    /// Without colour, cells have no background, so every state must show in its character alone.
     pub(super) fn has_colour(self) -> bool {
         self.colours != Colours::None
     }
@@ -81,7 +82,7 @@ impl Theme {
         Style::new().fg(self.colour(paint)).bold()
     }
 
-    /// Bold is left out where it would turn one of 16 colours into another.
+    /// A tile's style. It is not bold with 16 colours, where bold would change the colour.
     pub(super) fn tile(self, ink: Paint, ground: Paint) -> Style {
         let style = Style::new().fg(self.colour(ink)).bg(self.colour(ground));
         if matches!(self.colours, Colours::Indexed | Colours::Full) { style.bold() } else { style }

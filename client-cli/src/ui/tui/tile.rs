@@ -10,11 +10,12 @@ use super::palette::Paint;
 
 pub(super) const MINE: char = '●';
 
-/// A ground, and what stands on both sides of the text so that it shows without colour too.
+/// A background colour, and the brackets around the text that make it visible without colour too.
 pub(super) type Highlight = (Paint, [char; 2]);
 
 pub(super) const OWN_CURSOR: Highlight = (Paint::Cursor, ['[', ']']);
 
+/// The text and colours of one cell.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Tile {
     /// One character, or the two digits of a risk.
@@ -25,7 +26,7 @@ pub(super) struct Tile {
 }
 
 impl Tile {
-    /// A cell that shows `shown`, for someone who may know that a mine lies under it.
+    /// The Minesweeper tile for `shown`. `is_mine` says whether the viewer knows of a mine under it.
     pub(super) fn of(shown: u8, is_mine: bool, pos: Pos) -> Self {
         let covered = Paint::Covered(shade(pos));
         let open = Paint::Open(shade(pos));

@@ -1,4 +1,4 @@
-//! The tiles of the board that is played on, with all that is laid over them.
+//! The main board's tiles, with their highlights, pending moves and odds.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +12,7 @@ use crate::game::kinds::{self, next_ship};
 use crate::game::tutorial;
 use crate::game::view::RoomView;
 
-/// Marks a cell whose move is on its way.
+/// Marks a cell with a pending move.
 const PENDING: [char; 2] = ['~', '~'];
 
 const CLUE: Highlight = (Paint::Clue, ['(', ')']);
@@ -22,14 +22,15 @@ const ADVISED: Highlight = (Paint::Safe, ['>', '<']);
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Overlays {
     pub(super) shows_odds: bool,
-    /// Which way the next ship lies.
+    /// Whether the next ship is placed vertically.
     pub(super) is_vertical: bool,
 }
 
+/// Computes each cell's [`Tile`] for one frame.
 pub(super) struct Tiles<'a> {
     view: &'a RoomView,
     shows_odds: bool,
-    /// Of several on one cell, the last that was put there.
+    /// If a cell has several highlights, the last one inserted wins.
     highlights: BTreeMap<Pos, Highlight>,
 }
 
@@ -70,7 +71,7 @@ impl<'a> Tiles<'a> {
                     (Paint::Blast, ['!', '!'])
                 },
             );
-            // The ship is the cursor.
+            // The ship's preview replaces the cursor.
             return Self { view, shows_odds: false, highlights };
         }
         highlights.extend(cursors(view, false).chain(cursor.map(|pos| (pos, OWN_CURSOR))));
@@ -82,7 +83,7 @@ impl<'a> Tiles<'a> {
         bare.with(self.highlights.get(&pos).copied())
     }
 
-    /// An open on its way shows as `~`, a flag as `f`, and a mine as `o`.
+    /// A pending open shows as `~`, a pending flag as `f`, and a pending mine as `o`.
     fn pending(&self, pos: Pos) -> Option<Tile> {
         let at =
             self.view.field().size().cell(pos).filter(|&at| cell::number(self.view.field()[at]).is_none())?;
@@ -100,7 +101,7 @@ impl<'a> Tiles<'a> {
         Some(Tile { brackets: Some(PENDING), ..Tile::new(glyph, Paint::Chalk, Paint::Covered(shade(pos))) })
     }
 
-    /// The cells that no number touches all have one risk, which the remarks give.
+    /// A cell's risk. Cells with no number beside them share one risk, which the notes show instead.
     fn with_odds(&self, pos: Pos) -> Option<Tile> {
         let field = self.view.field();
         let at = field.size().cell(pos).filter(|&at| self.shows_odds && cell::can_open(field[at]))?;
@@ -108,7 +109,7 @@ impl<'a> Tiles<'a> {
             0.0 => Tile::new(analysis::risk(0.0), Paint::Ink, Paint::Safe),
             1.0 => Tile::new(MINE, Paint::Ink, Paint::Doubt),
             _ if !self.view.touches_a_number(at) => return None,
-            // Side by side in narrow cells, only their inks keep them apart.
+            // Alternate the colour, since nothing else separates adjacent risks in narrow cells.
             risk => Tile::new(
                 format!("{:0>2}", analysis::risk(risk)),
                 if shade(pos) { Paint::Chalk } else { Paint::Flag },
@@ -131,7 +132,7 @@ impl<'a> Tiles<'a> {
     }
 }
 
-/// The tiles of the board that stands beside it.
+/// The tiles of the second board.
 pub(super) fn of_second_board(view: &RoomView, board: &Board) -> impl Fn(Pos) -> Tile {
     let [_, marked] = kinds::of(view).highlights(view);
     let highlights: BTreeMap<_, _> =
@@ -143,7 +144,7 @@ pub(super) fn of_second_board(view: &RoomView, board: &Board) -> impl Fn(Pos) ->
     }
 }
 
-/// Where others point, each in their seat's colour.
+/// Other players' cursors, each in their seat's colour.
 fn cursors(view: &RoomView, on_rival: bool) -> impl Iterator<Item = (Pos, Highlight)> {
     view.cursors(on_rival).map(|(player, pos)| (pos, (Paint::Seat(view.seat(player)), ['<', '>'])))
 }

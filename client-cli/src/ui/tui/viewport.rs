@@ -14,6 +14,7 @@ const MARGIN: i64 = 2;
 /// Room for the row numbers.
 pub(super) const GUTTER: u16 = 4;
 
+/// The visible part of a board, with its scale and its position on the screen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Viewport {
     /// The cells alone, without their labels.
@@ -89,7 +90,7 @@ impl Viewport {
     }
 }
 
-/// After a step it follows, and after a jump it centres.
+/// The first visible cell on one axis. It scrolls just enough after a small move, and recentres after a jump.
 fn scroll(first: i64, focus: i64, shown: u16, total: usize) -> i64 {
     let shown = i64::from(shown);
     let margin = MARGIN.min((shown - 1) / 2);

@@ -1,4 +1,4 @@
-//! The small windows that lie over a game, and what their keys do.
+//! The dialogs shown over a game, and what their keys do.
 
 use crossterm::event::KeyEvent;
 use sapper_guide::{Offer, OfferKind};
@@ -10,6 +10,7 @@ use crate::game::view::RoomView;
 use crate::storage::settings::{Command, Key};
 use crate::ui::menu::GameSetup;
 
+/// The open dialog, with its own state.
 #[derive(Clone, Debug, PartialEq)]
 #[expect(clippy::large_enum_variant, reason = "one is open at a time")]
 pub(in crate::ui::tui) enum Dialog {
@@ -22,6 +23,7 @@ pub(in crate::ui::tui) enum Dialog {
     Game { setup: GameSetup, chosen: usize },
 }
 
+/// What a confirmation dialog asks about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::ui::tui) enum Question {
     Offer(OfferKind),
@@ -30,7 +32,8 @@ pub(in crate::ui::tui) enum Question {
 }
 
 impl Question {
-    /// Looked up anew each time, so that the question follows the room and ends with its offer.
+    /// The offer to confirm. It is looked up each time, so the dialog stays current and
+    /// closes if the offer ends.
     pub(in crate::ui::tui) fn offer(self, view: &RoomView) -> Option<&Offer> {
         match self {
             Self::Offer(kind) => view.offer(kind),
@@ -52,7 +55,7 @@ impl App {
         offer.request.clone().map(Effect::Send)
     }
 
-    /// Any key that a dialog has no use for closes it.
+    /// Handles a key in a dialog. Any key that the dialog does not use closes it.
     pub(super) fn answer(&mut self, dialog: Dialog, event: &KeyEvent, view: &RoomView) -> Option<Effect> {
         let way =
             self.appearance.keymap.find(event, [Command::Up, Command::Down, Command::Left, Command::Right]);

@@ -20,11 +20,11 @@ use crate::ui::tui::walk::{Walker, World};
 
 const RESULT_TIME: Duration = Duration::from_secs(1);
 
-/// Further than any board reaches.
+/// A step longer than any board, for jumping to an edge.
 const FAR: i64 = 1000;
 
 impl App {
-    /// Pasted text goes into a prompt, and nowhere else.
+    /// Handles a terminal event. Pasted text goes only into an open prompt, and is never read as keys.
     pub(in crate::ui::tui) fn handle(&mut self, event: &Event, view: &RoomView) -> Option<Effect> {
         if let Some((prompt, editor)) = &mut self.prompt {
             let prompt = *prompt;
@@ -63,7 +63,8 @@ impl App {
         let offered = self.commands(view).into_iter().map(|(command, _)| command);
         let offered = offered.chain(view.guide().blocked.as_ref().map(|_| Command::Open));
         let command = self.appearance.keymap.find(key, offered.chain(MOVES))?;
-        // The key for the next cell is also that for the next round, and may have been on its way.
+        // `NextCell` and `Again` share a key. Just after a round ends, a press was probably meant as
+        // `NextCell`, and must not skip the result.
         let was_hopping = self.is_hopping;
         if was_hopping
             && command == Command::Again
@@ -111,7 +112,7 @@ impl App {
         result.or(view.invite_link()).map(Effect::Copy)
     }
 
-    /// The commands that concern nobody else.
+    /// Handles the commands that only change this screen, and send nothing.
     fn change_screen(&mut self, command: Command, view: &RoomView) {
         match command {
             Command::Odds => {

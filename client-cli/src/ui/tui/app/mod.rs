@@ -1,4 +1,4 @@
-//! What the game's screen remembers, and how input, news and time change it. Nothing here draws or sends.
+//! The game screen's state, and how input, server updates and time change it. Nothing here draws or sends.
 
 mod dialog;
 mod keys;
@@ -24,6 +24,7 @@ use crate::net::Update;
 
 const FRAME: Duration = Duration::from_millis(16);
 
+/// The game screen's local state: the cursor, dialogs, prompts and overlays.
 pub(super) struct App {
     pub(super) appearance: Appearance,
     pub(super) cursor: Pos,
@@ -32,33 +33,35 @@ pub(super) struct App {
     pub(super) notice: Option<String>,
     pub(super) dialog: Option<Dialog>,
     pub(super) prompt: Option<(Prompt, LineEditor)>,
-    /// Present in the first-person view, where the cursor is whatever it faces.
+    /// `Some` in the first-person view, where the cursor is the cell that the walker faces.
     pub(super) walker: Option<Walker>,
     pub(super) overlays: Overlays,
-    /// When the round ended, if that was seen to happen.
+    /// When the round ended, if that happened while this screen was open.
     ended_at: Option<Instant>,
-    /// The last keys went from one unsolved cell to the next.
+    /// Whether the player has been moving between unsolved cells with `NextCell`.
     is_hopping: bool,
     /// Whether the last frame had room for the chat.
     pub(super) shows_chat: bool,
-    /// While the mouse leads, where the cursor was before. The board scrolls to this, so that it
-    /// does not slide away under the pointer.
+    /// Where the cursor was before the mouse took over. Scrolling follows this instead of the cursor, so that
+    /// the board does not slide away under the pointer.
     pub(super) anchor: Option<Pos>,
-    /// A button went down on the board, and has not come up.
+    /// Whether a mouse button was pressed on the board and is still held.
     is_pressed: bool,
     /// How many cells were open when the odds were last asked for.
     odds_asked_at: Option<usize>,
-    /// The hint that the cursor has been taken to.
+    /// The hint that the cursor was last moved to.
     followed_hint: Option<Pos>,
     stage: (u32, Phase, String),
 }
 
+/// What the line being typed is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Prompt {
     Chat,
     GoTo,
 }
 
+/// A side effect that [`App`] asks the game loop to perform.
 #[derive(Debug, PartialEq)]
 pub(super) enum Effect {
     Send(ClientMessage),
@@ -167,7 +170,7 @@ impl App {
         kinds::action(view, input, self.cursor).map(Effect::from).map_err(|why| self.show_error(&why)).ok()
     }
 
-    /// Lets the walker move on. A pause hides the board, and must not sweep them off it.
+    /// Advances the walker, except during a pause: that hides the board, which would push the walker off it.
     pub(super) fn pass_time(&mut self, view: &RoomView, now: Instant) {
         if let Some(walker) = self.walker.as_mut().filter(|_| !view.is_paused()) {
             walker.advance(&World::of(view), now);
@@ -195,7 +198,7 @@ impl App {
         is_moving.then_some(FRAME).or(tick_ms.filter(|_| view.outage().is_none()).map(Duration::from_millis))
     }
 
-    /// Keeps the overlay current: one request for each position.
+    /// The request that refreshes the odds overlay, if one is due. Each board position is asked about once.
     pub(super) fn ask_for_odds(&mut self, view: &RoomView) -> Option<ClientMessage> {
         let is_due =
             self.overlays.shows_odds && view.is_sweeping() && view.odds.is_none() && view.outage().is_none();
@@ -203,7 +206,8 @@ impl App {
         is_new.then_some(ClientMessage::Act { action: Action::Odds })
     }
 
-    /// A result must not lie under a window, nor a question outlive its round.
+    /// Resets the screen for a new round or phase. Dialogs close, so that none hides a
+    /// result or outlives its round.
     fn begin_stage(&mut self, view: &RoomView) {
         let is_over = view.game().phase == Phase::Over;
         if is_over || view.is_under_way() {

@@ -10,7 +10,7 @@ use crate::game::view::RoomView;
 const WHEEL_CELLS: i64 = 3;
 
 impl App {
-    /// Moves the board along with the cursor, where it can move.
+    /// Moves the cursor, and scrolls the board with it if the board does not fit.
     fn scroll(&mut self, (right, down): (i64, i64), view: &RoomView) {
         let cells = if self.viewport.scrolls(view.field().size()) { WHEEL_CELLS } else { 1 };
         let Pos { x, y } = self.viewport.first;
@@ -19,7 +19,7 @@ impl App {
         self.step((right * cells, down * cells), view);
     }
 
-    /// In the first-person view a click on the scene means the wall ahead.
+    /// Handles a mouse event. In the first-person view, a click on the scene acts on the wall ahead.
     pub(super) fn click(&mut self, mouse: &MouseEvent, view: &RoomView) -> Option<Effect> {
         let was_pressed = self.is_pressed;
         self.is_pressed &= !matches!(mouse.kind, MouseEventKind::Up(_));
@@ -47,7 +47,7 @@ impl App {
                 return None;
             }
             MouseEventKind::Down(MouseButton::Right) if is_laying => CellInput::Start,
-            // With the left button held it is the classic chord, which the left one's release makes.
+            // With the left button held, this is a two-button chord instead, which is sent on release.
             MouseEventKind::Down(MouseButton::Right) if is_sweeping && !was_pressed => CellInput::Flag,
             MouseEventKind::Down(MouseButton::Left | MouseButton::Middle) => {
                 self.is_pressed = true;

@@ -1,5 +1,5 @@
-//! Gives the guide's tools and offers their keys. One list feeds the input, the bottom line and the
-//! help, so they agree.
+//! Maps the guide's tools and offers to commands. Input handling, the bottom line and the help all use the
+//! same list, so they agree.
 
 use sapper_guide::{Offer, OfferKind, ToolKind};
 use sapper_protocol::Phase;
@@ -9,13 +9,13 @@ use crate::game::text;
 use crate::game::view::RoomView;
 use crate::storage::settings::Command;
 
-/// They always apply, and only the help lists them.
+/// The movement commands. They always apply, and only the help lists them.
 pub(super) const MOVES: [Command; 9] = {
     use Command::{Bottom, Down, GoTo, Left, Right, RowEnd, RowStart, Top, Up};
     [Left, Down, Up, Right, RowStart, RowEnd, Top, Bottom, GoTo]
 };
 
-/// The most needed first, since a narrow screen shows only some.
+/// The order in which commands are listed: most important first, since a narrow screen shows only some.
 #[rustfmt::skip]
 const ORDER: &[Command] = {
     use Command::*;
@@ -26,7 +26,7 @@ const ORDER: &[Command] = {
     ]
 };
 
-/// The guide's offer that a command takes.
+/// The guide's offer that a command triggers.
 pub(super) fn offer_of(command: Command, view: &RoomView) -> Option<&Offer> {
     view.offer(match command {
         Command::Claim => OfferKind::Claim,
@@ -65,7 +65,7 @@ fn command_of(tool: ToolKind) -> Option<Command> {
 }
 
 impl App {
-    /// The commands of the moment with their labels. Of two that share a key, the first has it.
+    /// The commands available now, with their labels. If two share a key, only the first is kept.
     pub(in crate::ui::tui) fn commands(&self, view: &RoomView) -> Vec<(Command, String)> {
         let keys = |command| self.appearance.keymap.keys(command);
         let mut commands: Vec<(Command, String)> = Vec::new();

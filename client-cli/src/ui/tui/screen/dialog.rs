@@ -16,7 +16,8 @@ use crate::ui::tui::palette::Paint;
 use crate::ui::tui::text::{hints, wrapped};
 use crate::ui::tui::theme::{QUIET, Theme};
 
-/// The border and the padding, across and down; and the keys with the blank line above them.
+/// The columns and rows that are not content: the border, the padding, the keys and the
+/// blank line above them.
 const FRAME: (u16, u16) = (6, 4);
 const WIDEST: u16 = 74;
 
@@ -93,7 +94,7 @@ pub(super) fn draw(frame: &mut Frame, dialog: &Dialog, app: &App, view: &RoomVie
     frame.render_widget(Paragraph::new(text).block(block), area);
 }
 
-/// The title, the question, and what a yes does.
+/// The title, the question, and the label for "yes".
 fn ask(question: Question, view: &RoomView) -> (&'static str, String, &'static str) {
     let Some(confirm) = question.offer(view).and_then(|offer| offer.confirm.as_ref()) else {
         let cost = match view.server {
@@ -121,7 +122,7 @@ fn choices(
     rows.enumerate().map(line).skip((chosen + 1).saturating_sub(height)).collect()
 }
 
-/// The QR code stands beside the text, since at 80 by 24 it takes the whole height.
+/// The invite dialog's lines. The QR code is beside the text, since at 80 by 24 it takes the whole height.
 fn invitation(view: &RoomView, theme: Theme, width: u16, height: usize) -> Vec<Line<'static>> {
     let Some((link, reach)) = text::invitation(view) else { return Vec::new() };
     let link_lines = wrapped(&link, width, theme.text(Paint::Accent));

@@ -11,7 +11,7 @@ use crate::ui::tui::palette::Paint;
 const KEYS_WIDTH: usize = 16;
 const LABEL_WIDTH: usize = 20;
 
-/// In two columns, where one would not fit.
+/// The help's lines, in two columns if one would be too tall.
 pub(super) fn lines(app: &App, view: &RoomView, width: u16, height: usize) -> Vec<Line<'static>> {
     let is_walking = app.walker.is_some();
     let moves = [

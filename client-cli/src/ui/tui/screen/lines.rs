@@ -43,7 +43,8 @@ pub(super) fn gauges(app: &App, view: &RoomView) -> Line<'static> {
     Line::styled(gauges.into_iter().flatten().collect::<Vec<_>>().join("   ") + " ", Style::new().bold())
 }
 
-/// Each name has a square in its seat's colour. Without a panel, progress takes the place of roles.
+/// The players, each with a square in their seat's colour. Without a panel, it shows
+/// progress instead of roles.
 pub(super) fn company(app: &App, view: &RoomView) -> Line<'static> {
     let guide = view.guide();
     let players: Vec<_> = match panel::has_bars(view) && !app.shows_chat {
@@ -72,7 +73,7 @@ pub(super) fn company(app: &App, view: &RoomView) -> Line<'static> {
         .collect()
 }
 
-/// That of three racers or more takes too much room during play.
+/// The score. With three or more Minesweeper players it is too long, so it is hidden until the round is over.
 pub(super) fn score(view: &RoomView) -> Line<'static> {
     if view.game().phase != Phase::Over
         && view.minesweeper().is_some()
@@ -83,7 +84,7 @@ pub(super) fn score(view: &RoomView) -> Line<'static> {
     Line::styled(view.guide().score.clone().map(|score| score + " ").unwrap_or_default(), Style::new().bold())
 }
 
-/// The headline, then as much of the rest as there are lines for. A notice always gets one.
+/// The headline, then as many notes as fit. A notice always gets a line.
 pub(super) fn messages(
     app: &App,
     view: &RoomView,

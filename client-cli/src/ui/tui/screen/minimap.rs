@@ -1,4 +1,4 @@
-//! The whole of a board that scrolls, with the part that is in sight marked.
+//! A minimap for a board that scrolls, with the visible part marked.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -12,7 +12,7 @@ use crate::ui::tui::palette::Paint;
 use crate::ui::tui::theme::Theme;
 use crate::ui::tui::viewport::Viewport;
 
-/// Each character stands for a block of cells that is twice as tall as wide, which keeps the shape.
+/// The block of cells that one character stands for. It is twice as tall as wide, to keep the aspect ratio.
 fn block(size: Size, space: Rect) -> Size {
     let across = size.width.div_ceil(space.width.max(1).into());
     let width = across.max(size.height.div_ceil(2 * usize::from(space.height.max(1))));

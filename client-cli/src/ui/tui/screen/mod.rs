@@ -1,4 +1,4 @@
-//! Lays out a game's screen: who and how long above the board, what to do below it.
+//! Lays out a game's screen: the players and the clock above the board, messages and keys below it.
 
 mod dialog;
 mod help;
@@ -30,7 +30,7 @@ const GAP: u16 = 2;
 
 pub(super) fn draw(frame: &mut Frame, app: &mut App, view: &RoomView) {
     let whole = frame.area();
-    // The messages take whatever a tall window has to spare, and give way in a low one.
+    // The messages get more lines in a tall window, and fewer in a short one.
     let message_lines =
         if whole.height >= 30 { MESSAGE_LINES + 3 } else { MESSAGE_LINES.min(whole.height / 5) };
     let company_lines = u16::from(view.has_company() && whole.height >= 8);
@@ -52,7 +52,7 @@ pub(super) fn draw(frame: &mut Frame, app: &mut App, view: &RoomView) {
     }
     ends(frame, title, lines::title(app, view), lines::gauges(app, view));
     ends(frame, company, lines::company(app, view), lines::score(view));
-    // They grow upwards as far as the boards and their captions allow.
+    // The messages grow upwards, as far as the boards and their captions allow.
     let spare = if app.shows_chat { 0 } else { messages.y.saturating_sub(app.viewport.area.bottom() + 1) };
     let text = lines::messages(app, view, &notes, messages.width, messages.height + spare);
     let height = messages.height.max(text.len() as u16);
@@ -64,7 +64,7 @@ pub(super) fn draw(frame: &mut Frame, app: &mut App, view: &RoomView) {
     }
 }
 
-/// Returns the room that is left for a panel. That is kept even while empty, so nothing jumps.
+/// Returns the space left for a panel. It is reserved even while empty, so that the layout does not jump.
 fn draw_boards(frame: &mut Frame, space: Rect, app: &mut App, view: &RoomView) -> Option<Rect> {
     let size = view.field().size();
     let theme = app.appearance.theme;
@@ -75,7 +75,7 @@ fn draw_boards(frame: &mut Frame, space: Rect, app: &mut App, view: &RoomView) -
         head.map_or(viewport, |head| viewport.centred(size, head))
     };
     let half = Rect { width: space.width.saturating_sub(GAP) / 2, ..space };
-    // Our own board comes first: it does not begin to scroll to make room for the rival's.
+    // Show the rival's board only if ours then still fits without scrolling.
     let rival = view.second_board().filter(|_| !fit(half).scrolls(size));
     let scrolls = fit(space).scrolls(size);
     let board_width = match rival {

@@ -1,4 +1,4 @@
-//! The remarks, wherever there is room for them.
+//! The notes, fitted into the space available.
 
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};

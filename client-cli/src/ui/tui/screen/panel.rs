@@ -1,4 +1,4 @@
-//! The panel beside the board: how far each player is, the remarks, and the chat.
+//! The panel beside the board: each player's progress, the notes, and the chat.
 
 use ratatui::Frame;
 use ratatui::layout::Rect;
@@ -38,7 +38,7 @@ pub(super) fn draw(frame: &mut Frame, area: Rect, app: &App, view: &RoomView, no
     frame.render_widget(Paragraph::new(lines), area);
 }
 
-/// Once a race is over, its ranking says more.
+/// Whether to show progress bars. Once a race is over, its ranking replaces them.
 pub(super) fn has_bars(view: &RoomView) -> bool {
     view.minesweeper().is_some_and(|state| {
         let is_ranked = view.game().phase == Phase::Over && state.mode != Mode::Coop;
@@ -46,7 +46,7 @@ pub(super) fn has_bars(view: &RoomView) -> bool {
     })
 }
 
-/// The leaders, and ourselves wherever we stand.
+/// Progress bars for the leaders, always including our own.
 fn bars(view: &RoomView, theme: Theme, width: u16, most: usize) -> Vec<Line<'static>> {
     let mut shares = if has_bars(view) { view.progress() } else { Vec::new() };
     if let Some(own) =

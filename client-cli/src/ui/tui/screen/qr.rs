@@ -10,13 +10,13 @@ use crate::ui::tui::theme::Theme;
 /// The standard asks for four light modules all round. Two are enough on a screen.
 const MARGIN: usize = 2;
 
-/// Two modules make a character, so that they come out square. In ASCII it is the other way round.
+/// One character holds two modules, so that they come out square. In ASCII, one module takes two characters.
 pub(super) fn lines(link: &str, theme: Theme) -> Option<Vec<Line<'static>>> {
     let code = QrCode::with_error_correction_level(link, EcLevel::L).ok()?;
     let inside = |at: usize| at.checked_sub(MARGIN).filter(|&at| at < code.width());
     let is_light = |x, y| inside(x).zip(inside(y)).is_none_or(|at| code[at] == qrcode::Color::Light);
     let side = code.width() + 2 * MARGIN;
-    // The light modules are the ones that are drawn, which without colour suits a dark terminal.
+    // Draw the light modules rather than the dark ones, so that it works on a dark terminal without colour.
     let style = Style::new().fg(theme.colour(Paint::Chalk)).bg(theme.colour(Paint::Ink));
     let blocks = |y| {
         (0..side)

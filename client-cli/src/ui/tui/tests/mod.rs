@@ -1,4 +1,4 @@
-//! The screens as pictures, and input as effects.
+//! Snapshot tests of the screens, and tests of the effects that input produces.
 
 mod input;
 mod pictures;

@@ -48,7 +48,7 @@ fn sea(sixth_row: &str) -> [&str; 10] {
     std::array::from_fn(|row| if row == 5 { sixth_row } else { ".........." })
 }
 
-/// Each with the keys that lead to it.
+/// Each game screen to test: its name, its view, and the keys that lead to it.
 fn games() -> Vec<(&'static str, RoomView, &'static str)> {
     let ann = ANN.to_string();
     let bob = BOB.to_string();

@@ -1,4 +1,4 @@
-//! What stands in a scene and always faces the eye: the floor's numbers, and other players.
+//! Sprites, which always face the camera: the floor's numbers, and other players.
 
 use ratatui::buffer::Buffer;
 use ratatui::style::Style;
@@ -11,7 +11,7 @@ use crate::game::view::RoomView;
 use crate::ui::tui::palette::Paint;
 use crate::ui::tui::tiles::Tiles;
 
-/// Further away, the rows of the floor run together.
+/// How far away numbers are still drawn. Beyond that, the rows of the floor run together.
 const NUMBERS_SEEN_CELLS: i64 = 7;
 
 const NEAR_FIGURE: [&str; 3] = [" o ", "/|\\", "/ \\"];
@@ -27,7 +27,7 @@ pub(super) fn draw(buffer: &mut Buffer, scene: &Scene, tiles: &Tiles, view: &Roo
     for (pos, (column, distance)) in numbers {
         let tile = tiles.at(pos);
         if !is_behind_wall(scene, column, distance) && (tile.text != " " || tile.brackets.is_some()) {
-            // That of the next cell would otherwise lie below the screen.
+            // Clamp the row, or the adjacent cell's number would fall below the screen.
             let row = scene.row(0.0, distance).min(f64::from(scene.area.height) - 1.0);
             scene.draw_sign(buffer, (column, row), 3, &tile);
         }
@@ -47,7 +47,7 @@ fn is_behind_wall(scene: &Scene, column: u16, distance: f64) -> bool {
     scene.walls.get(usize::from(column)).copied().flatten().is_some_and(|wall| wall.distance < distance)
 }
 
-/// Whoever points at a hidden cell stands on top of its wall. The name shows over any wall.
+/// Draws a player at their cursor, on top of the wall if the cell is hidden. No wall hides the name.
 fn draw_figure(buffer: &mut Buffer, scene: &Scene, pos: Pos, name: &str, style: Style) {
     let Some((column, distance)) = scene.project(middle_of(pos)) else { return };
     let wall = scene.walls[usize::from(column)].filter(|_| is_behind_wall(scene, column, distance));

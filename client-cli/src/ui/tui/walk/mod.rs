@@ -1,4 +1,4 @@
-//! The first-person view. It only shows the same replica another way, and aims the same cursor.
+//! The first-person view. It draws the same replica as the flat board, and moves the same cursor.
 
 mod figures;
 mod scene;
@@ -26,13 +26,13 @@ use crate::game::view::RoomView;
 
 const MAP_ROWS: u16 = 21;
 
-/// Into the scene, and the map beside it.
+/// Splits `space` into the scene and the map beside it.
 pub(super) fn split(space: Rect) -> [Rect; 2] {
     let side_width = if space.width < 40 { 0 } else { (space.width / 4).clamp(14, 42) | 2 };
     Layout::horizontal([Fill(1), Length(side_width)]).spacing(1).areas(space)
 }
 
-/// Returns the room that is left for a panel.
+/// Returns the space left for a panel.
 pub(super) fn draw(
     buffer: &mut Buffer,
     space: Rect,
@@ -84,7 +84,7 @@ fn draw_map(buffer: &mut Buffer, area: Rect, walker: &Walker, world: &World, til
             Ground::Path => Tile { text: " ".into(), ink: Paint::Chalk, ground: Paint::Path, brackets: None },
             _ => tiles.at(pos),
         };
-        // The arrow stands beside the number, which is needed most just there.
+        // Put the arrow beside the number rather than over it, since that number is the one most needed.
         if pos == here {
             let text = tile.text.chars().take(1).chain([walker.arrow()]).collect();
             tile = Tile { text, ..tile }.with(Some((Paint::Clue, OWN_CURSOR.1)));

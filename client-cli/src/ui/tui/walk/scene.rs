@@ -26,6 +26,7 @@ const WALL_SHADES: [(f64, char); 4] = [(2.0, '█'), (4.0, '▓'), (7.0, '▒'),
 const FLOOR_SHADES: [(f64, [char; 2]); 3] =
     [(2.0, [':', '·']), (4.5, ['·', ' ']), (f64::INFINITY, [' ', ' '])];
 
+/// One frame of the first-person view: the camera, and the wall that each column's ray hits.
 pub(super) struct Scene<'a> {
     pub(super) area: Rect,
     pub(super) world: &'a World<'a>,
@@ -34,8 +35,8 @@ pub(super) struct Scene<'a> {
     facing: Vector,
     /// How many columns one cell takes at a distance of one. A row is two columns tall.
     focal: f64,
-    /// For each column, the first wall. Its distance is measured along the view, not along the
-    /// ray, which is what keeps a straight wall straight.
+    /// The nearest wall in each column. Its distance is measured along the view direction, not along the ray,
+    /// which avoids fisheye distortion.
     pub(super) walls: Vec<Option<Crossing>>,
 }
 
@@ -51,7 +52,7 @@ impl<'a> Scene<'a> {
         scene
     }
 
-    /// The row, as a fraction, in which a point of that height and distance is seen.
+    /// The fractional screen row of a point at that height and distance.
     pub(super) fn row(&self, height: f64, distance: f64) -> f64 {
         f64::from(self.area.height) * HORIZON + (EYE - height) * self.focal / 2.0 / distance.max(0.01)
     }
@@ -87,7 +88,7 @@ impl<'a> Scene<'a> {
         }
     }
 
-    /// A tile as a sign, with its middle at that place.
+    /// Draws a tile as a sign, centred on that column and row.
     pub(super) fn draw_sign(&self, buffer: &mut Buffer, (column, row): (u16, f64), width: u16, tile: &Tile) {
         if (0.0..f64::from(self.area.height)).contains(&row) {
             let left = (self.area.x + column).saturating_sub(width / 2);
@@ -169,7 +170,7 @@ fn pick<T: Copy>(shades: &[(f64, T)], distance: f64) -> T {
     shades[shades.partition_point(|shade| shade.0 < distance).min(shades.len() - 1)].1
 }
 
-/// A pole with a pennant. Both coordinates run from 0 to 1 over the wall's face.
+/// Whether a point is on the flag's pole or pennant. Both coordinates run from 0 to 1 over the wall's face.
 fn is_on_banner(across: f64, down: f64) -> bool {
     let is_pole = (0.3..0.35).contains(&across) && (0.15..0.9).contains(&down);
     is_pole || (across >= 0.35 && across - 0.35 <= 0.4 - 2.0 * (down - 0.35).abs())

@@ -23,6 +23,7 @@ const QUARTER_TICKS: i64 = 6 * TURN_TICKS;
 /// How close the eye gets to a wall.
 const RADIUS: f64 = 0.3;
 
+/// The player's position and heading in the first-person view.
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::ui::tui) struct Walker {
     pub(super) at: Vector,
@@ -32,7 +33,7 @@ pub(in crate::ui::tui) struct Walker {
     to_walk: i64,
     to_turn: i64,
     moved_at: Instant,
-    /// How many of the walls ahead are passed over when aiming.
+    /// How many of the walls ahead are skipped when aiming.
     reach: usize,
 }
 
@@ -64,7 +65,7 @@ impl Walker {
         Self { reach: walker.ahead(world).position(|cell| cell == target).unwrap_or(0), ..walker }
     }
 
-    /// One step forwards and one to the right, or the opposite where negative.
+    /// Queues a step forwards and a turn to the right, or the opposite for negative values.
     pub(in crate::ui::tui) fn push(&mut self, forwards: i64, right: i64, now: Instant) {
         self.wake(now);
         // A held key must not pile up steps that go on after it is let go.
@@ -75,7 +76,7 @@ impl Walker {
         add(&mut self.to_turn, right * TURN_TICKS);
     }
 
-    /// Turns to the next row or column.
+    /// Turns until the walker faces along the next row or column.
     pub(in crate::ui::tui) fn turn_square(&mut self, right: i64, now: Instant) {
         self.wake(now);
         self.to_turn = right * (QUARTER_TICKS - (right * self.heading).rem_euclid(QUARTER_TICKS));
@@ -106,7 +107,7 @@ impl Walker {
             self.heading = (self.heading + turned).rem_euclid(4 * QUARTER_TICKS);
             let (east, south) = self.facing();
             let length = walked as f64 * CELLS_PER_TICK;
-            // One axis at a time, so that a wall is slid along.
+            // Move along one axis at a time, so that the walker slides along walls.
             self.slide((east * length, 0.0), world);
             self.slide((0.0, south * length), world);
         }
@@ -152,7 +153,8 @@ impl Walker {
         }
     }
 
-    /// A wall that has risen beside the walker holds them only if they press further into it.
+    /// Moves unless a wall is in the way. A wall that appeared beside the walker blocks
+    /// only moves further into it.
     fn slide(&mut self, (east, south): Vector, world: &World) {
         let to = (self.at.0 + east, self.at.1 + south);
         let corners = |(x, y): Vector| {

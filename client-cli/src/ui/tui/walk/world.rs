@@ -5,11 +5,12 @@ use sapper_protocol::{Board, Pos};
 
 use crate::game::view::RoomView;
 
-/// How wide the way round the outside is.
+/// The width of the path around the board.
 pub(super) const PATH: i64 = 3;
 
 pub(super) type Vector = (f64, f64);
 
+/// What a position in the world holds. Covered cells are walls, and open cells are floor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Ground {
     Wall,
@@ -19,6 +20,7 @@ pub(super) enum Ground {
     Void,
 }
 
+/// A board as terrain, for collisions and ray casting.
 pub(in crate::ui::tui) struct World<'a> {
     pub(super) board: &'a Board,
     /// While laying, the floor can be aimed at too.
@@ -29,9 +31,9 @@ pub(in crate::ui::tui) struct World<'a> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Crossing {
     pub(super) cell: Pos,
-    /// In lengths of the ray's direction.
+    /// In multiples of the ray's direction vector.
     pub(super) distance: f64,
-    /// Whether it came in through a side that runs north to south.
+    /// Whether the ray entered through a side that runs north to south.
     pub(super) is_upright: bool,
 }
 
@@ -58,7 +60,7 @@ impl<'a> World<'a> {
     /// The cells that a ray passes through after the one that it starts in, until the void.
     pub(super) fn ray(&self, from: Vector, direction: Vector) -> impl Iterator<Item = Crossing> {
         let mut cell = cell_at(from);
-        // For each axis: how far to the first line of the grid, and from one line to the next.
+        // For each axis: the distance to the first grid line, and the distance between grid lines.
         let axis = |at: f64, towards: f64| {
             let apart = 1.0 / towards.abs().max(1e-9);
             (apart * if towards > 0.0 { at.floor() + 1.0 - at } else { at - at.floor() }, apart)
