@@ -14,7 +14,7 @@ const ROOMS: u32 = 10_000;
 const ROUNDS_PER_ROOM: u32 = 100;
 const PLAYERS: u64 = 50_000;
 
-/// Has a seat in every tenth room, and comes last on the daily board.
+/// A player who has a seat in every tenth room, and comes last on the daily board.
 pub(crate) const REGULAR: PlayerId = PlayerId::from_number(0);
 
 fn round(number: u32, players: [PlayerId; 2], rng: &mut ChaCha8Rng) -> ArchivedRound {
@@ -46,7 +46,7 @@ fn round(number: u32, players: [PlayerId; 2], rng: &mut ChaCha8Rng) -> ArchivedR
     }
 }
 
-/// Returns the last room.
+/// Fills a database in `folder`, and returns the last room's code.
 pub(crate) async fn fill(folder: &Path) -> RoomCode {
     let store = Sqlite::open(folder).unwrap();
     let rng = &mut ChaCha8Rng::seed_from_u64(1);

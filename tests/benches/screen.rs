@@ -1,5 +1,5 @@
-//! How quickly the terminal client draws, as a terminal sees it: `cargo bench --bench screen`.
-//! Any other program can be timed to its first output beside it, by giving its path.
+//! How quickly the terminal client draws, as a terminal sees it: `cargo bench --bench screen`. Pass the path
+//! of another program to compare its time to first output.
 #![expect(clippy::unwrap_used, reason = "a benchmark fails by panicking")]
 
 use std::io::{Read, Write};
@@ -46,7 +46,7 @@ impl Program {
         self.read_to(FRAME_END);
     }
 
-    /// Lets the frames that answers bring go by, and takes them.
+    /// Types `keys`, then waits for the frames that the server's replies cause, and discards them.
     fn settle(&mut self, keys: &str) {
         self.keyboard.write_all(keys.as_bytes()).unwrap();
         let mut reader = std::mem::replace(&mut self.output, Box::new(std::io::empty()));
@@ -99,7 +99,7 @@ fn main() {
         );
     }
 
-    // The cursor is shared with a delay, which draws another frame. A finished round shares none.
+    // Sharing the cursor draws another frame after a delay. So use a finished round, which shares no cursor.
     let frames = [
         ("a step of the cursor, on 100x100", "--width 100 --height 100", " xy", ["h", "l"]),
         ("scrolling the whole screen, on 100x100", "--width 100 --height 100", " xy", ["[", "]"]),

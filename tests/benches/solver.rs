@@ -1,6 +1,5 @@
-//! The solver's figures, with Simon Tatham's Mines beside it: `cargo bench --bench solver`.
-//! `SGT_MINES` names that program where it is not Debian's. Any `.mine` files that are given as
-//! arguments are timed too.
+//! Benchmarks the solver against Simon Tatham's Mines: `cargo bench --bench solver`. Set `SGT_MINES` to use
+//! another build than Debian's. Any `.mine` files that are given as arguments are timed too.
 #![expect(clippy::unwrap_used, reason = "a benchmark fails by panicking")]
 
 use std::hint::black_box;
@@ -74,7 +73,7 @@ fn generation_speed() {
             (0..RUNS).map(|_| cpu_ms(&command) / count as f64).collect::<Vec<_>>()
         };
         let ours = each(sapper_generate(size, 10 * count), 10 * count);
-        // Its start-up is taken off; ours is not.
+        // The other program's start-up time is subtracted; Sapper's is not.
         let start_up = mean(&each(format!("{peer} --generate 1 3x3n0"), 1)).0 / count as f64;
         let theirs = each(format!("{peer} --generate {count} {width}x{height}n{mines}"), count);
         let theirs: Vec<f64> = theirs.into_iter().map(|time| time - start_up).collect();
@@ -83,7 +82,7 @@ fn generation_speed() {
     }
 }
 
-/// Fair boards by the plainest way: a random start, and any layout until one is fair from it.
+/// Rejection sampling: picks a random start, and deals until a layout is fair from it.
 fn even_sample(size: Size, mines: usize, rng: &mut ChaCha8Rng) -> (Layout, usize) {
     let deal = Deal { size, mines, first: rng.random_range(..size.area()), first_click: FirstClick::Opening };
     let fair =

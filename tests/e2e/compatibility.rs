@@ -1,8 +1,8 @@
-//! What earlier releases have said and stored. Their fixtures are never changed.
+//! Compatibility with the messages and databases of earlier releases. Their fixtures are never changed.
 //!
-//! In a conversation, `ann > {…}` is sent and `ann < {…}` must be heard before the next is sent.
-//! More messages and more fields may be heard. `wait` lets four seconds pass. To record a new one,
-//! write its `>` lines and run this with `SAPPER_RECORD=FILE`.
+//! In a conversation, `ann > {…}` is sent, and `ann < {…}` must be received before the next is sent. Extra
+//! messages and fields are allowed. `wait` lets four seconds pass. To record a new conversation, write its
+//! `>` lines and run this with `SAPPER_RECORD=FILE`.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -18,11 +18,13 @@ use tokio_tungstenite::tungstenite::Message;
 
 use crate::support::{Database, Home, Socket, Venue, embedded, soon};
 
-/// Their values come from chance, the clock or the solver's taste, or are words for people.
+/// Keys whose values may differ: they depend on chance, the clock or the solver's choices, or are display
+/// text.
 const FREE_KEYS: [&str; 11] =
     ["room", "key", "salt", "commitment", "seq", "difficulty", "best", "message", "title", "feat", "clues"];
 
-/// So do a verdict's steps and the daily's line, but not a replay's steps or a line of marks.
+/// Whether the value may differ from the recording. A verdict's `steps` and the daily's `line` may, but not a
+/// replay's `steps` or a `line` of marks.
 fn is_free(key: &str, recorded: &Value) -> bool {
     key.ends_with("_ms")
         || FREE_KEYS.contains(&key)
@@ -52,7 +54,7 @@ fn covers(heard: &Value, recorded: &Value) -> bool {
 #[derive(Default)]
 struct Conversation {
     sockets: BTreeMap<String, Socket>,
-    /// Stands for `ROOM`.
+    /// The room code that replaces the placeholder `ROOM`.
     last_room: String,
 }
 
@@ -118,7 +120,7 @@ async fn record(name: &str) {
         assert!(!line.contains(" < "), "{name} has been recorded already");
         conversation.say(&server, line).await;
         lines.push(line.to_owned());
-        // On a paused clock this returns once every task has done all that it can.
+        // On a paused clock, this returns once every task is idle.
         tokio::time::sleep(Duration::from_millis(20)).await;
         for who in conversation.sockets.keys().cloned().collect::<Vec<_>>() {
             while let Some(Some(heard)) = conversation.hear(&who).now_or_never() {

@@ -13,7 +13,7 @@ use crate::support::{Player, ServerProcess, Venue, duel, open};
 
 const SIDE: usize = 100;
 
-/// Opens one cell after another from `next` on until the server dies, and says how far it got.
+/// Opens one cell after another from `next` on until the server dies, and returns how far it got.
 async fn sweep_on(mut player: Player, mut next: usize, answers: Arc<Semaphore>) -> (Player, usize) {
     while let Some(reply) = player.request(open(next % SIDE, next / SIDE)).await {
         assert!(matches!(reply, ServerMessage::Diff(_)), "{reply:?}");

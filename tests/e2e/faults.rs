@@ -1,4 +1,4 @@
-//! A store that is slow or full, or that panics under a room.
+//! A store that is slow, is full, or panics while a room uses it.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
@@ -133,7 +133,7 @@ async fn a_room_takes_moves_during_a_commit_and_stores_them_together() {
     let join = json!({"type": "join", "room": ann.code()});
     for (player, request) in [(&mut bob, open(0, 0)), (&mut ann, resign), (&mut renamed, join)] {
         player.send(request.to_string()).await;
-        // On a paused clock this returns once every task has done all that it can.
+        // On a paused clock, this returns once every task is idle.
         tokio::time::sleep(Duration::from_millis(1)).await;
     }
     drop(stalled);
@@ -214,7 +214,7 @@ async fn a_bystander_stays_connected_when_reentering_meets_another_failed_write(
         assert_eq!(bob.refusal(open(0, 0)).await, Some(ErrorCode::StoreFailed));
         tokio::time::sleep(Duration::from_millis(1)).await;
     }
-    // Ann pauses before she enters again, and by then this write is under way.
+    // Ann's connection backs off before it re-enters the room, and by then this write is under way.
     let mut bob = server.again(&bob).await.join(&ann.code()).await;
     let stalled = faults.disk.write().await;
     bob.send(open(0, 0).to_string()).await;

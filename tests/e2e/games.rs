@@ -1,4 +1,4 @@
-//! Battleship, tic-tac-toe and snake, with what a room gives every game.
+//! Battleship, tic-tac-toe and snake, with the room features that all games share.
 
 use sapper_protocol::{Outcome, Phase, ServerMessage};
 use sapper_server::Config;

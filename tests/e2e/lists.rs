@@ -11,7 +11,7 @@ use tokio::time::advance;
 use crate::support::{Player, ROW, ServerProcess, Venue, configured, duel, embedded, mark, open};
 
 impl Player {
-    /// The field of the reply that `pointer` names.
+    /// Sends `request`, and returns the reply's field at the JSON pointer `pointer`.
     async fn look_up<T: serde::de::DeserializeOwned>(&mut self, request: Value, pointer: &str) -> T {
         let reply = self.request(request).await.unwrap();
         assert!(!matches!(reply, ServerMessage::Error(_)), "{reply:?}");

@@ -122,7 +122,7 @@ async fn a_move_that_a_bot_was_pondering_is_not_made_in_the_next_round() {
     ann.must(json!({"type": "add_bot", "strength": "easy"})).await;
     ann.act("ready").await;
     ann.until(|ann| ann.game().phase == Phase::Playing).await;
-    // It has chosen by now, and takes a second at least.
+    // The bot has chosen its move by now, and waits at least a second before making it.
     sleep(Duration::from_millis(100)).await;
     ann.act("resign").await;
     ann.must(configure("coop")).await;

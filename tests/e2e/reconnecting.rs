@@ -126,7 +126,7 @@ async fn a_refusal_takes_the_place_of_the_news_that_the_server_has_stopped() {
         let response = format!("HTTP/1.1 {status}\r\ncontent-length: {}\r\n\r\n{reason}", reason.len());
         client.write_all(response.as_bytes()).await.unwrap();
     };
-    // A proxy or a tunnel in front of a stopped server tells nothing new.
+    // An error from a proxy or tunnel in front of a stopped server must not replace the client's message.
     for status in ["502 Bad Gateway", "404 Not Found", "503 Service Unavailable"] {
         answer(status, "").await;
     }

@@ -14,7 +14,7 @@ fn load(rows: &[&str], start: [usize; 2]) -> Value {
     json!({"type": "act", "action": {"type": "load", "rows": rows, "start": start}})
 }
 
-/// Lets time pass on the paused clock, and takes in what happened meanwhile.
+/// Lets time pass on the paused clock, and receives the messages sent meanwhile.
 async fn let_bots_play(player: &mut Player) {
     sleep(Duration::from_secs(600)).await;
     player.must(json!({"type": "cursor", "x": 0, "y": 0})).await;

@@ -1,4 +1,4 @@
-//! Whatever happens after a while, on a paused clock.
+//! Timeouts and other timed behaviour, on a paused clock.
 
 use std::time::Duration;
 
@@ -63,7 +63,7 @@ async fn a_round_is_claimed_from_an_absent_sweeper_only_after_the_grace_period()
     sleep(seconds(59)).await;
     assert_eq!(ann.refusal(claim()).await, Some(ErrorCode::NotAllowed));
 
-    // Coming back, however briefly, starts the period over.
+    // Coming back, however briefly, restarts the wait before a claim is allowed.
     let bob = bob.join(&ann.code()).await.create(json!({})).await;
     sleep(seconds(59)).await;
     assert_eq!(ann.refusal(claim()).await, Some(ErrorCode::NotAllowed));

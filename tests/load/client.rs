@@ -14,10 +14,11 @@ use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 
-/// Bounds a run whose server has hung.
+/// Ends a run whose server has hung.
 pub(crate) const TIMEOUT: Duration = Duration::from_secs(60);
 
-/// It changes nothing, but its reply passes through the room, and so comes after all news.
+/// A request that changes nothing. Its reply passes through the room, so it arrives after all earlier
+/// updates.
 const NOWHERE: ClientMessage = ClientMessage::Cursor { x: -1, y: -1 };
 
 pub(crate) struct Client {
@@ -66,7 +67,7 @@ impl Client {
         self.replica.as_ref().unwrap().view()
     }
 
-    /// It goes out with the next [`Client::flush`].
+    /// Queues a message, which the next [`Client::flush`] sends.
     pub(crate) async fn queue(&mut self, message: ClientMessage) -> RequestId {
         self.last_id += 1;
         let text = serde_json::to_string(&Envelope { message, id: Some(self.last_id) }).unwrap();
@@ -78,7 +79,7 @@ impl Client {
         self.socket.flush().await.unwrap();
     }
 
-    /// Safe to cancel.
+    /// Receives the next message. Cancel safe.
     pub(crate) async fn hear(&mut self) -> Received {
         loop {
             let Message::Text(text) = self.socket.next().await.unwrap().unwrap() else { continue };
@@ -103,8 +104,8 @@ impl Client {
         }
     }
 
-    /// Reads without a replica until `work` is done, and on to all that has happened by then.
-    /// Returns how many messages came, and a hash of them.
+    /// Reads messages without applying them until `work` is done, and then catches up with the room. Returns
+    /// the number of messages and their hash.
     pub(crate) async fn skim_during(&mut self, work: impl Future) -> (usize, u64) {
         let (mut hasher, mut count) = (DefaultHasher::new(), 0);
         let (mut work, mut last) = (std::pin::pin!(work), None);

@@ -19,15 +19,15 @@ pub(crate) struct Crowd(pub(crate) Vec<Pair>);
 
 pub(crate) struct Run {
     pub(crate) tally: Tally,
-    /// Moves made in a second.
+    /// Moves made per second.
     pub(crate) rate: f64,
-    /// The server's, for each move made.
+    /// The server's CPU time per move made.
     pub(crate) cpu_micros: f64,
 }
 
 impl Crowd {
-    /// The rooms are at every stage of their first rounds, so that rounds end and checkpoints fall
-    /// due evenly from the start.
+    /// Sets up the rooms at staggered stages of their first round, so that round ends and checkpoints are
+    /// spread evenly from the start.
     pub(crate) async fn gather(target: &Target, script: Script, rooms: usize) -> Self {
         let turns = Semaphore::new(AT_ONCE);
         let seated = Barrier::new(rooms);
@@ -94,8 +94,8 @@ impl Crowd {
     }
 }
 
-/// Runs them side by side in this task.
+/// Runs the futures concurrently in this task.
 pub(crate) async fn all<F: Future>(work: impl IntoIterator<Item = F>) -> Vec<F::Output> {
-    // Tokio's budget would have all of them polled in vain once it is spent.
+    // Opt out of Tokio's cooperative budget: once it is spent, every future would be polled in vain.
     tokio::task::unconstrained(work.into_iter().collect::<FuturesUnordered<_>>().collect()).await
 }

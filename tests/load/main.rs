@@ -1,5 +1,5 @@
-//! Sapper under load, beside two relays: `cargo bench --bench load`, or `-- steady idle` for some
-//! of the cases. Under `cargo test` it runs briefly, for its checks alone. It needs Linux.
+//! Load tests of Sapper, with two relays as baselines: `cargo bench --bench load`, or add `-- steady idle` to
+//! pick cases. Under `cargo test` it runs briefly, only for its checks. It needs Linux.
 #![expect(clippy::unwrap_used, clippy::panic, reason = "a benchmark fails by panicking")]
 
 #[path = "../benches/million.rs"]
@@ -27,7 +27,7 @@ fn main() {
     if flags == ["--be-the-relay"] {
         return relay::run();
     }
-    // One thread, which leaves the server the other of two cores.
+    // Use one thread, so that on two cores the server has the other.
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
     if flags.iter().any(|flag| flag == "--bench") {
         rlimit::increase_nofile_limit(20_000).unwrap();

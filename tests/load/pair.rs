@@ -15,7 +15,7 @@ use crate::target::Target;
 pub(crate) struct Pair {
     pub(crate) players: [Client; 2],
     steps: Peekable<Steps>,
-    /// To be sent again before any other.
+    /// Refused steps, which are sent again before any new one.
     refused: VecDeque<Step>,
     unanswered: VecDeque<(RequestId, Instant, Step)>,
 }
@@ -23,7 +23,7 @@ pub(crate) struct Pair {
 #[derive(Clone, Copy)]
 pub(crate) struct Schedule {
     pub(crate) first: Instant,
-    /// Without one, each move is made as soon as the last is answered.
+    /// The time between moves. With `None`, each move is made as soon as the last is answered.
     pub(crate) period: Option<Duration>,
     pub(crate) end: Instant,
 }
@@ -87,7 +87,7 @@ impl Pair {
         self.settle(tally).await;
     }
 
-    /// Leaves the room with no verdict on its way, so that its views stand still.
+    /// Gets the room to a state with no verdict pending, so that its views stop changing.
     pub(crate) async fn come_to_rest(&mut self) {
         let is_judged_soon =
             self.refused.front().or(self.steps.peek()).is_some_and(|step| step.action == Action::Seal);

@@ -1,4 +1,4 @@
-//! The floor: bare axum, passing each message to both members of its room, and doing nothing else.
+//! The baseline: a bare axum server that only passes each message to both members of its room.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 pub(crate) struct Step {
     pub(crate) seat: usize,
     pub(crate) action: Action,
-    /// It makes sense only once all before it have been made.
+    /// Whether this step must wait until all earlier steps have been answered.
     pub(crate) waits: bool,
 }
 
@@ -28,7 +28,7 @@ pub(crate) enum Script {
 pub(crate) type Steps = Box<dyn Iterator<Item = Step>>;
 
 impl Script {
-    /// The steps of one of the [`Script::Duels`] on 8×8.
+    /// The number of steps in one round of [`Script::Duels`] on 8×8.
     pub(crate) const ROUND: usize = 68;
 
     pub(crate) fn settings(self) -> Value {

@@ -7,7 +7,7 @@ use sapper_protocol::{ErrorCode, Refusal};
 
 #[derive(Default)]
 pub(crate) struct Tally {
-    /// One for each move that was made.
+    /// The latency of each move that was made.
     times: RefCell<Vec<Duration>>,
     pub(crate) bytes: Cell<usize>,
     pub(crate) longest_message: Cell<usize>,
@@ -25,7 +25,7 @@ impl Tally {
         self.longest_message.update(|longest| longest.max(bytes));
     }
 
-    /// Only load may be the cause: the script makes no illegal move.
+    /// Counts a refusal. The script makes no illegal move, so overload is the only allowed cause.
     pub(crate) fn count_refusal(&self, refusal: Refusal) {
         assert_eq!(refusal.code, ErrorCode::RateLimited, "{refusal}");
         self.refusals.update(|count| count + 1);
@@ -36,7 +36,7 @@ impl Tally {
         self.times.borrow().len()
     }
 
-    /// In milliseconds.
+    /// A percentile of the move latencies, in milliseconds.
     pub(crate) fn percentile(&self, percent: usize) -> f64 {
         let rank = (self.moves() - 1) * percent / 100;
         self.times.borrow_mut().select_nth_unstable(rank).1.as_secs_f64() * 1000.0

@@ -17,7 +17,7 @@ pub(crate) struct Target {
     pub(crate) address: SocketAddr,
     /// A relay knows no game, and answers a move with the move itself.
     pub(crate) is_relay: bool,
-    /// Players come in by this node, and are passed on. Its CPU and memory count too.
+    /// A second node, which players connect to and which forwards them. Its CPU and memory count too.
     pub(crate) other_node: Option<Box<Self>>,
     metrics: Option<SocketAddr>,
     child: Child,
@@ -25,7 +25,7 @@ pub(crate) struct Target {
 }
 
 impl Target {
-    /// With default durability, and no limit on one address.
+    /// Starts Sapper with default durability and no per-address limits.
     pub(crate) fn sapper() -> Self {
         Self::sapper_in(tempfile::tempdir().unwrap(), &["--no-rate-limits"])
     }
@@ -59,12 +59,12 @@ impl Target {
         Self::start(Command::new("node").arg("relay.js").current_dir(HERE), None)
     }
 
-    /// As `kill -9` does. Returns the data.
+    /// Kills the server as `kill -9` does, and returns its data folder.
     pub(crate) fn kill(mut self) -> TempDir {
         self.data.take().unwrap()
     }
 
-    /// Of all threads, in the kernel too.
+    /// The user and system CPU time of all threads.
     pub(crate) fn cpu(&self) -> Duration {
         let stat = self.read("stat");
         let ticks = stat.rsplit(") ").next().unwrap().split(' ').skip(11).take(2);
@@ -72,7 +72,7 @@ impl Target {
         own + self.other_node.iter().map(|node| node.cpu()).sum()
     }
 
-    /// Resident, in MiB.
+    /// The resident memory, in MiB.
     pub(crate) fn memory(&self) -> f64 {
         number_after(&self.read("status"), "VmRSS:") / 1024.0
             + self.other_node.iter().map(|node| node.memory()).sum::<f64>()
@@ -86,7 +86,7 @@ impl Target {
         fs::read_dir(format!("/proc/{}/fd", self.child.id())).unwrap().count()
     }
 
-    /// In MiB.
+    /// The size of SQLite's write-ahead log, in MiB.
     pub(crate) fn write_ahead_log(&self) -> f64 {
         fs::metadata(self.data.as_ref().unwrap().path().join("sapper.db-wal")).unwrap().len() as f64 / MIB
     }

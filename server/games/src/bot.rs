@@ -1,11 +1,11 @@
-//! A player that the server plays itself, whatever the game.
+//! The types shared by the bots of all games.
 
 use sapper_protocol::{Action, Millis, PlayerId, Pos, Strength};
 
 /// A seated bot. It has no memory: every move follows from its view.
 #[derive(Clone, Copy, Debug)]
 pub struct Bot {
-    /// Who it is in the room.
+    /// The bot's player id in the room.
     pub player: PlayerId,
     /// How well it plays.
     pub strength: Strength,
@@ -14,15 +14,15 @@ pub struct Bot {
 /// What a bot does next.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Decision {
-    /// It makes a move.
+    /// Make a move.
     Move {
-        /// How long a person would take over it.
+        /// The delay before the move, which imitates a person's thinking time.
         pause_ms: Millis,
-        /// Where they would point meanwhile.
+        /// Where the bot's cursor points during the delay.
         cursor: Option<Pos>,
         /// The move.
         action: Action,
     },
-    /// It says this and leaves its seat, so that nobody waits for it in vain.
+    /// Say this and leave the seat, so that nobody waits for a bot that cannot move.
     GiveUp(&'static str),
 }

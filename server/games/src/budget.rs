@@ -21,7 +21,7 @@ pub struct TooHard;
 impl Budget {
     /// Enough for almost every job on boards up to expert.
     pub const QUICK: u64 = 1_000_000;
-    /// The most that a player is kept waiting for.
+    /// The most work that a player is made to wait for.
     pub const FULL: u64 = 50_000_000;
 
     /// A budget of `units`.
@@ -34,7 +34,7 @@ impl Budget {
         Self { cancelled: Some(flag), ..self }
     }
 
-    /// Whether the whole of it was used up at some point, so that more might give a better result.
+    /// Whether the whole budget ran out at some point, so that a larger one might give a better result.
     pub fn was_short(&self) -> bool {
         self.was_short
     }
@@ -50,7 +50,7 @@ impl Budget {
         if self.is_spent() { Err(TooHard) } else { Ok(()) }
     }
 
-    /// Lets `work` use up to `units`, so that something is left for what comes after it.
+    /// Runs `work` with at most `units` of this budget, and reserves the rest for later.
     pub(crate) fn within<T>(&mut self, units: u64, work: impl FnOnce(&mut Self) -> T) -> T {
         let reserved = self.left.saturating_sub(units);
         self.left -= reserved;

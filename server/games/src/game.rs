@@ -1,4 +1,4 @@
-//! The list of the games.
+//! The enum of all games, and the dispatch to their rules and bots.
 
 use rand::Rng;
 use sapper_protocol::minesweeper::Mode;
@@ -21,12 +21,12 @@ macro_rules! games {
         }
 
         impl Game {
-            /// The game, to read.
+            /// The game as a [`Rules`] object.
             pub fn rules(&self) -> &dyn Rules {
                 match self { $(Self::$name(game) => &**game,)+ }
             }
 
-            /// The game, to change.
+            /// The game as a mutable [`Rules`] object.
             pub fn rules_mut(&mut self) -> &mut dyn Rules {
                 match self { $(Self::$name(game) => &mut **game,)+ }
             }
@@ -41,7 +41,7 @@ games! {
     Duel,
     /// Minesweeper on copies of one board.
     Race,
-    /// Minesweeper in which mines are wanted.
+    /// Minesweeper in which players score by finding mines.
     Flags,
     /// Two duels at once.
     Crossfire,
@@ -56,7 +56,7 @@ games! {
 }
 
 impl Game {
-    /// A game that begins with `round` and has all seats free, or why the settings make none.
+    /// Creates a game at `round` with all seats free. Refuses invalid settings.
     pub fn new(settings: &GameSettings, round: u32, now: Millis) -> Result<Self, Refusal> {
         Ok(match settings {
             GameSettings::Minesweeper(settings) => Self::minesweeper(ModeConfig::new(settings)?, round, now),

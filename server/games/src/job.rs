@@ -1,4 +1,4 @@
-//! Work that the rules hand out because it is random or slow.
+//! Jobs: random or slow work that the rules leave to the server.
 
 use rand::CryptoRng;
 use sapper_protocol::battleship::Ship;
@@ -12,7 +12,7 @@ use crate::battleship::random_fleet;
 use crate::minefield::{DealtBoard, Layout};
 use crate::minesweeper::Task;
 
-/// Something that a game needs and the rules cannot make themselves.
+/// Work that a game needs, but that the rules cannot do because it is random or slow.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Job {
     /// Deals, judges or solves a Minesweeper board.
@@ -23,7 +23,8 @@ pub enum Job {
     DrawSeed,
 }
 
-/// What a [`Job`] yields. It is stored, so a record depends on no generator and no solver.
+/// The result of a [`Job`]. It is stored in the journal, so replaying that needs neither a random generator
+/// nor the solver.
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -38,18 +39,18 @@ pub enum JobOutput {
     /// A board that is dealt before anyone moves.
     #[serde(rename = "track")]
     Dealt(DealtBoard),
-    /// The board of the day. No job yields it: see [`Job::daily_entrant`].
+    /// The board of the day. The server builds this output itself: see [`Job::daily_entrant`].
     #[serde(rename = "of_the_day")]
     DailyBoard {
         /// Which day it is, and whether the player has seen the board before.
         entry: DailyTry,
-        /// What the day's first job yielded.
+        /// The board that the day's first job dealt.
         #[serde(rename = "track")]
         dealt: DealtBoard,
     },
     /// A whole fleet.
     Fleet(Vec<Ship>),
-    /// For a game that needs chance too often to ask each time.
+    /// A seed, for a game that needs random numbers too often to run a job for each.
     Seed(u64),
     /// 128 random bits in hex.
     Salt(String),
@@ -59,7 +60,7 @@ pub enum JobOutput {
     Verdict(Verdict),
     /// The best cell to open next.
     Hint(Hint),
-    /// How things stood before a loss.
+    /// The analysis of the position just before a loss.
     Review(Review),
     /// A message for the player who asked. Only the fact that it was given is stored.
     Reply(#[serde(skip)] Option<Box<ServerMessage>>),
@@ -75,8 +76,8 @@ impl Job {
         }
     }
 
-    /// The player and the round that ask for the board of the day, if that is the job. Only the
-    /// day's first such job counts, and all are answered with its [`JobOutput::Dealt`] in a
+    /// If this job asks for the board of the day, the player and round that ask. The server keeps the
+    /// [`JobOutput::Dealt`] of the day's first such job, and answers all with it in a
     /// [`JobOutput::DailyBoard`].
     pub fn daily_entrant(&self) -> Option<(PlayerId, u32)> {
         match self {
@@ -85,7 +86,7 @@ impl Job {
         }
     }
 
-    /// Does the work. Boards and salts must not be predictable, hence the kind of generator.
+    /// Runs the job. The generator is cryptographic because boards and salts must be unpredictable.
     pub fn run(&self, rng: &mut impl CryptoRng, budget: &mut Budget) -> Result<JobOutput, Refusal> {
         match self {
             Self::Minesweeper(task) => task.run(rng, budget),

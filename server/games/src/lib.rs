@@ -1,8 +1,8 @@
 //! The rules of Sapper's games, with their solver, bots and file formats.
 //!
-//! Nothing here reads a clock, a socket or a random generator of its own. The time is passed in,
-//! and whatever is random or slow is handed out as a [`Job`] and comes back as a [`JobOutput`]. So the
-//! same calls always lead to the same [`Game`], and a stored record can be played again.
+//! Nothing here reads a clock, a socket or a random generator of its own. The time is passed in, and random
+//! or slow work is returned as a [`Job`], whose [`JobOutput`] is passed back in. So the same calls always
+//! lead to the same [`Game`], and a stored journal can be replayed.
 //!
 //! This crate is a part of Sapper's programs, and any release may change it.
 

@@ -1,23 +1,23 @@
-//! What a game says of itself for lists, records and replays.
+//! What a game reports for room lists, records and replays.
 
 use sapper_protocol::minesweeper::DailyTry;
 use sapper_protocol::{Board, Millis, PlayerId, Replay};
 
 use crate::minefield::fingerprint;
 
-/// What is played.
+/// Describes a game for lists of rooms.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct GameInfo {
     /// The Minesweeper mode, or another game's kind.
     pub game: &'static str,
-    /// For people.
+    /// The title shown to players.
     pub title: String,
     /// Whether there is more than one seat.
     pub has_company: bool,
     /// Whether the players are opponents.
     pub is_contest: bool,
-    /// Stands for the round's board if that came with the settings, since an earlier round may
-    /// have been played on it too. See [`gives_away`].
+    /// The fingerprint of the round's board, if the settings gave it. The replay of an earlier round on the
+    /// same board would reveal it: see [`gives_away`].
     pub given_board: Option<String>,
 }
 
@@ -27,32 +27,32 @@ impl GameInfo {
     }
 }
 
-/// A board that a replay follows.
+/// A board whose changes a replay records.
 #[derive(Clone, Copy, Debug)]
 pub struct ReplaySource<'a> {
-    /// Whose it is, unless it is shared.
+    /// The board's player, or `None` if the board is shared.
     pub owner: Option<PlayerId>,
     /// The board as its owner sees it.
     pub shown: &'a Board,
-    /// What lies under it.
+    /// The layout under the board, if there is one.
     pub hidden: Option<&'a Board>,
-    /// Whether it is dealt around the first move.
+    /// Whether the board is dealt around the first move, which is therefore safe.
     pub first_is_safe: bool,
 }
 
 impl<'a> ReplaySource<'a> {
-    /// One with nothing under it.
+    /// A board with no hidden layout.
     pub(crate) fn open(owner: Option<PlayerId>, shown: &'a Board) -> Self {
         Self { owner, shown, hidden: None, first_is_safe: false }
     }
 }
 
-/// What the records say of a round.
+/// The result of a round, for the archive.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RoundReport {
-    /// What it is counted under, such as `solo expert`. Practice is counted under nothing.
+    /// The category that the round counts in, such as `solo expert`. `None` for practice.
     pub category: Option<String>,
-    /// Present where the board was that of a day.
+    /// Set if the round was played on a daily board.
     pub daily: Option<DailyTry>,
     /// One for each player.
     pub performances: Vec<Performance>,
@@ -61,24 +61,24 @@ pub struct RoundReport {
 /// What one player did in a round.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Performance {
-    /// Who.
+    /// The player.
     pub player: PlayerId,
-    /// For people, such as `cleared it in 42.3 s`.
+    /// The text shown to players, such as `cleared it in 42.3 s`.
     pub text: String,
-    /// The time of a win without help, on a board that nobody chose.
+    /// The time, only for a win without help on a dealt board.
     pub time_ms: Option<Millis>,
-    /// Ranks feats on one board. Less is better.
+    /// Ranks performances on the same board. Lower is better.
     pub rank_key: u64,
 }
 
 impl Performance {
-    /// One that is neither timed nor ranked.
+    /// A performance that is neither timed nor ranked.
     pub(crate) fn plain(player: PlayerId, text: impl Into<String>) -> Self {
         Self { player, text: text.into(), time_ms: None, rank_key: 0 }
     }
 }
 
-/// Whether the replay shows the board that an [`GameInfo::given_board`] stands for.
+/// Whether the replay reveals the board whose fingerprint is `given_board` ([`GameInfo::given_board`]).
 pub fn gives_away(replay: &Replay, given_board: &str) -> bool {
     let mut layouts = replay.boards.iter().filter_map(|board| board.hidden.as_ref());
     layouts.any(|layout| fingerprint(layout) == given_board)

@@ -1,12 +1,12 @@
-//! All that a room knows of a game.
+//! The interface between a room and its game.
 
 use sapper_protocol::{Action, Board, Clock, GameState, Millis, Phase, PlayerId, Pos, Refusal, Role};
 
 use crate::{GameInfo, Job, JobOutput, ReplaySource, RoundReport};
 
-/// A game as a room drives it. Only seated players are passed to it, [`Rules::sit`] aside.
+/// A game as a room drives it. Except in [`Rules::sit`], every player passed in is seated.
 pub trait Rules {
-    /// What is played, for lists of rooms.
+    /// Describes the game for lists of rooms.
     fn info(&self) -> GameInfo;
 
     /// Whether a newcomer would get a seat.
@@ -18,13 +18,13 @@ pub trait Rules {
     /// Frees `player`'s seat, and resigns for them where the round cannot go on without them.
     fn leave(&mut self, player: PlayerId, now: Millis);
 
-    /// Where `player` stands.
+    /// `player`'s seat number, role and readiness.
     fn seat(&self, player: PlayerId) -> Seat;
 
     /// The round's number.
     fn round(&self) -> u32;
 
-    /// How far the round is.
+    /// The round's phase.
     fn phase(&self) -> Phase;
 
     /// The round's clock, once it has started.
@@ -39,12 +39,13 @@ pub trait Rules {
         now: Millis,
     ) -> Result<MoveStatus, Refusal>;
 
-    /// Work that no move waits for, such as a verdict. It is dropped as soon as this differs.
+    /// A job that no move waits for, such as a verdict. The room drops it as soon as this returns something
+    /// else.
     fn background_job(&self) -> Option<Job> {
         None
     }
 
-    /// Takes what the job that is [`Rules::background_job`] has yielded.
+    /// Receives the output of the current [`Rules::background_job`].
     fn on_job_done(&mut self, _supply: &JobOutput, _now: Millis) {}
 
     /// When the game next changes by itself.
@@ -55,8 +56,8 @@ pub trait Rules {
     /// Does what is due at [`Rules::deadline`].
     fn reach_deadline(&mut self, _now: Millis) {}
 
-    /// Every player has been cut off, as by a restart. A game in real time stops to wait for them,
-    /// and a clock that may have stood sets no record. Says whether anything has changed.
+    /// Called when every player has been disconnected, as by a restart. A real-time game pauses to wait for
+    /// them, and a round whose clock may have stopped sets no record. Returns whether anything changed.
     fn interrupt(&mut self, _now: Millis) -> bool {
         false
     }
@@ -64,7 +65,7 @@ pub trait Rules {
     /// The players without whom the game cannot go on.
     fn awaited(&self) -> Vec<PlayerId>;
 
-    /// The players whose absence the others may claim against. Everyone gets to know who they are.
+    /// The players whom the others may claim against if they are absent. The list is public.
     fn claimable(&self) -> Vec<PlayerId> {
         self.awaited()
     }
@@ -74,23 +75,23 @@ pub trait Rules {
         false
     }
 
-    /// What a seated player sees or, given `None`, a watcher. Until the round is over, no secret
-    /// leaves a game another way.
+    /// What a seated player sees or, given `None`, a watcher. Until the round is over, a game's secrets leave
+    /// it only through views.
     fn view(&self, viewer: Option<PlayerId>) -> View<'_>;
 
-    /// The boards that the round's replay follows, once play has begun.
+    /// The boards that the round's replay records, once play has begun.
     fn replay_sources(&self) -> Vec<ReplaySource<'_>>;
 
-    /// What the records are to say of a round that is over, unless nobody played in it.
+    /// The finished round's result for the archive. `None` if nobody played in it.
     fn report(&self) -> Option<RoundReport>;
 }
 
 /// What became of a move that was not refused.
 #[derive(Clone, Debug, PartialEq)]
 pub enum MoveStatus {
-    /// It was made.
+    /// The move was made.
     Done,
-    /// It is to be made again with what this job yields.
+    /// The caller must run this job, and then repeat the move with the job's output.
     Needs(Job),
 }
 
@@ -101,7 +102,7 @@ pub struct Seat {
     pub number: u8,
     /// Their part in this round.
     pub role: Role,
-    /// Whether the next phase no longer waits for them.
+    /// Whether the player is ready for the next phase.
     pub ready: bool,
 }
 

@@ -9,18 +9,20 @@ use crate::Seat;
 
 const COUNTDOWN_MS: Millis = 3000;
 
+/// Who sits in which seat, with each player's readiness and wins.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Seats {
     capacity: usize,
-    /// By number.
+    /// Sorted by seat number.
     taken: Vec<Taken>,
 }
 
+/// An occupied seat.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Taken {
     number: u8,
     player: PlayerId,
-    /// Before a round, to begin it. After one, for another.
+    /// Before a round: ready to start. After one: wants a rematch.
     is_ready: bool,
     wins: u32,
 }
@@ -67,7 +69,7 @@ impl Seats {
         self.taken.len() >= least && self.taken.iter().all(|taken| taken.is_ready)
     }
 
-    /// Those who are not ready while someone else is.
+    /// The players who are not ready, once at least one player is.
     pub(crate) fn awaited(&self) -> Vec<PlayerId> {
         let is_anyone_ready = self.taken.iter().any(|taken| taken.is_ready);
         self.taken
@@ -86,12 +88,12 @@ impl Seats {
     }
 }
 
-/// When play begins, while that is counted down to.
+/// The countdown before play. While it runs, it holds the time at which play begins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Countdown(Option<Millis>);
 
 impl Countdown {
-    /// Starts it, lets it run on, or calls it off.
+    /// Starts or continues the countdown if `is_due`, and cancels it otherwise.
     pub(crate) fn run_if(&mut self, is_due: bool, now: Millis) {
         self.0 = is_due.then(|| self.0.unwrap_or(now + COUNTDOWN_MS));
     }

@@ -1,4 +1,4 @@
-//! What every game has in which two players take turns: the seats, the turn, the clock and the result.
+//! What all two-player, turn-based games share: the seats, the turn, the clock and the result.
 
 use sapper_protocol::{
     Clock, Details, GameState, Millis, Outcome, Phase, PlayerId, Refusal, Role, RoundResult,
@@ -8,18 +8,20 @@ use serde::{Deserialize, Serialize};
 use crate::refusals::{IS_OVER, NOT_BEGUN, not_allowed};
 use crate::rounds::Rounds;
 
+/// The round cycle and turn order of a game for two players who alternate.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Turns {
     #[serde(flatten)]
     pub(crate) rounds: Rounds,
-    /// The seat that moves first. It alternates.
+    /// The seat that moves first. It alternates between rounds.
     opener: usize,
     play: Option<Play>,
 }
 
+/// A round that has begun: its players, turn, clock and result.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Play {
-    /// By seat. They stay until the next round, also without their seats.
+    /// Indexed by seat. A player who leaves stays here until the next round.
     players: [PlayerId; 2],
     turn: usize,
     clock: Clock,
@@ -44,7 +46,7 @@ impl Turns {
         self.play.as_ref().map(|play| play.clock)
     }
 
-    /// By seat, once play has begun.
+    /// The players by seat, once play has begun.
     pub(crate) fn players(&self) -> Option<[PlayerId; 2]> {
         self.play.as_ref().map(|play| play.players)
     }
@@ -61,7 +63,7 @@ impl Turns {
         self.turn().map_or_else(|| self.rounds.seats.awaited(), |player| vec![player])
     }
 
-    /// The seat of `player`, if the move is theirs.
+    /// Returns the seat of `player`, or refuses if it is not their turn.
     pub(crate) fn check_turn(&self, player: PlayerId) -> Result<usize, Refusal> {
         match &self.play {
             None => not_allowed(NOT_BEGUN),
@@ -77,7 +79,7 @@ impl Turns {
         }
     }
 
-    /// Says whether it has begun just now.
+    /// Starts play if both players are ready, and returns whether it did.
     pub(crate) fn begin_if_ready(&mut self, now: Millis) -> bool {
         let players = <[PlayerId; 2]>::try_from(self.rounds.seats.players().collect::<Vec<_>>());
         let (Ok(players), None, true) = (players, &self.play, self.rounds.seats.are_ready(2)) else {
@@ -89,7 +91,7 @@ impl Turns {
         true
     }
 
-    /// Says whether there is a new round.
+    /// Moves on to the next round if all want a rematch, and returns whether it did.
     pub(crate) fn advance_if_agreed(&mut self) -> bool {
         let is_agreed = self.rounds.advance_if_agreed(self.phase(Phase::Waiting));
         if is_agreed {
@@ -113,13 +115,13 @@ impl Turns {
         self.rounds.seats.leave(player);
     }
 
-    /// Does nothing outside play.
+    /// Gives the other player the win. Does nothing unless a round is being played.
     pub(crate) fn resign(&mut self, player: PlayerId, now: Millis) {
         let other = self.rounds.seats.players().find(|&other| other != player);
         self.end(Outcome::Resigned, other, now);
     }
 
-    /// The score is that of rounds won.
+    /// Builds the [`GameState`]. Its scores are the rounds won.
     pub(crate) fn state(&self, details: Details, before: Phase, viewer: Option<PlayerId>) -> GameState {
         GameState {
             turn: self.turn(),

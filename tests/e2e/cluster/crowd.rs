@@ -1,5 +1,5 @@
-//! Players who keep moving through whatever is done to the nodes. Each move flags a cell of its own,
-//! so a board shows exactly which moves have counted.
+//! Players who keep moving while a test disrupts the nodes. Each move flags a different cell, so a board
+//! shows exactly which moves were applied.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -24,7 +24,7 @@ struct Log {
     in_doubt: usize,
 }
 
-/// Where players go who have lost their connection. With none, they stop.
+/// The addresses that disconnected players reconnect to. If the list is empty, they stop.
 type Doors = watch::Sender<Vec<String>>;
 
 pub(super) struct Crowd {
@@ -34,7 +34,7 @@ pub(super) struct Crowd {
 }
 
 impl Crowd {
-    /// The two players of a room come in by different doors.
+    /// The two players of each room connect to different addresses.
     pub(super) async fn gather(addresses: &[&str]) -> Self {
         let doors = Doors::new(addresses.iter().map(|&address| address.into()).collect());
         let mut crowd = Self { doors, logs: Vec::new(), players: Vec::new() };
@@ -67,8 +67,8 @@ impl Crowd {
         self.until_each(None, |log| log.refused.len(), 1).await;
     }
 
-    /// Each room has one history: it holds every answered move, no refused one, and whatever any
-    /// player has ever been shown, and it is the same from every address.
+    /// Checks that each room has one history, the same from every address. It must hold every answered move
+    /// and everything that a player was shown, and no refused move.
     pub(super) async fn check(self, addresses: &[&str]) {
         self.all_move(None).await;
         self.doors.send_replace(Vec::new());

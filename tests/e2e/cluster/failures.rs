@@ -119,7 +119,7 @@ async fn a_quick_match_does_not_wait_for_a_paused_node() {
         hosts.push(host);
     }
     signal(nodes[0].pid(), Signal::STOP);
-    // As if only its port had hung.
+    // Extend the leases, as if the node were alive and only its port had hung.
     database
         .sql()
         .await

@@ -1,4 +1,4 @@
-//! Three servers as one, on a real PostgreSQL.
+//! A cluster of three servers, on a real PostgreSQL.
 
 mod crowd;
 mod failures;
@@ -8,7 +8,7 @@ use futures_util::future::join_all;
 
 use crate::support::{Database, ServerProcess};
 
-/// They start together, on an empty database.
+/// Starts three nodes at the same time, on an empty database.
 async fn three_nodes(flags: &[&str]) -> (Database, [ServerProcess; 3]) {
     let database = Database::start();
     let flags = [&["--database", &database.url], flags].concat();

@@ -1,4 +1,4 @@
-//! What is the same from every node, what an outsider cannot do, and moving in from SQLite.
+//! Data that every node must agree on, what an outsider cannot do, and migration from SQLite.
 
 use futures_util::future::join_all;
 use sapper_protocol::{ErrorCode, ServerMessage};
@@ -29,7 +29,7 @@ async fn lookups(server: &ServerProcess, player: &Player) -> Vec<ServerMessage> 
     answers
 }
 
-/// Someone with a ranked daily attempt, a best time, a rival, and a duel under way.
+/// Sets up a player with a ranked daily attempt, a best time, a rival, and a duel under way.
 async fn regular(first: &ServerProcess, second: &ServerProcess) -> (Player, Player) {
     let mut bob = second.player("bob").await.create(json!({"mode": "daily"})).await;
     bob.act("ready").await;

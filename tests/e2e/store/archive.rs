@@ -1,4 +1,4 @@
-//! Finished rounds, their totals, and the cards of rooms.
+//! Finished rounds, their totals, and room summaries.
 
 use sapper_protocol::{Entrant, Listing, Outcome, Phase, PlayerId, RoomCode, RoundSummary, Strength};
 use sapper_server::store::{
@@ -29,7 +29,7 @@ fn summary(room: RoomCode, people: &[(PlayerId, bool)]) -> RoomSummary {
     RoomSummary { listing, people: people.into(), guarded_board: None }
 }
 
-/// Each player with the time of their win, or without one for a loss.
+/// Builds a round. Each player comes with their winning time, or `None` for a loss.
 fn round(number: u32, players: &[(PlayerId, Option<u64>)]) -> ArchivedRound {
     let result = |&(player, time_ms): &(PlayerId, Option<u64>)| {
         let name = format!("as of {number}");

@@ -1,6 +1,6 @@
-//! The promises of a store. Those in `rooms` and `archive` are tested on SQLite and on PostgreSQL alike.
+//! A store's guarantees. The tests in `rooms` and `archive` run on both SQLite and PostgreSQL.
 
-/// Makes two tests of each function that takes a [`Storage`].
+/// Makes a SQLite test and a PostgreSQL test from each function that takes a [`Storage`].
 macro_rules! on_both {
     ($($test:ident),+ $(,)?) => {
         mod sqlite {

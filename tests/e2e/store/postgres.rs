@@ -1,4 +1,4 @@
-//! What only a shared store has: leases, a schema that nodes make together, and TLS.
+//! What only the PostgreSQL store has: leases, concurrent schema creation, and TLS.
 
 use futures_util::future::join_all;
 use sapper_server::store::{Postgres, Store, StoreError};
@@ -21,7 +21,7 @@ async fn a_room_has_one_owner_and_an_earlier_one_can_write_no_more() {
     );
     assert!(two.append(code(1), entries(&["forged"]), 0).await.is_err());
 
-    // The database's word counts, though by its own clock the first node has seconds left.
+    // The database decides when a lease expires, even if the first node's own clock gives it seconds more.
     let run_out = "UPDATE nodes SET expires_at = now() WHERE url = 'http://one'";
     database.sql().await.execute(run_out, &[]).await.unwrap();
     assert!(one.append(code(1), entries(&["late"]), 0).await.is_err());
@@ -46,7 +46,7 @@ async fn a_node_that_stops_reading_in_the_middle_of_a_load_holds_nothing_back() 
     let next = node(&database, "http://next").await;
     proxy.stall_after(1 << 20);
     assert_eq!(stalled.load(code(1)).await, Err(StoreError::Unavailable));
-    // Or else it would take a new lease, and end its old one itself.
+    // Drop the stalled node, or it would take a new lease and end its old one itself.
     drop((stalled, proxy));
     let load = async || {
         next.mark_time(0).await.unwrap();

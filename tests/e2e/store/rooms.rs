@@ -1,4 +1,4 @@
-//! Rooms and their records.
+//! Rooms and their journals.
 
 use futures_util::future::try_join_all;
 use sapper_server::store::StoreError;

@@ -58,7 +58,7 @@ impl Database {
         client
     }
 
-    /// A way to the database that can be stalled, and the database's URL by that way.
+    /// Returns a proxy to the database that can be stalled, and the database's URL through it.
     pub(crate) async fn behind_proxy(&self) -> (Proxy, String) {
         let own = self.url.split(['@', '/']).nth(3).unwrap();
         let proxy = Proxy::to(own).await;

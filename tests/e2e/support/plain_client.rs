@@ -87,7 +87,7 @@ impl PlainClient {
         rest
     }
 
-    /// Waits, with the input still open, for it to fail.
+    /// Waits for the client to fail while its input is still open.
     pub(crate) async fn complaint(mut self) -> String {
         let _input = self.child.stdin.take();
         let ended = soon("the client to fail", self.child.wait_with_output()).await.unwrap();

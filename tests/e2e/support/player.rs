@@ -22,7 +22,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> Stream for S {}
 
 pub(crate) type Socket = WebSocketStream<Box<dyn Stream>>;
 
-/// Anything that can be connected to.
+/// A server that a test can connect to.
 pub(crate) trait Venue {
     async fn stream(&self) -> Box<dyn Stream>;
 
@@ -142,7 +142,7 @@ impl Player {
         }
     }
 
-    /// The code that the request is refused with, if it is.
+    /// The error code, if the server refuses the request.
     pub(crate) async fn refusal(&mut self, request: Value) -> Option<ErrorCode> {
         match self.request(request).await.unwrap() {
             ServerMessage::Error(refusal) => Some(refusal.code),
@@ -200,7 +200,7 @@ impl Player {
         &self.view().state.room
     }
 
-    /// The rows, joined by `/`.
+    /// The field's rows, joined by `/`.
     pub(crate) fn field(&self) -> String {
         self.view().boards[FIELD].rows().join("/")
     }
@@ -210,7 +210,7 @@ impl Player {
     }
 }
 
-/// The close code on a socket that has not been read so far.
+/// Reads a raw socket to its end, and returns the close code.
 pub(crate) async fn close_code(mut socket: Socket) -> Option<u16> {
     loop {
         if let Message::Close(frame) = socket.next().await?.ok()? {

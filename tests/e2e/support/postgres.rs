@@ -1,4 +1,4 @@
-//! A PostgreSQL server of one test's own, on a free loopback port.
+//! A private PostgreSQL server for one test, on a free loopback port.
 
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, chown};
@@ -44,7 +44,7 @@ impl Database {
         assert!(is_up, "{}", fs::read_to_string(self.folder.path().join("log")).unwrap());
     }
 
-    /// As a crash would.
+    /// Stops the server abruptly, as a crash would.
     pub(crate) fn stop(&self) {
         self.run("pg_ctl", "stop --wait --mode=immediate");
     }
@@ -73,7 +73,7 @@ pub(crate) fn free_port() -> u16 {
     std::net::TcpListener::bind("127.0.0.1:0").and_then(|listener| listener.local_addr()).unwrap().port()
 }
 
-/// Debian keeps them off the `PATH`.
+/// The folder of PostgreSQL's programs, which Debian keeps off the `PATH`.
 fn programs() -> PathBuf {
     let versions = fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten();
     versions
@@ -83,7 +83,7 @@ fn programs() -> PathBuf {
         .unwrap_or_default()
 }
 
-/// PostgreSQL does not run as root.
+/// The `postgres` user's id if the tests run as root, since PostgreSQL refuses to run as root.
 fn stand_in_for_root() -> Option<u32> {
     let id =
         rustix::process::geteuid().is_root().then(|| Command::new("id").args(["-u", "postgres"]).output());

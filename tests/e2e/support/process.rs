@@ -20,7 +20,7 @@ pub(crate) struct ServerProcess {
     folder: TempDir,
 }
 
-/// The signal for a file that is too large is ignored, so that such a write fails as on a full disk.
+/// Ignores `SIGXFSZ`, so that a write past the file size limit fails as it would on a full disk.
 pub(crate) fn server_command() -> Command {
     let mut command = Command::new("sh");
     command.args(["-c", r#"trap "" XFSZ; exec "$0" "$@""#, env!("CARGO_BIN_EXE_server-under-test")]);
@@ -37,7 +37,7 @@ impl ServerProcess {
         Self::start_in(tempfile::tempdir().unwrap(), flags).await
     }
 
-    /// Its data lies under `data` in `folder`, and it trusts the `cert.pem` there.
+    /// Starts a server that keeps its data in `folder/data`, and trusts `folder/cert.pem`.
     pub(crate) async fn start_in(folder: TempDir, flags: &[&str]) -> Self {
         let flags: Vec<String> = flags.iter().map(|&flag| flag.into()).collect();
         let (child, output, url) = spawn("127.0.0.1:0", folder.path(), &flags).await;
@@ -53,7 +53,7 @@ impl ServerProcess {
         soon("the server to exit", self.child.wait()).await.unwrap()
     }
 
-    /// On the same port and with the same data.
+    /// Restarts the server on the same port and with the same data.
     pub(crate) async fn start_again(&mut self) {
         (self.child, self.output, _) = spawn(self.address(), self.folder.path(), &self.flags).await;
     }
@@ -108,7 +108,7 @@ impl Venue for &str {
     }
 }
 
-/// The status and the body.
+/// Sends a GET request, and returns the status and the body.
 pub(crate) async fn http_get(mut stream: impl Stream, path: &str) -> (u16, String) {
     let request = format!("GET {path} HTTP/1.1\r\nHost: sapper.test\r\nConnection: close\r\n\r\n");
     stream.write_all(request.as_bytes()).await.unwrap();

@@ -5,14 +5,14 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
 use tokio_util::task::AbortOnDropHandle;
 
-/// Connections are numbered as they come, from 1. These are the last of each kind.
+/// Connections are numbered from 1 as they arrive. These are the last one accepted, stalled and cut.
 #[derive(Clone, Copy, Default)]
 struct Marks {
     accepted: usize,
     stalled: usize,
     cut: usize,
     has_held_input: bool,
-    /// How much more each connection passes from the server.
+    /// How many more bytes each connection forwards from the server.
     quota: Option<u64>,
 }
 
@@ -43,12 +43,12 @@ impl Proxy {
         Self { url, marks, _task: AbortOnDropHandle::new(task) }
     }
 
-    /// The open connections pass nothing more.
+    /// Stops forwarding on all open connections.
     pub(crate) fn stall(&self) {
         self.marks.send_modify(|marks| marks.stalled = marks.accepted);
     }
 
-    /// Each connection passes about this much more from the server, and then nothing.
+    /// Each connection forwards about `bytes` more from the server, and then stalls.
     pub(crate) fn stall_after(&self, bytes: u64) {
         self.marks.send_modify(|marks| marks.quota = Some(bytes));
     }
@@ -58,7 +58,7 @@ impl Proxy {
         drop(super::soon("input", self.marks.subscribe().wait_for(|marks| marks.has_held_input)).await);
     }
 
-    /// The clients' ends are closed. The server's stay open, as after a lost network.
+    /// Closes the client side of each connection. The server side stays open, as after a network loss.
     pub(crate) fn cut(&self) {
         self.marks.send_modify(|marks| (marks.stalled, marks.cut) = (marks.accepted, marks.accepted));
     }

@@ -15,7 +15,7 @@ pub(crate) struct Terminal {
     master: Box<dyn MasterPty + Send>,
     keyboard: Box<dyn Write + Send>,
     emulator: watch::Receiver<Emulator>,
-    /// Does not keep the channel open, so that its end still means that of the output.
+    /// Weak, so that the channel still closes when the output ends.
     resizer: Weak<watch::Sender<Emulator>>,
     modes_at_start: String,
 }
@@ -44,7 +44,7 @@ impl Terminal {
         Self::run(home, "bash", "--norc --noediting -i")
     }
 
-    /// Returns the exit code.
+    /// Closes the terminal as soon as the client has drawn, and returns the client's exit code.
     pub(crate) fn close_once_drawn(home: &Home, arguments: &str) -> u32 {
         let pty = native_pty_system().openpty(PtySize::default()).unwrap();
         let mut child = pty.slave.spawn_command(command(home, SAPPER, arguments)).unwrap();
@@ -108,8 +108,8 @@ impl Terminal {
         places.filter(|place| place.0 == glyph).last().map(|(_, x, y)| (x, y)).unwrap()
     }
 
-    /// Returns once the client has drawn again. The emulator, which needs room for a wide character
-    /// and a wrap, stays a little larger than the smallest windows.
+    /// Resizes the terminal, and waits for the client to redraw. The emulator needs room for a wide character
+    /// and a wrap, so it stays a little larger than the smallest windows.
     pub(crate) async fn resize(&mut self, cols: u16, rows: u16) -> &mut Self {
         self.resizer
             .upgrade()

@@ -9,7 +9,7 @@ use std::time::Duration;
 /// How long a case is measured, unless it says otherwise.
 const MEASURED: Duration = Duration::from_secs(20);
 
-/// The usual load: moves a second, in so many rooms of two.
+/// The default load: `RATE` moves a second, spread over `ROOMS` rooms of two players.
 const RATE: f64 = 5000.0;
 const ROOMS: usize = 1000;
 

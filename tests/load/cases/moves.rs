@@ -52,7 +52,7 @@ pub(super) async fn boards() {
     }
 }
 
-/// As near to ten times the rooms as 20,000 descriptors allow.
+/// As close to ten times the default number of rooms as 20,000 file descriptors allow.
 pub(super) async fn wide() {
     measure("9,900 rooms", &Target::sapper(), Script::Duels(8), 9900, Some(RATE)).await;
 }

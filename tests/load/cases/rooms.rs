@@ -34,8 +34,8 @@ pub(super) async fn watchers() {
     watch_a_room("over six rounds", Script::Duels(8)).await;
 }
 
-/// A thousand replicas of a thousand members would measure the generator. So one watcher keeps a
-/// replica, and the others check that they all get the same bytes.
+/// With a replica for each of a thousand watchers, the load generator would be the bottleneck. So one watcher
+/// keeps a replica, and the others check that they all get the same bytes.
 async fn watch_a_room(case: &str, script: Script) {
     let target = Target::sapper();
     let mut crowd = Crowd::gather(&target, script, 1).await;
@@ -104,7 +104,7 @@ pub(super) async fn snake() {
     }
 }
 
-/// Turns with every tick, and notes how far each tick is from its time.
+/// Steers in a circle, one turn per tick, and records how far each tick is off schedule.
 async fn circle(mut player: Client, lateness: &Tally) -> Client {
     player.act(Action::Ready).await;
     let (mut last_tick, mut end) = (None::<Instant>, None);

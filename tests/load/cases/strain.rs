@@ -1,4 +1,4 @@
-//! More than a server can take, and a long time of what it can.
+//! Overload tests and soak tests.
 
 use std::cell::Cell;
 use std::time::Duration;
@@ -25,7 +25,7 @@ pub(super) async fn overload() {
         .rate;
     drop(unlimited);
 
-    // The limits of a connection are raised out of the way, so that every refusal is for the load.
+    // Raise the per-client limits, so that every refusal is caused by overload.
     let raised = ["connections-per-address", "rooms-per-minute", "messages-per-second", "message-burst"];
     let flags = raised.map(|limit| format!("--{limit}=100000"));
     let target = Target::sapper_in(tempfile::tempdir().unwrap(), &flags.each_ref().map(String::as_str));
@@ -90,7 +90,7 @@ pub(super) async fn solver() {
     );
 }
 
-/// Each of their moves changes sixteen views, so this loads the rooms more than the solver.
+/// Each racer's move changes sixteen views, so this loads the rooms more than the solver.
 pub(super) async fn races() {
     let target = Target::sapper();
     let race = async |_| {

@@ -1,4 +1,4 @@
-//! Aims where the ships that are left can still lie, and finishes a wounded one first.
+//! The Battleship bot. It fires where the remaining ships most likely lie, and sinks a hit ship first.
 
 use rand::Rng;
 use rand::seq::IteratorRandom;
@@ -31,10 +31,11 @@ pub fn self_play(rng: &mut dyn Rng) -> usize {
     std::iter::from_fn(shoot).count()
 }
 
-/// `None` once nothing is afloat.
+/// The cell to fire at, or `None` once all ships are sunk.
 fn aim(shots: &Board, afloat: &[usize], strength: Strength, rng: &mut dyn Rng) -> Option<Pos> {
     let is_wounded = shots.cells().contains(&HIT);
-    // The medium bot forgets the long ships until it hits one, and the easy bot also which way it lies.
+    // Until they hit a ship, the easy and medium bots fire at random. After a hit, the easy bot also ignores
+    // which way the ship lies.
     let lengths = match strength {
         Strength::Hard => afloat,
         _ if !is_wounded => &[1],

@@ -9,15 +9,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::refusals::{locate, not_allowed};
 
-/// After this many tries at laying the rest around what is placed, the whole fleet is laid anew.
+/// How often `random_fleet` tries to keep the ships already placed, before it places all of them anew.
 const TRIES_AROUND: usize = 100;
 
+/// One player's ships, with the board as its owner sees it and as everyone else does.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct FleetBoard {
     ships: Vec<Ship>,
-    /// As their owner sees them.
+    /// The board as its owner sees it.
     chart: Board,
-    /// As everyone else does. A ship shows here only where it has been hit.
+    /// The board as everyone else sees it. A ship shows only where it has been hit.
     shots: Board,
 }
 
@@ -46,7 +47,8 @@ impl FleetBoard {
         fleet_without(self.ships.iter().copied())
     }
 
-    /// Before the fleet is placed it counts as whole, so that this tells nothing of the placing.
+    /// The lengths of the ships not yet sunk. Unplaced ships count too, so this reveals nothing during
+    /// placement.
     pub(super) fn afloat(&self) -> Vec<usize> {
         fleet_without(self.ships.iter().copied().filter(|ship| self.shots.get(ship.bow) == Some(SUNK)))
     }
@@ -76,7 +78,7 @@ impl FleetBoard {
         Ok(())
     }
 
-    /// Says whether it was a hit.
+    /// Fires at `pos`, and returns whether it hit a ship.
     pub(super) fn fire(&mut self, pos: Pos) -> Result<bool, Refusal> {
         let at = locate(SIZE, pos)?;
         if self.shots[at] != WATER {
@@ -97,7 +99,8 @@ impl FleetBoard {
     }
 }
 
-/// A whole fleet that keeps `placed`, unless that is whole already or leaves no room for the rest.
+/// Completes `placed` at random. Starts from an empty board if `placed` is already complete or leaves no room
+/// for the rest.
 pub(crate) fn random_fleet(placed: &[Ship], rng: &mut dyn Rng) -> Vec<Ship> {
     let mut tries = if placed.len() < FLEET.len() { TRIES_AROUND } else { 0 };
     loop {

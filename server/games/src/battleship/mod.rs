@@ -19,11 +19,11 @@ use crate::{
     GameInfo, Job, JobOutput, MoveStatus, Performance, ReplaySource, RoundReport, Rules, Seat, View,
 };
 
-/// Two players hide their fleets, and then take turns to fire. Sealing is their word that they are ready.
+/// Two players place their fleets, seal them to signal that they are ready, and then take turns to fire.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Battleship {
     turns: Turns,
-    /// By the seat whose fleet lies there.
+    /// Indexed by the owner's seat.
     #[serde(rename = "waters")]
     fleets: [FleetBoard; 2],
     last_shot: Option<Shot>,
@@ -71,7 +71,7 @@ impl Battleship {
         Ok(())
     }
 
-    /// Does whatever follows from who is ready.
+    /// Resets the boards if a rematch is agreed, and starts play once both fleets are sealed.
     fn on_readiness_changed(&mut self, now: Millis) {
         if self.turns.advance_if_agreed() {
             self.fleets = Default::default();
@@ -103,7 +103,7 @@ impl Rules for Battleship {
 
     fn leave(&mut self, player: PlayerId, now: Millis) {
         if self.phase() == Phase::Laying {
-            // Whoever has seen a fleet could otherwise come back to fire at it.
+            // Discard the fleet, or its owner could rejoin in the other seat and fire at it.
             self.fleets[usize::from(self.seat(player).number)] = FleetBoard::default();
         }
         self.turns.leave(player, now);

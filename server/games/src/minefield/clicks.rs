@@ -5,14 +5,14 @@ use super::Layout;
 /// The fewest clicks that clear a layout without chords.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Clicks {
-    /// One zero of each area that a single click opens, the largest area first.
+    /// One zero cell of each opening (an area that a single click opens), the largest opening first.
     pub openings: Vec<usize>,
     /// The numbers that no opening reaches.
     pub lone_numbers: Vec<usize>,
 }
 
 impl Clicks {
-    /// Finds them in `layout`.
+    /// Finds the clicks that `layout` needs.
     pub fn of(layout: &Layout) -> Self {
         let size = layout.size();
         let board = layout.board();
@@ -40,7 +40,7 @@ impl Clicks {
         Self { openings: openings.into_iter().map(|(_, zero)| zero).collect(), lone_numbers }
     }
 
-    /// Their number, known as 3BV.
+    /// The number of clicks, known as 3BV.
     pub fn bv3(&self) -> usize {
         self.openings.len() + self.lone_numbers.len()
     }

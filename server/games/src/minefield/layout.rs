@@ -32,7 +32,7 @@ impl Layout {
         Self { board: Board::filled(size, b'0'), mines: 0 }
     }
 
-    /// Whether Minesweeper is played on boards of this size.
+    /// Refuses a size that Minesweeper does not support.
     pub(crate) fn check_size(size: Size) -> Result<(), LayoutError> {
         let fits = [size.width, size.height].iter().all(|side| (1..=MAX_SIDE).contains(side));
         fits.then_some(()).ok_or(LayoutError::Size(size))
@@ -112,7 +112,7 @@ impl Layout {
     }
 }
 
-/// A short name for the mines of `board`.
+/// A hash that identifies the mine positions of `board`.
 pub(crate) fn fingerprint(board: &Board) -> String {
     hex::encode(Sha1::digest(mine_rows(board).join("/")))
 }

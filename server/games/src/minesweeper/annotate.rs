@@ -6,15 +6,15 @@ use sapper_protocol::{Action, Board, Change, Judgement, Mark, Replay, ReplayBoar
 use crate::Budget;
 use crate::minefield::solver::{Position, Status, VisibleBoard};
 
-/// One position that is built to be hard must not use up what the other moves need.
+/// A cap per move, so that one deliberately hard position cannot use up the other moves' budget.
 const UNITS_PER_MOVE: u64 = Budget::FULL / 10;
 
-/// What is known of one board so far. Conclusions stay true, so each is drawn only once.
+/// Judges the moves on one board. Deductions stay true, so they are kept from move to move.
 struct MoveJudge {
     field: Board,
     layout: Board,
     position: Position,
-    /// No cell is open yet, and the first is promised to be safe.
+    /// No cell is open yet, and the first move is guaranteed to be safe.
     is_protected: bool,
 }
 
@@ -86,7 +86,7 @@ impl MoveJudge {
         })
     }
 
-    /// In flags the sure move is a proven mine. A bomb is judged by the best cell under it.
+    /// Judges a move in flags mode, where the safe move is a proven mine. A bomb counts as its best cell.
     fn judge_hunt(&mut self, action: &Action, budget: &mut Budget) -> Option<Judgement> {
         let size = self.field.size();
         let target = action.cell()?;

@@ -11,9 +11,10 @@ use crate::minefield::{Clicks, Layout, VisibleBoard};
 use crate::refusals::not_allowed;
 use crate::{JobOutput, MoveStatus, Performance, ReplaySource};
 
-/// More than any time, so that every clear ranks above every failure.
+/// Larger than any time, so that every clear ranks above every failure.
 const FAILURE_RANK_KEY: u64 = 1 << 40;
 
+/// One player's try at one board, with its clock, hints and outcome. In co-op, all players share one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Attempt {
     rules: RoundRules,
@@ -32,7 +33,7 @@ pub(super) struct Attempt {
     before_explosion: Option<(Board, usize)>,
     stats: Option<Stats>,
     review: Option<Review>,
-    /// Others still play this board, so its end shows nothing of it.
+    /// Others are still playing this board, so the mines are not revealed when this attempt ends.
     #[serde(default, rename = "is_veiled")]
     is_concealed: bool,
     #[serde(default)]
@@ -87,7 +88,7 @@ impl Attempt {
         self.layout.as_ref().filter(|_| self.outcome.is_some() && !self.is_concealed).map(Layout::board)
     }
 
-    /// How long it took, once it has ended.
+    /// The attempt's duration, once it has ended.
     pub(super) fn time_ms(&self) -> Millis {
         self.clock.map_or(0, |clock| clock.elapsed_ms(clock.started_ms))
     }
@@ -100,7 +101,7 @@ impl Attempt {
         self.outcome
     }
 
-    /// Fixes the mines. They never move afterwards.
+    /// Sets the layout, unless it is already set: mines never move.
     pub(super) fn set_layout(&mut self, layout: Layout) {
         self.layout.get_or_insert(layout);
     }
@@ -116,19 +117,20 @@ impl Attempt {
         }
     }
 
-    /// The server's clock may have stood meanwhile. Says whether that is news.
+    /// Marks a running attempt as paused, because the server's clock may have stopped. Returns whether that
+    /// changed anything.
     pub(super) fn interrupt(&mut self) -> bool {
         self.clock.is_some() && self.outcome.is_none() && !std::mem::replace(&mut self.was_paused, true)
     }
 
-    /// The clock goes on from what it showed.
+    /// Restarts the clock from the time at which it was paused.
     pub(super) fn resume(&mut self, now: Millis) {
         let resumed =
             |clock: Clock| Clock { started_ms: now.saturating_sub(clock.elapsed_ms(now)), stopped_ms: None };
         self.clock = self.clock.map(resumed);
     }
 
-    /// Opens the cell that goes with the layout, if there is one.
+    /// Opens the layout's start cell, if it has one.
     pub(super) fn open_start(&mut self, start: Option<Pos>, now: Millis) {
         if let Some(cell) = start.and_then(|start| self.field.board().size().cell(start)) {
             self.play(Move::Open(cell), now);
@@ -153,7 +155,7 @@ impl Attempt {
             Move::Chord(cell) => self.open(self.field.chorded(cell), now),
         }
         if let Some(outcome) = self.outcome_on_the_board() {
-            // Flags alone can win a given board.
+            // A given board can be won by flags alone, before any open has started the clock.
             self.start_clock(now);
             self.end(outcome, now);
         }
@@ -194,7 +196,7 @@ impl Attempt {
         }
     }
 
-    /// Ends it, unless it has ended, for a cause that leaves nothing to review.
+    /// Ends the attempt without a review. Does nothing if it has already ended.
     pub(super) fn abort(&mut self, outcome: Outcome, now: Millis) {
         if self.outcome.is_none() {
             self.review = Some(Review::default());
@@ -228,7 +230,7 @@ impl Attempt {
         }
     }
 
-    /// The review of a loss, until it has come.
+    /// The job that reviews a loss, until its result has arrived.
     pub(super) fn background_job(&self) -> Option<Task> {
         self.outcome
             .filter(|&outcome| outcome != Outcome::Cleared && self.review.is_none() && !self.is_concealed)?;
@@ -245,7 +247,7 @@ impl Attempt {
         }
     }
 
-    /// Adds what the field says to the state that the settings give.
+    /// Adds this attempt's details to `state`, which already holds the settings.
     pub(super) fn describe(&self, state: &mut State) {
         state.mines_left = state.mines as i64 - (self.field.flags() + self.survived.mines) as i64;
         let is_live = self.layout.is_some() && self.outcome.is_none() && self.field.flags() > 0;
@@ -265,7 +267,7 @@ impl Attempt {
         ReplaySource { owner, shown: self.field.board(), hidden, first_is_safe: false }
     }
 
-    /// How it went, once it has ended.
+    /// The player's result, once the attempt has ended.
     pub(super) fn performance(&self, player: PlayerId) -> Performance {
         self.performance_with(self.outcome, player)
     }

@@ -1,11 +1,11 @@
-//! What rounds are counted under, so that a record compares like with like.
+//! The categories that rounds are recorded under, so that records compare like with like.
 
 use sapper_protocol::minesweeper::{Level, Mode};
 
 use super::ModeConfig;
 use crate::{Performance, RoundReport};
 
-/// The modes in which a player sweeps a dealt board alone, and whether it needs no guess.
+/// The `(mode, no_guess)` pairs whose times are ranked. In each, a player sweeps a dealt board alone.
 const TIMED: [(Mode, bool); 3] = [(Mode::Solo, false), (Mode::Solo, true), (Mode::Race, true)];
 
 /// The categories that have a leaderboard, in the order to show them.
@@ -20,7 +20,7 @@ fn name(mode: Mode, level: Level, no_guess: bool) -> String {
 }
 
 impl ModeConfig {
-    /// Times are kept only on a level's board under the usual rules.
+    /// Builds the round's report. Times are kept only for a standard level under the default rules.
     pub(super) fn report(&self, is_given: bool, mut performances: Vec<Performance>) -> RoundReport {
         let mode = self.mode;
         let rules = self.rules;

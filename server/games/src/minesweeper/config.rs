@@ -15,6 +15,7 @@ const MAX_TIME_LIMIT_MS: Millis = 24 * 60 * 60 * 1000;
 const MAX_FREEZE_MS: Millis = 60 * 1000;
 const MAX_LIVES: u32 = 99;
 
+/// The validated settings of a Minesweeper game, with the defaults filled in.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ModeConfig {
     pub(crate) mode: Mode,
@@ -24,11 +25,12 @@ pub(crate) struct ModeConfig {
     pub(super) rules: RoundRules,
     pub(super) layout: Option<Layout>,
     pub(super) start: Option<Pos>,
-    /// The fingerprint of the layout, until the round that it was for is over.
+    /// The fingerprint of a layout given in the settings. It is cleared after the round played on that
+    /// layout.
     pub(super) given: Option<String>,
 }
 
-/// Why settings make no game.
+/// Why settings are invalid.
 #[derive(Debug, PartialEq, thiserror::Error)]
 #[expect(missing_docs, reason = "the messages describe the variants")]
 pub enum SettingsError {
@@ -78,7 +80,7 @@ impl ModeConfig {
         let (size, mines) = board(settings, standard)?;
         let rules = rules(settings, mode)?;
         let first_click = settings.first_click.unwrap_or_default();
-        // A number without an opening around it decides nothing.
+        // A lone number allows no deduction, so a no-guess board must start with an opening.
         let first_click = if rules.no_guess { FirstClick::Opening } else { first_click };
         let given = layout.as_ref().map(|layout| fingerprint(layout.board()));
         let mut config = Self { given, mode, size, mines, first_click, rules, layout, start: settings.start };
@@ -107,13 +109,13 @@ impl ModeConfig {
         }
     }
 
-    /// The state as far as the settings decide it.
+    /// The part of the state that the settings determine.
     pub(super) fn state(&self) -> State {
         let &Self { mode, mines, rules, .. } = self;
         State { mode, mines, mines_left: mines as i64, rules, ..State::default() }
     }
 
-    /// Takes the layout out of the settings, so that it is the board of one round only.
+    /// Removes the given layout from the settings, so that it is used for one round only.
     pub(super) fn take_given_board(&mut self) -> Option<DealtBoard> {
         Some(DealtBoard {
             layout: self.layout.take()?,
@@ -162,7 +164,7 @@ impl ModeConfig {
     }
 }
 
-/// The size, the number of mines and the first move's promise that solo `settings` come to.
+/// The size, mine count and first-click guarantee that solo `settings` resolve to.
 pub fn dealt_board(settings: &Settings) -> Result<(Size, usize, FirstClick), SettingsError> {
     ModeConfig::new(settings).map(|config| (config.size, config.mines, config.first_click))
 }

@@ -26,9 +26,9 @@ pub struct Coop {
     #[serde(flatten)]
     rounds: Rounds,
     attempt: Attempt,
-    /// The safe cells that each has opened, also those who have left since.
+    /// How many safe cells each player has opened, including players who have since left.
     shares: BTreeMap<PlayerId, usize>,
-    /// Those among them who left before the end.
+    /// The players in `shares` who left before the round ended.
     #[serde(default)]
     leavers: BTreeSet<PlayerId>,
     last_mover: Option<PlayerId>,
@@ -124,7 +124,8 @@ impl Rules for Coop {
 
     fn sit(&mut self, player: PlayerId) {
         self.rounds.seats.sit(player);
-        // A given start may have cleared the board before anyone sat.
+        // A given start cell may have cleared the board before anyone sat down. The first player still gets a
+        // share.
         if self.phase() == Phase::Playing || self.shares.is_empty() {
             self.shares.entry(player).or_default();
             self.leavers.remove(&player);

@@ -19,7 +19,7 @@ pub struct Crossfire {
     config: ModeConfig,
     #[serde(flatten)]
     series: RaceSeries,
-    /// Once play has begun they stay until the next round, also without their seats.
+    /// Once play has begun, a side is kept until the next round, even if its player leaves.
     sides: Vec<Side>,
     blank: Board,
 }
@@ -51,7 +51,7 @@ impl Crossfire {
         if self.layers().any(|layer| layer == player) { Role::Layer } else { Role::Sweeper }
     }
 
-    /// Does whatever follows from who is ready.
+    /// Resets the drafts if a rematch is agreed, and starts or cancels the countdown.
     fn on_readiness_changed(&mut self, now: Millis) {
         if self.series.advance_if_agreed() {
             self.config.given = None;
@@ -61,7 +61,8 @@ impl Crossfire {
         self.series.count_down_if_ready(self.phase() == Phase::Waiting, now);
     }
 
-    /// `near` sweeps the board that `far` laid. A watcher takes the first player's point of view.
+    /// The boards for a viewer who is not laying. `near` is the viewer's side, and sweeps the board that
+    /// `far` laid. A watcher takes the first player's point of view.
     fn show_sweeps<'a>(
         &'a self,
         viewer: Option<PlayerId>,
@@ -113,7 +114,7 @@ impl Rules for Crossfire {
     fn leave(&mut self, player: PlayerId, now: Millis) {
         self.series.leave(player, now);
         if self.series.race().is_none() {
-            // Whoever has seen the layout could otherwise come back to sweep it.
+            // Discard the draft, or its layer could rejoin in the other seat and sweep it.
             self.sides.retain(|side| side.player != player);
             self.series.rounds.seats.clear_ready();
         }

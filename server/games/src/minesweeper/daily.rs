@@ -1,5 +1,5 @@
-//! One sweeper and the server's board of the day. Others are still to play it, so a watcher sees
-//! none of it, and a loss shows no mine but the one that was hit.
+//! One sweeper on the server's board of the day. Others have yet to play it, so watchers see none of it, and
+//! a loss reveals only the mine that was hit.
 
 use sapper_protocol::minesweeper::cell::HIDDEN;
 use sapper_protocol::minesweeper::{DailyTry, FIELD};
@@ -25,9 +25,10 @@ pub struct Daily {
     blank: Board,
 }
 
+/// One player's attempt at the board of the day.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct DailyRun {
-    /// Whose it is, which outlasts their seat.
+    /// The player who made the attempt. It is kept after they leave their seat.
     player: PlayerId,
     entry: DailyTry,
     start: Option<Pos>,

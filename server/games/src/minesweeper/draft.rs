@@ -16,6 +16,7 @@ use crate::{JobOutput, MoveStatus};
 const UNDO_STEPS: usize = 200;
 const UNDO_CELLS: usize = 20_000;
 
+/// The layout and start that a layer is editing, with their undo history.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Draft {
     mines: usize,
@@ -26,7 +27,7 @@ pub(super) struct Draft {
     notes: Analysis,
 }
 
-/// What has been found out about the draft as it stands. Any change voids it.
+/// The solver's results for the current draft. Any edit clears them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Analysis {
     suggested_start: Option<Pos>,
@@ -34,7 +35,7 @@ struct Analysis {
     repair: Option<Repair>,
 }
 
-/// Turning the cells over and setting the start makes a change, or takes one back.
+/// A change to a draft, or its inverse: the cells whose mine is toggled, and the start to set.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Edit {
     #[serde(rename = "turned")]
@@ -43,7 +44,8 @@ struct Edit {
 }
 
 impl Draft {
-    /// Takes the layout out of the settings, so that it is the draft of one round only.
+    /// Starts from the given layout, if any, and removes it from the settings so that it is used for one
+    /// round only.
     pub(super) fn new(config: &mut ModeConfig) -> Self {
         Self {
             mines: config.mines,
@@ -66,7 +68,7 @@ impl Draft {
         self.notes.verdict.as_ref()
     }
 
-    /// Adds what only a layer who is laying may know.
+    /// Adds the details that only the layer may see, and only while laying.
     pub(super) fn describe(&self, state: &mut State) {
         state.mines_left = self.mines_to_lay() as i64;
         state.suggested_start = self.notes.suggested_start;
@@ -94,7 +96,7 @@ impl Draft {
         }
     }
 
-    /// `None` for an action that is not an edit.
+    /// Applies an edit. Returns `None` if `action` is not one.
     pub(super) fn edit(
         &mut self,
         action: &Action,
@@ -121,12 +123,12 @@ impl Draft {
         Some(edited.map(|()| MoveStatus::Done))
     }
 
-    /// What sealing takes, or why the draft cannot be sealed.
+    /// The job that sealing needs, or why the draft cannot be sealed.
     pub(super) fn sealing(&self, is_fair: bool) -> Result<Task, Refusal> {
         match &self.notes.verdict {
             _ if !is_fair => self.check_complete().map(|()| Task::Salt),
             Some(verdict) if !verdict.too_hard => insist_on_fair(verdict).map(|()| Task::Salt),
-            // A busy server may have given up early.
+            // Judge again if there is no verdict or it is `too_hard`: a busy server may have given up early.
             _ => self.setup().map(Task::SaltIfFair),
         }
     }
@@ -162,7 +164,7 @@ impl Draft {
         Ok(())
     }
 
-    /// A sealed draft is never edited again.
+    /// Drops the undo history, since a sealed draft is never edited again.
     pub(super) fn forget_history(&mut self) {
         self.history = VecDeque::new();
     }
@@ -222,7 +224,7 @@ impl Draft {
         }
     }
 
-    /// Returns the change that takes this one back.
+    /// Applies an edit, and returns its inverse.
     fn make(&mut self, Edit { toggled, start }: Edit) -> Edit {
         self.notes = Analysis::default();
         for &cell in &toggled {

@@ -22,7 +22,7 @@ use crate::{
 pub struct Duel {
     config: ModeConfig,
     number: u32,
-    /// The layer has the second seat. Roles swap, and nobody's seat or colour with them.
+    /// Whether the layer has the second seat. Roles swap each round, but players keep their seat and colour.
     #[serde(default)]
     is_swapped: bool,
     layer: Option<PlayerId>,
@@ -31,6 +31,7 @@ pub struct Duel {
     score: Score,
 }
 
+/// The state of one round of a duel, from laying to the rematch vote.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct DuelRound {
     draft: Draft,
@@ -76,7 +77,7 @@ impl Duel {
         Ok(progress)
     }
 
-    /// Lets `change` work on the attempt, and scores the round if that ends it.
+    /// Applies `change` to the attempt, and scores the round if that ends it.
     fn advance(&mut self, conceded: bool, change: impl FnOnce(&mut Attempt)) {
         let attempt = &mut self.round.attempt;
         change(attempt);
@@ -119,7 +120,7 @@ impl Rules for Duel {
     }
 
     fn sit(&mut self, player: PlayerId) {
-        // Players who have both left might come back in each other's seats.
+        // Reset the score once both players have left, since they might rejoin in each other's seats.
         if self.layer.or(self.sweeper).is_none() {
             self.score = Score::default();
         }
@@ -131,7 +132,7 @@ impl Rules for Duel {
     fn leave(&mut self, player: PlayerId, now: Millis) {
         match (self.phase(), self.role(player)) {
             (Phase::Playing, _) => self.resign(player, now),
-            // Whoever has seen the layout could otherwise come back to sweep it.
+            // Discard the layout, or its layer could rejoin as the sweeper.
             (Phase::Laying | Phase::Waiting, Role::Layer) => self.round = DuelRound::new(&mut self.config),
             _ => self.round.wants_again.retain(|&other| other != player),
         }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::minefield::Layout;
 
-/// Holds no secret: a cell's content comes from the [`Layout`] at the moment it is opened.
+/// The visible board. It holds no secret: a cell's content is copied from the [`Layout`] when it is opened.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Field {
     board: Board,
@@ -45,7 +45,7 @@ impl Field {
         unopened().all(|cell| self.board[cell] == FLAG) && unopened().count() == self.flags
     }
 
-    /// Shows a mine as found by the player whom `glyph` stands for.
+    /// Shows a mine as found, with the `glyph` of the player who found it.
     pub(super) fn claim(&mut self, cell: usize, glyph: u8) {
         self.board[cell] = glyph;
     }

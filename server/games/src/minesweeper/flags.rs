@@ -17,19 +17,20 @@ use crate::{
     GameInfo, Job, JobOutput, MoveStatus, Performance, ReplaySource, RoundReport, Rules, Seat, View,
 };
 
-/// Minesweeper in which mines are wanted.
+/// Minesweeper in which players score by finding mines.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Flags {
     config: ModeConfig,
     turns: Turns,
-    /// Dealt while the players gather. A given one serves for one round, after which all have seen it.
+    /// Dealt while the players get ready. A given board is used for one round only, since all have then seen
+    /// it.
     #[serde(rename = "track")]
     dealt: Option<DealtBoard>,
     field: Field,
     hunt: FlagsRound,
 }
 
-/// How the round stands. Its arrays go by seat.
+/// The progress of one round. The arrays are indexed by seat.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct FlagsRound {
     found: [u32; 2],
@@ -44,7 +45,8 @@ impl Flags {
         Self { config, turns: Turns::new(round), dealt, field, hunt: FlagsRound::default() }
     }
 
-    /// Does whatever follows from who is ready, or from the end of the round.
+    /// Resets for an agreed rematch, starts play once both are ready, and reveals the mines when the round
+    /// ends.
     fn settle(&mut self, now: Millis) {
         if self.turns.advance_if_agreed() {
             self.config.given = None;

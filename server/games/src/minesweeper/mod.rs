@@ -39,7 +39,7 @@ pub(crate) use task::Task;
 
 use crate::Rules;
 
-/// What every mode's state holds.
+/// Builds the part of the [`GameState`] that all modes share.
 fn game_state(game: &dyn Rules, details: State, role: Role) -> GameState {
     let details = Details::Minesweeper(details.into());
     GameState { clock: game.clock(), ..GameState::new(details, game.phase(), game.round(), role) }

@@ -4,7 +4,7 @@ use sapper_protocol::{Action, Mark, Pos, Refusal, Size};
 
 use crate::refusals::{locate, not_allowed};
 
-/// A sweeper's action, with its cell found on the board.
+/// A sweeper's action, with its position resolved to a cell index.
 #[derive(Clone, Copy)]
 pub(super) enum Move {
     Open(usize),
@@ -13,7 +13,7 @@ pub(super) enum Move {
 }
 
 impl Move {
-    /// Refuses every other action.
+    /// Converts an open, chord or mark action, and refuses any other.
     pub(super) fn read(action: &Action, size: Size) -> Result<Self, Refusal> {
         let at = |x, y| locate(size, Pos::new(x, y));
         match *action {

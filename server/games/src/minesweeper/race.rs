@@ -1,5 +1,5 @@
-//! Everyone sweeps a copy of one board, and sees nothing of the others but how far they are. Not
-//! even their cursors, which would tell which cells they have opened.
+//! Everyone sweeps a copy of one board, and sees only the others' progress. Cursors are not shared, since
+//! they would reveal which cells a racer has opened.
 
 use sapper_protocol::minesweeper::cell::HIDDEN;
 use sapper_protocol::minesweeper::{FIELD, LAYOUT};
@@ -19,10 +19,11 @@ pub struct Race {
     config: ModeConfig,
     #[serde(flatten)]
     series: RaceSeries,
-    /// Dealt while the players gather. A given one serves for one round, after which all have seen it.
+    /// Dealt while the players get ready. A given board is used for one round only, since all have then seen
+    /// it.
     #[serde(rename = "track")]
     dealt: Option<DealtBoard>,
-    /// The field of everyone who is not racing.
+    /// The all-hidden field shown to everyone who is not racing.
     blank: Board,
 }
 
@@ -38,7 +39,7 @@ impl Race {
         self.dealt.as_ref().is_some_and(|dealt| dealt.is_given)
     }
 
-    /// Does whatever follows from who is ready.
+    /// Discards the board if a rematch is agreed, and starts or cancels the countdown.
     fn on_readiness_changed(&mut self, now: Millis) {
         if self.series.advance_if_agreed() {
             self.config.given = None;
@@ -131,7 +132,8 @@ impl Rules for Race {
         self.series.awaited()
     }
 
-    /// Also those whom a mine has put out, since that is a secret.
+    /// A racer who has hit a mine can be claimed against too. Otherwise the missing claim would reveal that
+    /// they are out.
     fn claimable(&self) -> Vec<PlayerId> {
         self.series.running_race().map_or_else(|| self.awaited(), RaceRound::contenders)
     }

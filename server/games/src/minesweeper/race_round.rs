@@ -15,6 +15,7 @@ use crate::minefield::Layout;
 use crate::refusals::not_allowed;
 use crate::{JobOutput, MoveStatus, Performance, ReplaySource};
 
+/// One round of a race or of crossfire: its racers, clock and result.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct RaceRound {
     #[serde(rename = "runners")]
@@ -23,11 +24,12 @@ pub(super) struct RaceRound {
     result: Option<RoundResult>,
 }
 
+/// One player's attempt in a [`RaceRound`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Racer {
     pub(super) player: PlayerId,
     pub(super) attempt: Attempt,
-    /// Also after a mine has put them out, when it forfeits the cells that they opened.
+    /// A racer can still resign after hitting a mine, which forfeits the cells that they opened.
     has_resigned: bool,
 }
 
@@ -60,7 +62,7 @@ impl Racer {
 }
 
 impl RaceRound {
-    /// A start may clear its board, and so end the round at once.
+    /// Starts the round. It ends at once if opening the start cell has cleared a board.
     pub(super) fn begin(racers: Vec<Racer>, now: Millis) -> Self {
         let mut race = Self { racers, clock: Clock { started_ms: now, stopped_ms: None }, result: None };
         race.settle(now);
@@ -87,12 +89,12 @@ impl RaceRound {
         self.racers.iter().filter(|racer| racer.is_running()).map(|racer| racer.player).collect()
     }
 
-    /// Who can still win, if only by the cells that they opened before a mine.
+    /// The racers who have not resigned. One who hit a mine can still win on the number of cells opened.
     pub(super) fn contenders(&self) -> Vec<PlayerId> {
         self.racers.iter().filter(|racer| !racer.has_resigned).map(|racer| racer.player).collect()
     }
 
-    /// The best first. Until the round is over, the order is a secret.
+    /// The racers, best first. The order must stay secret until the round is over.
     pub(super) fn ranked(&self) -> Vec<&Racer> {
         let mut ranked: Vec<&Racer> = self.racers.iter().collect();
         ranked.sort_by_key(|racer| Reverse(racer.rank_key()));
@@ -155,7 +157,7 @@ impl RaceRound {
         }
     }
 
-    /// Adds what everyone may know. Not even who is out is part of it, until the round is over.
+    /// Adds the public details. Who is out stays secret until the round is over.
     pub(super) fn describe(&self, state: &mut State) {
         let opened = |racer: &Racer| (racer.player, racer.attempt.field().opened());
         state.progress = Some(self.racers.iter().map(opened).collect());

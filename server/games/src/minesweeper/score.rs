@@ -7,6 +7,7 @@ use sapper_protocol::PlayerId;
 use sapper_protocol::minesweeper::Sweep;
 use serde::{Deserialize, Serialize};
 
+/// The pairs of rounds that each player has won, and the sweeps of the current pair.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Score {
     pairs_won: BTreeMap<PlayerId, u32>,
@@ -22,7 +23,7 @@ impl Score {
         &self.sweeps
     }
 
-    /// Goes on between the same players, and starts over when a new one has sat down.
+    /// Keeps the score if the players are the same, and resets it if one is new.
     pub(super) fn keep_for(&mut self, players: impl Iterator<Item = PlayerId> + Clone) {
         if !players.clone().all(|player| self.pairs_won.contains_key(&player)) {
             *self = Self { pairs_won: players.map(|player| (player, 0)).collect(), sweeps: Vec::new() };
@@ -52,7 +53,8 @@ impl Score {
     }
 }
 
-/// From worst to best. A concession tops a clear, or a layer could resign to spoil a fast sweep.
+/// Ranks a sweep, from worst to best. The layer's resignation beats a clear, or a layer could resign to spoil
+/// a fast sweep.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum RankKey {
     Opened(usize),

@@ -1,4 +1,4 @@
-//! The end of the laying, and the promise that the mines never move afterwards.
+//! Sealing, which ends the laying and commits the server to the layout.
 
 use sapper_protocol::minesweeper::commitment;
 use sapper_protocol::{Action, Refusal};
@@ -11,6 +11,7 @@ use crate::{JobOutput, MoveStatus};
 
 pub(super) const NOTHING_TO_RESIGN: &str = "the sweep has not begun; to give up your seat, leave";
 
+/// The salted hash of a layout and its start, with the salt, which is secret until the round is over.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Seal {
     pub(super) salt: String,

@@ -1,4 +1,4 @@
-//! One heat after another between the same seats: who is ready, the countdown, and the score.
+//! Consecutive race rounds between the same seats: who is ready, the countdown, and the score.
 
 use sapper_protocol::{Action, Clock, GameState, Millis, Phase, PlayerId, Refusal};
 use serde::{Deserialize, Serialize};
@@ -10,6 +10,7 @@ use crate::rounds::Rounds;
 use crate::seats::Countdown;
 use crate::{JobOutput, MoveStatus, ReplaySource};
 
+/// The round cycle that race and crossfire share: ready, countdown, [`RaceRound`] and rematch.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct RaceSeries {
     #[serde(flatten)]
@@ -24,12 +25,12 @@ impl RaceSeries {
         Self { rounds: Rounds::new(seats, round), countdown: Countdown::default(), race: None }
     }
 
-    /// From when play begins until the next round.
+    /// The current race, from when play begins until the next round.
     pub(super) fn race(&self) -> Option<&RaceRound> {
         self.race.as_ref()
     }
 
-    /// Only until it is decided.
+    /// The current race, unless it is already decided.
     pub(super) fn running_race(&self) -> Option<&RaceRound> {
         self.race().filter(|race| race.result().is_none())
     }
@@ -52,7 +53,7 @@ impl RaceSeries {
         self.rounds.seats.leave(player);
     }
 
-    /// Takes a move of the heat, or a word that the player is ready for the next.
+    /// Handles a move in the running race, or else a `ready` or `again` vote.
     pub(super) fn act(
         &mut self,
         player: PlayerId,
@@ -71,7 +72,7 @@ impl RaceSeries {
         }
     }
 
-    /// Says whether there is a new round.
+    /// Moves on to the next round if all want a rematch, and returns whether it did.
     pub(super) fn advance_if_agreed(&mut self) -> bool {
         let is_agreed = self.rounds.advance_if_agreed(self.phase(Phase::Waiting));
         if is_agreed {
@@ -80,7 +81,7 @@ impl RaceSeries {
         is_agreed
     }
 
-    /// Also calls off a countdown that someone has walked out of.
+    /// Starts the countdown once all are ready, and cancels it if that no longer holds because someone left.
     pub(super) fn count_down_if_ready(&mut self, has_boards: bool, now: Millis) {
         self.countdown.run_if(self.race.is_none() && has_boards && self.rounds.seats.are_ready(2), now);
     }
@@ -89,7 +90,8 @@ impl RaceSeries {
         self.countdown.ends_ms().or_else(|| self.race()?.deadline())
     }
 
-    /// Where the deadline is the countdown's, `racer` sets each player on their board at that time.
+    /// Handles the time limit or the countdown's end. For the latter, `racer` creates each player's
+    /// [`Racer`], given the start time.
     pub(super) fn reach_deadline(&mut self, racer: impl Fn(PlayerId, Millis) -> Option<Racer>) {
         let Some(now) = std::mem::take(&mut self.countdown).ends_ms() else {
             self.advance(RaceRound::reach_deadline);
@@ -132,7 +134,7 @@ impl RaceSeries {
         self.race().map(RaceRound::replay_sources).unwrap_or_default()
     }
 
-    /// Lets `change` work on a heat that is running, and scores the round if that ends it.
+    /// Applies `change` to the race if it is running, and scores the round if that ends it.
     fn advance<T>(&mut self, change: impl FnOnce(&mut RaceRound) -> T) -> Option<T> {
         let changed = change(self.race.as_mut().filter(|race| race.result().is_none())?);
         self.count_wins();

@@ -11,7 +11,7 @@ use crate::minefield::{
 };
 use crate::{Budget, Job, JobOutput, MoveStatus};
 
-/// What a Minesweeper [`Job`] does. Only the rules can name this type.
+/// What a Minesweeper [`Job`] does. The type is not exported from this crate.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Task {
     Deal(Deal),

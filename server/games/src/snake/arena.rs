@@ -9,9 +9,10 @@ use serde::{Deserialize, Serialize};
 
 const START_LENGTH: i64 = 3;
 
-/// Enough for a U-turn and one more. Further keys within the same tick are passed over.
+/// Enough for a U-turn and one more turn. Further keys within the same tick are ignored.
 const TURNS_QUEUED: usize = 3;
 
+/// The board of one round, with its snakes and food.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Arena {
     pub(super) board: Board,
@@ -21,6 +22,7 @@ pub(super) struct Arena {
     rng_state: u64,
 }
 
+/// One player's snake.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Snake {
     pub(super) player: PlayerId,
@@ -74,7 +76,7 @@ impl Arena {
         !self.board.cells().iter().any(|&shown| matches!(shown, EMPTY | FOOD))
     }
 
-    /// Only a turn to the side counts, judged by the way that the snake will be going by then.
+    /// Queues a turn. It is ignored unless it is at a right angle to the heading after the queued turns.
     pub(super) fn steer(&mut self, player: PlayerId, to: Direction) {
         for Snake { heading, turns, .. } in self.snakes.iter_mut().filter(|snake| snake.player == player) {
             if turns.last().unwrap_or(heading).is_vertical() != to.is_vertical() && turns.len() < TURNS_QUEUED
@@ -84,14 +86,15 @@ impl Arena {
         }
     }
 
-    /// Before the snakes move, a key takes the place of those before it.
+    /// Steers before play begins, when each key replaces the queued turns.
     pub(super) fn aim(&mut self, player: PlayerId, to: Direction) {
         self.snakes.iter_mut().filter(|snake| snake.player == player).for_each(|snake| snake.turns.clear());
         self.steer(player, to);
     }
 
-    /// All move at once, so no seat is favoured: a tail that moves on makes room, and two heads in
-    /// one cell both crash. Returns those who did. They lie where they were, until [`Arena::clear`].
+    /// Moves all snakes at once, so no seat is favoured: a moving tail frees its cell, and two heads that
+    /// enter one cell both crash. Returns the players who crashed. Their snakes stay on the board until
+    /// [`Arena::clear`].
     pub(super) fn tick(&mut self) -> Vec<PlayerId> {
         let size = self.board.size();
         let mut goals = Vec::new();
@@ -145,7 +148,7 @@ impl Arena {
         self.snakes.iter_mut().for_each(|snake| snake.is_alive &= snake.player != player);
     }
 
-    /// Takes the dead off the board.
+    /// Removes the dead snakes from the board.
     pub(super) fn clear(&mut self) {
         for snake in self.snakes.iter_mut().filter(|snake| !snake.is_alive) {
             let own = [CRASH, HEADS[snake.seat], BODIES[snake.seat]];
@@ -156,7 +159,8 @@ impl Arena {
     }
 
     fn drop_food(&mut self) {
-        // SplitMix64. A library's generator might place the food of a stored round elsewhere one day.
+        // SplitMix64, written out because a library's generator could change and move the food in stored
+        // rounds.
         self.rng_state = self.rng_state.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.rng_state ^ (self.rng_state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);

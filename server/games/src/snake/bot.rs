@@ -1,4 +1,4 @@
-//! Steers for the nearest food, by ways that leave it room.
+//! The Snake bot. It steers towards the nearest food, and avoids dead ends.
 
 use std::collections::VecDeque;
 
@@ -18,7 +18,8 @@ pub(crate) fn decide(bot: Bot, view: &Snapshot, state: &State) -> Option<Decisio
     let head = field.size().pos(field.cells().iter().position(|shown| Some(shown) == HEADS.get(seat))?);
     let length = 1 + field.cells().iter().filter(|&shown| Some(shown) == BODIES.get(seat)).count();
 
-    // The easy bot sees only the way to the food. The medium one also dead ends, and the hard one other heads.
+    // The easy bot only heads for food. The medium bot also avoids dead ends, and the hard bot other heads
+    // too.
     let drawbacks = |way: &Direction| {
         let next = way.step(head);
         let (room, to_food) = explore(field, next);
@@ -36,7 +37,7 @@ pub(crate) fn decide(bot: Bot, view: &Snapshot, state: &State) -> Option<Decisio
     })
 }
 
-/// Once every person is out, all bots but the one that has eaten most give up.
+/// Whether the bot should resign: once every person is out, all bots do but the one that has eaten most.
 fn keeps_people_waiting(bot: Bot, view: &Snapshot, state: &State) -> bool {
     let members = view.state.room.members.iter();
     let mut alive =
@@ -50,7 +51,7 @@ fn is_free(field: &Board, pos: Pos) -> bool {
     matches!(field.get(pos), Some(EMPTY | FOOD))
 }
 
-/// How many cells can be reached from `from`, and in how many moves the nearest food.
+/// Returns how many cells are reachable from `from`, and the distance to the nearest food.
 fn explore(field: &Board, from: Pos) -> (usize, Option<usize>) {
     let mut is_reached = vec![false; field.size().area()];
     let mut due = VecDeque::from([(from, 0)]);

@@ -23,7 +23,7 @@ use crate::{
 const SIDES: std::ops::RangeInclusive<usize> = 5..=100;
 const USUAL_SIZE: Size = Size::new(28, 16);
 
-/// Each meal makes a tick this much shorter, from the slowest to the fastest.
+/// A tick starts at the slowest length, and gets shorter with each meal until it reaches the fastest.
 const SLOWEST_TICK_MS: Millis = 180;
 const FASTEST_TICK_MS: Millis = 70;
 const QUICKER_PER_MEAL_MS: Millis = 3;
@@ -38,7 +38,7 @@ pub struct Snake {
     #[serde(rename = "pit")]
     arena: Option<Arena>,
     countdown: Countdown,
-    /// Present while the snakes move.
+    /// When the next tick is due. `None` unless the snakes are moving.
     next_tick_ms: Option<Millis>,
     clock: Option<Clock>,
     result: Option<RoundResult>,
@@ -79,7 +79,8 @@ impl Snake {
         SLOWEST_TICK_MS.saturating_sub(meals * QUICKER_PER_MEAL_MS).max(FASTEST_TICK_MS)
     }
 
-    /// Does whatever follows from who is ready. A round that was cut off waits for the living only.
+    /// Resets for an agreed rematch, sets up the arena, and starts or cancels the countdown. An interrupted
+    /// round waits only for the players who are still alive.
     fn on_readiness_changed(&mut self, now: Millis) {
         if self.rounds.advance_if_agreed(self.phase()) {
             *self = Self::fresh(self.rounds.clone(), self.blank.clone());
@@ -94,7 +95,7 @@ impl Snake {
         self.countdown.run_if(self.phase() == Phase::Waiting && are_ready, now);
     }
 
-    /// Ends the round if it is decided. Of several who crash last together, the longest wins.
+    /// Ends the round if it is decided. If the last snakes crash in the same tick, the longest wins.
     fn settle(&mut self, outcome: Outcome, fallen: &[PlayerId], now: Millis) {
         let Some(arena) = self.arena.as_mut().filter(|_| self.result.is_none()) else { return };
         let alive = arena.alive().count();
@@ -215,7 +216,7 @@ impl Rules for Snake {
         };
         let shown_ms = self.clock.map_or(0, |clock| clock.elapsed_ms(now));
         self.clock = Some(Clock { started_ms: now - shown_ms, stopped_ms: None });
-        // A server that has stalled does not catch up, since nobody could steer meanwhile.
+        // After a stall, skip the missed ticks, since nobody could steer during them.
         self.next_tick_ms = Some((due + self.tick_ms()).max(now + self.tick_ms() / 2));
         self.settle(Outcome::Crashed, &fallen, now);
     }
@@ -263,7 +264,7 @@ impl Rules for Snake {
         self.arena.iter().map(|arena| ReplaySource::open(None, &arena.board)).collect()
     }
 
-    /// Alone it is hardly ever won, so that counts for no rate.
+    /// A solo round is hardly ever won, so it gets no category and does not count towards a win rate.
     fn report(&self) -> Option<RoundReport> {
         let snakes = &self.clock.and(self.arena.as_ref())?.snakes;
         let performances = snakes

@@ -1,4 +1,5 @@
-//! A search that deepens for as long as its budget lasts. On 3×3 it reaches the end of every game.
+//! Alpha-beta search with iterative deepening, while the budget lasts. On 3×3 it reaches the end of every
+//! game.
 
 use std::cmp::Reverse;
 
@@ -11,21 +12,22 @@ use sapper_protocol::{Action, Board, Pos, Snapshot, Strength};
 use super::AXES;
 use crate::{Bot, Budget, Decision, TooHard};
 
-/// Less than the quickest lane of a server allows, so that an answer never waits for a slower one.
+/// Less than [`Budget::QUICK`], so that a move never waits for a solver worker with a larger budget.
 const UNITS: u64 = Budget::QUICK * 9 / 10;
 
-/// Only this many of the most promising cells are tried in each position. It is all of 3×3.
+/// Only this many of the most promising cells are tried in each position. That covers all of 3×3.
 const BREADTH: usize = 9;
 
 const WIN: i64 = 1 << 50;
 
+/// The position during a search, indexed by stretch: a line of `run` cells that would win.
 struct Search {
     run: u8,
     /// For each cell, the stretches of `run` cells that it is part of.
     stretches_of: Vec<Vec<usize>>,
     /// For each stretch, how many marks each seat has in it.
     marks: Vec<[u8; 2]>,
-    /// In an order of chance, which breaks ties.
+    /// The empty cells, shuffled so that ties are broken at random.
     empty: Vec<usize>,
 }
 
@@ -76,8 +78,8 @@ impl Search {
         search
     }
 
-    /// The worth to `seat` of the position after `depth` more moves, and the first of them. `lead`
-    /// is what the moves so far have gained it.
+    /// Negamax: returns the position's value for `seat` after `depth` more moves, and the best first move.
+    /// `lead` is what `seat` has gained from the moves so far.
     fn best(
         &mut self,
         seat: usize,
@@ -120,7 +122,8 @@ impl Search {
         self.stretches_of[cell].iter().any(|&stretch| self.marks[stretch][seat] + 1 == self.run)
     }
 
-    /// A stretch is worth more the fewer marks it lacks, and nothing once both seats are in it.
+    /// The value of a mark on `cell`. A stretch is worth more the fewer marks it lacks, and nothing once both
+    /// seats have a mark in it.
     fn gain(&self, cell: usize, seat: usize) -> i64 {
         let worth = |marks: u8| if marks == 0 { 0 } else { 1i64 << (3 * (8 - (self.run - marks).min(8))) };
         let gain = |&stretch: &usize| match (self.marks[stretch][seat], self.marks[stretch][1 - seat]) {

@@ -1,4 +1,4 @@
-//! Tic-tac-toe, up to 15×15 and with a chosen run.
+//! Tic-tac-toe on up to 15×15 cells, with a chosen length (`run`) for the winning line.
 
 mod bot;
 
@@ -70,7 +70,7 @@ impl Tictactoe {
         })
     }
 
-    /// Does whatever follows from who is ready.
+    /// Resets the grid if a rematch is agreed, and starts play once both are ready.
     fn on_readiness_changed(&mut self, now: Millis) {
         if self.turns.advance_if_agreed() {
             self.grid = Board::filled(self.grid.size(), EMPTY);

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::test_game::{ANN, BOB, EVE, TestGame};
 
-/// As column, row and length, all lying to the right.
+/// Each ship's column, row and length. All are horizontal.
 const FLEET: [(i64, i64, usize); 10] = [
     (0, 0, 4),
     (5, 0, 3),

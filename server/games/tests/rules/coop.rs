@@ -1,4 +1,4 @@
-//! One board for many, and lives.
+//! Co-op play on a shared board, and lives.
 
 use sapper_protocol::{Action, ErrorCode, Outcome, Phase, Strength};
 use serde_json::json;

@@ -1,4 +1,4 @@
-//! The rules against a second, naive statement of them.
+//! Compares the rules with a second, naive implementation.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,4 @@
-//! What records and replays are told of a round.
+//! What a game reports about a round for records and replays.
 
 use sapper_games::{Budget, annotate, timed_categories};
 use sapper_protocol::Judgement::{Guess, Mistake, Safe};
@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::test_game::{ANN, BOB, TestGame, flag, open};
 
-/// Clears a dealt board by looking under it.
+/// Clears a dealt board by reading its hidden layout.
 fn category_and_time(settings: Value, before_the_end: &[Action]) -> (String, bool) {
     let mut game = TestGame::new(settings);
     game.play(ANN, [open(0, 0)]).play(ANN, before_the_end.to_vec());

@@ -1,4 +1,4 @@
-//! A game with a clock and a generator beside it.
+//! A test harness: a game with its own clock and random generator.
 
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
@@ -50,7 +50,7 @@ impl TestGame {
         self
     }
 
-    /// Does the work that the game wants.
+    /// Runs the game's background jobs until none is left.
     pub(crate) fn settle(&mut self) -> &mut Self {
         while let Some(job) = self.game.rules().background_job() {
             let output = job.run(&mut self.rng, &mut Budget::new(Budget::FULL)).unwrap();

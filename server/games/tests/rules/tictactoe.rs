@@ -51,7 +51,7 @@ fn a_larger_grid_takes_four_and_no_line_wraps_round_its_edge() {
     }
 }
 
-/// How many games there are from here, with every move of the bot's opponent.
+/// Tries every move of the bot's opponent from here, asserts that the bot never loses, and counts the games.
 fn games_without_a_loss(game: &mut TestGame, bot: PlayerId) -> usize {
     let Some(turn) = game.state(None).turn else {
         assert!(game.result().unwrap().1.iter().all(|&winner| winner == bot), "{:?}", game.board(None, GRID));
@@ -73,7 +73,7 @@ fn games_without_a_loss(game: &mut TestGame, bot: PlayerId) -> usize {
 #[test]
 fn the_hard_bot_loses_no_game_on_three_by_three() {
     for bot in [ANN, BOB] {
-        // It breaks ties by chance, so each pass meets other games.
+        // The bot breaks ties at random, so each pass covers different games.
         let mut game = begun(json!({"kind": "tictactoe"}));
         let start = game.game.clone();
         for _ in 0..20 {

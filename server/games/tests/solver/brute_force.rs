@@ -1,4 +1,4 @@
-//! The solver against trying every layout, on boards small enough for that.
+//! Compares the solver with brute force, on boards small enough to try every layout.
 
 use proptest::prelude::*;
 use proptest::sample::subsequence;

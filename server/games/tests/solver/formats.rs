@@ -1,4 +1,4 @@
-//! Board files, clean, as people save them, and broken.
+//! Board files: well-formed, as people really save them, and broken.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -15,7 +15,7 @@ fn deal(width: usize, height: usize, mines: usize, first: usize) -> Deal {
     Deal { size: Size::new(width, height), mines, first, first_click: FirstClick::Opening }
 }
 
-/// Deals 200 times for each of the layouts that are `expected`, and tests that they come evenly.
+/// Deals 200 times per `expected` layout, and checks that the layouts are uniformly distributed.
 fn assert_even(expected: usize, mut deal: impl FnMut() -> Layout) {
     let mut counts = HashMap::new();
     (0..200 * expected).for_each(|_| *counts.entry(deal()).or_insert(0.0) += 1.0);
@@ -126,7 +126,8 @@ fn the_bot_wins_about_as_often_as_is_possible_and_no_more() {
             .filter(|&game| self_play(Size::new(width, height), mines, FirstClick::Safe, &mut rng(game)))
             .count()
     };
-    // After the first cell, one mine among three cells that no number tells apart: a third is won.
+    // The first cell leaves one mine among three cells that no number tells apart, so a third of games are
+    // won.
     assert!((270..400).contains(&wins(2, 2, 1, 1000)));
     assert!((890..945).contains(&wins(9, 9, 10, 1000)));
 }

@@ -12,6 +12,7 @@ const SAFE: &str = ".0oO-_·";
 /// Stands for an empty field between two delimiters.
 const BLANK: char = ' ';
 
+/// The cells read from one line of text.
 struct Row<'a> {
     line: &'a Line<'a>,
     cells: Vec<char>,
@@ -24,7 +25,7 @@ fn is_cell(c: char) -> bool {
 pub(super) fn read(lines: &[Line]) -> Result<Layout, FormatError> {
     let lines = rows_among(lines, is_cell);
     let whole = read_rows(lines);
-    // `8x8` and `8x8x10` are titles, but `1x1` may be a row.
+    // A first line such as `8x8` or `8x8x10` is a title, but `1x1` may be a row of cells.
     let size_in =
         |text| dimensions(text).or_else(|| dimensions(text).map(|[width, height, _]| [width, height]));
     let Some((first, [width, height])) = lines.first().and_then(|first| Some((first, size_in(first.text)?)))
@@ -40,7 +41,8 @@ pub(super) fn read(lines: &[Line]) -> Result<Layout, FormatError> {
     }
 }
 
-/// Dashes or underscores above or below a board that writes its safe cells otherwise are a frame.
+/// Drops a first or last row of dashes or underscores, if the other rows use another character for safe
+/// cells.
 fn drop_frame(rows: &mut Vec<Row>) {
     let is_rule = |row: &Row| row.cells.iter().all(|c| "-_".contains(*c));
     let inner = || rows.iter().filter(|row| !is_rule(row)).flat_map(|row| &row.cells);
@@ -50,7 +52,8 @@ fn drop_frame(rows: &mut Vec<Row>) {
     }
 }
 
-/// Blank lines mean nothing, unless they part blocks that are alike and each tall enough for a board.
+/// Refuses what looks like several boards: blocks between blank lines, all of one height and tall enough for
+/// a board. Other blank lines are ignored.
 fn check_alone(rows: &[Row]) -> Result<(), FormatError> {
     let blocks: Vec<&[Row]> =
         rows.chunk_by(|above, below| above.line.number + 1 == below.line.number).collect();
@@ -68,7 +71,8 @@ fn read_rows(lines: &[Line]) -> Result<Layout, FormatError> {
     let mut rows = lines.iter().map(split).collect::<Result<Vec<_>, _>>()?;
     drop_frame(&mut rows);
     check_alone(&rows)?;
-    // A spreadsheet pads a board that names its safe cells; in one that does not, blanks are they.
+    // If safe cells are written out, blanks at a row's ends are spreadsheet padding. If not, blanks are the
+    // safe cells.
     let has_gap = rows.iter().any(|row| trimmed(&row.cells).contains(&BLANK));
     let names_safe_cells = rows.iter().flat_map(|row| &row.cells).any(|&c| SAFE.contains(c));
     if names_safe_cells && !has_gap {

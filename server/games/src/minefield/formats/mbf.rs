@@ -8,7 +8,7 @@ use crate::minefield::Layout;
 
 const HEADER: usize = 4;
 
-/// Whether the length is just what the header says. No text grid is.
+/// Whether the length matches the header exactly, which is never true of a text grid.
 pub(super) fn is_whole(bytes: &[u8]) -> bool {
     header(bytes).is_some_and(|(size, mines)| mines < size.area() && bytes.len() == HEADER + 2 * mines)
 }

@@ -11,13 +11,14 @@ fn is_cell(c: char) -> bool {
     matches!(c.to_ascii_uppercase(), '0'..='8' | 'H' | '#' | 'F' | 'M' | '?')
 }
 
-/// The header, what it says, and the lines after it.
+/// Returns the header line, its width, height and mine count, and the lines after it.
 fn split<'a>(lines: &'a [Line]) -> Option<(&'a Line<'a>, [usize; 3], &'a [Line<'a>])> {
     let (at, numbers) = lines.iter().enumerate().find_map(|(at, line)| Some((at, dimensions(line.text)?)))?;
     Some((&lines[at], numbers, &lines[at + 1..]))
 }
 
-/// A grid with `x` for mines may have a row such as `1x2x1`, but it has none of the letters here.
+/// Whether the text is a `.mine` file. The header alone does not tell, since a grid with `x` for mines may
+/// have a row such as `1x2x1`. But such a grid has none of this format's letters.
 pub(super) fn is_present(lines: &[Line]) -> bool {
     split(lines).is_some_and(|(_, [.., mines], rows)| {
         let has_letters = rows.iter().any(|row| row.text.contains(['H', 'h', 'F', 'f', '?']));
@@ -50,7 +51,7 @@ pub(super) fn read_layout(lines: &[Line]) -> Result<Layout, FormatError> {
     }
 }
 
-/// The header's line, a board of numbers, hidden cells and marked mines, and the mine count.
+/// Returns the header line, the board (numbers, hidden cells and marked mines) and the mine count.
 fn read<'a>(lines: &'a [Line]) -> Result<(&'a Line<'a>, Board, usize), FormatError> {
     let missing =
         || FormatError::new("found no line such as 9x9x10, with the width, the height and the mines");

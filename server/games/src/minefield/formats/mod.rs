@@ -1,5 +1,5 @@
-//! The files and IDs in which Minesweeper programs pass boards around. They are told apart by
-//! their content, never by a name.
+//! The file formats and game IDs in which Minesweeper programs exchange boards. The format is detected from
+//! the content, never from a file name.
 
 mod bitmap;
 mod grid;
@@ -39,7 +39,7 @@ pub enum Format {
     Mine,
     /// A game ID of Simon Tatham's Mines, unmasked. Only this format keeps the start.
     Tatham,
-    /// The same, with the mines masked against a glance.
+    /// The same, with the mines obfuscated so that they cannot be read at a glance.
     TathamMasked,
     /// The `b=…&m=…` of a link.
     Query,
@@ -49,7 +49,7 @@ pub enum Format {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}{cause}", line.map(|line| format!("line {line}: ")).unwrap_or_default())]
 pub struct FormatError {
-    /// The line of a text, from 1, if the fault has one.
+    /// The number of the faulty line, from 1, if the error is on one line.
     pub line: Option<usize>,
     /// What is wrong.
     pub cause: String,

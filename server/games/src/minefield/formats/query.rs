@@ -38,7 +38,7 @@ fn read_size(text: &str) -> Result<Size, FormatError> {
 
 pub(super) fn write(layout: &Layout) -> String {
     let Size { width, height } = layout.size();
-    // Zeros in front make the halves fall right.
+    // The reader splits the digits in the middle, so pad the width and height with leading zeros.
     let across = width.to_string().len();
     let down = height.to_string().len();
     let half = across.max(down - 1);

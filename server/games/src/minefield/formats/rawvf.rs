@@ -1,10 +1,10 @@
-//! A RAWVF replay: `Key: value` lines, then `Board:` and the rows, then events that are passed over.
+//! A RAWVF replay: `Key: value` lines, then `Board:` and the rows, then events, which are ignored.
 
 use super::text::Line;
 use super::{FormatError, grid};
 use crate::minefield::Layout;
 
-/// The line `Board:`, if this is such a replay.
+/// The index of the line `Board:`, if the text is a RAWVF replay.
 pub(super) fn find_board(lines: &[Line]) -> Option<usize> {
     let board = lines.iter().position(|line| line.text.eq_ignore_ascii_case("board:"))?;
     value_of(&lines[..board], "height").map(|_| board)

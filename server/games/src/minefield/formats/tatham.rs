@@ -66,7 +66,8 @@ pub(super) fn write(board: &BoardFile, is_masked: bool) -> String {
     )
 }
 
-/// The mask is two steps, each its own reverse, that scramble one half by a hash of the other.
+/// Masking has two steps, this and `mask_back`. Each XORs one half with a hash of the other, and so is its
+/// own inverse.
 fn mask_front(bytes: &mut [u8]) {
     let (front, back) = bytes.split_at_mut(bytes.len() / 2);
     scramble(front, back);

@@ -7,11 +7,11 @@ use super::{FormatError, MAX_BYTES};
 /// A line that is not blank.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Line<'a> {
-    /// From 1.
+    /// The line number, from 1.
     pub(super) number: usize,
-    /// Without white space at its ends.
+    /// The line, trimmed.
     pub(super) text: &'a str,
-    /// With it, since a tab there may stand for an empty cell.
+    /// The untrimmed line, since a tab at either end may stand for an empty cell.
     pub(super) whole: &'a str,
 }
 
@@ -23,7 +23,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Option<String>, FormatError> {
             MAX_BYTES >> 20
         )));
     }
-    // Word processors make an ellipsis of three dots.
+    // Word processors turn three dots into an ellipsis.
     let text = text_file::decode(bytes).replace(['\u{feff}', '\u{200b}'], "").replace('…', "...");
     if text.trim().is_empty() {
         return Err(FormatError::new("it is empty"));
@@ -36,7 +36,7 @@ pub(super) fn lines(text: &str) -> Vec<Line<'_>> {
     all.filter(|line| !line.text.is_empty() || line.whole.contains('\t')).collect()
 }
 
-/// Whether it only stands between cells.
+/// Whether `c` only separates cells.
 pub(super) fn is_separator(c: char) -> bool {
     c.is_whitespace() || matches!(c, ',' | ';' | '|' | '"' | '\'' | '[' | ']')
 }
@@ -59,7 +59,7 @@ pub(super) fn rows_among<'a, 'b>(
     lines
 }
 
-/// A row with a slip in it must not pass for a title, or the board would silently lose it.
+/// Whether `line` is a title or a note. A row with a typo must not count, or it would be dropped silently.
 fn is_prose(line: &Line, neighbour: Option<&Line>, is_cell: &impl Fn(char) -> bool) -> bool {
     let count = |line: &Line, wanted: &dyn Fn(char) -> bool| {
         line.text.chars().filter(|&c| !is_separator(c) && wanted(c)).count()
@@ -86,7 +86,7 @@ fn is_prose(line: &Line, neighbour: Option<&Line>, is_cell: &impl Fn(char) -> bo
 pub(super) fn dimensions<const N: usize>(text: &str) -> Option<[usize; N]> {
     let numbers = text.trim_matches(is_separator).split(['x', 'X', '×']).map(|part| {
         let part = part.trim();
-        // A number too long to hold is still a number, and is refused as a size.
+        // A number that overflows becomes `usize::MAX`, so that it is refused as too large a size.
         (!part.is_empty() && part.bytes().all(|digit| digit.is_ascii_digit()))
             .then(|| part.parse().unwrap_or(usize::MAX))
     });

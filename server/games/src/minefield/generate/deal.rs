@@ -9,7 +9,7 @@ use super::{LayoutWithStart, opening, scatter};
 use crate::Budget;
 use crate::minefield::Layout;
 
-/// Where about one board in twenty or more is fair, dealing until one is costs little.
+/// Up to these limits at least one random board in about twenty is fair, so rejection sampling is cheap.
 const MAX_EVEN_MINES: usize = 110;
 const MAX_EVEN_DENSITY: f64 = 0.215;
 const EVEN_DEALS: usize = 400;
@@ -19,11 +19,11 @@ const EVEN_DEALS: usize = 400;
 pub struct Deal {
     /// Its width and height.
     pub size: Size,
-    /// How many mines it gets. They must leave room for what the first cell is promised.
+    /// The number of mines. They must leave room for the `first_click` guarantee.
     pub mines: usize,
     /// The cell that is opened first.
     pub first: usize,
-    /// What that cell is promised.
+    /// What is guaranteed of that cell: that it is safe, or that it opens an area.
     pub first_click: FirstClick,
 }
 
@@ -41,15 +41,15 @@ impl Deal {
         }
     }
 
-    /// Every layout that keeps the promise is equally likely.
+    /// A uniformly random layout among those that meet the `first_click` guarantee.
     pub fn any(&self, rng: &mut dyn Rng) -> Layout {
         let mut layout = Layout::empty(self.size);
         scatter(&mut layout, self.mines, &self.kept_clear(), rng);
         layout
     }
 
-    /// A layout that can be cleared without a guess. Up to expert every such layout is equally
-    /// likely; on larger or denser boards, where hardly any is, mines are moved until it is one.
+    /// A layout that can be cleared without a guess. Up to expert it is sampled uniformly. On larger or
+    /// denser boards hardly any random layout is fair, so mines are moved until it is.
     pub fn no_guess(&self, rng: &mut dyn Rng, budget: &mut Budget) -> Result<Layout, DealError> {
         let is_even =
             self.mines <= MAX_EVEN_MINES && self.mines as f64 <= self.size.area() as f64 * MAX_EVEN_DENSITY;

@@ -1,4 +1,4 @@
-//! Dealing a board before anyone has moved, so that several players can begin alike.
+//! Dealing a board before anyone has moved, so that several players get the same start.
 
 use rand::{Rng, RngExt};
 use sapper_protocol::minesweeper::FirstClick;
@@ -18,7 +18,7 @@ pub struct DealtBoard {
     pub(crate) is_given: bool,
 }
 
-/// What a [`DealtBoard`] is to be like.
+/// The parameters for dealing a [`DealtBoard`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct DealSpec {
     pub(crate) size: Size,
@@ -27,7 +27,7 @@ pub struct DealSpec {
 }
 
 impl DealtBoard {
-    /// Mines anywhere, and no start.
+    /// A board with uniformly random mines and no start.
     pub(crate) fn scattered(size: Size, mines: usize, rng: &mut dyn Rng) -> Self {
         let mut layout = Layout::empty(size);
         scatter(&mut layout, mines, &[], rng);
@@ -36,7 +36,8 @@ impl DealtBoard {
 }
 
 impl DealSpec {
-    /// It never fails, since players are waiting: where it finds no board without a guess, it says so.
+    /// Never fails, since players are waiting. If no fair board is found, it deals any, with `no_guess`
+    /// unset.
     pub(crate) fn deal(self, rng: &mut dyn Rng, budget: &mut Budget) -> DealtBoard {
         let Self { size, mines, no_guess } = self;
         let mut inward = |side: usize| rng.random_range(side / 4..side - side / 4);

@@ -9,11 +9,11 @@ use crate::Budget;
 use crate::minefield::Layout;
 use crate::minefield::solver::difficulty;
 
-/// A climb that has not risen for this many tries for each mine starts over.
+/// The search restarts after this many tries per mine without an improvement.
 const STALL_LIMIT: usize = 150;
 
-/// Climbs from a random fair layout until it takes `wanted` steps beyond single numbers, or the
-/// budget is spent. It is unfair only where no fair layout of that size was found at all.
+/// Hill-climbs from a random fair layout until solving it takes `wanted` steps beyond single numbers, or the
+/// budget is spent. The result is unfair only if no fair layout of that size was found at all.
 pub fn devious(
     size: Size,
     mines: usize,
@@ -46,10 +46,11 @@ pub fn devious(
     best.setup
 }
 
+/// A candidate layout in the hill climb, with its score.
 #[derive(Clone)]
 struct Climber {
     setup: LayoutWithStart,
-    /// The steps beyond single numbers and the difficulty, if it is fair.
+    /// The score: the steps beyond single numbers, then the difficulty. `None` if the layout is unfair.
     height: Option<(u32, u32)>,
 }
 

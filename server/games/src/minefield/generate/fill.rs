@@ -16,19 +16,19 @@ const TRIES: usize = 200;
 pub struct Fill {
     /// The mines so far.
     pub draft: Layout,
-    /// How many there are to be.
+    /// The total number of mines once the draft is complete.
     pub mines: usize,
     /// The start, if one is chosen.
     pub start: Option<usize>,
 }
 
 impl Fill {
-    /// The new mines keep away from the start for as long as there is other room.
+    /// Completes the draft at random. New mines avoid the start's neighbours unless there is no other room.
     pub fn any(&self, rng: &mut dyn Rng) -> Layout {
         self.around(self.start, rng)
     }
 
-    /// A completion with a start, and a fair one if any is found.
+    /// Completes the draft and gives it a start. The result is fair if a fair one is found.
     pub fn fair(&self, rng: &mut dyn Rng, budget: &mut Budget) -> LayoutWithStart {
         if self.draft.mines() == self.mines {
             let start = self.start.unwrap_or_else(|| best_start(&self.draft, budget).0);
@@ -69,7 +69,7 @@ impl Fill {
     }
 }
 
-/// The start that leaves the least undecided, and whether it is fair.
+/// The start that leaves the fewest cells undecided, and whether the layout is fair from it.
 pub(crate) fn best_start(layout: &Layout, budget: &mut Budget) -> (usize, bool) {
     let openings = Clicks::of(layout).openings;
     let starts = if openings.is_empty() { quietest_cells(layout) } else { openings };

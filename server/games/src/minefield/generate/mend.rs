@@ -8,16 +8,16 @@ use super::LayoutWithStart;
 use crate::minefield::solver::{CellState, Status, Walk};
 use crate::{Budget, TooHard};
 
-/// After passes over this many cells in all, only single numbers are relied on. No move can undo
-/// what they decided, so the mending then comes to an end even on a huge, dense board.
+/// Once the passes have covered this many cells in total, the solver uses single numbers only. Moving a mine
+/// cannot undo those deductions, so mending terminates even on a huge, dense board.
 const CELLS_WITH_PAIRS: usize = 60_000;
 
-/// With fewer numbers than this to go on from, filling one might wall the walk in.
+/// With fewer frontier numbers than this, filling one's neighbours with mines might wall the solver in.
 const NARROW_FRONTIER: usize = 12;
 
-/// The cells in `fixed`, and the start, stay as they are.
+/// Moves mines until `setup` is fair. The cells in `fixed`, and the start, stay as they are.
 ///
-/// A move may undo what an earlier step relied on, so only a walk that needed none is proof.
+/// Moving a mine may invalidate an earlier deduction, so only a pass that moves none proves fairness.
 pub(super) fn mend(
     setup: &mut LayoutWithStart,
     fixed: &[usize],
@@ -27,7 +27,7 @@ pub(super) fn mend(
     let area = setup.layout.size().area();
     let mut is_fixed = vec![false; area];
     fixed.iter().chain([&setup.start]).for_each(|&cell| is_fixed[cell] = true);
-    // A small board that has not given way by then never will.
+    // Give up early on a small board: if this much work has not made it fair, more will not.
     budget.within(200 * (area * area + 1000) as u64, |budget| {
         let mut cells_passed = 0;
         loop {
@@ -41,6 +41,7 @@ pub(super) fn mend(
     })
 }
 
+/// One pass of the solver over a layout, which moves mines wherever the solver gets stuck.
 struct Mender<'a> {
     setup: &'a mut LayoutWithStart,
     walk: Walk,
@@ -50,7 +51,7 @@ struct Mender<'a> {
 }
 
 impl Mender<'_> {
-    /// Walks the board once, mending on the way. `true` if it needed no mending.
+    /// Solves the board once, moving mines where it gets stuck. Returns `true` if none had to move.
     fn pass(&mut self, budget: &mut Budget) -> Result<bool, TooHard> {
         let mut is_untouched = true;
         while !self.is_cleared(budget)? {
@@ -76,7 +77,7 @@ impl Mender<'_> {
         !self.is_fixed[self.walk.position.cell(spot)]
     }
 
-    /// Settles a few of the numbers at which the walk is stuck, so that it can go on from there.
+    /// Applies `settle` to a few of the numbers at which the solver is stuck, so that it can continue.
     fn settle_numbers(&mut self) -> bool {
         let position = &self.walk.position;
         let mut clues: Vec<usize> = position.clues().collect();
@@ -89,7 +90,8 @@ impl Mender<'_> {
         let wanted = 1 + clues.len() / (4 * NARROW_FRONTIER);
         let mut settle = |&clue: &usize| {
             let CellState { need, room, .. } = self.walk.position[clue];
-            // Filling as often as mines occur keeps the rest of the board as dense as it was.
+            // Fill with a probability equal to the mine density, so that the rest of the board keeps its
+            // density.
             let is_due = self.rng.random_range(..self.walk.position.unknown()) < others[1].len();
             let fills = is_due && !is_narrow && room <= 2 * need + 1;
             [fills, !fills].into_iter().any(|fills| self.settle(clue, fills, &others[usize::from(fills)]))
@@ -97,7 +99,8 @@ impl Mender<'_> {
         clues.iter().filter(|clue| settle(clue)).take(wanted).count() > 0
     }
 
-    /// Fills or empties the unknown cells of one number, by trading with some of `pool`.
+    /// Makes the unknown neighbours of `clue` all mines (if `fills`) or all safe, by swapping with cells of
+    /// `pool`.
     fn settle(&mut self, clue: usize, fills: bool, pool: &[usize]) -> bool {
         let position = &self.walk.position;
         let own: Vec<usize> =
@@ -112,7 +115,8 @@ impl Mender<'_> {
         can_trade
     }
 
-    /// The last resort: a mine beside the unknown cells moves into them. The walk must start over.
+    /// The last resort: moves a known mine from beside the unknown cells into them. The pass must then
+    /// restart.
     fn move_a_known_mine(&mut self) -> Option<()> {
         let position = &self.walk.position;
         let movable = |status, is_mine| -> Vec<usize> {
@@ -127,7 +131,7 @@ impl Mender<'_> {
         }
         let inwards = (known, movable(Status::Unknown, false));
         let outwards = (movable(Status::Unknown, true), movable(Status::Open, false));
-        // Now and then the other way round, or a pocket among fixed mines would never be emptied.
+        // Sometimes move a mine outwards instead, or a pocket enclosed by fixed mines would never be emptied.
         let ways = if self.rng.random_ratio(1, 8) { [outwards, inwards] } else { [inwards, outwards] };
         let (from, to) = ways
             .iter()

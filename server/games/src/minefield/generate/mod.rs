@@ -33,7 +33,7 @@ pub struct LayoutWithStart {
 }
 
 impl LayoutWithStart {
-    /// How far reasoning gets, and whether that clears the board.
+    /// Solves from the start without guessing. Returns the final state, and whether the board was cleared.
     fn walk(&self, budget: &mut Budget) -> Result<(Walk, bool), TooHard> {
         let mut walk = Walk::new(&self.layout, self.start);
         let is_fair = walk.go_on(&self.layout, Reasoning::Count, budget)?;

@@ -7,12 +7,12 @@ use super::{LayoutWithStart, best_start, opening};
 use crate::minefield::solver::{Position, Status};
 use crate::{Budget, TooHard};
 
-/// The mines nearest the trouble that may move, and the places nearest each that it may move to.
-/// Together they cover every single move on a duel's usual board.
+/// The search tries this many mines, those nearest where the solver is stuck, and this many of the nearest
+/// destinations for each. That covers every single move on a duel's usual board.
 const MINES_TRIED: usize = 16;
 const PLACES_TRIED: usize = 64;
 
-/// On a larger board, the first move that helps is taken once this many cells have been walked.
+/// Once the search has solved this many cells in total, it takes the best move found so far.
 const SEARCH_LIMIT_CELLS: usize = 100_000;
 
 /// Tries another start, then moves one mine at a time, and as a last resort moves many.
@@ -29,7 +29,7 @@ pub(crate) fn repair(
     if is_fair {
         return Ok(LayoutWithStart { start: other_start, ..setup });
     }
-    // Hardly any board is fair from a number.
+    // Hardly any board is fair from a start that opens no area.
     if setup.layout.board()[setup.start] != b'0' {
         setup.start = other_start;
     }
@@ -42,7 +42,7 @@ pub(crate) fn repair(
     Ok(setup)
 }
 
-/// Makes the move that helps most, again and again. `false` once none helps.
+/// Greedily moves one mine at a time until the layout is fair. Returns `false` once no move helps.
 fn move_singly(setup: &mut LayoutWithStart, budget: &mut Budget) -> Result<bool, TooHard> {
     loop {
         let (stuck, _) = setup.walk(budget)?;
@@ -72,7 +72,7 @@ fn move_singly(setup: &mut LayoutWithStart, budget: &mut Budget) -> Result<bool,
     }
 }
 
-/// Where a mine may be taken from and put, the shortest moves first.
+/// The candidate moves of one mine as `(from, to)`, the shortest first.
 fn moves(setup: &LayoutWithStart, stuck: &Position) -> Vec<(usize, usize)> {
     let layout = &setup.layout;
     let size = setup.layout.size();

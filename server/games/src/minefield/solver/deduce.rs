@@ -7,8 +7,8 @@ use super::{Odds, Position, Status, Unsolved, frontier};
 use crate::Budget;
 
 impl Position {
-    /// Draws one conclusion by the simplest reasoning that allows any, going no further than
-    /// `limit`. `None` means that there is none to draw.
+    /// Makes one deduction with the simplest reasoning that yields any, up to `limit`. Returns the reasoning
+    /// used, or `None` if nothing can be deduced.
     pub(crate) fn deduce(
         &mut self,
         limit: Reasoning,
@@ -32,7 +32,7 @@ impl Position {
         })
     }
 
-    /// The smallest region goes first, as it would for a person, so a huge one often need not be read.
+    /// Tries the smallest region first, as a person would, so a huge one often need not be counted.
     fn deduce_from_a_region(&mut self, budget: &mut Budget) -> Result<bool, Unsolved> {
         let mut regions = frontier::regions(self, budget)?;
         regions.sort_by_key(|region| (region.is_too_wide, region.groups.len()));

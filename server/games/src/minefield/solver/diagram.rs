@@ -1,5 +1,5 @@
-//! All the ways to lay the mines of one region, as the paths through a layered graph. Ways that
-//! leave the same needs share a node, which keeps a long frontier from being exponential.
+//! All mine arrangements of one region, as the paths through a layered graph (a decision diagram). Partial
+//! arrangements that leave the same `Needs` share a node, so a long frontier does not cost exponential time.
 
 use std::ops::Range;
 
@@ -14,15 +14,16 @@ use crate::{Budget, TooHard};
 const MAX_EDGES: usize = 1 << 20;
 const MAX_WEIGHTS: usize = 1 << 21;
 
+/// The decision diagram of one region. Each path from source to sink is a valid way to place its mines.
 pub(super) struct Diagram {
-    /// Each group of cells, with its edges.
+    /// One layer per group of cells, with its range in `edges`.
     layers: Vec<(Cells, Range<usize>)>,
     /// The first is the source, and the last the sink.
     nodes: Vec<Node>,
     edges: Vec<Edge>,
 }
 
-/// The paths that reach it have laid from `least` to `most` mines. It has a weight for each count.
+/// A node. The paths to it have placed `least` to `most` mines, and it has one weight for each count.
 #[derive(Clone, Copy)]
 struct Node {
     least: u16,
@@ -30,6 +31,7 @@ struct Node {
     first_weight: u32,
 }
 
+/// The choice to place `mines` mines in one layer's group of cells.
 struct Edge {
     from: u32,
     to: u32,
@@ -73,7 +75,7 @@ impl Diagram {
                     edges.push(Edge { from: from as u32, to: to as u32, mines });
                 }
             }
-            // A large layer falls out of the cache.
+            // A large layer costs more per edge, because it does not fit in the CPU cache.
             let cost = if node_of.len() > 1000 { 8 } else { 3 };
             budget.spend(cost * (edges.len() - first_edge) + node_of.capacity() / 256)?;
             match edges.len() {
@@ -142,8 +144,8 @@ impl Diagram {
         Ok(ways)
     }
 
-    /// Each group's chance of a mine in one cell. `rest` weighs the rest of the board for each
-    /// count of mines in this region.
+    /// Appends each group's mine probability per cell to `risks`. `rest` holds the weight of the rest of the
+    /// board for each mine count of this region.
     pub(super) fn risks<W: Weight>(&self, ways: &[W], rest: &[W], risks: &mut Vec<(Cells, f64)>) {
         let mut onward = vec![W::ZERO; ways.len() - rest.len()];
         onward.extend(rest);
@@ -165,7 +167,7 @@ impl Diagram {
         }
     }
 
-    /// For each count of mines at the edge's start: where its weight lies there, and at the end.
+    /// For each mine count at the edge's source node: the index of its weight there, and at the target node.
     fn weights_along(&self, edge: &Edge) -> impl Iterator<Item = (usize, usize)> + use<> {
         let from = self.nodes[edge.from as usize];
         let to = self.nodes[edge.to as usize];

@@ -1,5 +1,5 @@
-//! Splits the unknown cells that numbers touch into independent regions, and puts each in an order
-//! in which few numbers are half done at any time.
+//! Splits the frontier (unknown cells beside a number) into independent regions. Orders each region's cells
+//! so that few numbers at a time are half done, that is, have only some of their cells assigned.
 
 use super::{Position, Status};
 use crate::{Budget, TooHard};
@@ -28,11 +28,11 @@ impl Cells {
 /// Some [`Cells`], and what laying mines in them does to the [`Needs`].
 pub(super) struct Group {
     pub(super) cells: Cells,
-    /// The needs of the numbers that no earlier group touches.
+    /// The initial needs of the numbers that this group is the first to touch.
     pub(super) begins: Needs,
-    /// What one mine takes off.
+    /// What each mine in this group subtracts from the needs.
     pub(super) one_mine: Needs,
-    /// For each number touched: where its need lies, and how many of its cells come later.
+    /// For each number touched: its bit offset in the needs, and how many of its cells are in later groups.
     touches: [(u8, u8); 8],
     touched: usize,
 }
@@ -51,6 +51,7 @@ impl Group {
     }
 }
 
+/// A connected part of the frontier, which shares no number with any other part.
 #[derive(Default)]
 pub(super) struct Region {
     pub(super) groups: Vec<Group>,
@@ -58,15 +59,17 @@ pub(super) struct Region {
     pub(super) is_too_wide: bool,
 }
 
+/// How far the [`Splitter`] has got with grouping the cells around one number.
 #[derive(Clone, Copy, Default)]
 struct MoveStatus {
     is_begun: bool,
-    /// Its unknown neighbours that are in no group yet, and how many they are.
+    /// A bit mask of the number's unknown neighbours that are in no group yet. `later` counts them.
     directions: u8,
     later: u8,
     slot: u8,
 }
 
+/// The working state of [`regions`].
 struct Splitter<'a> {
     position: &'a Position,
     progress: Vec<MoveStatus>,
@@ -96,7 +99,7 @@ pub(super) fn regions(position: &Position, budget: &mut Budget) -> Result<Vec<Re
 }
 
 impl Splitter<'_> {
-    /// Groups the cells of `clue` that `directions` names.
+    /// Groups the neighbours of `clue` that are set in the bit mask `directions`.
     fn finish(&mut self, clue: usize, mut directions: u8) {
         let position = self.position;
         let around = position.around(clue);
@@ -119,7 +122,7 @@ impl Splitter<'_> {
         let mut group = Group { cells, begins: 0, one_mine: 0, touches: [(0, 0); 8], touched: 0 };
         let mut slots_freed = 0;
         for spot in cells.spots(position) {
-            // Every cell touches the same numbers, so what the last one notes holds for the group.
+            // All cells touch the same numbers, so the last cell's `touches` hold for the whole group.
             group.touched = 0;
             for (direction, clue) in position.around(spot).into_iter().enumerate() {
                 if position[clue].status != Status::Open {
@@ -145,7 +148,7 @@ impl Splitter<'_> {
         self.region.groups.push(group);
     }
 
-    /// Gives `clue` a slot in the needs, and returns it.
+    /// Assigns `clue` a 4-bit slot in the needs, and returns the slot.
     fn begin(&mut self, clue: usize) -> u8 {
         let free = self.slots_taken.trailing_ones();
         self.region.is_too_wide |= free == SLOTS;

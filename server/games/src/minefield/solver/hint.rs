@@ -5,7 +5,7 @@ use sapper_protocol::minesweeper::{Hint, Reasoning, Review};
 use super::{Position, Status, Unsolved, VisibleBoard, probabilities};
 use crate::Budget;
 
-/// Of this many cells that are equally simple to find, the one with the shortest proof is named.
+/// A hint compares up to this many equally simple safe cells, and names the one with the shortest proof.
 const CELLS_COMPARED: usize = 12;
 
 /// A safe cell with its proof, or else the cell of least risk.
@@ -52,14 +52,14 @@ fn least_risk(visible: &VisibleBoard, budget: &mut Budget) -> Result<Hint, Unsol
     })
 }
 
-/// Rounds to 0 or 1000 only what is certain.
+/// Converts to thousandths. Only a certain outcome becomes 0 or 1000.
 fn permille(risk: f64) -> u16 {
     let rounded = (risk * 1000.0).round() as u16;
     if risk == 0.0 || risk == 1.0 { rounded } else { rounded.clamp(1, 999) }
 }
 
-/// Few numbers that show `cell` safe, and the hardest step that they take. It looks ever further
-/// from the cell, and then drops each number that can be done without while the budget lasts.
+/// Finds a small set of numbers that proves `cell` safe, and the hardest reasoning that the proof takes.
+/// Widens the set around the cell until it suffices, then drops redundant numbers while the budget lasts.
 fn prove(
     visible: &VisibleBoard,
     cell: usize,

@@ -24,13 +24,13 @@ pub fn judge(layout: &Layout, start: usize, budget: &mut Budget) -> Verdict {
     }
 }
 
-/// Plain counting is routine, so it adds little; each step beyond it is a real stop to think.
+/// A weighted sum of the steps. Single-number steps are routine and add little; harder ones take thought.
 pub(crate) fn difficulty(steps: Steps) -> u32 {
     steps.single.div_ceil(5) + 3 * steps.pair + 5 * steps.count + 8 * steps.chain
 }
 
-/// A perfect player part of the way through a layout. The layout is asked only for the numbers of
-/// cells that are already proven safe.
+/// The solver's progress through a layout, without guessing. It reads from the layout only the numbers of
+/// cells that it has already proven safe.
 pub(crate) struct Walk {
     pub(crate) position: Position,
     pub(crate) steps: Steps,
@@ -43,7 +43,7 @@ impl Walk {
         Self { position, steps: Steps::default() }
     }
 
-    /// Whether the board gets cleared with no reasoning beyond `limit`.
+    /// Solves as far as reasoning up to `limit` allows, and returns whether that clears the board.
     pub(crate) fn go_on(
         &mut self,
         layout: &Layout,

@@ -1,8 +1,8 @@
 //! The solver. It is complete, and reads only what a player sees: the numbers and the mine count.
 //!
-//! A `Position` draws the conclusions that one or two numbers allow. What is left falls into
-//! independent regions of the `frontier`. Each becomes a `Diagram` whose paths are the ways to lay
-//! its mines, and weighing those against the mines that are left gives the exact odds.
+//! A `Position` makes the deductions that one or two numbers allow. The remaining `frontier` splits into
+//! independent regions. Each becomes a `Diagram`, whose paths are its possible mine arrangements. Weighting
+//! those by the ways to place the remaining mines gives the exact odds.
 
 mod deduce;
 mod diagram;
@@ -66,7 +66,7 @@ impl VisibleBoard {
     }
 }
 
-/// Why a puzzle has no answer.
+/// Why the solver has no answer for a [`VisibleBoard`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Unsolved {
     /// No layout fits.

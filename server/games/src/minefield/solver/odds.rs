@@ -22,6 +22,7 @@ pub fn probabilities(visible: &VisibleBoard, budget: &mut Budget) -> Result<Vec<
     Ok(spots.map(|spot| (position[spot].status != Status::Open).then_some(risks[spot])).collect())
 }
 
+/// The exact mine probabilities of a position's unknown cells.
 pub(crate) struct Odds {
     /// The risk of each cell that a number touches.
     pub(crate) frontier: Vec<(Cells, f64)>,
@@ -32,13 +33,13 @@ pub(crate) struct Odds {
 }
 
 impl Odds {
-    /// Simple steps cut the frontier into pieces that are far quicker to count.
+    /// Applies the one- and two-number deductions first, which cut the frontier into far cheaper regions.
     pub(crate) fn after_simple_steps(position: &mut Position, budget: &mut Budget) -> Result<Self, Unsolved> {
         while position.deduce_from_one() || (position.mines_left().is_ok() && position.deduce_from_two()) {}
         Self::of(position, budget)
     }
 
-    /// No single number of `position` may have a conclusion left.
+    /// Requires that all single-number deductions in `position` have been made.
     pub(super) fn of(position: &Position, budget: &mut Budget) -> Result<Self, Unsolved> {
         let mines = position.mines_left()?;
         let regions = frontier::regions(position, budget)?.into_iter();
@@ -48,7 +49,8 @@ impl Odds {
             diagrams.iter().map(Diagram::mine_span).fold((0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
         let spare = mines.checked_sub(least).ok_or(Unsolved::Impossible)?;
         let interior = Interior { cells: position.unknown() - touched, spare };
-        // One more mine in the interior changes its count of layouts by at most its size.
+        // Use `f64` if the counts fit. Each extra interior mine multiplies them by at most the interior's
+        // size.
         if touched + spread * (interior.cells + 1).next_power_of_two().ilog2() as usize <= F64_RANGE_BITS {
             weigh::<f64>(diagrams, interior, budget)
         } else {
@@ -82,17 +84,18 @@ impl Odds {
 #[derive(Clone, Copy)]
 struct Interior {
     cells: usize,
-    /// Its mines, if every region holds as few as it can.
+    /// The mines left for the interior if every region holds its minimum.
     spare: usize,
 }
 
-/// Lists of weights here are indexed by the mines beyond the fewest that their regions can hold.
+/// Combines the regions and the interior into exact odds. Each list of weights is indexed by the number of
+/// mines above the minimum that its regions can hold.
 fn weigh<W: Weight>(
     mut diagrams: Vec<Diagram>,
     interior: Interior,
     budget: &mut Budget,
 ) -> Result<Odds, Unsolved> {
-    // The ways of each region, and of all the regions before it together.
+    // For each region: the combined counts of all earlier regions, and its own counts.
     let mut stages = Vec::with_capacity(diagrams.len());
     let mut so_far = vec![W::of(1.0)];
     for diagram in &mut diagrams {
@@ -103,7 +106,7 @@ fn weigh<W: Weight>(
         stages.push((std::mem::replace(&mut so_far, together), ways));
     }
 
-    // The interior's layouts, relative to those with the fewest mines that it can be left with.
+    // Count the interior's layouts for each mine count, relative to the count for its fewest possible mines.
     let fewest = interior.spare.saturating_sub(so_far.len() - 1);
     let mut onward = vec![W::ZERO; so_far.len()];
     let mut layouts = W::of(1.0);

@@ -7,8 +7,8 @@ const WINDOW: isize = 8;
 const CENTRE: isize = 3;
 
 impl Position {
-    /// Where one number needs so many more mines than the other that all its own cells must hold
-    /// them, those are mines and the other's own cells are safe.
+    /// Compares overlapping numbers. If one needs as many more mines than the other as it has unshared cells,
+    /// those cells are mines and the other's unshared cells are safe.
     pub(super) fn deduce_from_two(&mut self) -> bool {
         while let Some(&spot) = self.unpaired.last() {
             if let Some((mines, safe)) = self.compare_with_neighbours(spot) {

@@ -7,6 +7,7 @@ use super::{Unsolved, VisibleBoard};
 /// The border round the board, wide enough that looking two cells away needs no check.
 const BORDER: usize = 2;
 
+/// What the solver knows about one cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Status {
     #[default]
@@ -18,27 +19,28 @@ pub(crate) enum Status {
     Open,
 }
 
-/// One place of the bordered grid. An index into that grid is called a spot.
+/// One cell of the grid, including its border. An index into that grid is called a spot.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct CellState {
     pub(crate) status: Status,
     /// One bit for each unknown neighbour, in reading order.
     pub(crate) unknown: u8,
-    /// How many such bits there are.
+    /// The number of unknown neighbours.
     pub(crate) room: i8,
-    /// Its number, or 0 until that is seen, less the known mines around it.
+    /// The mines still needed: the cell's number (0 until it is open) minus the known mines around it.
     pub(crate) need: i8,
     pub(super) awaits_pairing: bool,
     cell: u16,
 }
 
 impl CellState {
-    /// Whether it is a number that still says something.
+    /// Whether this is an open number that still has unknown neighbours.
     pub(crate) fn is_clue(self) -> bool {
         self.status == Status::Open && self.room > 0
     }
 }
 
+/// The solver's working state: what is known about each cell, and which numbers to examine next.
 #[derive(Clone, Debug)]
 pub(crate) struct Position {
     size: Size,
@@ -47,7 +49,8 @@ pub(crate) struct Position {
     unknown: usize,
     mines_left: isize,
     is_broken: bool,
-    /// Numbers that may settle their neighbours alone, and those that changed since they were paired.
+    /// Work lists: `singles` has the numbers that may decide their neighbours alone, and `unpaired` those
+    /// that changed since they were last compared with nearby numbers.
     singles: Vec<usize>,
     pub(super) unpaired: Vec<usize>,
     proven_safe: Vec<usize>,
@@ -123,12 +126,12 @@ impl Position {
         self.places.iter().enumerate().filter(|(_, place)| place.is_clue()).map(|(spot, _)| spot)
     }
 
-    /// All eight neighbours, border included. The one at `i` has `spot` at `7 - i`.
+    /// All eight neighbours, border included. `spot` is neighbour `7 - i` of its own neighbour `i`.
     pub(crate) fn around(&self, spot: usize) -> [usize; 8] {
         self.offsets.map(|offset| spot.wrapping_add_signed(offset))
     }
 
-    /// The neighbours of `spot` that `bits` names.
+    /// The neighbours of `spot` that are set in the mask `bits`.
     pub(crate) fn some_around(&self, spot: usize, mut bits: u8) -> impl Iterator<Item = usize> + use<> {
         let offsets = self.offsets;
         std::iter::from_fn(move || {
@@ -162,7 +165,7 @@ impl Position {
         std::iter::from_fn(|| self.proven_safe.pop()).find(|&spot| self.places[spot].status == Status::Safe)
     }
 
-    /// Takes in a number. A zero proves its neighbours safe at once, as it does on the board.
+    /// Records the number at `spot`. A zero proves its neighbours safe at once, as it does on the board.
     pub(crate) fn open(&mut self, spot: usize, number: u8) {
         self.conclude(spot, false);
         self.places[spot].status = Status::Open;
@@ -191,7 +194,7 @@ impl Position {
         }
     }
 
-    /// Changes how many mines a place needs, and queues it for whatever may now follow.
+    /// Adjusts how many mines `spot` still needs, and queues it for further deductions.
     #[inline]
     pub(crate) fn shift_need(&mut self, spot: usize, by: i8) {
         let place = &mut self.places[spot];

@@ -1,11 +1,12 @@
-//! Numbers for counting layouts. A count is zero only where it truly is, so "safe" is never an
-//! accident of rounding.
+//! Number types for counting layouts. A count never underflows to zero, so rounding never makes a cell
+//! "safe".
 
 use std::ops::{Add, Mul};
 
+/// A non-negative count of layouts: an `f64`, or a [`Wide`] where that would overflow.
 pub(super) trait Weight: Copy + Add<Output = Self> + Mul<Output = Self> {
     const ZERO: Self;
-    /// Units of a budget for one sum of a product.
+    /// The budget units that one multiply-add costs.
     const COST: usize;
 
     fn of(value: f64) -> Self;
@@ -13,7 +14,7 @@ pub(super) trait Weight: Copy + Add<Output = Self> + Mul<Output = Self> {
     fn ln(self) -> f64;
     fn divided_by(self, other: Self) -> f64;
 
-    /// The share of `mined` in both. It is 0 or 1 only where one of them is zero.
+    /// `mined / (mined + clear)`. It is exactly 0 or 1 only if one of the two is zero.
     fn risk(mined: Self, clear: Self) -> f64 {
         match (mined.is_zero(), clear.is_zero()) {
             (true, _) => 0.0,
@@ -47,7 +48,7 @@ impl Weight for f64 {
 /// `digits` times [`BASE`] to the `power`, for large boards whose counts overflow an `f64`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Wide {
-    /// From 1 up to the base, or 0.
+    /// The mantissa: from 1 up to [`BASE`], or 0.
     digits: f64,
     power: i32,
 }
@@ -55,7 +56,7 @@ pub(super) struct Wide {
 const BASE: f64 = 1e100;
 
 impl Wide {
-    /// Right for `digits` within one power of their range.
+    /// Normalises `digits`, which must be within a factor of [`BASE`] of its range.
     fn new(digits: f64, power: i32) -> Self {
         match digits {
             0.0 => Self::ZERO,

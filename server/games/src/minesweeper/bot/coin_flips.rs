@@ -1,12 +1,12 @@
-//! Cells between which no number will ever decide.
+//! Coin flips (50/50s): cells that no number will ever tell apart.
 
 use crate::Budget;
 use crate::minefield::solver::{Odds, Position, Status};
 
-/// A pair is a coin flip in the making if this many more mines would wall it off.
+/// A pair counts as a potential coin flip if at most this many more mines would wall it off.
 const MINES_MISSING: usize = 2;
 
-/// A cell that has to be guessed sooner or later at the same odds, so best now.
+/// A cell that must be guessed eventually at the same odds, and so is best guessed now.
 pub(super) fn unavoidable(position: &Position) -> Option<usize> {
     let at_most_one_mine = |a, b| {
         let mut shared = position.around(a).into_iter().filter(|clue| position.around(b).contains(clue));
@@ -19,8 +19,7 @@ pub(super) fn unavoidable(position: &Position) -> Option<usize> {
     walled_pair.map(|(a, _)| a).filter(is_live).or_else(chain)
 }
 
-/// What opening each spot is worth beyond its safety, as a factor: if it is safe, a coin flip that
-/// might have formed there no longer has to be survived.
+/// A factor for each spot that rewards opening it: if it is safe, that rules out a potential coin flip there.
 pub(super) fn bonuses(position: &Position, odds: &Odds, budget: &mut Budget) -> Vec<f64> {
     let mut bonuses = vec![1.0; position.spot(position.size().area())];
     for (a, b) in pairs(position).filter(|&(a, b)| !position.is_interior(a) || !position.is_interior(b)) {
@@ -47,7 +46,7 @@ fn pairs(position: &Position) -> impl Iterator<Item = (usize, usize)> {
     pairs.filter(|&(_, other)| position[other].status == Status::Unknown)
 }
 
-/// The cells that touch only one of the two and may show a number.
+/// The cells that could tell `a` from `b`: they touch only one of the two, and may show a number.
 fn witnesses(position: &Position, a: usize, b: usize) -> impl Iterator<Item = usize> {
     let along = b - a;
     let across = if along == 1 { position.stride() } else { 1 };
@@ -59,8 +58,8 @@ fn can_tell(position: &Position, spot: usize) -> bool {
     !matches!(position[spot].status, Status::Mine | Status::Border)
 }
 
-/// Follows numbers with one mine in two cells from `first` on. The cells so linked hold their mines
-/// in one of two alternating ways; they are returned if nothing outside can tell which.
+/// Follows a chain of numbers from `first`, each with one mine in two cells. Its cells have two possible,
+/// alternating arrangements. Returns the cells if no number outside the chain can tell the two apart.
 fn blind_chain(position: &Position, first: usize) -> Option<Vec<usize>> {
     let is_link =
         |clue: usize| position[clue].is_clue() && (position[clue].need, position[clue].room) == (1, 2);

@@ -1,4 +1,4 @@
-//! Perfect play, by listing every layout that is left and searching all ways to go on.
+//! Perfect endgame play: lists every remaining layout, and searches all sequences of moves.
 
 use rustc_hash::FxHashMap;
 
@@ -8,16 +8,16 @@ use crate::{Budget, TooHard};
 /// A set of the unknown cells.
 type Mask = u128;
 
-/// What a cell shows in one layout, as one bit: that of its number, or this one.
+/// What a cell shows in a layout is encoded as one bit: bit `n` for the number `n`, or this bit for a mine.
 const MINE: u16 = 1 << 9;
 
-/// The spot from which the most layouts are won.
+/// The spot to open that wins in the most layouts.
 pub(super) fn best(position: &Position, budget: &mut Budget) -> Result<usize, TooHard> {
     let mut spots: Vec<usize> = position.spots(Status::Unknown).collect();
     if spots.len() > Mask::BITS as usize {
         return Err(TooHard);
     }
-    // With the frontier first, a wrong choice shows before the interior is filled in.
+    // Assign the frontier first, so that backtracking finds contradictions before it enumerates the interior.
     spots.sort_by_key(|&spot| position.is_interior(spot));
     let around = |spot| {
         let cells =
@@ -43,8 +43,9 @@ pub(super) fn best(position: &Position, budget: &mut Budget) -> Result<usize, To
     spots.get(cell).copied().ok_or(TooHard)
 }
 
+/// Enumerates the layouts that fit a position, by backtracking.
 struct Lister<'a> {
-    /// For each cell, the numbers that touch it: their cells, and their mines.
+    /// For each cell, the numbers that touch it, as their unknown cells and the mines that they still need.
     clues: Vec<Vec<(Mask, u32)>>,
     layouts: Vec<Mask>,
     budget: &'a mut Budget,
@@ -72,9 +73,10 @@ impl Lister<'_> {
     }
 }
 
+/// A memoised search for the move that wins in the most layouts.
 struct Search<'a> {
     cells: usize,
-    /// Layout by layout, what each cell shows.
+    /// What each cell shows in each layout, at `layout * cells + cell`.
     shows: Vec<u16>,
     known: FxHashMap<Vec<u16>, usize>,
     budget: &'a mut Budget,
@@ -93,7 +95,7 @@ impl Search<'_> {
         Ok(wins)
     }
 
-    /// The wins, and the cell to open for them.
+    /// Returns how many of `layouts` the best move wins, and the cell that it opens.
     fn choose(&mut self, layouts: &[u16]) -> Result<(usize, usize), TooHard> {
         self.budget.spend(30 + layouts.len() * (1 + self.cells / 16))?;
         let mut seen = [0u16; Mask::BITS as usize];
@@ -105,7 +107,8 @@ impl Search<'_> {
                 *mined += shown / MINE;
             }
         }
-        // A cell that can show only one number tells nothing. With only such cells, one layout is won.
+        // A cell that can show only one number gives no information. If all are so, exactly one layout is
+        // won.
         let mut telling: Vec<usize> =
             (0..self.cells).filter(|&cell| (seen[cell] & !MINE).count_ones() > 1).collect();
         telling.sort_by_key(|&cell| mined[cell]);
@@ -124,7 +127,7 @@ impl Search<'_> {
         Ok(best)
     }
 
-    /// The wins if `cell` is opened next, or no more than `to_beat` if they cannot pass it.
+    /// The wins if `cell` is opened next. Stops early, with at most `to_beat`, once they cannot exceed it.
     fn wins_after(&mut self, cell: usize, layouts: &[u16], to_beat: usize) -> Result<usize, TooHard> {
         self.budget.spend(10 + layouts.len())?;
         let shown = |layout: u16| self.shows[usize::from(layout) * self.cells + cell];

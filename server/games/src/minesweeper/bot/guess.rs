@@ -1,24 +1,24 @@
 //! The best guess, where no cell is safe.
 //!
-//! A guess that can never be avoided is made at once, for what it may show. With few layouts left,
-//! every way to go on is searched. Otherwise the safer cells are compared two moves deep.
+//! An unavoidable guess is made at once, for the information that it may give. With few layouts left, the
+//! endgame is searched exhaustively. Otherwise the safer cells are compared two moves deep.
 
 use super::{coin_flips, endgame};
 use crate::Budget;
 use crate::minefield::solver::{Odds, Position, Status, Unsolved};
 
-/// The endgame is searched from this many layouts down, with at most this much work.
+/// The endgame search runs once at most this many layouts remain, with at most this much work.
 const ENDGAME_LAYOUTS: f64 = 4000.0;
 const ENDGAME_UNITS: u64 = 3_000_000;
 
-/// How safe a cell must be, as a share of the safest, to be looked into.
+/// A cell gets a look-ahead only if it is at least this fraction as safe as the safest cell.
 const NEARLY_SAFEST: f64 = 0.88;
 const INTERIOR_CELLS_TRIED: usize = 12;
 
-/// What a sure next move is worth beyond its safety.
+/// The bonus for a guess that leads to a safe next move.
 const PROGRESS_BONUS: f64 = 0.05;
 
-/// The share of the second safest cell in what the next guess is worth: a choice is better than none.
+/// The weight of the second safest cell in the next guess's value, since having a choice helps.
 const SECOND_CHOICE: f64 = 0.2;
 
 /// `None` only where the position is too hard, or has no unknown cell.
@@ -51,11 +51,11 @@ pub(super) fn best(position: &Position, budget: &mut Budget) -> Option<usize> {
     Some(best.1)
 }
 
-/// The frontier and the likeliest of the interior, the most promising first.
+/// All frontier cells and the best few interior cells, the most promising first.
 fn candidates(position: &Position, promise: impl Fn(usize) -> f64) -> Vec<usize> {
     let (mut interior, mut all): (Vec<usize>, Vec<usize>) =
         position.spots(Status::Unknown).partition(|&spot| position.is_interior(spot));
-    // A number says the most where it has few neighbours that nothing else speaks of.
+    // Prefer cells with few interior neighbours, since their number gives the most information.
     interior.sort_by_cached_key(|&spot| {
         position.unknown_around(spot).filter(|&other| position.is_interior(other)).count()
     });
@@ -64,8 +64,8 @@ fn candidates(position: &Position, promise: impl Fn(usize) -> f64) -> Vec<usize>
     all
 }
 
-/// Roughly the chance to survive opening `spot` and the move after it. It is 0 for a cell that can
-/// show only one number, which tells nothing, and as soon as it cannot reach `to_beat`.
+/// Roughly the chance to survive opening `spot` and the move after it. Returns 0 if the result cannot exceed
+/// `to_beat`, or if the cell can show only one number and so gives no information.
 fn look_ahead(
     position: &Position,
     odds: &Odds,

@@ -1,4 +1,4 @@
-//! How a bot plays flags, where a mine is a point and an empty cell a gift to the opponent.
+//! The bot for flags mode, where a mine scores a point and a safe cell gives the opponent information.
 
 use rand::Rng;
 use rand::seq::IteratorRandom;
@@ -9,12 +9,13 @@ use super::{Style, rough_risk};
 use crate::Budget;
 use crate::minefield::solver::{Position, Status, VisibleBoard, probabilities};
 
-/// What a zero is taken to cost, in mines: the area that it opens gives several away.
+/// The assumed cost of opening a zero, in mines: the area that it opens reveals several to the opponent.
 const ZERO_COST: f64 = 1.5;
 
 /// The bomb is kept until it is expected to find this many mines, or the game is nearly lost.
 const BOMB_WORTH: f64 = 7.0;
 
+/// Whether the bot may throw its bomb, and whether this is its last chance to.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Bomb {
     Unusable,

@@ -17,16 +17,16 @@ use crate::minefield::devious;
 use crate::minefield::solver::{Position, Status, VisibleBoard};
 use crate::{Bot, Budget, Decision};
 
-/// In flags a bot throws its bomb at the latest when the opponent needs this few mines more.
+/// In flags mode, a bot stops saving its bomb once the opponent is within this many mines of winning.
 const LAST_CHANCE_MINES: u32 = 4;
 
-/// How a strength plays.
+/// The parameters of one bot strength.
 struct Style {
-    /// The hardest reasoning that it sees. Past that it guesses.
+    /// The hardest reasoning that the bot uses. Beyond that it guesses.
     sees: Reasoning,
     /// The time for a routine move.
     pace_ms: Millis,
-    /// The steps beyond single numbers that it tries to lay for every ten mines.
+    /// As the layer, the bot aims for this many steps beyond single numbers per ten mines.
     deviousness: u32,
 }
 
@@ -75,7 +75,8 @@ pub(crate) fn decide(
             Some(Decision::Move { pause_ms: style.pace_ms.max(800), cursor: action.cell(), action })
         }
         (Phase::Playing, Role::Sweeper) if state.mode == Mode::Coop => {
-            // The board is the people's: a bot neither begins it, nor risks it, nor goes on alone.
+            // In co-op a bot only assists: it never makes the first move, guesses, or plays with no person
+            // online.
             let mut members = view.state.room.members.values();
             let has_company = members.any(|it| it.online && it.bot.is_none() && it.role != Role::Watcher);
             (has_company && view.state.game.clock.is_some())
@@ -109,7 +110,7 @@ fn sweep(
     let mut hardest = Reasoning::Single;
     let (spot, thought) = loop {
         match position.take_safe() {
-            // Someone's wrong flag is theirs to take off.
+            // Leave a wrong flag for the player who set it to remove.
             Some(safe) if field[position.cell(safe)] == cell::FLAG => continue,
             Some(safe) => break (safe, hardest),
             None => {}
@@ -143,7 +144,7 @@ fn rough_guess(position: &Position, rng: &mut dyn Rng) -> Option<usize> {
     position.spots(Status::Unknown).filter(|&spot| risk(spot) == least).choose(rng)
 }
 
-/// In thousandths. It judges a cell by the most alarming number beside it, as people do.
+/// Estimates the risk in thousandths from the worst number beside the cell, as people do.
 fn rough_risk(position: &Position, spot: usize) -> usize {
     let elsewhere = || 1000 * position.mines_left().unwrap_or(0) / position.unknown().max(1);
     let clues =

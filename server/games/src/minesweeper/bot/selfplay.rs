@@ -11,8 +11,8 @@ use crate::minefield::solver::Walk;
 
 /// Plays one game, and says whether it was won.
 pub fn self_play(size: Size, mines: usize, first_click: FirstClick, rng: &mut dyn Rng) -> bool {
-    // A corner is the likeliest cell to open an area. Where one is promised, a little further in
-    // it opens more.
+    // A corner is the likeliest cell to open an area. If an opening is guaranteed, a cell a little further in
+    // opens a larger one.
     let inset = |side: usize| if first_click == FirstClick::Opening { (side / 4).min(3) } else { 0 };
     let inset = inset(size.width.min(size.height));
     let first = inset * size.width + inset;
