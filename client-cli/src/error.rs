@@ -8,7 +8,7 @@ use sapper_protocol::ReplayError;
 
 use crate::address::AddressError;
 use crate::args::GameArgsError;
-use crate::game::board_size::OwnBoardError;
+use crate::game::board_size::BoardSizeError;
 use crate::net::NetError;
 use crate::net::hosting::HostingError;
 use crate::storage::board_file::BoardFileError;
@@ -29,7 +29,7 @@ pub(crate) enum Error {
     #[error(transparent)]
     GameArgs(#[from] GameArgsError),
     #[error(transparent)]
-    OwnBoard(#[from] OwnBoardError),
+    OwnBoard(#[from] BoardSizeError),
     #[error("there is no such game to resume, or it is open in another terminal; `sapper` lists them")]
     NothingToResume,
     #[error(transparent)]

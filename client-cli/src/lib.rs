@@ -63,7 +63,7 @@ fn run(Args { subcommand, options }: Args) -> Result<(), Error> {
                 let replay = client.replay(&source, server.as_ref()).await?;
                 let mut frontend = Frontend::new(wants_plain, &client.settings);
                 let stop = sapper_server::stop_signal(matches!(frontend, Frontend::Screen(_)))?;
-                unless(stop, frontend.replay(Playback::new(replay)?)).await.map(|_| Vec::new())
+                unless_stopped(stop, frontend.replay(Playback::new(replay)?)).await.map(|_| Vec::new())
             }
             Some(Subcommand::Game(command)) => play(&mut client, Some(command), wants_plain).await,
             _ => play(&mut client, None, wants_plain).await,
@@ -99,9 +99,10 @@ async fn play(
     let mut stop = std::pin::pin!(sapper_server::stop_signal(matches!(frontend, Frontend::Screen(_)))?);
     let has_menu = plan.is_none() && matches!(frontend, Frontend::Screen(_));
     let mut farewell = Vec::new();
-    while let Some(mut game) = unless(&mut stop, launch(client, plan.take(), &mut frontend)).await?.flatten()
+    while let Some(mut game) =
+        unless_stopped(&mut stop, launch(client, plan.take(), &mut frontend)).await?.flatten()
     {
-        let played = unless(&mut stop, frontend.play(&mut game.session, &client.settings)).await;
+        let played = unless_stopped(&mut stop, frontend.play(&mut game.session, &client.settings)).await;
         farewell = game.finish().await?;
         match played {
             Ok(Some(())) if has_menu => {}
@@ -129,7 +130,7 @@ async fn launch(
 }
 
 /// Runs `work`, or returns `None` if `stop` completes first.
-async fn unless<T>(
+async fn unless_stopped<T>(
     stop: impl Future<Output = ()>,
     work: impl Future<Output = Result<T, Error>>,
 ) -> Result<Option<T>, Error> {

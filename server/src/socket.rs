@@ -113,7 +113,7 @@ impl Socket {
         loop {
             let message = tokio::select! {
                 biased;
-                message = self.inner.recv(), if reading => message.ok_or(CloseReason::Gone)?.map_err(end_of)?,
+                message = self.inner.recv(), if reading => message.ok_or(CloseReason::Gone)?.map_err(close_reason_of)?,
                 () = &mut self.ping_timer => return Ok(SocketEvent::Silence),
             };
             self.last_heard = Instant::now();
@@ -173,11 +173,11 @@ impl Socket {
 /// Rounds `time` up to the next multiple of [`PING_GRID`].
 fn on_ping_grid(time: Instant) -> Instant {
     static FIRST: LazyLock<Instant> = LazyLock::new(Instant::now);
-    let past_a_beat = time.duration_since(*FIRST).as_nanos() % PING_GRID.as_nanos();
-    time + PING_GRID - Duration::from_nanos(past_a_beat as u64)
+    let past_grid = time.duration_since(*FIRST).as_nanos() % PING_GRID.as_nanos();
+    time + PING_GRID - Duration::from_nanos(past_grid as u64)
 }
 
-fn end_of(error: axum::Error) -> CloseReason {
+fn close_reason_of(error: axum::Error) -> CloseReason {
     match error.into_inner().downcast_ref() {
         Some(tungstenite::Error::Capacity(_)) => CloseReason::TooLong,
         Some(tungstenite::Error::Utf8(_)) => CloseReason::NotText,

@@ -3,7 +3,7 @@
 /** @import { Ending } from "./pages/session.js" */
 
 import { ROOT, byId, setText, showSection } from "./dom.js";
-import { showHome, showTrouble } from "./pages/home.js";
+import { showHome, showHomeError } from "./pages/home.js";
 import { setUpPreferences } from "./preferences.js";
 import { newSeat, seatFor } from "./net/seats.js";
 import { Session } from "./pages/session.js";
@@ -36,12 +36,12 @@ function offerGames() {
   showHome((entry, bot) => {
     if (isStarting) return;
     isStarting = true;
-    const waiting = () => showTrouble(UNREACHABLE);
+    const waiting = () => showHomeError(UNREACHABLE);
     /** @param {Ending} ending */
     const ended = (ending) => {
       isStarting = false;
       if (byId("home").hidden) explain(ending);
-      else showTrouble(sentence(ending.message));
+      else showHomeError(sentence(ending.message));
     };
     new Session(newSeat(), entry, { bot, waiting, ended });
   });

@@ -16,7 +16,7 @@ use sapper_server::{Config, Server};
 use serde_json::Value;
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::support::{Database, Home, Socket, Venue, embedded, soon};
+use crate::support::{Connect, Database, Home, Socket, embedded, soon};
 
 /// Keys whose values may differ: they depend on chance, the clock or the solver's choices, or are display
 /// text.

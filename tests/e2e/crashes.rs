@@ -9,7 +9,7 @@ use sapper_protocol::{Outcome, Phase, Role, ServerMessage};
 use serde_json::json;
 use tokio::sync::Semaphore;
 
-use crate::support::{Player, ServerProcess, Venue, duel, open};
+use crate::support::{Connect, Player, ServerProcess, duel, open};
 
 const SIDE: usize = 100;
 

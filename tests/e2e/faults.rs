@@ -14,7 +14,7 @@ use serde_json::json;
 use tempfile::TempDir;
 use tokio::sync::RwLock;
 
-use crate::support::{Venue, duel, http_get, open};
+use crate::support::{Connect, duel, http_get, open};
 
 #[derive(Default)]
 struct Faults {

@@ -4,7 +4,7 @@ use sapper_protocol::{Outcome, Phase, ServerMessage};
 use sapper_server::Config;
 use serde_json::{Value, json};
 
-use crate::support::{Home, Player, ServerProcess, Terminal, Venue, embedded};
+use crate::support::{Connect, Home, Player, ServerProcess, Terminal, embedded};
 
 fn act(kind: &str, x: usize, y: usize) -> Value {
     json!({"type": "act", "action": {"type": kind, "x": x, "y": y}})

@@ -6,7 +6,7 @@ use sapper_server::Config;
 use serde_json::{Value, json};
 
 use crate::support::{
-    Player, ServerProcess, Venue, close_code, configured, duel, embedded, http_get, mark, open,
+    Connect, Player, ServerProcess, close_code, configured, duel, embedded, http_get, mark, open,
 };
 
 fn create() -> Value {

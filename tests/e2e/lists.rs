@@ -8,7 +8,7 @@ use sapper_protocol::{Daily, ErrorCode, Judgement, Listing, MyGame, Phase, Recor
 use serde_json::{Value, json};
 use tokio::time::advance;
 
-use crate::support::{Player, ROW, ServerProcess, Venue, configured, duel, embedded, mark, open};
+use crate::support::{Connect, Player, ROW, ServerProcess, configured, duel, embedded, mark, open};
 
 impl Player {
     /// Sends `request`, and returns the reply's field at the JSON pointer `pointer`.

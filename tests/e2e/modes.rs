@@ -9,7 +9,7 @@ use sapper_server::Config;
 use serde_json::{Value, json};
 use tokio::time::sleep;
 
-use crate::support::{Player, ROW, ServerProcess, Venue, embedded, mark, open};
+use crate::support::{Connect, Player, ROW, ServerProcess, embedded, mark, open};
 
 fn configure(mode: &str) -> Value {
     json!({"type": "configure", "game": {"kind": "minesweeper", "mode": mode}})

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
-use crate::support::{Home, ServerProcess, Venue, duel, http_get, open, self_signed, server_command};
+use crate::support::{Connect, Home, ServerProcess, duel, http_get, open, self_signed, server_command};
 
 /// Standard error of a start that must fail.
 async fn refused_start(data: &Path, flags: &[&str]) -> String {

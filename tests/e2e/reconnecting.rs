@@ -5,7 +5,7 @@ use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpListener;
 
-use crate::support::{Home, PlainClient, Player, Proxy, ROW, ServerProcess, Terminal, Venue, soon};
+use crate::support::{Connect, Home, PlainClient, Player, Proxy, ROW, ServerProcess, Terminal, soon};
 
 /// Ann's sealed board, and a client that sweeps it by way of `url`.
 async fn sweep(server: &ServerProcess, home: &Home, url: &str) -> (Player, PlainClient) {

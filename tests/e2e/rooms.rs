@@ -4,7 +4,7 @@ use sapper_protocol::{ErrorCode, Outcome, Phase, Role, ServerMessage};
 use serde_json::json;
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::support::{ROW, ServerProcess, Venue, close_code, duel, mark, open};
+use crate::support::{Connect, ROW, ServerProcess, close_code, duel, mark, open};
 
 #[tokio::test]
 async fn two_players_lay_sweep_and_swap_while_a_third_watches() {

@@ -8,7 +8,7 @@ use sapper_server::Config;
 use serde_json::{Value, json};
 use tokio::time::sleep;
 
-use crate::support::{Home, Player, ServerProcess, Venue, embedded, open};
+use crate::support::{Connect, Home, Player, ServerProcess, embedded, open};
 
 fn load(rows: &[&str], start: [usize; 2]) -> Value {
     json!({"type": "act", "action": {"type": "load", "rows": rows, "start": start}})

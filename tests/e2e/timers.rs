@@ -10,7 +10,7 @@ use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::time::{Instant, advance, sleep};
 
-use crate::support::{ROW, Venue, close_code, configured, duel, embedded, open};
+use crate::support::{Connect, ROW, close_code, configured, duel, embedded, open};
 
 const fn seconds(count: u64) -> Duration {
     Duration::from_secs(count)

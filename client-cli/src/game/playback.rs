@@ -58,7 +58,7 @@ impl Playback {
         }
     }
 
-    pub(crate) fn jump_to_doubt(&mut self) {
+    pub(crate) fn jump_to_next_guess(&mut self) {
         let is_doubtful = |step: &Step| matches!(step.judged, Some(Judgement::Guess | Judgement::Mistake));
         let ahead = self.replay.steps[self.made..].iter().position(is_doubtful);
         self.jump(ahead.map_or(usize::MAX, |ahead| self.made + ahead + 1));
@@ -102,12 +102,12 @@ impl Playback {
     pub(crate) fn summary(&self) -> String {
         let judged = |kind| self.replay.steps.iter().filter(|step| step.judged == Some(kind)).count();
         if self.replay.steps.iter().all(|step| step.judged.is_none()) {
-            return crate::game::text::feats(&self.replay.round) + ".";
+            return crate::game::text::results(&self.replay.round) + ".";
         }
         let guesses = judged(Judgement::Guess);
         format!(
             "{}. {} safe, {guesses} forced {}, {}.{}",
-            crate::game::text::feats(&self.replay.round),
+            crate::game::text::results(&self.replay.round),
             judged(Judgement::Safe),
             if guesses == 1 { "guess" } else { "guesses" },
             count(judged(Judgement::Mistake), "mistake"),

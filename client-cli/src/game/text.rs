@@ -38,7 +38,7 @@ pub(crate) fn notes(view: &RoomView) -> Vec<String> {
     notes
 }
 
-pub(crate) fn said(line: &ChatLine) -> String {
+pub(crate) fn chat_line(line: &ChatLine) -> String {
     format!(
         "<{}{}> {}",
         printable(&line.name),
@@ -59,7 +59,7 @@ pub(crate) fn places(ranking: &Ranking) -> impl Iterator<Item = String> {
 }
 
 /// Such as `bob cleared it in 42.3 s; ann laid the mines`.
-pub(crate) fn feats(round: &RoundSummary) -> String {
+pub(crate) fn results(round: &RoundSummary) -> String {
     printable(
         &round.players.iter().map(|it| format!("{} {}", it.name, it.feat)).collect::<Vec<_>>().join("; "),
     )

@@ -62,13 +62,13 @@ impl Backend {
         })
     }
 
-    pub(super) async fn close(self, is_spent: bool) {
+    pub(super) async fn close(self, is_finished: bool) {
         match self.route {
             Route::InProcess(server) => server.stop().await,
             Route::Hosted(host) => host.stop().await,
             Route::Remote { .. } => {}
         }
-        if let Some(folder) = self.own_folder.filter(|_| is_spent) {
+        if let Some(folder) = self.own_folder.filter(|_| is_finished) {
             // Ignore a failure: a leftover folder only takes up a little space.
             let _ = std::fs::remove_dir_all(folder);
         }

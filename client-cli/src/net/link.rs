@@ -36,7 +36,7 @@ impl Link {
     pub(crate) fn start(connection: Connection, room: RoomCode) -> Self {
         let (requests, outgoing) = mpsc::channel(QUEUE);
         let (incoming, events) = mpsc::channel(QUEUE);
-        Self { task: tokio::spawn(keep(connection, room, outgoing, incoming)), requests, events }
+        Self { task: tokio::spawn(stay_connected(connection, room, outgoing, incoming)), requests, events }
     }
 }
 
@@ -46,7 +46,7 @@ impl Drop for Link {
     }
 }
 
-async fn keep(
+async fn stay_connected(
     mut connection: Connection,
     room: RoomCode,
     mut requests: mpsc::Receiver<Envelope<ClientMessage>>,

@@ -92,8 +92,8 @@ impl Session {
             }
             ServerMessage::Cursor { player, x, y } => self.view.point(player, Pos::new(x, y)),
             ServerMessage::Odds { probabilities } => self.view.odds = Some(probabilities),
-            ServerMessage::Chat(line) => update.chat = self.view.hear(line),
-            ServerMessage::History { lines } => update.chat = self.view.hear_history(lines),
+            ServerMessage::Chat(line) => update.chat = self.view.add_chat(line),
+            ServerMessage::History { lines } => update.chat = self.view.set_chat(lines),
             ServerMessage::Daily(daily) => self.view.daily = Some(daily),
             ServerMessage::Replay { replay } => update.replay = Some(replay),
             ServerMessage::Error(refusal) if id.is_some() => {

@@ -66,7 +66,7 @@ async fn follow(
             return join(&ask("Paste the invite link:").await?, trail, client, frontend).await;
         }
         Some(Choice::Open(page)) => trail.push((page, 0)),
-        Some(Choice::Become(page)) => replace_last(trail, page),
+        Some(Choice::Replace(page)) => replace_last(trail, page),
         Some(Choice::AskForBoard(setup)) => {
             let typed = ask("Type the columns, the rows and the mines, such as 20x12 40:").await?;
             replace_last(trail, Page::Setup(setup.with_board(&typed)?));

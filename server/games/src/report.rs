@@ -13,7 +13,7 @@ pub struct GameInfo {
     /// The title shown to players.
     pub title: String,
     /// Whether there is more than one seat.
-    pub has_company: bool,
+    pub is_multiplayer: bool,
     /// Whether the players are opponents.
     pub is_contest: bool,
     /// The fingerprint of the round's board, if the settings gave it. The replay of an earlier round on the
@@ -23,7 +23,7 @@ pub struct GameInfo {
 
 impl GameInfo {
     pub(crate) fn contest(game: &'static str, title: String) -> Self {
-        Self { game, title, has_company: true, is_contest: true, given_board: None }
+        Self { game, title, is_multiplayer: true, is_contest: true, given_board: None }
     }
 }
 

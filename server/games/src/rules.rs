@@ -46,7 +46,7 @@ pub trait Rules {
     }
 
     /// Receives the output of the current [`Rules::background_job`].
-    fn on_job_done(&mut self, _supply: &JobOutput, _now: Millis) {}
+    fn on_job_done(&mut self, _output: &JobOutput, _now: Millis) {}
 
     /// When the game next changes by itself.
     fn deadline(&self) -> Option<Millis> {

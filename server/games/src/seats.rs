@@ -14,12 +14,12 @@ const COUNTDOWN_MS: Millis = 3000;
 pub(crate) struct Seats {
     capacity: usize,
     /// Sorted by seat number.
-    taken: Vec<Taken>,
+    taken: Vec<OccupiedSeat>,
 }
 
 /// An occupied seat.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Taken {
+struct OccupiedSeat {
     number: u8,
     player: PlayerId,
     /// Before a round: ready to start. After one: wants a rematch.
@@ -43,7 +43,7 @@ impl Seats {
     /// Takes the lowest free number, so nobody's colour changes while they sit.
     pub(crate) fn sit(&mut self, player: PlayerId) {
         let at = self.taken.iter().zip(0..).take_while(|(taken, number)| taken.number == *number).count();
-        self.taken.insert(at, Taken { number: at as u8, player, is_ready: false, wins: 0 });
+        self.taken.insert(at, OccupiedSeat { number: at as u8, player, is_ready: false, wins: 0 });
     }
 
     pub(crate) fn leave(&mut self, player: PlayerId) {

@@ -24,7 +24,7 @@ impl RoomRouter {
         let info =
             settings.as_ref().map(|settings| Game::new(settings, 1, 0).map(|game| game.rules().info()));
         let info = info.transpose()?;
-        if info.as_ref().is_some_and(|info| !info.has_company) {
+        if info.as_ref().is_some_and(|info| !info.is_multiplayer) {
             return Err(ErrorCode::BadSettings.because("a quick match needs a game with more than one seat"));
         }
         let cluster = self.services.store.cluster();

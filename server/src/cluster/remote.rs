@@ -33,7 +33,7 @@ pub(super) async fn enter(
             (_, OwnerMessage::Refused(refusal)) => return Ok(Err(refusal)),
             _ => return Err(HopError::Silent),
         },
-        () = services.store.cluster().departure(owner) => return Err(HopError::Silent),
+        () = services.store.cluster().wait_for_lease_end(owner) => return Err(HopError::Silent),
     };
     let (room, commands) = RoomHandle::new();
     let (outbox, mailbox) = mail::channel();
@@ -46,8 +46,8 @@ pub(super) async fn enter(
     services.spawn(async move {
         let cause = tokio::select! {
             biased;
-            stopped = pass_on(socket, commands, &outbox, guide) => stopped.ok().flatten(),
-            () = shared.store.cluster().departure(&owner) => None,
+            stopped = relay(socket, commands, &outbox, guide) => stopped.ok().flatten(),
+            () = shared.store.cluster().wait_for_lease_end(&owner) => None,
         };
         let lost =
             "the room is moving to another server; the snapshot that follows shows whether that counted";
@@ -57,7 +57,7 @@ pub(super) async fn enter(
 }
 
 /// Relays requests and mail. Returns why the room stopped, or `None` once the player has gone.
-async fn pass_on(
+async fn relay(
     mut socket: Socket,
     mut commands: Commands,
     outbox: &Outbox,

@@ -19,18 +19,18 @@ pub(crate) struct LoadMonitor {
 }
 
 /// Counts as one request in flight until it is dropped.
-pub(super) struct Counted<'a>(&'a LoadMonitor);
+pub(super) struct InFlight<'a>(&'a LoadMonitor);
 
 impl LoadMonitor {
     pub(crate) fn new(most: u32) -> Self {
         Self { most, under_way: AtomicU32::new(0), last_excess: Mutex::default() }
     }
 
-    pub(super) fn count(&self) -> Counted<'_> {
+    pub(super) fn count(&self) -> InFlight<'_> {
         if self.under_way.fetch_add(1, Ordering::Relaxed) >= self.most {
             *lock(&self.last_excess) = Some(Instant::now());
         }
-        Counted(self)
+        InFlight(self)
     }
 
     pub(super) fn is_too_high(&self) -> bool {
@@ -38,7 +38,7 @@ impl LoadMonitor {
     }
 }
 
-impl Drop for Counted<'_> {
+impl Drop for InFlight<'_> {
     fn drop(&mut self) {
         self.0.under_way.fetch_sub(1, Ordering::Relaxed);
     }

@@ -46,7 +46,7 @@ pub(super) enum MembershipEvent {
 
 impl Membership {
     /// Switches to a room that has been joined, and returns its snapshot. Only now is the previous room left.
-    pub(super) fn settle(&mut self, (connection, snapshot): Entered) -> Frame {
+    pub(super) fn enter(&mut self, (connection, snapshot): Entered) -> Frame {
         self.state = State::In(connection);
         snapshot
     }
@@ -76,7 +76,7 @@ impl Membership {
             State::In(connection) => match connection.receive().await {
                 Ok(mail) => MembershipEvent::Mail(mail),
                 Err(cause) => {
-                    self.begin_return(rooms.clone(), client.clone());
+                    self.start_rejoin(rooms.clone(), client.clone());
                     MembershipEvent::Stopped(cause)
                 }
             },
@@ -85,7 +85,7 @@ impl Membership {
                 self.state = State::Out;
                 self.next_reentry = Some(Instant::now() + 2 * FIRST_PAUSE);
                 match entered {
-                    Ok(entered) => MembershipEvent::Mail(Mail::News(self.settle(entered))),
+                    Ok(entered) => MembershipEvent::Mail(Mail::News(self.enter(entered))),
                     Err(refusal) if refusal.code == ErrorCode::Replaced => {
                         MembershipEvent::Mail(Mail::Evicted(refusal))
                     }
@@ -95,7 +95,7 @@ impl Membership {
         }
     }
 
-    fn begin_return(&mut self, rooms: Arc<RoomRouter>, client: ClientInfo) {
+    fn start_rejoin(&mut self, rooms: Arc<RoomRouter>, client: ClientInfo) {
         let State::In(earlier) = std::mem::take(&mut self.state) else { return };
         let code = earlier.code();
         let recency = earlier.recency();
@@ -106,7 +106,7 @@ impl Membership {
             loop {
                 sleep_until(due).await;
                 match rooms.reenter(code, recency, &client).await {
-                    Err(refusal) if may_pass(&refusal) && began.elapsed() < REJOIN_TIMEOUT => {}
+                    Err(refusal) if is_transient(&refusal) && began.elapsed() < REJOIN_TIMEOUT => {}
                     outcome => return outcome,
                 }
                 due = Instant::now() + pause;
@@ -117,6 +117,6 @@ impl Membership {
     }
 }
 
-fn may_pass(refusal: &Refusal) -> bool {
+fn is_transient(refusal: &Refusal) -> bool {
     !matches!(refusal.code, ErrorCode::Replaced | ErrorCode::NoSuchRoom)
 }

@@ -14,7 +14,7 @@ use sapper_protocol::{
 use tokio::time::timeout;
 
 use super::limiter::Permit;
-use super::load::Counted;
+use super::load::InFlight;
 use super::membership::{Membership, MembershipEvent};
 use super::{AppState, entry, lookups};
 use crate::room::{ClientInfo, Frame, Mail, Request, frame};
@@ -34,7 +34,7 @@ struct Pending<'a> {
     id: Option<RequestId>,
     is_silent: bool,
     is_leaving: bool,
-    _counted: Counted<'a>,
+    _counted: InFlight<'a>,
 }
 
 /// The state of one client's connection: its socket, its room and its request in flight.
@@ -174,7 +174,7 @@ impl Session<'_> {
                 return Ok(Some(frame(&answer)));
             }
         };
-        Ok(Some(self.membership.settle(entered?)))
+        Ok(Some(self.membership.enter(entered?)))
     }
 
     async fn forward(&mut self, mail: Mail) -> Result<(), CloseReason> {

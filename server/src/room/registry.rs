@@ -90,7 +90,7 @@ impl Registry {
             mode: join.mode,
             outbox,
         };
-        let room = match self.announce(code, arrival) {
+        let room = match self.send_arrival(code, arrival) {
             Ok(room) => room,
             // A full node can still proxy the player to a room that another node owns.
             Err(full) => {
@@ -109,7 +109,7 @@ impl Registry {
 
     /// Sends `arrival` to the room, loading it if needed. It sends under the lock, so that an idle
     /// room cannot unload with a join on its way.
-    fn announce(&self, code: RoomCode, arrival: Arrival) -> Result<Arc<RoomHandle>, Refusal> {
+    fn send_arrival(&self, code: RoomCode, arrival: Arrival) -> Result<Arc<RoomHandle>, Refusal> {
         let mut loaded = lock(&self.loaded.rooms);
         if let Some(handle) = loaded.get(&code) {
             handle.send(Command::Arrive(arrival));
@@ -117,7 +117,7 @@ impl Registry {
         }
         self.check_space(loaded.len())?;
         if loaded.len() >= self.services.config.limits.max_rooms as usize {
-            self.loaded.idle.end_one();
+            self.loaded.idle.evict_oldest();
         }
         let (handle, receiver) = RoomHandle::new();
         handle.send(Command::Arrive(arrival));

@@ -27,7 +27,7 @@ pub trait Cluster: Send + Sync {
     async fn owner(&self, room: RoomCode) -> Result<Option<Owner>, StoreError>;
 
     /// Returns once the lease of `owner` has ended.
-    async fn departure(&self, owner: &Owner);
+    async fn wait_for_lease_end(&self, owner: &Owner);
 
     /// Waits for the next reading of the shared clock. Never returns if there is no shared clock.
     async fn next_reading(&self) -> Millis;

@@ -35,7 +35,7 @@ impl Cluster for SingleNode {
         Ok(None)
     }
 
-    async fn departure(&self, _: &Owner) {}
+    async fn wait_for_lease_end(&self, _: &Owner) {}
 
     async fn next_reading(&self) -> Millis {
         pending().await

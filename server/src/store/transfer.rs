@@ -60,14 +60,14 @@ pub async fn transfer(folder: &Path, to: &DatabaseUrl) -> Result<(u64, u64), Tra
     let (source, clock_ms) = sqlite::open_existing(folder)?;
     let mut rooms = 0;
     let mut rounds = 0;
-    for (data, rows) in TABLES {
+    for (table, rows) in TABLES {
         let mut query = source.connection.prepare(&format!("SELECT * FROM {rows}")).map_err(unreadable)?;
         let mut rows = query.query([]).map_err(unreadable)?;
-        let insert = format!("INSERT INTO {data} SELECT * FROM jsonb_populate_recordset(NULL::{data}, $1)");
+        let insert = format!("INSERT INTO {table} SELECT * FROM jsonb_populate_recordset(NULL::{table}, $1)");
         while let batch @ [_, ..] = &next_batch(&mut rows).map_err(unreadable)?[..] {
             let count = transaction.execute(&insert, &[&Json(batch)]).await.map_err(failed)?;
-            rooms += count * u64::from(data == "rooms");
-            rounds += count * u64::from(data == "rounds");
+            rooms += count * u64::from(table == "rooms");
+            rounds += count * u64::from(table == "rounds");
         }
     }
     let finish = format!(

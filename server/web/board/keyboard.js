@@ -22,7 +22,7 @@ const STEPS = {
 };
 
 /** @type {Record<string, CellInput | undefined>} */
-const TOUCHES = { " ": "press", enter: "press", f: "flag", m: "question", t: "start", b: "bomb" };
+const INPUT_KEYS = { " ": "press", enter: "press", f: "flag", m: "question", t: "start", b: "bomb" };
 
 /** @param {Room} room */
 export function listenToKeys(room) {
@@ -58,7 +58,7 @@ export function listenToKeys(room) {
     }
     const [step, input, action] = [
       STEPS[DIRECTIONS.get(key) ?? key],
-      TOUCHES[key],
+      INPUT_KEYS[key],
       actionsOf(room).find((action) => action.key === key),
     ];
     if (!step && !input && !action) return;

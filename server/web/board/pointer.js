@@ -29,7 +29,7 @@ export function listenToPointer(room) {
     press = undefined;
     showPressed(undefined);
   };
-  const secondTouch = () => (room.view.hasTool("lay") ? "start" : "flag");
+  const secondaryInput = () => (room.view.hasTool("lay") ? "start" : "flag");
 
   board.element.addEventListener("pointerdown", (event) => {
     const cell = board.cellOf(event.target);
@@ -39,14 +39,14 @@ export function listenToPointer(room) {
     board.element.classList.remove("keyed");
     room.point(cell);
     // On a Mac, a click with Control is the right button.
-    if (event.button === RIGHT || event.ctrlKey) return room.input(secondTouch(), cell);
+    if (event.button === RIGHT || event.ctrlKey) return room.input(secondaryInput(), cell);
     press = event;
     isChording = event.button === MIDDLE;
     showPressed(cell);
     if (event.pointerType === "mouse") return;
     longPress = setTimeout(() => {
       release();
-      room.input(room.tool === secondTouch() ? "press" : secondTouch(), cell);
+      room.input(room.tool === secondaryInput() ? "press" : secondaryInput(), cell);
     }, LONG_PRESS_MS);
   });
 

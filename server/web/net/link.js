@@ -23,7 +23,7 @@ const FIRST_PAUSE_MS = 200;
 const LONGEST_PAUSE_MS = 4_000;
 const GOING_AWAY = 1001;
 const PREFER_ID = -1;
-const PASSING = ["server_full", "store_failed", "internal", "rate_limited"];
+const TRANSIENT_ERRORS = ["server_full", "store_failed", "internal", "rate_limited"];
 
 /** Keeps the page in its room: pings the server, and reconnects with backoff when the connection drops. */
 export class Link {
@@ -92,7 +92,7 @@ export class Link {
     // During a rolling upgrade, an older node may refuse to send the guide. Reconnect to try another.
     if (message.id === PREFER_ID) return message.type === "error" ? this.#retry("answered") : undefined;
     if (message.type === "error" && (!this.#isIn || ["replaced", "removed"].includes(message.code))) {
-      if (this.#hasBeenIn && PASSING.includes(message.code)) return this.#retry("answered");
+      if (this.#hasBeenIn && TRANSIENT_ERRORS.includes(message.code)) return this.#retry("answered");
       this.#drop();
       return this.#listener.ended(message);
     }

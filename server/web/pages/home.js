@@ -30,7 +30,7 @@ export function showHome(start) {
       start({ type: "create", game, public: isPublic() }, bot);
     };
   }
-  byId("home").addEventListener("click", () => showTrouble(""), { capture: true });
+  byId("home").addEventListener("click", () => showHomeError(""), { capture: true });
   byId("quick").onclick = () => start({ type: "quick_match" });
   byId("records").onclick = () => showRecords().catch(showError);
   const file = /** @type {HTMLInputElement} */ (byId("replay-file"));
@@ -47,14 +47,14 @@ export function showHome(start) {
 }
 
 /** @param {string} text */
-export function showTrouble(text) {
+export function showHomeError(text) {
   setText(byId("home-error"), text);
   if (text) byId("home-error").scrollIntoView({ block: "nearest" });
 }
 
 /** @param {Error} error */
 function showError(error) {
-  showTrouble(sentence(error.message));
+  showHomeError(sentence(error.message));
 }
 
 /** Reloads the lists. On failure they are left as they are, and starting a game reports the problem. */

@@ -11,7 +11,7 @@ use tokio::sync::watch;
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, MissedTickBehavior, interval};
 
-use crate::support::{Player, Venue, mark, soon};
+use crate::support::{Connect, Player, mark, soon};
 
 const ROOMS: usize = 6;
 

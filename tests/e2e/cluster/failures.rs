@@ -11,7 +11,7 @@ use tokio::process::Command;
 
 use super::crowd::Crowd;
 use super::three_nodes;
-use crate::support::{Database, Player, ServerProcess, Venue, free_port, http_get, signal, soon};
+use crate::support::{Connect, Database, Player, ServerProcess, free_port, http_get, signal, soon};
 
 fn addresses(nodes: &[ServerProcess; 3]) -> [&str; 3] {
     nodes.each_ref().map(ServerProcess::address)

@@ -9,7 +9,7 @@ use tokio_tungstenite::tungstenite::{ClientRequestBuilder, Error};
 
 use super::three_nodes;
 use crate::support::{
-    Database, Home, Player, ROW, ServerProcess, Venue, duel, open, self_signed, server_command, soon,
+    Connect, Database, Home, Player, ROW, ServerProcess, duel, open, self_signed, server_command, soon,
 };
 
 fn ask(kind: &str) -> Value {

@@ -11,7 +11,7 @@ use std::path::Path;
 use std::time::Duration;
 
 pub(crate) use plain_client::{Home, PlainClient};
-pub(crate) use player::{Player, Socket, Venue, close_code, duel, mark, open};
+pub(crate) use player::{Connect, Player, Socket, close_code, duel, mark, open};
 pub(crate) use postgres::{Database, free_port};
 pub(crate) use process::{ServerProcess, http_get, server_command, signal};
 pub(crate) use proxy::Proxy;

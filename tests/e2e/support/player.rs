@@ -23,7 +23,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send> Stream for S {}
 pub(crate) type Socket = WebSocketStream<Box<dyn Stream>>;
 
 /// A server that a test can connect to.
-pub(crate) trait Venue {
+pub(crate) trait Connect {
     async fn stream(&self) -> Box<dyn Stream>;
 
     /// A WebSocket, or the HTTP status that refused it.
@@ -53,7 +53,7 @@ pub(crate) trait Venue {
     }
 }
 
-impl Venue for Server {
+impl Connect for Server {
     async fn stream(&self) -> Box<dyn Stream> {
         Box::new(self.connect())
     }
@@ -228,7 +228,7 @@ pub(crate) fn mark(x: usize, y: usize, mark: &str) -> Value {
 }
 
 /// A duel over [`ROW`], in play: the layer and the sweeper.
-pub(crate) async fn duel(venue: &impl Venue) -> (Player, Player) {
+pub(crate) async fn duel(venue: &impl Connect) -> (Player, Player) {
     let mut ann =
         venue.player("ann").await.create(json!({"mode": "duel", "layout": [ROW], "fair": false})).await;
     ann.act("seal").await;

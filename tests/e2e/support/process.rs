@@ -10,7 +10,7 @@ use tokio::net::TcpStream;
 use tokio::process::{Child, ChildStdout, Command};
 
 use super::player::Stream;
-use super::{Venue, soon};
+use super::{Connect, soon};
 
 pub(crate) struct ServerProcess {
     pub(crate) url: String,
@@ -95,14 +95,14 @@ async fn spawn(
     (child, output, line.strip_prefix("listening on ").unwrap().into())
 }
 
-impl Venue for ServerProcess {
+impl Connect for ServerProcess {
     async fn stream(&self) -> Box<dyn Stream> {
         self.address().stream().await
     }
 }
 
 /// An address and port.
-impl Venue for &str {
+impl Connect for &str {
     async fn stream(&self) -> Box<dyn Stream> {
         Box::new(TcpStream::connect(self).await.unwrap())
     }

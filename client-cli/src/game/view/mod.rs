@@ -142,15 +142,15 @@ impl RoomView {
         self.cursors.insert(player, pos);
     }
 
-    /// Appends a chat line. Returns it as a list of new lines, as `hear_history` does.
-    pub(crate) fn hear(&mut self, line: ChatLine) -> Vec<ChatLine> {
+    /// Appends a chat line. Returns it as a list of new lines, as `set_chat` does.
+    pub(crate) fn add_chat(&mut self, line: ChatLine) -> Vec<ChatLine> {
         self.chat.drain(..self.chat.len().saturating_sub(CHAT_LINES_KEPT - 1));
         self.chat.push(line.clone());
         vec![line]
     }
 
     /// Replaces the chat with the server's history, and returns the lines that are new.
-    pub(crate) fn hear_history(&mut self, lines: Vec<ChatLine>) -> Vec<ChatLine> {
+    pub(crate) fn set_chat(&mut self, lines: Vec<ChatLine>) -> Vec<ChatLine> {
         let known = std::mem::replace(&mut self.chat, lines);
         self.chat.iter().filter(|line| !known.contains(line)).cloned().collect()
     }

@@ -45,7 +45,7 @@ pub(super) async fn rooms(client: &Client, server: &ServerUrl) -> Result<Menu, E
             column(seat, 9)
         );
         let plan = Plan::Join { server: server.clone(), room: listing.room, join_as: JoinAs::Return };
-        Row::play(label, plan).with_handle(server.invite_link(listing.room))
+        Row::play(label, plan).with_command(server.invite_link(listing.room))
     }));
     Ok(Menu::new(format!("Public rooms on {}", server.host()), rows))
 }
@@ -76,7 +76,9 @@ pub(super) async fn my_games(client: &Client) -> Menu {
         rows.push(Row::resume(seat));
         rows.extend(game.iter().filter(|game| game.waits_for_me).map(|_| Row::text("  It is your move.")));
         let last = game.and_then(|game| game.last);
-        rows.extend(last.map(|last| Row::text(format!("  {}: {}.", ago(last.ended_ms), text::feats(&last)))));
+        rows.extend(
+            last.map(|last| Row::text(format!("  {}: {}.", ago(last.ended_ms), text::results(&last)))),
+        );
     }
     Menu::new("My games", rows)
 }
@@ -105,7 +107,7 @@ pub(super) async fn records(client: &Client, server: Option<&ServerUrl>) -> Resu
     let links = rows.len();
 
     let replay = |label: String, key: &str| {
-        Row::new(label, Choice::Replay(key.into(), server.cloned())).with_handle(printable(key))
+        Row::new(label, Choice::Replay(key.into(), server.cloned())).with_command(printable(key))
     };
     let questions = [ClientMessage::Records, ClientMessage::Daily { day: None }, ClientMessage::Leaderboard];
     for answer in client.look_up(server, questions).await? {
@@ -155,7 +157,7 @@ fn own_records(
                 "{:<14} {} {}",
                 ago(round.ended_ms),
                 column(&round.game, 10),
-                column(&text::feats(&round), 52)
+                column(&text::results(&round), 52)
             ),
             &round.key,
         )

@@ -45,7 +45,7 @@ pub(crate) struct Row {
     /// What choosing the row does. `None` for a row that is only text.
     pub(crate) choice: Option<Choice>,
     /// The command, link or key to print beside the row when the page is not interactive.
-    pub(crate) handle: Option<String>,
+    pub(crate) command: Option<String>,
 }
 
 /// What choosing a row does.
@@ -53,7 +53,7 @@ pub(crate) enum Choice {
     Play(Box<Plan>),
     Open(Page),
     /// Replaces the current page with a changed version of it.
-    Become(Page),
+    Replace(Page),
     Replay(PathBuf, Option<ServerUrl>),
     AskForLink,
     AskForServer(fn(ServerUrl) -> Page),
@@ -75,16 +75,16 @@ impl Menu {
         Self { heading: heading.into(), rows: rows.into_iter().collect(), ..Self::default() }
     }
 
-    /// The page as a subcommand prints it, without the rows that only lead to other pages. A `handle` that
+    /// The page as a subcommand prints it, without the rows that only lead to other pages. A `command` that
     /// would not fit in `width` gets its own line, so that it can be copied unbroken.
     pub(crate) fn lines(&self, width: usize) -> Vec<String> {
-        let line = |row: &Row| match (&row.choice, &row.handle) {
+        let line = |row: &Row| match (&row.choice, &row.command) {
             (None, _) => Some(row.label.clone()),
             (_, None) => None,
-            (_, Some(handle)) if row.label.width() + 2 + handle.width() > width => {
-                Some(format!("{}\n    {handle}", row.label.trim_end()))
+            (_, Some(command)) if row.label.width() + 2 + command.width() > width => {
+                Some(format!("{}\n    {command}", row.label.trim_end()))
             }
-            (_, Some(handle)) => Some(format!("{}  {handle}", row.label)),
+            (_, Some(command)) => Some(format!("{}  {command}", row.label)),
         };
         [self.heading.clone()].into_iter().chain(self.rows.iter().filter_map(line)).collect()
     }
@@ -110,12 +110,12 @@ impl Row {
             ServerLocation::Alone { .. } => String::new(),
         };
         let label = format!("Resume {}{location}", sapper_protocol::printable(&seat.summary));
-        let handle = format!("sapper resume {}", seat.room);
-        Self::play(label, Plan::Resume(seat)).with_handle(handle)
+        let command = format!("sapper resume {}", seat.room);
+        Self::play(label, Plan::Resume(seat)).with_command(command)
     }
 
-    fn with_handle(self, handle: impl Into<String>) -> Self {
-        Self { handle: Some(handle.into()), ..self }
+    fn with_command(self, command: impl Into<String>) -> Self {
+        Self { command: Some(command.into()), ..self }
     }
 }
 
@@ -125,7 +125,7 @@ mod tests {
 
     #[test]
     fn a_key_that_does_not_fit_beside_its_row_stands_under_it() {
-        let menu = Menu::new("Records", [Row::new("扫雷 won", Choice::AskForReplay).with_handle("0123")]);
+        let menu = Menu::new("Records", [Row::new("扫雷 won", Choice::AskForReplay).with_command("0123")]);
         assert_eq!(
             [14, 13].map(|width| menu.lines(width).remove(1)),
             ["扫雷 won  0123", "扫雷 won\n    0123"]

@@ -72,7 +72,7 @@ fn new_game(setup: &GameSetup) -> Menu {
     let hosted = (setup.purpose == Purpose::Play && for_friend.game.seats() > 1)
         .then(|| Row::play("Host it for a friend instead", host(for_friend)));
     let fields =
-        setup.fields().into_iter().map(|(label, next)| Row::new(label, Choice::Become(Page::Setup(next))));
+        setup.fields().into_iter().map(|(label, next)| Row::new(label, Choice::Replace(Page::Setup(next))));
     let own_board =
         setup.takes_any_board().then(|| Row::new("Choose your own size", Choice::AskForBoard(setup.clone())));
     Menu::new(

@@ -4,7 +4,7 @@ use sapper_protocol::minesweeper::{self, Level, Mode};
 use sapper_protocol::{Details, GameSettings, Millis, Size, Strength, snake, tictactoe};
 
 use crate::address::ServerUrl;
-use crate::game::board_size::{self, OwnBoardError};
+use crate::game::board_size::{self, BoardSizeError};
 use crate::game::new_room::NewRoom;
 use crate::game::view::RoomView;
 
@@ -104,7 +104,7 @@ impl GameSetup {
         matches!(&self.game, GameSettings::Minesweeper(settings) if settings.mode != Some(Mode::Daily))
     }
 
-    pub(crate) fn with_board(self, typed: &str) -> Result<Self, OwnBoardError> {
+    pub(crate) fn with_board(self, typed: &str) -> Result<Self, BoardSizeError> {
         Ok(Self { game: board_size::apply(typed, self.game)?, ..self })
     }
 

@@ -189,7 +189,7 @@ impl Plain<'_> {
 
     fn show(&mut self, update: Update) -> Result<(), Error> {
         let view = &self.session.view;
-        update.chat.iter().map(text::said).try_for_each(say)?;
+        update.chat.iter().map(text::chat_line).try_for_each(say)?;
         if self.bell.as_mut().is_some_and(|bell| bell.follow(view)) {
             write!(io::stdout(), "\x07")?;
         }

@@ -67,7 +67,7 @@ impl ReplayPrinter {
             ("" | "next", ..) => playback.jump(playback.made() + 1),
             ("back", ..) => playback.jump(playback.made().saturating_sub(1)),
             ("pause", ..) => playback.jump(playback.made()),
-            ("doubt", ..) => playback.jump_to_doubt(),
+            ("doubt", ..) => playback.jump_to_next_guess(),
             ("play", ..) => playback.play(),
             (_, Ok(number), _) => playback.jump(number),
             ("speed", _, Some(speed)) => {

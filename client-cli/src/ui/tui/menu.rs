@@ -105,7 +105,7 @@ impl<'a> Chooser<'a> {
     fn handle(&mut self, event: Event, appearance: &Appearance) -> Option<Pick> {
         use Command::{Bottom, Down, Left, Open, Quit, Right, RowEnd, RowStart, Top, Up};
         let page = isize::try_from(self.area.height).unwrap_or(1);
-        let is_value = matches!(self.choice(), Some(Choice::Become(_) | Choice::Change(_)));
+        let is_value = matches!(self.choice(), Some(Choice::Replace(_) | Choice::Change(_)));
         match event {
             Event::Paste(text) => return Some(Pick::Pasted(printable(&text))),
             Event::Key(key) if key.code == KeyCode::Esc => return Some(Pick::Back),

@@ -65,7 +65,7 @@ impl Tui {
                     shown_at = Instant::now();
                 }
                 Some(update) = OptionFuture::from(room.as_mut().map(|room| room.next())) => {
-                    viewer.notice = update?.chat.last().map(text::said).or(viewer.notice);
+                    viewer.notice = update?.chat.last().map(text::chat_line).or(viewer.notice);
                 }
             }
         }
@@ -101,7 +101,7 @@ impl ReplayScreen {
             Right => playback.jump(made + 1),
             RowStart => playback.jump(0),
             RowEnd => playback.jump(usize::MAX),
-            NextCell => playback.jump_to_doubt(),
+            NextCell => playback.jump_to_next_guess(),
             Up => playback.set_speed(playback.speed() * 2.0),
             Down => playback.set_speed(playback.speed() / 2.0),
             Details => self.first_board = (self.first_board + 1) % playback.boards().len(),

@@ -99,12 +99,12 @@ impl ModeConfig {
     pub(super) fn info(&self) -> GameInfo {
         let game = self.mode.name();
         let title = self.mode.title(self.size, self.mines);
-        let has_company = self.mode.seats() > 1;
+        let is_multiplayer = self.mode.seats() > 1;
         GameInfo {
             game,
             title,
-            has_company,
-            is_contest: has_company && self.mode != Mode::Coop,
+            is_multiplayer,
+            is_contest: is_multiplayer && self.mode != Mode::Coop,
             given_board: self.given.clone(),
         }
     }

@@ -16,7 +16,7 @@ const TURNS_QUEUED: usize = 3;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Arena {
     pub(super) board: Board,
-    pub(super) snakes: Vec<Snake>,
+    pub(super) snakes: Vec<SnakeBody>,
     /// The state of the generator that places the food. It is part of the stored format.
     #[serde(rename = "dice")]
     rng_state: u64,
@@ -24,7 +24,7 @@ pub(super) struct Arena {
 
 /// One player's snake.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Snake {
+pub(super) struct SnakeBody {
     pub(super) player: PlayerId,
     pub(super) heading: Direction,
     pub(super) turns: Vec<Direction>,
@@ -45,7 +45,7 @@ impl Arena {
             let body = (0..START_LENGTH)
                 .rev()
                 .filter_map(|from_wall| size.cell(Pos::new((wall - from_wall).abs(), y)));
-            Snake {
+            SnakeBody {
                 player,
                 heading,
                 turns: Vec::new(),
@@ -68,7 +68,7 @@ impl Arena {
         arena
     }
 
-    pub(super) fn alive(&self) -> impl Iterator<Item = &Snake> {
+    pub(super) fn alive(&self) -> impl Iterator<Item = &SnakeBody> {
         self.snakes.iter().filter(|snake| snake.is_alive)
     }
 
@@ -78,7 +78,8 @@ impl Arena {
 
     /// Queues a turn. It is ignored unless it is at a right angle to the heading after the queued turns.
     pub(super) fn steer(&mut self, player: PlayerId, to: Direction) {
-        for Snake { heading, turns, .. } in self.snakes.iter_mut().filter(|snake| snake.player == player) {
+        for SnakeBody { heading, turns, .. } in self.snakes.iter_mut().filter(|snake| snake.player == player)
+        {
             if turns.last().unwrap_or(heading).is_vertical() != to.is_vertical() && turns.len() < TURNS_QUEUED
             {
                 turns.push(to);

@@ -13,9 +13,9 @@ pub(crate) struct IdleRooms {
 }
 
 /// Decrements the count of idle rooms when it is dropped.
-struct Counted<'a>(&'a AtomicUsize);
+struct IdleGuard<'a>(&'a AtomicUsize);
 
-impl Drop for Counted<'_> {
+impl Drop for IdleGuard<'_> {
     fn drop(&mut self) {
         self.0.fetch_sub(1, Ordering::Relaxed);
     }
@@ -27,14 +27,14 @@ impl IdleRooms {
     }
 
     /// Counts the calling room as idle until `time` has passed or it is evicted.
-    pub(crate) async fn wait_out(&self, time: Duration) {
+    pub(crate) async fn wait_idle(&self, time: Duration) {
         self.rooms.fetch_add(1, Ordering::Relaxed);
-        let _counted = Counted(&self.rooms);
+        let _counted = IdleGuard(&self.rooms);
         let _ = tokio::time::timeout(time, self.space_needed.notified()).await;
     }
 
     /// Evicts the room that has been idle longest, by ending its wait.
-    pub(crate) fn end_one(&self) {
+    pub(crate) fn evict_oldest(&self) {
         self.space_needed.notify_one();
     }
 }

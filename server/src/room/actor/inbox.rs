@@ -31,7 +31,7 @@ impl Inbox {
         (RoomConnection { code: self.code, connection_id, room: self.handle.clone(), mailbox }, outbox)
     }
 
-    pub(crate) fn refer_to(&self, owner: Owner) {
+    pub(crate) fn redirect_to(&self, owner: Owner) {
         self.handle.owner.get_or_init(|| owner.into());
     }
 

@@ -52,7 +52,7 @@ pub(crate) async fn run(code: RoomCode, services: &Services, inbox: Inbox) {
 fn restore(code: RoomCode, services: &Services, entries: &[JournalEntry]) -> Result<Room, Refusal> {
     let journal = Journal::restore(entries).map_err(|error| {
         tracing::error!(room = %code, error = error.to_string(), "cannot restore a room");
-        ErrorCode::StoreFailed.because(format!("the stored record of room {code} cannot be read"))
+        ErrorCode::StoreFailed.because(format!("the stored journal of room {code} cannot be read"))
     })?;
     Ok(Room::new(code, journal, &services.config.limits, services.clock.now()))
 }
@@ -70,7 +70,7 @@ impl<'a> RoomActor<'a> {
         let room = match loaded {
             Ok(entries) => restore(code, services, &entries),
             Err(StoreError::Elsewhere(owner)) => {
-                inbox.refer_to(owner);
+                inbox.redirect_to(owner);
                 return None;
             }
             Err(StoreError::NoSuchRoom) => Err(no_such_room(code)),
@@ -106,7 +106,7 @@ impl<'a> RoomActor<'a> {
             let is_idle = self.room.is_deserted() && self.write.is_terminated();
             tokio::select! {
                 Some(command) = self.inbox.receive() => self.handle(command),
-                done = self.jobs.next() => self.take(done),
+                done = self.jobs.next() => self.handle_job(done),
                 written = &mut self.write => {
                     self.end_write(written)?;
                     deliver(std::mem::take(&mut self.awaiting_write));
@@ -114,7 +114,7 @@ impl<'a> RoomActor<'a> {
                 () = self.lease.end(), if self.write.is_terminated() => {}
                 // Deadlines wait for the write. Otherwise snakes would move on unseen while the store stalls.
                 () = at(deadline), if self.write.is_terminated() => self.room.pass_time(clock.now()),
-                () = loaded.idle.wait_out(idle_time), if is_idle => {
+                () = loaded.idle.wait_idle(idle_time), if is_idle => {
                     if self.inbox.retire() {
                         return Ok(());
                     }
@@ -135,7 +135,7 @@ impl<'a> RoomActor<'a> {
         }
     }
 
-    fn take(&mut self, done: FinishedJob) {
+    fn handle_job(&mut self, done: FinishedJob) {
         let now = self.services.clock.now();
         match done {
             // Time is not advanced first, since that could change which job the game wants.

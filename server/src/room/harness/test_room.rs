@@ -135,8 +135,8 @@ impl TestRoom {
             self.stored.iter().enumerate().filter(|(index, entry)| *index == 0 || !entry.is_checkpoint);
         let replayed = Journal::restore(&events.map(|(_, entry)| entry.clone()).collect::<Vec<_>>()).unwrap();
         assert_eq!(replayed.data(), self.room.data());
-        let thawed = Journal::restore(&[checkpoint(self.room.data())]).unwrap();
-        assert_eq!(thawed.data(), self.room.data());
+        let restored = Journal::restore(&[checkpoint(self.room.data())]).unwrap();
+        assert_eq!(restored.data(), self.room.data());
 
         for player in self.clients.keys().copied().collect::<Vec<_>>() {
             let added_up = self.clients[&player].view().clone();

@@ -23,16 +23,16 @@ const REMOVED_KEPT: usize = 32;
 impl Room {
     /// The person who has been seated longest, skipping anyone who is offline past the grace period.
     pub(super) fn acting_host(&self, now: Millis) -> Option<PlayerId> {
-        self.data().people().find(|&player| !self.stays_away(player, now)).or(self.data().host())
+        self.data().people().find(|&player| !self.is_past_grace(player, now)).or(self.data().host())
     }
 
-    fn stays_away(&self, player: PlayerId, now: Millis) -> bool {
-        self.away_from(player).is_some_and(|away_ms| away_ms <= now)
+    fn is_past_grace(&self, player: PlayerId, now: Millis) -> bool {
+        self.grace_ends_ms(player).is_some_and(|away_ms| away_ms <= now)
     }
 
     /// When an offline host's grace period ends, if another player is online to take over.
     pub(super) fn handover_ms(&self) -> Option<Millis> {
-        self.away_from(self.host?)
+        self.grace_ends_ms(self.host?)
             .filter(|_| self.data().people().any(|player| self.subscribers.is_online(player)))
     }
 
@@ -94,7 +94,7 @@ impl Room {
         };
         let game = Game::new(settings, round, now)?;
         let too_many = self.data().people().count().saturating_sub(settings.seats());
-        let away: Vec<_> = self.data().people().filter(|&player| self.stays_away(player, now)).collect();
+        let away: Vec<_> = self.data().people().filter(|&player| self.is_past_grace(player, now)).collect();
         let unseated = &away[away.len().saturating_sub(too_many)..];
         // In a duel the first seat lays a supplied board, so an acting host in another seat would
         // sweep a board that they know.

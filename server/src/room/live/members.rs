@@ -31,7 +31,7 @@ impl Room {
     ) {
         let player = connection_id.player;
         let replaced = ErrorCode::Replaced.because("you entered this room somewhere else");
-        if self.subscribers.holds_later_than(connection_id) {
+        if self.subscribers.has_newer_connection(connection_id) {
             return self.subscribers.turn_away(outbox, replaced);
         } else if let Err(refusal) = self.seat_or_admit(Seated::person(player, &name), mode, now) {
             return self.subscribers.turn_away(outbox, refusal);
@@ -101,11 +101,11 @@ impl Room {
     fn claims(&self) -> impl Iterator<Item = Claim> {
         let has_others = self.data().seats().len() > 1;
         let claimable = self.data().rules().claimable().into_iter().filter(move |_| has_others);
-        claimable.filter_map(|against| Some(Claim { against, from_ms: self.away_from(against)? }))
+        claimable.filter_map(|against| Some(Claim { against, from_ms: self.grace_ends_ms(against)? }))
     }
 
     /// When an offline player's grace period ends.
-    pub(super) fn away_from(&self, player: PlayerId) -> Option<Millis> {
+    pub(super) fn grace_ends_ms(&self, player: PlayerId) -> Option<Millis> {
         Some(self.last_seen.get(&player)? + self.grace_ms)
     }
 

@@ -153,7 +153,7 @@ impl Room {
 
     /// Applies the output of the game's background job.
     pub(crate) fn on_job_done(&mut self, output: JobOutput, now: Millis) {
-        self.apply_unasked(&Event::JobDone(output), now);
+        self.apply_own_event(&Event::JobDone(output), now);
     }
 
     pub(crate) fn take_batch(&mut self) -> Batch {
@@ -182,7 +182,7 @@ impl Room {
     /// Fires the timers that are due. The actor calls it before each request, so no move beats a time limit.
     pub(crate) fn pass_time(&mut self, now: Millis) {
         while self.data().rules().deadline().is_some_and(|deadline| deadline <= now) {
-            self.apply_unasked(&Event::DeadlineReached, now);
+            self.apply_own_event(&Event::DeadlineReached, now);
         }
         if self.handover_ms().is_some_and(|handover| handover <= now) {
             self.publish(None, now);
@@ -261,7 +261,7 @@ impl Room {
         None
     }
 
-    fn apply_unasked(&mut self, event: &Event, now: Millis) {
+    fn apply_own_event(&mut self, event: &Event, now: Millis) {
         if self.journal.apply(event, now).is_ok() {
             self.publish_move(None, now);
         }

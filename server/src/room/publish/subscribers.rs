@@ -62,7 +62,7 @@ impl Subscribers {
             .is_some_and(|subscriber| subscriber.connection_id == connection_id)
     }
 
-    pub(crate) fn holds_later_than(&self, connection_id: ConnectionId) -> bool {
+    pub(crate) fn has_newer_connection(&self, connection_id: ConnectionId) -> bool {
         self.subscriber(connection_id.player)
             .is_some_and(|subscriber| subscriber.connection_id.recency > connection_id.recency)
     }

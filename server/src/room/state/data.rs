@@ -139,7 +139,7 @@ impl RoomData {
         let people = self.people().map(|player| (player, awaited.contains(&player)));
         RoomSummary {
             listing: self.listing(room),
-            people: people.filter(|&(_, is_awaited)| info.has_company || is_awaited).collect(),
+            people: people.filter(|&(_, is_awaited)| info.is_multiplayer || is_awaited).collect(),
             guarded_board: info.given_board.filter(|_| self.rules().phase() != Phase::Over),
         }
     }

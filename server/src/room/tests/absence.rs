@@ -9,16 +9,16 @@ use crate::room::{JoinMode, Request};
 
 pub(super) const PHASES: [Phase; 4] = [Phase::Laying, Phase::Waiting, Phase::Playing, Phase::Over];
 
-fn stand(test: &TestRoom) -> (u32, Phase) {
+fn stage(test: &TestRoom) -> (u32, Phase) {
     (test.room.data().rules().round(), test.room.data().rules().phase())
 }
 
 /// Tries the actions that advance the current phase, ignoring refusals of those that are not this player's.
-fn push_on(test: &mut TestRoom, player: PlayerId) {
+fn play_on(test: &mut TestRoom, player: PlayerId) {
     let board = test.clients[&player].view().boards.values().next().unwrap();
     let untried = board.cells().iter().position(|shown| b"#.".contains(shown)).map(|at| board.size().pos(at));
     let moves = |Pos { x, y }| vec![Action::Open { x, y }, Action::Place { x, y }, Action::Fire { x, y }];
-    let actions = match stand(test).1 {
+    let actions = match stage(test).1 {
         Phase::Laying => vec![Action::Fill, Action::Seal],
         Phase::Waiting => vec![Action::Ready],
         Phase::Playing => untried.map(moves).unwrap_or_default(),
@@ -38,9 +38,9 @@ pub(super) fn reach(name: &str, phase: Phase) -> Option<TestRoom> {
     });
     test.enter(BOB, JoinMode::Play);
     for player in [ANN, BOB].into_iter().cycle() {
-        match stand(&test) {
+        match stage(&test) {
             (1, now) if now == phase => break,
-            (1, _) => push_on(&mut test, player),
+            (1, _) => play_on(&mut test, player),
             _ => return None,
         }
         test.wait(3000);
@@ -69,9 +69,9 @@ fn whoever_stays_gets_to_finish_another_round() {
                         test.enter(EVE, JoinMode::Play);
                     }
                     for player in test.clients.keys().copied().collect::<Vec<_>>() {
-                        push_on(&mut test, player);
+                        play_on(&mut test, player);
                     }
-                    stand(&test).0 > 2
+                    stage(&test).0 > 2
                 };
                 assert!((0..400).any(is_done), "{mode:?} is stuck after {phase:?}, leaving: {is_leaving}");
                 test.check_journal();
@@ -98,13 +98,13 @@ fn nobody_is_claimed_against_early_or_while_nobody_waits() {
 fn a_claim_against_one_racer_of_three_is_made_once_and_the_race_goes_on() {
     let mut test = new_room(json!({"mode": "race", "layout": [".*.*."]}));
     [BOB, EVE].into_iter().for_each(|player| test.enter(player, JoinMode::Play));
-    [ANN, BOB, EVE].into_iter().for_each(|player| push_on(&mut test, player));
+    [ANN, BOB, EVE].into_iter().for_each(|player| play_on(&mut test, player));
     test.wait(3000);
     test.request(EVE, Request::Act(Action::Open { x: 1, y: 0 })).unwrap();
     test.disconnect(EVE);
     test.wait(60_000);
     test.request(ANN, Request::Claim).unwrap();
-    assert_eq!((stand(&test).1, test.clients[&BOB].view().state.room.claim), (Phase::Playing, None));
+    assert_eq!((stage(&test).1, test.clients[&BOB].view().state.room.claim), (Phase::Playing, None));
 }
 
 #[test]

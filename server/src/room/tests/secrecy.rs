@@ -49,9 +49,9 @@ fn settings(Variant { mode, cascade, is_lenient }: Variant, layout: &Layout) -> 
     }
 }
 
-/// Starts a round on `layout`. In modes with a layer, Ann lays it. With `dithers` she first makes
+/// Starts a round on `layout`. In modes with a layer, Ann lays it. With `takes_detour` she first makes
 /// edits that she discards.
-fn begin(variant: Variant, layout: &Layout, dithers: bool) -> TestRoom {
+fn begin(variant: Variant, layout: &Layout, takes_detour: bool) -> TestRoom {
     let mut test = new_room(json!({}));
     let dealt = json!({"track": {"layout": layout.rows(), "no_guess": true, "is_given": false}});
     test.rigged = Some(serde_json::from_value(dealt).unwrap());
@@ -60,7 +60,7 @@ fn begin(variant: Variant, layout: &Layout, dithers: bool) -> TestRoom {
     test.enter(EVE, JoinMode::Watch);
     if variant.mode.is_laid() {
         let detour = [Action::Start { x: 1, y: 1 }, Action::Fill, Action::Undo, Action::Clear];
-        detour.into_iter().filter(|_| dithers).for_each(|edit| act(&mut test, ANN, edit));
+        detour.into_iter().filter(|_| takes_detour).for_each(|edit| act(&mut test, ANN, edit));
         for Pos { x, y } in layout.mine_cells().map(|cell| SIZE.pos(cell)) {
             test.request(ANN, Request::Cursor(Pos { x, y })).unwrap();
             act(&mut test, ANN, Action::Lay { x, y, mine: true });
@@ -147,8 +147,8 @@ proptest! {
     fn hidden_mines_change_no_message(first in layouts(), all_moves in moves(), cascade: bool, is_lenient: bool) {
         for &mode in Mode::ALL {
             let variant = Variant { mode, cascade, is_lenient };
-            let played = |layout: &Layout, moves: &[_], dithers| {
-                let mut test = begin(variant, layout, dithers);
+            let played = |layout: &Layout, moves: &[_], takes_detour| {
+                let mut test = begin(variant, layout, takes_detour);
                 play(&mut test, moves);
                 test
             };

@@ -15,7 +15,7 @@ const UNSHOT_ROW: i64 = 5;
 
 /// Starts a round. Ann's six longer ships are at the top, and her four `singles` below the rows
 /// that are shot at.
-fn begin(singles: &[(i64, i64); 4], dithers: bool) -> TestRoom {
+fn begin(singles: &[(i64, i64); 4], takes_detour: bool) -> TestRoom {
     let mut test = new_room(json!({"kind": "battleship"}));
     test.enter(BOB, JoinMode::Play);
     test.enter(EVE, JoinMode::Watch);
@@ -28,7 +28,8 @@ fn begin(singles: &[(i64, i64); 4], dithers: bool) -> TestRoom {
         length,
         vertical: false,
     });
-    let detour = [Action::Fill, Action::Lift { x: 0, y: 0 }, Action::Clear].into_iter().filter(|_| dithers);
+    let detour =
+        [Action::Fill, Action::Lift { x: 0, y: 0 }, Action::Clear].into_iter().filter(|_| takes_detour);
     // Bob lays first, so that his fleet does not depend on how many random numbers Ann's edits draw.
     let moves = [(BOB, Action::Fill), (BOB, Action::Seal)];
     for (player, action) in

@@ -35,7 +35,7 @@ impl Cluster for Postgres {
         Ok(owner.inspect(|owner| self.status.note_live(owner.epoch)))
     }
 
-    async fn departure(&self, owner: &Owner) {
+    async fn wait_for_lease_end(&self, owner: &Owner) {
         drop(self.status.epochs.subscribe().wait_for(|live| !live.contains(&owner.epoch)).await);
     }
 

@@ -122,7 +122,7 @@ impl Writer {
                 Operation::Close(caller) => end = Some(WriterStop::Closed(Some(caller))),
             }
         }
-        let mut health = Health(Ok(()));
+        let mut health = LeaseHealth(Ok(()));
         if !writes.is_empty() {
             let made = health.attempt(leased.write(&writes)).await;
             for (index, caller) in writers.into_iter().enumerate() {
@@ -133,8 +133,10 @@ impl Writer {
             }
         }
         if !loads.is_empty() {
-            let loaded =
-                health.attempt(leased.load(loads.iter().map(|(room, _)| *room))).await.map_err(no_doubt);
+            let loaded = health
+                .attempt(leased.load(loads.iter().map(|(room, _)| *room)))
+                .await
+                .map_err(as_unavailable);
             for (room, caller) in loads {
                 let found = loaded
                     .as_ref()
@@ -150,7 +152,7 @@ impl Writer {
         if !renewals.is_empty() {
             let renewed =
                 health.attempt(leased.renew(self.latest)).await.map(|found| self.status.note(found));
-            renewals.into_iter().for_each(|caller| answer(caller, renewed.clone().map_err(no_doubt)));
+            renewals.into_iter().for_each(|caller| answer(caller, renewed.clone().map_err(as_unavailable)));
         }
         end.or(health.0.err().map(WriterStop::Lost))
     }
@@ -169,14 +171,14 @@ impl Writer {
 }
 
 /// Whether the lease is still held during a batch. Once it is lost, no more statements are sent.
-struct Health(Result<(), StoreError>);
+struct LeaseHealth(Result<(), StoreError>);
 
-impl Health {
+impl LeaseHealth {
     async fn attempt<T>(
         &mut self,
         call: impl Future<Output = Result<T, StoreError>>,
     ) -> Result<T, StoreError> {
-        self.0.clone().map_err(no_doubt)?;
+        self.0.clone().map_err(as_unavailable)?;
         let outcome = call.await;
         if let Err(error @ (StoreError::Unavailable | StoreError::InDoubt)) = &outcome {
             self.0 = Err(error.clone());
@@ -218,7 +220,7 @@ async fn reconnect(connector: &Connector, node: &NodeAddress, earlier: i64) -> L
 }
 
 /// Maps `InDoubt` to `Unavailable`, for operations that cannot have changed a room.
-fn no_doubt(error: StoreError) -> StoreError {
+fn as_unavailable(error: StoreError) -> StoreError {
     if error == StoreError::InDoubt { StoreError::Unavailable } else { error }
 }
 

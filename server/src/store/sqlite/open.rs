@@ -81,8 +81,8 @@ fn open_with(folder: &Path, schema: &[M]) -> Result<(Database, Millis), OpenErro
 fn connect(folder: &Path, schema: &[M], checked_whole_bytes: u64) -> Result<Connection, OpenError> {
     let path = folder.join(DATABASE_FILE);
     let log = fs::metadata(folder.join(format!("{DATABASE_FILE}-wal")));
-    let is_void = fs::metadata(&path).map_or(true, |file| file.len() == 0);
-    if is_void && log.as_ref().is_ok_and(|log| log.len() > 0) {
+    let is_empty = fs::metadata(&path).map_or(true, |file| file.len() == 0);
+    if is_empty && log.as_ref().is_ok_and(|log| log.len() > 0) {
         return Err(OpenError::Corrupt {
             path,
             cause: "it is missing or empty, though its -wal file is not".into(),

@@ -126,7 +126,7 @@ impl App {
             self.show_error(&refusal.message);
         }
         if let Some(line) = update.chat.last().filter(|_| !self.shows_chat) {
-            self.notice = Some(text::said(line));
+            self.notice = Some(text::chat_line(line));
         }
     }
 

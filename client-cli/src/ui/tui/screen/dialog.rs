@@ -46,7 +46,7 @@ pub(super) fn draw(frame: &mut Frame, dialog: &Dialog, app: &App, view: &RoomVie
             if view.minesweeper().is_some_and(|state| state.stats.is_some()) {
                 lines.extend(wrapped(ABOUT_3BV, width, QUIET));
             }
-            let chat: Vec<Line> = view.chat().iter().flat_map(|line| prose(&text::said(line))).collect();
+            let chat: Vec<Line> = view.chat().iter().flat_map(|line| prose(&text::chat_line(line))).collect();
             let unseen = (chat.len() + lines.len()).saturating_sub(height);
             lines.extend(chat.into_iter().skip(unseen));
             ("Details", lines, vec![close])

@@ -25,7 +25,7 @@ pub(super) fn draw(frame: &mut Frame, area: Rect, app: &App, view: &RoomView, no
     let style = |is_aside| if is_aside { QUIET } else { Style::new() };
     let recent = view.chat().iter().skip(view.chat().len().saturating_sub(area.height.into()));
     let chat: Vec<Line> =
-        recent.flat_map(|line| wrapped(&text::said(line), area.width, style(line.aside))).collect();
+        recent.flat_map(|line| wrapped(&text::chat_line(line), area.width, style(line.aside))).collect();
     let room = usize::from(area.height).saturating_sub(chat.len().min(CHAT_LINES));
 
     let mut lines = bars(view, app.appearance.theme, area.width, room);

@@ -66,7 +66,7 @@ fn games() -> Vec<(&'static str, RoomView, &'static str)> {
     let race = json!({"mode": "race", "mines": 10, "members": members("sweeper", &["扫雷高手扫雷高手", "bob", "e\u{301}ve"]),
                       "progress": {&ann: 50, &bob: 34, &eve: 9}, "scores": {&ann: 2, &bob: 0, &eve: 1}});
     let mut race = view(race, &[(FIELD, &FIELD_8)]);
-    race.hear(ChatLine {
+    race.add_chat(ChatLine {
         from: EVE,
         name: "eve".into(),
         text: "that corner again, every single time".into(),
@@ -219,7 +219,7 @@ async fn each_page_of_the_menu() {
 }
 
 #[test]
-fn remarks_that_are_cut_short_say_so_and_are_whole_in_the_details() {
+fn notes_that_are_cut_short_say_so_and_are_whole_in_the_details() {
     let (_, lost, _) = games().into_iter().find(|game| game.0 == "crossfire_over").unwrap();
     let mut cut = 0;
     for size in [72, 80, 100, 140].into_iter().flat_map(|width| (15..40).map(move |height| (width, height))) {
@@ -309,7 +309,7 @@ fn an_idle_screen_asks_for_no_frame_but_the_clocks() {
 }
 
 #[test]
-fn remarks_that_do_not_fit_say_where_the_rest_is() {
+fn notes_that_do_not_fit_say_where_the_rest_is() {
     let (_, view, _) = games().into_iter().find(|game| game.0 == "crossfire_over").unwrap();
     let shown = |height| picture(&mut app(&view), &view, (80, height));
     assert!(shown(20).contains("Tab for the rest") && !shown(20).contains("Difficulty"), "{}", shown(20));

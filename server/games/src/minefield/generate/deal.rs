@@ -4,7 +4,7 @@ use rand::Rng;
 use sapper_protocol::minesweeper::FirstClick;
 use sapper_protocol::{Size, count};
 
-use super::mend::mend;
+use super::make_fair::make_fair;
 use super::{LayoutWithStart, opening, scatter};
 use crate::Budget;
 use crate::minefield::Layout;
@@ -59,7 +59,9 @@ impl Deal {
             return Ok(fair.layout);
         }
         let mut setup = deal();
-        mend(&mut setup, &self.kept_clear(), rng, budget).map(|()| setup.layout).or(Err(DealError(*self)))
+        make_fair(&mut setup, &self.kept_clear(), rng, budget)
+            .map(|()| setup.layout)
+            .or(Err(DealError(*self)))
     }
 
     fn kept_clear(&self) -> Vec<usize> {

@@ -3,7 +3,7 @@
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
-use super::mend::mend;
+use super::make_fair::make_fair;
 use super::{LayoutWithStart, opening, scatter};
 use crate::Budget;
 use crate::minefield::{Clicks, Layout};
@@ -56,7 +56,8 @@ impl Fill {
         let mut mended = unfair.clone();
         let fixed: Vec<usize> =
             self.draft.mine_cells().chain(opening(self.draft.size(), unfair.start)).collect();
-        let outcome = budget.within(Budget::FULL * 9 / 10, |budget| mend(&mut mended, &fixed, rng, budget));
+        let outcome =
+            budget.within(Budget::FULL * 9 / 10, |budget| make_fair(&mut mended, &fixed, rng, budget));
         if outcome.is_ok() { mended } else { unfair }
     }
 

@@ -4,7 +4,7 @@ mod deal;
 mod dealt;
 mod devious;
 mod fill;
-mod mend;
+mod make_fair;
 mod repair;
 
 pub use deal::{Deal, DealError};
@@ -36,7 +36,7 @@ impl LayoutWithStart {
     /// Solves from the start without guessing. Returns the final state, and whether the board was cleared.
     fn walk(&self, budget: &mut Budget) -> Result<(Walk, bool), TooHard> {
         let mut walk = Walk::new(&self.layout, self.start);
-        let is_fair = walk.go_on(&self.layout, Reasoning::Count, budget)?;
+        let is_fair = walk.solve(&self.layout, Reasoning::Count, budget)?;
         Ok((walk, is_fair))
     }
 

@@ -2,7 +2,7 @@
 
 use rand::Rng;
 
-use super::mend::mend;
+use super::make_fair::make_fair;
 use super::{LayoutWithStart, best_start, opening};
 use crate::minefield::solver::{Position, Status};
 use crate::{Budget, TooHard};
@@ -37,7 +37,7 @@ pub(crate) fn repair(
         let clear =
             opening(setup.layout.size(), setup.start).into_iter().filter(|&cell| !setup.layout.is_mine(cell));
         let clear: Vec<usize> = clear.collect();
-        mend(&mut setup, &clear, rng, budget)?;
+        make_fair(&mut setup, &clear, rng, budget)?;
     }
     Ok(setup)
 }

@@ -61,7 +61,7 @@ pub(super) struct Region {
 
 /// How far the [`Splitter`] has got with grouping the cells around one number.
 #[derive(Clone, Copy, Default)]
-struct MoveStatus {
+struct ClueProgress {
     is_begun: bool,
     /// A bit mask of the number's unknown neighbours that are in no group yet. `later` counts them.
     directions: u8,
@@ -72,14 +72,14 @@ struct MoveStatus {
 /// The working state of [`regions`].
 struct Splitter<'a> {
     position: &'a Position,
-    progress: Vec<MoveStatus>,
+    progress: Vec<ClueProgress>,
     half_done: Vec<usize>,
     slots_taken: u32,
     region: Region,
 }
 
 pub(super) fn regions(position: &Position, budget: &mut Budget) -> Result<Vec<Region>, TooHard> {
-    let progress = vec![MoveStatus::default(); position.places.len()];
+    let progress = vec![ClueProgress::default(); position.states.len()];
     let mut splitter =
         Splitter { position, progress, half_done: Vec::new(), slots_taken: 0, region: Region::default() };
     let mut regions = Vec::new();
@@ -95,7 +95,7 @@ pub(super) fn regions(position: &Position, budget: &mut Budget) -> Result<Vec<Re
             regions.push(std::mem::take(&mut splitter.region));
         }
     }
-    budget.spend(position.places.len() / 8).map(|()| regions)
+    budget.spend(position.states.len() / 8).map(|()| regions)
 }
 
 impl Splitter<'_> {
@@ -134,7 +134,7 @@ impl Splitter<'_> {
                 let progress = &mut self.progress[clue];
                 progress.directions &= !(0x80 >> direction);
                 progress.later -= 1;
-                let MoveStatus { later, slot, .. } = *progress;
+                let ClueProgress { later, slot, .. } = *progress;
                 group.touches[group.touched] = (4 * slot, later);
                 group.touched += 1;
                 group.one_mine |= 1 << (4 * slot);
@@ -156,7 +156,7 @@ impl Splitter<'_> {
         let place = self.position[clue];
         self.slots_taken |= 1 << slot;
         self.progress[clue] =
-            MoveStatus { is_begun: true, directions: place.unknown, later: place.room as u8, slot };
+            ClueProgress { is_begun: true, directions: place.unknown, later: place.room as u8, slot };
         self.half_done.push(clue);
         slot
     }

@@ -9,7 +9,7 @@ use crate::{Budget, TooHard};
 /// Whether `layout` can be cleared without a guess from `start`, which must be a safe cell.
 pub fn judge(layout: &Layout, start: usize, budget: &mut Budget) -> Verdict {
     let mut walk = Walk::new(layout, start);
-    match walk.go_on(layout, Reasoning::Count, budget) {
+    match walk.solve(layout, Reasoning::Count, budget) {
         Ok(true) => Verdict {
             fair: true,
             difficulty: Some(difficulty(walk.steps)),
@@ -44,7 +44,7 @@ impl Walk {
     }
 
     /// Solves as far as reasoning up to `limit` allows, and returns whether that clears the board.
-    pub(crate) fn go_on(
+    pub(crate) fn solve(
         &mut self,
         layout: &Layout,
         limit: Reasoning,

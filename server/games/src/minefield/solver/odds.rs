@@ -64,7 +64,7 @@ impl Odds {
             Status::Mine => 1.0,
             _ => 0.0,
         };
-        let mut risks: Vec<f64> = position.places.iter().map(|place| risk(place.status)).collect();
+        let mut risks: Vec<f64> = position.states.iter().map(|place| risk(place.status)).collect();
         for &(cells, risk) in &self.frontier {
             cells.spots(position).for_each(|spot| risks[spot] = risk);
         }

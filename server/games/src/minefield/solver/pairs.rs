@@ -16,7 +16,7 @@ impl Position {
                 self.conclude_window(spot, safe, false);
                 return true;
             }
-            self.places[spot].awaits_pairing = false;
+            self.states[spot].awaits_pairing = false;
             self.unpaired.pop();
         }
         false

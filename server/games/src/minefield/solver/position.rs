@@ -45,7 +45,7 @@ impl CellState {
 pub(crate) struct Position {
     size: Size,
     offsets: [isize; 8],
-    pub(super) places: Vec<CellState>,
+    pub(super) states: Vec<CellState>,
     unknown: usize,
     mines_left: isize,
     is_broken: bool,
@@ -60,7 +60,7 @@ impl std::ops::Index<usize> for Position {
     type Output = CellState;
 
     fn index(&self, spot: usize) -> &CellState {
-        &self.places[spot]
+        &self.states[spot]
     }
 }
 
@@ -72,7 +72,7 @@ impl Position {
         let mut position = Self {
             size,
             offsets: [-row - 1, -row, -row + 1, -1, 1, row - 1, row, row + 1],
-            places: vec![CellState::default(); stride * (size.height + 2 * BORDER) + 2 * BORDER],
+            states: vec![CellState::default(); stride * (size.height + 2 * BORDER) + 2 * BORDER],
             unknown: size.area(),
             mines_left: mines as isize,
             is_broken: false,
@@ -88,7 +88,7 @@ impl Position {
                 let unknown = !(edge(x, size.width, 0x29, 0x94) | edge(y, size.height, 0x07, 0xe0));
                 let room = unknown.count_ones() as i8;
                 let cell = (y * size.width + x) as u16;
-                position.places[(y + BORDER) * stride + x + BORDER] =
+                position.states[(y + BORDER) * stride + x + BORDER] =
                     CellState { status: Status::Unknown, unknown, room, cell, ..CellState::default() };
             }
         }
@@ -119,11 +119,11 @@ impl Position {
     }
 
     pub(crate) fn spots(&self, status: Status) -> impl Iterator<Item = usize> {
-        self.places.iter().enumerate().filter(move |(_, place)| place.status == status).map(|(spot, _)| spot)
+        self.states.iter().enumerate().filter(move |(_, place)| place.status == status).map(|(spot, _)| spot)
     }
 
     pub(crate) fn clues(&self) -> impl Iterator<Item = usize> {
-        self.places.iter().enumerate().filter(|(_, place)| place.is_clue()).map(|(spot, _)| spot)
+        self.states.iter().enumerate().filter(|(_, place)| place.is_clue()).map(|(spot, _)| spot)
     }
 
     /// All eight neighbours, border included. `spot` is neighbour `7 - i` of its own neighbour `i`.
@@ -162,13 +162,13 @@ impl Position {
 
     /// A cell that has been proven safe and not been opened since.
     pub(crate) fn take_safe(&mut self) -> Option<usize> {
-        std::iter::from_fn(|| self.proven_safe.pop()).find(|&spot| self.places[spot].status == Status::Safe)
+        std::iter::from_fn(|| self.proven_safe.pop()).find(|&spot| self.states[spot].status == Status::Safe)
     }
 
     /// Records the number at `spot`. A zero proves its neighbours safe at once, as it does on the board.
     pub(crate) fn open(&mut self, spot: usize, number: u8) {
         self.conclude(spot, false);
-        self.places[spot].status = Status::Open;
+        self.states[spot].status = Status::Open;
         self.shift_need(spot, number as i8);
         if number == 0 {
             self.unknown_around(spot).for_each(|other| self.conclude(other, false));
@@ -180,14 +180,14 @@ impl Position {
         if self[spot].status != Status::Unknown {
             return;
         }
-        self.places[spot].status = if is_mine { Status::Mine } else { Status::Safe };
+        self.states[spot].status = if is_mine { Status::Mine } else { Status::Safe };
         self.unknown -= 1;
         self.mines_left -= isize::from(is_mine);
         if !is_mine {
             self.proven_safe.push(spot);
         }
         for (direction, other) in self.around(spot).into_iter().enumerate() {
-            let place = &mut self.places[other];
+            let place = &mut self.states[other];
             place.unknown &= !(0x80 >> direction);
             place.room -= 1;
             self.shift_need(other, -i8::from(is_mine));
@@ -197,7 +197,7 @@ impl Position {
     /// Adjusts how many mines `spot` still needs, and queues it for further deductions.
     #[inline]
     pub(crate) fn shift_need(&mut self, spot: usize, by: i8) {
-        let place = &mut self.places[spot];
+        let place = &mut self.states[spot];
         place.need += by;
         if place.status != Status::Open || (place.room | place.need) == 0 {
             return;

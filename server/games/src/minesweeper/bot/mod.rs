@@ -78,8 +78,8 @@ pub(crate) fn decide(
             // In co-op a bot only assists: it never makes the first move, guesses, or plays with no person
             // online.
             let mut members = view.state.room.members.values();
-            let has_company = members.any(|it| it.online && it.bot.is_none() && it.role != Role::Watcher);
-            (has_company && view.state.game.clock.is_some())
+            let is_multiplayer = members.any(|it| it.online && it.bot.is_none() && it.role != Role::Watcher);
+            (is_multiplayer && view.state.game.clock.is_some())
                 .then(|| sweep(field, state.mines, &style, false, rng, budget))?
         }
         (Phase::Playing, Role::Sweeper) if !state.out => sweep(field, state.mines, &style, true, rng, budget),

@@ -20,7 +20,7 @@ pub fn self_play(size: Size, mines: usize, first_click: FirstClick, rng: &mut dy
     let mut walk = Walk::new(&layout, first);
     loop {
         let budget = &mut Budget::new(Budget::FULL);
-        if walk.go_on(&layout, Reasoning::Count, budget) == Ok(true) {
+        if walk.solve(&layout, Reasoning::Count, budget) == Ok(true) {
             return true;
         }
         match guess::best(&walk.position, budget) {

@@ -18,7 +18,7 @@ const NARROW_FRONTIER: usize = 12;
 /// Moves mines until `setup` is fair. The cells in `fixed`, and the start, stay as they are.
 ///
 /// Moving a mine may invalidate an earlier deduction, so only a pass that moves none proves fairness.
-pub(super) fn mend(
+pub(super) fn make_fair(
     setup: &mut LayoutWithStart,
     fixed: &[usize],
     rng: &mut dyn Rng,
@@ -33,7 +33,7 @@ pub(super) fn mend(
         loop {
             let limit = if cells_passed < CELLS_WITH_PAIRS { Reasoning::Pair } else { Reasoning::Single };
             let walk = Walk::new(&setup.layout, setup.start);
-            if (Mender { setup, walk, limit, is_fixed: &is_fixed, rng }).pass(budget)? {
+            if (FairnessSearch { setup, walk, limit, is_fixed: &is_fixed, rng }).pass(budget)? {
                 return Ok(());
             }
             cells_passed += area;
@@ -42,7 +42,7 @@ pub(super) fn mend(
 }
 
 /// One pass of the solver over a layout, which moves mines wherever the solver gets stuck.
-struct Mender<'a> {
+struct FairnessSearch<'a> {
     setup: &'a mut LayoutWithStart,
     walk: Walk,
     limit: Reasoning,
@@ -50,7 +50,7 @@ struct Mender<'a> {
     rng: &'a mut dyn Rng,
 }
 
-impl Mender<'_> {
+impl FairnessSearch<'_> {
     /// Solves the board once, moving mines where it gets stuck. Returns `true` if none had to move.
     fn pass(&mut self, budget: &mut Budget) -> Result<bool, TooHard> {
         let mut is_untouched = true;
@@ -65,7 +65,7 @@ impl Mender<'_> {
     }
 
     fn is_cleared(&mut self, budget: &mut Budget) -> Result<bool, TooHard> {
-        let is_cleared = self.walk.go_on(&self.setup.layout, self.limit, budget)?;
+        let is_cleared = self.walk.solve(&self.setup.layout, self.limit, budget)?;
         Ok(is_cleared || self.walk.position.mines_left() == Ok(0))
     }
 
@@ -110,7 +110,7 @@ impl Mender<'_> {
         partners.sort_by_key(|&spot| !position.is_interior(spot));
         let can_trade = partners.len() >= own.len() && own.iter().all(|&spot| self.is_movable(spot));
         if can_trade {
-            own.iter().chain(&partners[..own.len()]).for_each(|&spot| self.turn(spot));
+            own.iter().chain(&partners[..own.len()]).for_each(|&spot| self.toggle(spot));
         }
         can_trade
     }
@@ -136,11 +136,11 @@ impl Mender<'_> {
         let (from, to) = ways
             .iter()
             .find_map(|(mines, safe)| Some((*mines.choose(self.rng)?, *safe.choose(self.rng)?)))?;
-        [from, to].into_iter().for_each(|spot| self.turn(spot));
+        [from, to].into_iter().for_each(|spot| self.toggle(spot));
         Some(())
     }
 
-    fn turn(&mut self, spot: usize) {
+    fn toggle(&mut self, spot: usize) {
         let is_mine = !self.is_mine(spot);
         let position = &mut self.walk.position;
         self.setup.layout.set(position.cell(spot), is_mine);
