@@ -2,7 +2,7 @@
 FROM rust:1.95-bookworm AS build
 WORKDIR /source
 COPY . .
-RUN cargo install --locked --path server --root /usr/local
+RUN cargo install --locked --profile dist --path server --root /usr/local
 
 FROM debian:bookworm-slim
 # The authorities that a PostgreSQL server's certificate is checked against.

@@ -4,7 +4,7 @@
 
 import { ROOT, byId, setText, showSection } from "./dom.js";
 import { showHome, showHomeError } from "./pages/home.js";
-import { setUpPreferences } from "./preferences.js";
+import { setUpPreferences } from "./panels/preferences.js";
 import { newSeat, seatFor } from "./net/seats.js";
 import { Session } from "./pages/session.js";
 import { sentence } from "./text.js";

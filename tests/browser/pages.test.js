@@ -156,7 +156,9 @@ test("impossible settings are named on the home page", slow, async (t) => {
 
 test("the whole client is under 100 KiB gzipped", () => {
   const folder = new URL("../../server/web/", import.meta.url);
-  const served = readdirSync(folder).filter((name) => !name.endsWith(".ts"));
+  const served = readdirSync(folder, { recursive: true })
+    .filter((name) => name.includes("."))
+    .filter((name) => !name.endsWith(".ts"));
   const bytes = served.reduce((sum, name) => sum + gzipSync(readFileSync(new URL(name, folder))).length, 0);
   console.log(`${(bytes / 1024).toFixed(1)} KiB gzipped`);
   assert(bytes < 100 * 1024);

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 pub(crate) use game::{GameArgs, GameArgsError};
 use sapper_protocol::GameSettings;
 use sapper_server::PublicUrl;
-pub(crate) use tool::{GenerateArgs, SelfplayArgs, Tool};
+pub(crate) use tool::{GenerateArgs, SelfplayArgs, ToolCommand};
 
 use crate::address::ServerUrl;
 use crate::storage::settings::ThemeName;
@@ -77,7 +77,7 @@ pub(crate) enum Subcommand {
         server: Option<ServerUrl>,
     },
     #[command(flatten)]
-    Tool(Tool),
+    Tool(ToolCommand),
 }
 
 #[derive(Debug, clap::Subcommand)]

@@ -9,7 +9,7 @@ use super::game::DealArgs;
 use crate::game::cell_name::read_cell;
 
 #[derive(Debug, clap::Subcommand)]
-pub(crate) enum Tool {
+pub(crate) enum ToolCommand {
     /// Measure a board, and say whether it needs a guess
     Analyze {
         #[command(flatten)]

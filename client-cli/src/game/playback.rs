@@ -101,17 +101,17 @@ impl Playback {
 
     pub(crate) fn summary(&self) -> String {
         let judged = |kind| self.replay.steps.iter().filter(|step| step.judged == Some(kind)).count();
-        if self.replay.steps.iter().all(|step| step.judged.is_none()) {
-            return crate::game::text::results(&self.replay.round) + ".";
+        let cut = if self.replay.cut { format!(" {}", phrases::REPLAY_CUT) } else { String::new() };
+        if !self.has_judgements() {
+            return format!("{}.{cut}", crate::game::text::results(&self.replay.round));
         }
         let guesses = judged(Judgement::Guess);
         format!(
-            "{}. {} safe, {guesses} forced {}, {}.{}",
+            "{}. {} safe, {guesses} forced {}, {}.{cut}",
             crate::game::text::results(&self.replay.round),
             judged(Judgement::Safe),
             if guesses == 1 { "guess" } else { "guesses" },
             count(judged(Judgement::Mistake), "mistake"),
-            if self.replay.cut { format!(" {}", phrases::REPLAY_CUT) } else { String::new() },
         )
     }
 

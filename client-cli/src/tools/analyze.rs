@@ -15,7 +15,7 @@ use crate::ui::plain::grid;
 /// A board's measurements and verdict, as `--json` prints them.
 #[serde_with::skip_serializing_none]
 #[derive(Serialize)]
-struct Analysis {
+struct BoardReport {
     #[serde(flatten)]
     size: Size,
     mines: usize,
@@ -34,7 +34,7 @@ pub(super) fn run(
 ) -> io::Result<()> {
     let size = layout.size();
     let clicks = Clicks::of(layout);
-    let analysis = Analysis {
+    let analysis = BoardReport {
         size,
         mines: layout.mines(),
         rows: layout.rows(),

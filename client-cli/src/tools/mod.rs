@@ -15,27 +15,27 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use sapper_games::minefield::formats::write_board;
 
-use crate::args::{Args, Tool};
+use crate::args::{Args, ToolCommand};
 use crate::error::Error;
 use crate::storage::board_file;
 
-pub(crate) fn run(tool: Tool) -> Result<(), Error> {
+pub(crate) fn run(tool: ToolCommand) -> Result<(), Error> {
     let out = &mut io::BufWriter::new(io::stdout().lock());
     match tool {
-        Tool::Analyze { board, json } => {
+        ToolCommand::Analyze { board, json } => {
             analyze::run(&board_file::read_board(&board.board, board.start)?, json, out)?
         }
-        Tool::Odds { position, json } => odds::run(&board_file::read_position(&position)?, json, out)?,
-        Tool::Generate(args) => generate::run(args, out)?,
-        Tool::Selfplay(args) => selfplay::run(args, out)?,
-        Tool::Completions { shell } => {
+        ToolCommand::Odds { position, json } => odds::run(&board_file::read_position(&position)?, json, out)?,
+        ToolCommand::Generate(args) => generate::run(args, out)?,
+        ToolCommand::Selfplay(args) => selfplay::run(args, out)?,
+        ToolCommand::Completions { shell } => {
             // Buffer the script, since `clap_complete` panics if a write fails.
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Args::command(), "sapper", &mut script);
             out.write_all(&script)?;
         }
-        Tool::Man => manual::write(out)?,
-        Tool::Convert { board, output, format, json } => {
+        ToolCommand::Man => manual::write(out)?,
+        ToolCommand::Convert { board, output, format, json } => {
             let board = board_file::read_board(&board.board, board.start)?;
             let usual = || board_file::format_for(&output.clone().unwrap_or_default(), &board);
             let content = write_board(&board, format.map_or_else(usual, |name| name.format(json)));

@@ -9,7 +9,7 @@ use crate::game::playback::Playback;
 use crate::game::text;
 use crate::launch::{ActiveGame, Plan};
 use crate::ui::frontend::Frontend;
-use crate::ui::menu::{Choice, Menu, Page, Pick};
+use crate::ui::menu::{Menu, MenuAction, Page, Pick};
 
 /// Runs the menu from `root` until a game starts. `None` if the player quits instead.
 pub(crate) async fn navigate(
@@ -54,32 +54,32 @@ fn error_text_of(error: &Error) -> String {
 type Trail = Vec<(Page, usize)>;
 
 async fn follow(
-    choice: Option<Choice>,
+    choice: Option<MenuAction>,
     trail: &mut Trail,
     client: &mut Client,
     frontend: &mut Frontend,
 ) -> Result<Option<ActiveGame>, Error> {
     let mut ask = async |question| frontend.ask(question).await?.ok_or(Error::Cancelled);
     match choice {
-        Some(Choice::Play(plan)) => return frontend.wait_for(plan.launch(client)).await.map(Some),
-        Some(Choice::AskForLink) => {
+        Some(MenuAction::Play(plan)) => return frontend.wait_for(plan.launch(client)).await.map(Some),
+        Some(MenuAction::AskForLink) => {
             return join(&ask("Paste the invite link:").await?, trail, client, frontend).await;
         }
-        Some(Choice::Open(page)) => trail.push((page, 0)),
-        Some(Choice::Replace(page)) => replace_last(trail, page),
-        Some(Choice::AskForBoard(setup)) => {
+        Some(MenuAction::Open(page)) => trail.push((page, 0)),
+        Some(MenuAction::Replace(page)) => replace_last(trail, page),
+        Some(MenuAction::AskForBoard(setup)) => {
             let typed = ask("Type the columns, the rows and the mines, such as 20x12 40:").await?;
             replace_last(trail, Page::Setup(setup.with_board(&typed)?));
         }
-        Some(Choice::AskForServer(page)) => {
+        Some(MenuAction::AskForServer(page)) => {
             trail.push((page(ask("Type the server's address:").await?.parse()?), 0))
         }
-        Some(Choice::AskForReplay) => {
+        Some(MenuAction::AskForReplay) => {
             let path = ask("Type the path of the replay file:").await?;
             show_replay(path.trim_matches(['"', '\'']).into(), None, client, frontend).await?;
         }
-        Some(Choice::Replay(key, server)) => show_replay(key, server, client, frontend).await?,
-        Some(Choice::Change(setting)) => {
+        Some(MenuAction::Replay(key, server)) => show_replay(key, server, client, frontend).await?,
+        Some(MenuAction::Change(setting)) => {
             setting.change(client)?;
             frontend.apply(&client.settings);
         }

@@ -127,7 +127,9 @@ export class Board {
    * @param {number} height
    */
   #build(width, height) {
-    [this.#width, this.#tiles, this.current] = [width, [], 0];
+    this.#width = width;
+    this.#tiles = [];
+    this.current = 0;
     const cellAt = (/** @type {number} */ cell) =>
       make("div", { id: `${this.element.id}-${cell}`, role: "gridcell" });
     this.#cells = Array.from({ length: width * height }, (_, cell) => cellAt(cell));

@@ -22,7 +22,7 @@ import { minesweeper } from "./minesweeper.js";
 import { snake } from "./snake.js";
 import { tictactoe } from "./tictactoe.js";
 
-const GAMES = new Map(Object.entries({ battleship, snake, tictactoe }));
+const GAMES = new Map(Object.entries({ battleship, minesweeper, snake, tictactoe }));
 
 /** @param {string} name a game's kind, or a mode of Minesweeper */
 export function gameNamed(name) {

@@ -103,7 +103,9 @@ export class Link {
     } else if (message.type === "snapshot") {
       // Rejoin with `watch`: it returns us to our seat, but takes no new one if we have lost it.
       this.#entry = { type: "join", room: message.room, watch: true };
-      [this.#isIn, this.#hasBeenIn, this.#pauseMs] = [true, true, FIRST_PAUSE_MS];
+      this.#isIn = true;
+      this.#hasBeenIn = true;
+      this.#pauseMs = FIRST_PAUSE_MS;
     }
     this.#listener.heard(message);
   }
@@ -125,7 +127,8 @@ export class Link {
   #drop() {
     clearTimeout(this.#timer);
     if (this.#socket) Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
-    [this.#socket, this.#isIn] = [undefined, false];
+    this.#socket = undefined;
+    this.#isIn = false;
   }
 
   /**

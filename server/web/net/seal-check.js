@@ -14,7 +14,9 @@ export class SealWitness {
 
   /** @param {RoomView} view */
   observe(view) {
-    const [board, commitment, { phase }] = [boardOf(view), view.minesweeper?.commitment, view.state];
+    const board = boardOf(view);
+    const commitment = view.minesweeper?.commitment;
+    const { phase } = view.state;
     if (phase === "over" || (this.#sighting?.isBinding && this.#sighting.board === board)) return;
     this.#sighting = commitment ? { board, commitment, isBinding: phase === "playing" } : undefined;
   }

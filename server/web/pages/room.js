@@ -213,10 +213,7 @@ export class Room {
     byId("mines").hidden = !minesweeper;
     setText(byId("mines-left"), `${minesweeper?.mines_left}`);
     setText(byId("help"), this.game.help);
-    setText(
-      byId("invite-title"),
-      `${state.free_seat ? "Invite a friend" : "Invite a watcher"}: ${view.room}`,
-    );
+    setText(byId("invite-title"), `${guide.invitation}: ${view.room}`);
     drawPeople(this);
     this.#tick();
 

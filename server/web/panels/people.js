@@ -38,7 +38,7 @@ export function drawPeople(room) {
 function row(room, { player, name, status, seat, remove }) {
   const { state, field, minesweeper } = room.view;
   // All watchers share one guide, so it cannot say which of them is reading it.
-  const you = player === room.view.me && seat === undefined ? " (you)" : "";
+  const you = player === room.view.me && seat === undefined && !status.startsWith("(you)") ? " (you)" : "";
   const who = make(
     "span",
     { className: "who" },

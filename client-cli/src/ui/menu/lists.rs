@@ -7,7 +7,7 @@ use sapper_protocol::{
     ClientMessage, Millis, MyGame, Ranking, Records, ServerMessage, count, duration, printable,
 };
 
-use super::{Choice, GameSetup, Menu, Page, Purpose, Row};
+use super::{GameSetup, Menu, MenuAction, Page, Purpose, Row};
 use crate::address::ServerUrl;
 use crate::client::{Client, ask};
 use crate::error::Error;
@@ -24,9 +24,9 @@ pub(super) async fn rooms(client: &Client, server: &ServerUrl) -> Result<Menu, E
         Row::play("Quick match", Plan::Quick { game: None, server: server.clone() }),
         Row::new(
             "Open a public room",
-            Choice::Open(Page::Setup(GameSetup::new(Purpose::On(server.clone()), Default::default()))),
+            MenuAction::Open(Page::Setup(GameSetup::new(Purpose::On(server.clone()), Default::default()))),
         ),
-        Row::new("Another server", Choice::AskForServer(Page::Rooms)),
+        Row::new("Another server", MenuAction::AskForServer(Page::Rooms)),
     ];
     let Some(ServerMessage::Rooms { rooms }) =
         client.look_up(Some(server), [ClientMessage::Rooms]).await?.pop()
@@ -95,19 +95,19 @@ async fn games_on_server(seat: &SavedSeat) -> Vec<MyGame> {
 }
 
 pub(super) async fn records(client: &Client, server: Option<&ServerUrl>) -> Result<Menu, Error> {
-    let mut rows = vec![Row::new("Open a replay file", Choice::AskForReplay)];
+    let mut rows = vec![Row::new("Open a replay file", MenuAction::AskForReplay)];
     let usual = client.usual_server().filter(|usual| Some(usual) != server);
     rows.extend(usual.map(|usual| {
-        Row::new(format!("Records on {}", usual.host()), Choice::Open(Page::Records(Some(usual))))
+        Row::new(format!("Records on {}", usual.host()), MenuAction::Open(Page::Records(Some(usual))))
     }));
     rows.push(Row::new(
         "Records on another server",
-        Choice::AskForServer(|server| Page::Records(Some(server))),
+        MenuAction::AskForServer(|server| Page::Records(Some(server))),
     ));
     let links = rows.len();
 
     let replay = |label: String, key: &str| {
-        Row::new(label, Choice::Replay(key.into(), server.cloned())).with_command(printable(key))
+        Row::new(label, MenuAction::Replay(key.into(), server.cloned())).with_command(printable(key))
     };
     let questions = [ClientMessage::Records, ClientMessage::Daily { day: None }, ClientMessage::Leaderboard];
     for answer in client.look_up(server, questions).await? {

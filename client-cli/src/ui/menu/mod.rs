@@ -43,13 +43,13 @@ pub(crate) struct Menu {
 pub(crate) struct Row {
     pub(crate) label: String,
     /// What choosing the row does. `None` for a row that is only text.
-    pub(crate) choice: Option<Choice>,
+    pub(crate) choice: Option<MenuAction>,
     /// The command, link or key to print beside the row when the page is not interactive.
     pub(crate) command: Option<String>,
 }
 
 /// What choosing a row does.
-pub(crate) enum Choice {
+pub(crate) enum MenuAction {
     Play(Box<Plan>),
     Open(Page),
     /// Replaces the current page with a changed version of it.
@@ -95,12 +95,12 @@ impl Row {
         Self { label: label.into(), ..Self::default() }
     }
 
-    fn new(label: impl Into<String>, choice: Choice) -> Self {
+    fn new(label: impl Into<String>, choice: MenuAction) -> Self {
         Self { choice: Some(choice), ..Self::text(label) }
     }
 
     fn play(label: impl Into<String>, plan: Plan) -> Self {
-        Self::new(label, Choice::Play(plan.into()))
+        Self::new(label, MenuAction::Play(plan.into()))
     }
 
     fn resume(seat: SavedSeat) -> Self {
@@ -125,7 +125,8 @@ mod tests {
 
     #[test]
     fn a_key_that_does_not_fit_beside_its_row_stands_under_it() {
-        let menu = Menu::new("Records", [Row::new("扫雷 won", Choice::AskForReplay).with_command("0123")]);
+        let menu =
+            Menu::new("Records", [Row::new("扫雷 won", MenuAction::AskForReplay).with_command("0123")]);
         assert_eq!(
             [14, 13].map(|width| menu.lines(width).remove(1)),
             ["扫雷 won  0123", "扫雷 won\n    0123"]

@@ -3,7 +3,7 @@
 use sapper_protocol::GameSettings;
 use sapper_protocol::minesweeper::Mode;
 
-use super::{Choice, GameSetup, Menu, Page, Purpose, Row, lists, settings};
+use super::{GameSetup, Menu, MenuAction, Page, Purpose, Row, lists, settings};
 use crate::client::Client;
 use crate::error::Error;
 use crate::game::new_room::NewRoom;
@@ -27,7 +27,7 @@ impl Page {
 }
 
 fn main(client: &Client) -> Menu {
-    let setup = |purpose, game| Choice::Open(Page::Setup(GameSetup::new(purpose, game)));
+    let setup = |purpose, game| MenuAction::Open(Page::Setup(GameSetup::new(purpose, game)));
     let daily = GameSettings::from(Mode::Daily);
     let daily = match client.settings.server.clone() {
         Some(server) => Plan::New { room: daily.into(), server },
@@ -35,11 +35,11 @@ fn main(client: &Client) -> Menu {
     };
     let rooms = client
         .usual_server()
-        .map_or(Choice::AskForServer(Page::Rooms), |server| Choice::Open(Page::Rooms(server)));
+        .map_or(MenuAction::AskForServer(Page::Rooms), |server| MenuAction::Open(Page::Rooms(server)));
     let rows = [
         Row::play("Host a duel: lay mines for a friend", host(GameSettings::default().into())),
         Row::new("Host co-op, a race, flags or crossfire", setup(Purpose::Host, Mode::Coop.into())),
-        Row::new("Join a friend's link", Choice::AskForLink),
+        Row::new("Join a friend's link", MenuAction::AskForLink),
         Row::new("Play alone, or against bots", setup(Purpose::Play, Mode::Solo.into())),
         Row::play("Play today's board", daily),
         Row::new(
@@ -47,10 +47,10 @@ fn main(client: &Client) -> Menu {
             setup(Purpose::Play, GameSettings::Battleship(Default::default())),
         ),
         Row::new("Public rooms and quick match", rooms),
-        Row::new("My games", Choice::Open(Page::MyGames)),
-        Row::new("Records and replays", Choice::Open(Page::Records(None))),
+        Row::new("My games", MenuAction::Open(Page::MyGames)),
+        Row::new("Records and replays", MenuAction::Open(Page::Records(None))),
         Row::play("Learn to play, in a minute", Plan::Lesson),
-        Row::new("Settings", Choice::Open(Page::Settings)),
+        Row::new("Settings", MenuAction::Open(Page::Settings)),
     ];
     let resumable = client.home.resumable_seats().into_iter().take(RESUMABLE_SHOWN).map(Row::resume);
     Menu::new("Minesweeper with someone", resumable.chain(rows))
@@ -71,10 +71,13 @@ fn new_game(setup: &GameSetup) -> Menu {
     let for_friend = NewRoom { bots: Vec::new(), ..setup.room() };
     let hosted = (setup.purpose == Purpose::Play && for_friend.game.seats() > 1)
         .then(|| Row::play("Host it for a friend instead", host(for_friend)));
-    let fields =
-        setup.fields().into_iter().map(|(label, next)| Row::new(label, Choice::Replace(Page::Setup(next))));
-    let own_board =
-        setup.takes_any_board().then(|| Row::new("Choose your own size", Choice::AskForBoard(setup.clone())));
+    let fields = setup
+        .fields()
+        .into_iter()
+        .map(|(label, next)| Row::new(label, MenuAction::Replace(Page::Setup(next))));
+    let own_board = setup
+        .takes_any_board()
+        .then(|| Row::new("Choose your own size", MenuAction::AskForBoard(setup.clone())));
     Menu::new(
         setup.blurb(),
         [Row::play("Start", plan)].into_iter().chain(fields).chain(own_board).chain(hosted),

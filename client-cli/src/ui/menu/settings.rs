@@ -2,7 +2,7 @@
 
 use clap::ValueEnum;
 
-use super::{Choice, Menu, Row};
+use super::{Menu, MenuAction, Row};
 use crate::client::Client;
 use crate::error::Error;
 use crate::storage::settings::Settings;
@@ -27,8 +27,8 @@ pub(super) fn page(client: &Client) -> Menu {
         ("Clock", switch(timer), Setting::Timer),
         ("Bell", switch(bell), Setting::Bell),
     ];
-    let rows =
-        rows.map(|(label, value, setting)| Row::new(format!("{label:<12}{value}"), Choice::Change(setting)));
+    let rows = rows
+        .map(|(label, value, setting)| Row::new(format!("{label:<12}{value}"), MenuAction::Change(setting)));
     let path = sapper_protocol::printable(&client.home.settings_path().to_string_lossy());
     let notes = ["", "Your name, your server and the keys are set in", &path].map(Row::text);
     Menu::new("Settings", rows.into_iter().chain(notes))

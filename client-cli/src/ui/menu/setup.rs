@@ -141,9 +141,9 @@ fn minesweeper_settings(state: &minesweeper::State, size: Size) -> GameSettings 
     })
 }
 
-type Field = (&'static str, String, GameSettings);
+type FormRow = (&'static str, String, GameSettings);
 
-fn minesweeper_fields(now: &minesweeper::Settings) -> Vec<Field> {
+fn minesweeper_fields(now: &minesweeper::Settings) -> Vec<FormRow> {
     let with = |change: &dyn Fn(&mut minesweeper::Settings)| {
         let mut next = now.clone();
         change(&mut next);
@@ -184,7 +184,7 @@ fn minesweeper_fields(now: &minesweeper::Settings) -> Vec<Field> {
     fields.into_iter().filter(|field| field.0).map(|(_, name, value, next)| (name, value, next)).collect()
 }
 
-fn grid_field(now: &tictactoe::Settings) -> Field {
+fn grid_field(now: &tictactoe::Settings) -> FormRow {
     let (size, run) = now.size.zip(now.run).unwrap_or(GRIDS[0]);
     let next = after(&GRIDS, (size, run));
     let next = tictactoe::Settings { size: Some(next.0), run: Some(next.1) };

@@ -17,7 +17,7 @@ use super::text::{hints, wrapped};
 use super::theme::{QUIET, Theme};
 use super::{Appearance, Tui};
 use crate::storage::settings::Command;
-use crate::ui::menu::{Choice, Menu, Pick, Row};
+use crate::ui::menu::{Menu, MenuAction, Pick, Row};
 
 /// The minimum width of a page, so that it does not shift when its values change.
 const LEAST_WIDTH: u16 = 62;
@@ -105,7 +105,7 @@ impl<'a> Chooser<'a> {
     fn handle(&mut self, event: Event, appearance: &Appearance) -> Option<Pick> {
         use Command::{Bottom, Down, Left, Open, Quit, Right, RowEnd, RowStart, Top, Up};
         let page = isize::try_from(self.area.height).unwrap_or(1);
-        let is_value = matches!(self.choice(), Some(Choice::Replace(_) | Choice::Change(_)));
+        let is_value = matches!(self.choice(), Some(MenuAction::Replace(_) | MenuAction::Change(_)));
         match event {
             Event::Paste(text) => return Some(Pick::Pasted(printable(&text))),
             Event::Key(key) if key.code == KeyCode::Esc => return Some(Pick::Back),
@@ -137,7 +137,7 @@ impl<'a> Chooser<'a> {
         None
     }
 
-    fn choice(&self) -> Option<&Choice> {
+    fn choice(&self) -> Option<&MenuAction> {
         self.menu.rows.get(self.chosen)?.choice.as_ref()
     }
 

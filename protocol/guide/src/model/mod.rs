@@ -48,6 +48,11 @@ pub struct Guide {
     pub is_my_move: bool,
     /// Who hears this member's chat, if not everyone.
     pub chat_notice: Option<&'static str>,
+    /// The heading of the room's link.
+    pub invitation: &'static str,
+    /// The player needs company, so a client with little space should still show the link.
+    #[serde(skip)]
+    pub shows_link: bool,
     /// What staying away would cost, while a round is under way.
     #[serde(skip)]
     pub absence_warning: Option<&'static str>,

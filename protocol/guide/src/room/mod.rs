@@ -16,7 +16,10 @@ pub fn guide(view: &MemberView) -> Option<Guide> {
     let traits = game.traits(view);
     let tools = game.tools(view);
     let absence = status::absence(view, traits);
-    let is_called = view.is_in(Phase::Waiting) && view.is_awaited() && traits.has_roles;
+    let is_called = view.is_in(Phase::Waiting)
+        && view.is_awaited()
+        && !traits.is_solitary
+        && (traits.has_roles || view.game.round > 1);
     Some(Guide {
         title: game.title(view),
         round: (!traits.is_solitary).then_some(view.game.round),
@@ -36,6 +39,8 @@ pub fn guide(view: &MemberView) -> Option<Guide> {
         is_my_move: view.has_turn() || is_called || (view.is_seated() && view.game.starts_ms.is_some()),
         chat_notice: (view.is_in(Phase::Playing) && !view.is_seated())
             .then_some("players hear you after the round"),
+        invitation: if view.room.free_seat { "Invite a friend" } else { "Invite a watcher" },
+        shows_link: offers::wants_company(view, traits),
         absence_warning: status::absence_warning(view, traits),
     })
 }

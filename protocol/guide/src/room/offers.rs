@@ -34,6 +34,13 @@ pub(super) fn for_round(view: &MemberView, game: &dyn GameGuide) -> Vec<Offer> {
     offers
 }
 
+pub(super) fn wants_company(view: &MemberView, traits: Traits) -> bool {
+    let is_alone = view.room.members.len() == 1 && !traits.is_solitary;
+    view.is_seated()
+        && !view.is_in(Phase::Over)
+        && (is_alone || (view.room.free_seat && !view.is_under_way()))
+}
+
 /// It is the next step for a player who has done their part and has nobody to play with.
 fn invite(view: &MemberView) -> Offer {
     let is_gathering =

@@ -8,17 +8,16 @@ use crate::games::{GameGuide, Traits};
 use crate::model::{Offer, OfferKind, RosterEntry};
 use crate::view::MemberView;
 
-/// The host is shown all watchers, so as to be able to remove any.
+/// The roster is sent whole when it changes, so it must stay short.
 const WATCHERS_LISTED: usize = 20;
 
 pub(super) fn roster(view: &MemberView, game: &dyn GameGuide) -> Vec<RosterEntry> {
     // A watcher could coach a player by changing their name, so players see none during play.
-    let listed = match view.is_seated() && view.is_in(Phase::Playing) && view.is_under_way() {
-        true => 0,
-        false if view.is_host() => usize::MAX,
-        false => WATCHERS_LISTED,
-    };
-    let members = view.players().into_iter().chain(watchers(view).take(listed));
+    let is_playing = view.is_seated() && view.is_in(Phase::Playing) && view.is_under_way();
+    let listed = if is_playing { 0 } else { WATCHERS_LISTED };
+    let own = watchers(view).filter(|&(player, _)| view.is_me(player));
+    let others = watchers(view).filter(|&(player, _)| !view.is_me(player));
+    let members = view.players().into_iter().chain(own.chain(others).take(listed));
     members.map(|(player, member)| entry(view, game, player, member)).collect()
 }
 

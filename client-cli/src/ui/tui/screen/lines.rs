@@ -128,10 +128,7 @@ fn state_of_play(app: &App, view: &RoomView, width: u16) -> Vec<Line<'static>> {
             theme.text(Paint::Accent),
         ));
     }
-    let is_alone = view.room().members.len() == 1 && view.game().phase != Phase::Over;
-    let is_inviting =
-        is_alone || (view.room().free_seat && !view.is_under_way() && view.game().phase != Phase::Over);
-    if let Some((link, reach)) = text::invitation(view).filter(|_| is_inviting && view.is_seated()) {
+    if let Some((link, reach)) = text::invitation(view).filter(|_| view.guide().shows_link) {
         let link = Span::styled(link, theme.text(Paint::Accent));
         let reach = Span::styled(format!(" (works {reach})"), QUIET);
         match link.width() + reach.width() + "Invite: ".len() <= width.into() {

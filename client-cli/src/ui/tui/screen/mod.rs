@@ -110,8 +110,8 @@ fn draw_boards(frame: &mut Frame, space: Rect, app: &mut App, view: &RoomView) -
     }
     let mut side = *areas.last().filter(|_| side_width > 0)?;
     let top = app.viewport.area.y.clamp(side.y, side.bottom().saturating_sub(PANEL_LINES).max(side.y));
-    side.y = top;
     side.height = side.bottom() - top;
+    side.y = top;
     if scrolls {
         let space = Rect { height: side.height.min(side.width / 2), ..side };
         let taken =

@@ -43,10 +43,13 @@ impl GameGuide for State {
     }
 
     fn captions(&self, view: &MemberView) -> [String; 2] {
-        let sweepers =
-            [self.swept_by, self.rival].map(|player| player.filter(|_| self.mode == Mode::Crossfire));
-        sweepers
-            .map(|player| player.map(|player| format!("swept by {}", view.who(player))).unwrap_or_default())
+        let caption = |player: Option<PlayerId>| match self.mode {
+            Mode::Crossfire if view.board(RIVAL).is_some() => {
+                format!("swept by {}", player.map_or("your opponent".into(), |player| view.who(player)))
+            }
+            _ => String::new(),
+        };
+        [caption(self.swept_by), caption(self.rival)]
     }
 
     fn headline(&self, view: &MemberView) -> Option<Line> {

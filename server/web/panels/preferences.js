@@ -1,8 +1,8 @@
 // The sound and theme switches in the header. The theme follows the system until the player sets it.
 
-import { byId } from "./dom.js";
-import { setSound } from "./sound.js";
-import { recall, remember } from "./storage.js";
+import { byId } from "../dom.js";
+import { setSound } from "../sound.js";
+import { recall, remember } from "../storage.js";
 
 export function setUpPreferences() {
   setUpSwitch("sound", false, setSound);
