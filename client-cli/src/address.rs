@@ -16,9 +16,11 @@ pub(crate) enum AddressError {
     Server(String),
     #[error("that is not a whole invite link; one looks like http://192.168.1.20:7878/r/K7QM2XHD")]
     Link,
+    #[error("that is a room's link; a puzzle's has /p/ in it")]
+    NotPuzzle,
     #[error("a room code needs its server; add --server URL, or give the whole link")]
     NoServer,
-    #[error("{code:?} is no room: {cause}")]
+    #[error("{code:?} is not a code: {cause}")]
     Code { code: String, cause: IdError },
 }
 
@@ -128,22 +130,31 @@ impl fmt::Display for ServerUrl {
     }
 }
 
-/// Reads an invite link, or a bare code that belongs to `server`.
+/// What a link leads to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Target {
+    Room(RoomCode),
+    Puzzle(RoomCode),
+}
+
+/// Reads the link of a room or a puzzle, or a bare room code that belongs to `server`.
 pub(crate) fn read_invite(
     text: &str,
     server: Option<ServerUrl>,
-) -> Result<(ServerUrl, RoomCode), AddressError> {
+) -> Result<(ServerUrl, Target), AddressError> {
     let code = |code: &str| code.parse().map_err(|cause| AddressError::Code { code: code.into(), cause });
     let text = unwrap_pasted(text);
-    match (text.to_ascii_lowercase().rfind("/r/"), server) {
+    let lower = text.to_ascii_lowercase();
+    match (lower.rfind("/r/").max(lower.rfind("/p/")), server) {
         (Some(at), _) => {
             let address = text[..at].split_whitespace().next_back().ok_or(AddressError::Link)?;
             let tail = text[at + "/r/".len()..].split(['/', '?', '#']).next().unwrap_or_default();
             let first_word = unwrap_pasted(tail.split_whitespace().next().unwrap_or_default());
-            Ok((address.parse()?, code(first_word).or_else(|_| code(&tail.replace("%20", " ")))?))
+            let target = if lower[at..].starts_with("/p/") { Target::Puzzle } else { Target::Room };
+            Ok((address.parse()?, target(code(first_word).or_else(|_| code(&tail.replace("%20", " ")))?)))
         }
         (None, _) if text.contains(['/', ':', '.']) => Err(AddressError::Link),
-        (None, server) => Ok((server.ok_or(AddressError::NoServer)?, code(text)?)),
+        (None, server) => Ok((server.ok_or(AddressError::NoServer)?, Target::Room(code(text)?))),
     }
 }
 
@@ -157,7 +168,10 @@ mod tests {
     use super::*;
 
     fn link(text: &str) -> Result<String, AddressError> {
-        read_invite(text, None).map(|(server, room)| server.invite_link(room))
+        read_invite(text, None).map(|(server, target)| match target {
+            Target::Room(room) => server.invite_link(room),
+            Target::Puzzle(code) => format!("{server}/p/{code}"),
+        })
     }
 
     #[test]

@@ -1,14 +1,18 @@
 //! The client's configuration, and its queries to a server from outside any room.
 
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use sapper_protocol::{ClientMessage, Replay, ServerMessage, Token, printable};
+use sapper_guide::Sheet;
+use sapper_protocol::{ClientMessage, PlayerId, Replay, ServerMessage, Token, printable};
+use tokio::sync::Mutex;
 
 use crate::address::ServerUrl;
 use crate::args::Options;
 use crate::error::Error;
-use crate::net::hosting;
+use crate::game::sheet::sheet_of;
+use crate::net::hosting::{self, Host};
 use crate::net::{Connection, NetError, Route};
 use crate::storage::home::{Home, ServerLocation};
 use crate::storage::replay_file;
@@ -21,6 +25,25 @@ pub(crate) struct Client {
     /// Whether the name was given on the command line, in which case it tells two terminals apart.
     pub(crate) is_named: bool,
     ca: Option<PathBuf>,
+    /// The server that this process hosts. It outlives a game that leads to another, so that its links keep working.
+    host: Mutex<Option<Arc<Host>>>,
+}
+
+/// A player on one server.
+#[derive(Clone)]
+pub(crate) struct Account {
+    pub(crate) location: ServerLocation,
+    pub(crate) name: String,
+    /// `None` for a player whom the server has yet to meet.
+    pub(crate) token: Option<Token>,
+}
+
+/// What a server said to some questions.
+pub(crate) struct Answers {
+    pub(crate) messages: Vec<ServerMessage>,
+    pub(crate) me: PlayerId,
+    /// The address for links, if others can reach that server.
+    pub(crate) server: Option<ServerUrl>,
 }
 
 impl Client {
@@ -33,12 +56,18 @@ impl Client {
         settings.ascii |= options.ascii;
         settings.timer &= !options.no_timer;
         settings.bell &= !options.no_bell;
-        Ok(Self { home, settings, is_named, ca: options.ca.map(|ca| std::path::absolute(&ca).unwrap_or(ca)) })
+        Ok(Self {
+            home,
+            settings,
+            is_named,
+            ca: options.ca.map(|ca| std::path::absolute(&ca).unwrap_or(ca)),
+            host: Mutex::default(),
+        })
     }
 
     #[cfg(test)]
     pub(crate) fn in_home(home: Home) -> Self {
-        Self { home, settings: Settings::default(), is_named: false, ca: None }
+        Self { home, settings: Settings::default(), is_named: false, ca: None, host: Mutex::default() }
     }
 
     pub(crate) fn name(&self) -> String {
@@ -79,29 +108,84 @@ impl Client {
         server: Option<&ServerUrl>,
         questions: [ClientMessage; N],
     ) -> Result<Vec<ServerMessage>, Error> {
+        Ok(self.ask(&self.account(server)?, questions).await?.messages)
+    }
+
+    /// The usual player on `server`, or on this machine.
+    pub(crate) fn account(&self, server: Option<&ServerUrl>) -> Result<Account, Error> {
         let location = server
             .map_or(ServerLocation::Alone { folder: String::new() }, |server| self.remote(server.clone()));
-        let token = self.home.first_token(&location, &self.name())?;
-        if let ServerLocation::Remote { server, ca } = location {
-            return ask(Route::Remote { server, ca }, &self.name(), token, questions).await;
+        Ok(Account { token: self.home.first_token(&location, &self.name())?, location, name: self.name() })
+    }
+
+    pub(crate) async fn ask<const N: usize>(
+        &self,
+        account: &Account,
+        questions: [ClientMessage; N],
+    ) -> Result<Answers, Error> {
+        let route = match account.location.clone() {
+            ServerLocation::Remote { server, ca } => Route::Remote { server, ca },
+            ServerLocation::Hosted { listen, public_url } => {
+                Route::Hosted(self.rehost(listen, public_url).await?)
+            }
+            ServerLocation::Alone { .. } => Route::InProcess(Arc::new(hosting::start_archive(&self.home)?)),
+        };
+        let answers = ask(route.clone(), account, questions).await;
+        if let Route::InProcess(archive) = route {
+            archive.stop().await;
         }
-        let archive = Arc::new(hosting::start_archive(&self.home)?);
-        let answers = ask(Route::InProcess(archive.clone()), &self.name(), token, questions).await;
-        archive.stop().await;
         answers
+    }
+
+    /// Starts to host, in place of anything that was hosted before.
+    pub(crate) async fn host(
+        &self,
+        listen: Option<SocketAddr>,
+        public_url: Option<String>,
+    ) -> Result<Arc<Host>, Error> {
+        self.stop_hosting().await;
+        let host = Arc::new(Host::start(&self.home, listen, public_url)?);
+        Ok(self.host.lock().await.insert(host).clone())
+    }
+
+    /// Hosts a port that has been hosted before, unless this process is doing so already.
+    pub(crate) async fn rehost(
+        &self,
+        listen: SocketAddr,
+        public_url: Option<String>,
+    ) -> Result<Arc<Host>, Error> {
+        if let Some(host) = self.host.lock().await.clone().filter(|host| host.listen() == listen) {
+            return Ok(host);
+        }
+        self.stop_hosting().await;
+        let host = Arc::new(Host::resume(&self.home, listen, public_url)?);
+        Ok(self.host.lock().await.insert(host).clone())
+    }
+
+    pub(crate) async fn stop_hosting(&self) {
+        if let Some(host) = self.host.lock().await.take() {
+            host.stop().await;
+        }
     }
 }
 
-pub(crate) async fn ask<const N: usize>(
+async fn ask<const N: usize>(
     route: Route,
-    name: &str,
-    token: Option<Token>,
+    account: &Account,
     questions: [ClientMessage; N],
-) -> Result<Vec<ServerMessage>, Error> {
-    let mut connection = Connection::open(route, name, token).await?;
-    let mut answers = Vec::new();
+) -> Result<Answers, Error> {
+    let mut connection = Connection::open(route, &account.name, account.token.clone()).await?;
+    let mut messages = Vec::new();
     for question in questions {
-        answers.push(connection.ask(question).await?);
+        messages.push(connection.ask(question).await?);
     }
-    Ok(answers)
+    Ok(Answers { messages, me: connection.token.player(), server: connection.public_address() })
+}
+
+impl Answers {
+    /// How to show the last answer.
+    pub(crate) fn sheet(&self) -> Result<Sheet, NetError> {
+        let sheet = self.messages.last().and_then(|answer| sheet_of(answer, self.me));
+        sheet.ok_or_else(|| NetError::Unreadable("not the answer to that".into()))
+    }
 }

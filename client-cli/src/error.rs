@@ -44,6 +44,8 @@ pub(crate) enum Error {
     OneBoardOnly,
     #[error("name a server with --server, or with `server` in the settings file")]
     NoServer,
+    #[error("this puzzle is your own; to see how people fare, run: sapper puzzles LINK")]
+    OwnPuzzle,
     #[error("cancelled")]
     Cancelled,
     #[error(transparent)]
@@ -54,4 +56,11 @@ pub(crate) enum Error {
     Replay(#[from] ReplayError),
     #[error(transparent)]
     Terminal(#[from] io::Error),
+}
+
+impl Error {
+    /// The error as a sentence. It is sanitised, since it may quote a server.
+    pub(crate) fn sentence(&self) -> String {
+        crate::game::text::sentence(&sapper_protocol::printable(&self.to_string()))
+    }
 }

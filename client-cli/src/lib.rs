@@ -17,16 +17,17 @@ mod ui;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-use args::{Args, GameCommand, List, Subcommand, UsualServer};
+use address::{AddressError, ServerUrl, Target, read_invite};
+use args::{Args, List, Subcommand, UsualServer};
 use clap::Parser;
 use clap::error::ErrorKind;
 use client::Client;
 use error::Error;
 use game::playback::Playback;
-use launch::{ActiveGame, Plan};
+use launch::Plan;
 use ui::frontend::Frontend;
 use ui::menu::Page;
-use ui::navigate::navigate;
+use ui::play::{Start, play, unless_stopped};
 
 /// Runs `sapper` as the command line says.
 pub fn main() -> ExitCode {
@@ -65,8 +66,16 @@ fn run(Args { subcommand, options }: Args) -> Result<(), Error> {
                 let stop = sapper_server::stop_signal(matches!(frontend, Frontend::Screen(_)))?;
                 unless_stopped(stop, frontend.replay(Playback::new(replay)?)).await.map(|_| Vec::new())
             }
-            Some(Subcommand::Game(command)) => play(&mut client, Some(command), wants_plain).await,
-            _ => play(&mut client, None, wants_plain).await,
+            Some(Subcommand::Puzzles { link, server }) => {
+                let page = puzzles_page(link.as_deref(), server, &client)?;
+                play(&mut client, Start::Menu(page), wants_plain).await
+            }
+            Some(Subcommand::Game(command)) => {
+                // This comes before the frontend takes standard input, since a board may be read from there.
+                let plan = Plan::from_command(command, &client)?;
+                play(&mut client, Start::Game(plan), wants_plain).await
+            }
+            _ => play(&mut client, Start::Menu(Page::Main), wants_plain).await,
         }
     });
     runtime.shutdown_background();
@@ -86,56 +95,10 @@ fn page_of(list: List, client: &Client) -> Result<Page, Error> {
     })
 }
 
-/// Plays a game, and returns to the full-screen menu if it was chosen there. Returns the lines to print once
-/// the terminal is restored.
-async fn play(
-    client: &mut Client,
-    command: Option<GameCommand>,
-    wants_plain: bool,
-) -> Result<Vec<String>, Error> {
-    // Do this before the frontend takes standard input, since a board may be read from there.
-    let mut plan = command.map(|command| Plan::from_command(command, client)).transpose()?;
-    let mut frontend = Frontend::new(wants_plain, &client.settings);
-    let mut stop = std::pin::pin!(sapper_server::stop_signal(matches!(frontend, Frontend::Screen(_)))?);
-    let has_menu = plan.is_none() && matches!(frontend, Frontend::Screen(_));
-    let mut farewell = Vec::new();
-    while let Some(mut game) =
-        unless_stopped(&mut stop, launch(client, plan.take(), &mut frontend)).await?.flatten()
-    {
-        let played = unless_stopped(&mut stop, frontend.play(&mut game.session, &client.settings)).await;
-        farewell = game.finish().await?;
-        match played {
-            Ok(Some(())) if has_menu => {}
-            Ok(_) | Err(Error::Cancelled) => break,
-            Err(error) => return Err(error),
-        }
-    }
-    Ok(farewell)
-}
-
-/// Starts the game, first asking for whatever the command line left open. `None` if the player quits instead.
-async fn launch(
-    client: &mut Client,
-    plan: Option<Plan>,
-    frontend: &mut Frontend,
-) -> Result<Option<ActiveGame>, Error> {
-    match plan {
-        // A script cannot be asked, and gets its latest seat back.
-        Some(plan) if !io::stdin().is_terminal() || plan.ambiguous_seats(client).is_empty() => {
-            plan.launch(client).await.map(Some)
-        }
-        Some(plan) => navigate(Page::WhoIsJoining(plan.into()), client, frontend).await,
-        None => navigate(Page::Main, client, frontend).await,
-    }
-}
-
-/// Runs `work`, or returns `None` if `stop` completes first.
-async fn unless_stopped<T>(
-    stop: impl Future<Output = ()>,
-    work: impl Future<Output = Result<T, Error>>,
-) -> Result<Option<T>, Error> {
-    tokio::select! {
-        done = work => done.map(Some),
-        () = stop => Ok(None),
+fn puzzles_page(link: Option<&str>, server: Option<ServerUrl>, client: &Client) -> Result<Page, Error> {
+    match link.map(|link| read_invite(link, None)).transpose()? {
+        Some((server, Target::Puzzle(code))) => Page::of_puzzle(client, &server, code),
+        Some(_) => Err(AddressError::NotPuzzle.into()),
+        None => Page::of_puzzles(client, server.or(client.settings.server.clone()).as_ref()),
     }
 }

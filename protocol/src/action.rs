@@ -75,6 +75,31 @@ pub enum Action {
     Fire { x: i64, y: i64 },
     /// In snake, queues a turn. One that leads straight on or back does nothing.
     Steer { to: Direction },
+    /// Makes again the last change that was taken back.
+    Redo,
+    /// In a duel, goes back to laying while the sweeper is not ready.
+    Unseal,
+    /// Begins a trial sweep of one's own draft, or ends it where `on` is false.
+    TestPlay { on: bool },
+    /// Shows one `step` of the solver's way through the draft, from 0, or the draft again without one.
+    Explain { step: Option<u32> },
+    /// In the editor, lays or lifts many mines. One that `joins` the last change is taken back with it.
+    Paint {
+        cells: Vec<Pos>,
+        mine: bool,
+        #[serde(default)]
+        joins: bool,
+    },
+    /// In the editor, changes the board's size at its right and bottom edges.
+    Resize { width: usize, height: usize },
+    /// In the editor, mirrors left and right, now and while drawing.
+    Mirror { on: bool },
+    /// In the editor, draws `text` in mines under what is there.
+    Write { text: String },
+    /// In the editor, replaces the draft with `rows` of any size.
+    Import { rows: Vec<String>, start: Option<Pos> },
+    /// In the editor, says whether a repair must leave this mine where it is.
+    Lock { x: i64, y: i64, locked: bool },
 }
 
 impl Action {
@@ -90,8 +115,27 @@ impl Action {
             | Self::Ship { x, y, .. }
             | Self::Lift { x, y }
             | Self::Fire { x, y }
+            | Self::Lock { x, y, .. }
             | Self::Start { x, y } => Some(Pos { x, y }),
             _ => None,
         }
+    }
+
+    /// Whether a server of release 1.0 lacks it.
+    #[doc(hidden)]
+    pub fn is_past_1_0(&self) -> bool {
+        matches!(
+            self,
+            Self::Redo
+                | Self::Unseal
+                | Self::TestPlay { .. }
+                | Self::Explain { .. }
+                | Self::Paint { .. }
+                | Self::Resize { .. }
+                | Self::Mirror { .. }
+                | Self::Write { .. }
+                | Self::Import { .. }
+                | Self::Lock { .. }
+        )
     }
 }

@@ -4,7 +4,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use serde_with::skip_serializing_none;
 
-use crate::{Action, ErrorCode, GameSettings, PROTOCOL, PlayerId, Refusal, Strength, Token, printable};
+use crate::{
+    Action, ErrorCode, GameSettings, PROTOCOL, PlayerId, PuzzleChange, PuzzleList, Refusal, Strength, Token,
+    printable,
+};
 
 /// A number that a client puts on a request, and finds again on the one reply to it.
 pub type RequestId = i64;
@@ -97,6 +100,19 @@ pub enum ClientMessage {
     Leave,
     /// Says what else the connection wants in the rooms that it enters from now on.
     Prefer(Preferences),
+    /// Makes a puzzle of an editor's draft, or of the board of a finished round. A `public` one is listed.
+    Publish {
+        title: Option<String>,
+        message: Option<String>,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        public: bool,
+    },
+    /// Asks for a puzzle, with a `page` of its lists. The first is 0.
+    Puzzle { puzzle: String, page: Option<u32> },
+    /// Asks for a `page` of a list of puzzles.
+    Puzzles { list: PuzzleList, page: Option<u32> },
+    /// Changes a puzzle. Only its author may.
+    ChangePuzzle { puzzle: String, change: PuzzleChange },
 }
 
 /// What a connection wants besides the usual messages. A server passes over keys that it does not know.

@@ -15,6 +15,7 @@ mod lobby;
 mod mark;
 mod merge;
 pub mod minesweeper;
+mod puzzle;
 mod records;
 mod refusal;
 mod replay;
@@ -40,6 +41,10 @@ pub use ids::{IdError, PlayerId, RoomCode, Token};
 pub use lobby::{Listing, MyGame};
 pub use mark::Mark;
 pub use merge::{Patch, patch_between};
+pub use puzzle::{
+    AuthorReport, MAX_PUZZLE_MESSAGE_CHARS, MAX_TITLE_CHARS, PUZZLE_PAGE_ROWS, Puzzle, PuzzleChange,
+    PuzzleList, PuzzleListing, PuzzlePlayer,
+};
 pub use records::{Daily, Entrant, Place, Ranking, Records, Rivalry, RoundSummary, Tally};
 pub use refusal::{ErrorCode, Refusal};
 pub use replay::{

@@ -121,6 +121,8 @@ pub struct Place {
     pub time_ms: Option<Millis>,
     /// The key of the round's replay.
     pub key: String,
+    /// In a puzzle, what ended the attempt.
+    pub outcome: Option<Outcome>,
 }
 
 /// How the first attempts at one daily board went.

@@ -54,9 +54,11 @@ pub enum ErrorCode {
     StoreFailed,
     /// A fault in the server. The snapshot that follows says where the room stands.
     Internal,
+    /// No puzzle has that code.
+    NoSuchPuzzle = 18,
     /// A code from a newer server.
     #[serde(other)]
-    Unknown,
+    Unknown = 17,
 }
 
 impl ErrorCode {

@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use crate::{Daily, Diff, Listing, MyGame, PlayerId, Ranking, Records, Refusal, Replay, Snapshot, Token};
+use crate::{
+    Daily, Diff, Listing, MyGame, PlayerId, Puzzle, PuzzleList, PuzzleListing, Ranking, Records, Refusal,
+    Replay, Snapshot, Token,
+};
 
 /// A reply to a request, or news of the room.
 ///
@@ -63,6 +66,11 @@ pub enum ServerMessage {
     /// Answers `replay`.
     #[cfg_attr(not(feature = "internal"), non_exhaustive)]
     Replay { replay: Box<Replay> },
+    /// Answers `publish`, `puzzle` and `change_puzzle`.
+    Puzzle(Box<Puzzle>),
+    /// Answers `puzzles`, and the deletion of one. With `more` there is another page.
+    #[cfg_attr(not(feature = "internal"), non_exhaustive)]
+    Puzzles { list: PuzzleList, page: u32, puzzles: Vec<PuzzleListing>, more: bool },
     /// A message from a newer server.
     #[serde(other)]
     Unknown,

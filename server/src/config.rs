@@ -63,8 +63,10 @@ limits! {
     connections_per_address = 512, at least 1;
     /// New rooms from one address
     rooms_per_minute = 120, at least 1;
-    /// Wrong room codes from one address
+    /// Wrong room and puzzle codes from one address
     wrong_codes_per_minute = 60, at least 1;
+    /// Requests from one address for QR codes, board files and health checks
+    utility_requests_per_minute = 600, at least 1;
     /// Open connections in all
     max_connections = 20_000, at least 1;
     /// Rooms in memory
@@ -87,6 +89,12 @@ limits! {
     idle_room_seconds = 60, at least 0;
     /// How long a room is stored after its last change
     keep_days = 60, at least 1;
+    /// How long a puzzle is stored after it was last played
+    keep_puzzle_days = 400, at least 365;
+    /// Puzzles that one player may have
+    puzzles_per_player = 200, at least 1;
+    /// New puzzles from one address
+    puzzles_per_hour = 30, at least 1;
     /// Space for replays; past it the oldest are deleted
     replay_megabytes = 2048, at least 1;
 }

@@ -3,15 +3,19 @@
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
+use sapper_games::minefield::DealtBoard;
 use sapper_games::minesweeper::DAILY_LIMIT_MS;
-use sapper_games::{Job, JobOutput};
+use sapper_games::{Entrant, Job, JobOutput};
 use sapper_protocol::minesweeper::DailyTry;
 use sapper_protocol::{Daily, ErrorCode, Millis, PlayerId, Ranking, Refusal, RoomCode};
 
 use crate::clock::DAY_MS;
 use crate::json;
+use crate::puzzles::no_such_puzzle;
 use crate::services::Services;
-use crate::store::{DailyEntry, StoreError};
+use crate::store::{BoardAttempt, StoreError};
+
+const PLACES_LISTED: u32 = 10;
 
 /// The date in UTC.
 fn day_of(wall_ms: Millis) -> String {
@@ -26,25 +30,42 @@ pub(crate) fn closes_ms(day: &str) -> Millis {
     midnight.map_or(0, |time| time.as_millisecond().max(0).cast_unsigned() + DAY_MS + DAILY_LIMIT_MS)
 }
 
-/// Runs a job that asks for the daily board. Receiving the board uses up the player's first attempt.
+/// Runs a job that asks for the daily board or a puzzle. Receiving it uses up the player's first attempt.
 pub(crate) async fn hand_out(
     services: &Services,
     job: Job,
     room: RoomCode,
-    (player, round): (PlayerId, u32),
+    entrant: Entrant,
+    name: &str,
 ) -> Result<JobOutput, Refusal> {
     let archive = services.store.archive();
-    let day = day_of(services.clock.wall_ms());
+    let wall_ms = services.clock.wall_ms();
+    let day = entrant.puzzle.map_or_else(|| day_of(wall_ms), |code| code.to_string());
+    let attempt = BoardAttempt { day: day.clone(), player: entrant.player, room, round: entrant.round };
     let refuse = |error| services.refusal(&error, Some(room));
-    let board = match archive.daily_board(day.clone()).await.map_err(refuse)? {
-        Some(board) => board,
-        None => json(&services.pools.moves.run(move |budget| job.run(&mut rand::rng(), budget)).await?),
+    let (board, first) = match entrant.puzzle {
+        Some(code) => archive
+            .enter_puzzle(attempt, name, wall_ms)
+            .await
+            .map_err(refuse)?
+            .ok_or_else(|| no_such_puzzle(code))?,
+        None => {
+            let board = match archive.shared_board(day.clone()).await.map_err(refuse)? {
+                Some(board) => board,
+                None => {
+                    json(&services.pools.moves.run(move |budget| job.run(&mut rand::rng(), budget)).await?)
+                }
+            };
+            archive.enter_daily(attempt, board).await.map_err(refuse)?
+        }
     };
-    let entry = DailyEntry { day: day.clone(), player, room, round };
-    let (board, first) = archive.enter_daily(entry, board).await.map_err(refuse)?;
-    match serde_json::from_str(&board) {
-        Ok(JobOutput::Dealt(dealt)) => Ok(JobOutput::DailyBoard { entry: DailyTry { day, first }, dealt }),
-        _ => Err(refuse(StoreError::Damaged)),
+    Ok(JobOutput::SharedBoard { entry: DailyTry { day, first }, dealt: read_board(&board).map_err(refuse)? })
+}
+
+pub(crate) fn read_board(stored: &str) -> Result<DealtBoard, StoreError> {
+    match serde_json::from_str(stored) {
+        Ok(JobOutput::Dealt(dealt)) => Ok(dealt),
+        _ => Err(StoreError::Damaged),
     }
 }
 
@@ -58,14 +79,14 @@ pub(crate) async fn standing(
         Some(Ok(date)) => date.to_string(),
         Some(Err(_)) => return Err(ErrorCode::BadMessage.because("a day is a date such as 2026-03-14")),
     };
-    let found = services.store.archive().daily_standing(day.clone(), player).await;
+    let found = services.store.archive().first_tries(day.clone(), player, 0..PLACES_LISTED).await;
     let found = found.map_err(|error| services.refusal(&error, None))?;
     let line = found.own.map(|own| {
         let place = found.rank.map(|rank| format!(", #{rank} of {}", found.entrants)).unwrap_or_default();
         format!("Sapper daily {day}: I {}{place}", own.feat)
     });
     Ok(Daily {
-        ranking: Ranking { title: day, places: found.best },
+        ranking: Ranking { title: day, places: found.places },
         entrants: found.entrants,
         rank: found.rank,
         line,

@@ -7,6 +7,9 @@ use sapper_protocol::{Millis, Replay};
 use crate::store::{ArchivedRound, PlayerResult};
 use crate::{daily, json};
 
+/// When the replay of a puzzle opens. Nodes of release 1.0 know no puzzles, and so withhold it from everyone.
+const NEVER_MS: Millis = i64::MAX as Millis;
+
 /// A round that has just ended. Its replay key and end time are assigned when it is stored.
 #[derive(Clone, Debug)]
 pub(crate) struct FinishedRound {
@@ -28,7 +31,11 @@ impl FinishedRound {
             let entrant = players.iter().find(|entrant| entrant.player == *player)?.clone();
             Some(PlayerResult { entrant, time_ms: time_ms.filter(|_| !has_bots), rank_key: *rank_key })
         };
-        let opens_ms = report.daily.as_ref().map_or(0, |entry| daily::closes_ms(&entry.day));
+        let opens_ms = match (&report.daily, report.puzzle) {
+            (_, Some(_)) => NEVER_MS,
+            (Some(entry), None) => daily::closes_ms(&entry.day),
+            (None, None) => 0,
+        };
         ArchivedRound {
             number,
             category: report.category,
@@ -36,6 +43,8 @@ impl FinishedRound {
             ranked_on: report.daily.filter(|entry| entry.first && wall_ms < opens_ms).map(|entry| entry.day),
             results: report.performances.iter().filter_map(result).collect(),
             opens_ms,
+            puzzle: report.puzzle.map(|attempt| attempt.code),
+            mine_hit: report.puzzle.and_then(|attempt| attempt.mine_hit?.try_into().ok()),
             replay: json(&replay),
             summary: replay.round,
         }

@@ -33,6 +33,7 @@ mod jobs;
 mod metrics;
 mod net;
 mod pool;
+mod puzzles;
 mod room;
 mod server;
 mod services;

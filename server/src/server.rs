@@ -96,6 +96,13 @@ async fn run_maintenance(services: Arc<Services>, limiter: Arc<ConnectionLimiter
             Ok(rooms) => tracing::info!(rooms, "deleted abandoned rooms"),
             Err(error) => services.report(&error, None),
         }
+        let unplayed_since =
+            clock.wall_ms().saturating_sub(u64::from(config.limits.keep_puzzle_days) * DAY_MS);
+        match store.archive().expire_puzzles(unplayed_since).await {
+            Ok(0) => {}
+            Ok(puzzles) => tracing::info!(puzzles, "deleted puzzles that nobody plays"),
+            Err(error) => services.report(&error, None),
+        }
         if let Err(error) =
             store.archive().trim_replays(u64::from(config.limits.replay_megabytes) << 20).await
         {

@@ -1,6 +1,7 @@
 //! What all tasks of a server share.
 
 use sapper_protocol::{ErrorCode, Refusal, RoomCode};
+use tokio::sync::OnceCell;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -17,6 +18,8 @@ pub(crate) struct Services {
     pub(crate) store: Box<dyn Store>,
     pub(crate) metrics: Metrics,
     pub(crate) pools: Pools,
+    /// Set once the starter puzzles are known to have been added.
+    pub(crate) starters: OnceCell<()>,
     pub(crate) tasks: TaskTracker,
     pub(crate) stopping: CancellationToken,
 }
@@ -29,6 +32,7 @@ impl Services {
             store,
             metrics: Metrics::new(),
             pools: Pools::default(),
+            starters: OnceCell::new(),
             tasks: TaskTracker::new(),
             stopping: CancellationToken::new(),
         }

@@ -55,37 +55,40 @@ export function setChildren(parent, children) {
   });
 }
 
-/** @param {"home" | "message" | "room"} name */
+/** @param {"home" | "message" | "page" | "room"} name */
 export function showSection(name) {
-  for (const id of ["home", "message", "room"]) byId(id).hidden = id !== name;
+  for (const id of ["home", "message", "page", "room"]) byId(id).hidden = id !== name;
   scrollTo(0, 0);
 }
 
 /**
- * Shows a confirmation dialog. With `answer`, it also shows a text field with that initial value.
- * @param {string} question
- * @param {string} yes
- * @param {string} [answer]
- * @returns {Promise<string | undefined>} nothing if it was cancelled
+ * Offers `text` as a file to keep.
+ * @param {string} name
+ * @param {string} text
  */
-export function ask(question, yes, answer) {
-  const dialog = /** @type {HTMLDialogElement} */ (byId("dialog"));
-  const input = /** @type {HTMLInputElement} */ (byId("dialog-input"));
-  setText(byId("dialog-text"), question);
-  setText(byId("dialog-yes"), yes);
-  Object.assign(input, {
-    hidden: answer === undefined,
-    disabled: answer === undefined,
-    value: answer ?? "yes",
-  });
-  dialog.returnValue = "";
-  dialog.showModal();
-  input.select();
-  return new Promise((resolve) => {
-    dialog.onclose = () => resolve(dialog.returnValue === "yes" ? input.value.trim() : undefined);
-  });
+export function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
+  make("a", { href, download: name }).click();
+  URL.revokeObjectURL(href);
 }
 
-export function cancelQuestion() {
-  /** @type {HTMLDialogElement} */ (byId("dialog")).close("");
+/**
+ * @param {string} text
+ * @returns {Promise<boolean>} false if the browser allows no copying
+ */
+export async function copy(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    // A page on plain http has no Clipboard API, but `execCommand` still copies from a field there.
+    const focused = document.activeElement;
+    const field = make("textarea", { value: text, className: "unseen", readOnly: true });
+    (focused?.closest("dialog") ?? document.body).append(field);
+    field.select();
+    const isCopied = document.execCommand("copy");
+    field.remove();
+    if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
+    return isCopied;
+  }
 }

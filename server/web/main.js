@@ -1,9 +1,14 @@
-// Chooses the page from the address: `r/CODE` joins that room, and anything else starts a game.
+// Chooses the page from the address: `r/CODE` joins that room, `p/CODE` shows that puzzle, and anything
+// else starts a game.
 
+/** @import { Entry } from "./pages/entry.js" */
+/** @import { ClientMessage } from "./protocol.js" */
 /** @import { Ending } from "./pages/session.js" */
 
 import { ROOT, byId, setText, showSection } from "./dom.js";
 import { showHome, showHomeError } from "./pages/home.js";
+import { setUpEntry } from "./pages/entry.js";
+import { showSheet } from "./pages/sheet.js";
 import { setUpPreferences } from "./panels/preferences.js";
 import { newSeat, seatFor } from "./net/seats.js";
 import { Session } from "./pages/session.js";
@@ -27,28 +32,44 @@ byId("by-code").onsubmit = (event) => {
   location.assign(new URL(`r/${encodeURIComponent(bare.trim())}`, ROOT));
 };
 
-const [, typedCode] = location.pathname.slice(ROOT.pathname.length).match(/^r\/([^/]*)/) ?? [];
-if (typedCode === undefined) offerGames();
-else void join(typedCode.replace(/%20|-/g, "").toUpperCase());
+let isStarting = false;
+const entry = setUpEntry(begin);
+const [, route, typedCode] = location.pathname.slice(ROOT.pathname.length).match(/^([rp])\/([^/]*)/) ?? [];
+const code = typedCode?.replace(/%20|-/g, "").toUpperCase();
+if (entry) begin(entry).catch(explainError);
+else if (route === "r") void join(code);
+else if (route === "p") showSheet({ type: "puzzle", puzzle: code }, "page").catch(explainError);
+else showHome();
 
-function offerGames() {
-  let isStarting = false;
-  showHome((entry, bot) => {
-    if (isStarting) return;
-    isStarting = true;
-    const waiting = () => showHomeError(UNREACHABLE);
+/**
+ * @param {Entry} entry
+ * @returns {Promise<void>} It rejects if the room is refused.
+ */
+function begin({ request, then, seat = newSeat() }) {
+  if (isStarting) return Promise.resolve();
+  isStarting = true;
+  return new Promise((_, reject) => {
+    const waiting = () => (byId("home").hidden ? tell("Joining…", UNREACHABLE) : showHomeError(UNREACHABLE));
     /** @param {Ending} ending */
     const ended = (ending) => {
       isStarting = false;
-      if (byId("home").hidden) explain(ending);
-      else showHomeError(sentence(ending.message));
+      if (byId("room").hidden) reject(new Error(ending.message, { cause: ending.code }));
+      else explain(ending);
     };
-    new Session(newSeat(), entry, { bot, waiting, ended });
+    new Session(seat, /** @type {ClientMessage} */ (request), {
+      then: /** @type {ClientMessage} */ (then),
+      waiting,
+      ended,
+    });
   });
 }
 
-/** @param {string} room */
-async function join(room) {
+/** @param {Error} error */
+function explainError({ message, cause }) {
+  explain({ code: /** @type {Ending["code"]} */ (cause), message });
+}
+
+/** @param {string} room */ async function join(room) {
   const watch = new URLSearchParams(location.search).has("watch");
   const seat = { ...(await seatFor(room, watch)), room };
   new Session(
@@ -65,13 +86,15 @@ function explain({ code, message }) {
       "No such room",
       "The link may be cut short, or the game may have expired. Ask your friend for a new link, or type the room's code.",
     );
+  } else if (code === "no_such_puzzle") {
+    tell("No such puzzle", sentence(message));
   } else if (code === "replaced") {
     tell("Open somewhere else", "You entered this room in another tab, and the game goes on there.");
   } else {
     tell(code === "removed" ? "You are out of the room" : "That did not work", sentence(message));
   }
   byId("by-code").hidden = code !== "no_such_room";
-  byId("retry").hidden = code === "no_such_room" || code === "removed";
+  byId("retry").hidden = ["no_such_room", "no_such_puzzle", "removed"].includes(code);
 }
 
 /**

@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use sapper_games::timed_categories;
 use sapper_protocol::{Entrant, Listing, Outcome, Phase, PlayerId, RoomCode, RoundSummary};
 use sapper_server::store::{
-    ArchivedRound, DailyEntry, JournalEntry, PlayerResult, RoomSummary, RoomUpdate, Sqlite, Store,
+    ArchivedRound, BoardAttempt, JournalEntry, PlayerResult, RoomSummary, RoomUpdate, Sqlite, Store,
 };
 
 const ROOMS: u32 = 10_000;
@@ -42,6 +42,8 @@ fn round(number: u32, players: [PlayerId; 2], rng: &mut ChaCha8Rng) -> ArchivedR
         ranked_on: (number == 0).then(|| "today".into()),
         results: results.into(),
         replay: "x".repeat(200),
+        puzzle: None,
+        mine_hit: None,
         opens_ms: 0,
     }
 }
@@ -78,7 +80,7 @@ pub(crate) async fn fill(folder: &Path) -> RoomCode {
         for player in players {
             store
                 .archive()
-                .enter_daily(DailyEntry { day: "today".into(), player, room, round: 0 }, String::new())
+                .enter_daily(BoardAttempt { day: "today".into(), player, room, round: 0 }, String::new())
                 .await
                 .unwrap();
         }

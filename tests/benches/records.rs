@@ -39,8 +39,9 @@ async fn main() {
         }
     };
     time("The whole leaderboard", RUNS, leaderboard).await;
-    let daily =
-        async || assert!(archive.daily_standing("today".into(), REGULAR).await.unwrap().rank > Some(15_000));
+    let daily = async || {
+        assert!(archive.first_tries("today".into(), REGULAR, 0..10).await.unwrap().rank > Some(15_000))
+    };
     time("The daily ranking, for the last of over 15,000", RUNS, daily).await;
     let my_games = async || {
         for (listing, _) in store.rooms_of(REGULAR).await.unwrap() {

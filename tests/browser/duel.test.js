@@ -46,7 +46,7 @@ test("a browser and a terminal play a duel, both ways round", slow, async (t) =>
 test("a layer gets a verdict, repairs and seals, and a second tab is the friend", slow, async (t) => {
   const { tab } = await world(t);
   const layer = await tab("/");
-  await button(layer, "Lay mines for a friend").click();
+  await layer.locator("#host").click();
   await see(layer, "10 of 10 to go");
   for (const name of ["b1", "a2", "c2", "c3", "a4", "b4", "g6", "h6", "g7", "f8"])
     await cell(layer, name).click();

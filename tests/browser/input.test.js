@@ -101,8 +101,9 @@ test("on a phone a tap digs, and a long press or the switch flags", slow, async 
     type: "touchStart",
     touchPoints: [await middleOf(cell(page, "c3"))],
   });
-  await cell(page, "c3", "flag").waitFor();
+  await page.locator(".held").waitFor();
   await finger.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await cell(page, "c3", "flag").waitFor();
   await button(page, "Flag").tap();
   await cell(page, "c3").tap();
   await cell(page, "c3", "hidden").waitFor();

@@ -130,7 +130,7 @@ test("flags takes turns and a bomb on a phone, and the chat stays text", async (
 test("the host turns a public duel into crossfire, which a quick match finds", async (t) => {
   const sapper = await world(t);
   const page = await sapper.tab("/");
-  await button(page, "Lay mines for a friend").click();
+  await page.locator("#host").click();
   await button(page, "Make public").click();
   await button(page, "Change game").click();
   await page.locator("#setup-mode").selectOption("crossfire");

@@ -28,7 +28,7 @@ for (const [name, options] of Object.entries({
     await assertAccessible(lost);
 
     const page = await tab("/", options);
-    await button(page, "Lay mines for a friend").click();
+    await page.locator("#host").click();
     await button(page, "Fill").click();
     await see(page, /^Fair: /);
     await assertAccessible(page);
@@ -81,7 +81,7 @@ test(
     page
       .on("request", (request) => urls.push(request.url()))
       .on("websocket", (socket) => urls.push(socket.url()));
-    await button(page, "Lay mines for a friend").click();
+    await page.locator("#host").click();
     await button(page, "Copy").click();
     await see(page, "The link is copied");
     await page.evaluate(() =>
@@ -150,7 +150,7 @@ test("impossible settings are named on the home page", slow, async (t) => {
   const page = await (await world(t)).tab("/");
   await page.getByText("Board and rules").click();
   await page.getByLabel("Mines", { exact: true }).fill("64");
-  await button(page, "Lay mines for a friend").click();
+  await page.locator("#host").click();
   await see(page, "takes up to 63 mines");
 });
 

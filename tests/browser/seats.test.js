@@ -8,7 +8,7 @@ const slow = { timeout: 90_000 };
 async function hosting(t) {
   const all = await world(t);
   const host = await all.tab("/");
-  await button(host, "Lay mines for a friend").click();
+  await host.locator("#host").click();
   await see(host, "Hide your mines");
   return { ...all, host, link: host.url() };
 }

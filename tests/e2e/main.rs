@@ -2,6 +2,26 @@
 #![cfg(unix)]
 #![expect(clippy::unwrap_used, clippy::panic, reason = "test helpers fail by panicking")]
 
+/// Makes a SQLite test and a PostgreSQL test from each function that takes a server.
+macro_rules! on_both_stores {
+    ($($test:ident),+ $(,)?) => {
+        mod sqlite {
+            $(#[tokio::test]
+            async fn $test() {
+                super::$test(crate::support::ServerProcess::start(&[]).await).await;
+            })+
+        }
+        mod postgres {
+            $(#[tokio::test]
+            #[ignore = "needs PostgreSQL"]
+            async fn $test() {
+                let database = crate::support::Database::start();
+                super::$test(crate::support::ServerProcess::start(&["--database", &database.url]).await).await;
+            })+
+        }
+    };
+}
+
 mod cluster;
 mod compatibility;
 mod crashes;
@@ -13,6 +33,7 @@ mod modes;
 mod operating;
 mod plain_client;
 mod plain_modes;
+mod puzzles;
 mod reconnecting;
 mod rooms;
 mod solver;

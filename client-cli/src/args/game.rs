@@ -143,7 +143,7 @@ impl GameArgs {
         if has_strays {
             return Err(GameArgsError::StrayFlag(game.name()));
         }
-        Ok(NewRoom { game, bots: self.bot, is_public: self.public })
+        Ok(NewRoom { bots: self.bot, is_public: self.public, ..game.into() })
     }
 }
 

@@ -20,6 +20,8 @@ Examples:
   sapper learn                   learn the rules in a minute
   sapper host                    lay mines for a friend, and get a link to send
   sapper join LINK               sweep the board that a friend laid
+  sapper host editor             draw a puzzle for a whole group
+  sapper puzzles                 play the puzzles that others have drawn
   sapper host race --freeze 5    race up to 15 friends
   sapper play flags --bot hard   play against a bot
   sapper play --level expert     play alone
@@ -68,6 +70,14 @@ pub(crate) enum Subcommand {
     Game(GameCommand),
     #[command(flatten)]
     List(List),
+    /// Browse puzzles, and see how people fare on your own
+    Puzzles {
+        /// A puzzle's link [default: the lists]
+        link: Option<String>,
+        /// The server whose puzzles to list [default: the one in the settings, else this machine]
+        #[arg(long, value_name = "URL", conflicts_with = "link")]
+        server: Option<ServerUrl>,
+    },
     /// Watch a finished round again
     Replay {
         /// A replay file, or a key from `sapper records`
@@ -131,9 +141,9 @@ pub(crate) enum GameCommand {
         #[command(flatten)]
         server: UsualServer,
     },
-    /// Join a room
+    /// Join a room, or sweep a puzzle
     Join {
-        /// The invite link, or a room code together with --server
+        /// The link, or a room code together with --server
         #[arg(required = true)]
         link: Vec<String>,
         /// The server that a bare room code belongs to

@@ -11,5 +11,6 @@ pub(crate) enum CellInput {
     Flag,
     Question,
     Start,
+    Lock,
     Bomb,
 }

@@ -7,6 +7,7 @@ pub(crate) mod input;
 pub(crate) mod kinds;
 pub(crate) mod new_room;
 pub(crate) mod playback;
+pub(crate) mod sheet;
 pub(crate) mod text;
 pub(crate) mod tutorial;
 pub(crate) mod view;

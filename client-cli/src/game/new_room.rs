@@ -1,5 +1,6 @@
 //! The options for creating a room.
 
+use sapper_guide::blank_draft;
 use sapper_protocol::minesweeper::Mode;
 use sapper_protocol::{GameSettings, Strength};
 
@@ -13,6 +14,7 @@ pub(crate) struct NewRoom {
 
 impl From<GameSettings> for NewRoom {
     fn from(game: GameSettings) -> Self {
+        let game = if game == Mode::Editor.into() { GameSettings::Minesweeper(blank_draft()) } else { game };
         Self { game, bots: Vec::new(), is_public: false }
     }
 }

@@ -1,19 +1,22 @@
 //! Text for both frontends: the guide's sentences, and those that only this client can add.
 
 use sapper_guide::{Note, SealCheck, Tone};
-use sapper_protocol::{ChatLine, Ranking, Role, RoundSummary, printable};
+use sapper_protocol::{ChatLine, Phase, Ranking, Role, RoundSummary, printable};
 use unicode_width::UnicodeWidthStr;
 
 use crate::address::Reach;
+use crate::game::sheet::share_line;
 use crate::game::tutorial;
 use crate::game::view::RoomView;
+
+const PLACES_NOTED: usize = 10;
 
 pub(crate) fn headline(view: &RoomView) -> (String, Tone) {
     let (text, tone) = view.guide().headline.at(view.now_ms());
     (tutorial::advice(view).map_or(text, |advice| advice.text), tone)
 }
 
-/// The guide's notes, with the check of the seal and the daily ranking.
+/// The guide's notes, with the check of the seal and the answer to its look-up.
 pub(crate) fn notes(view: &RoomView) -> Vec<String> {
     if view.is_lesson {
         return Vec::new();
@@ -24,16 +27,31 @@ pub(crate) fn notes(view: &RoomView) -> Vec<String> {
     };
     let mut notes: Vec<String> =
         view.guide().notes.iter().filter(applies).map(|note| note.at(view.now_ms())).collect();
-    if let Some(line) = daily_line(view) {
-        notes.insert(0, line);
+    if let Some(sheet) = &view.sheet {
+        let title = (view.game().phase == Phase::Waiting).then(|| format!("{}.", sheet.title));
+        notes.splice(
+            0..0,
+            title
+                .into_iter()
+                .chain(sheet.lines.iter().map(|line| line.text.clone()))
+                .chain(result_line(view)),
+        );
     }
     match view.seal_check() {
         Some(SealCheck::Broken) => notes.insert(0, SealCheck::Broken.line().text),
         Some(check) => notes.push(check.line().text),
         None => {}
     }
-    if let Some(daily) = view.daily.as_ref().filter(|daily| !daily.ranking.places.is_empty()) {
-        notes.push(places(&daily.ranking).collect::<Vec<_>>().join("\n"));
+    if let Some(ranking) = view.sheet.as_ref().and_then(|sheet| sheet.sections.first()) {
+        notes.push(
+            ranking
+                .rows
+                .iter()
+                .take(PLACES_NOTED)
+                .map(|row| row.cells.join(" "))
+                .collect::<Vec<_>>()
+                .join("\n"),
+        );
     }
     notes
 }
@@ -47,10 +65,9 @@ pub(crate) fn chat_line(line: &ChatLine) -> String {
     )
 }
 
-/// The daily result to share, followed by the server's address so that friends can try the same board.
-pub(crate) fn daily_line(view: &RoomView) -> Option<String> {
-    let address = view.server.as_ref().map(|server| format!(" {server}")).unwrap_or_default();
-    Some(printable(view.daily.as_ref()?.line.as_ref()?) + &address)
+/// The result to share, with a link so that friends can try the same board.
+pub(crate) fn result_line(view: &RoomView) -> Option<String> {
+    share_line(view.sheet.as_ref()?, view.server.as_ref())
 }
 
 pub(crate) fn places(ranking: &Ranking) -> impl Iterator<Item = String> {
@@ -78,6 +95,7 @@ pub(crate) fn column(text: &str, width: usize) -> String {
 
 /// The invite link, and from where it can be reached.
 pub(crate) fn invitation(view: &RoomView) -> Option<(String, &'static str)> {
+    view.guide().invitation?;
     let reach = match view.server.as_ref()?.reach() {
         Reach::ThisMachine => "on this machine only",
         Reach::LocalNetwork => "on your local network only",
@@ -110,17 +128,16 @@ pub(crate) fn summary(view: &RoomView) -> String {
     title(view) + &opponent + part
 }
 
-/// Turns a refusal's clause into a sentence. A leading cell name is not capitalised.
+/// Turns a refusal's clause into a sentence.
 pub(crate) fn sentence(clause: &str) -> String {
+    capitalised(clause) + "."
+}
+
+/// A leading cell name is not capitalised.
+pub(crate) fn capitalised(clause: &str) -> String {
     let first_word = clause.split(' ').next().unwrap_or_default();
     let capitals = usize::from(!first_word.contains(|c: char| c.is_ascii_digit()));
-    clause
-        .chars()
-        .take(capitals)
-        .flat_map(char::to_uppercase)
-        .chain(clause.chars().skip(capitals))
-        .chain(['.'])
-        .collect()
+    clause.chars().take(capitals).flat_map(char::to_uppercase).chain(clause.chars().skip(capitals)).collect()
 }
 
 #[cfg(test)]

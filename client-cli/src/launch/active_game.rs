@@ -1,9 +1,11 @@
 //! The lifecycle of one game: entering its room, saving the seat, and cleaning up afterwards.
 
+use sapper_guide::Offer;
 use sapper_protocol::minesweeper::cell;
 use sapper_protocol::{ClientMessage, GameSettings, Phase, Role, RoomCode, Token};
 
 use super::backend::Backend;
+use crate::client::Account;
 use crate::error::Error;
 use crate::game::new_room::NewRoom;
 use crate::game::view::RoomView;
@@ -14,6 +16,8 @@ use crate::storage::home::{Home, SeatFile, ServerLocation};
 /// How to enter a room.
 pub(super) enum EntryRequest {
     Create(NewRoom),
+    /// Takes an offer that makes a room, as the player with that token.
+    Offered(Box<Offer>, Option<Token>),
     Match(Option<GameSettings>),
     Lesson,
     Join {
@@ -41,9 +45,10 @@ impl ActiveGame {
         name: String,
         entry: EntryRequest,
     ) -> Result<Self, Error> {
-        let token = match entry.seat() {
-            Some(seat) => seat.token(),
-            None => home.first_token(&backend.location, &name)?,
+        let token = match (entry.seat(), &entry) {
+            (Some(seat), _) => seat.token(),
+            (_, EntryRequest::Offered(_, Some(token))) => Some(token.clone()),
+            _ => home.first_token(&backend.location, &name)?,
         };
         let (session, token) = match connect(&backend, &name, token, &entry).await {
             Ok(entered) => entered,
@@ -69,16 +74,25 @@ impl ActiveGame {
         Ok(game)
     }
 
+    pub(crate) fn account(&self) -> Account {
+        Account {
+            location: self.backend.location.clone(),
+            name: self.name.clone(),
+            token: Some(self.token.clone()),
+        }
+    }
+
     /// Stops any server of our own, and returns what to tell the player.
     pub(crate) async fn finish(self) -> Result<Vec<String>, Error> {
         let view = &self.session.view;
-        let is_alone = view.room().members.len() == 1 && !view.is_laying();
+        let is_alone = view.room().members.len() == 1 && view.game().phase != Phase::Laying;
+        let is_puzzle = view.minesweeper().is_some_and(|state| state.puzzle.is_some());
         let has_marks =
             view.field().cells().iter().any(|&shown| matches!(shown, cell::FLAG | cell::QUESTION));
         let is_idle =
             is_alone && (view.game().phase == Phase::Over || (view.game().clock.is_none() && !has_marks));
-        let is_done =
-            view.is_lesson || (is_idle && matches!(self.backend.location, ServerLocation::Alone { .. }));
+        let is_done = view.is_lesson
+            || (is_idle && (is_puzzle || matches!(self.backend.location, ServerLocation::Alone { .. })));
         let keeps_seat = !(is_done || self.session.has_left || view.game().role == Role::Watcher);
         self.remember(keeps_seat)?;
         let mut farewell = Vec::new();
@@ -116,7 +130,7 @@ impl EntryRequest {
     fn seat(&self) -> Option<&SeatFile> {
         match self {
             Self::Join { seat, .. } | Self::Resume(_, seat) => Some(seat),
-            Self::Create(_) | Self::Match(_) | Self::Lesson => None,
+            Self::Create(_) | Self::Offered(..) | Self::Match(_) | Self::Lesson => None,
         }
     }
 }
@@ -141,6 +155,16 @@ async fn connect(
             }
             if bots.is_empty() { created } else { connection.come_back(created.room).await? }
         }
+        EntryRequest::Offered(offer, _) => {
+            let created = connection.enter(offer.request.clone().ok_or(Error::Cancelled)?).await?;
+            match offer.then.clone() {
+                Some(next) => {
+                    connection.ask(next).await?;
+                    connection.come_back(created.room).await?
+                }
+                None => created,
+            }
+        }
         EntryRequest::Match(game) => {
             connection.enter(ClientMessage::QuickMatch { game: game.clone() }).await?
         }
@@ -155,7 +179,7 @@ async fn connect(
             .ok_or_else(NetError::seat_lost)?,
     };
     let token = connection.token.clone();
-    let server = backend.public_address(connection.public_url.as_deref());
+    let server = connection.public_address();
     let link = Link::start(connection, snapshot.room);
     let mut view = RoomView::new(token.player(), server, snapshot).map_err(NetError::from)?;
     view.is_lesson = matches!(entry, EntryRequest::Lesson);

@@ -4,10 +4,10 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::address::ServerUrl;
+use crate::client::Client;
 use crate::error::Error;
 use crate::net::Route;
-use crate::net::hosting::{self, Host};
+use crate::net::hosting;
 use crate::storage::home::{Home, ServerLocation};
 
 /// The server of one game: either started in this process, or remote.
@@ -19,7 +19,8 @@ pub(super) struct Backend {
 }
 
 impl Backend {
-    pub(super) fn open(home: &Home, location: ServerLocation) -> Result<Self, Error> {
+    pub(super) async fn open(client: &Client, location: ServerLocation) -> Result<Self, Error> {
+        let home = &client.home;
         let (route, own_folder) = match location.clone() {
             ServerLocation::Remote { server, ca } => (Route::Remote { server, ca }, None),
             ServerLocation::Alone { folder } => {
@@ -30,7 +31,7 @@ impl Backend {
                 )
             }
             ServerLocation::Hosted { listen, public_url } => {
-                (Route::Hosted(Arc::new(Host::resume(home, listen, public_url)?)), None)
+                (Route::Hosted(client.rehost(listen, public_url).await?), None)
             }
         };
         Ok(Self { location, route, own_folder })
@@ -44,29 +45,19 @@ impl Backend {
         Ok(Self { location: ServerLocation::Alone { folder: name }, route, own_folder: Some(folder) })
     }
 
-    pub(super) fn host(
-        home: &Home,
+    pub(super) async fn host(
+        client: &Client,
         listen: Option<SocketAddr>,
         public_url: Option<String>,
     ) -> Result<Self, Error> {
-        let host = Host::start(home, listen, public_url.clone())?;
-        let location = ServerLocation::Hosted { listen: host.listen(), public_url };
-        Ok(Self { location, route: Route::Hosted(Arc::new(host)), own_folder: None })
+        let host = client.host(listen, public_url).await?;
+        Ok(Self { location: host.location(), route: Route::Hosted(host), own_folder: None })
     }
 
-    /// The address that goes into invite links.
-    pub(super) fn public_address(&self, announced: Option<&str>) -> Option<ServerUrl> {
-        announced.and_then(|url| url.parse().ok()).or_else(|| match &self.location {
-            ServerLocation::Remote { server, .. } => Some(server.clone()),
-            ServerLocation::Hosted { .. } | ServerLocation::Alone { .. } => None,
-        })
-    }
-
+    /// A hosted server goes on until [`Client::stop_hosting`].
     pub(super) async fn close(self, is_finished: bool) {
-        match self.route {
-            Route::InProcess(server) => server.stop().await,
-            Route::Hosted(host) => host.stop().await,
-            Route::Remote { .. } => {}
+        if let Route::InProcess(server) = self.route {
+            server.stop().await;
         }
         if let Some(folder) = self.own_folder.filter(|_| is_finished) {
             // Ignore a failure: a leftover folder only takes up a little space.

@@ -8,12 +8,13 @@ use std::net::SocketAddr;
 pub(crate) use active_game::ActiveGame;
 use active_game::EntryRequest;
 use backend::Backend;
+use sapper_guide::{Offer, OfferKind};
 use sapper_protocol::minesweeper::Mode;
-use sapper_protocol::{GameSettings, RoomCode};
+use sapper_protocol::{ClientMessage, GameSettings, RoomCode};
 
-use crate::address::{AddressError, ServerUrl, read_invite};
+use crate::address::{AddressError, ServerUrl, Target, read_invite};
 use crate::args::GameCommand;
-use crate::client::Client;
+use crate::client::{Account, Client};
 use crate::error::Error;
 use crate::game::new_room::NewRoom;
 use crate::storage::home::{SavedSeat, ServerLocation};
@@ -22,12 +23,32 @@ use crate::storage::home::{SavedSeat, ServerLocation};
 #[derive(Clone)]
 pub(crate) enum Plan {
     Play(NewRoom),
-    Host { room: NewRoom, listen: Option<SocketAddr>, public_url: Option<String> },
-    New { room: NewRoom, server: ServerUrl },
-    Quick { game: Option<GameSettings>, server: ServerUrl },
-    Join { server: ServerUrl, room: RoomCode, join_as: JoinAs },
+    Host {
+        room: NewRoom,
+        listen: Option<SocketAddr>,
+        public_url: Option<String>,
+    },
+    New {
+        room: NewRoom,
+        server: ServerUrl,
+    },
+    Quick {
+        game: Option<GameSettings>,
+        server: ServerUrl,
+    },
+    Join {
+        server: ServerUrl,
+        room: RoomCode,
+        join_as: JoinAs,
+    },
     Resume(SavedSeat),
     Lesson,
+    /// An offer that makes a room or goes back to one.
+    Offered(Account, Box<Offer>),
+    Puzzle {
+        server: ServerUrl,
+        code: RoomCode,
+    },
 }
 
 /// Which identity to use when joining a room.
@@ -56,10 +77,10 @@ impl Plan {
                 Self::Quick { game: mode, server: client.server_or_usual(server.server)? }
             }
             GameCommand::Learn => Self::Lesson,
-            GameCommand::Join { link, server, watch } => {
-                let (server, room) = read_invite(&link.join(" "), server)?;
-                Self::Join { server, room, join_as: if watch { JoinAs::Watch } else { JoinAs::Return } }
-            }
+            GameCommand::Join { link, server, watch } => Self::of_link(
+                read_invite(&link.join(" "), server)?,
+                if watch { JoinAs::Watch } else { JoinAs::Return },
+            ),
             GameCommand::Resume { code } => {
                 let seat = client
                     .home
@@ -72,7 +93,14 @@ impl Plan {
     }
 
     pub(crate) fn from_link(link: &str) -> Result<Self, AddressError> {
-        read_invite(link, None).map(|(server, room)| Self::Join { server, room, join_as: JoinAs::Return })
+        read_invite(link, None).map(|link| Self::of_link(link, JoinAs::Return))
+    }
+
+    fn of_link((server, target): (ServerUrl, Target), join_as: JoinAs) -> Self {
+        match target {
+            Target::Room(room) => Self::Join { server, room, join_as },
+            Target::Puzzle(code) => Self::Puzzle { server, code },
+        }
     }
 
     /// Seats that other terminals left in the room to join, if we cannot tell whether this is one of those
@@ -89,20 +117,35 @@ impl Plan {
     pub(crate) async fn launch(self, client: &Client) -> Result<ActiveGame, Error> {
         let home = &client.home;
         let mut name = client.name();
-        let remote = |server| Backend::open(home, client.remote(server));
+        let remote = |server| Backend::open(client, client.remote(server));
+        let alone =
+            || Backend::open(client, ServerLocation::Alone { folder: uuid::Uuid::new_v4().to_string() });
         let (backend, entry) = match self {
-            Self::Play(room) => {
-                let location = ServerLocation::Alone { folder: uuid::Uuid::new_v4().to_string() };
-                (Backend::open(home, location)?, EntryRequest::Create(room.for_one()))
+            Self::Play(room) => (alone().await?, EntryRequest::Create(room.for_one())),
+            Self::Puzzle { server, code } => {
+                let account = client.account(Some(&server))?;
+                let offer = puzzle_entry(client, &account, code).await?;
+                return Box::pin(Self::Offered(account, offer.into()).launch(client)).await;
+            }
+            Self::Offered(_, offer) if let Some(seat) = saved_seat_for(&offer, client) => {
+                return Box::pin(Self::Resume(seat).launch(client)).await;
+            }
+            Self::Offered(account, offer) => {
+                name = account.name;
+                let backend = match account.location {
+                    ServerLocation::Alone { .. } => alone().await?,
+                    location => Backend::open(client, location).await?,
+                };
+                (backend, EntryRequest::Offered(offer, account.token))
             }
             Self::Lesson => (Backend::scratch(home)?, EntryRequest::Lesson),
             Self::Host { room, listen, public_url } => {
-                (Backend::host(home, listen, public_url)?, EntryRequest::Create(room))
+                (Backend::host(client, listen, public_url).await?, EntryRequest::Create(room))
             }
-            Self::New { room, server } => (remote(server)?, EntryRequest::Create(room)),
-            Self::Quick { game, server } => (remote(server)?, EntryRequest::Match(game)),
+            Self::New { room, server } => (remote(server).await?, EntryRequest::Create(room)),
+            Self::Quick { game, server } => (remote(server).await?, EntryRequest::Match(game)),
             Self::Join { server, room, join_as } => {
-                let backend = remote(server)?;
+                let backend = remote(server).await?;
                 // Joining with a seated token would take that seat back, so a watcher
                 // uses an identity without a seat.
                 let seat = home.take_seat(&backend.location, &name, room, join_as == JoinAs::Return)?;
@@ -111,9 +154,22 @@ impl Plan {
             Self::Resume(seat) => {
                 let file = home.retake_seat(&seat)?.ok_or(Error::NothingToResume)?;
                 name = seat.name;
-                (Backend::open(home, seat.location)?, EntryRequest::Resume(seat.room, file))
+                (Backend::open(client, seat.location).await?, EntryRequest::Resume(seat.room, file))
             }
         };
         ActiveGame::enter(home, backend, name, entry).await
     }
+}
+
+/// The way into an attempt at a puzzle, which leaves it to the player to say `ready`.
+async fn puzzle_entry(client: &Client, account: &Account, code: RoomCode) -> Result<Offer, Error> {
+    let answers =
+        client.ask(account, [ClientMessage::Puzzle { puzzle: code.to_string(), page: None }]).await?;
+    let begin = answers.sheet()?.offers.into_iter().find(|offer| offer.kind == OfferKind::Begin);
+    Ok(Offer { then: None, ..begin.ok_or(Error::OwnPuzzle)? })
+}
+
+fn saved_seat_for(offer: &Offer, client: &Client) -> Option<SavedSeat> {
+    let Some(ClientMessage::Join { room, .. }) = &offer.request else { return None };
+    client.home.resumable_seats().into_iter().find(|seat| seat.room.to_string() == *room)
 }

@@ -10,6 +10,7 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
 use super::dial::Socket;
 use super::{NetError, Route};
+use crate::address::ServerUrl;
 
 const GONE: NetError = NetError::Lost("closed the connection");
 const SILENT: NetError = NetError::Lost("stopped answering");
@@ -20,7 +21,7 @@ pub(crate) struct Connection {
     pub(super) route: Route,
     pub(super) name: String,
     pub(crate) token: Token,
-    pub(crate) public_url: Option<String>,
+    public_url: Option<String>,
 }
 
 /// A socket that carries JSON messages, and pings the server to detect a dead connection.
@@ -39,6 +40,14 @@ impl Connection {
             return Err(NetError::Unreadable("no welcome".into()));
         };
         Ok(Self { wire, route, name: name.into(), token, public_url })
+    }
+
+    /// The address that goes into links, if others can reach this server.
+    pub(crate) fn public_address(&self) -> Option<ServerUrl> {
+        self.public_url.as_ref().and_then(|url| url.parse().ok()).or_else(|| match &self.route {
+            Route::Remote { server, .. } => Some(server.clone()),
+            Route::Hosted(_) | Route::InProcess(_) => None,
+        })
     }
 
     /// Sends a request and returns its reply, discarding any other messages.

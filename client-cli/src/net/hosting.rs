@@ -8,7 +8,7 @@ use sapper_server::store::{OpenError, Sqlite};
 use sapper_server::{Config, DEFAULT_PORT, ListenError, Server, listen};
 use tokio::net::TcpListener;
 
-use crate::storage::home::{Home, HomeError};
+use crate::storage::home::{Home, HomeError, ServerLocation};
 
 /// How many ports to try, counting up from the default, when none is given.
 const PORTS_TRIED: u16 = 20;
@@ -85,6 +85,10 @@ impl Host {
         let host = Self::new(home, listen, public_url)?;
         host.own_server()?;
         Ok(host)
+    }
+
+    pub(crate) fn location(&self) -> ServerLocation {
+        ServerLocation::Hosted { listen: self.listen, public_url: self.public_url.clone() }
     }
 
     pub(crate) fn listen(&self) -> SocketAddr {

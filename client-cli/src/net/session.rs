@@ -1,12 +1,15 @@
 //! The interface between a room and both frontends.
 
+use sapper_guide::{Offer, Sheet};
 use sapper_protocol::{
-    ChatLine, ClientMessage, Envelope, Phase, Pos, Refusal, Replay, RequestId, Role, ServerMessage, printable,
+    ChatLine, ClientMessage, Envelope, Phase, Pos, Refusal, Replay, RequestId, Role, RoomCode, ServerMessage,
+    printable,
 };
 
 use super::link::Event;
 use super::{Link, NetError};
 use crate::game::new_room::allow_hints;
+use crate::game::sheet::sheet_of;
 use crate::game::view::RoomView;
 
 /// Sends the player's requests, and applies the server's messages to the [`RoomView`].
@@ -15,8 +18,10 @@ pub(crate) struct Session {
     pub(crate) view: RoomView,
     last_id: RequestId,
     leaving: Option<RequestId>,
-    /// The round whose daily ranking has been asked for on this connection.
-    ranked_round: Option<u32>,
+    /// The round and phase for which the guide's look-up has been made on this connection.
+    looked_up: Option<(u32, Phase)>,
+    /// What to send once that request has succeeded.
+    follow_up: Option<(RequestId, ClientMessage)>,
     /// The seat is gone for good: given up, taken away, or expired with its room.
     pub(crate) has_left: bool,
 }
@@ -30,12 +35,15 @@ pub(crate) struct Update {
     /// The chat lines that are new.
     pub(crate) chat: Vec<ChatLine>,
     pub(crate) replay: Option<Box<Replay>>,
+    /// The puzzle that has been published, or asked for.
+    pub(crate) puzzle: Option<(RoomCode, Sheet)>,
 }
 
 impl Session {
     pub(crate) fn new(link: Link, view: RoomView) -> Self {
-        let mut session = Self { link, view, last_id: 0, leaving: None, ranked_round: None, has_left: false };
-        session.ask_for_ranking();
+        let mut session =
+            Self { link, view, last_id: 0, leaving: None, looked_up: None, follow_up: None, has_left: false };
+        session.look_up();
         session
     }
 
@@ -54,6 +62,13 @@ impl Session {
         Some(id)
     }
 
+    /// Sends the offer's request, and then whatever follows it.
+    pub(crate) fn take(&mut self, offer: Offer) -> Option<RequestId> {
+        let id = self.send(offer.request?)?;
+        self.follow_up = offer.then.map(|next| (id, next));
+        Some(id)
+    }
+
     pub(crate) fn point_at(&mut self, Pos { x, y }: Pos) {
         self.post(ClientMessage::Cursor { x, y }, None);
     }
@@ -64,7 +79,7 @@ impl Session {
             Some(Event::Received(heard)) => heard,
             Some(Event::Lost(cause)) => {
                 self.view.lose_connection(printable(&cause.to_string()), cause.disconnect());
-                self.ranked_round = None;
+                self.looked_up = None;
                 return Ok(Update::default());
             }
             Some(Event::Ended(cause)) => {
@@ -94,7 +109,12 @@ impl Session {
             ServerMessage::Odds { probabilities } => self.view.odds = Some(probabilities),
             ServerMessage::Chat(line) => update.chat = self.view.add_chat(line),
             ServerMessage::History { lines } => update.chat = self.view.set_chat(lines),
-            ServerMessage::Daily(daily) => self.view.daily = Some(daily),
+            answer @ (ServerMessage::Daily(_) | ServerMessage::Puzzle(_)) if id.is_none() => {
+                self.view.sheet = sheet_of(&answer, self.view.me)
+            }
+            ref answer @ ServerMessage::Puzzle(ref puzzle) => {
+                update.puzzle = Some(puzzle.listing.puzzle).zip(sheet_of(answer, self.view.me))
+            }
             ServerMessage::Replay { replay } => update.replay = Some(replay),
             ServerMessage::Error(refusal) if id.is_some() => {
                 update.refusal = Some(refusal.code.because(printable(&refusal.message)));
@@ -102,17 +122,22 @@ impl Session {
             ServerMessage::Ok => self.has_left |= id.is_some() && id == self.leaving,
             _ => {}
         }
-        self.ask_for_ranking();
+        if let Some((_, next)) =
+            self.follow_up.take_if(|(first, _)| Some(*first) == id).filter(|_| update.refusal.is_none())
+        {
+            self.send(next);
+        }
+        self.look_up();
         Ok(update)
     }
 
-    fn ask_for_ranking(&mut self) {
-        let game = self.view.game();
-        let entry = self.view.minesweeper().and_then(|state| state.daily.as_ref());
-        if let Some(entry) = entry.filter(|_| game.phase == Phase::Over)
-            && self.ranked_round.replace(game.round) != Some(game.round)
+    fn look_up(&mut self) {
+        let stage = (self.view.game().round, self.view.game().phase);
+        if self.looked_up.replace(stage) != Some(stage)
+            && let Some(question) = self.view.guide().look_up.clone()
         {
-            self.post(ClientMessage::Daily { day: Some(entry.day.clone()) }, None);
+            self.view.sheet = None;
+            self.post(question, None);
         }
     }
 

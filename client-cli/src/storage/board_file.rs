@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use sapper_games::minefield::VisibleBoard;
 use sapper_games::minefield::formats::{self, BoardFile, Format, FormatError, MAX_BYTES};
-use sapper_protocol::Pos;
+use sapper_protocol::{Action, Pos};
 
 /// Why a board could not be read or written.
 #[derive(Debug, thiserror::Error)]
@@ -33,8 +33,18 @@ pub(crate) fn read_board(source: &Path, start: Option<Pos>) -> Result<BoardFile,
     Ok(board)
 }
 
+/// Like [`read_board`], during a game, when standard input is in use.
+pub(crate) fn read_typed(source: &Path) -> Result<BoardFile, BoardFileError> {
+    read_board(if source == Path::new("-") { Path::new("./-") } else { source }, None)
+}
+
 pub(crate) fn read_position(source: &Path) -> Result<VisibleBoard, BoardFileError> {
     read(source, formats::read_position)
+}
+
+/// The action that brings `board` into the editor.
+pub(crate) fn import(BoardFile { layout, start }: &BoardFile) -> Action {
+    Action::Import { rows: layout.rows(), start: start.map(|start| layout.size().pos(start)) }
 }
 
 fn read<T>(source: &Path, parse: fn(&[u8]) -> Result<T, FormatError>) -> Result<T, BoardFileError> {

@@ -8,6 +8,7 @@ use crate::net::Session;
 use crate::storage::settings::Settings;
 use crate::ui::menu::{Menu, Pick};
 use crate::ui::plain::{self, StdinLines};
+use crate::ui::play::Exit;
 use crate::ui::tui::Tui;
 
 /// The user interface in use: plain lines, or the full screen.
@@ -59,10 +60,24 @@ impl Frontend {
         }
     }
 
-    pub(crate) async fn play(&mut self, session: &mut Session, settings: &Settings) -> Result<(), Error> {
+    /// `notice` is shown at once.
+    pub(crate) async fn play(
+        &mut self,
+        session: &mut Session,
+        settings: &Settings,
+        notice: Option<String>,
+    ) -> Result<Exit, Error> {
         match self {
-            Self::Plain(lines) => plain::play(session, lines, settings).await,
-            Self::Screen(tui) => tui.play(session).await,
+            Self::Plain(lines) => plain::play(session, lines, settings, notice).await,
+            Self::Screen(tui) => tui.play(session, notice).await,
+        }
+    }
+
+    /// Plain mode has no clipboard, and its text can be selected.
+    pub(crate) fn copy(&mut self, text: &str) -> Result<(), Error> {
+        match self {
+            Self::Plain(_) => Ok(()),
+            Self::Screen(tui) => Ok(tui.copy(text)?),
         }
     }
 

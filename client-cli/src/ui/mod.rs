@@ -4,4 +4,5 @@ pub(crate) mod frontend;
 pub(crate) mod menu;
 pub(crate) mod navigate;
 pub(crate) mod plain;
+pub(crate) mod play;
 mod tui;

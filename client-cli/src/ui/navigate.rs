@@ -2,36 +2,49 @@
 
 use std::path::PathBuf;
 
+use sapper_guide::{Offer, OfferKind};
+use sapper_protocol::{ClientMessage, ServerMessage};
+
 use crate::address::ServerUrl;
-use crate::client::Client;
+use crate::client::{Account, Client};
 use crate::error::Error;
 use crate::game::playback::Playback;
-use crate::game::text;
+
 use crate::launch::{ActiveGame, Plan};
 use crate::ui::frontend::Frontend;
 use crate::ui::menu::{Menu, MenuAction, Page, Pick};
 
-/// Runs the menu from `root` until a game starts. `None` if the player quits instead.
+/// How the player left the menu.
+pub(crate) enum Outcome {
+    Game(Box<ActiveGame>),
+    Back,
+    Quit,
+}
+
+/// Runs the menu from `root`. With `has_parent`, going back from there leads somewhere.
 pub(crate) async fn navigate(
     root: Page,
+    has_parent: bool,
     client: &mut Client,
     frontend: &mut Frontend,
-) -> Result<Option<ActiveGame>, Error> {
+) -> Result<Outcome, Error> {
     let mut trail = vec![(root, 0)];
     let mut error_text = None;
     while let Some((page, mut chosen)) = trail.pop() {
         let mut menu = match frontend.wait_for(page.open(client)).await {
-            Ok(menu) => Menu { error_text: error_text.take(), has_parent: !trail.is_empty(), ..menu },
+            Ok(menu) => {
+                Menu { error_text: error_text.take(), has_parent: has_parent || !trail.is_empty(), ..menu }
+            }
             Err(error) if trail.is_empty() => return Err(error),
             Err(error) => {
-                error_text = Some(error_text_of(&error));
+                error_text = Some(error.sentence());
                 continue;
             }
         };
         let pick = frontend.choose(&menu, &mut chosen).await?;
         trail.push((page, chosen));
         let outcome = match pick {
-            Pick::Quit => break,
+            Pick::Quit => return Ok(Outcome::Quit),
             Pick::Back => Ok(trail.pop().and(None)),
             Pick::Pasted(link) => join(&link, &mut trail, client, frontend).await,
             Pick::Row(row) => follow(menu.rows.swap_remove(row).choice, &mut trail, client, frontend).await,
@@ -39,16 +52,11 @@ pub(crate) async fn navigate(
         match outcome {
             Ok(None) | Err(Error::Cancelled) => {}
             Err(error @ Error::Terminal(_)) => return Err(error),
-            Err(error) => error_text = Some(error_text_of(&error)),
-            game => return game,
+            Err(error) => error_text = Some(error.sentence()),
+            Ok(Some(game)) => return Ok(Outcome::Game(game.into())),
         }
     }
-    Ok(None)
-}
-
-/// The error as a sentence. It is sanitised, since it may quote a server.
-fn error_text_of(error: &Error) -> String {
-    text::sentence(&sapper_protocol::printable(&error.to_string()))
+    Ok(Outcome::Back)
 }
 
 type Trail = Vec<(Page, usize)>;
@@ -59,7 +67,9 @@ async fn follow(
     client: &mut Client,
     frontend: &mut Frontend,
 ) -> Result<Option<ActiveGame>, Error> {
-    let mut ask = async |question| frontend.ask(question).await?.ok_or(Error::Cancelled);
+    let mut ask = async |question| {
+        frontend.ask(question).await?.filter(|text| !text.is_empty()).ok_or(Error::Cancelled)
+    };
     match choice {
         Some(MenuAction::Play(plan)) => return frontend.wait_for(plan.launch(client)).await.map(Some),
         Some(MenuAction::AskForLink) => {
@@ -79,11 +89,47 @@ async fn follow(
             show_replay(path.trim_matches(['"', '\'']).into(), None, client, frontend).await?;
         }
         Some(MenuAction::Replay(key, server)) => show_replay(key, server, client, frontend).await?,
+        Some(MenuAction::Copy(text)) => frontend.copy(&text)?,
+        Some(MenuAction::Host(question)) => {
+            let account =
+                Account { location: client.host(None, None).await?.location(), ..client.account(None)? };
+            replace_last(trail, Page::Sheet(account, question));
+        }
+        Some(MenuAction::Take(account, offer)) => return take(account, offer, trail, client, frontend).await,
         Some(MenuAction::Change(setting)) => {
             setting.change(client)?;
             frontend.apply(&client.settings);
         }
         None => {}
+    }
+    Ok(None)
+}
+
+/// Takes an offer of a sheet.
+async fn take(
+    account: Account,
+    offer: Box<Offer>,
+    trail: &mut Trail,
+    client: &Client,
+    frontend: &mut Frontend,
+) -> Result<Option<ActiveGame>, Error> {
+    if let Some(question) = &offer.confirm
+        && !matches!(frontend.choose(&Menu::confirming(question), &mut 0).await?, Pick::Row(row) if row > 0)
+    {
+        return Ok(None);
+    }
+    match offer.request.clone().ok_or(Error::Cancelled)? {
+        ClientMessage::Create { .. } | ClientMessage::Join { .. } | ClientMessage::QuickMatch { .. } => {
+            return frontend.wait_for(Plan::Offered(account, offer).launch(client)).await.map(Some);
+        }
+        question if offer.kind == OfferKind::Open => trail.push((Page::Sheet(account, question.into()), 0)),
+        request => match frontend.wait_for(client.ask(&account, [request])).await?.messages.pop() {
+            Some(ServerMessage::Replay { replay }) => frontend.replay(Playback::new(*replay)?).await?,
+            Some(ServerMessage::Puzzles { list, .. }) => {
+                replace_last(trail, Page::Sheet(account, ClientMessage::Puzzles { list, page: None }.into()))
+            }
+            _ => {}
+        },
     }
     Ok(None)
 }
@@ -101,6 +147,10 @@ async fn join(
     frontend: &mut Frontend,
 ) -> Result<Option<ActiveGame>, Error> {
     let plan = Plan::from_link(link)?;
+    if let Plan::Puzzle { server, code } = &plan {
+        trail.push((Page::of_puzzle(client, server, *code)?, 0));
+        return Ok(None);
+    }
     if plan.ambiguous_seats(client).is_empty() {
         return frontend.wait_for(plan.launch(client)).await.map(Some);
     }
@@ -127,7 +177,7 @@ mod tests {
     #[test]
     fn a_server_cannot_send_escape_sequences_through_the_menu() {
         let refusal = ErrorCode::ServerFull.because("full\x1b]52;c;aGk=\x07");
-        let error_text = super::error_text_of(&NetError::from(refusal).into());
+        let error_text = crate::error::Error::from(NetError::from(refusal)).sentence();
         assert!(error_text.contains("full") && !error_text.contains(char::is_control), "{error_text:?}");
     }
 }

@@ -3,6 +3,8 @@
 //! [`guide`] decides both from the player's own view, so it cannot leak a secret. The terminal client
 //! calls it on its replica. The page gets the result from its server.
 //!
+//! [`sheet`] does the same for the answer to a look-up.
+//!
 //! This crate is a part of Sapper's programs, and any release may change it.
 
 mod games;
@@ -12,12 +14,15 @@ mod room;
 #[cfg(test)]
 mod schema;
 mod seal;
+mod sheets;
 mod view;
 
 pub use games::minesweeper::analysis;
 pub use model::{
-    Choice, Confirmation, Countdown, Guide, Line, Note, Offer, OfferKind, RosterEntry, Tone, Tool, ToolKind,
+    Choice, Concealed, Confirmation, Countdown, Field, FieldInput, Guide, Line, MineDisplay, Note, Offer,
+    OfferKind, Picture, RosterEntry, Row, Section, Share, Sheet, Tone, Tool, ToolKind,
 };
 pub use room::guide;
 pub use seal::{SealCheck, SealWitness};
+pub use sheets::{Reader, blank_draft, puzzle_facts, puzzle_title, sheet};
 pub use view::MemberView;

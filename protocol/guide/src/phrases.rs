@@ -2,7 +2,7 @@
 //!
 //! The server embeds [`for_page`] in the page, so both clients say the same.
 
-use sapper_protocol::{Action, Judgement, Mark};
+use sapper_protocol::{Action, GameSettings, Judgement, Mark};
 use serde_json::{Value, json};
 
 use crate::SealCheck;
@@ -67,6 +67,7 @@ pub fn for_page() -> Value {
         "about3bv": ABOUT_3BV,
         "riskElsewhere": RISK_ELSEWHERE,
         "replayCut": REPLAY_CUT,
+        "blankDraft": GameSettings::Minesweeper(crate::blank_draft()),
         "seal": {
             "neverMoved": SealCheck::NeverMoved.line(),
             "unwitnessed": SealCheck::Unwitnessed.line(),

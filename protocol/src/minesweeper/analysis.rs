@@ -117,3 +117,27 @@ pub struct Stats {
     /// Every `open`, `chord` and `mark`, and the opening of a start.
     pub clicks: usize,
 }
+
+/// One step of the solver's way from a draft's start.
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Default)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
+pub struct PathStep {
+    /// Which step it is, from 0. Step `steps` is where the way ends.
+    pub step: u32,
+    /// How many steps there are.
+    pub steps: u32,
+    /// What the step takes. Absent at the end.
+    pub reasoning: Option<Reasoning>,
+    /// The open numbers that it follows from.
+    pub clues: Vec<Pos>,
+    /// The cells that it proves safe.
+    pub safe: Vec<Pos>,
+    /// The cells that it proves to be mines.
+    pub mines: Vec<Pos>,
+    /// At an end that needs a guess: the undecided cells that a number touches, or all if none does.
+    pub stuck: Vec<Pos>,
+    /// The hardest few steps, in order.
+    pub hardest: Vec<u32>,
+}

@@ -6,7 +6,7 @@ mod commitment;
 mod settings;
 mod state;
 
-pub use analysis::{Hint, Reasoning, Repair, Review, Stats, Steps, Verdict};
+pub use analysis::{Hint, PathStep, Reasoning, Repair, Review, Stats, Steps, Verdict};
 pub use commitment::commitment;
 pub use settings::{FirstClick, Level, Mode, Settings};
 pub use state::{DailyTry, RoundRules, Standing, State, Sweep};

@@ -46,6 +46,8 @@ pub struct Settings {
     pub lives: Option<u32>,
     /// In a race or crossfire, how long a mine stops a player. Without it, a mine puts them out.
     pub freeze_ms: Option<Millis>,
+    /// In the mode `puzzle`, its code.
+    pub puzzle: Option<String>,
 }
 
 /// The ways to play Minesweeper.
@@ -69,15 +71,27 @@ pub enum Mode {
     Crossfire,
     /// One sweeper and the server's board of the day.
     Daily,
+    /// One layer draws a board to publish.
+    Editor = 8,
+    /// One sweeper and a board that someone has published.
+    Puzzle = 9,
     /// A mode from a newer version.
     #[serde(other)]
-    Unknown,
+    Unknown = 7,
 }
 
 impl Mode {
-    /// Every mode that this version knows.
-    pub const ALL: &[Self] =
-        &[Self::Solo, Self::Duel, Self::Coop, Self::Race, Self::Flags, Self::Crossfire, Self::Daily];
+    /// Every mode that needs no other setting. That leaves out [`Mode::Puzzle`].
+    pub const ALL: &[Self] = &[
+        Self::Solo,
+        Self::Duel,
+        Self::Coop,
+        Self::Race,
+        Self::Flags,
+        Self::Crossfire,
+        Self::Daily,
+        Self::Editor,
+    ];
 
     /// Its name on the wire.
     pub const fn name(self) -> &'static str {
@@ -89,6 +103,8 @@ impl Mode {
             Self::Flags => "flags",
             Self::Crossfire => "crossfire",
             Self::Daily => "daily",
+            Self::Editor => "editor",
+            Self::Puzzle => "puzzle",
             Self::Unknown => "unknown",
         }
     }
@@ -96,7 +112,7 @@ impl Mode {
     /// How many can play.
     pub const fn seats(self) -> usize {
         match self {
-            Self::Solo | Self::Daily | Self::Unknown => 1,
+            Self::Solo | Self::Daily | Self::Editor | Self::Puzzle | Self::Unknown => 1,
             Self::Duel | Self::Flags | Self::Crossfire => 2,
             Self::Coop | Self::Race => 16,
         }
@@ -105,7 +121,7 @@ impl Mode {
     /// The size and the number of mines where the settings name none.
     pub const fn usual_board(self) -> (Size, usize) {
         match self {
-            Self::Duel | Self::Crossfire => (Size::new(8, 8), 10),
+            Self::Duel | Self::Crossfire | Self::Editor | Self::Puzzle => (Size::new(8, 8), 10),
             Self::Flags => (Size::new(16, 16), 51),
             Self::Race | Self::Daily => Level::Intermediate.board(),
             Self::Solo | Self::Coop | Self::Unknown => Level::Beginner.board(),
@@ -114,7 +130,7 @@ impl Mode {
 
     /// Whether the players lay the mines.
     pub const fn is_laid(self) -> bool {
-        matches!(self, Self::Duel | Self::Crossfire)
+        matches!(self, Self::Duel | Self::Crossfire | Self::Editor)
     }
 
     /// Such as `race 16x16, 40 mines`.

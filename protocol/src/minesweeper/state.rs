@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use super::{Hint, Mode, Repair, Review, Stats, Verdict};
-use crate::{Millis, Outcome, PlayerId, Pos};
+use super::{Hint, Mode, PathStep, Repair, Review, Stats, Verdict};
+use crate::{Millis, Outcome, PlayerId, Pos, RoomCode};
 
 /// The keys that Minesweeper adds to a view's state.
 #[skip_serializing_none]
@@ -80,6 +80,20 @@ pub struct State {
     pub last_move: Option<Pos>,
     /// Which daily board this is, once it has been handed out.
     pub daily: Option<DailyTry>,
+    /// Which puzzle this is.
+    pub puzzle: Option<RoomCode>,
+    /// In a puzzle, once the attempt has begun: it is the player's first, and so it is ranked.
+    pub ranked: Option<bool>,
+    /// In the editor, the mines that a repair may move.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unlocked: Vec<Pos>,
+    /// In the editor, what is drawn is mirrored.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub mirrored: bool,
+    /// For a layer who is trying their own draft: how that sweep stands. The field shows it.
+    pub test_play: Option<Outcome>,
+    /// For a layer who has asked for it, a step of the solver's way. The field shows the board before it.
+    pub path: Option<PathStep>,
 }
 
 /// The settings that change how a round is played.

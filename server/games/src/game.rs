@@ -2,22 +2,22 @@
 
 use rand::Rng;
 use sapper_protocol::minesweeper::Mode;
-use sapper_protocol::{Action, Details, GameSettings, Millis, Phase, Refusal, Snapshot};
+use sapper_protocol::{Action, Details, GameSettings, Millis, Phase, PuzzleListing, Refusal, Snapshot};
 use serde::{Deserialize, Serialize};
 
 use crate::battleship::{self, Battleship};
-use crate::minesweeper::{self, Coop, Crossfire, Daily, Duel, Flags, ModeConfig, Race};
+use crate::minesweeper::{self, Coop, Crossfire, Duel, Editor, Flags, ModeConfig, Race, SharedBoard};
 use crate::snake::{self, Snake};
 use crate::tictactoe::{self, Tictactoe};
 use crate::{Bot, Budget, Decision, Rules};
 
 macro_rules! games {
-    ($($(#[doc = $doc:literal])+ $name:ident,)+) => {
+    ($($(#[$attribute:meta])+ $name:ident,)+) => {
         /// Any of the games, in a form that can be stored.
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         #[serde(rename_all = "snake_case")]
         pub enum Game {
-            $($(#[doc = $doc])+ $name(Box<$name>),)+
+            $($(#[$attribute])+ $name(Box<$name>),)+
         }
 
         impl Game {
@@ -45,8 +45,11 @@ games! {
     Flags,
     /// Two duels at once.
     Crossfire,
-    /// Minesweeper on the board of the day.
-    Daily,
+    /// Minesweeper on the board of the day, or on a puzzle.
+    #[serde(rename = "daily")]
+    SharedBoard,
+    /// A puzzle that is being drawn.
+    Editor,
     /// Battleship.
     Battleship,
     /// Tic-tac-toe.
@@ -66,13 +69,24 @@ impl Game {
         })
     }
 
+    /// A game in which one player sweeps `puzzle`.
+    pub fn for_puzzle(puzzle: &PuzzleListing) -> Self {
+        Self::minesweeper(ModeConfig::for_puzzle(puzzle), 1, 0)
+    }
+
+    /// Whether release 1.0 lacks this game, or one of its settings.
+    pub fn is_past_1_0(&self) -> bool {
+        [Mode::Editor.name(), Mode::Puzzle.name()].contains(&self.rules().info().game)
+    }
+
     fn minesweeper(config: ModeConfig, round: u32, now: Millis) -> Self {
         match config.mode {
             Mode::Duel => Self::Duel(Duel::new(config, round).into()),
             Mode::Race => Self::Race(Race::new(config, round).into()),
             Mode::Flags => Self::Flags(Flags::new(config, round).into()),
             Mode::Crossfire => Self::Crossfire(Crossfire::new(config, round).into()),
-            Mode::Daily => Self::Daily(Daily::new(config, round).into()),
+            Mode::Daily | Mode::Puzzle => Self::SharedBoard(SharedBoard::new(config, round).into()),
+            Mode::Editor => Self::Editor(Editor::new(config, round).into()),
             Mode::Solo | Mode::Coop | Mode::Unknown => Self::Coop(Coop::new(config, round, now).into()),
         }
     }

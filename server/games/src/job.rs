@@ -2,8 +2,8 @@
 
 use rand::CryptoRng;
 use sapper_protocol::battleship::Ship;
-use sapper_protocol::minesweeper::{DailyTry, Hint, Review, Verdict};
-use sapper_protocol::{PlayerId, Pos, Refusal, ServerMessage};
+use sapper_protocol::minesweeper::{DailyTry, Hint, PathStep, Review, Verdict};
+use sapper_protocol::{Board, PlayerId, Pos, Refusal, RoomCode, ServerMessage};
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
@@ -39,9 +39,9 @@ pub enum JobOutput {
     /// A board that is dealt before anyone moves.
     #[serde(rename = "track")]
     Dealt(DealtBoard),
-    /// The board of the day. The server builds this output itself: see [`Job::daily_entrant`].
+    /// The board of the day, or a puzzle. The server builds this output itself: see [`Job::entrant`].
     #[serde(rename = "of_the_day")]
-    DailyBoard {
+    SharedBoard {
         /// Which day it is, and whether the player has seen the board before.
         entry: DailyTry,
         /// The board that the day's first job dealt.
@@ -64,6 +64,19 @@ pub enum JobOutput {
     Review(Review),
     /// A message for the player who asked. Only the fact that it was given is stored.
     Reply(#[serde(skip)] Option<Box<ServerMessage>>),
+    /// A step of the solver's way through a draft, and the board before it.
+    PathStep(PathStep, Board),
+}
+
+/// A player who begins an attempt at the board of the day, or at a puzzle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entrant {
+    /// Who.
+    pub player: PlayerId,
+    /// The round in their room.
+    pub round: u32,
+    /// The puzzle, unless it is the board of the day.
+    pub puzzle: Option<RoomCode>,
 }
 
 impl Job {
@@ -76,12 +89,11 @@ impl Job {
         }
     }
 
-    /// If this job asks for the board of the day, the player and round that ask. The server keeps the
-    /// [`JobOutput::Dealt`] of the day's first such job, and answers all with it in a
-    /// [`JobOutput::DailyBoard`].
-    pub fn daily_entrant(&self) -> Option<(PlayerId, u32)> {
+    /// Who asks for a board that the server keeps, if that is the job. The server answers with a
+    /// [`JobOutput::SharedBoard`], and runs the job only for the first request of a day.
+    pub fn entrant(&self) -> Option<Entrant> {
         match self {
-            Self::Minesweeper(task) => task.daily_entrant(),
+            Self::Minesweeper(task) => task.entrant(),
             _ => None,
         }
     }

@@ -1,7 +1,7 @@
 //! What a game reports for room lists, records and replays.
 
 use sapper_protocol::minesweeper::DailyTry;
-use sapper_protocol::{Board, Millis, PlayerId, Replay};
+use sapper_protocol::{Board, Millis, PlayerId, Replay, RoomCode};
 
 use crate::minefield::fingerprint;
 
@@ -19,11 +19,13 @@ pub struct GameInfo {
     /// The fingerprint of the round's board, if the settings gave it. The replay of an earlier round on the
     /// same board would reveal it: see [`gives_away`].
     pub given_board: Option<String>,
+    /// Whether it is listed among its players' games even while it waits for nobody.
+    pub is_kept: bool,
 }
 
 impl GameInfo {
     pub(crate) fn contest(game: &'static str, title: String) -> Self {
-        Self { game, title, is_multiplayer: true, is_contest: true, given_board: None }
+        Self { game, title, is_multiplayer: true, is_kept: true, is_contest: true, given_board: None }
     }
 }
 
@@ -56,6 +58,8 @@ pub struct RoundReport {
     pub daily: Option<DailyTry>,
     /// One for each player.
     pub performances: Vec<Performance>,
+    /// Present where the board was a puzzle. `daily` then has its code in place of a date.
+    pub puzzle: Option<PuzzleAttempt>,
 }
 
 /// What one player did in a round.
@@ -82,4 +86,13 @@ impl Performance {
 pub fn gives_away(replay: &Replay, given_board: &str) -> bool {
     let mut layouts = replay.boards.iter().filter_map(|board| board.hidden.as_ref());
     layouts.any(|layout| fingerprint(layout) == given_board)
+}
+
+/// What a puzzle's author is told of one attempt, besides the result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PuzzleAttempt {
+    /// The puzzle.
+    pub code: RoomCode,
+    /// The cell of the mine that ended the attempt.
+    pub mine_hit: Option<usize>,
 }

@@ -39,6 +39,7 @@ impl RoomRouter {
             }
         }
         may_create()?;
-        self.create(&settings.unwrap_or_default(), true, client).await
+        self.create(Game::new(&settings.unwrap_or_default(), 1, self.services.clock.now())?, true, client)
+            .await
     }
 }

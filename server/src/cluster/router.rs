@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use sapper_protocol::{ErrorCode, GameSettings, Refusal, RoomCode};
+use sapper_games::Game;
+use sapper_protocol::{ErrorCode, Refusal, RoomCode};
 use tokio::time::{Instant, sleep};
 
 use super::remote;
@@ -28,11 +29,11 @@ impl RoomRouter {
     /// Stores a new room, and enters it in its first seat.
     pub(crate) async fn create(
         &self,
-        settings: &GameSettings,
+        game: Game,
         is_public: bool,
         host: &ClientInfo,
     ) -> Result<Entered, Refusal> {
-        let code = self.local.create(settings, is_public, host).await?;
+        let code = self.local.create(game, is_public, host).await?;
         self.enter(code, host, JoinMode::Play).await
     }
 

@@ -1,9 +1,12 @@
 //! The three ways into a room (create, quick match, join), each rate-limited by the client's address.
 
-use sapper_protocol::{ErrorCode, GameSettings, Refusal};
+use sapper_games::Game;
+use sapper_protocol::minesweeper::{Mode, Settings};
+use sapper_protocol::{ErrorCode, GameSettings, PlayerId, PuzzleListing, Refusal};
 
 use super::AppState;
-use super::limiter::Permit;
+use super::limiter::{Permit, Rate};
+use crate::puzzles;
 use crate::room::{ClientInfo, Entered, JoinMode};
 
 pub(super) async fn create(
@@ -14,7 +17,33 @@ pub(super) async fn create(
     is_public: bool,
 ) -> Result<Entered, Refusal> {
     allow_new_room(app, permit)?;
+    let game = match puzzle_of(game) {
+        Some(code) => Game::for_puzzle(&find_puzzle(app, permit, code, None).await?),
+        None => Game::new(game, 1, app.services.clock.now())?,
+    };
     app.rooms.create(game, is_public, client).await
+}
+
+/// The puzzle's code, if the settings hold just that. [`Game::new`] refuses a puzzle with other settings.
+fn puzzle_of(game: &GameSettings) -> Option<&str> {
+    let GameSettings::Minesweeper(settings) = game else { return None };
+    let alone = Settings { mode: Some(Mode::Puzzle), puzzle: settings.puzzle.clone(), ..Settings::default() };
+    settings.puzzle.as_deref().filter(|_| *settings == alone)
+}
+
+/// An address that has tried too many wrong codes cannot probe for more puzzles.
+pub(super) async fn find_puzzle(
+    app: &AppState,
+    permit: &Permit,
+    code: &str,
+    asker: Option<PlayerId>,
+) -> Result<PuzzleListing, Refusal> {
+    permit.peek(Rate::WrongCodes)?;
+    let found = puzzles::find(&app.services, code, asker).await;
+    if found.as_ref().is_err_and(|refusal| refusal.code == ErrorCode::NoSuchPuzzle) {
+        permit.spend(Rate::WrongCodes)?;
+    }
+    found
 }
 
 pub(super) async fn quick_match(
@@ -35,7 +64,7 @@ pub(super) async fn join(
     room: &str,
     watch: bool,
 ) -> Result<Entered, Refusal> {
-    let may_try = permit.may_try_codes();
+    let may_try = permit.peek(Rate::WrongCodes).is_ok();
     let mode = match (may_try, watch) {
         (false, _) => JoinMode::OwnSeatOnly,
         (true, false) => JoinMode::Play,
@@ -46,8 +75,8 @@ pub(super) async fn join(
         Err(error) => Err(ErrorCode::NoSuchRoom.because(format!("there is no such room: {error}"))),
     };
     entered.map_err(|refusal| match refusal.code {
-        ErrorCode::NoSuchRoom if !(may_try && permit.spend_wrong_code()) => {
-            ErrorCode::RateLimited.because("too many wrong codes from your address; wait a minute")
+        ErrorCode::NoSuchRoom if !(may_try && permit.spend(Rate::WrongCodes).is_ok()) => {
+            Rate::WrongCodes.refusal(&app.services.config.limits)
         }
         _ => refusal,
     })
@@ -59,5 +88,5 @@ fn allow_new_room(app: &AppState, permit: &Permit) -> Result<(), Refusal> {
             ErrorCode::ServerFull.because("the server is overloaded, and makes no room just now; try later")
         );
     }
-    permit.spend_room()
+    permit.spend(Rate::Rooms)
 }

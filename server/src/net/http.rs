@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::extract::{Request, State, WebSocketUpgrade};
+use axum::extract::{FromRequestParts, Request, State, WebSocketUpgrade};
 use axum::http::header::{CONNECTION, CONTENT_TYPE};
+use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
@@ -13,8 +14,8 @@ use axum::{Extension, Router};
 use tokio::time::timeout;
 
 use super::headers::{client_address, is_origin_allowed};
-use super::limiter::{LimitReached, Peer};
-use super::{AppState, pages, session};
+use super::limiter::{LimitReached, Peer, Permit, Rate};
+use super::{AppState, board_files, pages, session};
 use crate::cluster::{self, HOP_ROUTE};
 use crate::services::Services;
 use crate::socket::READ_BUFFER_BYTES;
@@ -24,6 +25,7 @@ const HEALTH_TIMEOUT: Duration = Duration::from_secs(3);
 pub(crate) fn routes(app: Arc<AppState>) -> Router {
     Router::new()
         .merge(pages::routes())
+        .merge(board_files::routes())
         .route("/ws", get(upgrade))
         .route(HOP_ROUTE, get(upgrade_hop))
         .route("/healthz", get(health))
@@ -40,6 +42,42 @@ async fn turn_away_if_busy(Extension(peer): Extension<Peer>, request: Request, n
     match peer.permit {
         Ok(_) => next.run(request).await,
         Err(busy) => busy.into_response(),
+    }
+}
+
+/// Extracts the permit of whoever makes the request, be they behind a trusted proxy or not.
+pub(super) struct Client(pub(super) Arc<Permit>);
+
+impl FromRequestParts<Arc<AppState>> for Client {
+    type Rejection = Response;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<AppState>) -> Result<Self, Response> {
+        let Extension(peer) =
+            Extension::<Peer>::from_request_parts(parts, app).await.map_err(IntoResponse::into_response)?;
+        let forwarded = || {
+            app.limiter
+                .permit(client_address(&app.services.config, peer.address, &parts.headers))
+                .map(Arc::new)
+        };
+        peer.permit.and_then(|own| own.map_or_else(forwarded, Ok)).map(Self).map_err(|busy| {
+            app.services.metrics.connections_refused.inc();
+            busy.into_response()
+        })
+    }
+}
+
+/// An extractor that counts a request against its address's limit for utility routes.
+pub(super) struct RateLimited;
+
+impl FromRequestParts<Arc<AppState>> for RateLimited {
+    type Rejection = Response;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<AppState>) -> Result<Self, Response> {
+        let Client(permit) = Client::from_request_parts(parts, app).await?;
+        permit
+            .spend(Rate::Utilities)
+            .map(|()| Self)
+            .map_err(|refusal| (StatusCode::TOO_MANY_REQUESTS, refusal.message).into_response())
     }
 }
 
@@ -83,6 +121,7 @@ async fn upgrade_hop(
 async fn upgrade(
     State(app): State<Arc<AppState>>,
     Extension(peer): Extension<Peer>,
+    Client(permit): Client,
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
 ) -> Response {
@@ -90,14 +129,6 @@ async fn upgrade(
     if !is_origin_allowed(config, &headers) {
         return (StatusCode::FORBIDDEN, "pages of that origin may not connect here\n").into_response();
     }
-    let forwarded = || app.limiter.permit(client_address(config, peer.address, &headers)).map(Arc::new);
-    let permit = match peer.permit.clone().and_then(|own| own.map_or_else(forwarded, Ok)) {
-        Ok(permit) => permit,
-        Err(busy) => {
-            app.services.metrics.connections_refused.inc();
-            return busy.into_response();
-        }
-    };
     let most = config.limits.max_message_bytes as usize;
     let slot = peer.slot;
     let awaited_at_shutdown = app.services.tasks.token();

@@ -15,7 +15,7 @@ use crate::{Config, Limits, lock};
 const REFUSAL_SLOTS: usize = 64;
 const MINUTE: Duration = Duration::from_secs(60);
 
-/// Caps open connections, and rate-limits each address's new rooms and wrong codes.
+/// Caps open connections, and rate-limits each address.
 pub(crate) struct ConnectionLimiter {
     limits: Limits,
     limits_addresses: bool,
@@ -27,8 +27,41 @@ pub(crate) struct ConnectionLimiter {
 /// One address's open connections and token buckets.
 struct Usage {
     connections: u32,
-    rooms: TokenBucket,
-    wrong_codes: TokenBucket,
+    /// Indexed by [`Rate`].
+    buckets: [TokenBucket; Rate::ALL.len()],
+}
+
+/// The things that an address may do only so often.
+#[derive(Clone, Copy)]
+pub(super) enum Rate {
+    Rooms,
+    WrongCodes,
+    Puzzles,
+    Utilities,
+}
+
+impl Rate {
+    const ALL: [Self; 4] = [Self::Rooms, Self::WrongCodes, Self::Puzzles, Self::Utilities];
+
+    /// How many are allowed, and in what time.
+    fn limit(self, limits: &Limits) -> (u32, Duration) {
+        match self {
+            Self::Rooms => (limits.rooms_per_minute, MINUTE),
+            Self::WrongCodes => (limits.wrong_codes_per_minute, MINUTE),
+            Self::Puzzles => (limits.puzzles_per_hour, 60 * MINUTE),
+            Self::Utilities => (limits.utility_requests_per_minute, MINUTE),
+        }
+    }
+
+    pub(super) fn refusal(self, limits: &Limits) -> Refusal {
+        let (most, _) = self.limit(limits);
+        ErrorCode::RateLimited.because(match self {
+            Self::Rooms => format!("an address may make {most} rooms a minute"),
+            Self::WrongCodes => "too many wrong codes from your address; wait a minute".into(),
+            Self::Puzzles => format!("an address may publish {most} puzzles an hour"),
+            Self::Utilities => format!("an address may make {most} such requests a minute"),
+        })
+    }
 }
 
 /// Why a connection is turned away.
@@ -87,37 +120,34 @@ impl ConnectionLimiter {
     }
 
     pub(crate) fn forget_quiet_addresses(&self) {
-        lock(&self.addresses).retain(|_, usage| {
-            usage.connections > 0 || !usage.rooms.is_full() || !usage.wrong_codes.is_full()
-        });
+        lock(&self.addresses)
+            .retain(|_, usage| usage.connections > 0 || !usage.buckets.iter().all(TokenBucket::is_full));
     }
 
     fn allows(&self, address: IpAddr, check: impl FnOnce(&mut Usage) -> bool) -> bool {
-        let per_minute = |units| TokenBucket::new(units, MINUTE, units);
-        let unused = || Usage {
-            connections: 0,
-            rooms: per_minute(self.limits.rooms_per_minute),
-            wrong_codes: per_minute(self.limits.wrong_codes_per_minute),
+        let bucket = |rate: Rate| {
+            let (units, per) = rate.limit(&self.limits);
+            TokenBucket::new(units, per, units)
         };
+        let unused = || Usage { connections: 0, buckets: Rate::ALL.map(bucket) };
         !self.limits_addresses
             || check(lock(&self.addresses).entry(customer_network(address)).or_insert_with(unused))
     }
 }
 
 impl Permit {
-    pub(super) fn spend_room(&self) -> Result<(), Refusal> {
-        let most = self.limiter.limits.rooms_per_minute;
-        let refusal = || ErrorCode::RateLimited.because(format!("an address may make {most} rooms a minute"));
-        self.limiter.allows(self.address, |usage| usage.rooms.spend()).then_some(()).ok_or_else(refusal)
+    pub(super) fn spend(&self, rate: Rate) -> Result<(), Refusal> {
+        self.check(rate, TokenBucket::spend)
     }
 
-    pub(super) fn may_try_codes(&self) -> bool {
-        self.limiter.allows(self.address, |usage| usage.wrong_codes.has_room())
+    /// Like [`Permit::spend`], but counts nothing.
+    pub(super) fn peek(&self, rate: Rate) -> Result<(), Refusal> {
+        self.check(rate, |bucket| bucket.has_room())
     }
 
-    /// Counts one wrong room code. Returns `false` if the address's bucket is empty.
-    pub(super) fn spend_wrong_code(&self) -> bool {
-        self.limiter.allows(self.address, |usage| usage.wrong_codes.spend())
+    fn check(&self, rate: Rate, check: impl FnOnce(&mut TokenBucket) -> bool) -> Result<(), Refusal> {
+        let is_allowed = self.limiter.allows(self.address, |usage| check(&mut usage.buckets[rate as usize]));
+        is_allowed.then_some(()).ok_or_else(|| rate.refusal(&self.limiter.limits))
     }
 }
 
@@ -158,7 +188,7 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn an_address_is_forgotten_only_once_it_owes_nothing() {
         let limiter = limiter();
-        limiter.permit("192.0.2.1".parse().unwrap()).unwrap().spend_room().unwrap();
+        limiter.permit("192.0.2.1".parse().unwrap()).unwrap().spend(Rate::Rooms).unwrap();
         limiter.forget_quiet_addresses();
         assert_eq!(lock(&limiter.addresses).len(), 1);
         tokio::time::advance(MINUTE).await;

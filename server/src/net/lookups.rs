@@ -1,23 +1,30 @@
 //! Queries that are answered from the store, without loading a room.
 
 use sapper_games::{annotate, gives_away, timed_categories};
+use sapper_guide::{Reader, sheet};
 use sapper_protocol::{
     ClientMessage, ErrorCode, MyGame, PlayerId, Ranking, Refusal, Replay, RoomCode, ServerMessage, count,
 };
 
-use crate::daily;
+use super::AppState;
+use super::entry::find_puzzle;
+use super::limiter::Permit;
+use crate::room::{ClientInfo, Frame, frame};
 use crate::services::Services;
 use crate::store::{ReplayId, StoreError};
+use crate::{daily, json, puzzles};
 
 const MINUTE_MS: u64 = 60 * 1000;
 
 /// `room` is the connection's current room, if any.
 pub(super) async fn answer(
-    services: &Services,
+    app: &AppState,
+    permit: &Permit,
     question: ClientMessage,
     player: PlayerId,
     room: Option<RoomCode>,
 ) -> Result<ServerMessage, Refusal> {
+    let services = &*app.services;
     let found = match question {
         ClientMessage::Rooms => {
             services.store.cluster().public_rooms(None).await.map(|rooms| ServerMessage::Rooms { rooms })
@@ -28,7 +35,18 @@ pub(super) async fn answer(
         ClientMessage::Daily { day } => {
             Ok(ServerMessage::Daily(daily::standing(services, day, player).await?))
         }
-        ClientMessage::Replay { key, round } => Ok(replay(services, key, round, room).await?),
+        ClientMessage::Replay { key, round } => Ok(replay(services, key, round, room, player).await?),
+        ClientMessage::Puzzles { list, page } => {
+            Ok(puzzles::list(services, list, page.unwrap_or(0), player).await?)
+        }
+        ClientMessage::Puzzle { puzzle, page } => {
+            let listing = find_puzzle(app, permit, &puzzle, Some(player)).await?;
+            Ok(puzzles::show(services, listing, page.unwrap_or(0), player).await?)
+        }
+        ClientMessage::ChangePuzzle { puzzle, change } => {
+            let listing = find_puzzle(app, permit, &puzzle, Some(player)).await?;
+            Ok(puzzles::change(services, listing, change, player).await?)
+        }
         _ => return Err(ErrorCode::BadMessage.because("this server does not answer that")),
     };
     found.map_err(|error| services.refusal(&error, None))
@@ -59,6 +77,7 @@ async fn replay(
     key: Option<String>,
     round: Option<u32>,
     room: Option<RoomCode>,
+    asker: PlayerId,
 ) -> Result<ServerMessage, Refusal> {
     let name = key.map(ReplayId::Key).or(room.map(|room| ReplayId::Round(room, round)));
     let name =
@@ -67,7 +86,10 @@ async fn replay(
     let kept = services.store.archive().replay(name).await.map_err(refuse)?;
     let kept = kept.ok_or_else(|| ErrorCode::NoSuchReplay.because("no replay of such a round is kept"))?;
 
-    if let wait_ms @ 1.. = kept.opens_ms.saturating_sub(services.clock.wall_ms()) {
+    if services.store.archive().spoils_puzzle(&kept.key, asker).await.map_err(refuse)? {
+        return Err(ErrorCode::NotAllowed.because("that would give a puzzle away; clear it first"));
+    }
+    if let (None, wait_ms @ 1..) = (kept.puzzle, kept.opens_ms.saturating_sub(services.clock.wall_ms())) {
         let minutes = wait_ms.div_ceil(MINUTE_MS) as usize;
         let wait = if minutes > 90 { count(minutes.div_ceil(60), "hour") } else { count(minutes, "minute") };
         return Err(ErrorCode::NotAllowed
@@ -85,4 +107,13 @@ async fn replay(
         Some(Ok(ServerMessage::Replay { replay }))
     });
     judged.await.unwrap_or_else(|| Err(refuse(StoreError::Damaged)))
+}
+
+/// The answer as a frame. For a client that wants the guide, it says how to show the answer too.
+pub(super) fn frame_for(client: &ClientInfo, answer: &ServerMessage, services: &Services) -> Frame {
+    let reader = Reader { me: client.player, wall_ms: services.clock.wall_ms() };
+    match client.preferences.guide.then(|| sheet(answer, reader)).flatten() {
+        Some(sheet) => frame(answer).with_field("guide", &json(&sheet)),
+        None => frame(answer),
+    }
 }

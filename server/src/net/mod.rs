@@ -1,5 +1,6 @@
 //! The network layer: accepts connections, enforces limits, and passes validated requests to rooms.
 
+mod board_files;
 mod entry;
 mod headers;
 mod http;

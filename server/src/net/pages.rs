@@ -1,7 +1,9 @@
 //! The browser client, which is embedded from `web/`.
 
+use std::sync::Arc;
+
 use axum::Router;
-use axum::extract::{Path, RawQuery};
+use axum::extract::{Path, RawQuery, State};
 use axum::http::header::{
     CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, ETAG, IF_NONE_MATCH, REFERRER_POLICY,
     X_CONTENT_TYPE_OPTIONS,
@@ -11,10 +13,16 @@ use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::get;
 use qrcode::QrCode;
 use qrcode::render::svg;
-use sapper_protocol::RoomCode;
+use sapper_guide::{puzzle_facts, puzzle_title};
+use sapper_protocol::{ErrorCode, RoomCode};
+
+use super::AppState;
+use super::entry::find_puzzle;
+use super::http::{Client, RateLimited};
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
     base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
+const ABOUT: &str = "One of you hides the mines, the other finds them. No install, no account.";
 const MAX_LINK_BYTES: usize = 300;
 const PAGE: &str = include_str!("../../web/index.html");
 
@@ -23,11 +31,13 @@ const PAGE: &str = include_str!("../../web/index.html");
 #[folder = "web"]
 struct Assets;
 
-pub(super) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
+pub(super) fn routes() -> Router<Arc<AppState>> {
     Router::new()
-        .route("/", get(async || page("./", "Sapper: Minesweeper with someone")))
+        .route("/", get(async || page("./", "Sapper: Minesweeper with someone", ABOUT)))
         .route("/r/{code}", get(invite))
         .route("/r/{code}/", get(without_slash))
+        .route("/p/{code}", get(puzzle))
+        .route("/p/{code}/", get(without_slash))
         .route("/assets/{*name}", get(asset))
         .route("/qr.svg", get(qr_code))
         .layer(axum::middleware::map_response(async |response: Response| {
@@ -42,17 +52,41 @@ pub(super) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
 }
 
 /// Renders the page. All its URLs are relative, so it works under any path prefix of a proxy.
-fn page(root: &str, title: &str) -> Html<String> {
+fn page(root: &str, title: &str, about: &str) -> Html<String> {
     let phrases = sapper_guide::phrases::for_page().to_string();
-    Html(PAGE.replace("{{phrases}}", &phrases).replace("{{root}}", root).replace("{{title}}", title))
+    // A title is a player's text. With its braces escaped too, it cannot pass for another placeholder.
+    let escaped = |text| html_escape::encode_quoted_attribute(text).replace('{', "&#123;");
+    Html(
+        PAGE.replace("{{phrases}}", &phrases)
+            .replace("{{root}}", root)
+            .replace("{{title}}", &escaped(title))
+            .replace("{{about}}", &escaped(about)),
+    )
 }
 
 /// Serves an invite link. It takes no seat and does not reveal whether the room exists: the page's
 /// WebSocket does both.
 async fn invite(Path(code): Path<String>) -> (StatusCode, Html<String>) {
     match code.parse::<RoomCode>() {
-        Ok(code) => (StatusCode::OK, page("../", &format!("Play Minesweeper with me: Sapper room {code}"))),
-        Err(_) => (StatusCode::NOT_FOUND, page("../", "Sapper: no such room")),
+        Ok(code) => {
+            (StatusCode::OK, page("../", &format!("Play Minesweeper with me: Sapper room {code}"), ABOUT))
+        }
+        Err(_) => (StatusCode::NOT_FOUND, page("../", "Sapper: no such room", ABOUT)),
+    }
+}
+
+/// Serves a puzzle's link, with a preview for chat programs that gives nothing of the board away.
+async fn puzzle(
+    State(app): State<Arc<AppState>>,
+    Client(permit): Client,
+    Path(code): Path<String>,
+) -> (StatusCode, Html<String>) {
+    match find_puzzle(&app, &permit, &code, None).await {
+        Ok(listing) => (StatusCode::OK, page("../", &puzzle_title(&listing), &puzzle_facts(&listing))),
+        Err(refusal) if refusal.code == ErrorCode::NoSuchPuzzle => {
+            (StatusCode::NOT_FOUND, page("../", "Sapper: no such puzzle", ABOUT))
+        }
+        Err(_) => (StatusCode::OK, page("../", "A Minesweeper puzzle", ABOUT)),
     }
 }
 
@@ -82,12 +116,15 @@ async fn asset(Path(name): Path<String>, request: HeaderMap) -> Response {
 }
 
 /// The page passes the link in the query, since only the browser knows the URL that it used.
-async fn qr_code(RawQuery(query): RawQuery) -> Result<impl IntoResponse, StatusCode> {
+async fn qr_code(_: RateLimited, RawQuery(query): RawQuery) -> Result<impl IntoResponse, StatusCode> {
     let query = query.unwrap_or_default();
     let link =
         url::form_urlencoded::parse(query.as_bytes()).find(|(key, _)| key == "link").map(|(_, link)| link);
-    let is_invite =
-        |link: &str| link.rsplit_once("/r/").is_some_and(|(_, code)| code.parse::<RoomCode>().is_ok());
+    let is_invite = |link: &str| {
+        ["/r/", "/p/"]
+            .iter()
+            .any(|route| link.rsplit_once(route).is_some_and(|(_, code)| code.parse::<RoomCode>().is_ok()))
+    };
     let link = link.filter(|link| link.len() <= MAX_LINK_BYTES && is_invite(link));
     let code = link.and_then(|link| QrCode::new(link.as_bytes()).ok()).ok_or(StatusCode::BAD_REQUEST)?;
     Ok(([(CONTENT_TYPE, "image/svg+xml")], code.render::<svg::Color>().build()))

@@ -13,10 +13,11 @@ use sapper_protocol::{
 };
 use tokio::time::timeout;
 
-use super::limiter::Permit;
+use super::limiter::{Permit, Rate};
 use super::load::InFlight;
 use super::membership::{Membership, MembershipEvent};
 use super::{AppState, entry, lookups};
+use crate::puzzles::{self, PuzzleTexts};
 use crate::room::{ClientInfo, Frame, Mail, Request, frame};
 use crate::socket::{CloseReason, Incoming, Socket, SocketEvent};
 use crate::token_bucket::TokenBucket;
@@ -34,6 +35,8 @@ struct Pending<'a> {
     id: Option<RequestId>,
     is_silent: bool,
     is_leaving: bool,
+    /// Present if the reply will be a board to publish.
+    puzzle_texts: Option<Box<PuzzleTexts>>,
     _counted: InFlight<'a>,
 }
 
@@ -79,7 +82,7 @@ impl Session<'_> {
             tokio::select! {
                 biased;
                 event = self.membership.next(&self.app.rooms, &client) => match event {
-                    MembershipEvent::Mail(mail) => self.forward(mail).await?,
+                    MembershipEvent::Mail(mail) => self.forward(mail, &client).await?,
                     MembershipEvent::Stopped(cause) => Box::pin(self.await_return(cause, &client)).await?,
                     MembershipEvent::Lost => return Err(CloseReason::RoomLost),
                 },
@@ -124,8 +127,16 @@ impl Session<'_> {
     async fn handle(&mut self, incoming: Incoming, client: &mut ClientInfo) -> Result<(), CloseReason> {
         let Envelope { message, id } = incoming.decode();
         self.app.services.metrics.messages.inc();
-        let reply = match message.map(Request::try_from) {
-            Ok(Ok(request)) => match self.ask_room(request, id) {
+        let mut puzzle_texts = None;
+        let request = message.and_then(|message| match message {
+            ClientMessage::Publish { title, message, public } => {
+                puzzle_texts = Some(PuzzleTexts::new(title.as_deref(), message.as_deref(), public)?.into());
+                Ok(Ok(Request::Publish))
+            }
+            other => Ok(Request::try_from(other)),
+        });
+        let reply = match request {
+            Ok(Ok(request)) => match self.ask_room(request, id, puzzle_texts) {
                 Ok(()) => return Ok(()),
                 Err(refusal) => Err(refusal),
             },
@@ -136,7 +147,12 @@ impl Session<'_> {
     }
 
     /// Sends the request to the room and keeps it in [`Session::pending`]. The reply arrives as mail.
-    fn ask_room(&mut self, mut request: Request, id: Option<RequestId>) -> Result<(), Refusal> {
+    fn ask_room(
+        &mut self,
+        mut request: Request,
+        id: Option<RequestId>,
+        puzzle_texts: Option<Box<PuzzleTexts>>,
+    ) -> Result<(), Refusal> {
         if let Request::Chat(text) = &mut request {
             *text = clean("a chat message", text, self.app.services.config.limits.max_chat_chars)?;
         }
@@ -150,7 +166,8 @@ impl Session<'_> {
             }
         }
         let is_leaving = matches!(request, Request::Leave);
-        self.pending = Some(Pending { id, is_silent, is_leaving, _counted: self.app.load.count() });
+        self.pending =
+            Some(Pending { id, is_silent, is_leaving, puzzle_texts, _counted: self.app.load.count() });
         connection.ask(request);
         Ok(())
     }
@@ -170,19 +187,41 @@ impl Session<'_> {
             ClientMessage::Join { room, watch } => entry::join(app, permit, client, &room, watch).await,
             question => {
                 let answer =
-                    lookups::answer(&app.services, question, client.player, self.membership.code()).await?;
-                return Ok(Some(frame(&answer)));
+                    lookups::answer(app, permit, question, client.player, self.membership.code()).await?;
+                return Ok(Some(lookups::frame_for(client, &answer, &app.services)));
             }
         };
         Ok(Some(self.membership.enter(entered?)))
     }
 
-    async fn forward(&mut self, mail: Mail) -> Result<(), CloseReason> {
+    async fn publish(
+        app: &AppState,
+        permit: &Permit,
+        board: &str,
+        texts: PuzzleTexts,
+        client: &ClientInfo,
+    ) -> Reply {
+        let publication = serde_json::from_str(board)
+            .map_err(|_| ErrorCode::Internal.because("the room's board cannot be read"))?;
+        let answer =
+            puzzles::publish(&app.services, publication, texts, client, || permit.spend(Rate::Puzzles))
+                .await?;
+        Ok(Some(lookups::frame_for(client, &answer, &app.services)))
+    }
+
+    async fn forward(&mut self, mail: Mail, client: &ClientInfo) -> Result<(), CloseReason> {
         match mail {
             Mail::News(frame) => self.socket.send(frame, None).await,
             Mail::Reply(reply) => {
-                let Some(Pending { id, is_silent, is_leaving, .. }) = self.pending.take() else {
+                let Some(Pending { id, is_silent, is_leaving, puzzle_texts, .. }) = self.pending.take()
+                else {
                     return Ok(());
+                };
+                let reply = match (reply, puzzle_texts) {
+                    (Ok(Some(board)), Some(texts)) => {
+                        Box::pin(Self::publish(self.app, self.permit, &board, *texts, client)).await
+                    }
+                    (reply, _) => reply,
                 };
                 if is_leaving && reply.is_ok() {
                     self.membership.end();
@@ -208,7 +247,7 @@ impl Session<'_> {
             self.reply(id, Err(cause)).await?;
         }
         match timeout(RETURN_TIME, self.membership.next(&self.app.rooms, client)).await {
-            Ok(MembershipEvent::Mail(mail)) => self.forward(mail).await,
+            Ok(MembershipEvent::Mail(mail)) => self.forward(mail, client).await,
             Ok(_) => Err(CloseReason::RoomLost),
             Err(_) => Ok(()),
         }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use futures_util::FutureExt;
 use rand::RngExt;
-use sapper_protocol::{ErrorCode, GameSettings, Refusal, RoomCode};
+use sapper_games::Game;
+use sapper_protocol::{ErrorCode, Refusal, RoomCode};
 use serde::{Deserialize, Serialize};
 
 use crate::lock;
@@ -57,12 +58,12 @@ impl Registry {
     /// Stores a new room with `host` in its first seat.
     pub(crate) async fn create(
         &self,
-        settings: &GameSettings,
+        game: Game,
         is_public: bool,
         host: &ClientInfo,
     ) -> Result<RoomCode, Refusal> {
         let Services { clock, store, metrics, .. } = &*self.services;
-        let data = RoomData::new(settings, Seated::person(host.player, &host.name), is_public, clock.now())?;
+        let data = RoomData::new(game, Seated::person(host.player, &host.name), is_public, clock.now())?;
         self.check_space(lock(&self.loaded.rooms).len())?;
         loop {
             let code = RoomCode::generate(|bound| rand::rng().random_range(..bound));

@@ -17,8 +17,11 @@ mod transfer;
 
 use std::time::Duration;
 
+pub(crate) use archive::STARTER_AUTHOR;
 #[doc(hidden)]
-pub use archive::{Archive, ArchivedRound, DailyEntry, DailyStanding, PlayerResult, ReplayId, StoredReplay};
+pub use archive::{
+    Archive, ArchivedRound, BoardAttempt, FirstTries, NewPuzzle, PlayerResult, ReplayId, StoredReplay,
+};
 use async_trait::async_trait;
 #[doc(hidden)]
 pub use cluster::{Cluster, Lease, LobbyEntry, MatchRequest, NodeAddress, Owner};
@@ -36,6 +39,9 @@ const GROUP_COMMIT_WINDOW: Duration = Duration::from_millis(2);
 
 /// Bounds how long one batch of expired rooms blocks the writes of moves.
 const EXPIRED_AT_ONCE: i64 = 200;
+
+/// The newest [`JournalEntry::format`] that this release reads.
+pub(crate) const NEWEST_FORMAT: u32 = 3;
 
 /// A room's last activity is stored by the hour, so that few moves need to update it.
 fn hour(time: Millis) -> i64 {

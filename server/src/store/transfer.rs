@@ -5,11 +5,12 @@ use std::path::Path;
 use serde_json::{Map, Value};
 use tokio_postgres::types::Json;
 
+use super::archive::{STARTER_AUTHOR, STARTERS_ADDED};
 use super::postgres::Connector;
 use super::{ConnectError, DatabaseUrl, OpenError, sqlite};
 
 /// Each table, with the rows that it is filled from. Columns are matched by their names.
-const TABLES: [(&str, &str); 11] = [
+const TABLES: [(&str, &str); 13] = [
     ("rooms", "rooms"),
     ("journal", "journal WHERE id >= (SELECT base FROM rooms WHERE rooms.id = room)"),
     ("cards", "cards"),
@@ -21,6 +22,8 @@ const TABLES: [(&str, &str); 11] = [
     ("rivalries", "rivalries"),
     ("days", "days"),
     ("first_tries", "first_tries"),
+    ("puzzles", "puzzles"),
+    ("puzzle_players", "puzzle_players"),
 ];
 
 const BATCH_BYTES: usize = 4 << 20;
@@ -49,6 +52,13 @@ pub async fn transfer(folder: &Path, to: &DatabaseUrl) -> Result<(u64, u64), Tra
     let transaction = target.client.transaction().await.map_err(failed)?;
     let prepare = "SET LOCAL idle_in_transaction_session_timeout = 0; LOCK nodes, rooms, rounds";
     transaction.batch_execute(prepare).await.map_err(failed)?;
+    // The source brings its own starter puzzles.
+    let forget_starters = format!(
+        "DELETE FROM first_tries WHERE player = '{STARTER_AUTHOR}';
+         DELETE FROM days WHERE day = '{STARTERS_ADDED}' OR day IN (SELECT code FROM puzzles WHERE author = '{STARTER_AUTHOR}');
+         DELETE FROM puzzles WHERE author = '{STARTER_AUTHOR}'"
+    );
+    transaction.batch_execute(&forget_starters).await.map_err(failed)?;
     let held = "
         SELECT FROM nodes WHERE expires_at > now()
         UNION ALL SELECT FROM rooms UNION ALL SELECT FROM rounds UNION ALL SELECT FROM days LIMIT 1";

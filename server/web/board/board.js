@@ -5,7 +5,15 @@
 import { make } from "../dom.js";
 import { cellName } from "../text.js";
 
-const OVERLAYS = /** @type {const} */ (["current", "pointed", "pressed", "fits", "clashes"]);
+const OVERLAYS = /** @type {const} */ ([
+  "current",
+  "pointed",
+  "pressed",
+  "held",
+  "pending",
+  "fits",
+  "clashes",
+]);
 
 /** A larger cascade appears at once: animating it would stutter. */
 const MAX_ANIMATED = 500;
@@ -21,7 +29,7 @@ export class Board {
   /** @type {(Tile | undefined)[]} */
   #tiles = [];
   /** @type {Record<typeof OVERLAYS[number], number[]>} */
-  #overlays = { current: [], pointed: [], pressed: [], fits: [], clashes: [] };
+  #overlays = { current: [], pointed: [], pressed: [], held: [], pending: [], fits: [], clashes: [] };
   #width = 0;
 
   /**

@@ -41,7 +41,7 @@ export function listenToKeys(room) {
       event.metaKey ||
       event.altKey ||
       pressesButton ||
-      within("input") ||
+      within("input, textarea, select") ||
       document.querySelector("dialog[open]")
     )
       return;
@@ -76,7 +76,7 @@ export function listenToKeys(room) {
     } else if (action) {
       if (!action.isDisabled) void action.run();
     } else if (input) {
-      room.input(input, board.current);
+      room.moves.input(input === "question" && view.hasTool("lock") ? "lock" : input, board.current);
     }
   });
 }

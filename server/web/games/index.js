@@ -3,7 +3,7 @@
 /** @import { Room } from "../pages/room.js" */
 /** @import { Pos, RoomView } from "../net/room-view.js" */
 /** @typedef {readonly [classes: string, text: string, label: string]} Tile */
-/** @typedef {"press" | "chord" | "flag" | "question" | "start" | "bomb"} CellInput */
+/** @typedef {"press" | "chord" | "flag" | "question" | "start" | "lock" | "bomb"} CellInput */
 
 /**
  * @typedef {object} Game

@@ -1,6 +1,6 @@
 // What each Minesweeper cell looks like, and what a screen reader calls it.
 
-/** @import { RoomView } from "../net/room-view.js" */
+/** @import { Pos, RoomView } from "../net/room-view.js" */
 /** @import { Tile } from "./index.js" */
 
 import { isNumber } from "../net/room-view.js";
@@ -31,8 +31,9 @@ for (let number = 1; number <= 8; number++)
  * @returns {(cell: number) => Tile}
  */
 export function tilesOf(view, showsOdds) {
-  const { phase, start, suggested_start: suggested, verdict, hint, review } = view.minesweeper ?? {};
-  const draft = phase === "laying" || phase === "waiting" ? view.layout : undefined;
+  const { start, suggested_start: suggested, verdict, hint, review, path, unlocked } = view.minesweeper ?? {};
+  const { field, guide } = view;
+  const draft = guide.mines === "draft" ? view.layout : undefined;
   const advice = hint ?? review?.best;
 
   /** @type {Map<number, [string, string]>} */
@@ -45,7 +46,17 @@ export function tilesOf(view, showsOdds) {
       view.cell(advice.cell),
       advice.reasoning ? ["advised safe", "proven safe"] : ["advised", "least risk"],
     );
-  if (suggested) highlights.set(view.cell(suggested), ["suggested", "suggested start"]);
+  /** @type {[Pos[] | undefined, string, string][]} */
+  const marks = [
+    [draft && unlocked, "unlocked", "unlocked"],
+    [path?.clues, "clue", "part of the proof"],
+    [path?.safe, "advised safe", "proven safe"],
+    [path?.mines, "advised deadly", "a mine for sure"],
+    [path?.stuck, "undecided", "undecided"],
+  ];
+  for (const [cells, look, label] of marks)
+    for (const pos of cells ?? []) highlights.set(view.cell(pos), [look, label]);
+  if (suggested && draft) highlights.set(view.cell(suggested), ["suggested", "suggested start"]);
 
   const startCell = draft && start ? view.cell(start) : -1;
 
@@ -53,7 +64,7 @@ export function tilesOf(view, showsOdds) {
     if (cell === startCell) return ["start", "", "start"];
     const tile =
       (showsOdds && oddsTile(cell, view)) ||
-      tileOver((draft ?? view.field)[cell], view.state.phase === "playing" ? view.layout?.[cell] : undefined);
+      tileOver((draft ?? field)[cell], guide.mines === "underneath" ? view.layout?.[cell] : undefined);
     const highlight = highlights.get(cell);
     return highlight ? [`${tile[0]} ${highlight[0]}`, tile[1], `${tile[2]}, ${highlight[1]}`] : tile;
   };

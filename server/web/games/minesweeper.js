@@ -32,7 +32,14 @@ export const minesweeper = {
 function actionFor(input, cell, view) {
   const [x, y] = view.pos(cell);
   if (view.hasTool("lay")) {
-    const hasMine = latest(view, cell, "lay")?.mine ?? view.layout?.[cell] === "*";
+    const hasMine = view.expectsMine(cell);
+    if (input === "lock")
+      return {
+        type: "lock",
+        x,
+        y,
+        locked: (view.minesweeper?.unlocked ?? []).some((pos) => view.cell(pos) === cell),
+      };
     const meansStart = input === "press" && view.guide.needs_start && view.pending.size === 0 && !hasMine;
     if (input === "start" || meansStart) return { type: "start", x, y };
     return input === "press" ? { type: "lay", x, y, mine: !hasMine } : undefined;
@@ -40,16 +47,25 @@ function actionFor(input, cell, view) {
   if (input === "bomb") return view.hasTool("bomb") ? { type: "bomb", x, y } : undefined;
   if (view.hasTool("open") && !view.hasTool("flag"))
     return input === "press" && view.field[cell] === "#" ? { type: "open", x, y } : undefined;
-  if (!view.hasTool("flag") || view.isFrozen || input === "start") return undefined;
+  if (!view.hasTool("flag") || view.isFrozen || input === "start" || input === "lock") return undefined;
 
   // Count a pending mark as made, since the player can click faster than the server replies.
   const pending = latest(view, cell, "mark");
   const shown = pending && !isNumber(view.field[cell]) ? MARKS[pending.mark] : view.field[cell];
-  if (isNumber(shown)) return input === "question" ? undefined : { type: "chord", x, y };
+  if (isOpen(cell, view)) return input === "question" ? undefined : { type: "chord", x, y };
   if (input === "chord") return undefined;
   if (input === "press") return shown === "F" ? undefined : { type: "open", x, y };
   if (shown === "F" && view.wasJustFlagged(cell)) return undefined;
   return { type: "mark", x, y, mark: shown === MARKS[input] ? "none" : input };
+}
+
+/**
+ * Whether the cell shows a number, or will once an unanswered `open` has succeeded.
+ * @param {number} cell
+ * @param {RoomView} view
+ */
+export function isOpen(cell, view) {
+  return isNumber(view.field[cell]) || Boolean(latest(view, cell, "open"));
 }
 
 /**
@@ -78,7 +94,7 @@ export function bombedBy(cell, view) {
 }
 
 /**
- * @template {"lay" | "mark"} Type
+ * @template {"open" | "mark"} Type
  * @param {RoomView} view
  * @param {number} cell
  * @param {Type} type

@@ -16,12 +16,14 @@ export class RoomView {
   cursors = new Map();
   /** When others last flagged each cell. @type {Map<number, number>} */
   #flaggedAt = new Map();
+  #guide;
   /** Moves that have been sent and not yet answered, by id. @type {Map<number, Action>} */
   pending = new Map();
   /** The last odds fetched. Cleared when a cell is opened. @type {(number | null)[] | undefined} */
   odds;
-
   isOffline = false;
+  /** The round that this page has watched, or was asked to show. Any other may be concealed. */
+  seenRound = 0;
   /** When the server announced its shutdown, which freezes the clock. @type {number | undefined} */
   stoppedAt;
 
@@ -34,7 +36,7 @@ export class RoomView {
     this.room = room;
     this.seq = seq;
     this.state = state;
-    this.guide = /** @type {Guide} */ (guide);
+    this.#guide = /** @type {Guide} */ (guide);
     this.width = boards[this.guide.boards[0]].width;
     this.height = boards[this.guide.boards[0]].height;
     /** One character a cell, row by row. @type {Record<string, string[]>} */
@@ -51,7 +53,7 @@ export class RoomView {
   apply({ seq, state, cells, guide, id }) {
     if (seq !== ++this.seq) return false;
     this.state = /** @type {State} */ (merged(this.state, state ?? {}));
-    if (guide) this.guide = /** @type {Guide} */ (merged(this.guide, guide));
+    if (guide) this.#guide = /** @type {Guide} */ (merged(this.#guide, guide));
     for (const [name, runs] of Object.entries(cells ?? {})) {
       writeRuns(this.boards[name], this.width, runs);
       for (const [x, y, run] of name === "field" ? runs : []) {
@@ -64,14 +66,24 @@ export class RoomView {
     return true;
   }
 
-  /** Minesweeper's own state, if that is the game. */
+  get isConcealed() {
+    return Boolean(this.#guide.concealed) && this.seenRound !== this.state.round;
+  }
+
+  /** @returns {Guide} */
+  get guide() {
+    return this.isConcealed ? { ...this.#guide, ...this.#guide.concealed, notes: [] } : this.#guide;
+  }
+
+  /** Minesweeper's own state, if that is the game and it may be shown. */
   get minesweeper() {
-    return this.state.kind === "minesweeper" ? this.state : undefined;
+    return this.state.kind === "minesweeper" && !this.isConcealed ? this.state : undefined;
   }
 
   /** The main board, on which moves are made. */
   get field() {
-    return this.boards[this.guide.boards[0]];
+    const field = this.boards[this.#guide.boards[0]];
+    return this.isConcealed ? field.map(() => "#") : field;
   }
 
   /** @returns {string[] | undefined} */
@@ -82,6 +94,34 @@ export class RoomView {
   /** @param {ToolKind} kind */
   hasTool(kind) {
     return this.guide.tools.some((tool) => tool.kind === kind);
+  }
+
+  /** Whether an unanswered request will change what a press on a cell means. */
+  get isAboutToChange() {
+    const pending = [...this.pending.values()];
+    const laid = pending.filter((action) => action.type === "lay" && action.mine).length;
+    const laysLastMine = laid > 0 && !this.hasTool("lock") && laid >= (this.minesweeper?.mines_left ?? 0);
+    return (
+      laysLastMine ||
+      pending.some(({ type }) => ["again", "ready", "resign", "test_play", "unseal"].includes(type))
+    );
+  }
+
+  /**
+   * Whether the draft has a mine there, once the unanswered edits are made.
+   * @param {number} cell
+   */
+  expectsMine(cell) {
+    const edit = [...this.pending.values()].findLast(
+      (action) => "mine" in action && this.cellsOf(action).includes(cell),
+    );
+    return edit && "mine" in edit ? edit.mine : this.layout?.[cell] === "*";
+  }
+
+  /** @param {Action} action */
+  cellsOf(action) {
+    if (action.type === "paint") return action.cells.map((pos) => this.cell(pos));
+    return "x" in action ? [this.cell([action.x, action.y])] : [];
   }
 
   get isFrozen() {

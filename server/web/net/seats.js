@@ -57,6 +57,11 @@ export function newSeat() {
   };
 }
 
+/** The player that this tab is: the one in its room, if it is in one. */
+export function currentSeat() {
+  return held ?? newSeat();
+}
+
 /**
  * The first token that the server issues becomes the browser's identity.
  * @param {string} token

@@ -1,11 +1,13 @@
 // The page that starts a game, and lists those that are under way.
 
 /** @import { Choice } from "./options.js" */
-/** @import { ClientMessage, Level, Listing, MyGame, Strength } from "../protocol.js" */
+/** @import { Level, Listing, MyGame, Strength } from "../protocol.js" */
 
 import { ROOT, byId, make, setChildren, setText, showSection } from "../dom.js";
 import { lookUp } from "../net/lookup.js";
 import { checkForm, settings } from "./options.js";
+import { enter } from "./entry.js";
+import { drawSection, sheetOf, showSheet } from "./sheet.js";
 import { showRecords } from "./records.js";
 import { openReplayFile } from "./replay-file.js";
 import { showReplay } from "./replay.js";
@@ -13,10 +15,10 @@ import { newSeat, savedSeats } from "../net/seats.js";
 import { heading, list, sentence } from "../text.js";
 
 const GAMES_LISTED = 8;
+const PUZZLES_LISTED = 4;
 const REFRESH_MS = 10_000;
 
-/** @param {(entry: ClientMessage, bot?: Strength) => void} start */
-export function showHome(start) {
+export function showHome() {
   showSection("home");
   const isPublic = () => /** @type {HTMLInputElement} */ (byId("public")).checked;
   for (const button of byId("home").querySelectorAll("button")) {
@@ -27,11 +29,16 @@ export function showHome(start) {
     button.onclick = () => {
       if (!checkForm()) return;
       const game = bot ? { ...settings(mode), hints: true } : settings(mode, level);
-      start({ type: "create", game, public: isPublic() }, bot);
+      enter({
+        request: { type: "create", game, public: isPublic() },
+        then: bot && { type: "add_bot", strength: bot },
+      }).catch(showError);
     };
   }
   byId("home").addEventListener("click", () => showHomeError(""), { capture: true });
-  byId("quick").onclick = () => start({ type: "quick_match" });
+  byId("quick").onclick = () => enter({ request: { type: "quick_match" } }).catch(showError);
+  for (const list of /** @type {const} */ (["newest", "popular", "mine"]))
+    byId(`puzzles-${list}`).onclick = () => showSheet({ type: "puzzles", list }).catch(showError);
   byId("records").onclick = () => showRecords().catch(showError);
   const file = /** @type {HTMLInputElement} */ (byId("replay-file"));
   byId("open-replay").onclick = () => file.click();
@@ -42,6 +49,7 @@ export function showHome(start) {
 
   drawGames([]);
   void refresh();
+  drawPuzzles().catch(() => {});
   setInterval(refresh, REFRESH_MS);
   document.addEventListener("visibilitychange", refresh);
 }
@@ -70,6 +78,20 @@ async function refresh() {
     byId("rooms"),
     rows.length ? rows : [make("li", { className: "quiet" }, "No public room is open.")],
   );
+}
+
+async function drawPuzzles() {
+  const frame = { show: showSheet, refresh: drawPuzzles, error: byId("home-error") };
+  const { sections } = sheetOf(await lookUp({ type: "puzzles", list: "newest" }));
+  setChildren(
+    byId("puzzles"),
+    sections.map((section) =>
+      drawSection({ ...section, rows: section.rows.slice(0, PUZZLES_LISTED) }, frame),
+    ),
+  );
+  const own = await lookUp({ type: "puzzles", list: "mine" });
+  const news = own.type === "puzzles" ? own.puzzles.reduce((sum, puzzle) => sum + (puzzle.news ?? 0), 0) : 0;
+  setText(byId("puzzles-news"), news ? `${news} new` : "");
 }
 
 /** @param {MyGame[]} games */

@@ -5,6 +5,7 @@
 /** @typedef {Mode | Exclude<GameSettings["kind"], "minesweeper">} Choice */
 
 import { byId } from "../dom.js";
+import { PHRASES } from "../phrases.js";
 
 const form = () => /** @type {HTMLFormElement} */ (byId("options"));
 
@@ -16,6 +17,7 @@ const form = () => /** @type {HTMLFormElement} */ (byId("options"));
  */
 export function settings(mode, level) {
   if (mode === "daily") return { kind: "minesweeper", mode };
+  if (mode === "editor") return PHRASES.blankDraft;
   const data = new FormData(form());
   const number = (/** @type {string} */ name, unit = 1) =>
     data.get(name) ? Number(data.get(name)) * unit : undefined;

@@ -2,7 +2,7 @@
 
 /** @import { Replay } from "../protocol.js" */
 
-import { make } from "../dom.js";
+import { download } from "../dom.js";
 
 const VERSION = 1;
 const MAX_BYTES = 16 << 20;
@@ -11,9 +11,7 @@ const MAX_CELLS = 100 * 100;
 
 /** @param {Replay} replay */
 export function saveReplayFile(replay) {
-  const href = URL.createObjectURL(new Blob([`${JSON.stringify(replay)}\n`], { type: "application/json" }));
-  make("a", { href, download: `sapper-${replay.round.game}-${replay.round.key.slice(0, 8)}.json` }).click();
-  URL.revokeObjectURL(href);
+  download(`sapper-${replay.round.game}-${replay.round.key.slice(0, 8)}.json`, `${JSON.stringify(replay)}\n`);
 }
 
 /**

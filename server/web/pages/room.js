@@ -1,20 +1,26 @@
 // A game on the page.
 
-/** @import { Link } from "../net/link.js" */
+/** @import { Link, Received } from "../net/link.js" */
 /** @import { CellInput } from "../games/index.js" */
-/** @import { Action, ClientMessage, ServerMessage, State } from "../protocol.js" */
+/** @import { Action, ClientMessage, State } from "../protocol.js" */
+/** @import { Sheet } from "../guide.js" */
 /** @import { RoomView } from "../net/room-view.js" */
 /** @typedef {{ rename: (name: string) => void, leave: () => void }} Membership */
 
 import { drawActions } from "../panels/actions.js";
 import { Board } from "../board/board.js";
 import { listenToChat } from "../panels/chat.js";
-import { byId, cancelQuestion, setText, showSection } from "../dom.js";
+import { byId, copy, setText, showSection } from "../dom.js";
 import { gameNamed, tilesOf } from "../games/index.js";
 import { SealWitness } from "../net/seal-check.js";
 import { PHRASES } from "../phrases.js";
 import { askForGame } from "./options.js";
-import { copyInvite, copyWithAddress } from "../panels/invite.js";
+import { copyInvite } from "../panels/invite.js";
+import { cancelQuestion } from "../panels/questions.js";
+import { listenToPaste } from "../panels/editor.js";
+import { Moves } from "../board/moves.js";
+import { Zoom } from "../board/zoom.js";
+import { shareLine, sheetOf, showSheet } from "./sheet.js";
 import { listenToKeys } from "../board/keyboard.js";
 
 import { drawNotes } from "../panels/notes.js";
@@ -33,11 +39,12 @@ const NOTICE_MS = 6000;
 export class Room {
   board = new Board(byId("board"), byId("room"));
   #rival = new Board(byId("rival"), byId("rival-card"));
-  /**
-   * The daily ranking, once the attempt is over.
-   * @type {Extract<ServerMessage, { type: "daily" }> | undefined}
-   */
-  daily;
+  #zoom = new Zoom(this.board, byId("stage"), byId("zoom"));
+  moves = new Moves(this);
+  /** The answer to the guide's look-up, such as a ranking. @type {Sheet | undefined} */
+  sheet;
+  /** Who waits for the answer to each request. @type {Map<number, (answer: Received | undefined) => void>} */
+  answers = new Map();
   /** What a tap or a left click does. @type {CellInput} */
   tool = "press";
   showsOdds = false;
@@ -66,7 +73,9 @@ export class Room {
     this.leave = leave;
     this.#link = link;
     showSection("room");
-    listenToPointer(this);
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    listenToPointer(this.board, this.moves);
+    listenToPaste(this);
     listenToKeys(this);
     listenToSwipes(this);
     listenToChat(this);
@@ -82,7 +91,44 @@ export class Room {
     const id = this.#link.request(message);
     if (id === undefined) this.showError(PHRASES.notSent);
     else if (message.type === "act") this.view.pending.set(id, message.action);
+    this.#drawPending();
     return id;
+  }
+
+  /**
+   * @param {ClientMessage} message
+   * @returns {Promise<Received>} It rejects with the cause, as a clause.
+   */
+  async ask(message) {
+    const id = this.request(message);
+    /** @type {Received | undefined} */
+    const answer =
+      id === undefined ? undefined : await new Promise((resolve) => this.answers.set(id, resolve));
+    if (!answer || answer.type === "error") throw new Error(answer?.message ?? PHRASES.notSent);
+    return answer;
+  }
+
+  /** @param {Received} answer */
+  answered(answer) {
+    this.answers.get(answer.id ?? 0)?.(answer);
+    this.answers.delete(answer.id ?? 0);
+    this.moves.resume();
+    this.#drawPending();
+  }
+
+  /** Gives up on the requests that have not been answered. */
+  lost() {
+    this.view.pending.clear();
+    for (const resolve of this.answers.values()) resolve(undefined);
+    this.answers.clear();
+    this.moves.resume();
+  }
+
+  #drawPending() {
+    this.board.overlay(
+      "pending",
+      [...this.view.pending.values()].flatMap((action) => this.view.cellsOf(action)),
+    );
   }
 
   get game() {
@@ -94,21 +140,7 @@ export class Room {
     this.request({ type: "act", action });
   }
 
-  /**
-   * @param {CellInput} input
-   * @param {number} cell
-   */
-  input(input, cell) {
-    if (input === "flag" && this.view.hasTool("ship")) return this.rotate();
-    const action = this.game.action?.(this, input, cell);
-    if (!action) return this.showError(this.view.guide.blocked ?? "");
-    this.act(action);
-    play(["open", "chord", "fire"].includes(action.type) ? "open" : "flag");
-    if (input === "start" || input === "bomb") this.chooseTool("press");
-  }
-
-  /** @param {number} cell */
-  point(cell) {
+  /** @param {number} cell */ point(cell) {
     this.board.moveTo(cell);
     this.#drawGhost();
     if (this.#cursorTimer) return;
@@ -136,7 +168,7 @@ export class Room {
   }
 
   async copyResult() {
-    const isCopied = await copyWithAddress(this.daily?.line ?? "");
+    const isCopied = this.sheet?.share && (await copy(shareLine(this.sheet.share)));
     this.notify(isCopied ? "Your result is copied." : "This browser allows no copying.");
   }
 
@@ -158,6 +190,11 @@ export class Room {
       );
       board.showCursors(own.map(([player, cell]) => [cell, state.members[player].seat ?? 0]));
     }
+  }
+
+  reveal() {
+    this.view.seenRound = this.view.state.round;
+    this.draw();
   }
 
   toggleOdds() {
@@ -183,17 +220,22 @@ export class Room {
 
   draw() {
     const { view } = this;
+    if (view.state.phase === "playing") view.seenRound = view.state.round;
     const { state, guide, minesweeper } = view;
     this.witness.observe(view);
     const drawn = this.#drawn;
-    const stage = `${guide.title} ${state.round} ${state.phase}`;
-    const hint = minesweeper?.hint?.cell;
+    const stage = `${guide.title} ${state.round} ${state.phase} ${view.hasTool("lay")}`;
+    const { path, review } = minesweeper ?? {};
+    const hint =
+      minesweeper?.hint?.cell ??
+      review?.best?.cell ??
+      (path && [...path.safe, ...path.mines, ...path.stuck][0]);
     const isNewStage = drawn?.stage !== stage;
     setText(byId("title"), heading(guide.round ? `${guide.title} · round ${guide.round}` : guide.title));
     if (isNewStage) {
       this.tool = "press";
       this.showsOdds = false;
-      this.daily = undefined;
+      this.sheet = undefined;
     }
     this.#drawBoards();
     if (
@@ -211,7 +253,10 @@ export class Room {
     byId("lives").hidden = minesweeper?.lives_left === undefined;
     setText(byId("lives"), `♥ ${minesweeper?.lives_left}`);
     byId("mines").hidden = !minesweeper;
-    setText(byId("mines-left"), `${minesweeper?.mines_left}`);
+    setText(byId("mines-left"), `${view.hasTool("lock") ? minesweeper?.mines : minesweeper?.mines_left}`);
+    byId("clock").hidden = minesweeper?.mode === "editor";
+    setText(byId("score"), guide.score ?? "");
+    byId("room").classList.toggle("solitary", !guide.invitation);
     setText(byId("help"), this.game.help);
     setText(byId("invite-title"), `${guide.invitation}: ${view.room}`);
     drawPeople(this);
@@ -228,7 +273,10 @@ export class Room {
     byId("room").dataset.game = view.state.kind;
     board.element.ariaLabel = view.minesweeper ? "Minefield" : "Board";
     board.draw(view, tilesOf(this, boards[0]), isAnimated);
+    this.#zoom.fit(view);
     board.element.classList.toggle("live", tools.length > 0);
+    board.element.classList.toggle("painted", view.hasTool("lock"));
+    this.#drawPending();
     this.#drawGhost();
     setText(byId("caption"), heading(captions[0]));
     byId("rival-card").hidden = !boards[1];
@@ -246,17 +294,28 @@ export class Room {
   #beginStage() {
     const { view } = this;
     const { phase, role, result } = view.state;
-    const { start, daily } = view.minesweeper ?? {};
+    const { start } = view.minesweeper ?? {};
     this.showError("");
     if (phase !== "over") this.#goTo(view.cell(start ?? [(view.width - 1) >> 1, (view.height - 1) >> 1]));
     if (result) cancelQuestion();
-    if (result && daily) this.#link.request({ type: "daily", day: daily.day });
+    if (view.guide.look_up)
+      this.#lookUp(/** @type {ClientMessage} */ (view.guide.look_up), Boolean(this.#drawn)).catch(() => {});
     if (!this.#drawn || role === "watcher") return;
     if (result) play(result.winners.includes(view.me) ? "win" : "loss");
   }
 
-  /** @param {number} cell */
-  #goTo(cell) {
+  /**
+   * @param {ClientMessage} question
+   * @param {boolean} isNews whether the round has just ended, so that a cleared puzzle's reward is shown at once
+   */
+  async #lookUp(question, isNews) {
+    this.sheet = sheetOf(await this.ask(question));
+    this.draw();
+    if (isNews && this.view.state.result?.outcome === "cleared" && this.sheet.picture)
+      await showSheet(question);
+  }
+
+  /** @param {number} cell */ #goTo(cell) {
     this.point(cell);
     this.board.centre(cell);
   }

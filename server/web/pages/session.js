@@ -1,14 +1,15 @@
 // The page's membership of one room, from the first request until it ends.
 
 /** @import { Received, Disconnect, Refusal } from "../net/link.js" */
-/** @import { ClientMessage, Strength } from "../protocol.js" */
+/** @import { ClientMessage } from "../protocol.js" */
 /** @import { Seat } from "../net/seats.js" */
 /** @import { Snapshot } from "../net/room-view.js" */
 
 import { showChat } from "../panels/chat.js";
-import { ROOT, cancelQuestion } from "../dom.js";
+import { ROOT, byId } from "../dom.js";
+import { cancelQuestion } from "../panels/questions.js";
 import { PHRASES } from "../phrases.js";
-import { showInvite } from "../panels/invite.js";
+import { setPublicUrl, showInvite } from "../panels/invite.js";
 import { Link } from "../net/link.js";
 import { showReplay } from "./replay.js";
 import { Room } from "./room.js";
@@ -35,7 +36,7 @@ export class Session {
   /**
    * @param {Seat} seat
    * @param {ClientMessage} entry
-   * @param {{ bot?: Strength, waiting: () => void, ended: (ending: Ending) => void }} options
+   * @param {{ then?: ClientMessage, waiting: () => void, ended: (ending: Ending) => void }} options
    */
   constructor(seat, entry, options) {
     this.#seat = seat;
@@ -54,6 +55,7 @@ export class Session {
     room?.view.pending.delete(message.id ?? 0);
     if (message.type === "welcome") {
       this.#welcome = message;
+      setPublicUrl(message.public_url);
       keepIdentity(message.token);
       if (this.#formerName) keepName(this.#seat.name);
       this.#formerName = undefined;
@@ -76,13 +78,10 @@ export class Session {
       showChat(message.lines, true);
     } else if (message.type === "replay") {
       showReplay(message.replay);
-    } else if (message.type === "daily") {
-      room.daily = message;
-      room.draw();
     } else if (message.type === "odds") {
       room.view.odds = message.probabilities;
       room.draw();
-    } else if (message.type === "error" && message.id) {
+    } else if (message.type === "error" && message.id && !room.answers.has(message.id)) {
       if (asked?.type === "odds" && room.showsOdds) room.toggleOdds();
       room.showError(message.message);
     } else if (message.type === "ok" && message.id && message.id === this.#leaving) {
@@ -90,6 +89,7 @@ export class Session {
       // Replace the history entry, or the Back button would take the seat again.
       location.replace(ROOT);
     }
+    if (message.id) room?.answered(message);
   }
 
   /** @param {Snapshot} snapshot */
@@ -108,13 +108,19 @@ export class Session {
       history.replaceState(null, "", location.pathname);
     if (!this.#room) {
       const address = new URL(`r/${view.room}${location.search}`, ROOT);
-      if (location.pathname === ROOT.pathname) history.pushState(null, "", address);
+      if (
+        !location.pathname.startsWith(`${ROOT.pathname}r/`) &&
+        !(byId("home").hidden && byId("page").hidden)
+      )
+        history.pushState(null, "", address);
       else history.replaceState(null, "", address);
-      showInvite(view.room, this.#welcome?.public_url);
+      showInvite(view.room);
       const leave = () => (this.#leaving = this.#room?.request({ type: "leave" }));
       this.#room = new Room(view, this.#link, { rename: (name) => this.#rename(name), leave });
-      if (this.#options.bot) this.#room.request({ type: "add_bot", strength: this.#options.bot });
+      if (this.#options.then) this.#room.request(this.#options.then);
     }
+    view.seenRound = earlier?.seenRound ?? 0;
+    for (const [id, action] of earlier?.pending ?? []) view.pending.set(id, action);
     this.#room.view = view;
     this.#room.draw();
   }
@@ -134,7 +140,7 @@ export class Session {
     this.#room.view.isOffline = true;
     if (disconnect !== "silent")
       this.#room.view.stoppedAt = disconnect === "stopped" ? performance.now() : undefined;
-    this.#room.view.pending.clear();
+    this.#room.lost();
     this.#room.draw();
   }
 

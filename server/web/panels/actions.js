@@ -2,8 +2,13 @@
 /** @import { CellInput } from "../games/index.js" */
 /** @import { Offer, OfferKind, ToolKind } from "../guide.js" */
 /** @import { ClientMessage } from "../protocol.js" */
+/** @import { Received } from "../net/link.js" */
 /** @import { Room } from "../pages/room.js" */
-import { ask, byId, make, setChildren } from "../dom.js";
+import { ROOT, byId, make, setChildren } from "../dom.js";
+import { enter } from "../pages/entry.js";
+import { showSheet } from "../pages/sheet.js";
+import { askForBoard, saveBoard } from "./editor.js";
+import { ask, askForFields } from "./questions.js";
 import { heading } from "../text.js";
 
 /** An offer without a key gets no button under the board. @type {Partial<Record<OfferKind, string>>} */
@@ -25,28 +30,71 @@ const KEYS = {
   odds: "o",
   pause: "z",
   resign: "x",
+  redo: "x",
+  mirror: "b",
+  write: "i",
+  resize: "z",
+  load: "o",
+  save: ";",
+  test_play: "n",
+  explain: "=",
+  step_back: "<",
+  step_on: ">",
+  hard_step: "b",
+  last_step: "e",
+  publish: "!",
+  unseal: "u",
+  make_puzzle: "!",
+  lay_own: "b",
+  try_board: "o",
+  reveal: "m",
+  ranking: "o",
 };
+/** The buttons that are pressed several times in a row. */
+const REPEATED = ["undo", "redo", "step_back", "step_on", "hard_step"];
 /** @type {Partial<Record<ToolKind, CellInput>>} */
-const INPUTS = { start: "start", flag: "flag", mark: "question", bomb: "bomb" };
+const INPUTS = { start: "start", lock: "lock", flag: "flag", mark: "question", bomb: "bomb" };
 
 /**
  * Asks for confirmation if the offer needs it, and then sends its request or handles it locally.
  * @param {Room} room
  * @param {Offer} offer
  */
-export async function take(room, { kind, confirm, request }) {
+export function take(room, offer) {
+  return carryOut(room, offer).catch((error) => room.showError(error.message));
+}
+
+/**
+ * @param {Room} room
+ * @param {Offer} offer
+ */
+async function carryOut(room, offer) {
+  const { kind, confirm, fields, then } = offer;
+  const request = /** @type {ClientMessage | undefined} */ (offer.request);
   if (kind === "change_game") return room.changeGame(confirm?.text ?? "");
   if (confirm && !(await ask(confirm.text, heading(confirm.yes)))) return;
   if (kind === "leave") room.leave();
-  else if (request) room.request(/** @type {ClientMessage} */ (request));
+  else if (fields) await askForFields(offer, (filled) => room.ask(filled).then(showIfPuzzle));
+  else if (request?.type === "create") await enter(offer);
+  else if (request?.type === "puzzle") await showSheet(request);
+  else if (request && then)
+    await room.ask(request).then(() => room.request(/** @type {ClientMessage} */ (then)));
+  else if (request) room.request(request);
+  else if (kind === "load") await askForBoard(room);
+  else if (kind === "save") await saveBoard(room);
+  else if (kind === "reveal") room.reveal();
   else if (kind === "invite") await room.copyLink();
   else if (kind === "copy_result") await room.copyResult();
   else if (kind === "odds") room.toggleOdds();
   else if (kind === "rotate") room.rotate();
 }
 
-/** @param {Room} room */
-export function actionsOf(room) {
+/** @param {Received} answer */
+function showIfPuzzle(answer) {
+  if (answer.type === "puzzle") location.assign(new URL(`p/${answer.puzzle}`, ROOT));
+}
+
+/** @param {Room} room */ export function actionsOf(room) {
   const { view } = room;
   return view.guide.offers.flatMap((offer) => {
     const { kind, from_ms: from, is_primary: isPrimary } = offer;
@@ -55,10 +103,11 @@ export function actionsOf(room) {
     if (!key || (kind === "invite" && !isPrimary) || (from && view.isOffline)) return [];
     const wait = Math.ceil(((from ?? 0) - view.nowMs) / 1000);
     return {
+      kind,
       key,
       isPrimary,
       label: heading(wait > 0 ? `${offer.label} in ${wait} s` : offer.label),
-      isDisabled: Boolean(offer.is_disabled) || wait > 0 || (kind === "copy_result" && !room.daily?.line),
+      isDisabled: Boolean(offer.is_disabled) || wait > 0 || (kind === "copy_result" && !room.sheet?.share),
       isOn: kind === "odds" ? room.showsOdds : kind === "rotate" ? room.isVertical : undefined,
       run: () => take(room, offer),
     };
@@ -67,10 +116,10 @@ export function actionsOf(room) {
 
 /** @param {Room} room */
 export function drawActions(room) {
-  const buttons = actionsOf(room).map(({ label, key, run, isPrimary, isDisabled, isOn }) => {
+  const buttons = actionsOf(room).map(({ kind, label, key, run, isPrimary, isDisabled, isOn }) => {
     const onclick = (/** @type {MouseEvent} */ { detail: clicks }) => {
       // Ignore the second click of a double click: it may land on a button that replaced the first.
-      if (clicks <= 1 || key === KEYS.undo) void run();
+      if (clicks <= 1 || REPEATED.includes(kind)) void run();
       // Focus the board, so that Space acts on it and not on this button again.
       if (!document.querySelector("dialog[open]")) room.board.element.focus({ preventScroll: true });
     };

@@ -1,13 +1,22 @@
-// Shows the invite link and its QR code, and copies the link or a daily result.
+// Shows the invite link and its QR code.
 
-import { ROOT, byId } from "../dom.js";
+import { ROOT, byId, copy } from "../dom.js";
 
-/**
- * @param {string} room
- * @param {string | null | undefined} publicUrl
- */
-export function showInvite(room, publicUrl) {
-  const link = publicUrl ? `${publicUrl}/r/${room}` : new URL(`r/${room}`, ROOT).href;
+let base = ROOT.href.replace(/\/$/, "");
+
+/** @param {string | null | undefined} publicUrl the address that the server wants in its links */
+export function setPublicUrl(publicUrl) {
+  base = publicUrl ?? base;
+}
+
+/** @param {string} path such as `/r/K7QM2XHD` */
+export function linkTo(path) {
+  return base + path;
+}
+
+/** @param {string} room */
+export function showInvite(room) {
+  const link = linkTo(`/r/${room}`);
   const field = /** @type {HTMLInputElement} */ (byId("link"));
   field.defaultValue = link;
   field.onfocus = () => field.select();
@@ -16,33 +25,9 @@ export function showInvite(room, publicUrl) {
 }
 
 /** @returns {Promise<boolean>} false if the link could only be selected, not copied */
-export function copyInvite() {
-  return copy(/** @type {HTMLInputElement} */ (byId("link")));
-}
-
-/**
- * Copies `text`, followed by the address of the server's home page.
- * @param {string} text
- */
-export async function copyWithAddress(text) {
+export async function copyInvite() {
   const field = /** @type {HTMLInputElement} */ (byId("link"));
-  // The `execCommand` fallback copies only from a visible field.
-  field.value = `${text} ${field.defaultValue.replace(/r\/\w+$/, "")}`;
-  return copy(field).finally(() => (field.value = field.defaultValue));
-}
-
-/** @param {HTMLInputElement} field */
-async function copy(field) {
-  try {
-    await navigator.clipboard.writeText(field.value);
-    return true;
-  } catch {
-    // A page on plain http has no Clipboard API, but `execCommand` still works there.
-    const focused = document.activeElement;
-    field.select();
-    const isCopied = document.execCommand("copy");
-    if (isCopied) field.blur();
-    if (isCopied && focused instanceof HTMLElement) focused.focus({ preventScroll: true });
-    return isCopied;
-  }
+  const isCopied = await copy(field.value);
+  if (!isCopied) field.select();
+  return isCopied;
 }

@@ -1,21 +1,28 @@
-// The card beside the board: the guide's notes, the odds, the daily ranking and the check of the seal.
+// The card beside the board: the guide's notes, the odds, a ranking and the check of the seal.
 /** @import { Note } from "../guide.js" */
 /** @import { Room } from "../pages/room.js" */
 import { byId, make, setChildren } from "../dom.js";
 import { isInterior } from "../games/minesweeper-tiles.js";
-import { ranking } from "../pages/records.js";
+import { drawSection } from "../pages/sheet.js";
 import { PHRASES } from "../phrases.js";
 import { lineAt, percent } from "../text.js";
 
+const PLACES_SHOWN = 10;
 const METER_LEVELS = 5;
 
 /** @param {Room} room */
-export function drawNotes({ view, showsOdds, daily, witness }) {
+export function drawNotes({ view, showsOdds, sheet, witness }) {
   const elsewhere = showsOdds && view.odds?.find((risk, cell) => risk !== null && isInterior(cell, view));
   const check = witness.check(view);
   setChildren(byId("notes"), [
-    ...(daily?.line ? [paragraph({ text: daily.line })] : []),
-    ...(daily ? ranking(daily.ranking, "First attempts", false) : []),
+    ...(sheet?.lines ?? []).map(paragraph),
+    ...(sheet?.share?.text ? [paragraph(sheet.share)] : []),
+    ...(sheet?.sections.slice(0, 1) ?? []).map((section) =>
+      drawSection({
+        ...section,
+        rows: section.rows.slice(0, PLACES_SHOWN).map((row) => ({ ...row, offers: [] })),
+      }),
+    ),
     // Hide countdowns while offline, since the action that they announce needs a connection.
     ...view.guide.notes
       .filter((note) => !(view.isOffline && "countdown" in note))

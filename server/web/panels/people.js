@@ -2,7 +2,8 @@
 /** @import { Offer, RosterEntry } from "../guide.js" */
 /** @import { ClientMessage } from "../protocol.js" */
 /** @import { Room } from "../pages/room.js" */
-import { ask, byId, make, setChildren, setText } from "../dom.js";
+import { askForName } from "./questions.js";
+import { byId, make, setChildren, setText } from "../dom.js";
 import { heading } from "../text.js";
 import { take } from "./actions.js";
 
@@ -24,7 +25,7 @@ export function drawPeople(room) {
   setChildren(byId("bots"), bots ? [make("span", {}, `${heading(bots.label)}:`), ...strengths] : []);
 
   const rename = async () => {
-    const name = await ask("What should others call you?", "Save", state.members[me].name);
+    const name = await askForName("What should others call you?", state.members[me].name);
     if (name) room.rename(name);
   };
   const offers = guide.room_offers.filter((offer) => offer !== bots).map((offer) => offerButton(room, offer));

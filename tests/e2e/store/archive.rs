@@ -2,7 +2,7 @@
 
 use sapper_protocol::{Entrant, Listing, Outcome, Phase, PlayerId, RoomCode, RoundSummary, Strength};
 use sapper_server::store::{
-    ArchivedRound, DailyEntry, JournalEntry, PlayerResult, ReplayId, RoomSummary, RoomUpdate, Sqlite, Store,
+    ArchivedRound, BoardAttempt, JournalEntry, PlayerResult, ReplayId, RoomSummary, RoomUpdate, Sqlite, Store,
 };
 
 use super::{HOUR_MS, Storage};
@@ -55,6 +55,8 @@ fn round(number: u32, players: &[(PlayerId, Option<u64>)]) -> ArchivedRound {
         ranked_on: None,
         results: players.iter().map(result).collect(),
         replay: format!("replay {number:03}"),
+        puzzle: None,
+        mine_hit: None,
         opens_ms: 0,
     }
 }
@@ -125,7 +127,7 @@ async fn the_oldest_replays_go_first_and_their_records_stay(storage: &Storage) {
 async fn a_day_has_one_board_and_a_player_one_first_attempt(storage: &Storage) {
     let store = store(storage).await;
     let enter = async |player, round, board: &str| {
-        let entry = DailyEntry { day: "day".into(), player, room: code('A'), round };
+        let entry = BoardAttempt { day: "day".into(), player, room: code('A'), round };
         store.archive().enter_daily(entry, board.into()).await.unwrap()
     };
     let entered = [
@@ -141,10 +143,10 @@ async fn a_day_has_one_board_and_a_player_one_first_attempt(storage: &Storage) {
         ..round(number, &[(player, time_ms)])
     };
     finish(&*store, code('A'), [ranked(1, ANN, None), ranked(3, BOB, Some(70))]).await;
-    let standing = store.archive().daily_standing("day".into(), ANN).await.unwrap();
-    assert!(standing.best.iter().map(|storage| storage.player).eq([BOB, ANN]));
+    let standing = store.archive().first_tries("day".into(), ANN, 0..10).await.unwrap();
+    assert!(standing.places.iter().map(|storage| storage.player).eq([BOB, ANN]));
     assert_eq!((standing.entrants, standing.rank, standing.own.unwrap().key), (2, Some(2), "key1".into()));
-    assert_eq!(store.archive().daily_standing("other".into(), ANN).await, Ok(Default::default()));
+    assert_eq!(store.archive().first_tries("other".into(), ANN, 0..10).await, Ok(Default::default()));
 }
 
 async fn a_players_rooms_are_listed_until_they_leave_or_the_room_expires(storage: &Storage) {

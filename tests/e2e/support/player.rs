@@ -142,6 +142,11 @@ impl Player {
         }
     }
 
+    /// The reply, as JSON.
+    pub(crate) async fn ask(&mut self, request: Value) -> Value {
+        json!(self.request(request).await.unwrap())
+    }
+
     /// The error code, if the server refuses the request.
     pub(crate) async fn refusal(&mut self, request: Value) -> Option<ErrorCode> {
         match self.request(request).await.unwrap() {

@@ -14,8 +14,11 @@ const HELP: &str = "  c4           open it; while laying, lay or lift a mine
   bomb c4      in flags, once and when behind: open the 5 by 5 cells around it
   hint, odds   the best next cell; every cell's chance of a mine
   pause        in solo, stop the clock; save FILE writes the board, once you may see it
-Laying:        start c4, fill, repair, undo, clear, seal
-The board: # hidden, F flag, ? mark, * mine, X a mine hit, ! wrong flag, S start, A and B found mines.";
+Laying:        start c4, fill, repair, undo, redo, clear, seal, unseal, puzzle (for a whole group)
+Trying it:     test, solve (then next, back, hardest, end), draft (back to it)
+The editor:    write WORDS, mirror, resize 20 12, load FILE, lock c4, repair, publish TITLE | MESSAGE
+After a round: publish, ranking, own (lay your own), try (a board that you missed), reveal
+The board: # hidden, F flag, ? mark, * mine, + unlocked mine, X a mine hit, ! wrong flag, S start, A and B found mines.";
 
 impl Game for State {
     fn kind(&self) -> &'static str {
@@ -41,6 +44,7 @@ impl Game for State {
             (cell::EXPLODED, "exploded"),
             (cell::WRONG_FLAG, "wrong flag"),
             (b'S', "start"),
+            (b'+', "unlocked mine"),
         ]
     }
 
@@ -55,7 +59,8 @@ impl Game for State {
             mark: if shown == Some(cell::marked(mark)) { Mark::None } else { mark },
         };
         match input {
-            CellInput::Press if view.game().phase == Phase::Laying => {
+            CellInput::Lock => Ok(Action::Lock { x, y, locked: self.unlocked.contains(&pos) }),
+            CellInput::Press if view.game().phase == Phase::Laying && self.test_play.is_none() => {
                 Ok(Action::Lay { x, y, mine: !expects_mine(pos, view) })
             }
             CellInput::PressDownwards => Err("only a ship has a direction".into()),

@@ -5,11 +5,11 @@ mod queries;
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use sapper_guide::{Guide, MemberView, SealCheck, SealWitness, guide};
+use sapper_guide::{Concealed, Guide, MemberView, SealCheck, SealWitness, Sheet, guide};
 use sapper_protocol::minesweeper::{self, FIELD, LAYOUT, cell};
 use sapper_protocol::{
-    Action, Board, ChatLine, Daily, Details, Diff, GameState, Millis, Phase, PlayerId, Pos, Replica,
-    RequestId, RoomCode, RoomState, Run, Snapshot,
+    Action, Board, ChatLine, Details, Diff, GameState, Millis, Phase, PlayerId, Pos, Replica, RequestId,
+    RoomCode, RoomState, Run, Snapshot,
 };
 
 use crate::address::ServerUrl;
@@ -42,8 +42,8 @@ pub(crate) struct RoomView {
     pub(crate) pending: Vec<(RequestId, Action)>,
     /// The mine probabilities last fetched. Cleared when another cell is opened.
     pub(crate) odds: Option<Vec<Option<f64>>>,
-    /// The daily board's ranking, once our attempt is over.
-    pub(crate) daily: Option<Daily>,
+    /// The answer to the guide's look-up, such as a ranking.
+    pub(crate) sheet: Option<Sheet>,
     pub(crate) is_lesson: bool,
     /// The server runs in this process, and stops with it.
     pub(crate) is_hosted_here: bool,
@@ -60,6 +60,8 @@ pub(crate) struct RoomView {
     stopped_at: Option<Instant>,
     cursors: BTreeMap<PlayerId, Pos>,
     witness: SealWitness,
+    /// The round that we have watched, or asked to see. Any other may be concealed.
+    seen_round: Option<u32>,
 }
 
 impl RoomView {
@@ -76,7 +78,8 @@ impl RoomView {
             server,
             pending: Vec::new(),
             odds: None,
-            daily: None,
+            sheet: None,
+            seen_round: None,
             is_lesson: false,
             is_hosted_here: false,
             chat: Vec::new(),
@@ -95,11 +98,15 @@ impl RoomView {
     }
 
     pub(crate) fn replace(&mut self, snapshot: Snapshot) -> Result<(), UnknownGame> {
+        let (fresh_guide, fresh_field) = parts_of(&snapshot, self.me).ok_or(UnknownGame)?;
         let fresh = Self::new(self.me, self.server.clone(), snapshot)?;
         let old = std::mem::replace(self, fresh);
         self.witness = old.witness;
         self.pending = old.pending;
-        self.daily = old.daily;
+        self.sheet = old.sheet;
+        self.seen_round = old.seen_round;
+        self.guide = fresh_guide;
+        self.field = fresh_field;
         self.chat = old.chat;
         self.is_lesson = old.is_lesson;
         self.is_hosted_here = old.is_hosted_here;
@@ -200,7 +207,7 @@ impl RoomView {
     }
 
     pub(crate) fn seal_check(&self) -> Option<SealCheck> {
-        self.witness.check(&self.member_view())
+        self.witness.check(&self.member_view()).filter(|_| !self.is_concealed())
     }
 
     /// Minesweeper's own state, if that is the game.
@@ -226,7 +233,11 @@ impl RoomView {
 
     /// The named board, provided that it has the field's size, as all of a game's boards should.
     pub(crate) fn board(&self, name: &str) -> Option<&Board> {
-        self.replica.view().boards.get(name).filter(|board| board.size() == self.field.size())
+        self.replica
+            .view()
+            .boards
+            .get(name)
+            .filter(|board| board.size() == self.field.size() && !self.is_concealed())
     }
 
     /// The server's clock, extrapolated from the last snapshot.
@@ -235,11 +246,31 @@ impl RoomView {
         self.replica.view().state.now_ms.saturating_add(since.as_millis() as Millis)
     }
 
+    pub(crate) fn reveal(&mut self) {
+        self.seen_round = Some(self.game().round);
+        if let Some(parts) = parts_of(self.replica.view(), self.me) {
+            (self.guide, self.field) = parts;
+        }
+    }
+
+    fn is_concealed(&self) -> bool {
+        self.guide.concealed.is_some() && self.seen_round != Some(self.game().round)
+    }
+
     fn after_change(&mut self) {
         let phase = self.game().phase;
         self.witness.observe(&MemberView::of(self.replica.view(), Some(self.me)));
-        if phase != Phase::Over {
-            self.daily = None;
+        if self.guide.look_up.is_none() {
+            self.sheet = None;
+        }
+        if phase == Phase::Playing {
+            self.seen_round = Some(self.game().round);
+        }
+        if let Some(Concealed { headline, offers }) =
+            self.guide.concealed.clone().filter(|_| self.is_concealed())
+        {
+            self.guide = Guide { headline, offers, notes: Vec::new(), ..std::mem::take(&mut self.guide) };
+            self.field = Board::filled(self.field.size(), cell::HIDDEN);
         }
         let members = &self.replica.view().state.room.members;
         let turn = self.game().turn;

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use sapper_guide::{Offer, OfferKind, ToolKind};
+use sapper_guide::{MineDisplay, Offer, OfferKind, ToolKind};
 use sapper_protocol::minesweeper::{Hint, cell};
 use sapper_protocol::{Board, Millis, Outcome, Phase, PlayerId, Pos, Role};
 
@@ -16,7 +16,7 @@ impl RoomView {
         let is_possible = match kind {
             OfferKind::Invite | OfferKind::SetPublic => self.server.is_some(),
             OfferKind::ChangeGame => !self.is_lesson,
-            OfferKind::CopyResult => self.daily.as_ref().is_some_and(|daily| daily.line.is_some()),
+            OfferKind::CopyResult => self.sheet.as_ref().is_some_and(|sheet| sheet.share.is_some()),
             _ => true,
         };
         (is_due && is_possible).then_some(offer)
@@ -24,6 +24,11 @@ impl RoomView {
 
     pub(crate) fn is_laying(&self) -> bool {
         self.guide.has_tool(ToolKind::Lay)
+    }
+
+    /// Whether this is the editor, in which mines are painted.
+    pub(crate) fn is_drawing(&self) -> bool {
+        self.guide.has_tool(ToolKind::Lock)
     }
 
     pub(crate) fn is_sweeping(&self) -> bool {
@@ -62,7 +67,7 @@ impl RoomView {
 
     /// Whether the room has other members, or others could join it.
     pub(crate) fn has_company(&self) -> bool {
-        self.server.is_some() || self.guide.round.is_some()
+        (self.server.is_some() && self.guide.invitation.is_some()) || self.guide.round.is_some()
     }
 
     pub(crate) fn seat(&self, player: PlayerId) -> u8 {
@@ -89,12 +94,12 @@ impl RoomView {
     pub(crate) fn awaits_server(&self) -> bool {
         let Some(state) = self.minesweeper() else { return false };
         let outcome = self.game().result.as_ref().map(|result| result.outcome);
-        let is_complete = self.is_laying() && state.mines_left == 0;
+        let is_complete = self.is_laying() && state.mines_left == 0 && state.mines > 0;
         let is_judged = state.verdict.is_some() || state.suggested_start.is_some();
         let is_lost = outcome.is_some_and(|outcome| outcome != Outcome::Cleared) && state.stats.is_some();
         (is_complete && !is_judged && (state.start.is_some() || state.rules.fair))
             || (is_lost && state.review.is_none())
-            || (outcome.is_some() && state.daily.is_some() && self.daily.is_none())
+            || (self.guide.look_up.is_some() && self.sheet.is_none())
     }
 
     pub(crate) fn opened(&self) -> usize {
@@ -127,13 +132,13 @@ impl RoomView {
 
     /// The solver's hint during the round, or its best move in the review afterwards.
     pub(crate) fn advice(&self) -> Option<&Hint> {
-        let state = self.minesweeper()?;
+        let state = self.minesweeper().filter(|_| !self.is_concealed())?;
         state.hint.as_ref().or_else(|| state.review.as_ref()?.best.as_ref())
     }
 
     /// The layout, until play begins.
     pub(crate) fn draft(&self) -> Option<&Board> {
-        self.layout().filter(|_| matches!(self.game().phase, Phase::Laying | Phase::Waiting))
+        self.layout().filter(|_| self.guide.mines == MineDisplay::Draft)
     }
 
     pub(crate) fn start(&self) -> Option<Pos> {
@@ -141,6 +146,7 @@ impl RoomView {
     }
 
     pub(crate) fn has_mine(&self, pos: Pos) -> bool {
-        self.layout().and_then(|layout| layout.get(pos)) == Some(cell::MINE)
+        self.layout().filter(|_| self.guide.mines != MineDisplay::Hidden).and_then(|layout| layout.get(pos))
+            == Some(cell::MINE)
     }
 }

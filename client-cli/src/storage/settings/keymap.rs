@@ -28,6 +28,9 @@ commands! {
     Start "t"  Fill "f"  Repair "r"  Undo "u"  Clear "c"  Seal "e"  Rotate "r"
     Ready "r"  Again "n"  Replay "r"  Save "e"  Claim "c"  Sit "t"  Bot "+"  ChangeGame "m"
     View "v"  Invite "y"  People "p"  Chat "/ ."  Details "tab"  Help "? ,"  Quit "q"
+    Redo "x"  Mirror "b"  Write "i"  Resize "z"  Load "o"  SaveDraft "o"  Lock "m"  Publish "!"  MakePuzzle "!"  Unseal "u"
+    TestPlay "n"  Solve "="  StepBack "<"  StepOn "> space"  HardStep "b"  LastStep "e"
+    LayOwn "b"  TryBoard "o"  Reveal "m"  Ranking "o"
 }
 
 /// A key, normalised so that the keyboard layout and Caps Lock do not matter.
@@ -170,7 +173,8 @@ impl Keymap {
                     return Err((chosen.span(), format!("{key} is the key of both {command} and {other}")));
                 }
                 taken.retain(|key| !keys.contains(key));
-                if taken.is_empty() && !rebindings.contains_key(other) {
+                // Commands after `Quit` are newer than some settings files, which must go on working.
+                if taken.is_empty() && !rebindings.contains_key(other) && *other <= Command::Quit {
                     return Err((
                         chosen.span(),
                         format!("this leaves {other} without a key; give it another, or []"),

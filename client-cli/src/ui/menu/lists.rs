@@ -9,11 +9,11 @@ use sapper_protocol::{
 
 use super::{GameSetup, Menu, MenuAction, Page, Purpose, Row};
 use crate::address::ServerUrl;
-use crate::client::{Client, ask};
+use crate::client::{Account, Client};
 use crate::error::Error;
 use crate::game::text::{self, column};
 use crate::launch::{JoinAs, Plan};
-use crate::net::Route;
+
 use crate::storage::home::{SavedSeat, ServerLocation};
 
 /// One server that is down must not keep the games on the others from being listed.
@@ -59,7 +59,8 @@ pub(super) async fn my_games(client: &Client) -> Menu {
         }
     }
     let answers =
-        join_all(askers.iter().map(async |seat| (seat.token.clone(), games_on_server(seat).await))).await;
+        join_all(askers.iter().map(async |seat| (seat.token.clone(), games_on_server(client, seat).await)))
+            .await;
     let news = |seat: &SavedSeat| {
         let own = answers.iter().filter(|(token, _)| *token == seat.token);
         own.flat_map(|(_, games)| games).find(|game| game.listing.room == seat.room).cloned()
@@ -84,11 +85,17 @@ pub(super) async fn my_games(client: &Client) -> Menu {
 }
 
 /// Asks the seat's server for our games. A local server is skipped: it is not running, so it has no news.
-async fn games_on_server(seat: &SavedSeat) -> Vec<MyGame> {
-    let ServerLocation::Remote { server, ca } = seat.location.clone() else { return Vec::new() };
-    let asked =
-        ask(Route::Remote { server, ca }, &seat.name, Some(seat.token.clone()), [ClientMessage::MyGames]);
-    match tokio::time::timeout(TIMEOUT, asked).await.ok().and_then(|answers| answers.ok()?.pop()) {
+async fn games_on_server(client: &Client, seat: &SavedSeat) -> Vec<MyGame> {
+    if !matches!(seat.location, ServerLocation::Remote { .. }) {
+        return Vec::new();
+    }
+    let account =
+        Account { location: seat.location.clone(), name: seat.name.clone(), token: Some(seat.token.clone()) };
+    match tokio::time::timeout(TIMEOUT, client.ask(&account, [ClientMessage::MyGames]))
+        .await
+        .ok()
+        .and_then(|answers| answers.ok()?.messages.pop())
+    {
         Some(ServerMessage::MyGames { games }) => games,
         _ => Vec::new(),
     }

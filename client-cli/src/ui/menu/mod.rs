@@ -4,13 +4,17 @@ mod lists;
 mod pages;
 mod settings;
 mod setup;
+mod sheet;
 
 use std::path::PathBuf;
 
+use sapper_guide::Offer;
+use sapper_protocol::ClientMessage;
 pub(crate) use setup::{GameSetup, Purpose};
 use unicode_width::UnicodeWidthStr;
 
 use crate::address::ServerUrl;
+use crate::client::Account;
 use crate::launch::Plan;
 use crate::storage::home::{SavedSeat, ServerLocation};
 
@@ -24,6 +28,8 @@ pub(crate) enum Page {
     /// A server's records, or this machine's for `None`.
     Records(Option<ServerUrl>),
     Settings,
+    /// The answer to a look-up, as the guide lays it out.
+    Sheet(Account, Box<ClientMessage>),
     /// Asks whether the person who follows a link is a player who was in that room before.
     WhoIsJoining(Box<Plan>),
 }
@@ -36,6 +42,8 @@ pub(crate) struct Menu {
     /// Why the last choice failed.
     pub(crate) error_text: Option<String>,
     pub(crate) has_parent: bool,
+    /// It shows a link, so the mouse is left to the terminal for selecting it.
+    pub(crate) has_link: bool,
 }
 
 /// One line of a menu.
@@ -60,6 +68,10 @@ pub(crate) enum MenuAction {
     AskForReplay,
     AskForBoard(GameSetup),
     Change(settings::Setting),
+    Take(Account, Box<Offer>),
+    Copy(String),
+    /// Hosts this machine's puzzles, and makes that look-up again.
+    Host(Box<ClientMessage>),
 }
 
 /// What the player did with a menu.

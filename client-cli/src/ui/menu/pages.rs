@@ -3,7 +3,7 @@
 use sapper_protocol::GameSettings;
 use sapper_protocol::minesweeper::Mode;
 
-use super::{GameSetup, Menu, MenuAction, Page, Purpose, Row, lists, settings};
+use super::{GameSetup, Menu, MenuAction, Page, Purpose, Row, lists, settings, sheet};
 use crate::client::Client;
 use crate::error::Error;
 use crate::game::new_room::NewRoom;
@@ -15,7 +15,8 @@ const RESUMABLE_SHOWN: usize = 3;
 impl Page {
     pub(crate) async fn open(&self, client: &Client) -> Result<Menu, Error> {
         Ok(match self {
-            Self::Main => main(client),
+            Self::Main => main(client)?,
+            Self::Sheet(account, question) => sheet::open(client, account, question).await?,
             Self::Setup(setup) => new_game(setup),
             Self::Rooms(server) => lists::rooms(client, server).await?,
             Self::MyGames => lists::my_games(client).await,
@@ -26,7 +27,7 @@ impl Page {
     }
 }
 
-fn main(client: &Client) -> Menu {
+fn main(client: &Client) -> Result<Menu, Error> {
     let setup = |purpose, game| MenuAction::Open(Page::Setup(GameSetup::new(purpose, game)));
     let daily = GameSettings::from(Mode::Daily);
     let daily = match client.settings.server.clone() {
@@ -36,6 +37,11 @@ fn main(client: &Client) -> Menu {
     let rooms = client
         .usual_server()
         .map_or(MenuAction::AskForServer(Page::Rooms), |server| MenuAction::Open(Page::Rooms(server)));
+    let draft = NewRoom::from(GameSettings::from(Mode::Editor));
+    let draw = match client.settings.server.clone() {
+        Some(server) => Plan::New { room: draft, server },
+        None => host(draft),
+    };
     let rows = [
         Row::play("Host a duel: lay mines for a friend", host(GameSettings::default().into())),
         Row::new("Host co-op, a race, flags or crossfire", setup(Purpose::Host, Mode::Coop.into())),
@@ -46,6 +52,11 @@ fn main(client: &Client) -> Menu {
             "More games: battleship, tic-tac-toe, snake",
             setup(Purpose::Play, GameSettings::Battleship(Default::default())),
         ),
+        Row::play("Draw a puzzle for a whole group", draw),
+        Row::new(
+            "Puzzles: your own, and those of others",
+            MenuAction::Open(Page::of_puzzles(client, client.settings.server.as_ref())?),
+        ),
         Row::new("Public rooms and quick match", rooms),
         Row::new("My games", MenuAction::Open(Page::MyGames)),
         Row::new("Records and replays", MenuAction::Open(Page::Records(None))),
@@ -53,7 +64,7 @@ fn main(client: &Client) -> Menu {
         Row::new("Settings", MenuAction::Open(Page::Settings)),
     ];
     let resumable = client.home.resumable_seats().into_iter().take(RESUMABLE_SHOWN).map(Row::resume);
-    Menu::new("Minesweeper with someone", resumable.chain(rows))
+    Ok(Menu::new("Minesweeper with someone", resumable.chain(rows)))
 }
 
 fn host(room: NewRoom) -> Plan {

@@ -68,15 +68,18 @@ impl GameSetup {
                 Mode::Flags => "Take turns to find the mines. More than half of them wins.",
                 Mode::Crossfire => "Both lay at once, and then both sweep at once.",
                 Mode::Daily => "One board a day. Only your first attempt is ranked.",
-                Mode::Solo | Mode::Unknown => "Open every cell that holds no mine.",
+                Mode::Editor => "Draw a board once, and everyone with the link sweeps it.",
+                Mode::Solo | Mode::Puzzle | Mode::Unknown => "Open every cell that holds no mine.",
             },
         }
     }
 
     /// Each row's label, and what the setup becomes when it is chosen.
     pub(crate) fn fields(&self) -> Vec<(String, Self)> {
-        let suits =
-            |game: &GameSettings| game.seats() > 1 || matches!(self.purpose, Purpose::Play | Purpose::Change);
+        let suits = |game: &GameSettings| {
+            *game != Mode::Editor.into()
+                && (game.seats() > 1 || matches!(self.purpose, Purpose::Play | Purpose::Change))
+        };
         let mut later = GameSettings::all()
             .chain(GameSettings::all())
             .skip_while(|game| game.name() != self.game.name())

@@ -4,6 +4,7 @@ use std::io::{self, BufRead, Read};
 use std::path::PathBuf;
 
 use clap::Parser;
+use sapper_guide::{FieldInput, Offer, OfferKind};
 use sapper_protocol::minesweeper::Mode;
 use sapper_protocol::{Action, ClientMessage, GameSettings, Pos, Strength, printable};
 use tokio::sync::mpsc;
@@ -22,6 +23,33 @@ The host:      game race --level expert, bot easy, bot hard, remove NUMBER, publ
   look c4      say what it and its neighbours show
   brief        names the cells that change, in place of printing the board; again to undo
   quit         keeps your seat";
+
+/// The commands that take whatever the guide offers.
+const OFFERS: [(&str, OfferKind); 13] = [
+    ("mirror", OfferKind::Mirror),
+    ("write", OfferKind::Write),
+    ("resize", OfferKind::Resize),
+    ("publish", OfferKind::Publish),
+    ("puzzle", OfferKind::MakePuzzle),
+    ("next", OfferKind::StepOn),
+    ("back", OfferKind::StepBack),
+    ("hardest", OfferKind::HardStep),
+    ("end", OfferKind::LastStep),
+    ("own", OfferKind::LayOwn),
+    ("try", OfferKind::TryBoard),
+    ("reveal", OfferKind::Reveal),
+    ("ranking", OfferKind::Ranking),
+];
+
+/// The offer's request, with `typed` in its fields. Those are divided by `|`, and numbers by spaces too.
+pub(super) fn fill(offer: &Offer, typed: &str) -> Result<ClientMessage, String> {
+    let has_numbers = offer.fields.iter().any(|field| matches!(field.input, FieldInput::Number { .. }));
+    let mut parts = typed.splitn(offer.fields.len(), |c| c == '|' || (has_numbers && " x,".contains(c)));
+    let values = offer.fields.iter().map(|field| {
+        field.read(parts.next().unwrap_or_default()).map_err(|why| format!("{}: {why}", field.label))
+    });
+    offer.filled(values.collect::<Result<_, _>>()?).ok_or_else(|| "that cannot be sent".into())
+}
 
 pub(super) fn help(view: &RoomView) -> String {
     let game = kinds::of(view).help();
@@ -64,6 +92,9 @@ pub(super) enum TypedCommand {
     Cell(CellInput, Pos),
     Send(ClientMessage),
     Remove(usize),
+    /// Takes the guide's offer of that kind, with the text for its fields.
+    Offer(OfferKind, String),
+    Load(PathBuf),
     Save(Option<PathBuf>),
     Look(Pos),
     Pause,
@@ -95,6 +126,16 @@ pub(super) fn parse(line: &str) -> Result<TypedCommand, String> {
         ("chord", _) => input(CellInput::Chord),
         ("start", _) => input(CellInput::Start),
         ("bomb", _) => input(CellInput::Bomb),
+        ("lock" | "unlock", _) => input(CellInput::Lock),
+        ("load", path) if !path.is_empty() => Ok(TypedCommand::Load(path.into())),
+        ("redo", "") => act(Action::Redo),
+        ("unseal", "") => act(Action::Unseal),
+        ("test", "") => act(Action::TestPlay { on: true }),
+        ("solve", "") => act(Action::Explain { step: Some(0) }),
+        ("draft", "") => act(Action::TestPlay { on: false }),
+        _ if let Some(&(_, kind)) = OFFERS.iter().find(|offer| offer.0 == word) => {
+            Ok(TypedCommand::Offer(kind, rest.into()))
+        }
         ("look", _) => {
             read_cell(rest).map(TypedCommand::Look).map_err(|why| format!("{why}; type for example: look c4"))
         }

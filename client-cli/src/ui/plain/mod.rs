@@ -17,8 +17,8 @@ pub(crate) use menu::{ask, choose};
 use replay::ReplayPrinter;
 pub(crate) use replay::replay;
 use report::Reporter;
-use sapper_guide::OfferKind;
-use sapper_protocol::{Action, ClientMessage, Details, ErrorCode, Refusal};
+use sapper_guide::{Offer, OfferKind};
+use sapper_protocol::{Action, ClientMessage, Details, ErrorCode, Refusal, printable};
 use tokio::time::{sleep, timeout};
 
 use crate::error::Error;
@@ -27,8 +27,9 @@ use crate::game::playback::Playback;
 use crate::game::view::RoomView;
 use crate::game::{kinds, text};
 use crate::net::{Session, Update};
-use crate::storage::saving;
 use crate::storage::settings::Settings;
+use crate::storage::{board_file, saving};
+use crate::ui::play::Exit;
 
 /// How long a typed command waits for a lost connection to come back.
 const RECONNECT_TIMEOUT: Duration = Duration::from_secs(15);
@@ -43,7 +44,9 @@ pub(crate) async fn play(
     session: &mut Session,
     lines: &mut StdinLines,
     settings: &Settings,
-) -> Result<(), Error> {
+    notice: Option<String>,
+) -> Result<Exit, Error> {
+    notice.iter().try_for_each(say)?;
     say(format_args!("Sapper: {}. Type help for the commands.", text::title(&session.view)))?;
     if let Some((link, reach)) = text::invitation(&session.view) {
         say(format_args!("Invite link (works {reach}): {link}"))?;
@@ -51,6 +54,7 @@ pub(crate) async fn play(
     let bell = (settings.bell && io::stdout().is_terminal()).then(|| Bell::of(&session.view));
     let mut game = Plain { session, reporter: Reporter::default(), viewer: None, bell };
     game.reporter.report(&game.session.view)?;
+    game.wait_while(RoomView::awaits_server, SERVER_TIMEOUT).await?;
     while !game.session.has_left {
         let next_step = OptionFuture::from(game.viewer.as_ref().map(ReplayPrinter::next_step));
         tokio::select! {
@@ -66,6 +70,9 @@ pub(crate) async fn play(
                 }
                 (Some(line), None) => match command::parse(&line) {
                     Ok(TypedCommand::Quit) => break,
+                    Ok(TypedCommand::Offer(kind, _)) if let Some(offer) = game.other_room(kind) => {
+                        return Ok(Exit::Enter(offer.into()));
+                    }
                     Ok(command) => game.handle(command).await?,
                     Err(mistake) => say(text::sentence(&mistake))?,
                 },
@@ -73,7 +80,7 @@ pub(crate) async fn play(
             Some(()) = next_step => game.viewer.iter_mut().try_for_each(ReplayPrinter::advance)?,
         }
     }
-    Ok(())
+    Ok(Exit::Quit)
 }
 
 /// The state of a game in plain mode.
@@ -87,6 +94,15 @@ struct Plain<'a> {
 }
 
 impl Plain<'_> {
+    /// The offer of that kind, if it makes another room.
+    fn other_room(&self, kind: OfferKind) -> Option<Offer> {
+        self.session
+            .view
+            .offer(kind)
+            .filter(|offer| matches!(offer.request, Some(ClientMessage::Create { .. })))
+            .cloned()
+    }
+
     async fn handle(&mut self, command: TypedCommand) -> Result<(), Error> {
         let request = match command {
             TypedCommand::Nothing | TypedCommand::Quit => return Ok(()),
@@ -95,6 +111,10 @@ impl Plain<'_> {
             TypedCommand::Look(pos) => return Ok(say(report::surroundings(&self.session.view, pos))?),
             TypedCommand::Brief => return Ok(self.reporter.toggle_brief()?),
             TypedCommand::Who => return Ok(report::members(&self.session.view)?),
+            TypedCommand::Offer(OfferKind::Reveal, _) => {
+                self.session.view.reveal();
+                return Ok(self.reporter.report(&self.session.view)?);
+            }
             TypedCommand::Save(path) => return Ok(say(saving::board(&self.session.view, path))?),
             _ if !self.wait_while(|view| view.outage().is_some(), RECONNECT_TIMEOUT).await? => {
                 Err("still not connected, so that was not sent".into())
@@ -108,6 +128,17 @@ impl Plain<'_> {
                 Err("the lesson has only this board; quit it to play another".into())
             }
             TypedCommand::Send(request) => Ok(request),
+            TypedCommand::Offer(kind, typed) => match self.session.view.offer(kind) {
+                Some(offer) => command::fill(offer, &typed),
+                None if kind == OfferKind::Publish => {
+                    Err("only a fair draft or the board of a finished round can be published".into())
+                }
+                None => Err("that cannot be done just now".into()),
+            },
+            TypedCommand::Load(path) => match board_file::read_typed(&path) {
+                Ok(board) => Ok(ClientMessage::Act { action: board_file::import(&board) }),
+                Err(error) => Err(printable(&error.to_string())),
+            },
             TypedCommand::Pause => {
                 Ok(ClientMessage::Act { action: Action::Pause { paused: !self.session.view.is_paused() } })
             }
@@ -192,6 +223,9 @@ impl Plain<'_> {
         update.chat.iter().map(text::chat_line).try_for_each(say)?;
         if self.bell.as_mut().is_some_and(|bell| bell.follow(view)) {
             write!(io::stdout(), "\x07")?;
+        }
+        if let Some((_, sheet)) = &update.puzzle {
+            report::sheet(sheet, view)?;
         }
         if let Some(replay) = update.replay {
             self.viewer = Some(ReplayPrinter::new(Playback::new(*replay)?)?);

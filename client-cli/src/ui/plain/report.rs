@@ -2,12 +2,13 @@
 
 use std::io;
 
-use sapper_guide::{OfferKind, ToolKind};
-use sapper_protocol::minesweeper::{Mode, RIVAL_LAYOUT, cell};
-use sapper_protocol::{Board, Details, Phase, PlayerId, Pos};
+use sapper_guide::{MineDisplay, OfferKind, Sheet, ToolKind};
+use sapper_protocol::minesweeper::{RIVAL_LAYOUT, cell};
+use sapper_protocol::{Board, ClientMessage, Details, Phase, PlayerId, Pos, printable};
 
 use super::{grid, say};
 use crate::game::input::CellInput;
+use crate::game::sheet::{picture_lines, share_line, table_lines};
 use crate::game::view::RoomView;
 use crate::game::{kinds, text, tutorial};
 
@@ -101,6 +102,28 @@ pub(super) fn surroundings(view: &RoomView, pos: Pos) -> String {
     format!("{}. Around it: {}.", spoken(&board, at, view), around.join(", "))
 }
 
+/// Prints a sheet without its offers. A row that has a replay ends with its key.
+pub(super) fn sheet(sheet: &Sheet, view: &RoomView) -> io::Result<()> {
+    let share = share_line(sheet, view.server.as_ref());
+    let text = [sheet.title.clone()]
+        .into_iter()
+        .chain(sheet.lines.iter().map(|line| line.text.clone()))
+        .chain(share);
+    text.chain(sheet.picture.iter().flat_map(picture_lines)).try_for_each(say)?;
+    for section in &sheet.sections {
+        say(&section.heading)?;
+        for (line, row) in table_lines(section).into_iter().zip(&section.rows) {
+            match row.offers.first().and_then(|offer| offer.request.as_ref()) {
+                Some(ClientMessage::Replay { key: Some(key), .. }) => {
+                    say(format_args!("{line}  {}", printable(key)))?
+                }
+                _ => say(line)?,
+            }
+        }
+    }
+    Ok(())
+}
+
 pub(super) fn members(view: &RoomView) -> io::Result<()> {
     let mut numbered = view.guide().roster.iter().zip(1..);
     numbered.try_for_each(|(entry, number)| say(format_args!("{number}. {} {}", entry.name, entry.status)))
@@ -135,6 +158,19 @@ fn prompt(view: &RoomView) -> Option<&'static str> {
     Some(match view.game().details {
         _ if offers(OfferKind::Sit) => "A seat is free. Type sit to take it.",
         Details::Snake(_) => kinds::of(view).help(),
+        _ if offers(OfferKind::TryBoard) => "Type try to sweep it, own to lay your own, or reveal.",
+        _ if offers(OfferKind::Publish) && view.is_drawing() => {
+            "Type publish and a title. A message may follow after a |."
+        }
+        _ if view.is_drawing() => {
+            "Type a cell to lay a mine there, or write and a word. Then repair makes it fair."
+        }
+        _ if view.minesweeper().is_some_and(|state| state.path.is_some()) => {
+            "Type next, back, hardest, end, or draft."
+        }
+        _ if view.minesweeper().is_some_and(|state| state.test_play.is_some()) => {
+            "Type draft to go back to it."
+        }
         _ if view.guide().needs_start => "Type start and a cell, or fill.",
         _ if view.is_laying() => "Type a cell to lay a mine there; then start c4, fill, seal.",
         _ if view.is_placing() => "Type a cell to place it across, or down c4; or fill. Then seal.",
@@ -151,7 +187,7 @@ fn gauges(view: &RoomView) -> Option<String> {
         return view.second_board().map(|_| text::sentence(&view.guide().captions.join("; ")));
     };
     let lives = details.lives_left.map(|lives| format!("lives: {lives}"));
-    let shares = view.progress().into_iter().filter(|_| details.mode != Mode::Daily);
+    let shares = view.progress().into_iter().filter(|_| details.mode.seats() > 1);
     let shares = shares.map(|(player, percent)| format!("{} {percent}%", view.member_view().who(player)));
     let all: Vec<String> =
         [format!("Mines left: {}", details.mines_left)].into_iter().chain(lives).chain(shares).collect();
@@ -163,10 +199,17 @@ fn board(view: &RoomView) -> Option<Board> {
     if view.minesweeper().is_none() {
         return Some(view.field().clone()).filter(|_| !matches!(view.game().details, Details::Snake(_)));
     }
-    if !matches!(view.game().phase, Phase::Laying | Phase::Waiting) {
-        return Some(with_mines(view.field(), view.layout(), cell::HIDDEN));
+    if view.guide().mines != MineDisplay::Draft {
+        return Some(with_mines(
+            view.field(),
+            view.layout().filter(|_| view.guide().mines == MineDisplay::Underneath),
+            cell::HIDDEN,
+        ));
     }
     let mut draft = with_mines(view.field(), Some(view.layout()?), cell::SAFE);
+    for at in view.minesweeper()?.unlocked.iter().filter_map(|&pos| view.field().size().cell(pos)) {
+        draft[at] = b'+';
+    }
     if let Some(start) = view.start().and_then(|start| draft.size().cell(start)) {
         draft[start] = b'S';
     }

@@ -30,7 +30,7 @@ impl LineEditor {
         let text = self.0.value().trim();
         match (event, event.as_key_event().map(|key| key.code)) {
             (_, Some(KeyCode::Esc)) => return Typed::Cancelled,
-            (_, Some(KeyCode::Enter)) if text.is_empty() => return Typed::Cancelled,
+
             (_, Some(KeyCode::Enter)) => return Typed::Entered(text.into()),
             (Event::Paste(text), _) => {
                 for pasted in printable(text).chars().take(MAX_CHARS) {

@@ -39,7 +39,7 @@ impl Tui {
         let mut chooser = Chooser::new(menu, *chosen);
         let theme = self.appearance.theme;
         loop {
-            self.draw(|frame| chooser.draw(frame, theme))?;
+            self.draw_selectable(menu.has_link, |frame| chooser.draw(frame, theme))?;
             if let Some(pick) = self
                 .next_event()
                 .await?
@@ -99,7 +99,13 @@ impl Tui {
 
 impl<'a> Chooser<'a> {
     pub(super) fn new(menu: &'a Menu, chosen: usize) -> Self {
-        Self { menu, chosen: chosen.min(menu.rows.len().saturating_sub(1)), first: 0, area: Rect::default() }
+        let first_choice = menu.rows.iter().position(|row| row.choice.is_some()).unwrap_or(0);
+        Self {
+            menu,
+            chosen: chosen.max(first_choice).min(menu.rows.len().saturating_sub(1)),
+            first: 0,
+            area: Rect::default(),
+        }
     }
 
     fn handle(&mut self, event: Event, appearance: &Appearance) -> Option<Pick> {
@@ -154,7 +160,7 @@ impl<'a> Chooser<'a> {
     }
 
     pub(super) fn draw(&mut self, frame: &mut Frame, theme: Theme) {
-        let Menu { heading, rows, error_text, has_parent } = self.menu;
+        let Menu { heading, rows, error_text, has_parent, .. } = self.menu;
         let widest = rows.iter().map(|row| Span::raw(&row.label).width() + 2).max().unwrap_or(0);
         let width = (widest.min(200) as u16).max(LEAST_WIDTH).min(frame.area().width);
         let error_text = wrapped(
@@ -167,10 +173,15 @@ impl<'a> Chooser<'a> {
             frame.area().centered(Length(width), Length(3 + rows.len().clamp(10, 200) as u16 + foot_lines));
         let [head, body, foot] = Layout::vertical([Length(3), Fill(1), Length(foot_lines)]).areas(area);
         self.area = body;
-        self.first = self.first.min(self.chosen).max((self.chosen + 1).saturating_sub(body.height.into()));
+        // The text above the first choice comes back into view with it.
+        let is_first_choice = rows.iter().take(self.chosen).all(|row| row.choice.is_none());
+        self.first = self
+            .first
+            .min(if is_first_choice { 0 } else { self.chosen })
+            .max((self.chosen + 1).saturating_sub(body.height.into()));
 
-        let title =
-            vec![Line::styled("Sapper", theme.text(Paint::Accent)), Line::styled(heading.as_str(), QUIET)];
+        let title = [vec![Line::styled("Sapper", theme.text(Paint::Accent))], wrapped(heading, width, QUIET)]
+            .concat();
         frame.render_widget(Paragraph::new(title), head);
         let line = |(index, row): (usize, &Row)| match (index == self.chosen, &row.choice) {
             (true, Some(_)) => Line::styled(format!("> {}", row.label), theme.text(Paint::Accent)),

@@ -71,11 +71,21 @@ impl Tui {
         Ok(self.screen.insert(screen))
     }
 
+    pub(crate) fn copy(&mut self, text: &str) -> io::Result<()> {
+        self.screen()?.copy(text)
+    }
+
     fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> io::Result<()> {
+        self.draw_selectable(false, draw)
+    }
+
+    /// With `is_selectable`, the mouse is left to the terminal.
+    fn draw_selectable(&mut self, is_selectable: bool, draw: impl FnOnce(&mut Frame)) -> io::Result<()> {
         if self.screen.is_none() && terminal::is_in_background() {
             return Ok(());
         }
         let theme = self.appearance.theme;
+        self.screen()?.capture_mouse(!is_selectable)?;
         self.screen()?.draw(|frame| {
             draw(frame);
             theme.finish(frame.buffer_mut());

@@ -2,22 +2,29 @@
 
 use std::time::Duration;
 
+use sapper_protocol::ClientMessage;
 use tokio::time::{Instant, sleep, sleep_until};
 
-use super::app::{App, Effect};
+use super::app::{App, Dialog, Effect};
 use super::{Tui, screen};
 use crate::error::Error;
 use crate::game::bell::Bell;
 use crate::game::playback::Playback;
 use crate::net::{Session, Update};
 use crate::storage::saving;
+use crate::ui::play::Exit;
 
 /// Throttles cursor updates, since a mouse crosses cells faster than is worth sending.
 const CURSOR_INTERVAL: Duration = Duration::from_millis(40);
 
 impl Tui {
-    pub(crate) async fn play(&mut self, session: &mut Session) -> Result<(), Error> {
+    pub(crate) async fn play(
+        &mut self,
+        session: &mut Session,
+        notice: Option<String>,
+    ) -> Result<Exit, Error> {
         let mut app = App::new(&session.view, self.appearance.clone());
+        app.notice = notice;
         let mut bell = Bell::of(&session.view);
         let mut shared_cursor = None;
         let mut next_share = Instant::now();
@@ -26,7 +33,9 @@ impl Tui {
                 session.send(request);
             }
             app.pass_time(&session.view, std::time::Instant::now());
-            self.draw(|frame| screen::draw(frame, &mut app, &session.view))?;
+            self.draw_selectable(app.dialog == Some(Dialog::Invite), |frame| {
+                screen::draw(frame, &mut app, &session.view)
+            })?;
             if bell.follow(&session.view) && self.appearance.has_bell && self.screen.is_some() {
                 self.screen()?.ring()?;
             }
@@ -37,12 +46,18 @@ impl Tui {
             tokio::select! {
                             event = self.next_event() => match app.handle(&event?.ok_or(Error::Cancelled)?, &session.view) {
                                 Some(Effect::Quit) => break,
+                    Some(Effect::Take(offer)) if matches!(offer.request, Some(ClientMessage::Create { .. })) => {
+                        return Ok(Exit::Enter(offer));
+                    }
                                 Some(effect) => self.perform(effect, &mut app, session)?,
                                 None => {}
                             },
                             update = session.next() => {
                                 let mut update = update?;
-                                if let Some(replay) = update.replay.take() {
+                                if let Some((code, _)) = update.puzzle {
+                        return Ok(Exit::LookUp(ClientMessage::Puzzle { puzzle: code.to_string(), page: None }));
+                    }
+                    if let Some(replay) = update.replay.take() {
                                     self.watch(Playback::new(*replay)?, Some(session)).await?;
                                     update = Update::default();
                                 }
@@ -54,9 +69,9 @@ impl Tui {
             next_share = Instant::now() + CURSOR_INTERVAL;
                             }
                             () = sleep(tick.unwrap_or_default()), if tick.is_some() => {}
-                        }
+            }
         }
-        Ok(())
+        Ok(Exit::Quit)
     }
 
     fn perform(&mut self, effect: Effect, app: &mut App, session: &mut Session) -> Result<(), Error> {
@@ -68,6 +83,12 @@ impl Tui {
                     app.show_error(sapper_guide::phrases::NOT_SENT);
                 }
             }
+            Effect::Take(offer) => {
+                if session.take(*offer).is_none() {
+                    app.show_error(sapper_guide::phrases::NOT_SENT);
+                }
+            }
+            Effect::Reveal => session.view.reveal(),
             Effect::Quit => {}
         }
         Ok(())

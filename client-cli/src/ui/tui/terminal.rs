@@ -27,6 +27,7 @@ static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 pub(super) struct Screen {
     /// Never dropped: its `Drop` shows the cursor and panics if that fails, as on a closed terminal.
     terminal: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
+    has_mouse: bool,
 }
 
 impl Screen {
@@ -37,6 +38,7 @@ impl Screen {
                 BUFFER_BYTES,
                 io::stdout(),
             )))?),
+            has_mouse: true,
         };
         IS_TAKEN.store(true, Ordering::Relaxed);
         enable_raw_mode()?;
@@ -55,6 +57,15 @@ impl Screen {
         queue!(self.terminal.backend_mut(), BeginSynchronizedUpdate)?;
         self.terminal.draw(draw)?;
         execute!(self.terminal.backend_mut(), EndSynchronizedUpdate)
+    }
+
+    /// Without the mouse, the terminal lets the player select text.
+    pub(super) fn capture_mouse(&mut self, has_mouse: bool) -> io::Result<()> {
+        match (std::mem::replace(&mut self.has_mouse, has_mouse), has_mouse) {
+            (false, true) => execute!(io::stdout(), EnableMouseCapture),
+            (true, false) => execute!(io::stdout(), DisableMouseCapture),
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn ring(&mut self) -> io::Result<()> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use sapper_guide::analysis;
 use sapper_protocol::minesweeper::{BOMB_REACH, RIVAL_LAYOUT, cell};
-use sapper_protocol::{Action, Board, Mark, Phase, Pos};
+use sapper_protocol::{Action, Board, Mark, Pos};
 
 use super::palette::Paint;
 use super::tile::{Highlight, MINE, OWN_CURSOR, Tile, shade};
@@ -44,13 +44,18 @@ impl<'a> Tiles<'a> {
             .minesweeper()
             .and_then(|state| state.verdict.as_ref())
             .into_iter()
-            .filter(|_| view.game().phase == Phase::Laying);
+            .filter(|_| view.is_laying());
         light(
             &mut verdict.flat_map(|verdict| verdict.undecided.iter().flatten().copied()),
             (Paint::Doubt, CLUE.1),
         );
 
-        if let Some(advice) = tutorial::advice(view) {
+        if let Some(step) = view.minesweeper().and_then(|state| state.path.as_ref()) {
+            light(&mut step.clues.iter().copied(), CLUE);
+            light(&mut step.safe.iter().copied(), ADVISED);
+            light(&mut step.mines.iter().copied(), (Paint::Blast, ['!', '!']));
+            light(&mut step.stuck.iter().copied(), (Paint::Doubt, ['?', '?']));
+        } else if let Some(advice) = tutorial::advice(view) {
             light(&mut advice.clue.into_iter(), CLUE);
             light(&mut advice.step.into_iter().map(|(_, pos)| pos), ADVISED);
         } else if let Some(hint) = view.advice() {
@@ -123,7 +128,11 @@ impl<'a> Tiles<'a> {
         let draft = self.view.draft();
         if draft.is_some() && view.start() == Some(pos) {
             Tile::new('S', Paint::Ink, Paint::Safe)
-        } else if view.minesweeper().is_some_and(|state| state.suggested_start == Some(pos)) {
+        } else if draft.is_some() && view.minesweeper().is_some_and(|state| state.unlocked.contains(&pos)) {
+            Tile::new('+', Paint::Speck, Paint::Covered(shade(pos)))
+        } else if draft.is_some()
+            && view.minesweeper().is_some_and(|state| state.suggested_start == Some(pos))
+        {
             Tile::new('s', Paint::Number(2), Paint::Open(shade(pos)))
         } else {
             let shown = draft.unwrap_or(view.field()).get(pos).unwrap_or(cell::HIDDEN);

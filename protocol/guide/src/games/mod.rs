@@ -5,9 +5,9 @@ pub(crate) mod minesweeper;
 mod snake;
 mod tictactoe;
 
-use sapper_protocol::{Details, Member, Millis, PlayerId};
+use sapper_protocol::{ClientMessage, Details, Member, Millis, PlayerId};
 
-use crate::model::{Line, Note, Offer, ToolKind};
+use crate::model::{Concealed, Line, MineDisplay, Note, Offer, ToolKind};
 use crate::view::MemberView;
 
 /// Implemented by each game's state. The room adds what all games share: seats, readiness and rematches.
@@ -32,6 +32,14 @@ pub(crate) trait GameGuide {
 
     fn offers(&self, _view: &MemberView) -> Vec<Offer> {
         Vec::new()
+    }
+
+    fn look_up(&self, _view: &MemberView) -> Option<ClientMessage> {
+        None
+    }
+
+    fn concealed(&self, _view: &MemberView) -> Option<Concealed> {
+        None
     }
 
     /// The letters that stand for the seats on the board.
@@ -75,6 +83,13 @@ pub(crate) struct Traits {
     pub(crate) needs_start: bool,
     /// What another round is called, unless it is `play again`.
     pub(crate) again_label: Option<&'static str>,
+    /// The room serves one puzzle, whose own link is the one to share.
+    pub(crate) is_for_puzzle: bool,
+    /// Leaving deletes a draft.
+    pub(crate) is_draft: bool,
+    /// Another round needs no separate `ready`.
+    pub(crate) restarts_at_once: bool,
+    pub(crate) mines: MineDisplay,
     pub(crate) time_limit_ms: Option<Millis>,
 }
 

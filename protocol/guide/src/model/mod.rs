@@ -1,13 +1,17 @@
 //! The guide as data. It holds no reading of the clock, so it changes only when the view does.
 
+mod form;
 mod line;
 mod offer;
+mod sheet;
 
+pub use form::{Field, FieldInput};
 pub use line::{Countdown, Line, Note, Tone};
 pub use offer::{Choice, Confirmation, Offer, OfferKind, Tool, ToolKind};
-use sapper_protocol::{Millis, PlayerId};
+use sapper_protocol::{ClientMessage, Millis, PlayerId};
 use serde::Serialize;
 use serde_with::skip_serializing_none;
+pub use sheet::{Picture, Row, Section, Share, Sheet};
 
 /// Everything that a client says about a room and offers in it. Names in it are safe to print.
 #[skip_serializing_none]
@@ -48,14 +52,47 @@ pub struct Guide {
     pub is_my_move: bool,
     /// Who hears this member's chat, if not everyone.
     pub chat_notice: Option<&'static str>,
-    /// The heading of the room's link.
-    pub invitation: &'static str,
+    /// The heading of the room's link, unless the room is not worth sharing.
+    pub invitation: Option<&'static str>,
+    /// How to draw the mines of the board `layout`, where the view has one.
+    pub mines: MineDisplay,
+    /// A look-up whose answer belongs beside the notes, such as a puzzle's ranking. It is made anew for each
+    /// round and phase.
+    #[cfg_attr(test, schemars(with = "Option<serde_json::Value>"))]
+    pub look_up: Option<ClientMessage>,
+    /// What to show a watcher who did not see the round, in place of the boards and the notes, until they
+    /// take [`OfferKind::Reveal`].
+    pub concealed: Option<Concealed>,
     /// The player needs company, so a client with little space should still show the link.
     #[serde(skip)]
     pub shows_link: bool,
     /// What staying away would cost, while a round is under way.
     #[serde(skip)]
     pub absence_warning: Option<&'static str>,
+}
+
+/// The ways to draw mines that the viewer knows of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum MineDisplay {
+    /// The layout is drawn in place of the field.
+    Draft,
+    /// They show through the field's covered cells.
+    Underneath,
+    /// Only the field is drawn.
+    #[default]
+    Hidden,
+}
+
+/// A finished round, told without giving its board away.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Concealed {
+    /// Replaces the guide's headline.
+    pub headline: Line,
+    /// Replaces the guide's offers for the round.
+    pub offers: Vec<Offer>,
 }
 
 /// One member of the room.

@@ -1,8 +1,11 @@
 //! What a player can do: offers, which become buttons or keys, and tools, which act on a cell.
 
-use sapper_protocol::{Action, ClientMessage, Millis};
+use sapper_protocol::minesweeper::Settings;
+use sapper_protocol::{Action, ClientMessage, GameSettings, Millis};
 use serde::Serialize;
 use serde_with::skip_serializing_none;
+
+use super::Field;
 
 /// Tells a client which key to give an offer, and what to do for one that has no request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -33,6 +36,27 @@ pub enum OfferKind {
     SetPublic,
     Remove,
     Leave,
+    Redo,
+    Mirror,
+    Write,
+    Resize,
+    Load,
+    TestPlay,
+    Explain,
+    StepBack,
+    StepOn,
+    HardStep,
+    LastStep,
+    Publish,
+    Unseal,
+    MakePuzzle,
+    LayOwn,
+    TryBoard,
+    Reveal,
+    Ranking,
+    Begin,
+    Open,
+    Change,
 }
 
 /// One thing that the player can do now.
@@ -47,6 +71,12 @@ pub struct Offer {
     /// What to send. Without it, the client does the work or lets the player choose.
     #[cfg_attr(test, schemars(with = "Option<serde_json::Value>"))]
     pub request: Option<ClientMessage>,
+    /// What to send next, once that has succeeded.
+    #[cfg_attr(test, schemars(with = "Option<serde_json::Value>"))]
+    pub then: Option<ClientMessage>,
+    /// What to ask the player for. The answers complete the request.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fields: Vec<Field>,
     /// The requests to choose between, where there are several.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub choices: Vec<Choice>,
@@ -90,6 +120,8 @@ impl Offer {
             kind,
             label: label.into(),
             request: None,
+            then: None,
+            fields: Vec::new(),
             choices: Vec::new(),
             confirm: None,
             is_primary: false,
@@ -104,6 +136,19 @@ impl Offer {
 
     pub(crate) fn act(kind: OfferKind, label: &str, action: Action) -> Self {
         Self::request(kind, label, ClientMessage::Act { action })
+    }
+
+    pub(crate) fn create(kind: OfferKind, label: &str, settings: Settings) -> Self {
+        Self::request(
+            kind,
+            label,
+            ClientMessage::Create { game: GameSettings::Minesweeper(settings), public: false },
+        )
+    }
+
+    /// Also says `ready`, so that it takes one key.
+    pub(crate) fn and_ready(self) -> Self {
+        Self { then: Some(ClientMessage::Act { action: Action::Ready }), ..self }
     }
 
     pub(crate) fn primary_if(self, is_primary: bool) -> Self {
@@ -123,6 +168,7 @@ impl Offer {
 pub enum ToolKind {
     Lay,
     Start,
+    Lock,
     Open,
     Flag,
     Mark,
@@ -148,6 +194,7 @@ impl From<ToolKind> for Tool {
         let label = match kind {
             ToolKind::Lay => "mine",
             ToolKind::Start => "start",
+            ToolKind::Lock => "lock",
             ToolKind::Open => "open",
             ToolKind::Flag => "flag",
             ToolKind::Mark => "mark",

@@ -39,7 +39,14 @@ pub fn guide(view: &MemberView) -> Option<Guide> {
         is_my_move: view.has_turn() || is_called || (view.is_seated() && view.game.starts_ms.is_some()),
         chat_notice: (view.is_in(Phase::Playing) && !view.is_seated())
             .then_some("players hear you after the round"),
-        invitation: if view.room.free_seat { "Invite a friend" } else { "Invite a watcher" },
+        invitation: (!traits.is_for_puzzle).then_some(if view.room.free_seat {
+            "Invite a friend"
+        } else {
+            "Invite a watcher"
+        }),
+        mines: traits.mines,
+        look_up: game.look_up(view),
+        concealed: game.concealed(view),
         shows_link: offers::wants_company(view, traits),
         absence_warning: status::absence_warning(view, traits),
     })

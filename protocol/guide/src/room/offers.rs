@@ -19,14 +19,16 @@ pub(super) fn for_round(view: &MemberView, game: &dyn GameGuide) -> Vec<Offer> {
     }
     if view.is_in(Phase::Over) && view.is_seated() {
         let again = Offer::act(OfferKind::Again, traits.again_label.unwrap_or("play again"), Action::Again);
-        offers.push(Offer { is_disabled: !view.is_awaited(), ..again.primary_if(true) });
+        let again = if traits.restarts_at_once { again.and_ready() } else { again };
+        let is_next_step = !game.offers(view).iter().any(|offer| offer.is_primary);
+        offers.push(Offer { is_disabled: !view.is_awaited(), ..again.primary_if(is_next_step) });
     }
     if view.is_in(Phase::Over) && view.game.clock.is_some() && !traits.withholds_replay {
         let replay = ClientMessage::Replay { key: None, round: Some(view.game.round) };
         offers.push(Offer::request(OfferKind::Replay, "replay", replay));
     }
     offers.extend(game.offers(view));
-    offers.push(invite(view));
+    offers.extend((!traits.is_for_puzzle).then(|| invite(view)));
     offers.extend(claim_offer(view, traits));
     if view.is_in(Phase::Playing) && view.is_seated() {
         offers.push(resign(traits));
@@ -75,7 +77,7 @@ fn resign(traits: Traits) -> Offer {
 
 pub(super) fn for_room(view: &MemberView, traits: Traits) -> Vec<Offer> {
     let mut offers = Vec::new();
-    if view.is_host() {
+    if view.is_host() && !traits.is_for_puzzle {
         if view.room.free_seat {
             offers.push(add_bot());
         }
@@ -116,6 +118,10 @@ fn change_game(view: &MemberView) -> Offer {
 }
 
 fn leave(view: &MemberView, traits: Traits) -> Offer {
+    if traits.is_draft && view.is_seated() {
+        return Offer::request(OfferKind::Leave, "delete draft", ClientMessage::Leave)
+            .confirmed("Delete this draft? A puzzle that you published from it stays.", "delete it");
+    }
     let question = if !view.is_seated() {
         "Stop watching?"
     } else if view.is_in(Phase::Playing) && view.is_under_way() && !traits.is_cooperative {

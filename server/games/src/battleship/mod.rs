@@ -187,6 +187,7 @@ impl Rules for Battleship {
         Some(RoundReport {
             category: Some(KIND.into()),
             daily: None,
+            puzzle: None,
             performances: vec![performance(0), performance(1)],
         })
     }

@@ -1,6 +1,7 @@
 //! Minefields apart from any game on them: layouts, the solver, the generators and the file formats.
 
 mod clicks;
+pub(crate) mod font;
 pub mod formats;
 pub(crate) mod generate;
 mod layout;

@@ -97,6 +97,10 @@ impl Attempt {
         self.clock
     }
 
+    pub(super) fn mine_hit(&self) -> Option<usize> {
+        self.before_explosion.as_ref().map(|(_, hit)| *hit)
+    }
+
     pub(super) fn outcome(&self) -> Option<Outcome> {
         self.outcome
     }

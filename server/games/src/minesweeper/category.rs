@@ -35,6 +35,6 @@ impl ModeConfig {
         if level.is_none() || !TIMED.contains(&(mode, rules.no_guess)) {
             performances.iter_mut().for_each(|performance| performance.time_ms = None);
         }
-        RoundReport { category: Some(category), daily: None, performances }
+        RoundReport { category: Some(category), daily: None, puzzle: None, performances }
     }
 }

@@ -1,7 +1,7 @@
 //! Settings, checked and with their defaults filled in.
 
 use sapper_protocol::minesweeper::{FirstClick, Mode, RoundRules, Settings, State};
-use sapper_protocol::{ErrorCode, Millis, Pos, Refusal, Size};
+use sapper_protocol::{ErrorCode, Millis, Pos, PuzzleListing, Refusal, RoomCode, Size};
 use serde::{Deserialize, Serialize};
 
 use crate::GameInfo;
@@ -28,13 +28,15 @@ pub(crate) struct ModeConfig {
     /// The fingerprint of a layout given in the settings. It is cleared after the round played on that
     /// layout.
     pub(super) given: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) puzzle: Option<RoomCode>,
 }
 
 /// Why settings are invalid.
 #[derive(Debug, PartialEq, thiserror::Error)]
 #[expect(missing_docs, reason = "the messages describe the variants")]
 pub enum SettingsError {
-    #[error("mode is solo, duel, coop, race, flags, crossfire or daily")]
+    #[error("mode is solo, duel, coop, race, flags, crossfire, daily, editor or puzzle")]
     Mode,
     #[error("give {0} or {1}, not both")]
     Clash(&'static str, &'static str),
@@ -60,6 +62,8 @@ pub enum SettingsError {
     Flags,
     #[error("the daily board is the same for everyone, and takes no settings")]
     Daily,
+    #[error("a puzzle is played in a room of its own, which is made with the mode puzzle and its code alone")]
+    Puzzle,
 }
 
 impl From<SettingsError> for Refusal {
@@ -74,6 +78,7 @@ impl ModeConfig {
         let layout = settings.layout.as_deref().map(Layout::from_rows).transpose()?;
         let standard = match (mode, &layout) {
             (Mode::Unknown, _) => return Err(SettingsError::Mode),
+            _ if mode == Mode::Puzzle || settings.puzzle.is_some() => return Err(SettingsError::Puzzle),
             (_, Some(layout)) => (layout.size(), layout.mines()),
             (_, None) => mode.usual_board(),
         };
@@ -83,7 +88,17 @@ impl ModeConfig {
         // A lone number allows no deduction, so a no-guess board must start with an opening.
         let first_click = if rules.no_guess { FirstClick::Opening } else { first_click };
         let given = layout.as_ref().map(|layout| fingerprint(layout.board()));
-        let mut config = Self { given, mode, size, mines, first_click, rules, layout, start: settings.start };
+        let mut config = Self {
+            given,
+            mode,
+            size,
+            mines,
+            first_click,
+            rules,
+            layout,
+            start: settings.start,
+            puzzle: None,
+        };
         config.check_layout()?;
         if settings.mines.is_none() && settings.density.is_none() {
             config.mines =
@@ -96,6 +111,21 @@ impl ModeConfig {
         Ok(config)
     }
 
+    pub(crate) fn for_puzzle(puzzle: &PuzzleListing) -> Self {
+        let rules = RoundRules { cascade: true, fair: puzzle.fair, ..RoundRules::default() };
+        Self {
+            mode: Mode::Puzzle,
+            size: puzzle.size,
+            mines: puzzle.mines,
+            first_click: FirstClick::Safe,
+            rules,
+            layout: None,
+            start: None,
+            given: None,
+            puzzle: Some(puzzle.puzzle),
+        }
+    }
+
     pub(super) fn info(&self) -> GameInfo {
         let game = self.mode.name();
         let title = self.mode.title(self.size, self.mines);
@@ -104,6 +134,7 @@ impl ModeConfig {
             game,
             title,
             is_multiplayer,
+            is_kept: is_multiplayer,
             is_contest: is_multiplayer && self.mode != Mode::Coop,
             given_board: self.given.clone(),
         }

@@ -147,7 +147,7 @@ impl Rules for Crossfire {
         now: Millis,
     ) -> Result<MoveStatus, Refusal> {
         if let Some(side) = self.sides.iter_mut().find(|side| side.player == player && side.seal.is_none()) {
-            return Seal::lay(&mut side.seal, &mut side.draft, action, output, self.config.rules.fair);
+            return Seal::lay(&mut side.seal, &mut side.draft, action, output, self.config.rules, now);
         } else if self.phase() == Phase::Laying {
             return not_allowed("your board is sealed; wait for the other");
         }
@@ -195,7 +195,7 @@ impl Rules for Crossfire {
                 draft.describe(&mut details);
                 details.start = draft.start();
                 details.verdict = draft.verdict().cloned();
-                vec![(FIELD, &self.blank), (LAYOUT, draft.layout().board())]
+                vec![(FIELD, draft.preview_field().unwrap_or(&self.blank)), (LAYOUT, draft.layout().board())]
             }
             None => self.show_sweeps(viewer, &mut details),
         };

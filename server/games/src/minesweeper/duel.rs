@@ -68,9 +68,14 @@ impl Duel {
         if self.layer == Some(player) { Role::Layer } else { Role::Sweeper }
     }
 
-    fn lay(&mut self, action: &Action, output: Option<&JobOutput>) -> Result<MoveStatus, Refusal> {
+    fn lay(
+        &mut self,
+        action: &Action,
+        output: Option<&JobOutput>,
+        now: Millis,
+    ) -> Result<MoveStatus, Refusal> {
         let DuelRound { draft, seal, attempt, .. } = &mut self.round;
-        let progress = Seal::lay(seal, draft, action, output, self.config.rules.fair)?;
+        let progress = Seal::lay(seal, draft, action, output, self.config.rules, now)?;
         if seal.is_some() {
             attempt.set_layout(draft.layout().clone());
         }
@@ -177,7 +182,7 @@ impl Rules for Duel {
     ) -> Result<MoveStatus, Refusal> {
         match (self.phase(), self.role(player), action) {
             (Phase::Laying | Phase::Waiting, _, Action::Resign) => return not_allowed(NOTHING_TO_RESIGN),
-            (Phase::Laying, Role::Layer, _) => return self.lay(action, output),
+            (Phase::Laying, Role::Layer, _) => return self.lay(action, output, now),
             (Phase::Laying, ..) => return not_allowed("the mines are still being laid; wait for the seal"),
             (Phase::Waiting, Role::Sweeper, Action::Ready) => {
                 let start = self.round.draft.start();
@@ -188,6 +193,10 @@ impl Rules for Duel {
             }
             (Phase::Waiting, Role::Sweeper, _) => return not_allowed("say ready to begin the sweep"),
             (Phase::Waiting, _, Action::Ready) => {}
+            (Phase::Waiting, Role::Layer, Action::Unseal) => {
+                self.round.seal = None;
+                self.round.attempt = Attempt::new(self.config.size, self.config.rules);
+            }
             (Phase::Playing, _, Action::Resign) => self.resign(player, now),
             (Phase::Playing, Role::Sweeper, Action::Hint | Action::Odds) => {
                 return self.round.attempt.advise(action, output);
@@ -264,7 +273,8 @@ impl Rules for Duel {
             winners: Vec::from_iter(*winner),
             salt: seal.as_ref().map(|seal| seal.salt.clone()),
         });
-        let mut boards = vec![(FIELD, attempt.field().board())];
+        let preview = draft.preview_field().filter(|_| role == Role::Layer);
+        let mut boards = vec![(FIELD, preview.unwrap_or(attempt.field().board()))];
         if knows_mines {
             boards.push((LAYOUT, draft.layout().board()));
         }

@@ -7,17 +7,19 @@ mod category;
 mod config;
 mod coop;
 mod crossfire;
-mod daily;
 mod draft;
 mod duel;
+mod editor;
 mod field;
 mod flags;
 mod moves;
+mod publishing;
 mod race;
 mod race_round;
 mod score;
 mod seal;
 mod series;
+mod shared_board;
 mod task;
 
 pub use annotate::annotate;
@@ -28,12 +30,14 @@ pub(crate) use config::ModeConfig;
 pub use config::{DAILY_LIMIT_MS, SettingsError, dealt_board};
 pub(crate) use coop::Coop;
 pub(crate) use crossfire::Crossfire;
-pub(crate) use daily::Daily;
 pub(crate) use duel::Duel;
+pub(crate) use editor::Editor;
 pub(crate) use flags::Flags;
+pub use publishing::Publishable;
 pub(crate) use race::Race;
 use sapper_protocol::minesweeper::State;
 use sapper_protocol::{Details, GameState, Role};
+pub(crate) use shared_board::SharedBoard;
 
 pub(crate) use task::Task;
 

@@ -1,7 +1,7 @@
 //! Sealing, which ends the laying and commits the server to the layout.
 
-use sapper_protocol::minesweeper::commitment;
-use sapper_protocol::{Action, Refusal};
+use sapper_protocol::minesweeper::{RoundRules, commitment};
+use sapper_protocol::{Action, Millis, Refusal};
 use serde::{Deserialize, Serialize};
 
 use super::draft::Draft;
@@ -25,7 +25,8 @@ impl Seal {
         draft: &mut Draft,
         action: &Action,
         output: Option<&JobOutput>,
-        is_fair: bool,
+        rules: RoundRules,
+        now: Millis,
     ) -> Result<MoveStatus, Refusal> {
         match (action, output) {
             (Action::Resign, _) => not_allowed(NOTHING_TO_RESIGN),
@@ -35,9 +36,9 @@ impl Seal {
                 draft.forget_history();
                 Ok(MoveStatus::Done)
             }
-            (Action::Seal, _) => draft.sealing(is_fair).map(Task::needed),
+            (Action::Seal, _) => draft.sealing(rules.fair).map(Task::needed),
             _ => draft
-                .edit(action, output, is_fair)
+                .act(action, output, rules, now)
                 .unwrap_or_else(|| not_allowed("lay the mines and seal first")),
         }
     }

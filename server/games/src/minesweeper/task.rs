@@ -2,14 +2,14 @@
 
 use rand::{Rng, RngExt};
 use sapper_protocol::minesweeper::Verdict;
-use sapper_protocol::{ErrorCode, PlayerId, Refusal, ServerMessage, Size};
+use sapper_protocol::{ErrorCode, Refusal, ServerMessage, Size};
 
-use crate::minefield::generate::{DealSpec, best_start, repair};
-use crate::minefield::solver::review;
+use crate::minefield::generate::{DealSpec, Picture, best_start, repair};
+use crate::minefield::solver::{path_step, review};
 use crate::minefield::{
     Deal, DealtBoard, Fill, Layout, LayoutWithStart, Unsolved, VisibleBoard, hint, judge, probabilities,
 };
-use crate::{Budget, Job, JobOutput, MoveStatus};
+use crate::{Budget, Entrant, Job, JobOutput, MoveStatus};
 
 /// What a Minesweeper [`Job`] does. The type is not exported from this crate.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,11 +17,14 @@ pub enum Task {
     Deal(Deal),
     DealNoGuess(Deal),
     DealAhead(DealSpec),
-    DealDaily(DealSpec, PlayerId, u32),
+    /// The server answers it from its archive. Only the first request of a day deals a board.
+    FetchShared(DealSpec, Entrant),
     Scatter(Size, usize),
     Fill(Fill),
     FillFair(Fill),
     Repair(LayoutWithStart),
+    MakePictureFair(Picture),
+    Explain(LayoutWithStart, u32),
     SuggestStart(Layout),
     Judge(LayoutWithStart),
     Salt,
@@ -36,8 +39,8 @@ impl Task {
         MoveStatus::Needs(Job::from(self))
     }
 
-    pub(crate) fn daily_entrant(&self) -> Option<(PlayerId, u32)> {
-        if let &Self::DealDaily(_, player, round) = self { Some((player, round)) } else { None }
+    pub(crate) fn entrant(&self) -> Option<Entrant> {
+        if let &Self::FetchShared(_, entrant) = self { Some(entrant) } else { None }
     }
 
     pub(crate) fn is_instant(&self) -> bool {
@@ -58,14 +61,16 @@ impl Task {
                     .map_err(|error| ErrorCode::BadSettings.because(error.to_string()))?,
                 None,
             ),
-            Self::DealAhead(order) | Self::DealDaily(order, ..) => JobOutput::Dealt(order.deal(rng, budget)),
+            Self::DealAhead(order) | Self::FetchShared(order, ..) => JobOutput::Dealt(order.deal(rng, budget)),
             &Self::Scatter(size, mines) => JobOutput::Dealt(DealtBoard::scattered(size, mines, rng)),
             Self::Fill(fill) => board(fill.any(rng), fill.start),
             Self::FillFair(fill) => setup(fill.fair(rng, budget)),
             Self::Repair(draft) => setup(repair(draft, rng, budget).map_err(|_| {
                 ErrorCode::UnfairLayout.because("found no repair; lift some mines and fill again")
             })?),
-            Self::SuggestStart(layout) => JobOutput::Start(layout.size().pos(best_start(layout, budget).0)),
+            Self::MakePictureFair(picture) => setup(picture.make_fair(rng, budget).map_err(|_| ErrorCode::UnfairLayout.because("found no way to make it fair and keep the picture; unlock some mines, or leave more room around them"))?),
+Self::Explain(draft, step) => { let (step, field) = path_step(&draft.layout, draft.start, *step, budget).map_err(unsolved)?; JobOutput::PathStep(step, field) }
+Self::SuggestStart(layout) => JobOutput::Start(layout.size().pos(best_start(layout, budget).0)),
             Self::Judge(draft) => JobOutput::Verdict(judge(&draft.layout, draft.start, budget)),
             Self::Salt => JobOutput::Salt(hex::encode(rng.random::<[u8; 16]>())),
             Self::SaltIfFair(draft) => {

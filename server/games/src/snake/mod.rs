@@ -271,6 +271,11 @@ impl Rules for Snake {
             .iter()
             .map(|snake| Performance::plain(snake.player, format!("ate {}", snake.eaten)))
             .collect();
-        Some(RoundReport { category: (snakes.len() > 1).then(|| KIND.into()), daily: None, performances })
+        Some(RoundReport {
+            category: (snakes.len() > 1).then(|| KIND.into()),
+            daily: None,
+            puzzle: None,
+            performances,
+        })
     }
 }

@@ -156,6 +156,7 @@ impl Rules for Tictactoe {
         Some(RoundReport {
             category: Some(category),
             daily: None,
+            puzzle: None,
             performances: self.turns.players()?.map(performance).into(),
         })
     }

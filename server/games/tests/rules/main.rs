@@ -4,6 +4,7 @@
 mod battleship;
 mod coop;
 mod duel;
+mod editor;
 mod flags;
 mod model;
 mod race;

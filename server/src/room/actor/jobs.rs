@@ -41,18 +41,20 @@ impl<'a> Jobs<'a> {
     }
 
     pub(crate) fn extend(&mut self, pending: Option<PendingMove>) {
-        let start = |pending: PendingMove| {
-            jobs::run(self.services, self.room, pending.job.clone()).map(|outcome| (pending, outcome)).boxed()
+        let (services, room) = (self.services, self.room);
+        let run = async move |pending: PendingMove| {
+            let outcome = jobs::run(services, room, pending.job.clone(), &pending.name).await;
+            (pending, outcome)
         };
-        self.pending_moves.extend(pending.map(start));
+        self.pending_moves.extend(pending.map(|pending| async move { run(pending).await }.boxed()));
     }
 
     /// Makes `job` the background job, cancelling the previous one. Does nothing if it is already running.
     pub(crate) fn set_background(&mut self, job: Option<Job>) {
         if job != self.background {
-            self.background_run = job
-                .clone()
-                .map_or_else(Fuse::terminated, |job| jobs::run(self.services, self.room, job).boxed().fuse());
+            self.background_run = job.clone().map_or_else(Fuse::terminated, |job| {
+                jobs::run(self.services, self.room, job, "").boxed().fuse()
+            });
             self.background = job;
         }
     }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use futures_util::FutureExt;
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
-use sapper_games::{Budget, Job, JobOutput};
+use sapper_games::{Budget, Game, Job, JobOutput};
 use sapper_guide::SealWitness;
 use sapper_protocol::minesweeper::DailyTry;
 use sapper_protocol::{GameSettings, Millis, PlayerId, Preferences, Refusal, Replay};
@@ -44,8 +44,11 @@ pub(crate) struct TestRoom {
 impl TestRoom {
     /// Makes a room that Ann has created and joined.
     pub(crate) fn try_new(settings: &GameSettings) -> Result<Self, Refusal> {
-        let stored =
-            vec![checkpoint(&RoomData::new(settings, Seated::person(ANN, &ANN.to_string()), false, 0)?)];
+        Self::playing(Game::new(settings, 1, 0)?)
+    }
+
+    pub(crate) fn playing(game: Game) -> Result<Self, Refusal> {
+        let stored = vec![checkpoint(&RoomData::new(game, Seated::person(ANN, &ANN.to_string()), false, 0)?)];
         let room = load(&stored, 0);
         let rng = ChaCha8Rng::seed_from_u64(1);
         let mut test = Self {
@@ -169,9 +172,9 @@ impl TestRoom {
     fn run(&mut self, job: &Job) -> Result<JobOutput, Refusal> {
         let output = job.run(&mut self.rng, &mut Budget::new(Budget::QUICK / 10))?;
         let output = self.rigged.clone().filter(|_| matches!(output, JobOutput::Dealt(_))).unwrap_or(output);
-        Ok(match (output, job.daily_entrant()) {
+        Ok(match (output, job.entrant()) {
             (JobOutput::Dealt(dealt), Some(_)) => {
-                JobOutput::DailyBoard { entry: DailyTry { day: "2026-03-14".into(), first: true }, dealt }
+                JobOutput::SharedBoard { entry: DailyTry { day: "2026-03-14".into(), first: true }, dealt }
             }
             (output, _) => output,
         })

@@ -9,7 +9,8 @@ use std::collections::{BTreeMap, VecDeque};
 
 use hosting::HostRequest;
 use publish::Seating;
-use sapper_games::{Job, JobOutput, MoveStatus};
+use sapper_games::{Job, JobOutput, MoveStatus, Publishable};
+use sapper_protocol::minesweeper::LAYOUT;
 use sapper_protocol::{
     Action, ClientMessage, ErrorCode, Millis, PlayerId, Pos, Preferences, Refusal, RoomCode,
 };
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Limits;
 use crate::finished_round::FinishedRound;
+use crate::puzzles::Publication;
 use crate::room::publish::mail::{Mail, Outbox, frame};
 use crate::room::publish::subscribers::{ConnectionId, Subscribers};
 use crate::room::state::data::{Event, RoomData};
@@ -64,6 +66,8 @@ pub(crate) enum Request {
     Claim,
     Host(HostRequest),
     Leave,
+    /// Is answered with a [`Publication`], which the session stores. A client never sees that.
+    Publish,
 }
 
 /// Fails with the message itself if it is not a room request.
@@ -92,6 +96,8 @@ pub(crate) struct PendingMove {
     connection_id: ConnectionId,
     action: Action,
     pub(crate) job: Job,
+    /// The name of the player who moves.
+    pub(crate) name: String,
 }
 
 /// Changes to store, and the mail that may be sent only once they are stored.
@@ -203,6 +209,12 @@ impl Room {
                 self.subscribers.tell(player, Mail::Reply(Ok(None)));
                 return None;
             }
+            Request::Publish => {
+                let publication =
+                    self.publication(player).map(|publication| Some(crate::json(&publication).into()));
+                self.subscribers.tell(player, Mail::Reply(publication));
+                return None;
+            }
             Request::Chat(text) => self.say(player, text, now),
             Request::Claim => self.claim(player, now),
             Request::Host(request) => self.handle_host_request(player, request, now),
@@ -220,7 +232,7 @@ impl Room {
         result: Result<JobOutput, Refusal>,
         now: Millis,
     ) -> Option<PendingMove> {
-        let PendingMove { connection_id, action, job } = pending;
+        let PendingMove { connection_id, action, job, .. } = pending;
         let again = self.request(connection_id, Request::Act(action), now)?;
         match result {
             _ if again.job != job => Some(again),
@@ -254,11 +266,24 @@ impl Room {
             .journal
             .apply(&Event::Acted { player: connection_id.player, action: action.clone(), output }, now)
         {
-            Ok(MoveStatus::Needs(job)) => return Some(PendingMove { connection_id, action, job }),
+            Ok(MoveStatus::Needs(job)) => {
+                let name = self.subscribers.name_of(connection_id.player).into();
+                return Some(PendingMove { connection_id, action, job, name });
+            }
             Ok(MoveStatus::Done) => self.publish_move(Some(connection_id.player), now),
             Err(refusal) => self.answer(connection_id.player, Err(refusal), now),
         }
         None
+    }
+
+    fn publication(&self, player: PlayerId) -> Result<Publication, Refusal> {
+        let data = self.data();
+        data.check_seated(player)?;
+        let board = Publishable::from_view(&data.rules().view(Some(player)))?;
+        let shows_layout = |viewer| data.rules().view(viewer).boards.iter().any(|board| board.0 == LAYOUT);
+        let watchers = self.subscribers.connected().map(|(member, _)| member).filter(|_| shows_layout(None));
+        let witnesses = data.people().chain(watchers).collect();
+        Ok(Publication { room: self.code, board, witnesses })
     }
 
     fn apply_own_event(&mut self, event: &Event, now: Millis) {

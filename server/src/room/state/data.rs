@@ -2,7 +2,7 @@
 
 use sapper_games::{Game, JobOutput, MoveStatus, Rules};
 use sapper_protocol::{
-    Action, ChatLine, ErrorCode, GameSettings, Listing, Millis, Phase, PlayerId, Refusal, RoomCode, Strength,
+    Action, ChatLine, ErrorCode, Listing, Millis, Phase, PlayerId, Refusal, RoomCode, Strength,
 };
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -26,6 +26,10 @@ pub(crate) struct RoomData {
     /// Records the replay. `Some` only while a round is being played.
     #[serde(rename = "tape")]
     recorder: Option<ReplayRecorder>,
+    /// The room has used something that release 1.0 cannot read. Until then it is stored in that release's
+    /// format, so that either can load it during a rolling upgrade.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_past_1_0: bool,
 }
 
 /// A change to [`RoomData`], as it is stored in the journal.
@@ -59,15 +63,26 @@ pub(crate) struct Applied {
     pub(crate) finished: Option<FinishedRound>,
 }
 
+impl Event {
+    fn is_past_1_0(&self) -> bool {
+        match self {
+            Self::Acted { action, .. } => action.is_past_1_0(),
+            Self::Configured(game) => game.is_past_1_0(),
+            _ => false,
+        }
+    }
+}
+
 impl RoomData {
-    pub(crate) fn new(
-        settings: &GameSettings,
-        host: Seated,
-        is_public: bool,
-        now: Millis,
-    ) -> Result<Self, Refusal> {
-        let game = Game::new(settings, 1, now)?;
-        let mut data = Self { game, seats: Vec::new(), is_public, chat: Chat::default(), recorder: None };
+    pub(crate) fn new(game: Game, host: Seated, is_public: bool, now: Millis) -> Result<Self, Refusal> {
+        let mut data = Self {
+            is_past_1_0: game.is_past_1_0(),
+            game,
+            seats: Vec::new(),
+            is_public,
+            chat: Chat::default(),
+            recorder: None,
+        };
         data.apply(&Event::Sat(host), now)?;
         Ok(data)
     }
@@ -78,6 +93,10 @@ impl RoomData {
 
     pub(crate) fn seats(&self) -> &[Seated] {
         &self.seats
+    }
+
+    pub(crate) fn is_past_1_0(&self) -> bool {
+        self.is_past_1_0
     }
 
     pub(crate) fn is_public(&self) -> bool {
@@ -139,7 +158,7 @@ impl RoomData {
         let people = self.people().map(|player| (player, awaited.contains(&player)));
         RoomSummary {
             listing: self.listing(room),
-            people: people.filter(|&(_, is_awaited)| info.is_multiplayer || is_awaited).collect(),
+            people: people.filter(|&(_, is_awaited)| info.is_kept || is_awaited).collect(),
             guarded_board: info.given_board.filter(|_| self.rules().phase() != Phase::Over),
         }
     }
@@ -169,6 +188,7 @@ impl RoomData {
             &Event::SetPublic(is_public) => self.is_public = is_public,
             Event::Said(line) => self.chat.add(line.clone()),
         }
+        self.is_past_1_0 |= event.is_past_1_0();
         Ok(Applied { progress: MoveStatus::Done, finished: self.follow_round(stage, cause, now) })
     }
 

@@ -8,14 +8,14 @@ use serde_json::{Value, json};
 
 use super::data::{Applied, Event, RoomData};
 use crate::finished_round::FinishedRound;
-use crate::store::JournalEntry;
+use crate::store::{JournalEntry, NEWEST_FORMAT};
 
 /// Upgrades an entry's JSON from one format to the next. The flag says whether it is a checkpoint.
 type Upgrade = fn(&mut Value, bool);
 
 /// The steps from format 1 to the current one. Entries are upgraded as they are read, never on disk.
-pub(crate) const UPGRADES: &[Upgrade] = &[solo_to_coop];
-const FORMAT: u32 = 1 + UPGRADES.len() as u32;
+pub(crate) const UPGRADES: &[Upgrade] = &[solo_to_coop, only_additions];
+const FORMAT_OF_1_0: u32 = 2;
 
 /// Bounds what loading a room costs, however long it has been played.
 const EVENTS_PER_CHECKPOINT: usize = 256;
@@ -87,7 +87,7 @@ impl Journal {
         let Applied { progress, finished } = self.data.apply(event, now)?;
         self.finished.extend(finished);
         if progress == MoveStatus::Done {
-            self.unstored.push(write(&Timed { at: now, event }, false));
+            self.unstored.push(write(&Timed { at: now, event }, false, &self.data));
             self.events_since_checkpoint += 1;
             if self.events_since_checkpoint
                 >= EVENTS_PER_CHECKPOINT.max(self.data.replay_bytes() / REPLAY_BYTES_PER_EVENT)
@@ -117,11 +117,12 @@ impl Journal {
 }
 
 pub(crate) fn checkpoint(data: &RoomData) -> JournalEntry {
-    write(data, true)
+    write(data, true, data)
 }
 
-fn write(content: &impl Serialize, is_checkpoint: bool) -> JournalEntry {
-    JournalEntry { format: FORMAT, is_checkpoint, body: crate::json(content) }
+fn write(content: &impl Serialize, is_checkpoint: bool, data: &RoomData) -> JournalEntry {
+    let format = if data.is_past_1_0() { NEWEST_FORMAT } else { FORMAT_OF_1_0 };
+    JournalEntry { format, is_checkpoint, body: crate::json(content) }
 }
 
 pub(crate) fn read<T: DeserializeOwned>(
@@ -147,6 +148,9 @@ fn solo_to_coop(json: &mut Value, _: bool) {
     game.extend([("seats".into(), seats), ("shares".into(), shares)]);
     json["game"] = json!({"coop": game});
 }
+
+/// Format 3 has more games, actions and events than format 2, and is otherwise the same.
+fn only_additions(_: &mut Value, _: bool) {}
 
 #[cfg(test)]
 mod tests {

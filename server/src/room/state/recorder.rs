@@ -72,7 +72,11 @@ impl ReplayRecorder {
         let result = rules.view(None).state.result?;
         let info = rules.info();
         let rest = self.catch_up(rules, None, now);
-        if self.steps.is_empty() && result.outcome == Outcome::Cleared && !info.is_contest {
+        if self.steps.is_empty()
+            && result.outcome == Outcome::Cleared
+            && !info.is_contest
+            && report.daily.is_none()
+        {
             return None;
         }
         let entrant = |Seated { player, name, bot }: &Seated| {

@@ -1,9 +1,9 @@
 //! In every game and phase, the other player can play on after one leaves or disconnects.
 
-use sapper_protocol::{Action, ClientMessage, GameSettings, Phase, PlayerId, Pos};
+use sapper_protocol::{Action, ClientMessage, GameSettings, Phase, PlayerId, Pos, Size};
 use serde_json::json;
 
-use super::{configure, new_room};
+use super::{configure, new_room, puzzle_room};
 use crate::room::harness::test_room::{ANN, BOB, EVE, TestRoom};
 use crate::room::{JoinMode, Request};
 
@@ -31,11 +31,17 @@ fn play_on(test: &mut TestRoom, player: PlayerId) {
 
 /// Plays a new room of the game `name` up to `phase`. `None` if the game has no such phase.
 pub(super) fn reach(name: &str, phase: Phase) -> Option<TestRoom> {
-    let mut test = new_room(match name {
-        "battleship" | "tictactoe" | "snake" => json!({"kind": name}),
-        "daily" => json!({"mode": name}),
-        mode => json!({"mode": mode, "width": 6, "height": 6, "mines": 9}),
-    });
+    if name == "editor" && phase != Phase::Laying {
+        return None;
+    }
+    let mut test = match name {
+        "puzzle" => puzzle_room(Size::new(6, 6), 9),
+        _ => new_room(match name {
+            "battleship" | "tictactoe" | "snake" => json!({"kind": name}),
+            "daily" => json!({"mode": name}),
+            mode => json!({"mode": mode, "width": 6, "height": 6, "mines": 9}),
+        }),
+    };
     test.enter(BOB, JoinMode::Play);
     for player in [ANN, BOB].into_iter().cycle() {
         match stage(&test) {

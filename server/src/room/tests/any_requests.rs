@@ -57,6 +57,12 @@ fn action() -> impl Strategy<Value = Action> {
     prop_oneof![
         8 => select(vec![Fill, Seal, Ready, Again]),
         2 => select(vec![Clear, Undo, Resign, Repair, Hint, Odds]),
+        1 => select(vec![Action::Redo, Action::Unseal, Action::Write { text: "i".into() }]),
+        1 => any::<(bool, bool)>().prop_map(|(on, is_test)| if is_test { Action::TestPlay { on } } else { Action::Mirror { on } }),
+        1 => prop::option::of(0..4u32).prop_map(|step| Action::Explain { step }),
+        1 => (prop::collection::vec(pos(), 0..4), any::<(bool, bool)>()).prop_map(|(cells, (mine, joins))| Action::Paint { cells, mine, joins }),
+        1 => (0..7usize, 0..7usize).prop_map(|(width, height)| Action::Resize { width, height }),
+        1 => (pos(), any::<bool>()).prop_map(|(Pos { x, y }, locked)| Action::Lock { x, y, locked }),
         1 => any::<bool>().prop_map(|paused| Action::Pause { paused }),
         6 => pos().prop_map(|Pos { x, y }| Action::Open { x, y }),
         1 => pos().prop_map(|Pos { x, y }| Action::Bomb { x, y }),
@@ -121,14 +127,16 @@ fn play(mut test: TestRoom, steps: Vec<(PlayerId, Step)>) {
     test.check_journal();
 }
 
-/// Checks that an action that the guide offers is allowed. Undo and hint are exempt, since no view
+/// Checks that an action that the guide offers is allowed. Undo, redo and hint are exempt, since no view
 /// says whether there is an edit to undo, or whether the board has been dealt.
 fn take_offer(test: &mut TestRoom, player: PlayerId, index: Index) {
     let Some(guide) = test.clients.get(&player).map(|client| &client.guide) else { return };
     let removals = guide.roster.iter().filter_map(|entry| entry.remove.as_ref());
     let offers: Vec<_> = guide.offers.iter().chain(&guide.room_offers).chain(removals).collect();
     let offer = (*index.get(&offers)).clone();
-    let is_sure = offer.from_ms.is_none() && !matches!(offer.kind, OfferKind::Undo | OfferKind::Hint);
+    let is_sure = offer.from_ms.is_none()
+        && !offer.is_disabled
+        && !matches!(offer.kind, OfferKind::Undo | OfferKind::Redo | OfferKind::Hint);
     if let Some(Ok(request)) = offer.request.clone().map(Request::try_from) {
         let refusal =
             test.request(player, request).err().filter(|it| is_sure && it.code == ErrorCode::NotAllowed);

@@ -41,7 +41,7 @@ fn with_names(text: String) -> String {
 
 #[test]
 fn every_mode_phase_and_role() {
-    for name in GameSettings::all().map(|game| game.name()) {
+    for name in GameSettings::all().map(|game| game.name()).chain(["puzzle"]) {
         let mut text = String::new();
         for (phase, mut test) in PHASES.into_iter().filter_map(|phase| Some((phase, reach(name, phase)?))) {
             test.enter(EVE, JoinMode::Watch);

@@ -9,7 +9,7 @@ use sapper_protocol::minesweeper::{FIELD, Mode, cell};
 use sapper_protocol::{Action, Details, Mark, Phase, PlayerId, Pos, Size};
 use serde_json::{Value, json};
 
-use super::{configure, new_room};
+use super::{configure, new_room, puzzle_room};
 use crate::room::harness::test_room::{ANN, BOB, EVE, TestRoom};
 use crate::room::{JoinMode, Request};
 
@@ -52,18 +52,31 @@ fn settings(Variant { mode, cascade, is_lenient }: Variant, layout: &Layout) -> 
 /// Starts a round on `layout`. In modes with a layer, Ann lays it. With `takes_detour` she first makes
 /// edits that she discards.
 fn begin(variant: Variant, layout: &Layout, takes_detour: bool) -> TestRoom {
-    let mut test = new_room(json!({}));
+    let mut test = if variant.mode == Mode::Puzzle { puzzle_room(SIZE, MINES) } else { new_room(json!({})) };
     let dealt = json!({"track": {"layout": layout.rows(), "no_guess": true, "is_given": false}});
     test.rigged = Some(serde_json::from_value(dealt).unwrap());
-    test.request(ANN, configure(settings(variant, layout))).unwrap();
+    if variant.mode != Mode::Puzzle {
+        test.request(ANN, configure(settings(variant, layout))).unwrap();
+    }
     test.enter(BOB, JoinMode::Play);
     test.enter(EVE, JoinMode::Watch);
     if variant.mode.is_laid() {
-        let detour = [Action::Start { x: 1, y: 1 }, Action::Fill, Action::Undo, Action::Clear];
+        let detour = [
+            Action::Start { x: 1, y: 1 },
+            Action::Fill,
+            Action::Undo,
+            Action::Redo,
+            Action::TestPlay { on: true },
+            Action::Explain { step: Some(1) },
+            Action::Clear,
+        ];
         detour.into_iter().filter(|_| takes_detour).for_each(|edit| act(&mut test, ANN, edit));
         for Pos { x, y } in layout.mine_cells().map(|cell| SIZE.pos(cell)) {
             test.request(ANN, Request::Cursor(Pos { x, y })).unwrap();
             act(&mut test, ANN, Action::Lay { x, y, mine: true });
+        }
+        if variant.mode == Mode::Editor {
+            return test;
         }
         act(&mut test, ANN, Action::Seal);
     }
@@ -145,19 +158,19 @@ proptest! {
 
     #[test]
     fn hidden_mines_change_no_message(first in layouts(), all_moves in moves(), cascade: bool, is_lenient: bool) {
-        for &mode in Mode::ALL {
+        for &mode in Mode::ALL.iter().chain(&[Mode::Puzzle]) {
             let variant = Variant { mode, cascade, is_lenient };
             let played = |layout: &Layout, moves: &[_], takes_detour| {
                 let mut test = begin(variant, layout, takes_detour);
                 play(&mut test, moves);
                 test
             };
-            // Cut the moves off before the round ends. The daily board stays secret afterwards, so
+            // Cut the moves off before the round ends. A shared board stays secret afterwards, so
             // it keeps all.
             let mut trial = begin(variant, &first, false);
             let length = all_moves.chunks(1).take_while(|step| {
                 play(&mut trial, step);
-                mode == Mode::Daily || trial.room.data().rules().phase() != Phase::Over
+                matches!(mode, Mode::Daily | Mode::Puzzle) || trial.room.data().rules().phase() != Phase::Over
             });
             let moves = &all_moves[..length.count()];
             let one = played(&first, moves, false);

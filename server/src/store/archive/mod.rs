@@ -1,12 +1,17 @@
 //! Finished rounds, and the queries on them. Totals are updated as rounds come in, so no query
 //! reads more than a few rows, however many rounds there are.
 
-mod daily;
+mod first_tries;
+mod puzzle_pages;
+mod puzzles;
 mod records;
 mod replays;
 mod round;
 
-pub use daily::{DailyEntry, DailyStanding};
+pub use first_tries::{BoardAttempt, FirstTries};
+pub use puzzles::NewPuzzle;
+pub(crate) use puzzles::STARTER_AUTHOR;
+pub(super) use puzzles::STARTERS_ADDED;
 pub use replays::{ReplayId, StoredReplay};
 pub use round::{ArchivedRound, PlayerResult};
 

@@ -30,6 +30,7 @@ impl Archive<'_> {
             feat: duration(time_ms),
             time_ms: Some(time_ms),
             key,
+            outcome: None,
         };
         Ok(rows.into_iter().map(place).collect())
     }

@@ -21,6 +21,10 @@ pub enum ReplayId {
 /// A replay as it is kept.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StoredReplay {
+    /// The key in its summary.
+    pub key: String,
+    /// The puzzle that it is an attempt at. The puzzle then decides who may see it.
+    pub puzzle: Option<RoomCode>,
     /// Where it was played.
     pub room: RoomCode,
     /// As in [`ArchivedRound`](super::ArchivedRound).
@@ -32,7 +36,8 @@ pub struct StoredReplay {
 impl Archive<'_> {
     /// Finds a replay. Returns `None` if the round is unknown or its replay has been deleted.
     pub async fn replay(self, id: ReplayId) -> Result<Option<StoredReplay>, StoreError> {
-        const SELECT: &str = "SELECT room, opens_ms, body FROM rounds JOIN replays ON replays.id = replay";
+        const SELECT: &str =
+            "SELECT key, puzzle, room, opens_ms, body FROM rounds JOIN replays ON replays.id = replay";
         const LAST: &str = "SELECT max(number) FROM rounds WHERE room = $1";
         let query = match id {
             ReplayId::Key(key) => statement!(format!("{SELECT} WHERE key = $1"), key),
@@ -45,7 +50,7 @@ impl Archive<'_> {
             }
         };
         let row = self.0.query(query).await?.first()?;
-        Ok(row.map(|(room, opens_ms, body)| StoredReplay { room, opens_ms, body }))
+        Ok(row.map(|(key, puzzle, room, opens_ms, body)| StoredReplay { key, puzzle, room, opens_ms, body }))
     }
 
     /// Deletes a batch of the oldest replays if their total size exceeds `bytes`, and returns how many.

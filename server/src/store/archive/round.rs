@@ -1,6 +1,6 @@
 //! A finished round, in the form that the archive stores.
 
-use sapper_protocol::{Entrant, Millis, Place, RoundSummary};
+use sapper_protocol::{Entrant, Millis, Place, RoomCode, RoundSummary};
 
 /// A finished round, to be kept.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,7 +13,7 @@ pub struct ArchivedRound {
     pub category: Option<String>,
     /// Whether its players were opponents.
     pub is_contest: bool,
-    /// The day whose ranking it counts towards, if any.
+    /// The day or the puzzle whose ranking it counts towards, if any.
     pub ranked_on: Option<String>,
     /// Those who played it to its end.
     pub results: Vec<PlayerResult>,
@@ -21,6 +21,10 @@ pub struct ArchivedRound {
     pub replay: String,
     /// The Unix time from which the replay may be viewed.
     pub opens_ms: Millis,
+    /// The puzzle that it was an attempt at.
+    pub puzzle: Option<RoomCode>,
+    /// The number of the cell whose mine ended that attempt.
+    pub mine_hit: Option<u32>,
 }
 
 impl ArchivedRound {
@@ -42,7 +46,14 @@ impl ArchivedRound {
 
     pub(in crate::store) fn place(&self, result: &PlayerResult) -> Place {
         let Entrant { player, name, feat, .. } = result.entrant.clone();
-        Place { player, name, feat, time_ms: result.time_ms, key: self.summary.key.clone() }
+        Place {
+            player,
+            name,
+            feat,
+            time_ms: result.time_ms,
+            key: self.summary.key.clone(),
+            outcome: self.puzzle.map(|_| self.summary.outcome),
+        }
     }
 }
 

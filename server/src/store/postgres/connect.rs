@@ -12,7 +12,10 @@ use super::{DatabaseUrl, cause};
 use crate::{TlsError, tls_client_config};
 
 /// The migrations from an empty database to the current schema. Their count is the schema's version.
-const SCHEMA: &[&str] = &[concat!(include_str!("schema-1.sql"), include_str!("functions-1.sql"))];
+const SCHEMA: &[&str] = &[
+    concat!(include_str!("schema-1.sql"), include_str!("functions-1.sql")),
+    concat!(include_str!("schema-2.sql"), include_str!("functions-2.sql")),
+];
 
 /// Pooled connections for queries. Moves are written on one more, the leased connection.
 const POOL_SIZE: usize = 4;

@@ -14,7 +14,7 @@ use tokio_postgres::{Row, Statement};
 
 use super::connect::Connection;
 use crate::clock::LONGEST_GAP;
-use crate::store::{JournalEntry, Lease, NodeAddress, Owner, StoreError};
+use crate::store::{JournalEntry, Lease, NEWEST_FORMAT, NodeAddress, Owner, StoreError};
 
 /// A dead node's rooms become free after this long, at the next renewal by any other node.
 const LEASE: Duration = Duration::from_secs(5);
@@ -63,10 +63,15 @@ impl LeasedConnection {
             let sql = "DELETE FROM nodes WHERE epoch = $1 OR ($1 IS NULL AND url = $2)";
             client.execute(sql, &[&earlier, &node.url]).await?;
             let sql = "
-                INSERT INTO nodes (url, secret, expires_at)
-                VALUES ($1, $2, clock_timestamp() + $3::bigint * interval '1 ms') RETURNING epoch";
+                INSERT INTO nodes (url, secret, expires_at, format)
+                VALUES ($1, $2, clock_timestamp() + $3::bigint * interval '1 ms', $4) RETURNING epoch";
             tokio::try_join!(
-                async { client.query_one(sql, &[&node.url, &node.secret, &millis(LEASE)]).await?.try_get(0) },
+                async {
+                    client
+                        .query_one(sql, &[&node.url, &node.secret, &millis(LEASE), &i64::from(NEWEST_FORMAT)])
+                        .await?
+                        .try_get(0)
+                },
                 client.prepare("SELECT * FROM renew_lease($1, $2, $3, $4)"),
                 client.prepare("SELECT write_rooms($1, $2)"),
                 client.prepare("SELECT * FROM claim_rooms($1, $2)"),

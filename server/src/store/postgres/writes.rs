@@ -60,6 +60,8 @@ fn round(room: RoomCode, round: &ArchivedRound) -> Value {
         "replay": round.replay,
         "category": round.category,
         "ranked_on": round.ranked_on,
+        "puzzle": round.puzzle,
+        "mine_hit": round.mine_hit,
         "showings": round.people().map(result).collect::<Value>(),
     })
 }

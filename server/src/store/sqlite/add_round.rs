@@ -16,9 +16,18 @@ pub(super) fn insert(db: &Connection, room: RoomCode, round: &ArchivedRound) -> 
     }
     let sql = "INSERT INTO replays VALUES ((SELECT coalesce(max(id), 0) FROM replays) + ?, ?)";
     let replay = db.prepare_cached(sql)?.insert((round.replay.len() as i64, &round.replay))?;
-    let sql = "INSERT INTO rounds (key, room, number, opens_ms, replay, summary) VALUES (?, ?, ?, ?, ?, ?)";
-    let row =
-        (&round.summary.key, &room, round.number, round.opens_ms.cast_signed(), replay, json(&round.summary));
+    let sql = "INSERT INTO rounds (key, room, number, opens_ms, replay, summary, puzzle, mine_hit) VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
+    let puzzle = round.puzzle.map(|code| code.to_string());
+    let row = (
+        &round.summary.key,
+        &room,
+        round.number,
+        round.opens_ms.cast_signed(),
+        replay,
+        json(&round.summary),
+        &puzzle,
+        round.mine_hit,
+    );
     let id = db.prepare_cached(sql)?.insert(row)?;
 
     for result in round.people() {
@@ -29,6 +38,9 @@ pub(super) fn insert(db: &Connection, room: RoomCode, round: &ArchivedRound) -> 
         }
         for (rival, lead) in round.rivals(result) {
             count_against(db, &player, rival, lead, id)?;
+        }
+        if let Some(puzzle) = &puzzle {
+            end_attempt(db, puzzle, &player, &room, result.entrant.won)?;
         }
         if let Some(day) = &round.ranked_on {
             rank(db, day, &round.place(result), result.rank_key, id)?;
@@ -75,4 +87,13 @@ fn rank(db: &Connection, day: &str, place: &Place, rank_key: u64, round: i64) ->
     db.prepare_cached("UPDATE days SET entrants = entrants + ? WHERE day = ?")?
         .execute((ranked, day))
         .map(drop)
+}
+
+fn end_attempt(db: &Connection, puzzle: &str, player: &str, room: &str, is_cleared: bool) -> Result<()> {
+    let sql = "
+        UPDATE puzzles SET clears = clears + 1 WHERE code = ?1 AND ?3
+            AND EXISTS (SELECT 1 FROM puzzle_players WHERE puzzle = ?1 AND player = ?2 AND cleared = 0)";
+    db.prepare_cached(sql)?.execute((puzzle, player, is_cleared))?;
+    let sql = "UPDATE puzzle_players SET cleared = max(cleared, ?), room = nullif(room, ?) WHERE puzzle = ? AND player = ?";
+    db.prepare_cached(sql)?.execute((is_cleared, room, puzzle, player)).map(drop)
 }

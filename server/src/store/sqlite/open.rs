@@ -16,13 +16,17 @@ const LOCK_FILE: &str = "sapper.lock";
 const APPLICATION_ID: u32 = u32::from_be_bytes(*b"SAPR");
 
 /// The migrations from an empty file to the current schema. Their count is the schema's version.
-const SCHEMA: &[M] = &[M::up(include_str!("schema-1.sql")), M::up(include_str!("schema-2.sql"))];
+const SCHEMA: &[M] = &[
+    M::up(include_str!("schema-1.sql")),
+    M::up(include_str!("schema-2.sql")),
+    M::up(include_str!("schema-3.sql")),
+];
 
 /// A larger file skips the integrity check at start-up. Its corruption shows when a room is loaded.
 const CHECKED_WHOLE_BYTES: u64 = 32 << 20;
 
 /// Larger than the number of distinct statements, so that none is prepared twice.
-const CACHED_STATEMENTS: usize = 64;
+const CACHED_STATEMENTS: usize = 128;
 
 /// Why a data folder cannot be used.
 #[derive(Debug, thiserror::Error)]

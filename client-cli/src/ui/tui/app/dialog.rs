@@ -4,7 +4,7 @@ use crossterm::event::KeyEvent;
 use sapper_guide::{Offer, OfferKind};
 use sapper_protocol::{ClientMessage, PlayerId};
 
-use super::{App, Effect};
+use super::{App, Effect, Prompt};
 
 use crate::game::view::RoomView;
 use crate::storage::settings::{Command, Key};
@@ -52,7 +52,16 @@ impl App {
             self.dialog = Some(Dialog::Confirm(question));
             return None;
         }
-        offer.request.clone().map(Effect::Send)
+        match &offer.request {
+            _ if !offer.fields.is_empty() => {
+                self.ask(Prompt::Field(offer.clone().into(), Vec::new()));
+                None
+            }
+            Some(request) if offer.then.is_none() && !matches!(request, ClientMessage::Create { .. }) => {
+                Some(Effect::Send(request.clone()))
+            }
+            _ => Some(Effect::Take(offer.clone().into())),
+        }
     }
 
     /// Handles a key in a dialog. Any key that the dialog does not use closes it.

@@ -3,19 +3,21 @@
 use std::time::{Duration, Instant};
 
 use crossterm::event::{Event, KeyEvent, MouseEvent, MouseEventKind};
+use sapper_games::minefield::formats;
 use sapper_protocol::minesweeper::cell;
 use sapper_protocol::snake::Direction;
-use sapper_protocol::{Action, ClientMessage, Pos};
+use sapper_protocol::{Action, Pos, printable};
 
 use super::offers::{MOVES, offer_of};
 use super::{App, Dialog, Effect, Prompt, Question};
-use crate::game::cell_name::read_cell;
+
 use crate::game::input::CellInput;
 use crate::game::view::RoomView;
 use crate::game::{kinds, text};
+use crate::storage::board_file;
 use crate::storage::settings::Command;
 use crate::ui::menu::GameSetup;
-use crate::ui::tui::line_editor::{LineEditor, Typed};
+use crate::ui::tui::line_editor::Typed;
 use crate::ui::tui::walk::{Walker, World};
 
 const RESULT_TIME: Duration = Duration::from_secs(1);
@@ -24,10 +26,10 @@ const RESULT_TIME: Duration = Duration::from_secs(1);
 const FAR: i64 = 1000;
 
 impl App {
-    /// Handles a terminal event. Pasted text goes only into an open prompt, and is never read as keys.
+    /// Handles a terminal event. Pasted text goes into an open prompt or the editor, and is never read as keys.
     pub(in crate::ui::tui) fn handle(&mut self, event: &Event, view: &RoomView) -> Option<Effect> {
         if let Some((prompt, editor)) = &mut self.prompt {
-            let prompt = *prompt;
+            let prompt = prompt.clone();
             let typed = editor.handle(event);
             if !matches!(typed, Typed::Unfinished) {
                 self.prompt = None;
@@ -43,20 +45,17 @@ impl App {
                     None => self.press(key, view),
                 }
             }
+            Event::Paste(text) if view.is_drawing() => match formats::read_board(text.as_bytes()) {
+                Ok(board) => Some(board_file::import(&board).into()),
+                Err(error) => {
+                    self.show_error(&printable(&format!("what was pasted is no board: {error}")));
+                    None
+                }
+            },
             Event::Mouse(mouse) if self.dialog.is_none() => self.click(mouse, view),
             Event::Mouse(MouseEvent { kind: MouseEventKind::Up(_), .. }) => self.dialog.take().and(None),
             _ => None,
         }
-    }
-
-    fn enter(&mut self, prompt: Prompt, text: String, view: &RoomView) -> Option<Effect> {
-        match (prompt, read_cell(&text)) {
-            (Prompt::Chat, _) => return Some(Effect::Send(ClientMessage::Chat { text })),
-            (_, Ok(pos)) if view.field().get(pos).is_some() => self.go_to(pos, view),
-            (_, Ok(pos)) => self.show_error(&format!("{pos} is off the board")),
-            (_, Err(why)) => self.show_error(why),
-        }
-        None
     }
 
     fn press(&mut self, key: &KeyEvent, view: &RoomView) -> Option<Effect> {
@@ -90,9 +89,11 @@ impl App {
             Command::Flag => self.input_at_cursor(CellInput::Flag, view)?,
             Command::Mark => self.input_at_cursor(CellInput::Question, view)?,
             Command::Start => self.input_at_cursor(CellInput::Start, view)?,
+            Command::Lock => self.input_at_cursor(CellInput::Lock, view)?,
             Command::Bomb => self.input_at_cursor(CellInput::Bomb, view)?,
             Command::Quit if view.guide().absence_warning.is_none() || view.is_lesson => Effect::Quit,
-            Command::Save => Effect::Save,
+            Command::Save | Command::SaveDraft => Effect::Save,
+            Command::Reveal => Effect::Reveal,
             Command::Invite => self.share(view)?,
             _ => {
                 self.change_screen(command, view);
@@ -102,7 +103,7 @@ impl App {
     }
 
     fn share(&mut self, view: &RoomView) -> Option<Effect> {
-        let result = text::daily_line(view);
+        let result = text::result_line(view);
         match result {
             Some(_) => {
                 self.notice = Some("Your result is on the clipboard, if your terminal allows that.".into())
@@ -124,8 +125,9 @@ impl App {
             }
             Command::NextCell => self.cursor = next_unsolved(self.cursor, view).unwrap_or(self.cursor),
             Command::Rotate => self.overlays.is_vertical ^= true,
-            Command::GoTo => self.prompt = Some((Prompt::GoTo, LineEditor::default())),
-            Command::Chat => self.prompt = Some((Prompt::Chat, LineEditor::default())),
+            Command::GoTo => self.ask(Prompt::GoTo),
+            Command::Chat => self.ask(Prompt::Chat),
+            Command::Load => self.ask(Prompt::Load),
             Command::Quit => self.dialog = Some(Dialog::Confirm(Question::Quit)),
             Command::ChangeGame => {
                 self.dialog = Some(Dialog::Game { setup: GameSetup::of_room(view), chosen: 0 })

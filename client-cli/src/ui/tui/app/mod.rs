@@ -4,10 +4,13 @@ mod dialog;
 mod keys;
 mod mouse;
 mod offers;
+mod prompt;
 
 use std::time::{Duration, Instant};
 
 pub(super) use dialog::{Dialog, Question};
+pub(super) use prompt::Prompt;
+use sapper_guide::Offer;
 
 use sapper_protocol::minesweeper::cell;
 use sapper_protocol::{Action, ClientMessage, Phase, Pos};
@@ -47,6 +50,8 @@ pub(super) struct App {
     pub(super) anchor: Option<Pos>,
     /// Whether a mouse button was pressed on the board and is still held.
     is_pressed: bool,
+    /// While the mouse paints: whether it lays mines or lifts them.
+    stroke: Option<bool>,
     /// How many cells were open when the odds were last asked for.
     odds_asked_at: Option<usize>,
     /// The hint that the cursor was last moved to.
@@ -54,19 +59,15 @@ pub(super) struct App {
     stage: (u32, Phase, String),
 }
 
-/// What the line being typed is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Prompt {
-    Chat,
-    GoTo,
-}
-
 /// A side effect that [`App`] asks the game loop to perform.
 #[derive(Debug, PartialEq)]
 pub(super) enum Effect {
     Send(ClientMessage),
+    /// Takes an offer that needs more than one request, or leads to another room.
+    Take(Box<Offer>),
     Copy(String),
     Save,
+    Reveal,
     Quit,
 }
 
@@ -92,6 +93,7 @@ impl App {
             shows_chat: false,
             anchor: None,
             is_pressed: false,
+            stroke: None,
             odds_asked_at: None,
             followed_hint: None,
             stage: stage(view),

@@ -20,9 +20,10 @@ pub(super) const MOVES: [Command; 9] = {
 const ORDER: &[Command] = {
     use Command::*;
     &[
-        Claim, Sit, Open, Repair, Start, Rotate, Fill, Seal, Undo, Clear, Ready, Bomb, Flag, Chord, Hint, Odds,
-        Again, Replay, Invite, Pause, Bot, ChangeGame, Chat, View, Resign, NextCell, Mark, Save, People, Details,
-        Help, Quit,
+        Claim, Sit, TryBoard, LayOwn, Reveal, StepOn, StepBack, HardStep, LastStep, Open, Repair, Start, Rotate, Fill,
+        Seal, Unseal, Undo, Redo, Write, Mirror, Resize, Clear, Ready, Bomb, Flag, TestPlay, Solve, Chord, Hint, Odds,
+        Again, Ranking, Replay, Invite, Publish, MakePuzzle, Lock, Load, Pause, Bot, ChangeGame, Chat, View, Resign,
+        NextCell, Mark, Save, SaveDraft, People, Details, Help, Quit,
     ]
 };
 
@@ -49,6 +50,26 @@ pub(super) fn offer_of(command: Command, view: &RoomView) -> Option<&Offer> {
         Command::ChangeGame => OfferKind::ChangeGame,
         Command::Resign => OfferKind::Resign,
         Command::Save => OfferKind::Save,
+        Command::SaveDraft if view.is_laying() => OfferKind::Save,
+        Command::Solve => OfferKind::Explain,
+        Command::Redo => OfferKind::Redo,
+        Command::Mirror => OfferKind::Mirror,
+        Command::Write => OfferKind::Write,
+        Command::Resize => OfferKind::Resize,
+        Command::Load => OfferKind::Load,
+        Command::Publish => OfferKind::Publish,
+        Command::MakePuzzle => OfferKind::MakePuzzle,
+        Command::Unseal => OfferKind::Unseal,
+        Command::TestPlay => OfferKind::TestPlay,
+        Command::StepBack => OfferKind::StepBack,
+        Command::StepOn => OfferKind::StepOn,
+        Command::HardStep => OfferKind::HardStep,
+        Command::LastStep => OfferKind::LastStep,
+        Command::LayOwn => OfferKind::LayOwn,
+        Command::TryBoard => OfferKind::TryBoard,
+        Command::Reveal => OfferKind::Reveal,
+        Command::Ranking => OfferKind::Ranking,
+
         _ => return None,
     })
 }
@@ -57,6 +78,7 @@ fn command_of(tool: ToolKind) -> Option<Command> {
     Some(match tool {
         ToolKind::Lay | ToolKind::Open | ToolKind::Ship | ToolKind::Fire | ToolKind::Place => Command::Open,
         ToolKind::Start => Command::Start,
+        ToolKind::Lock => Command::Lock,
         ToolKind::Flag => Command::Flag,
         ToolKind::Mark => Command::Mark,
         ToolKind::Bomb => Command::Bomb,
@@ -74,6 +96,12 @@ impl App {
             if let Some(label) = self.label(command, view).filter(|_| !is_shadowed) {
                 commands.push((command, label.into()));
             }
+        }
+        // In the editor, publishing is the aim.
+        if let Some(publish) =
+            commands.iter().position(|entry| entry.0 == Command::Publish).filter(|_| view.is_drawing())
+        {
+            commands[..=publish].rotate_right(1);
         }
         // After a round the details matter more than the room's own commands.
         let position = |wanted| commands.iter().position(|&(command, _)| command == wanted);
@@ -95,8 +123,8 @@ impl App {
             Command::NextCell if view.is_sweeping() && !is_walking => "next cell",
             Command::View if is_walking => "map",
             Command::View if view.minesweeper().is_some() && !view.is_lesson => "walk",
-            Command::Chat if view.server.is_some() => "chat",
-            Command::People if view.has_company() => "people",
+            Command::Chat if view.server.is_some() && view.has_company() => "chat",
+            Command::People if view.has_company() || view.is_drawing() => "people",
             Command::Details if has_details() => "details",
             Command::Help => "keys",
             Command::Quit => "quit",

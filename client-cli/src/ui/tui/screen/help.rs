@@ -30,6 +30,9 @@ pub(super) fn lines(app: &App, view: &RoomView, width: u16, height: usize) -> Ve
         app.appearance.keymap.keys(command).iter().map(Key::to_string).collect::<Vec<_>>().join(" ")
     };
     let mouse: &[_] = match (view.is_laying(), view.is_sweeping()) {
+        (true, _) if view.is_drawing() => {
+            &[("click, drag", "paint"), ("right click", "start"), ("paste", "load a board")]
+        }
         (true, _) => &[("click", "mine"), ("right click", "start")],
         (_, true) => &[("click", "open/chord"), ("right click", "flag")],
         _ => &[],

@@ -3,16 +3,17 @@
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use sapper_guide::{Tone, phrases};
-use sapper_protocol::{Millis, Phase};
+use sapper_protocol::minesweeper::Mode;
+use sapper_protocol::{Millis, Phase, count};
 
 use super::{notes, panel};
 use crate::game::input::CellInput;
 use crate::game::view::RoomView;
 use crate::game::{text, tutorial};
 use crate::storage::settings::Command;
-use crate::ui::tui::app::{App, Prompt};
+use crate::ui::tui::app::App;
 use crate::ui::tui::palette::Paint;
-use crate::ui::tui::text::{fitting_hints, wrapped};
+use crate::ui::tui::text::{fitting_hints, hints, wrapped};
 use crate::ui::tui::theme::QUIET;
 
 pub(super) fn title(app: &App, view: &RoomView) -> Line<'static> {
@@ -21,7 +22,7 @@ pub(super) fn title(app: &App, view: &RoomView) -> Line<'static> {
         facts.push(format!("round {round}"));
     }
     let room = if view.room().public { "public room" } else { "room" };
-    if view.server.is_some() {
+    if view.server.is_some() && view.guide().invitation.is_some() {
         facts.push(format!("{room} {}", view.code()));
     }
     Line::from(vec![
@@ -34,6 +35,10 @@ pub(super) fn gauges(app: &App, view: &RoomView) -> Line<'static> {
     let state = view.minesweeper();
     let minutes = |time_ms: Millis| format!("{}:{:02}", time_ms / 60_000, time_ms / 1000 % 60);
     let limit = view.guide().time_limit_ms.map(|limit| format!(" / {}", minutes(limit))).unwrap_or_default();
+    let is_editor = state.is_some_and(|state| state.mode == Mode::Editor && state.test_play.is_none());
+    if let (true, Some(state)) = (is_editor, state) {
+        return Line::styled(count(state.mines, "mine") + " ", Style::new().bold());
+    }
     let clock = app.appearance.has_timer.then(|| minutes(view.elapsed_ms()) + &limit);
     let gauges = [
         state.and_then(|state| state.lives_left).map(|lives| format!("lives {lives}")),
@@ -139,11 +144,11 @@ fn state_of_play(app: &App, view: &RoomView, width: u16) -> Vec<Line<'static>> {
     lines
 }
 
-pub(super) fn keys(app: &App, view: &RoomView, width: u16) -> Line<'static> {
+pub(super) fn keys(app: &App, view: &RoomView, width: u16, height: u16) -> Vec<Line<'static>> {
     let theme = app.appearance.theme;
     let keymap = &app.appearance.keymap;
     if let Some((prompt, editor)) = &app.prompt {
-        return editor.line(if *prompt == Prompt::Chat { "Say:" } else { "Go to cell:" }, theme, width);
+        return vec![editor.line(&prompt.label(), theme, width)];
     }
     let offers = app.commands(view).into_iter().map(|(command, label)| (keymap.name(command), label));
     let last_key = |command| keymap.keys(command).last().map(ToString::to_string).unwrap_or_default();
@@ -153,5 +158,11 @@ pub(super) fn keys(app: &App, view: &RoomView, width: u16) -> Line<'static> {
         .filter(|_| app.walker.is_some() && !view.is_paused())
         .map(|(pair, label)| (pair.map(last_key).join(" "), label.into()));
     let steering = view.is_steering().then(|| ("arrows".into(), "steer".into()));
-    fitting_hints(theme, walking.chain(steering).chain(offers).collect(), width)
+    let mut keys: Vec<_> = walking.chain(steering).chain(offers).collect();
+    let fitting = (1..keys.len())
+        .take_while(|&count| hints(theme, keys[..count].iter().cloned()).width() <= width.into())
+        .count();
+    let first = (height > 1)
+        .then(|| hints(theme, keys.drain(..fitting.min(keys.len().saturating_sub(2)))).centered());
+    first.into_iter().chain([fitting_hints(theme, keys, width)]).collect()
 }

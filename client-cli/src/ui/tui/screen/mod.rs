@@ -14,6 +14,7 @@ use ratatui::layout::{Flex, Layout, Rect};
 use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
 use sapper_protocol::Board;
+use sapper_protocol::minesweeper::Mode;
 
 use super::app::App;
 use super::text::ends;
@@ -34,8 +35,17 @@ pub(super) fn draw(frame: &mut Frame, app: &mut App, view: &RoomView) {
     let message_lines =
         if whole.height >= 30 { MESSAGE_LINES + 3 } else { MESSAGE_LINES.min(whole.height / 5) };
     let company_lines = u16::from(view.has_company() && whole.height >= 8);
-    let rows =
-        [Length(1), Length(company_lines), Fill(1), Length(message_lines + 1 - company_lines), Length(1)];
+    // The editor has more keys than one line holds.
+    let key_lines = 1 + u16::from(
+        view.minesweeper().is_some_and(|state| state.mode == Mode::Editor) && whole.height >= 20,
+    );
+    let rows = [
+        Length(1),
+        Length(company_lines),
+        Fill(1),
+        Length(message_lines + 2 - company_lines - key_lines),
+        Length(key_lines),
+    ];
     let [title, company, middle, messages, keys] = Layout::vertical(rows).areas(whole);
 
     let mut notes = notes::of(app, view);
@@ -58,7 +68,7 @@ pub(super) fn draw(frame: &mut Frame, app: &mut App, view: &RoomView) {
     let height = messages.height.max(text.len() as u16);
     let area = Rect { y: messages.bottom() - height, height, ..messages };
     frame.render_widget(Paragraph::new(text).centered(), area);
-    frame.render_widget(lines::keys(app, view, keys.width), keys);
+    frame.render_widget(Paragraph::new(lines::keys(app, view, keys.width, keys.height)), keys);
     if let Some(open) = &app.dialog {
         dialog::draw(frame, open, app, view);
     }

@@ -11,10 +11,22 @@ const GRADES: [(u32, &str); 5] =
     [(0, "easy"), (8, "moderate"), (16, "tricky"), (30, "hard"), (50, "devious")];
 const CELLS_NAMED: usize = 8;
 
-pub(super) fn meter(label: &'static str, difficulty: u32, mines: usize) -> Note {
+fn level(difficulty: u32, mines: usize) -> usize {
     let for_ten_mines = u64::from(difficulty) * 10 / mines.max(10) as u64;
-    let level = GRADES.iter().filter(|(least, _)| u64::from(*least) <= for_ten_mines).count();
-    Note::Meter { label, grade: format!("{} ({difficulty})", GRADES[level - 1].1), level }
+    GRADES.iter().filter(|(least, _)| u64::from(*least) <= for_ten_mines).count()
+}
+
+/// The word for a fair board of that `difficulty`, from `easy` to `devious`.
+pub fn grade(difficulty: u32, mines: usize) -> &'static str {
+    GRADES[level(difficulty, mines) - 1].1
+}
+
+pub(super) fn meter(label: &'static str, difficulty: u32, mines: usize) -> Note {
+    Note::Meter {
+        label,
+        grade: format!("{} ({difficulty})", grade(difficulty, mines)),
+        level: level(difficulty, mines),
+    }
 }
 
 /// Whether a layout with so many `mines` is fair, and then how hard it is.
@@ -46,7 +58,16 @@ fn steps_taken(Steps { single, pair, chain, count }: Steps) -> String {
 }
 
 pub(super) fn repair(Repair { lifted, laid, moved_start }: &Repair) -> String {
+    let start = if *moved_start { ", and moving the start" } else { "" };
     match (lifted.len(), moved_start) {
+        (0, _) if !laid.is_empty() => {
+            format!("Made fair by adding {} at {}{start}.", count(laid.len(), "mine"), cells(laid))
+        }
+        (moved, _) if moved != laid.len() => format!(
+            "Made fair by lifting {} and adding {}{start}.",
+            count(moved, "unlocked mine"),
+            laid.len()
+        ),
         (0, false) => "Nothing needed repair.".into(),
         (0, true) => "Repaired by moving the start.".into(),
         (moved, _) => {
@@ -148,7 +169,7 @@ fn percent(permille: u16) -> String {
     format!("{}%", f64::from(permille) / 10.0)
 }
 
-fn cells(cells: &[Pos]) -> String {
+pub(super) fn cells(cells: &[Pos]) -> String {
     let mut names: Vec<String> = cells.iter().take(CELLS_NAMED).map(Pos::to_string).collect();
     if cells.len() > CELLS_NAMED {
         names.push(format!("{} more", cells.len() - CELLS_NAMED));

@@ -11,6 +11,9 @@ pub(super) fn ending(state: &State, view: &MemberView) -> Option<String> {
     match state.mode {
         Mode::Race | Mode::Crossfire | Mode::Flags | Mode::Unknown => contest(view),
         Mode::Duel => Some(format!("{} {} won the round.", sweep(state, view)?, view.winners())),
+        Mode::Puzzle if view.is_seated() && view.outcome() != Some(Outcome::Cleared) => {
+            Some(sweep(state, view)? + " The mines stay hidden, so you can try again.")
+        }
         _ => sweep(state, view),
     }
 }

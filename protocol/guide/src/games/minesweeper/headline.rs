@@ -4,13 +4,14 @@ use sapper_protocol::minesweeper::{Mode, RIVAL, State, cell};
 use sapper_protocol::{Phase, Role};
 
 use super::ending::ending;
-use super::{is_unfair, needs_start};
+use super::{drafting, is_laying};
 use crate::model::{Countdown, Line, Tone};
 use crate::phrases::list;
 use crate::view::MemberView;
 
 pub(super) fn headline(state: &State, view: &MemberView) -> Option<Line> {
     match view.game.phase {
+        Phase::Laying if is_laying(view) => Some(drafting::headline(state, view)),
         Phase::Laying => Some(laying(state, view).into()),
         Phase::Waiting if view.is_awaited() => Some(invitation(state).into()),
         Phase::Waiting if state.mode == Mode::Duel => Some(format!("Sealed. {}", view.waiting_for()).into()),
@@ -23,16 +24,9 @@ pub(super) fn headline(state: &State, view: &MemberView) -> Option<Line> {
 fn laying(state: &State, view: &MemberView) -> String {
     let layers = view.names_of_players(|member| member.role == Role::Layer);
     match view.game.role {
-        Role::Layer if state.mines_left > 0 => {
-            format!("Hide your mines: {} of {} to go.", state.mines_left, state.mines)
+        _ if state.mode == Mode::Editor => {
+            "A puzzle is being drawn here, and stays hidden from watchers.".into()
         }
-        Role::Layer if needs_start(state, view) => {
-            "All mines are laid. Choose where the sweeper starts.".into()
-        }
-        Role::Layer if state.rules.fair && is_unfair(state) => {
-            "Only a fair board can be sealed. Move some mines, or repair.".into()
-        }
-        Role::Layer => "All mines are laid. Seal the board when you like it.".into(),
         _ if !layers.is_empty() => {
             format!("{} {} laying the mines.", list(&layers), if layers.len() > 1 { "are" } else { "is" })
         }
@@ -47,6 +41,7 @@ fn invitation(state: &State) -> &'static str {
         Mode::Flags => "Take turns to find the mines. More than half of them wins. Are you ready?",
         Mode::Crossfire => "Both boards are sealed, and the first to clear one wins. Are you ready?",
         Mode::Daily => "One board a day for everyone. Only a first attempt is ranked. Are you ready?",
+        Mode::Puzzle => "Your clock starts when you are ready.",
         _ if state.rules.fair => {
             "The board is sealed, and needs no guess. Your clock starts when you are ready."
         }
@@ -79,6 +74,7 @@ fn watching(state: &State, view: &MemberView) -> String {
     match state.mode {
         Mode::Race => "The race is on. The board stays hidden until it is over.".into(),
         Mode::Crossfire => "Each is sweeping the other's board.".into(),
+        Mode::Puzzle => "A puzzle is being swept, and stays hidden from watchers.".into(),
         Mode::Coop => "They are sweeping together.".into(),
         Mode::Daily => "Today's board is being swept, and stays hidden from watchers.".into(),
         _ => {

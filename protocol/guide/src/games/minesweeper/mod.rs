@@ -1,16 +1,17 @@
 //! Minesweeper, in all its modes.
 
 pub mod analysis;
+mod drafting;
 mod ending;
 mod headline;
 mod notes;
 mod offers;
 
-use sapper_protocol::minesweeper::{FIELD, Mode, RIVAL, State, cell};
-use sapper_protocol::{Member, Phase, PlayerId, Role, Size};
+use sapper_protocol::minesweeper::{FIELD, LAYOUT, Mode, RIVAL, State, cell};
+use sapper_protocol::{ClientMessage, Member, Phase, PlayerId, Role, Size};
 
 use super::{GameGuide, Traits};
-use crate::model::{Line, Note, Offer, ToolKind};
+use crate::model::{Concealed, Line, MineDisplay, Note, Offer, ToolKind};
 use crate::view::MemberView;
 
 fn is_laying(view: &MemberView) -> bool {
@@ -22,7 +23,12 @@ fn is_sweeping(state: &State, view: &MemberView) -> bool {
 }
 
 fn needs_start(state: &State, view: &MemberView) -> bool {
-    is_laying(view) && state.mines_left == 0 && state.rules.fair && state.start.is_none()
+    is_laying(view)
+        && state.mode != Mode::Editor
+        && !drafting::is_previewing(state)
+        && state.mines_left == 0
+        && state.rules.fair
+        && state.start.is_none()
 }
 
 fn is_unfair(state: &State) -> bool {
@@ -35,7 +41,10 @@ fn size(view: &MemberView) -> Size {
 
 impl GameGuide for State {
     fn title(&self, view: &MemberView) -> String {
-        self.mode.title(size(view), self.mines)
+        match self.mode {
+            Mode::Editor => format!("editor {}", size(view)),
+            mode => mode.title(size(view), self.mines),
+        }
     }
 
     fn boards(&self, view: &MemberView) -> Vec<&'static str> {
@@ -68,6 +77,14 @@ impl GameGuide for State {
         offers::offers(self, view)
     }
 
+    fn look_up(&self, view: &MemberView) -> Option<ClientMessage> {
+        offers::look_up(self, view)
+    }
+
+    fn concealed(&self, view: &MemberView) -> Option<Concealed> {
+        offers::concealed(self, view)
+    }
+
     fn letters(&self) -> &'static [u8] {
         if self.mode == Mode::Flags { &cell::FOUND } else { &[] }
     }
@@ -95,12 +112,22 @@ impl GameGuide for State {
             outlasts_resignation: self.mode == Mode::Race,
             has_roles: self.mode.is_laid(),
             is_out: self.out,
-            withholds_replay: self.mode == Mode::Daily,
+            withholds_replay: matches!(self.mode, Mode::Daily | Mode::Puzzle) && view.board(LAYOUT).is_none(),
+            is_for_puzzle: matches!(self.mode, Mode::Editor | Mode::Puzzle),
+            is_draft: self.mode == Mode::Editor,
+            restarts_at_once: self.mode == Mode::Puzzle,
+            mines: match view.game.phase {
+                _ if drafting::is_previewing(self) => MineDisplay::Hidden,
+                Phase::Laying | Phase::Waiting => MineDisplay::Draft,
+                Phase::Playing => MineDisplay::Underneath,
+                _ => MineDisplay::Hidden,
+            },
             scores_alone: false,
             needs_start: needs_start(self, view),
             again_label: match self.mode {
                 Mode::Duel => Some("swap and play again"),
                 Mode::Daily => Some("try again, unranked"),
+                Mode::Puzzle => Some("try again"),
                 _ => None,
             },
             // The daily board's limit is an hour, and only there to end the day's ranking.

@@ -1,27 +1,34 @@
 //! What is worth knowing about a Minesweeper round besides its headline.
 
 use sapper_protocol::minesweeper::{FIELD, Mode, State, cell};
-use sapper_protocol::{Millis, Phase, duration};
+use sapper_protocol::{Millis, Phase, Role, duration};
 
+use super::drafting::is_previewing;
+use super::offers::is_late_visitor;
 use super::{analysis, ending};
-use crate::model::Note;
+use crate::model::{Line, Note, Tone};
 use crate::view::MemberView;
 
 pub(super) fn notes(state: &State, view: &MemberView) -> Vec<Note> {
     let is_chosen = state.given && state.mode != Mode::Solo && !view.is_in(Phase::Over);
     let is_practice = state.daily.as_ref().is_some_and(|entry| !entry.first);
     let has_exploded = || view.board(FIELD).is_some_and(|field| field.cells().contains(&cell::EXPLODED));
-    let verdict = state.verdict.as_ref().filter(|_| view.is_in(Phase::Laying));
+    let verdict = state.verdict.as_ref().filter(|_| view.is_in(Phase::Laying) && !is_previewing(state));
     let mut verdict = verdict.into_iter().flat_map(|verdict| analysis::verdict(verdict, state.mines));
+    let is_inviting = state.mode == Mode::Duel
+        && view.game.role == Role::Layer
+        && view.room.free_seat
+        && !view.is_in(Phase::Over)
+        && !is_previewing(state);
     let notes = [
+ is_late_visitor(state, view).then(|| Note::text("You are watching, because a duel has two seats and both are taken.")),
+ (state.ranked == Some(false) && view.is_in(Phase::Playing)).then(|| Note::text("This attempt is not ranked.")),
         is_chosen.then(|| Note::text("The host chose this board, and may know it.")),
         is_practice.then(|| Note::text("You have seen this board before, so this attempt is not ranked.")),
         rules(state, view).map(Note::text),
         ending::standings(state, view),
         state.hint.as_ref().map(|hint| Note::text(analysis::hint(hint))),
-        state
-            .suggested_start
-            .map(|start| Note::text(format!("A good start is {start}. Choose it or another, or fill."))),
+        state.suggested_start.filter(|_| state.mode != Mode::Editor).map(|start| Note::text(format!("A good start is {start}. Choose it or another, or fill."))),
         verdict.next(),
         state.repair.as_ref().map(|repair| Note::text(analysis::repair(repair))),
         verdict.next(),
@@ -29,6 +36,8 @@ pub(super) fn notes(state: &State, view: &MemberView) -> Vec<Note> {
         ending::pair(state, view).map(Note::text),
         state.stats.map(|stats| analysis::stats(stats, sweep_ms(state, view), state.hinted)),
         state.difficulty.map(|difficulty| analysis::meter("Difficulty", difficulty, state.mines)),
+ (!state.unlocked.is_empty() && !is_previewing(state)).then(|| Note::text("The paler mines are unlocked: making it fair may move them.")),
+ is_inviting.then(|| Note::Line(Line::new("This link is for one friend, who then lays a board for you. For everyone in a group, make it a puzzle.", Tone::Quiet))),
     ];
     notes.into_iter().flatten().collect()
 }

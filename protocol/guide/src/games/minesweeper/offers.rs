@@ -1,15 +1,16 @@
 //! What a layer and a sweeper can do.
 
-use sapper_protocol::minesweeper::{LAYOUT, Mode, State};
-use sapper_protocol::{Action, Phase};
+use sapper_protocol::minesweeper::{LAYOUT, Mode, RoundRules, Settings, State, mine_rows};
+use sapper_protocol::{Action, ClientMessage, Phase, Role};
 
-use super::{is_laying, is_sweeping, is_unfair};
-use crate::model::{Offer, OfferKind, ToolKind};
+use super::{drafting, is_laying, is_sweeping};
+use crate::model::{Concealed, Offer, OfferKind, ToolKind};
+use crate::sheets::blank_draft;
 use crate::view::MemberView;
 
 pub(super) fn tools(state: &State, view: &MemberView) -> Vec<ToolKind> {
     if is_laying(view) {
-        vec![ToolKind::Lay, ToolKind::Start]
+        drafting::tools(state)
     } else if is_sweeping(state, view) {
         vec![ToolKind::Open, ToolKind::Flag, ToolKind::Mark]
     } else if view.has_turn() {
@@ -25,7 +26,7 @@ fn may_bomb(state: &State, view: &MemberView) -> bool {
 }
 
 pub(super) fn offers(state: &State, view: &MemberView) -> Vec<Offer> {
-    let mut offers = if is_laying(view) { laying(state) } else { Vec::new() };
+    let mut offers = if is_laying(view) { drafting::offers(state, view) } else { Vec::new() };
     if is_sweeping(state, view) && state.rules.hints {
         offers.push(Offer::act(OfferKind::Hint, "hint", Action::Hint));
         offers.push(Offer::local(OfferKind::Odds, "odds"));
@@ -34,28 +35,75 @@ pub(super) fn offers(state: &State, view: &MemberView) -> Vec<Offer> {
         let label = if state.paused { "go on" } else { "pause" };
         offers.push(Offer::act(OfferKind::Pause, label, Action::Pause { paused: !state.paused }));
     }
-    if view.is_in(Phase::Over) && state.daily.is_some() && view.is_seated() {
-        offers.push(Offer::local(OfferKind::CopyResult, "copy my result"));
+    if state.mode == Mode::Duel && view.is_in(Phase::Waiting) && view.game.role == Role::Layer {
+        offers.push(Offer::act(OfferKind::Unseal, "unseal", Action::Unseal));
+        offers.extend(drafting::make_puzzle(state, view));
     }
-    if view.is_in(Phase::Over) && view.board(LAYOUT).is_some() {
-        offers.push(Offer::local(OfferKind::Save, "save board"));
+    if view.is_in(Phase::Over) {
+        offers.extend(after_the_round(state, view));
+    }
+    if let Some(request) = look_up(state, view).filter(|_| state.puzzle.is_some()) {
+        offers.push(Offer::request(OfferKind::Ranking, "ranking", request));
+    }
+    if is_late_visitor(state, view) {
+        offers.push(lay_own());
     }
     offers
 }
 
-fn laying(state: &State) -> Vec<Offer> {
-    let needs_fill = state.mines_left > 0 || state.suggested_start.is_some();
-    let is_refused = state.rules.fair && (is_unfair(state) || state.start.is_none());
-    let mut offers = vec![
-        Offer::act(OfferKind::Fill, "fill", Action::Fill).primary_if(needs_fill),
-        Offer::act(OfferKind::Undo, "undo", Action::Undo),
-        Offer::act(OfferKind::Clear, "clear", Action::Clear),
+fn after_the_round(state: &State, view: &MemberView) -> Vec<Offer> {
+    let has_layout = view.board(LAYOUT).is_some();
+    let has_cleared_puzzle = has_layout && state.puzzle.is_some();
+    let offers = [
+        has_cleared_puzzle
+            .then(|| Offer::create(OfferKind::LayOwn, "lay one back", blank_draft()).primary_if(true)),
+        (has_cleared_puzzle || (state.daily.is_some() && view.is_seated()))
+            .then(|| Offer::local(OfferKind::CopyResult, "copy my result")),
+        (has_layout && view.is_seated() && state.puzzle.is_none() && state.mines > 0)
+            .then(|| drafting::publish("challenge a friend")),
+        has_layout.then(|| Offer::local(OfferKind::Save, "save board")),
     ];
-    if is_unfair(state) {
-        offers.push(Offer::act(OfferKind::Repair, "repair", Action::Repair).primary_if(state.rules.fair));
+    offers.into_iter().flatten().collect()
+}
+
+/// Whether the viewer has opened a duel's link after both of its seats were taken.
+pub(super) fn is_late_visitor(state: &State, view: &MemberView) -> bool {
+    state.mode == Mode::Duel && !view.is_seated() && !view.room.free_seat
+}
+
+fn lay_own() -> Offer {
+    Offer::create(
+        OfferKind::LayOwn,
+        "lay your own",
+        Settings { mode: Some(Mode::Duel), ..Settings::default() },
+    )
+}
+
+pub(super) fn concealed(state: &State, view: &MemberView) -> Option<Concealed> {
+    let layout = view.board(LAYOUT).filter(|_| state.mode == Mode::Duel && !view.is_seated())?;
+    let RoundRules { cascade, win_by_flags, .. } = state.rules;
+    let settings = Settings {
+        layout: Some(mine_rows(layout)),
+        start: state.start,
+        cascade: Some(cascade),
+        win_by_flags: Some(win_by_flags),
+        ..Settings::default()
+    };
+    Some(Concealed {
+        headline: "This duel's round was over before you came. You can still sweep its board yourself."
+            .into(),
+        offers: vec![
+            Offer::create(OfferKind::TryBoard, "try this board", settings).primary_if(true),
+            lay_own(),
+            Offer::local(OfferKind::Reveal, "show the mines"),
+        ],
+    })
+}
+
+pub(super) fn look_up(state: &State, view: &MemberView) -> Option<ClientMessage> {
+    match (state.puzzle, &state.daily) {
+        _ if view.is_in(Phase::Playing) => None,
+        (Some(code), _) => Some(ClientMessage::Puzzle { puzzle: code.to_string(), page: None }),
+        (_, entry) => Some(ClientMessage::Daily { day: Some(entry.as_ref()?.day.clone()) }),
     }
-    offers.push(
-        Offer::act(OfferKind::Seal, "seal", Action::Seal).primary_if(state.mines_left == 0 && !is_refused),
-    );
-    offers
 }

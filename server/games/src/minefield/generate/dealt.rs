@@ -27,6 +27,21 @@ pub struct DealSpec {
 }
 
 impl DealtBoard {
+    /// A board that someone chose, with the cell that is opened first.
+    pub fn given(layout: Layout, start: Option<Pos>) -> Self {
+        Self { layout, start, no_guess: false, is_given: true }
+    }
+
+    /// Its mines.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// The cell that is opened when play begins.
+    pub fn start(&self) -> Option<Pos> {
+        self.start
+    }
+
     /// A board with uniformly random mines and no start.
     pub(crate) fn scattered(size: Size, mines: usize, rng: &mut dyn Rng) -> Self {
         let mut layout = Layout::empty(size);

@@ -5,6 +5,7 @@ mod dealt;
 mod devious;
 mod fill;
 mod make_fair;
+mod picture;
 mod repair;
 
 pub use deal::{Deal, DealError};
@@ -13,6 +14,7 @@ pub use dealt::DealtBoard;
 pub use devious::devious;
 pub use fill::Fill;
 pub(crate) use fill::best_start;
+pub(crate) use picture::Picture;
 use rand::Rng;
 use rand::seq::SliceRandom;
 pub(crate) use repair::repair;

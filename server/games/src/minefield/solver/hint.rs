@@ -58,9 +58,9 @@ fn permille(risk: f64) -> u16 {
     if risk == 0.0 || risk == 1.0 { rounded } else { rounded.clamp(1, 999) }
 }
 
-/// Finds a small set of numbers that proves `cell` safe, and the hardest reasoning that the proof takes.
+/// Finds a small set of numbers that decide `cell`, and the hardest reasoning that the proof takes.
 /// Widens the set around the cell until it suffices, then drops redundant numbers while the budget lasts.
-fn prove(
+pub(super) fn prove(
     visible: &VisibleBoard,
     cell: usize,
     limit: Reasoning,
@@ -81,7 +81,7 @@ fn prove(
         let mut position = blind.clone();
         let mut hardest = Reasoning::Single;
         clues.iter().for_each(|&clue| position.open(blind.spot(clue), visible.field[clue] - b'0'));
-        while position[blind.spot(cell)].status != Status::Safe {
+        while position[blind.spot(cell)].status == Status::Unknown {
             hardest = hardest.max(position.deduce(limit, budget).ok()??);
         }
         Some(hardest)

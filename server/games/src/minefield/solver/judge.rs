@@ -52,9 +52,7 @@ impl Walk {
     ) -> Result<bool, TooHard> {
         let unknown_before = self.position.unknown();
         let is_cleared = loop {
-            while let Some(spot) = self.position.take_safe() {
-                self.position.open(spot, layout.board()[self.position.cell(spot)] - b'0');
-            }
+            self.position.open_safe_cells(layout);
             if self.position.mines_left() == Ok(self.position.unknown()) {
                 break true;
             }
@@ -69,5 +67,14 @@ impl Walk {
         };
         let work = 8 * (unknown_before - self.position.unknown()) + layout.size().area() / 2 + 50;
         budget.spend(work).map(|()| is_cleared)
+    }
+}
+
+impl Position {
+    /// Opens every cell that is proven safe, with the number that `layout` gives it.
+    pub(super) fn open_safe_cells(&mut self, layout: &Layout) {
+        while let Some(spot) = self.take_safe() {
+            self.open(spot, layout.board()[self.cell(spot)] - b'0');
+        }
     }
 }

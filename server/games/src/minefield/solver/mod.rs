@@ -11,6 +11,7 @@ mod hint;
 mod judge;
 mod odds;
 mod pairs;
+mod path;
 mod position;
 mod weight;
 
@@ -20,6 +21,7 @@ pub use judge::judge;
 pub(crate) use judge::{Walk, difficulty};
 pub(crate) use odds::Odds;
 pub use odds::probabilities;
+pub(crate) use path::path_step;
 pub(crate) use position::{CellState, Position, Status};
 use sapper_protocol::Board;
 use sapper_protocol::minesweeper::cell;

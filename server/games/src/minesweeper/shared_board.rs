@@ -1,8 +1,8 @@
-//! One sweeper on the server's board of the day. Others have yet to play it, so watchers see none of it, and
-//! a loss reveals only the mine that was hit.
+//! One sweeper and a board that others play too: the board of the day, or a puzzle. So a watcher sees
+//! none of it, and a loss shows only the mine that was hit.
 
 use sapper_protocol::minesweeper::cell::HIDDEN;
-use sapper_protocol::minesweeper::{DailyTry, FIELD};
+use sapper_protocol::minesweeper::{DailyTry, FIELD, LAYOUT};
 use sapper_protocol::{
     Action, Board, Clock, GameState, Millis, Outcome, Phase, PlayerId, Pos, Refusal, Role, RoundResult,
 };
@@ -13,21 +13,23 @@ use super::moves::Move;
 use super::task::Task;
 use super::{ModeConfig, game_state};
 use crate::refusals::{IS_OVER, NOT_BEGUN, not_allowed};
-use crate::{GameInfo, JobOutput, MoveStatus, ReplaySource, RoundReport, Rules, Seat, View};
+use crate::{
+    Entrant, GameInfo, JobOutput, MoveStatus, PuzzleAttempt, ReplaySource, RoundReport, Rules, Seat, View,
+};
 
-/// Minesweeper on the board that everyone on a server gets today.
+/// Minesweeper on a board that the server keeps, and on which first attempts are ranked.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Daily {
+pub struct SharedBoard {
     config: ModeConfig,
     round: u32,
     sweeper: Option<PlayerId>,
-    run: Option<DailyRun>,
+    run: Option<Run>,
     blank: Board,
 }
 
 /// One player's attempt at the board of the day.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct DailyRun {
+struct Run {
     /// The player who made the attempt. It is kept after they leave their seat.
     player: PlayerId,
     entry: DailyTry,
@@ -35,24 +37,36 @@ struct DailyRun {
     attempt: Attempt,
 }
 
-impl Daily {
+impl SharedBoard {
     pub(crate) fn new(config: ModeConfig, round: u32) -> Self {
         Self { blank: Board::filled(config.size, HIDDEN), config, round, sweeper: None, run: None }
     }
 
     fn begin(&mut self, player: PlayerId, output: Option<&JobOutput>, now: Millis) -> MoveStatus {
-        let Some(JobOutput::DailyBoard { entry, dealt }) = output else {
-            return Task::DealDaily(self.config.deal_spec(), player, self.round).needed();
+        let Some(JobOutput::SharedBoard { entry, dealt }) = output else {
+            return Task::FetchShared(
+                self.config.deal_spec(),
+                Entrant { player, round: self.round, puzzle: self.config.puzzle },
+            )
+            .needed();
         };
         let mut attempt = Attempt::concealed(self.config.size, self.config.rules);
         attempt.set_layout(dealt.layout.clone());
+        attempt.start_clock(now);
         attempt.open_start(dealt.start, now);
-        self.run = Some(DailyRun { player, entry: entry.clone(), start: dealt.start, attempt });
+        reveal_if_cleared(&mut attempt);
+        self.run = Some(Run { player, entry: entry.clone(), start: dealt.start, attempt });
         MoveStatus::Done
     }
 }
 
-impl Rules for Daily {
+fn reveal_if_cleared(attempt: &mut Attempt) {
+    if attempt.outcome() == Some(Outcome::Cleared) {
+        attempt.reveal();
+    }
+}
+
+impl Rules for SharedBoard {
     fn info(&self) -> GameInfo {
         self.config.info()
     }
@@ -110,9 +124,7 @@ impl Rules for Daily {
             (_, Some(run), Action::Resign) => run.attempt.end(Outcome::Resigned, now),
             (_, Some(run), _) => {
                 run.attempt.play(Move::read(action, self.config.size)?, now);
-                if run.attempt.outcome() == Some(Outcome::Cleared) {
-                    run.attempt.reveal();
-                }
+                reveal_if_cleared(&mut run.attempt);
             }
         }
         Ok(MoveStatus::Done)
@@ -138,17 +150,27 @@ impl Rules for Daily {
 
     fn view(&self, viewer: Option<PlayerId>) -> View<'_> {
         let mut details = self.config.state();
-        let mut field = &self.blank;
+        let mut boards = vec![(FIELD, &self.blank)];
+        details.puzzle = self.config.puzzle;
         let mut result = None;
-        if let Some(DailyRun { player, entry, start, attempt }) = &self.run {
+        if let Some(Run { player, entry, start, attempt }) = &self.run {
             if viewer == Some(*player) {
                 attempt.describe(&mut details);
                 details.start = *start;
                 details.out = false;
-                field = attempt.field().board();
+                boards = vec![(FIELD, attempt.field().board())];
+                boards.extend(
+                    attempt
+                        .shown_layout()
+                        .filter(|_| details.puzzle.is_some())
+                        .map(|layout| (LAYOUT, layout)),
+                );
             }
             details.progress = Some([(*player, attempt.field().opened())].into());
-            details.daily = Some(entry.clone());
+            match details.puzzle {
+                Some(_) => details.ranked = Some(entry.first),
+                None => details.daily = Some(entry.clone()),
+            }
             details.swept_by = attempt.outcome().map(|_| *player);
             result = attempt.outcome().map(|outcome| {
                 let winners = Vec::from_iter((outcome == Outcome::Cleared).then_some(*player));
@@ -156,7 +178,7 @@ impl Rules for Daily {
             });
         }
         let state = game_state(self, details, viewer.map_or(Role::Watcher, |_| Role::Sweeper));
-        View { state: GameState { result, ..state }, boards: vec![(FIELD, field)] }
+        View { state: GameState { result, ..state }, boards }
     }
 
     fn replay_sources(&self) -> Vec<ReplaySource<'_>> {
@@ -164,12 +186,14 @@ impl Rules for Daily {
     }
 
     fn report(&self) -> Option<RoundReport> {
-        let DailyRun { player, entry, attempt, .. } = self.run.as_ref()?;
-        let category = entry.first.then(|| self.config.mode.name().into());
-        Some(RoundReport {
-            category,
-            daily: Some(entry.clone()),
-            performances: vec![attempt.performance(*player)],
-        })
+        let Run { player, entry, attempt, .. } = self.run.as_ref()?;
+        let mut performance = attempt.performance(*player);
+        let puzzle = self.config.puzzle.map(|code| PuzzleAttempt { code, mine_hit: attempt.mine_hit() });
+        if puzzle.is_some() && attempt.outcome() == Some(Outcome::Cleared) {
+            performance.time_ms = Some(attempt.time_ms());
+        }
+        // Puzzles differ too much to be counted together.
+        let category = (entry.first && puzzle.is_none()).then(|| self.config.mode.name().into());
+        Some(RoundReport { category, daily: Some(entry.clone()), puzzle, performances: vec![performance] })
     }
 }

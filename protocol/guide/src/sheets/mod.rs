@@ -1,0 +1,53 @@
+//! What a player is shown and offered outside a room.
+
+mod puzzle;
+mod puzzle_lists;
+mod rankings;
+
+pub use puzzle::{blank_draft, puzzle_facts, puzzle_title};
+use sapper_protocol::{ClientMessage, Millis, PlayerId, ServerMessage, printable};
+
+use crate::model::{Offer, OfferKind, Sheet};
+
+/// Who reads a sheet, and when.
+#[derive(Clone, Copy, Debug)]
+pub struct Reader {
+    /// The player.
+    pub me: PlayerId,
+    /// The Unix time.
+    pub wall_ms: Millis,
+}
+
+impl Reader {
+    /// Marks the reader's own row.
+    fn name(self, player: PlayerId, name: &str) -> String {
+        printable(name) + if player == self.me { " (you)" } else { "" }
+    }
+}
+
+/// How to show `answer`. `None` if it is not the answer to a look-up.
+pub fn sheet(answer: &ServerMessage, reader: Reader) -> Option<Sheet> {
+    Some(match answer {
+        ServerMessage::Puzzle(puzzle) => puzzle::sheet(puzzle, reader),
+        ServerMessage::Puzzles { list, page, puzzles, more } => {
+            puzzle_lists::sheet(*list, *page, puzzles, *more)
+        }
+        ServerMessage::Daily(daily) => rankings::daily(daily, reader),
+        _ => return None,
+    })
+}
+
+fn replay(key: &str) -> Offer {
+    Offer::request(OfferKind::Replay, "replay", ClientMessage::Replay { key: Some(key.into()), round: None })
+}
+
+/// The offers that lead to the pages before and after `page`.
+fn paging(page: u32, has_more: bool, request: impl Fn(Option<u32>) -> ClientMessage) -> Vec<Offer> {
+    let turns =
+        [("previous page", page.checked_sub(1)), ("next page", page.checked_add(1).filter(|_| has_more))];
+    turns
+        .into_iter()
+        .filter(|turn| turn.1.is_some())
+        .map(|(label, to)| Offer::request(OfferKind::Open, label, request(to)))
+        .collect()
+}

@@ -1,0 +1,49 @@
+-- Nodes of release 1.0 go on running on this schema, so it only adds to theirs.
+
+-- The newest format of journal entries that the node reads.
+ALTER TABLE nodes ADD COLUMN format bigint NOT NULL DEFAULT 2;
+
+-- The tables from here on have the columns of the embedded store's, whose schema explains them.
+CREATE TABLE puzzles (
+    code text PRIMARY KEY,
+    author text NOT NULL,
+    author_name text NOT NULL,
+    title text NOT NULL,
+    message text NOT NULL,
+    width bigint NOT NULL,
+    height bigint NOT NULL,
+    mines bigint NOT NULL,
+    difficulty bigint,
+    filler text NOT NULL,
+    public bigint NOT NULL,
+    closed bigint NOT NULL DEFAULT 0,
+    made_ms bigint NOT NULL,
+    played_ms bigint NOT NULL,
+    players bigint NOT NULL DEFAULT 0,
+    clears bigint NOT NULL DEFAULT 0,
+    seen_round bigint NOT NULL DEFAULT 0,
+    source_room text,
+    source_round bigint
+);
+CREATE INDEX ON puzzles (author);
+CREATE INDEX ON puzzles (made_ms) WHERE public = 1;
+CREATE INDEX ON puzzles (players, made_ms) WHERE public = 1;
+CREATE INDEX ON puzzles (played_ms);
+CREATE INDEX ON puzzles (source_room) WHERE source_room IS NOT NULL;
+
+CREATE TABLE puzzle_players (
+    puzzle text NOT NULL REFERENCES puzzles ON DELETE CASCADE,
+    player text NOT NULL,
+    name text NOT NULL,
+    tries bigint NOT NULL,
+    cleared bigint NOT NULL,
+    tried_ms bigint NOT NULL,
+    room text,
+    number bigint NOT NULL,
+    PRIMARY KEY (puzzle, player)
+);
+CREATE INDEX ON puzzle_players (puzzle, cleared, tried_ms);
+
+ALTER TABLE rounds ADD COLUMN puzzle text, ADD COLUMN mine_hit bigint;
+CREATE INDEX ON rounds (puzzle, id) WHERE puzzle IS NOT NULL;
+CREATE INDEX ON rounds (puzzle, mine_hit) WHERE mine_hit IS NOT NULL;

@@ -1,0 +1,49 @@
+-- A puzzle's board and ranking are in `days` and `first_tries`, under its code in place of a date.
+-- `seen_round` is the last round that its author has looked at. `source_room` and `source_round` name
+-- the finished round whose board it is.
+CREATE TABLE puzzles (
+    code TEXT PRIMARY KEY,
+    author TEXT NOT NULL,
+    author_name TEXT NOT NULL,
+    title TEXT NOT NULL,
+    message TEXT NOT NULL,
+    width INTEGER NOT NULL,
+    height INTEGER NOT NULL,
+    mines INTEGER NOT NULL,
+    difficulty INTEGER,
+    filler TEXT NOT NULL,
+    public INTEGER NOT NULL,
+    closed INTEGER NOT NULL DEFAULT 0,
+    made_ms INTEGER NOT NULL,
+    played_ms INTEGER NOT NULL,
+    players INTEGER NOT NULL DEFAULT 0,
+    clears INTEGER NOT NULL DEFAULT 0,
+    seen_round INTEGER NOT NULL DEFAULT 0,
+    source_room TEXT,
+    source_round INTEGER
+) STRICT;
+CREATE INDEX puzzles_by_author ON puzzles (author);
+CREATE INDEX puzzles_by_age ON puzzles (made_ms) WHERE public = 1;
+CREATE INDEX puzzles_by_players ON puzzles (players, made_ms) WHERE public = 1;
+CREATE INDEX puzzles_by_last_play ON puzzles (played_ms);
+CREATE INDEX puzzles_by_source ON puzzles (source_room) WHERE source_room IS NOT NULL;
+
+-- Everyone but the author who has begun an attempt. `room` and `number` name the one that is running.
+CREATE TABLE puzzle_players (
+    puzzle TEXT NOT NULL REFERENCES puzzles ON DELETE CASCADE,
+    player TEXT NOT NULL,
+    name TEXT NOT NULL,
+    tries INTEGER NOT NULL,
+    cleared INTEGER NOT NULL,
+    tried_ms INTEGER NOT NULL,
+    room TEXT,
+    number INTEGER NOT NULL,
+    PRIMARY KEY (puzzle, player)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX puzzle_players_by_age ON puzzle_players (puzzle, cleared, tried_ms);
+
+-- `mine_hit` is the number of the cell that ended an attempt at a puzzle.
+ALTER TABLE rounds ADD COLUMN puzzle TEXT;
+ALTER TABLE rounds ADD COLUMN mine_hit INTEGER;
+CREATE INDEX rounds_by_puzzle ON rounds (puzzle, id) WHERE puzzle IS NOT NULL;
+CREATE INDEX rounds_by_mine ON rounds (puzzle, mine_hit) WHERE mine_hit IS NOT NULL;

@@ -1,0 +1,39 @@
+// Board files. The server reads and writes them, so that every format has one implementation.
+
+/** @import { Action } from "../protocol.js" */
+/** @import { RoomView } from "./room-view.js" */
+
+import { ROOT } from "../dom.js";
+
+const MAX_BYTES = 1 << 20;
+
+/**
+ * @param {Blob} file
+ * @returns {Promise<Action>} It rejects with the cause, as a clause.
+ */
+export async function importAction(file) {
+  if (file.size > MAX_BYTES) throw new Error("that is longer than 1 MiB, so it is no board");
+  return { type: "import", ...JSON.parse(await post("boards/read", file)) };
+}
+
+/**
+ * The view's layout and start, as text.
+ * @param {RoomView} view
+ * @param {"file"} format
+ */
+export function writeBoard({ layout = [], width, height, minesweeper }, format) {
+  const cells = layout.map((shown) => (shown === "*" ? "*" : ".")).join("");
+  const rows = Array.from({ length: height }, (_, y) => cells.slice(y * width, (y + 1) * width));
+  return post(`boards/write/${format}`, JSON.stringify({ rows, start: minesweeper?.start }));
+}
+
+/**
+ * @param {string} route
+ * @param {BodyInit} body
+ */
+async function post(route, body) {
+  const response = await fetch(new URL(route, ROOT), { method: "POST", body }).catch(() => undefined);
+  if (!response) throw new Error("the server does not answer");
+  if (!response.ok) throw new Error(await response.text());
+  return response.text();
+}

@@ -1,0 +1,43 @@
+// Brings boards into the editor, and saves them.
+
+/** @import { Room } from "../pages/room.js" */
+
+import { download, make } from "../dom.js";
+import { importAction, writeBoard } from "../net/board-files.js";
+import { ask } from "./questions.js";
+
+/** @param {Room} room */
+export function listenToPaste(room) {
+  addEventListener("paste", ({ clipboardData, target }) => {
+    if (!room.view.hasTool("lock") || (target instanceof Element && target.closest("dialog, input"))) return;
+    const board = clipboardData?.files[0] ?? new Blob([clipboardData?.getData("text") ?? ""]);
+    load(room, board).catch((error) => room.showError(`what was pasted is no board: ${error.message}`));
+  });
+}
+
+/** @param {Room} room */
+export function askForBoard(room) {
+  const file = make("input", { type: "file" });
+  const text = make("textarea", { rows: 6, spellcheck: false });
+  const controls = [
+    make("label", {}, "A board file", file),
+    make("label", {}, "Or paste a board, its ID or its link", text),
+  ];
+  return ask("Load a board in place of this draft", "Load", {
+    controls,
+    submit: () => load(room, file.files?.[0] ?? new Blob([text.value])),
+  });
+}
+
+/** @param {Room} room */
+export async function saveBoard({ view }) {
+  download(`sapper-${view.room}-${view.state.round}.txt`, await writeBoard(view, "file"));
+}
+
+/**
+ * @param {Room} room
+ * @param {Blob} board
+ */
+async function load(room, board) {
+  await room.ask({ type: "act", action: await importAction(board) });
+}
