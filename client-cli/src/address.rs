@@ -58,6 +58,10 @@ impl ServerUrl {
         self.0.port_or_known_default().unwrap_or(DEFAULT_PORT)
     }
 
+    pub(crate) fn has_path(&self) -> bool {
+        self.0.path() != "/"
+    }
+
     pub(crate) fn socket_url(&self) -> String {
         format!("{self}/ws").replacen("http", "ws", 1)
     }
@@ -147,11 +151,16 @@ pub(crate) fn read_invite(
     let lower = text.to_ascii_lowercase();
     match (lower.rfind("/r/").max(lower.rfind("/p/")), server) {
         (Some(at), _) => {
-            let address = text[..at].split_whitespace().next_back().ok_or(AddressError::Link)?;
-            let tail = text[at + "/r/".len()..].split(['/', '?', '#']).next().unwrap_or_default();
+            let address = text[..at]
+                .rsplit(|c: char| c.is_whitespace() || "：，（「".contains(c))
+                .next()
+                .filter(|address| !address.is_empty())
+                .ok_or(AddressError::Link)?;
+            let tail = text[at + "/r/".len()..].replace("%20", " ");
+            let tail = RoomCode::leading(&tail);
             let first_word = unwrap_pasted(tail.split_whitespace().next().unwrap_or_default());
             let target = if lower[at..].starts_with("/p/") { Target::Puzzle } else { Target::Room };
-            Ok((address.parse()?, target(code(first_word).or_else(|_| code(&tail.replace("%20", " ")))?)))
+            Ok((address.parse()?, target(code(first_word).or_else(|_| code(tail))?)))
         }
         (None, _) if text.contains(['/', ':', '.']) => Err(AddressError::Link),
         (None, server) => Ok((server.ok_or(AddressError::NoServer)?, Target::Room(code(text)?))),
@@ -182,6 +191,8 @@ mod tests {
             "  192.168.1.20:7878/r/K7QM-2XHD \n",
             "192.168.1.20/r/K7QM 2XHD",
             "<HTTP://192.168.1.20:7878/R/K7QM2XHD?from=chat#top>.",
+            "来玩：http://192.168.1.20:7878/r/K7QM2XHD。明天见",
+            "(http://192.168.1.20:7878/r/K7QM2XHD)…",
             "come play: http://192.168.1.20:7878/r/K7QM2XHD, it is hard",
         ] {
             assert_eq!(link(pasted).as_deref(), Ok("http://192.168.1.20:7878/r/K7QM2XHD"), "{pasted}");

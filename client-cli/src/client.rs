@@ -14,7 +14,7 @@ use crate::error::Error;
 use crate::game::sheet::sheet_of;
 use crate::net::hosting::{self, Host};
 use crate::net::{Connection, NetError, Route};
-use crate::storage::home::{Home, ServerLocation};
+use crate::storage::home::{Home, SavedSeat, ServerLocation};
 use crate::storage::replay_file;
 use crate::storage::settings::Settings;
 
@@ -111,11 +111,28 @@ impl Client {
         Ok(self.ask(&self.account(server)?, questions).await?.messages)
     }
 
+    /// Changes the player's name, and keeps their seats and records.
+    pub(crate) async fn rename(&mut self, name: &str) -> Result<(), Error> {
+        let request = || [ClientMessage::SetName { name: name.into() }];
+        self.look_up(None, request()).await?;
+        if let Some(server) = self.usual_server() {
+            // A server that is down learns the name with the next game there.
+            let _ = self.look_up(Some(&server), request()).await;
+        }
+        self.home.rename(&self.name(), name)?;
+        self.settings.name = Some(name.into());
+        Ok(Settings::store(self.home.settings_path(), "name", name.into())?)
+    }
+
     /// The usual player on `server`, or on this machine.
     pub(crate) fn account(&self, server: Option<&ServerUrl>) -> Result<Account, Error> {
         let location = server
             .map_or(ServerLocation::Alone { folder: String::new() }, |server| self.remote(server.clone()));
-        Ok(Account { token: self.home.first_token(&location, &self.name())?, location, name: self.name() })
+        Ok(Account {
+            token: Some(self.home.first_token(&location, &self.name())?),
+            location,
+            name: self.name(),
+        })
     }
 
     pub(crate) async fn ask<const N: usize>(
@@ -135,6 +152,20 @@ impl Client {
             archive.stop().await;
         }
         answers
+    }
+
+    /// Gives up a saved seat. One on a server that cannot be reached is only forgotten.
+    pub(crate) async fn drop_seat(&self, seat: &SavedSeat) -> Result<(), Error> {
+        self.home.retake_seat(seat)?.ok_or(Error::NothingToResume)?.forget();
+        match &seat.location {
+            ServerLocation::Remote { .. } => drop(
+                self.ask(&Account::of_seat(seat), [ClientMessage::DropGame { room: seat.room.to_string() }])
+                    .await,
+            ),
+            ServerLocation::Alone { folder } => std::fs::remove_dir_all(self.home.server_folder(folder)?)?,
+            ServerLocation::Hosted { .. } => {}
+        }
+        Ok(())
     }
 
     /// Starts to host, in place of anything that was hosted before.
@@ -180,6 +211,12 @@ async fn ask<const N: usize>(
         messages.push(connection.ask(question).await?);
     }
     Ok(Answers { messages, me: connection.token.player(), server: connection.public_address() })
+}
+
+impl Account {
+    pub(crate) fn of_seat(seat: &SavedSeat) -> Self {
+        Self { location: seat.location.clone(), name: seat.name.clone(), token: Some(seat.token.clone()) }
+    }
 }
 
 impl Answers {

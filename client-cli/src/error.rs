@@ -46,6 +46,10 @@ pub(crate) enum Error {
     NoServer,
     #[error("this puzzle is your own; to see how people fare, run: sapper puzzles LINK")]
     OwnPuzzle,
+    #[error("--share and --public-url are for a game that was begun with sapper host")]
+    NotHosted,
+    #[error("that is not a personal link; one looks like https://mines.example.org/#me= and 32 characters")]
+    NotPersonal,
     #[error("cancelled")]
     Cancelled,
     #[error(transparent)]

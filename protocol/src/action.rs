@@ -100,6 +100,8 @@ pub enum Action {
     Import { rows: Vec<String>, start: Option<Pos> },
     /// In the editor, says whether a repair must leave this mine where it is.
     Lock { x: i64, y: i64, locked: bool },
+    /// After a duel's round, lets the sweeper lay the next board while the other player is offline.
+    LayNext,
 }
 
 impl Action {
@@ -126,7 +128,8 @@ impl Action {
     pub fn is_past_1_0(&self) -> bool {
         matches!(
             self,
-            Self::Redo
+            Self::LayNext
+                | Self::Redo
                 | Self::Unseal
                 | Self::TestPlay { .. }
                 | Self::Explain { .. }

@@ -113,6 +113,14 @@ pub enum ClientMessage {
     Puzzles { list: PuzzleList, page: Option<u32> },
     /// Changes a puzzle. Only its author may.
     ChangePuzzle { puzzle: String, change: PuzzleChange },
+    /// Like `my_games`, for a later `page`. The first is 0.
+    MoreGames { page: u32 },
+    /// Gives up one's seat in `room` without being in it, and is answered as `my_games` is.
+    DropGame { room: String },
+    /// Asks for the name under which the server lists this player.
+    Profile,
+    /// Changes that name, and the one that this connection enters rooms with. It is answered as `profile` is.
+    SetName { name: String },
 }
 
 /// What a connection wants besides the usual messages. A server passes over keys that it does not know.

@@ -37,6 +37,12 @@ impl RoomCode {
     /// Leaves out what is mistaken when read: 0 and O, 1, I and L, and U beside V.
     const ALPHABET: &[u8] = b"23456789ABCDEFGHJKMNPQRSTVWXYZ";
 
+    /// The part of `text` that can be a code, without whatever a chat message put after the link.
+    #[doc(hidden)]
+    pub fn leading(text: &str) -> &str {
+        text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != ' ').next().unwrap_or_default()
+    }
+
     /// Makes a code from a source of numbers below the bound that it is given.
     #[doc(hidden)]
     pub fn generate(mut below: impl FnMut(usize) -> usize) -> Self {

@@ -28,9 +28,17 @@ use crate::{
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub enum ServerMessage {
     /// Answers `hello` with who the player is and the token that proves it next time, and
-    /// with the `public_url` for invite links where the server has one.
+    /// with the `public_url` for invite links where the server has one. Release 1.0 names no
+    /// `version`. Through a tunnel, `instance` tells this running server from any other.
     #[cfg_attr(not(feature = "internal"), non_exhaustive)]
-    Welcome { protocol: i64, player: PlayerId, token: Token, public_url: Option<String> },
+    Welcome {
+        protocol: i64,
+        player: PlayerId,
+        token: Token,
+        public_url: Option<String>,
+        version: Option<String>,
+        instance: Option<String>,
+    },
     /// Replaces the member's view.
     Snapshot(Snapshot),
     /// Changes the member's view.
@@ -55,7 +63,13 @@ pub enum ServerMessage {
     Rooms { rooms: Vec<Listing> },
     /// Answers `my_games`, with those that wait for the player first.
     #[cfg_attr(not(feature = "internal"), non_exhaustive)]
-    MyGames { games: Vec<MyGame> },
+    MyGames {
+        games: Vec<MyGame>,
+        #[serde(default)]
+        page: u32,
+        #[serde(default)]
+        more: bool,
+    },
     /// Answers `records`.
     Records(Records),
     /// Answers `leaderboard`, with a ranking for each category that has one.
@@ -71,6 +85,9 @@ pub enum ServerMessage {
     /// Answers `puzzles`, and the deletion of one. With `more` there is another page.
     #[cfg_attr(not(feature = "internal"), non_exhaustive)]
     Puzzles { list: PuzzleList, page: u32, puzzles: Vec<PuzzleListing>, more: bool },
+    /// Answers `profile` and `set_name`. A player who has entered no room has no `name` yet.
+    #[cfg_attr(not(feature = "internal"), non_exhaustive)]
+    Profile { name: Option<String> },
     /// A message from a newer server.
     #[serde(other)]
     Unknown,

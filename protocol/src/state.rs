@@ -34,6 +34,8 @@ pub struct RoomState {
     pub host: Option<PlayerId>,
     /// Present while the others wait for a player who is offline.
     pub claim: Option<Claim>,
+    /// Present while a watcher may take a duel's seat whose holder is offline and has never used it.
+    pub unused_seat: Option<Claim>,
     /// Whether a newcomer or a watcher would get a seat.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub free_seat: bool,

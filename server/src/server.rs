@@ -8,13 +8,13 @@ use tokio::io::DuplexStream;
 use tokio::net::TcpListener;
 use tokio::time::{sleep, timeout};
 
-use crate::Config;
 use crate::clock::DAY_MS;
 use crate::cluster::{RoomRouter, check_own_address};
-use crate::net::{self, AppState, ConnectionLimiter, LoadMonitor};
+use crate::net::{self, AppState, ConnectionLimiter, LoadMonitor, Source};
 use crate::services::Services;
 use crate::store::Store;
 use crate::tls::Tls;
+use crate::{Config, PublicUrl, lock};
 
 /// Maintenance stores the game clock, so this is also the most that a crash can set it back.
 const MAINTENANCE_INTERVAL: Duration = Duration::from_secs(10);
@@ -42,8 +42,22 @@ impl Server {
 
     /// Accepts players on `listener`.
     pub fn serve(&self, listener: TcpListener, tls: Option<Tls>) {
-        self.app.services.spawn(net::accept(listener, tls, self.app.clone()));
+        self.app.services.spawn(net::accept(listener, tls, false, self.app.clone()));
         self.app.services.spawn(check_own_address(self.app.services.clone()));
+    }
+
+    /// Accepts players from a tunnel program, on a loopback `listener` that only it is given. Returns what
+    /// `welcome` names as the `instance` there.
+    #[doc(hidden)]
+    pub fn serve_tunnel(&self, listener: TcpListener) -> String {
+        self.app.services.spawn(net::accept(listener, None, true, self.app.clone()));
+        self.app.services.instance.clone()
+    }
+
+    /// Puts a tunnel's address into links, in place of the configured one.
+    #[doc(hidden)]
+    pub fn set_tunnel_url(&self, url: Option<PublicUrl>) {
+        *lock(&self.app.services.tunnel_url) = url;
     }
 
     /// Answers `GET /metrics` on `listener`.
@@ -54,7 +68,13 @@ impl Server {
     /// Opens an in-process connection, which speaks HTTP like any other but needs no port.
     pub fn connect(&self) -> DuplexStream {
         let (ours, theirs) = tokio::io::duplex(16 * 1024);
-        net::admit(ours, Ipv4Addr::LOCALHOST.into(), None, &self.app, net::routes(self.app.clone()));
+        net::admit(
+            ours,
+            Source { address: Ipv4Addr::LOCALHOST.into(), is_tunnel: false },
+            None,
+            &self.app,
+            net::routes(self.app.clone()),
+        );
         theirs
     }
 

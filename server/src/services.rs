@@ -1,15 +1,17 @@
 //! What all tasks of a server share.
 
+use std::sync::Mutex;
+
 use sapper_protocol::{ErrorCode, Refusal, RoomCode};
 use tokio::sync::OnceCell;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use crate::Config;
 use crate::clock::GameClock;
 use crate::metrics::Metrics;
 use crate::pool::Pools;
 use crate::store::{Store, StoreError};
+use crate::{Config, PublicUrl, lock};
 
 /// The configuration, clock, store, metrics, worker pools and shutdown signal of one server.
 pub(crate) struct Services {
@@ -18,6 +20,10 @@ pub(crate) struct Services {
     pub(crate) store: Box<dyn Store>,
     pub(crate) metrics: Metrics,
     pub(crate) pools: Pools,
+    /// Tells this running server from any other.
+    pub(crate) instance: String,
+    /// The address of a tunnel to this server, while there is one.
+    pub(crate) tunnel_url: Mutex<Option<PublicUrl>>,
     /// Set once the starter puzzles are known to have been added.
     pub(crate) starters: OnceCell<()>,
     pub(crate) tasks: TaskTracker,
@@ -32,10 +38,17 @@ impl Services {
             store,
             metrics: Metrics::new(),
             pools: Pools::default(),
+            instance: format!("{:016x}", rand::random::<u64>()),
+            tunnel_url: Mutex::default(),
             starters: OnceCell::new(),
             tasks: TaskTracker::new(),
             stopping: CancellationToken::new(),
         }
+    }
+
+    /// The address that goes into links.
+    pub(crate) fn public_url(&self) -> Option<PublicUrl> {
+        lock(&self.tunnel_url).clone().or_else(|| self.config.public_url.clone())
     }
 
     /// Runs `task` until it ends or the server stops.

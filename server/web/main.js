@@ -10,10 +10,13 @@ import { showHome, showHomeError } from "./pages/home.js";
 import { setUpEntry } from "./pages/entry.js";
 import { showSheet } from "./pages/sheet.js";
 import { setUpPreferences } from "./panels/preferences.js";
+import { importIdentity } from "./pages/identity.js";
+import { ask } from "./panels/questions.js";
 import { newSeat, seatFor } from "./net/seats.js";
 import { Session } from "./pages/session.js";
 import { sentence } from "./text.js";
 
+const SECOND_TAB = "You have this room open in another tab. Continue here, or join as a second player?";
 const UNREACHABLE = "The server does not answer. This page keeps trying.";
 
 setUpPreferences();
@@ -35,11 +38,16 @@ byId("by-code").onsubmit = (event) => {
 let isStarting = false;
 const entry = setUpEntry(begin);
 const [, route, typedCode] = location.pathname.slice(ROOT.pathname.length).match(/^([rp])\/([^/]*)/) ?? [];
-const code = typedCode?.replace(/%20|-/g, "").toUpperCase();
+// A chat message may have put punctuation or more words right after the link.
+const code = typedCode
+  ?.replace(/%20|-/g, "")
+  .replace(/[^a-z\d].*/i, "")
+  .toUpperCase();
 if (entry) begin(entry).catch(explainError);
 else if (route === "r") void join(code);
 else if (route === "p") showSheet({ type: "puzzle", puzzle: code }, "page").catch(explainError);
-else showHome();
+else importIdentity().then(showHome, explainError);
+addEventListener("hashchange", () => location.reload());
 
 /**
  * @param {Entry} entry
@@ -71,7 +79,12 @@ function explainError({ message, cause }) {
 
 /** @param {string} room */ async function join(room) {
   const watch = new URLSearchParams(location.search).has("watch");
-  const seat = { ...(await seatFor(room, watch)), room };
+  const seat = {
+    ...(await seatFor(room, watch, () =>
+      ask(SECOND_TAB, "Continue here", { no: "Join as a second player" }),
+    )),
+    room,
+  };
   new Session(
     seat,
     { type: "join", room, watch },

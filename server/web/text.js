@@ -17,10 +17,14 @@ export function lineAt({ text, tone, countdown }, nowMs) {
  * @param {string} text
  */
 export function heading(text) {
-  return text
+  return sizes(text)
     .replace(/^coop/, "co-op")
-    .replace(/^./, (letter) => letter.toUpperCase())
-    .replace(/(\d)x(\d)/, "$1×$2");
+    .replace(/^./, (letter) => letter.toUpperCase());
+}
+
+/** @param {string} text */
+export function sizes(text) {
+  return text.replace(/\b(\d+)x(\d+)\b/, "$1×$2");
 }
 
 /** @param {string[]} items */

@@ -44,7 +44,7 @@ async fn main() {
     };
     time("The daily ranking, for the last of over 15,000", RUNS, daily).await;
     let my_games = async || {
-        for (listing, _) in store.rooms_of(REGULAR).await.unwrap() {
+        for (listing, _) in store.rooms_of(REGULAR, 0..20).await.unwrap() {
             archive.last_round(listing.room).await.unwrap().unwrap();
         }
     };

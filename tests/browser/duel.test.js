@@ -60,6 +60,7 @@ test("a layer gets a verdict, repairs and seals, and a second tab is the friend"
   const sweeper = await tab(await layer.getByLabel("Invite link", { exact: true }).inputValue(), {
     beside: layer,
   });
+  await button(sweeper, "Join as a second player").click();
   await button(sweeper, "Ready").click();
   await see(layer, "is sweeping");
   await see(sweeper, "Open every cell");

@@ -18,6 +18,7 @@ test("after trying one's own link in more tabs, the link leads back to the first
   const tabs = [host];
   for (const part of ["sweeps", "watches"]) {
     tabs.push(await tab(link, { beside: host }));
+    await button(tabs.at(-1), "Join as a second player").click();
     await see(tabs.at(-1), `(you) ${part}`);
   }
   await Promise.all(tabs.map((page) => page.close()));

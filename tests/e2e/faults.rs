@@ -1,5 +1,6 @@
 //! A store that is slow, is full, or panics while a room uses it.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -67,8 +68,8 @@ impl Store for FaultyStore {
         self.0.load(room).await
     }
 
-    async fn rooms_of(&self, player: PlayerId) -> Result<Vec<(Listing, bool)>, StoreError> {
-        self.0.rooms_of(player).await
+    async fn rooms_of(&self, player: PlayerId, rows: Range<u32>) -> Result<Vec<(Listing, bool)>, StoreError> {
+        self.0.rooms_of(player, rows).await
     }
 
     async fn guarded_board(&self, room: RoomCode) -> Result<Option<String>, StoreError> {

@@ -22,6 +22,7 @@ macro_rules! on_both_stores {
     };
 }
 
+mod by_post;
 mod cluster;
 mod compatibility;
 mod crashes;
@@ -43,3 +44,4 @@ mod terminal_client;
 mod terminal_manners;
 mod timers;
 mod tools;
+mod tunnels;

@@ -19,6 +19,7 @@ Examples:
   sapper                         choose from a menu, or resume a game
   sapper learn                   learn the rules in a minute
   sapper host                    lay mines for a friend, and get a link to send
+  sapper host --share            the same, for a friend in another city
   sapper join LINK               sweep the board that a friend laid
   sapper host editor             draw a puzzle for a whole group
   sapper puzzles                 play the puzzles that others have drawn
@@ -78,6 +79,9 @@ pub(crate) enum Subcommand {
         #[arg(long, value_name = "URL", conflicts_with = "link")]
         server: Option<ServerUrl>,
     },
+    /// Be the same player on several devices
+    #[command(subcommand)]
+    Identity(IdentityCommand),
     /// Watch a finished round again
     Replay {
         /// A replay file, or a key from `sapper records`
@@ -111,6 +115,37 @@ pub(crate) struct UsualServer {
     pub(crate) server: Option<ServerUrl>,
 }
 
+/// How friends reach a game that is hosted here.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub(crate) struct ReachArgs {
+    /// Get a public link, through cloudflared or else through ssh to localhost.run
+    #[arg(long)]
+    pub(crate) share: bool,
+    /// Get a public link from this tunnel program, in which {port} stands for the local port
+    #[arg(long, value_name = "COMMAND")]
+    pub(crate) share_with: Option<String>,
+    /// The address to put in the link, where friends come through your own tunnel or router
+    #[arg(long, value_name = "URL")]
+    pub(crate) public_url: Option<PublicUrl>,
+}
+
+#[derive(Debug, clap::Subcommand)]
+pub(crate) enum IdentityCommand {
+    /// Print your personal link, to open on another device
+    Export {
+        #[command(flatten)]
+        server: UsualServer,
+        /// Print the links of the identities that an import has replaced
+        #[arg(long)]
+        earlier: bool,
+    },
+    /// Become the player of a personal link
+    Import {
+        /// The link, or - to read it from standard input
+        link: String,
+    },
+}
+
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum GameCommand {
     /// Play on this machine, without opening a port
@@ -120,9 +155,8 @@ pub(crate) enum GameCommand {
         /// The address and port to listen on [default: 0.0.0.0, the first free port from 7878]
         #[arg(long, value_name = "ADDR")]
         listen: Option<SocketAddr>,
-        /// The address to put in the link, where friends come through a tunnel or a router
-        #[arg(long, value_name = "URL")]
-        public_url: Option<PublicUrl>,
+        #[command(flatten)]
+        reach: ReachArgs,
         #[command(flatten)]
         game: GameArgs,
     },
@@ -157,6 +191,8 @@ pub(crate) enum GameCommand {
     Resume {
         /// The room's code [default: the latest game]
         code: Option<sapper_protocol::RoomCode>,
+        #[command(flatten)]
+        reach: ReachArgs,
     },
     /// Learn numbers, flags and chords on a small board
     Learn,

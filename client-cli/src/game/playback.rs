@@ -103,12 +103,12 @@ impl Playback {
         let judged = |kind| self.replay.steps.iter().filter(|step| step.judged == Some(kind)).count();
         let cut = if self.replay.cut { format!(" {}", phrases::REPLAY_CUT) } else { String::new() };
         if !self.has_judgements() {
-            return format!("{}.{cut}", crate::game::text::results(&self.replay.round));
+            return format!("{}.{cut}", sapper_guide::results(&self.replay.round));
         }
         let guesses = judged(Judgement::Guess);
         format!(
             "{}. {} safe, {guesses} forced {}, {}.{cut}",
-            crate::game::text::results(&self.replay.round),
+            sapper_guide::results(&self.replay.round),
             judged(Judgement::Safe),
             if guesses == 1 { "guess" } else { "guesses" },
             count(judged(Judgement::Mistake), "mistake"),

@@ -1,13 +1,14 @@
 //! Text for both frontends: the guide's sentences, and those that only this client can add.
 
 use sapper_guide::{Note, SealCheck, Tone};
-use sapper_protocol::{ChatLine, Phase, Ranking, Role, RoundSummary, printable};
+use sapper_protocol::{ChatLine, Phase, Ranking, Role, printable};
 use unicode_width::UnicodeWidthStr;
 
 use crate::address::Reach;
 use crate::game::sheet::share_line;
 use crate::game::tutorial;
-use crate::game::view::RoomView;
+use crate::game::view::{RoomView, Sharing};
+use crate::net::tunnel::TunnelStatus;
 
 const PLACES_NOTED: usize = 10;
 
@@ -36,6 +37,12 @@ pub(crate) fn notes(view: &RoomView) -> Vec<String> {
                 .chain(sheet.lines.iter().map(|line| line.text.clone()))
                 .chain(result_line(view)),
         );
+    }
+    if let Some(news) = tunnel_news(view).filter(|_| {
+        view.game().phase != Phase::Playing
+            || !matches!(&view.sharing, Some(Sharing { tunnel: TunnelStatus::Up { .. }, .. }))
+    }) {
+        notes.insert(0, news);
     }
     match view.seal_check() {
         Some(SealCheck::Broken) => notes.insert(0, SealCheck::Broken.line().text),
@@ -75,13 +82,6 @@ pub(crate) fn places(ranking: &Ranking) -> impl Iterator<Item = String> {
     places.map(|(place, rank)| format!("{rank}. {}: {}", printable(&place.name), printable(&place.feat)))
 }
 
-/// Such as `bob cleared it in 42.3 s; ann laid the mines`.
-pub(crate) fn results(round: &RoundSummary) -> String {
-    printable(
-        &round.players.iter().map(|it| format!("{} {}", it.name, it.feat)).collect::<Vec<_>>().join("; "),
-    )
-}
-
 /// Sanitises untrusted text, and truncates or pads it to exactly `width` columns.
 pub(crate) fn column(text: &str, width: usize) -> String {
     let mut text = printable(text);
@@ -96,6 +96,11 @@ pub(crate) fn column(text: &str, width: usize) -> String {
 /// The invite link, and from where it can be reached.
 pub(crate) fn invitation(view: &RoomView) -> Option<(String, &'static str)> {
     view.guide().invitation?;
+    if view.sharing.as_ref().is_some_and(|sharing| {
+        matches!(sharing.tunnel, TunnelStatus::Starting { .. } | TunnelStatus::Restarting)
+    }) {
+        return None;
+    }
     let reach = match view.server.as_ref()?.reach() {
         Reach::ThisMachine => "on this machine only",
         Reach::LocalNetwork => "on your local network only",
@@ -106,13 +111,28 @@ pub(crate) fn invitation(view: &RoomView) -> Option<(String, &'static str)> {
 
 /// What to do about a link that does not reach everyone.
 pub(crate) fn reach_advice(view: &RoomView) -> Option<&'static str> {
-    match view.server.as_ref()?.reach() {
-        Reach::ThisMachine => Some("For others to reach it, host without --listen, or give a --public-url."),
-        Reach::LocalNetwork => {
-            Some("A friend elsewhere needs a forwarded port or a tunnel, given as --public-url.")
+    Some(match (view.server.as_ref()?.reach(), &view.sharing) {
+        (Reach::Anywhere, _) | (_, Some(Sharing { tunnel: TunnelStatus::Up { .. }, .. })) => return None,
+        (_, Some(_)) => "For a friend elsewhere, share it through a tunnel.",
+        (_, None) => {
+            "Others need another address of this server: give that as --server, or start the server with --public-url."
         }
-        Reach::Anywhere => None,
-    }
+    })
+}
+
+/// How the tunnel is doing, and who carries its traffic.
+pub(crate) fn tunnel_news(view: &RoomView) -> Option<String> {
+    Some(match &view.sharing.as_ref()?.tunnel {
+        TunnelStatus::Off => return None,
+        TunnelStatus::Starting { carrier } => {
+            format!("Opening a tunnel. The game's traffic will pass through {carrier}.")
+        }
+        TunnelStatus::Up { carrier, .. } => {
+            format!("The link leads through {carrier}, while Sapper runs here.")
+        }
+        TunnelStatus::Restarting => "The tunnel has dropped. Opening it again; the link may change.".into(),
+        TunnelStatus::Failed(why) => format!("No tunnel: {}. The local link still works.", printable(why)),
+    })
 }
 
 /// Such as `duel 8x8, 10 mines`.

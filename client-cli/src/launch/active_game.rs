@@ -10,7 +10,8 @@ use crate::error::Error;
 use crate::game::new_room::NewRoom;
 use crate::game::view::RoomView;
 use crate::game::{text, tutorial};
-use crate::net::{Connection, Link, NetError, Session};
+use crate::net::tunnel::TunnelStatus;
+use crate::net::{Connection, Link, NetError, Route, Session};
 use crate::storage::home::{Home, SeatFile, ServerLocation};
 
 /// How to enter a room.
@@ -46,9 +47,9 @@ impl ActiveGame {
         entry: EntryRequest,
     ) -> Result<Self, Error> {
         let token = match (entry.seat(), &entry) {
-            (Some(seat), _) => seat.token(),
+            (Some(seat), _) => Some(seat.token()?),
             (_, EntryRequest::Offered(_, Some(token))) => Some(token.clone()),
-            _ => home.first_token(&backend.location, &name)?,
+            _ => Some(home.first_token(&backend.location, &name)?),
         };
         let (session, token) = match connect(&backend, &name, token, &entry).await {
             Ok(entered) => entered,
@@ -100,7 +101,15 @@ impl ActiveGame {
             farewell.push(format!("Your game is saved. To go on: sapper resume {}", view.code()));
         }
         if keeps_seat && matches!(self.backend.location, ServerLocation::Hosted { .. }) {
-            farewell.push("The link works again as soon as you do.".into());
+            let has_tunnel = view.sharing.as_ref().is_some_and(|sharing| sharing.tunnel != TunnelStatus::Off);
+            farewell.push(
+                if has_tunnel {
+                    "Add --share for a new link, since a tunnel's address changes."
+                } else {
+                    "The link works again as soon as you do."
+                }
+                .into(),
+            );
         }
         drop(self.session);
         self.backend.close(!keeps_seat).await;
@@ -114,7 +123,6 @@ impl ActiveGame {
                 seat.save(
                     self.backend.location.clone(),
                     view.code(),
-                    &self.name,
                     self.token.clone(),
                     text::summary(view),
                 )?;
@@ -142,10 +150,7 @@ async fn connect(
     entry: &EntryRequest,
 ) -> Result<(Session, Token), Error> {
     let mut connection = Connection::open(backend.route.clone(), name, token).await?;
-    // Save the token before taking the seat, so that a crash in between cannot lock us out of it.
-    if let Some(seat) = entry.seat() {
-        seat.keep_token(&connection.token)?;
-    }
+
     let snapshot = match entry {
         EntryRequest::Create(NewRoom { game, bots, is_public }) => {
             let created =
@@ -183,6 +188,6 @@ async fn connect(
     let link = Link::start(connection, snapshot.room);
     let mut view = RoomView::new(token.player(), server, snapshot).map_err(NetError::from)?;
     view.is_lesson = matches!(entry, EntryRequest::Lesson);
-    view.is_hosted_here = matches!(backend.location, ServerLocation::Hosted { .. });
-    Ok((Session::new(link, view), token))
+    let host = if let Route::Hosted(host) = &backend.route { Some(host.clone()) } else { None };
+    Ok((Session::new(link, view, host), token))
 }

@@ -4,6 +4,7 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::args::ReachArgs;
 use crate::client::Client;
 use crate::error::Error;
 use crate::net::Route;
@@ -52,6 +53,15 @@ impl Backend {
     ) -> Result<Self, Error> {
         let host = client.host(listen, public_url).await?;
         Ok(Self { location: host.location(), route: Route::Hosted(host), own_folder: None })
+    }
+
+    /// Opens a tunnel, if `reach` asks for one.
+    pub(super) fn shared(self, reach: ReachArgs, client: &Client) -> Result<Self, Error> {
+        if reach.share || reach.share_with.is_some() {
+            let Route::Hosted(host) = &self.route else { return Err(Error::NotHosted) };
+            host.share(reach.share_with.or(client.settings.share_with.clone()))?;
+        }
+        Ok(self)
     }
 
     /// A hosted server goes on until [`Client::stop_hosting`].

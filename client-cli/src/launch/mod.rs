@@ -13,7 +13,7 @@ use sapper_protocol::minesweeper::Mode;
 use sapper_protocol::{ClientMessage, GameSettings, RoomCode};
 
 use crate::address::{AddressError, ServerUrl, Target, read_invite};
-use crate::args::GameCommand;
+use crate::args::{GameCommand, ReachArgs};
 use crate::client::{Account, Client};
 use crate::error::Error;
 use crate::game::new_room::NewRoom;
@@ -26,7 +26,7 @@ pub(crate) enum Plan {
     Host {
         room: NewRoom,
         listen: Option<SocketAddr>,
-        public_url: Option<String>,
+        reach: ReachArgs,
     },
     New {
         room: NewRoom,
@@ -41,7 +41,7 @@ pub(crate) enum Plan {
         room: RoomCode,
         join_as: JoinAs,
     },
-    Resume(SavedSeat),
+    Resume(SavedSeat, ReachArgs),
     Lesson,
     /// An offer that makes a room or goes back to one.
     Offered(Account, Box<Offer>),
@@ -64,11 +64,9 @@ impl Plan {
     pub(crate) fn from_command(command: GameCommand, client: &Client) -> Result<Self, Error> {
         Ok(match command {
             GameCommand::Play(game) => Self::Play(game.into_room(Mode::Solo)?),
-            GameCommand::Host { game, listen, public_url } => Self::Host {
-                room: game.into_room(Mode::Duel)?,
-                listen,
-                public_url: public_url.map(|url| url.to_string()),
-            },
+            GameCommand::Host { game, listen, reach } => {
+                Self::Host { room: game.into_room(Mode::Duel)?, listen, reach }
+            }
             GameCommand::New { game, server } => Self::New {
                 room: game.into_room(Mode::Duel)?,
                 server: client.server_or_usual(server.server)?,
@@ -81,13 +79,13 @@ impl Plan {
                 read_invite(&link.join(" "), server)?,
                 if watch { JoinAs::Watch } else { JoinAs::Return },
             ),
-            GameCommand::Resume { code } => {
+            GameCommand::Resume { code, reach } => {
                 let seat = client
                     .home
                     .resumable_seats()
                     .into_iter()
                     .find(|seat| code.is_none_or(|code| code == seat.room));
-                Self::Resume(seat.ok_or(Error::NothingToResume)?)
+                Self::Resume(seat.ok_or(Error::NothingToResume)?, reach)
             }
         })
     }
@@ -128,7 +126,7 @@ impl Plan {
                 return Box::pin(Self::Offered(account, offer.into()).launch(client)).await;
             }
             Self::Offered(_, offer) if let Some(seat) = saved_seat_for(&offer, client) => {
-                return Box::pin(Self::Resume(seat).launch(client)).await;
+                return Box::pin(Self::Resume(seat, ReachArgs::default()).launch(client)).await;
             }
             Self::Offered(account, offer) => {
                 name = account.name;
@@ -139,8 +137,10 @@ impl Plan {
                 (backend, EntryRequest::Offered(offer, account.token))
             }
             Self::Lesson => (Backend::scratch(home)?, EntryRequest::Lesson),
-            Self::Host { room, listen, public_url } => {
-                (Backend::host(client, listen, public_url).await?, EntryRequest::Create(room))
+            Self::Host { room, listen, reach } => {
+                let backend =
+                    Backend::host(client, listen, reach.public_url.as_ref().map(ToString::to_string)).await?;
+                (backend.shared(reach, client)?, EntryRequest::Create(room))
             }
             Self::New { room, server } => (remote(server).await?, EntryRequest::Create(room)),
             Self::Quick { game, server } => (remote(server).await?, EntryRequest::Match(game)),
@@ -151,10 +151,22 @@ impl Plan {
                 let seat = home.take_seat(&backend.location, &name, room, join_as == JoinAs::Return)?;
                 (backend, EntryRequest::Join { room, seat, watch: join_as == JoinAs::Watch })
             }
-            Self::Resume(seat) => {
+            Self::Resume(mut seat, reach) => {
+                match (&mut seat.location, &reach.public_url) {
+                    (ServerLocation::Hosted { public_url, .. }, Some(url)) => {
+                        *public_url = Some(url.to_string())
+                    }
+                    (_, Some(_)) => return Err(Error::NotHosted),
+                    _ => {}
+                }
                 let file = home.retake_seat(&seat)?.ok_or(Error::NothingToResume)?;
-                name = seat.name;
-                (Backend::open(client, seat.location).await?, EntryRequest::Resume(seat.room, file))
+                if !home.is_same_player(&seat.name, &name) {
+                    name = seat.name;
+                }
+                (
+                    Backend::open(client, seat.location).await?.shared(reach, client)?,
+                    EntryRequest::Resume(seat.room, file),
+                )
             }
         };
         ActiveGame::enter(home, backend, name, entry).await

@@ -2,7 +2,8 @@
 
 use futures_util::{SinkExt, StreamExt};
 use sapper_protocol::{
-    ClientMessage, DEAD_AFTER, Envelope, PING_AFTER, PROTOCOL, RoomCode, ServerMessage, Snapshot, Token,
+    ClientMessage, DEAD_AFTER, Envelope, PING_AFTER, PROTOCOL, Refusal, RoomCode, ServerMessage, Snapshot,
+    Token,
 };
 use tokio::time::{Instant, timeout_at};
 use tokio_tungstenite::tungstenite::Message;
@@ -22,6 +23,10 @@ pub(crate) struct Connection {
     pub(super) name: String,
     pub(crate) token: Token,
     public_url: Option<String>,
+    /// Which running server this is, where it was reached through its tunnel.
+    pub(super) instance: Option<String>,
+    /// The server runs release 1.0.
+    pub(crate) is_old: bool,
 }
 
 /// A socket that carries JSON messages, and pings the server to detect a dead connection.
@@ -36,10 +41,11 @@ impl Connection {
         let mut wire =
             RawConnection { socket: route.dial().await?, last_heard: Instant::now(), has_pinged: false };
         let hello = ClientMessage::Hello { protocol: PROTOCOL, name: name.into(), token };
-        let ServerMessage::Welcome { token, public_url, .. } = wire.ask(hello).await? else {
+        let ServerMessage::Welcome { token, public_url, version, instance, .. } = wire.ask(hello).await?
+        else {
             return Err(NetError::Unreadable("no welcome".into()));
         };
-        Ok(Self { wire, route, name: name.into(), token, public_url })
+        Ok(Self { wire, route, name: name.into(), token, public_url, instance, is_old: version.is_none() })
     }
 
     /// The address that goes into links, if others can reach this server.
@@ -52,7 +58,10 @@ impl Connection {
 
     /// Sends a request and returns its reply, discarding any other messages.
     pub(crate) async fn ask(&mut self, request: ClientMessage) -> Result<ServerMessage, NetError> {
-        self.wire.ask(request).await
+        match self.wire.ask(request).await {
+            Err(NetError::Refused(refusal)) if self.is_old => Err(explain_old_server(refusal).into()),
+            outcome => outcome,
+        }
     }
 
     /// Sends a request that enters a room.
@@ -75,6 +84,18 @@ impl Connection {
     /// Safe to cancel.
     pub(super) async fn receive(&mut self) -> Result<Envelope<ServerMessage>, NetError> {
         self.wire.receive().await
+    }
+}
+
+/// A server of release 1.0 refuses what it lacks as a mistake in the request.
+pub(super) fn explain_old_server(refusal: Refusal) -> Refusal {
+    let lacks = ["unknown variant", "unknown field", "mode is solo"]
+        .iter()
+        .any(|words| refusal.message.contains(words));
+    if lacks {
+        refusal.code.because("this server runs Sapper 1.0, which lacks that; its operator can upgrade it")
+    } else {
+        refusal
     }
 }
 

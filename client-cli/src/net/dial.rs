@@ -10,6 +10,7 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 use tokio_rustls::TlsConnector;
+use tokio_tungstenite::tungstenite::ClientRequestBuilder;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::{WebSocketStream, client_async_with_config, tungstenite};
 
@@ -61,7 +62,22 @@ impl Route {
     }
 }
 
+/// Follows a redirect to https on the same host. Any other would hand the token to another server.
 async fn dial_remote(server: &ServerUrl, ca: Option<&Path>) -> Result<Socket, NetError> {
+    match dial_once(server, ca).await {
+        Err(NetError::Moved { to, .. })
+            if let Ok(to) = to.parse::<ServerUrl>()
+                && to.is_secure()
+                && !server.is_secure()
+                && to.host() == server.host() =>
+        {
+            dial_once(&to, ca).await
+        }
+        outcome => outcome,
+    }
+}
+
+async fn dial_once(server: &ServerUrl, ca: Option<&Path>) -> Result<Socket, NetError> {
     let tcp = TcpStream::connect((server.host(), server.port()))
         .await
         .map_err(|error| unreachable(server, error))?;
@@ -93,8 +109,19 @@ async fn secure(tcp: TcpStream, server: &ServerUrl, ca: Option<&Path>) -> Result
 
 async fn handshake(url: &str, stream: Box<dyn Stream>, server: &str) -> Result<Socket, NetError> {
     let config = WebSocketConfig::default().read_buffer_size(4096).max_message_size(Some(8 << 20));
-    match client_async_with_config(url, stream, Some(config)).await {
+    let request = ClientRequestBuilder::new(url.parse().map_err(|error| unreachable(server, error))?)
+        .with_header("user-agent", concat!("sapper/", env!("CARGO_PKG_VERSION")));
+    match client_async_with_config(request, stream, Some(config)).await {
         Ok((socket, _)) => Ok(socket),
+        Err(tungstenite::Error::Http(response))
+            if response.status().is_redirection()
+                && let Some(to) = response
+                    .headers()
+                    .get("location")
+                    .and_then(|to| to.to_str().ok()?.parse::<ServerUrl>().ok()) =>
+        {
+            Err(NetError::Moved { server: server.into(), to: to.to_string() })
+        }
         Err(tungstenite::Error::Http(response)) => {
             let body = String::from_utf8_lossy(response.body().as_deref().unwrap_or_default());
             Err(match (response.status().as_u16(), body.trim()) {

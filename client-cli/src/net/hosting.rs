@@ -1,21 +1,20 @@
 //! The real server, run inside this process for `sapper play` and `sapper host`.
 
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use sapper_server::store::{OpenError, Sqlite};
 use sapper_server::{Config, DEFAULT_PORT, ListenError, Server, listen};
 use tokio::net::TcpListener;
 
+use super::interfaces::reachable_addresses;
+use super::tunnel::Tunnel;
+use crate::address::ServerUrl;
 use crate::storage::home::{Home, HomeError, ServerLocation};
 
 /// How many ports to try, counting up from the default, when none is given.
 const PORTS_TRIED: u16 = 20;
-
-/// Interfaces of containers, virtual machines and tunnels, which a friend on the LAN cannot reach.
-const VIRTUAL_INTERFACES: [&str; 11] =
-    ["docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "lxc", "cni", "tun", "utun", "wg"];
 
 /// Why an in-process server could not be started.
 #[derive(Debug, thiserror::Error)]
@@ -28,6 +27,8 @@ pub(crate) enum HostingError {
     Listen(#[from] ListenError),
     #[error("{0}; the game's link names that port, so free it and resume again")]
     Rehost(ListenError),
+    #[error("another terminal hosts this game; share it from there")]
+    Elsewhere,
     #[error(transparent)]
     System(#[from] std::io::Error),
 }
@@ -59,7 +60,8 @@ pub(crate) struct Host {
     listen: SocketAddr,
     public_url: Option<String>,
     /// Empty while another `sapper` process with the same home folder serves the port.
-    server: OnceLock<Server>,
+    server: OnceLock<Arc<Server>>,
+    pub(crate) tunnel: Tunnel,
 }
 
 impl Host {
@@ -103,10 +105,22 @@ impl Host {
                 store => self.serve(store?, listen(self.listen).map_err(HostingError::Rehost)?),
             }
         }
-        Ok(self.server.get())
+        Ok(self.server.get().map(|server| &**server))
+    }
+
+    /// Opens a tunnel with `command`, or else with a program that is installed.
+    pub(crate) fn share(&self, command: Option<String>) -> Result<(), HostingError> {
+        Ok(self.tunnel.open(self.server.get().ok_or(HostingError::Elsewhere)?.clone(), command)?)
+    }
+
+    /// The addresses for links, the best first.
+    pub(crate) fn addresses(&self) -> Vec<ServerUrl> {
+        let local = reachable_addresses(self.listen).into_iter().map(|address| format!("http://{address}"));
+        self.public_url.clone().into_iter().chain(local).filter_map(|url| url.parse().ok()).collect()
     }
 
     pub(crate) async fn stop(&self) {
+        self.tunnel.close();
         if let Some(server) = self.server.get() {
             server.stop().await;
         }
@@ -114,58 +128,21 @@ impl Host {
 
     fn new(home: &Home, listen: SocketAddr, public_url: Option<String>) -> Result<Self, HostingError> {
         let folder = home.server_folder(&format!("port-{}", listen.port()))?;
-        Ok(Self { folder, archive: home.archive_folder()?, listen, public_url, server: OnceLock::new() })
+        Ok(Self {
+            folder,
+            archive: home.archive_folder()?,
+            listen,
+            public_url,
+            server: OnceLock::new(),
+            tunnel: Tunnel::default(),
+        })
     }
 
     fn serve(&self, store: Sqlite, listener: TcpListener) {
         // Set the public URL, so that a browser on this machine shows the same invite link as the terminal.
-        let public_url =
-            self.public_url.clone().unwrap_or_else(|| format!("http://{}", reachable_address(self.listen)));
+
         let mut config = Config::default();
-        config.public_url = public_url.parse().ok();
-        self.server.get_or_init(|| Server::start(store, config)).serve(listener, None);
-    }
-}
-
-/// The address under which others reach a port. It is read from the interfaces; nothing is sent.
-fn reachable_address(listen: SocketAddr) -> SocketAddr {
-    if !listen.ip().is_unspecified() {
-        return listen;
-    }
-    let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
-    let working = interfaces.iter().filter(|interface| interface.oper_status != if_addrs::IfOperStatus::Down);
-    (best_address(working.map(|interface| (interface.name.as_str(), interface.ip()))), listen.port()).into()
-}
-
-fn best_address<'a>(interfaces: impl Iterator<Item = (&'a str, IpAddr)>) -> Ipv4Addr {
-    let usable = interfaces.filter_map(|(name, address)| match address {
-        IpAddr::V4(address) if !address.is_loopback() => Some((name, address)),
-        _ => None,
-    });
-    let drawbacks = |&(name, address): &(&str, Ipv4Addr)| {
-        let is_virtual = VIRTUAL_INTERFACES.iter().any(|prefix| name.to_lowercase().starts_with(prefix));
-        (address.is_link_local(), is_virtual, !address.is_private())
-    };
-    usable.min_by_key(drawbacks).map_or(Ipv4Addr::LOCALHOST, |(_, address)| address)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_link_names_the_lan_before_a_bridge_and_loopback_last() {
-        let interfaces = [
-            ("lo", "127.0.0.1"),
-            ("eth1", "169.254.3.4"),
-            ("docker0", "172.17.0.1"),
-            ("eth0", "203.0.113.5"),
-            ("wlan0", "192.168.1.20"),
-        ];
-        for known in 1..=interfaces.len() {
-            let best =
-                best_address(interfaces[..known].iter().map(|&(name, ip)| (name, ip.parse().unwrap())));
-            assert_eq!(best.to_string(), interfaces[known - 1].1);
-        }
+        config.public_url = self.addresses().first().and_then(|url| url.to_string().parse().ok());
+        self.server.get_or_init(|| Server::start(store, config).into()).serve(listener, None);
     }
 }

@@ -8,6 +8,7 @@ use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep};
 
+use super::connection::explain_old_server;
 use super::{Connection, NetError};
 
 const QUEUE: usize = 256;
@@ -95,6 +96,10 @@ async fn relay(
             heard = connection.receive() => match heard {
                 Ok(Envelope { message: ServerMessage::Error(refusal), .. }) if is_eviction(refusal.code) => {
                     return Some(refusal.into());
+                }
+                Ok(Envelope { message: ServerMessage::Error(refusal), id }) if connection.is_old => {
+                    let message = ServerMessage::Error(explain_old_server(refusal));
+                    events.send(Event::Received(Envelope { message, id })).await.ok()?;
                 }
                 Ok(heard) => events.send(Event::Received(heard)).await.ok()?,
                 Err(error) => return Some(error),

@@ -3,8 +3,10 @@
 mod connection;
 mod dial;
 pub(crate) mod hosting;
+mod interfaces;
 mod link;
 mod session;
+pub(crate) mod tunnel;
 
 pub(crate) use connection::Connection;
 pub(crate) use dial::Route;
@@ -27,6 +29,8 @@ pub(crate) enum NetError {
     Authority(#[from] TlsError),
     #[error("{server} turned the connection away: {answer}")]
     TurnedAway { server: String, answer: String },
+    #[error("{server} has moved to {to}; use that address")]
+    Moved { server: String, to: String },
     #[error("the server {0}")]
     Lost(&'static str),
     #[error("{}", phrases::SERVER_STOPPED)]

@@ -1,20 +1,28 @@
 //! The interface between a room and both frontends.
 
+use std::sync::Arc;
+
+use futures_util::future::OptionFuture;
 use sapper_guide::{Offer, Sheet};
 use sapper_protocol::{
     ChatLine, ClientMessage, Envelope, Phase, Pos, Refusal, Replay, RequestId, Role, RoomCode, ServerMessage,
     printable,
 };
+use tokio::sync::watch;
 
+use super::hosting::Host;
 use super::link::Event;
+use super::tunnel::TunnelStatus;
 use super::{Link, NetError};
 use crate::game::new_room::allow_hints;
 use crate::game::sheet::sheet_of;
-use crate::game::view::RoomView;
+use crate::game::view::{RoomView, Sharing};
 
 /// Sends the player's requests, and applies the server's messages to the [`RoomView`].
 pub(crate) struct Session {
     link: Link,
+    /// The server, if this process hosts it, with the news of its tunnel.
+    host: Option<(Arc<Host>, watch::Receiver<TunnelStatus>)>,
     pub(crate) view: RoomView,
     last_id: RequestId,
     leaving: Option<RequestId>,
@@ -40,9 +48,19 @@ pub(crate) struct Update {
 }
 
 impl Session {
-    pub(crate) fn new(link: Link, view: RoomView) -> Self {
-        let mut session =
-            Self { link, view, last_id: 0, leaving: None, looked_up: None, follow_up: None, has_left: false };
+    pub(crate) fn new(link: Link, view: RoomView, host: Option<Arc<Host>>) -> Self {
+        let host = host.map(|host| (host.clone(), host.tunnel.status()));
+        let mut session = Self {
+            link,
+            host,
+            view,
+            last_id: 0,
+            leaving: None,
+            looked_up: None,
+            follow_up: None,
+            has_left: false,
+        };
+        session.follow_tunnel();
         session.look_up();
         session
     }
@@ -75,7 +93,12 @@ impl Session {
 
     /// Safe to cancel.
     pub(crate) async fn next(&mut self) -> Result<Update, NetError> {
-        let Envelope { message, id } = match self.link.events.recv().await {
+        let tunnel_news = OptionFuture::from(self.host.as_mut().map(|(_, status)| status.changed()));
+        let event = tokio::select! {
+         event = self.link.events.recv() => event,
+         Some(Ok(())) = tunnel_news => { self.follow_tunnel(); return Ok(Update::default()); }
+        };
+        let Envelope { message, id } = match event {
             Some(Event::Received(heard)) => heard,
             Some(Event::Lost(cause)) => {
                 self.view.lose_connection(printable(&cause.to_string()), cause.disconnect());
@@ -129,6 +152,23 @@ impl Session {
         }
         self.look_up();
         Ok(update)
+    }
+
+    /// Opens a tunnel to the server that this process hosts. The error is a clause.
+    pub(crate) fn share(&self, command: Option<String>) -> Result<(), String> {
+        let (host, _) =
+            self.host.as_ref().ok_or("only a game that you host can be shared through a tunnel")?;
+        host.share(command).map_err(|error| error.to_string())
+    }
+
+    fn follow_tunnel(&mut self) {
+        let Some((host, status)) = &mut self.host else { return };
+        let sharing = Sharing { tunnel: status.borrow_and_update().clone(), addresses: host.addresses() };
+        self.view.server = match &sharing.tunnel {
+            TunnelStatus::Up { url, .. } => Some(url.clone()),
+            _ => sharing.addresses.first().cloned(),
+        };
+        self.view.sharing = Some(sharing);
     }
 
     fn look_up(&mut self) {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use sapper_guide::{Offer, OfferKind};
+use sapper_guide::{Offer, OfferKind, drop_game};
 use sapper_protocol::{ClientMessage, ServerMessage};
 
 use crate::address::ServerUrl;
@@ -89,6 +89,14 @@ async fn follow(
             show_replay(path.trim_matches(['"', '\'']).into(), None, client, frontend).await?;
         }
         Some(MenuAction::Replay(key, server)) => show_replay(key, server, client, frontend).await?,
+        Some(MenuAction::AskForName) => {
+            let name = ask("What should others call you? You keep your games and records.").await?;
+            frontend.wait_for(client.rename(&name)).await?;
+        }
+        Some(MenuAction::Drop(seat)) if is_confirmed(&drop_game(seat.room.to_string()), frontend).await? => {
+            frontend.wait_for(client.drop_seat(&seat)).await?
+        }
+        Some(MenuAction::Drop(_)) => {}
         Some(MenuAction::Copy(text)) => frontend.copy(&text)?,
         Some(MenuAction::Host(question)) => {
             let account =
@@ -113,9 +121,7 @@ async fn take(
     client: &Client,
     frontend: &mut Frontend,
 ) -> Result<Option<ActiveGame>, Error> {
-    if let Some(question) = &offer.confirm
-        && !matches!(frontend.choose(&Menu::confirming(question), &mut 0).await?, Pick::Row(row) if row > 0)
-    {
+    if !is_confirmed(&offer, frontend).await? {
         return Ok(None);
     }
     match offer.request.clone().ok_or(Error::Cancelled)? {
@@ -132,6 +138,11 @@ async fn take(
         },
     }
     Ok(None)
+}
+
+async fn is_confirmed(offer: &Offer, frontend: &mut Frontend) -> Result<bool, Error> {
+    let Some(question) = &offer.confirm else { return Ok(true) };
+    Ok(matches!(frontend.choose(&Menu::confirming(question), &mut 0).await?, Pick::Row(1)))
 }
 
 fn replace_last(trail: &mut Trail, page: Page) {

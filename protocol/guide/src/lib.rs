@@ -24,5 +24,5 @@ pub use model::{
 };
 pub use room::guide;
 pub use seal::{SealCheck, SealWitness};
-pub use sheets::{Reader, blank_draft, puzzle_facts, puzzle_title, sheet};
+pub use sheets::{Reader, blank_draft, drop_game, puzzle_facts, puzzle_title, results, sheet};
 pub use view::MemberView;

@@ -23,6 +23,9 @@ pub const RISK_ELSEWHERE: &str = "Risks are in percent. Away from the numbers it
 /// For a replay that was too long to keep whole.
 pub const REPLAY_CUT: &str = "The last moves were not kept.";
 
+/// Stands beside a personal link.
+pub const PERSONAL_LINK: &str = "Whoever opens this link plays as you, with your seats, your drafts and your records. Open it on your other device, and send it to nobody else.";
+
 /// Such as `ann, bob and eve`.
 pub fn list(items: &[String]) -> String {
     match items.split_last() {
@@ -63,6 +66,7 @@ pub fn for_page() -> Value {
         "reconnecting": RECONNECTING,
         "serverStopped": SERVER_STOPPED,
         "notSent": NOT_SENT,
+        "personalLink": PERSONAL_LINK,
         "seatLost": SEAT_LOST,
         "about3bv": ABOUT_3BV,
         "riskElsewhere": RISK_ELSEWHERE,

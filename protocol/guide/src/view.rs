@@ -1,7 +1,8 @@
 //! The guide's input, and the questions that every game asks of it.
 
+use sapper_protocol::minesweeper::Mode;
 use sapper_protocol::{
-    Board, GameState, Member, Millis, Outcome, Phase, PlayerId, Role, RoomCode, RoomState, Snapshot,
+    Board, Details, GameState, Member, Millis, Outcome, Phase, PlayerId, Role, RoomCode, RoomState, Snapshot,
     printable,
 };
 
@@ -112,6 +113,30 @@ impl<'a> MemberView<'a> {
             Some(player) => self.name(player),
             None => "A player who has left".into(),
         }
+    }
+
+    /// What is destroyed if `player` loses their seat now.
+    pub(crate) fn loss_of(&self, player: PlayerId) -> Option<String> {
+        let member = self.room.members.get(&player)?;
+        let has_laid = match (self.game.phase, &self.game.details) {
+            (Phase::Laying | Phase::Waiting, Details::Minesweeper(state)) => {
+                member.role == Role::Layer || (state.mode == Mode::Crossfire && member.role == Role::Sweeper)
+            }
+            (phase, _) => phase == Phase::Laying && member.role == Role::Player,
+        };
+        let board = has_laid.then(|| format!("The board that {} laid is destroyed.", self.who(player)));
+        let listing =
+            (!member.online).then(|| format!("This game also disappears from {}'s list.", self.name(player)));
+        board.into_iter().chain(listing).reduce(|board, listing| format!("{board} {listing}"))
+    }
+
+    /// The other player of two, while they are offline.
+    pub(crate) fn absent_opponent(&self) -> Option<PlayerId> {
+        let [one, other] = self.players()[..] else { return None };
+        [one, other]
+            .into_iter()
+            .find(|&(player, member)| self.is_seated() && !self.is_me(player) && !member.online)
+            .map(|absent| absent.0)
     }
 
     /// Says whom a round that has not begun is waiting for.

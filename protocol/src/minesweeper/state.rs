@@ -94,6 +94,8 @@ pub struct State {
     pub test_play: Option<Outcome>,
     /// For a layer who has asked for it, a step of the solver's way. The field shows the board before it.
     pub path: Option<PathStep>,
+    /// In a duel, until the next sweep begins: the sweep of the round before.
+    pub last_sweep: Option<Sweep>,
 }
 
 /// The settings that change how a round is played.

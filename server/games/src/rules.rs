@@ -70,6 +70,11 @@ pub trait Rules {
         self.awaited()
     }
 
+    /// The player whose seat could pass to someone else without anything being lost.
+    fn transferable_seat(&self) -> Option<PlayerId> {
+        None
+    }
+
     /// Whether everyone may know that `player` points at `pos`.
     fn shares_cursor(&self, _player: PlayerId, _pos: Pos) -> bool {
         false

@@ -7,7 +7,7 @@ use sapper_protocol::{ErrorCode, GameSettings, PlayerId, PuzzleListing, Refusal}
 use super::AppState;
 use super::limiter::{Permit, Rate};
 use crate::puzzles;
-use crate::room::{ClientInfo, Entered, JoinMode};
+use crate::room::{ClientInfo, Entered, JoinMode, Mail, Request};
 
 pub(super) async fn create(
     app: &AppState,
@@ -80,6 +80,23 @@ pub(super) async fn join(
         }
         _ => refusal,
     })
+}
+
+/// Gives up the client's seat in a room that this connection is not in. A seat that has gone is no error.
+pub(super) async fn drop_game(app: &AppState, client: &ClientInfo, room: &str) -> Result<(), Refusal> {
+    let code = room
+        .parse()
+        .map_err(|error| ErrorCode::NoSuchRoom.because(format!("there is no such room: {error}")))?;
+    let (mut connection, _) = match app.rooms.enter(code, client, JoinMode::OwnSeatOnly).await {
+        Err(refusal) if refusal.code == ErrorCode::NoSuchRoom => return Ok(()),
+        entered => entered?,
+    };
+    connection.ask(Request::Leave);
+    loop {
+        if let Mail::Reply(reply) = connection.receive().await? {
+            return reply.map(drop);
+        }
+    }
 }
 
 fn allow_new_room(app: &AppState, permit: &Permit) -> Result<(), Refusal> {

@@ -1,12 +1,12 @@
 //! Checks a handshake's `X-Forwarded-For` and `Origin` headers against the configuration.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 
 use axum::http::HeaderMap;
 use axum::http::header::{HOST, ORIGIN};
 use url::Url;
 
-use crate::Config;
+use crate::{Config, PublicUrl};
 
 pub(super) fn is_trusted_proxy(config: &Config, address: IpAddr) -> bool {
     config.trusted_proxy.iter().any(|network| network.contains(&address.to_canonical()))
@@ -25,15 +25,31 @@ pub(super) fn client_address(config: &Config, peer: IpAddr, headers: &HeaderMap)
     client
 }
 
+/// The address that a tunnel service has added last. A bare tunnel adds none, and its connections then
+/// count one by one, under made-up addresses.
+pub(super) fn tunnelled_address(headers: &HeaderMap) -> IpAddr {
+    let last = headers
+        .get_all("x-forwarded-for")
+        .iter()
+        .next_back()
+        .and_then(|line| line.to_str().ok()?.rsplit(',').next()?.trim().parse().ok());
+    last.unwrap_or_else(|| Ipv6Addr::from_bits(0xfd << 120 | rand::random::<u128>() >> 8).into())
+}
+
 /// Browsers always send `Origin` and other programs do not, so a request without it is allowed.
-pub(super) fn is_origin_allowed(config: &Config, headers: &HeaderMap) -> bool {
+pub(super) fn is_origin_allowed(config: &Config, tunnel: Option<&PublicUrl>, headers: &HeaderMap) -> bool {
     let Some(origin) = headers.get(ORIGIN) else { return true };
     let Some(origin) = origin.to_str().ok().and_then(|origin| Url::parse(origin).ok()) else { return false };
     // Behind a proxy this server's scheme is unknown, so the origin's is assumed.
     let host = headers.get(HOST).and_then(|host| host.to_str().ok());
     let own = host.and_then(|host| Url::parse(&format!("{}://{host}", origin.scheme())).ok());
     own.is_some_and(|own| own.origin() == origin.origin())
-        || config.public_url.iter().chain(&config.allow_origin).any(|url| url.has_origin_of(&origin))
+        || config
+            .public_url
+            .iter()
+            .chain(tunnel)
+            .chain(&config.allow_origin)
+            .any(|url| url.has_origin_of(&origin))
 }
 
 #[cfg(test)]
@@ -68,8 +84,8 @@ mod tests {
             ..Config::default()
         };
         let allows =
-            |origin| is_origin_allowed(&config, &headers(&[("host", "box:7878"), ("origin", origin)]));
-        assert!(is_origin_allowed(&config, &headers(&[("host", "box:7878")])));
+            |origin| is_origin_allowed(&config, None, &headers(&[("host", "box:7878"), ("origin", origin)]));
+        assert!(is_origin_allowed(&config, None, &headers(&[("host", "box:7878")])));
         for own in ["http://box:7878", "https://BOX:7878", "https://mines.example", "https://blog.example"] {
             assert!(allows(own), "{own}");
         }

@@ -13,7 +13,7 @@ use axum::routing::get;
 use axum::{Extension, Router};
 use tokio::time::timeout;
 
-use super::headers::{client_address, is_origin_allowed};
+use super::headers::{client_address, is_origin_allowed, tunnelled_address};
 use super::limiter::{LimitReached, Peer, Permit, Rate};
 use super::{AppState, board_files, pages, session};
 use crate::cluster::{self, HOP_ROUTE};
@@ -55,9 +55,12 @@ impl FromRequestParts<Arc<AppState>> for Client {
         let Extension(peer) =
             Extension::<Peer>::from_request_parts(parts, app).await.map_err(IntoResponse::into_response)?;
         let forwarded = || {
-            app.limiter
-                .permit(client_address(&app.services.config, peer.address, &parts.headers))
-                .map(Arc::new)
+            let address = if peer.is_tunnel {
+                tunnelled_address(&parts.headers)
+            } else {
+                client_address(&app.services.config, peer.address, &parts.headers)
+            };
+            app.limiter.permit(address).map(Arc::new)
         };
         peer.permit.and_then(|own| own.map_or_else(forwarded, Ok)).map(Self).map_err(|busy| {
             app.services.metrics.connections_refused.inc();
@@ -126,7 +129,7 @@ async fn upgrade(
     upgrade: WebSocketUpgrade,
 ) -> Response {
     let config = &app.services.config;
-    if !is_origin_allowed(config, &headers) {
+    if !is_origin_allowed(config, app.services.public_url().as_ref(), &headers) {
         return (StatusCode::FORBIDDEN, "pages of that origin may not connect here\n").into_response();
     }
     let most = config.limits.max_message_bytes as usize;
@@ -136,7 +139,7 @@ async fn upgrade(
         move |socket| {
             let socket = Box::new(socket);
             async move {
-                session::run(socket, &app, &permit).await;
+                session::run(socket, &app, &permit, peer.is_tunnel).await;
                 drop((slot, awaited_at_shutdown));
             }
         },

@@ -83,6 +83,7 @@ pub(super) struct Permit {
 #[derive(Clone)]
 pub(super) struct Peer {
     pub(super) address: IpAddr,
+    pub(super) is_tunnel: bool,
     /// `Ok(None)` for a trusted proxy: each of its clients gets a permit once the headers identify them.
     pub(super) permit: Result<Option<Arc<Permit>>, LimitReached>,
     pub(super) slot: Arc<OwnedSemaphorePermit>,

@@ -57,19 +57,33 @@ pub fn listen(address: SocketAddr) -> Result<TcpListener, ListenError> {
     open().map_err(|cause| ListenError { address, cause })
 }
 
-pub(crate) async fn accept(listener: TcpListener, tls: Option<Tls>, app: Arc<AppState>) {
+/// Where a connection comes from.
+#[derive(Clone, Copy)]
+pub(crate) struct Source {
+    pub(crate) address: IpAddr,
+    /// It is a tunnel program, which carries other people's connections.
+    pub(crate) is_tunnel: bool,
+}
+
+pub(crate) async fn accept(listener: TcpListener, tls: Option<Tls>, is_tunnel: bool, app: Arc<AppState>) {
     let routes = http::routes(app.clone());
     loop {
         let (stream, address) = next(&listener).await;
-        admit(stream, address.ip(), tls.clone(), &app, routes.clone());
+        admit(stream, Source { address: address.ip(), is_tunnel }, tls.clone(), &app, routes.clone());
     }
 }
 
 /// Serves one connection in its own task. One that is over a limit is served only a refusal.
-pub(crate) fn admit(stream: impl Stream, address: IpAddr, tls: Option<Tls>, app: &AppState, routes: Router) {
+pub(crate) fn admit(
+    stream: impl Stream,
+    Source { address, is_tunnel }: Source,
+    tls: Option<Tls>,
+    app: &AppState,
+    routes: Router,
+) {
     let AppState { services, limiter, .. } = app;
-    let permit =
-        (!is_trusted_proxy(&services.config, address)).then(|| limiter.permit(address).map(Arc::new));
+    let permit = (!is_tunnel && !is_trusted_proxy(&services.config, address))
+        .then(|| limiter.permit(address).map(Arc::new));
     let (permit, slot) = match permit.transpose().and_then(|permit| Ok((permit, limiter.slot()?))) {
         Ok((permit, slot)) => (Ok(permit), slot),
         Err(busy) => {
@@ -78,7 +92,7 @@ pub(crate) fn admit(stream: impl Stream, address: IpAddr, tls: Option<Tls>, app:
             (Err(busy), slot)
         }
     };
-    let peer = Peer { address, permit, slot: Arc::new(slot) };
+    let peer = Peer { address, is_tunnel, permit, slot: Arc::new(slot) };
     let time_limit = header_time(services);
     match tls {
         None => services.spawn(serve_http(stream, routes, peer, time_limit)),

@@ -6,14 +6,15 @@ use sapper_protocol::{
     ClientMessage, ErrorCode, MyGame, PlayerId, Ranking, Refusal, Replay, RoomCode, ServerMessage, count,
 };
 
-use super::AppState;
 use super::entry::find_puzzle;
 use super::limiter::Permit;
+use super::{AppState, names};
 use crate::room::{ClientInfo, Frame, frame};
 use crate::services::Services;
 use crate::store::{ReplayId, StoreError};
 use crate::{daily, json, puzzles};
 
+const GAMES_LISTED: u32 = 20;
 const MINUTE_MS: u64 = 60 * 1000;
 
 /// `room` is the connection's current room, if any.
@@ -29,7 +30,14 @@ pub(super) async fn answer(
         ClientMessage::Rooms => {
             services.store.cluster().public_rooms(None).await.map(|rooms| ServerMessage::Rooms { rooms })
         }
-        ClientMessage::MyGames => my_games(services, player).await,
+        ClientMessage::MyGames => my_games(services, player, 0).await,
+        ClientMessage::MoreGames { page } => my_games(services, player, page).await,
+        ClientMessage::Profile => services
+            .store
+            .archive()
+            .names([player].into())
+            .await
+            .map(|mut names| ServerMessage::Profile { name: names.remove(&player) }),
         ClientMessage::Records => services.store.archive().records(player).await.map(ServerMessage::Records),
         ClientMessage::Leaderboard => leaderboard(services).await,
         ClientMessage::Daily { day } => {
@@ -49,16 +57,23 @@ pub(super) async fn answer(
         }
         _ => return Err(ErrorCode::BadMessage.because("this server does not answer that")),
     };
-    found.map_err(|error| services.refusal(&error, None))
+    let refuse = |error| services.refusal(&error, None);
+    let mut answer = found.map_err(refuse)?;
+    names::update(services.store.archive(), &mut answer).await.map_err(refuse)?;
+    Ok(answer)
 }
 
-async fn my_games(services: &Services, player: PlayerId) -> Result<ServerMessage, StoreError> {
+async fn my_games(services: &Services, player: PlayerId, page: u32) -> Result<ServerMessage, StoreError> {
     let mut games = Vec::new();
-    for (listing, waits_for_me) in services.store.rooms_of(player).await? {
+    let first = page.saturating_mul(GAMES_LISTED);
+    // One row more tells whether there is another page.
+    let rooms = services.store.rooms_of(player, first..first.saturating_add(GAMES_LISTED + 1)).await?;
+    let more = rooms.len() > GAMES_LISTED as usize;
+    for (listing, waits_for_me) in rooms.into_iter().take(GAMES_LISTED as usize) {
         let last = services.store.archive().last_round(listing.room).await?;
         games.push(MyGame { listing, waits_for_me, last });
     }
-    Ok(ServerMessage::MyGames { games })
+    Ok(ServerMessage::MyGames { games, page, more })
 }
 
 async fn leaderboard(services: &Services) -> Result<ServerMessage, StoreError> {

@@ -9,6 +9,7 @@ mod listener;
 mod load;
 mod lookups;
 mod membership;
+mod names;
 mod pages;
 mod session;
 
@@ -17,7 +18,7 @@ use std::sync::Arc;
 pub(crate) use http::routes;
 pub(crate) use limiter::ConnectionLimiter;
 pub use listener::{ListenError, listen};
-pub(crate) use listener::{accept, accept_scrapes, admit};
+pub(crate) use listener::{Source, accept, accept_scrapes, admit};
 pub(crate) use load::LoadMonitor;
 
 use crate::cluster::RoomRouter;

@@ -20,7 +20,7 @@ use super::AppState;
 use super::entry::find_puzzle;
 use super::http::{Client, RateLimited};
 
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; \
     base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
 const ABOUT: &str = "One of you hides the mines, the other finds them. No install, no account.";
 const MAX_LINK_BYTES: usize = 300;
@@ -39,7 +39,7 @@ pub(super) fn routes() -> Router<Arc<AppState>> {
         .route("/p/{code}", get(puzzle))
         .route("/p/{code}/", get(without_slash))
         .route("/assets/{*name}", get(asset))
-        .route("/qr.svg", get(qr_code))
+        .route("/qr.svg", get(qr_code).post(personal_qr_code))
         .layer(axum::middleware::map_response(async |response: Response| {
             let headers = [
                 (CONTENT_SECURITY_POLICY, POLICY),
@@ -67,7 +67,7 @@ fn page(root: &str, title: &str, about: &str) -> Html<String> {
 /// Serves an invite link. It takes no seat and does not reveal whether the room exists: the page's
 /// WebSocket does both.
 async fn invite(Path(code): Path<String>) -> (StatusCode, Html<String>) {
-    match code.parse::<RoomCode>() {
+    match RoomCode::leading(&code).parse::<RoomCode>() {
         Ok(code) => {
             (StatusCode::OK, page("../", &format!("Play Minesweeper with me: Sapper room {code}"), ABOUT))
         }
@@ -81,7 +81,7 @@ async fn puzzle(
     Client(permit): Client,
     Path(code): Path<String>,
 ) -> (StatusCode, Html<String>) {
-    match find_puzzle(&app, &permit, &code, None).await {
+    match find_puzzle(&app, &permit, RoomCode::leading(&code), None).await {
         Ok(listing) => (StatusCode::OK, page("../", &puzzle_title(&listing), &puzzle_facts(&listing))),
         Err(refusal) if refusal.code == ErrorCode::NoSuchPuzzle => {
             (StatusCode::NOT_FOUND, page("../", "Sapper: no such puzzle", ABOUT))
@@ -125,7 +125,18 @@ async fn qr_code(_: RateLimited, RawQuery(query): RawQuery) -> Result<impl IntoR
             .iter()
             .any(|route| link.rsplit_once(route).is_some_and(|(_, code)| code.parse::<RoomCode>().is_ok()))
     };
-    let link = link.filter(|link| link.len() <= MAX_LINK_BYTES && is_invite(link));
-    let code = link.and_then(|link| QrCode::new(link.as_bytes()).ok()).ok_or(StatusCode::BAD_REQUEST)?;
+    draw_qr_code(link.as_deref().filter(|link| is_invite(link)))
+}
+
+/// A personal link holds a token, so it comes in the body and never in the request line.
+async fn personal_qr_code(_: RateLimited, link: String) -> Result<impl IntoResponse, StatusCode> {
+    draw_qr_code(Some(link.as_str()).filter(|link| link.contains("/#me=")))
+}
+
+fn draw_qr_code(link: Option<&str>) -> Result<impl IntoResponse + use<>, StatusCode> {
+    let code = link
+        .filter(|link| link.len() <= MAX_LINK_BYTES)
+        .and_then(|link| QrCode::new(link.as_bytes()).ok())
+        .ok_or(StatusCode::BAD_REQUEST)?;
     Ok(([(CONTENT_TYPE, "image/svg+xml")], code.render::<svg::Color>().build()))
 }

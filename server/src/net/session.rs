@@ -48,9 +48,12 @@ struct Session<'a> {
     membership: Membership,
     pending: Option<Pending<'a>>,
     overload_bucket: TokenBucket,
+    is_tunnelled: bool,
+    /// Whether the archive has been given this connection's name.
+    has_stored_name: bool,
 }
 
-pub(super) async fn run(socket: Box<WebSocket>, app: &AppState, permit: &Permit) {
+pub(super) async fn run(socket: Box<WebSocket>, app: &AppState, permit: &Permit, is_tunnelled: bool) {
     let services = &app.services;
     let mut session = Session {
         socket: Socket::new(socket, (!services.config.no_rate_limits).then_some(&services.config.limits)),
@@ -58,6 +61,8 @@ pub(super) async fn run(socket: Box<WebSocket>, app: &AppState, permit: &Permit)
         permit,
         membership: Membership::default(),
         pending: None,
+        is_tunnelled,
+        has_stored_name: false,
         overload_bucket: TokenBucket::new(OVERLOAD_RATE, Duration::from_secs(1), 2 * OVERLOAD_RATE),
     };
     services.metrics.connections.inc();
@@ -112,8 +117,17 @@ impl Session<'_> {
         match greeting {
             Ok((name, token)) => {
                 let player = token.player();
-                let public_url = config.public_url.as_ref().map(ToString::to_string);
-                let welcome = ServerMessage::Welcome { protocol: PROTOCOL, player, token, public_url };
+                let public_url = self.app.services.public_url().map(|url| url.to_string());
+                let version = Some(env!("CARGO_PKG_VERSION").into());
+                let instance = self.is_tunnelled.then(|| self.app.services.instance.clone());
+                let welcome = ServerMessage::Welcome {
+                    protocol: PROTOCOL,
+                    player,
+                    token,
+                    public_url,
+                    version,
+                    instance,
+                };
                 self.reply(id, Ok(Some(frame(&welcome)))).await.map(|()| ClientInfo {
                     player,
                     name,
@@ -175,6 +189,17 @@ impl Session<'_> {
     async fn serve(&mut self, message: ClientMessage, client: &mut ClientInfo) -> Reply {
         let app = self.app;
         let permit = self.permit;
+        let message = match message {
+            ClientMessage::DropGame { room } => {
+                entry::drop_game(app, client, &room).await.map(|()| ClientMessage::MyGames)?
+            }
+            ClientMessage::SetName { name } => {
+                client.name = clean("a name", &name, app.services.config.limits.max_name_chars)?;
+                let stored = app.services.store.archive().set_name(client.player, &client.name).await;
+                stored.map(|()| ClientMessage::Profile).map_err(|error| app.services.refusal(&error, None))?
+            }
+            other => other,
+        };
         let entered = match message {
             ClientMessage::Hello { .. } => return Err(ErrorCode::BadMessage.because("hello comes only once")),
             ClientMessage::Ping => return Ok(None),
@@ -191,7 +216,13 @@ impl Session<'_> {
                 return Ok(Some(lookups::frame_for(client, &answer, &app.services)));
             }
         };
-        Ok(Some(self.membership.enter(entered?)))
+        let snapshot = self.membership.enter(entered?);
+        if !std::mem::replace(&mut self.has_stored_name, true) {
+            // Nobody waits for this, so that a player gets their seat back even while the disk is full.
+            let (services, ClientInfo { player, name, .. }) = (app.services.clone(), client.clone());
+            app.services.spawn(async move { drop(services.store.archive().set_name(player, &name).await) });
+        }
+        Ok(Some(snapshot))
     }
 
     async fn publish(

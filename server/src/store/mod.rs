@@ -149,7 +149,11 @@ pub trait Store: Send + Sync + 'static {
     async fn load(&self, room: RoomCode) -> Result<Vec<JournalEntry>, StoreError>;
 
     /// Some of the rooms whose summaries name `player`: those waiting for them first, then the most recent.
-    async fn rooms_of(&self, player: PlayerId) -> Result<Vec<(Listing, bool)>, StoreError>;
+    async fn rooms_of(
+        &self,
+        player: PlayerId,
+        rows: std::ops::Range<u32>,
+    ) -> Result<Vec<(Listing, bool)>, StoreError>;
 
     /// The room's [`RoomSummary::guarded_board`], or `None` if the room is not stored.
     async fn guarded_board(&self, room: RoomCode) -> Result<Option<String>, StoreError>;

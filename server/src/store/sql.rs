@@ -13,6 +13,9 @@ use super::StoreError;
 /// has only one writer.
 pub(super) const SKIP_LOCKED: &str = " FOR UPDATE SKIP LOCKED";
 
+/// Follows `IN`, where the first parameter is the text of a JSON array.
+pub(super) const FIRST_LIST: &str = "(SELECT value FROM json_array_elements_text($1::text::json))";
+
 /// One SQL statement with its parameters.
 #[derive(Clone, Debug)]
 pub(crate) struct Statement {

@@ -1,17 +1,23 @@
 //! Queries on the summaries of rooms, which need no room to be loaded.
 
+use std::ops::Range;
+
 use sapper_protocol::{Listing, PlayerId, RoomCode};
 
 use super::StoreError;
 use super::sql::{Json, Sql, statement};
 
-const GAMES_LISTED: u32 = 20;
-
-pub(super) async fn rooms_of(db: &dyn Sql, player: PlayerId) -> Result<Vec<(Listing, bool)>, StoreError> {
-    let sql = "
+/// Games for one come last, so that abandoned ones do not hide those in which a friend waits.
+pub(super) async fn rooms_of(
+    db: &dyn Sql,
+    player: PlayerId,
+    rows: Range<u32>,
+) -> Result<Vec<(Listing, bool)>, StoreError> {
+    let sql = r#"
         SELECT listing, awaited LIKE '%' || player || '%' AS is_awaited FROM seats JOIN cards USING (room)
-        WHERE player = $1 ORDER BY is_awaited DESC, changed_ms DESC LIMIT $2";
-    let rows = db.query(statement!(sql, player, GAMES_LISTED)).await?.all::<(_, u8)>()?;
+        WHERE player = $1 
+        ORDER BY listing LIKE '%"game":"solo"%', is_awaited DESC, changed_ms DESC LIMIT $2 OFFSET $3"#;
+    let rows = db.query(statement!(sql, player, rows.len(), rows.start)).await?.all::<(_, u8)>()?;
     Ok(rows.into_iter().map(|(Json(listing), is_awaited)| (listing, is_awaited == 1)).collect())
 }
 

@@ -10,7 +10,7 @@ use super::postgres::Connector;
 use super::{ConnectError, DatabaseUrl, OpenError, sqlite};
 
 /// Each table, with the rows that it is filled from. Columns are matched by their names.
-const TABLES: [(&str, &str); 13] = [
+const TABLES: [(&str, &str); 14] = [
     ("rooms", "rooms"),
     ("journal", "journal WHERE id >= (SELECT base FROM rooms WHERE rooms.id = room)"),
     ("cards", "cards"),
@@ -22,6 +22,7 @@ const TABLES: [(&str, &str); 13] = [
     ("rivalries", "rivalries"),
     ("days", "days"),
     ("first_tries", "first_tries"),
+    ("players", "players"),
     ("puzzles", "puzzles"),
     ("puzzle_players", "puzzle_players"),
 ];
@@ -52,11 +53,12 @@ pub async fn transfer(folder: &Path, to: &DatabaseUrl) -> Result<(u64, u64), Tra
     let transaction = target.client.transaction().await.map_err(failed)?;
     let prepare = "SET LOCAL idle_in_transaction_session_timeout = 0; LOCK nodes, rooms, rounds";
     transaction.batch_execute(prepare).await.map_err(failed)?;
-    // The source brings its own starter puzzles.
+    // The source brings its own starter puzzles and names.
     let forget_starters = format!(
         "DELETE FROM first_tries WHERE player = '{STARTER_AUTHOR}';
          DELETE FROM days WHERE day = '{STARTERS_ADDED}' OR day IN (SELECT code FROM puzzles WHERE author = '{STARTER_AUTHOR}');
-         DELETE FROM puzzles WHERE author = '{STARTER_AUTHOR}'"
+         DELETE FROM puzzles WHERE author = '{STARTER_AUTHOR}';
+         DELETE FROM players"
     );
     transaction.batch_execute(&forget_starters).await.map_err(failed)?;
     let held = "

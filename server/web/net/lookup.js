@@ -2,17 +2,21 @@
 
 /** @import { ClientMessage } from "../protocol.js" */
 /** @import { Received } from "./link.js" */
-/** @typedef {(request: ClientMessage) => Promise<Received>} Ask Rejects with the cause, as a clause. */
+/** @import { Seat } from "./seats.js" */
 
 import { setPublicUrl } from "../panels/invite.js";
 import { SOCKET_URL } from "./link.js";
-import { currentSeat, keepIdentity } from "./seats.js";
+import { currentSeat } from "./seats.js";
 
 const TIMEOUT_MS = 10_000;
 
-/** Each request opens its own connection, so an idle page holds none. @type {Ask} */
-export function lookUp(request) {
-  const { name, token } = currentSeat();
+/**
+ * Each request opens its own connection, so an idle page holds none.
+ * @param {ClientMessage} request
+ * @param {Seat} seat
+ * @returns {Promise<Received>} It rejects with the cause, as a clause.
+ */
+export function lookUp(request, { name, token } = currentSeat()) {
   const socket = new WebSocket(SOCKET_URL);
   const timer = setTimeout(() => socket.close(), TIMEOUT_MS);
   return new Promise((resolve, reject) => {
@@ -22,7 +26,6 @@ export function lookUp(request) {
       /** @type {Received} */
       const message = JSON.parse(data);
       if (message.type === "welcome") {
-        keepIdentity(message.token);
         setPublicUrl(message.public_url);
         socket.send(JSON.stringify({ type: "prefer", guide: true }));
         socket.send(JSON.stringify({ ...request, id: 1 }));

@@ -5,6 +5,10 @@ import { recall, remember } from "../storage.js";
 
 /** @typedef {{ name: string, token?: string, room?: string, summary?: string, since?: number }} Seat */
 
+/** @typedef {{ name: string, token: string }} Identity */
+
+/** Stands in for a storage that is blocked. @type {Partial<Identity>} */
+const unstored = {};
 const SEATS_KEPT = 50;
 const ROLL_CALL_MS = 300;
 const MOODS = [
@@ -51,10 +55,10 @@ export function savedSeats() {
 /** @returns {Seat} */
 export function newSeat() {
   const [name, token] = [recall("localStorage", "name"), recall("localStorage", "token")];
-  return {
-    name: typeof name === "string" ? name : madeUpName(),
-    token: typeof token === "string" ? token : undefined,
-  };
+  // Both are stored before any connection, so that tabs which are opened at once end up as one player.
+  if (typeof name !== "string") keepName((unstored.name ??= madeUpName()));
+  if (typeof token !== "string") remember("localStorage", "token", (unstored.token ??= newToken()));
+  return { name: `${name ?? unstored.name}`, token: `${token ?? unstored.token}` };
 }
 
 /** The player that this tab is: the one in its room, if it is in one. */
@@ -62,20 +66,37 @@ export function currentSeat() {
   return held ?? newSeat();
 }
 
-/**
- * The first token that the server issues becomes the browser's identity.
- * @param {string} token
- */
-export function keepIdentity(token) {
-  if (!newSeat().token) remember("localStorage", "token", token);
+/** @returns {Identity[]} those that a personal link has replaced */
+export function earlierIdentities() {
+  const earlier = recall("localStorage", "earlier");
+  return Array.isArray(earlier) ? earlier : [];
+}
+
+/** @param {Identity} identity */
+export function switchIdentity({ name, token }) {
+  const before = newSeat();
+  remember(
+    "localStorage",
+    "earlier",
+    [before, ...earlierIdentities()].filter((other) => other.token !== token),
+  );
+  remember(
+    "localStorage",
+    "seats",
+    savedSeats().filter((seat) => seat.token !== before.token),
+  );
+  remember("localStorage", "token", token);
+  keepName(name);
+  Object.assign(unstored, { name, token });
 }
 
 /**
  * @param {string} room
  * @param {boolean} isWatching
+ * @param {() => Promise<boolean>} wantsOwnSeat asked where another tab holds this browser's seat
  * @returns {Promise<Seat>}
  */
-export async function seatFor(room, isWatching) {
+export async function seatFor(room, isWatching, wantsOwnSeat) {
   const own = recall("sessionStorage", room);
   const earlier = savedSeats().filter((seat) => seat.room === room);
   if (earlier.length === 0) return newSeat();
@@ -83,10 +104,13 @@ export async function seatFor(room, isWatching) {
   if (isWatching) return { name: newSeat().name };
   const taken = await rollCall(room);
   // Prefer the oldest seat. A later one is probably from this person testing their own invite link.
-  const free = earlier
-    .filter((seat) => !taken.has(seat.token))
-    .sort((a, b) => (a.since ?? 0) - (b.since ?? 0));
-  return free.find((seat) => seat.token === own) ?? free[0] ?? { name: madeUpName() };
+  earlier.sort((a, b) => (a.since ?? 0) - (b.since ?? 0));
+  const free = earlier.filter((seat) => !taken.has(seat.token));
+  const seat =
+    free.find((seat) => seat.token === own) ??
+    free[0] ??
+    ((await wantsOwnSeat()) ? earlier[0] : { name: madeUpName() });
+  return seat.token === newSeat().token ? { ...seat, ...newSeat() } : seat;
 }
 
 /** @param {Seat} seat */
@@ -95,7 +119,6 @@ export function keep(seat) {
   seat.since ??= Date.now();
   remember("sessionStorage", seat.room ?? "", seat.token);
   remember("localStorage", "seats", [seat, ...othersThan(seat)].slice(0, SEATS_KEPT));
-  if (recall("localStorage", "name") === null) keepName(seat.name);
 }
 
 /** @param {string} name */
@@ -129,6 +152,12 @@ async function rollCall(room) {
   await new Promise((resolve) => setTimeout(resolve, ROLL_CALL_MS));
   tabs.removeEventListener("message", note);
   return taken;
+}
+
+/** A random UUID without its dashes. `crypto.randomUUID` is missing on plain http. */
+function newToken() {
+  const digits = [...crypto.getRandomValues(new Uint8Array(32))].map((byte) => (byte % 16).toString(16));
+  return digits.with(12, "4").with(16, "8").join("");
 }
 
 function madeUpName() {

@@ -1,11 +1,13 @@
 // The page that starts a game, and lists those that are under way.
 
+/** @import { Received } from "../net/link.js" */
 /** @import { Choice } from "./options.js" */
-/** @import { Level, Listing, MyGame, Strength } from "../protocol.js" */
+/** @import { Level, Listing, Strength } from "../protocol.js" */
 
 import { ROOT, byId, make, setChildren, setText, showSection } from "../dom.js";
 import { lookUp } from "../net/lookup.js";
 import { checkForm, settings } from "./options.js";
+import { setUpIdentity } from "./identity.js";
 import { enter } from "./entry.js";
 import { drawSection, sheetOf, showSheet } from "./sheet.js";
 import { showRecords } from "./records.js";
@@ -14,7 +16,7 @@ import { showReplay } from "./replay.js";
 import { newSeat, savedSeats } from "../net/seats.js";
 import { heading, list, sentence } from "../text.js";
 
-const GAMES_LISTED = 8;
+const GAMES_LISTED = 5;
 const PUZZLES_LISTED = 4;
 const REFRESH_MS = 10_000;
 
@@ -47,7 +49,8 @@ export function showHome() {
     file.value = "";
   };
 
-  drawGames([]);
+  setUpIdentity(showError);
+  byId("more-games").onclick = () => showSheet({ type: "my_games" }).catch(showError);
   void refresh();
   drawPuzzles().catch(() => {});
   setInterval(refresh, REFRESH_MS);
@@ -70,7 +73,7 @@ async function refresh() {
   if (document.hidden || byId("home").hidden) return;
   const games = await lookUp({ type: "my_games" }).catch(() => undefined);
   if (games?.type !== "my_games") return;
-  drawGames(games.games);
+  drawGames(games);
   const rooms = await lookUp({ type: "rooms" }).catch(() => undefined);
   if (rooms?.type !== "rooms") return;
   const rows = rooms.rooms.map((room) => row(room, room.free_seat ? "A seat is free." : "You would watch."));
@@ -94,34 +97,32 @@ async function drawPuzzles() {
   setText(byId("puzzles-news"), news ? `${news} new` : "");
 }
 
-/** @param {MyGame[]} games */
-function drawGames(games) {
-  const rows = games.map((game) => {
-    const feats = game.last?.players.map(({ name, feat }) => `${name} ${feat}`);
-    const news = feats ? `Last round: ${feats.join("; ")}.` : "";
-    return row(game, news, game.waits_for_me);
-  });
+/** @param {Extract<Received, { type: "my_games" }>} answer */
+function drawGames(answer) {
+  const frame = { show: showSheet, refresh, error: byId("home-error") };
+  const own = sheetOf(answer).sections.map((section) =>
+    drawSection({ ...section, rows: section.rows.slice(0, GAMES_LISTED) }, frame),
+  );
   // The server knows only the seats of this browser's own identity, not those of a second tab.
-  const { token: own } = newSeat();
-  for (const { room, summary, token } of savedSeats()) {
-    if (room && summary && token !== own && !games.some((game) => game.room === room))
-      rows.push(row({ room, title: summary, players: [] }, ""));
-  }
-  setChildren(byId("recent-list"), rows.slice(0, GAMES_LISTED));
-  byId("recent").hidden = rows.length === 0;
+  const others = savedSeats().flatMap(({ room, summary, token }) =>
+    room && summary && token !== newSeat().token && !answer.games.some((game) => game.room === room)
+      ? [row({ room, title: summary, players: [] }, "")]
+      : [],
+  );
+  setChildren(byId("recent-list"), [...own, make("ul", {}, ...others.slice(0, GAMES_LISTED))]);
+  byId("recent").hidden = own.length + others.length === 0;
+  byId("more-games").hidden = answer.games.length <= GAMES_LISTED;
 }
 
 /**
  * @param {Pick<Listing, "room" | "title" | "players">} listing
  * @param {string} news
- * @param {boolean} isDue
- */
-function row({ room, title, players }, news, isDue = false) {
+ */ function row({ room, title, players }, news) {
   return make(
     "li",
     {},
     make("a", { href: new URL(`r/${room}`, ROOT).href }, `${heading(title)} · ${room}`),
-    isDue ? make("strong", { className: "badge" }, "Your move") : "",
+
     make("p", { className: "quiet" }, players.length ? `${list(players)}. ${news}` : news),
   );
 }

@@ -23,6 +23,7 @@ import { Zoom } from "../board/zoom.js";
 import { shareLine, sheetOf, showSheet } from "./sheet.js";
 import { listenToKeys } from "../board/keyboard.js";
 
+import { showAttention } from "../panels/attention.js";
 import { drawNotes } from "../panels/notes.js";
 import { drawPeople } from "../panels/people.js";
 import { listenToPointer } from "../board/pointer.js";
@@ -210,12 +211,12 @@ export class Room {
   /**
    * @param {string} text
    * @param {string} mood
-   */
-  notify(text, mood = "") {
+   * @param {boolean} stays whether it waits for the player's next move
+   */ notify(text, mood = "", stays = false) {
     setText(byId("notice"), text);
     byId("notice").className = mood;
     clearTimeout(this.#noticeTimer);
-    if (text) this.#noticeTimer = setTimeout(() => this.notify(""), NOTICE_MS);
+    if (text && !stays) this.#noticeTimer = setTimeout(() => this.notify(""), NOTICE_MS);
   }
 
   draw() {
@@ -244,6 +245,7 @@ export class Room {
     )
       play("flag");
     if (guide.is_my_move && drawn?.isMyMove === false) play("call");
+    showAttention(guide, drawn?.isMyMove === false);
     if (isNewStage) this.#beginStage();
     if (state.role !== "watcher" && (state.starts_ms || (isNewStage && state.phase === "playing")))
       closeReplay();
@@ -333,7 +335,7 @@ export class Room {
     this.board.element.classList.toggle("stale", isOffline || isFrozen);
     drawActions(this);
     clearTimeout(this.#clockTimer);
-    const ahead = [guide.headline.countdown?.until_ms, state.claim?.from_ms].map(
+    const ahead = [guide.headline.countdown?.until_ms, state.claim?.from_ms, state.unused_seat?.from_ms].map(
       (reading) => (reading ?? 0) - nowMs,
     );
     const waits = ahead.filter((leftMs) => leftMs > 0).map((leftMs) => leftMs % 1000);

@@ -5,7 +5,7 @@
 /** @import { Seat } from "../net/seats.js" */
 /** @import { Snapshot } from "../net/room-view.js" */
 
-import { showChat } from "../panels/chat.js";
+import { showChat, unreadOf } from "../panels/chat.js";
 import { ROOT, byId } from "../dom.js";
 import { cancelQuestion } from "../panels/questions.js";
 import { PHRASES } from "../phrases.js";
@@ -13,9 +13,9 @@ import { setPublicUrl, showInvite } from "../panels/invite.js";
 import { Link } from "../net/link.js";
 import { showReplay } from "./replay.js";
 import { Room } from "./room.js";
-import { keep, keepIdentity, keepName, release } from "../net/seats.js";
+import { keep, keepName, release } from "../net/seats.js";
 import { RoomView } from "../net/room-view.js";
-import { heading } from "../text.js";
+import { count, heading } from "../text.js";
 
 /** @typedef {{ code: Refusal["code"], message: string }} Ending */
 
@@ -56,7 +56,7 @@ export class Session {
     if (message.type === "welcome") {
       this.#welcome = message;
       setPublicUrl(message.public_url);
-      keepIdentity(message.token);
+
       if (this.#formerName) keepName(this.#seat.name);
       this.#formerName = undefined;
       // Save the token before taking the seat, so that a reload in between cannot lock us out of it.
@@ -73,9 +73,17 @@ export class Session {
       room.drawCursors();
     } else if (message.type === "chat") {
       showChat([message], false);
+      unreadOf(room.view, [message]);
       if (message.from !== room.view.me) room.notify(`${message.name}: ${message.text}`);
     } else if (message.type === "history") {
       showChat(message.lines, true);
+      const unread = unreadOf(room.view, message.lines);
+      if (unread.length)
+        room.notify(
+          `${count(unread.length, "unread message")}. ${unread.at(-1)?.name}: ${unread.at(-1)?.text}`,
+          "",
+          true,
+        );
     } else if (message.type === "replay") {
       showReplay(message.replay);
     } else if (message.type === "odds") {

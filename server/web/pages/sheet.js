@@ -9,7 +9,7 @@ import { ROOT, byId, copy, make, setText, showSection } from "../dom.js";
 import { lookUp } from "../net/lookup.js";
 import { linkTo } from "../panels/invite.js";
 import { ask } from "../panels/questions.js";
-import { cellName, heading, sentence } from "../text.js";
+import { cellName, heading, sentence, sizes } from "../text.js";
 import { enter } from "./entry.js";
 import { showReplay } from "./replay.js";
 
@@ -45,9 +45,7 @@ export function sheetOf({ guide }) {
  */
 function drawSheet({ lines, picture, share, offers, sections }, frame) {
   return [
-    ...lines.map(({ text, tone }) =>
-      make("p", { className: tone, dir: "auto" }, text.replace(/(\d)x(\d)/, "$1×$2")),
-    ),
+    ...lines.map(({ text, tone }) => make("p", { className: tone, dir: "auto" }, sizes(text))),
     ...(share ? [drawShare(share)] : []),
     make(
       "div",
@@ -118,7 +116,7 @@ export function drawSection(
     const buttons = offers
       .filter((offer) => offer !== link)
       .map((offer) => offerButton(offer, "plain link", frame));
-    const [first, ...rest] = cells.map((text) => make("bdi", {}, text));
+    const [first, ...rest] = cells.map((text) => make("bdi", {}, sizes(text)));
     const content = [link ? rowLink(link, first, frame) : first, ...rest];
     return make(
       "tr",

@@ -30,6 +30,8 @@ const KEYS = {
   odds: "o",
   pause: "z",
   resign: "x",
+  lay_next: "n",
+  last_replay: ",",
   redo: "x",
   mirror: "b",
   write: "i",

@@ -1,11 +1,14 @@
 // The room's chat.
 
 /** @import { ChatLine } from "../protocol.js" */
+/** @import { RoomView } from "../net/room-view.js" */
 /** @import { Room } from "../pages/room.js" */
 
 import { byId, make } from "../dom.js";
+import { recall, remember } from "../storage.js";
 
 const LINES_KEPT = 100;
+const ROOMS_REMEMBERED = 50;
 
 /** @param {Room} room */
 export function listenToChat(room) {
@@ -36,4 +39,21 @@ export function showChat(lines, isHistory) {
   log.append(...rows);
   while (log.children.length > LINES_KEPT) log.firstChild?.remove();
   log.scrollTop = log.scrollHeight;
+}
+
+/**
+ * The lines of others that this browser has not shown yet. They then count as read.
+ * @param {RoomView} view
+ * @param {ChatLine[]} lines
+ */
+export function unreadOf({ room, me }, lines) {
+  const lastRead = new Map(Object.entries(recall("localStorage", "read") ?? {}));
+  const key = (/** @type {ChatLine} */ { from, text }) => `${from} ${text}`;
+  const unread = lines.slice(
+    lines.findLastIndex((line) => line.from === me || key(line) === lastRead.get(room)) + 1,
+  );
+  lastRead.delete(room);
+  lastRead.set(room, key(lines[lines.length - 1]));
+  remember("localStorage", "read", Object.fromEntries([...lastRead].slice(-ROOMS_REMEMBERED)));
+  return unread;
 }

@@ -156,7 +156,8 @@ async fn a_players_rooms_are_listed_until_they_leave_or_the_room_expires(storage
     }
     let left = RoomUpdate { summary: Some(summary(code('E'), &[(BOB, true)])), ..RoomUpdate::default() };
     store.append(code('E'), left, 5 * HOUR_MS).await.unwrap();
-    let rooms = async || store.rooms_of(ANN).await.unwrap().into_iter().map(|(listing, _)| listing.room);
+    let rooms =
+        async || store.rooms_of(ANN, 0..20).await.unwrap().into_iter().map(|(listing, _)| listing.room);
     assert!(rooms().await.eq(['C', 'D', 'B'].map(code)));
     store.expire(3 * HOUR_MS).await.unwrap();
     make_room(&*store, summary(code('F'), &[]), 0).await;

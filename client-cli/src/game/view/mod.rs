@@ -13,6 +13,7 @@ use sapper_protocol::{
 };
 
 use crate::address::ServerUrl;
+use crate::net::tunnel::TunnelStatus;
 
 const CHAT_LINES_KEPT: usize = 100;
 
@@ -32,6 +33,14 @@ pub(crate) enum Disconnect {
     Answered,
 }
 
+/// How friends reach a server that this process hosts.
+#[derive(Clone, Debug)]
+pub(crate) struct Sharing {
+    pub(crate) tunnel: TunnelStatus,
+    /// Its addresses without the tunnel, the best first.
+    pub(crate) addresses: Vec<ServerUrl>,
+}
+
 /// The client's replica of its room, with the guide and local state such as pending moves and chat.
 #[derive(Clone, Debug)]
 pub(crate) struct RoomView {
@@ -45,8 +54,8 @@ pub(crate) struct RoomView {
     /// The answer to the guide's look-up, such as a ranking.
     pub(crate) sheet: Option<Sheet>,
     pub(crate) is_lesson: bool,
-    /// The server runs in this process, and stops with it.
-    pub(crate) is_hosted_here: bool,
+    /// Present where the server runs in this process, and stops with it.
+    pub(crate) sharing: Option<Sharing>,
     chat: Vec<ChatLine>,
     /// The cells that others have just flagged, and when.
     fresh_flags: Vec<(Pos, Instant)>,
@@ -81,7 +90,7 @@ impl RoomView {
             sheet: None,
             seen_round: None,
             is_lesson: false,
-            is_hosted_here: false,
+            sharing: None,
             chat: Vec::new(),
             fresh_flags: Vec::new(),
             replica,
@@ -109,7 +118,7 @@ impl RoomView {
         self.field = fresh_field;
         self.chat = old.chat;
         self.is_lesson = old.is_lesson;
-        self.is_hosted_here = old.is_hosted_here;
+        self.sharing = old.sharing;
         self.after_change();
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! The folder in which the client keeps its settings, its tokens, its seats and its own servers' games.
 
+mod identities;
 mod seats;
 
 use std::io::{self, Write};

@@ -11,8 +11,8 @@ use std::time::SystemTime;
 
 use sapper_protocol::{RoomCode, Token};
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
+use super::identities::{key, token_at};
 use super::{Home, HomeError, unwritable, write_private};
 use crate::address::ServerUrl;
 
@@ -45,6 +45,7 @@ pub(crate) struct SeatFile {
     path: PathBuf,
     identity: u32,
     identity_path: PathBuf,
+    filed_name: String,
     _lock: File,
 }
 
@@ -52,6 +53,15 @@ impl Home {
     /// The seats that no running process holds: this terminal's first, and then the most recent first.
     pub(crate) fn resumable_seats(&self) -> Vec<SavedSeat> {
         self.seats().into_iter().filter(|seat| matches!(self.retake_seat(seat), Ok(Some(_)))).collect()
+    }
+
+    /// Forgets the seats that this home has saved on a server, once another player takes `name` there.
+    pub(super) fn forget_seats(&self, token: &Token) {
+        for seat in self.seats().iter().filter(|seat| seat.token == *token) {
+            if let Ok(Some(file)) = self.retake_seat(seat) {
+                file.forget();
+            }
+        }
     }
 
     fn seats(&self) -> Vec<SavedSeat> {
@@ -65,15 +75,6 @@ impl Home {
         seats.into_iter().map(|(seat, _)| seat).collect()
     }
 
-    /// The token that `name` makes new rooms with, once there is one.
-    pub(crate) fn first_token(
-        &self,
-        location: &ServerLocation,
-        name: &str,
-    ) -> Result<Option<Token>, HomeError> {
-        Ok(read_token(&self.folder("tokens")?.join(file_name(location, name, 0))))
-    }
-
     /// Locks the first identity of `name` that has no seat in `room`. With `may_return`, an identity that has
     /// a saved seat there is tried first.
     pub(crate) fn take_seat(
@@ -83,7 +84,10 @@ impl Home {
         room: RoomCode,
         may_return: bool,
     ) -> Result<SeatFile, HomeError> {
-        let seats = self.seats().into_iter().filter(|seat| seat.is_of(location, name, room));
+        let seats = self
+            .seats()
+            .into_iter()
+            .filter(|seat| seat.is_of(location, &seat.name, room) && self.is_same_player(&seat.name, name));
         let seated: Vec<u32> = seats.map(|seat| seat.identity).collect();
         let earlier = seated.iter().copied().filter(|_| may_return);
         let mut identities = earlier.chain((0..).filter(|identity| !seated.contains(identity)));
@@ -106,10 +110,16 @@ impl Home {
         room: RoomCode,
         identity: u32,
     ) -> Result<Option<SeatFile>, HomeError> {
-        let stem = file_name(location, name, identity);
+        let stem = self.identity_stem(location, name, identity);
         let path = self.folder("seats")?.join(format!("{room}-{stem}.json"));
         let identity_path = self.folder("tokens")?.join(stem);
-        Ok(try_lock(&path)?.map(|lock| SeatFile { path, identity, identity_path, _lock: lock }))
+        Ok(try_lock(&path)?.map(|lock| SeatFile {
+            path,
+            identity,
+            identity_path,
+            filed_name: self.filed_name(name),
+            _lock: lock,
+        }))
     }
 }
 
@@ -124,31 +134,22 @@ impl SavedSeat {
 }
 
 impl SeatFile {
-    /// The token of this seat, or else of its identity. A new identity has none yet.
-    pub(crate) fn token(&self) -> Option<Token> {
-        read_seat(&self.path).map(|seat| seat.token).or_else(|| read_token(&self.identity_path))
-    }
-
-    pub(crate) fn keep_token(&self, token: &Token) -> Result<(), HomeError> {
-        match read_token(&self.identity_path) {
-            Some(_) => Ok(()),
-            None => write_private(&self.identity_path, token.to_string().as_bytes()),
-        }
+    /// The token of this seat, or else of its identity.
+    pub(crate) fn token(&self) -> Result<Token, HomeError> {
+        read_seat(&self.path).map_or_else(|| token_at(&self.identity_path), |seat| Ok(seat.token))
     }
 
     pub(crate) fn save(
         &self,
         location: ServerLocation,
         room: RoomCode,
-        name: &str,
         token: Token,
         summary: String,
     ) -> Result<(), HomeError> {
-        self.keep_token(&token)?;
         let seat = SavedSeat {
             location,
             room,
-            name: name.into(),
+            name: self.filed_name.clone(),
             token,
             summary,
             identity: self.identity,
@@ -172,26 +173,8 @@ impl Drop for SeatFile {
     }
 }
 
-/// The key that tokens are stored under. Each server has its own, so no token is sent to another server.
-fn key(location: &ServerLocation) -> String {
-    match location {
-        ServerLocation::Remote { server, .. } => server.to_string(),
-        // Local servers share an archive, so the player has the same identity on all of them.
-        ServerLocation::Hosted { .. } | ServerLocation::Alone { .. } => "this machine".into(),
-    }
-}
-
-/// A hash, since neither an address nor a name is safe in a path.
-fn file_name(location: &ServerLocation, name: &str, identity: u32) -> String {
-    format!("{}-{identity}", hex::encode(&Sha256::digest(format!("{}\n{name}", key(location)))[..16]))
-}
-
 fn read_seat(path: &Path) -> Option<SavedSeat> {
     serde_json::from_slice(&fs::read(path).ok()?).ok()
-}
-
-fn read_token(path: &Path) -> Option<Token> {
-    fs::read_to_string(path).ok()?.trim().parse().ok()
 }
 
 /// Locks a separate file, because saving replaces the seat's file.

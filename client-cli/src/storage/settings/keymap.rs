@@ -30,7 +30,7 @@ commands! {
     View "v"  Invite "y"  People "p"  Chat "/ ."  Details "tab"  Help "? ,"  Quit "q"
     Redo "x"  Mirror "b"  Write "i"  Resize "z"  Load "o"  SaveDraft "o"  Lock "m"  Publish "!"  MakePuzzle "!"  Unseal "u"
     TestPlay "n"  Solve "="  StepBack "<"  StepOn "> space"  HardStep "b"  LastStep "e"
-    LayOwn "b"  TryBoard "o"  Reveal "m"  Ranking "o"
+    LayOwn "b"  TryBoard "o"  Reveal "m"  Ranking "o"  LastReplay ";"
 }
 
 /// A key, normalised so that the keyboard layout and Caps Lock do not matter.

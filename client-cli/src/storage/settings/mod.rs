@@ -31,6 +31,8 @@ pub(crate) enum SettingsError {
 pub(crate) struct Settings {
     pub(crate) name: Option<String>,
     pub(crate) server: Option<ServerUrl>,
+    #[serde(alias = "share-with")]
+    pub(crate) share_with: Option<String>,
     pub(crate) theme: ThemeName,
     #[serde(alias = "colors")]
     pub(crate) colours: Colours,
@@ -71,6 +73,7 @@ impl Default for Settings {
         Self {
             name: None,
             server: None,
+            share_with: None,
             theme: ThemeName::default(),
             colours: Colours::default(),
             ascii: false,

@@ -58,18 +58,29 @@ pub(super) async fn my_games(client: &Client) -> Menu {
             askers.push(seat);
         }
     }
-    let answers =
-        join_all(askers.iter().map(async |seat| (seat.token.clone(), games_on_server(client, seat).await)))
-            .await;
+    let answers = join_all(
+        askers
+            .iter()
+            .map(async |seat| (seat.token.clone(), games_on_server(client, &Account::of_seat(seat)).await)),
+    )
+    .await;
     let news = |seat: &SavedSeat| {
         let own = answers.iter().filter(|(token, _)| *token == seat.token);
         own.flat_map(|(_, games)| games).find(|game| game.listing.room == seat.room).cloned()
     };
     let mut games: Vec<(Option<MyGame>, SavedSeat)> =
         seats.iter().map(|seat| (news(seat), seat.clone())).collect();
-    games.sort_by_key(|(game, _)| !game.as_ref().is_some_and(|game| game.waits_for_me));
+    games.sort_by_key(|(game, seat)| {
+        (
+            matches!(seat.location, ServerLocation::Alone { .. }),
+            !game.as_ref().is_some_and(|game| game.waits_for_me),
+        )
+    });
+    let elsewhere = games_begun_elsewhere(client, &seats).await;
 
-    let mut rows = Vec::from_iter(games.is_empty().then(|| Row::text("You have no game to go back to.")));
+    let mut rows = Vec::from_iter(
+        (games.is_empty() && elsewhere.is_empty()).then(|| Row::text("You have no game to go back to.")),
+    );
     for (game, mut seat) in games {
         if let Some(game) = &game {
             seat.summary = format!("{}: {}", game.listing.title, game.listing.players.join(", "));
@@ -78,25 +89,64 @@ pub(super) async fn my_games(client: &Client) -> Menu {
         rows.extend(game.iter().filter(|game| game.waits_for_me).map(|_| Row::text("  It is your move.")));
         let last = game.and_then(|game| game.last);
         rows.extend(
-            last.map(|last| Row::text(format!("  {}: {}.", ago(last.ended_ms), text::results(&last)))),
+            last.map(|last| {
+                Row::text(format!("  {}: {}.", ago(last.ended_ms), sapper_guide::results(&last)))
+            }),
         );
     }
+    rows.extend(elsewhere);
+    rows.extend((!seats.is_empty()).then(|| Row::new("Drop a game", MenuAction::Open(Page::DropGame))));
     Menu::new("My games", rows)
 }
 
+/// The games on the usual server that this home has no seat file for, such as those from another device.
+async fn games_begun_elsewhere(client: &Client, seats: &[SavedSeat]) -> Vec<Row> {
+    let Some((server, Ok(account))) =
+        client.usual_server().map(|server| (server.clone(), client.account(Some(&server))))
+    else {
+        return Vec::new();
+    };
+    let mut games = games_on_server(client, &account).await;
+    games.retain(|game| seats.iter().all(|seat| seat.room != game.listing.room));
+    let row = |MyGame { listing, waits_for_me, .. }: &MyGame| {
+        let label = format!(
+            "Join {}: {}{}",
+            listing.title,
+            listing.players.join(", "),
+            if *waits_for_me { ". It is your move." } else { "" }
+        );
+        Row::play(
+            printable(&label),
+            Plan::Join { server: server.clone(), room: listing.room, join_as: JoinAs::Return },
+        )
+        .with_command(server.invite_link(listing.room))
+    };
+    let all = Row::new(
+        format!("All my games on {}", server.host()),
+        MenuAction::Open(Page::Sheet(account, ClientMessage::MyGames.into())),
+    );
+    games.iter().map(row).chain((!games.is_empty()).then_some(all)).collect()
+}
+
+pub(super) fn droppable_games(client: &Client) -> Menu {
+    let row = |seat: SavedSeat| {
+        Row::new(printable(&format!("{} ({})", seat.summary, seat.room)), MenuAction::Drop(seat))
+    };
+    Menu::new("Which game do you want to drop?", client.home.resumable_seats().into_iter().map(row))
+}
+
 /// Asks the seat's server for our games. A local server is skipped: it is not running, so it has no news.
-async fn games_on_server(client: &Client, seat: &SavedSeat) -> Vec<MyGame> {
-    if !matches!(seat.location, ServerLocation::Remote { .. }) {
+async fn games_on_server(client: &Client, account: &Account) -> Vec<MyGame> {
+    if !matches!(account.location, ServerLocation::Remote { .. }) {
         return Vec::new();
     }
-    let account =
-        Account { location: seat.location.clone(), name: seat.name.clone(), token: Some(seat.token.clone()) };
-    match tokio::time::timeout(TIMEOUT, client.ask(&account, [ClientMessage::MyGames]))
+
+    match tokio::time::timeout(TIMEOUT, client.ask(account, [ClientMessage::MyGames]))
         .await
         .ok()
         .and_then(|answers| answers.ok()?.messages.pop())
     {
-        Some(ServerMessage::MyGames { games }) => games,
+        Some(ServerMessage::MyGames { games, .. }) => games,
         _ => Vec::new(),
     }
 }
@@ -164,7 +214,7 @@ fn own_records(
                 "{:<14} {} {}",
                 ago(round.ended_ms),
                 column(&round.game, 10),
-                column(&text::results(&round), 52)
+                column(&sapper_guide::results(&round), 52)
             ),
             &round.key,
         )

@@ -25,6 +25,7 @@ pub(crate) enum Page {
     Setup(GameSetup),
     Rooms(ServerUrl),
     MyGames,
+    DropGame,
     /// A server's records, or this machine's for `None`.
     Records(Option<ServerUrl>),
     Settings,
@@ -64,6 +65,8 @@ pub(crate) enum MenuAction {
     Replace(Page),
     Replay(PathBuf, Option<ServerUrl>),
     AskForLink,
+    AskForName,
+    Drop(SavedSeat),
     AskForServer(fn(ServerUrl) -> Page),
     AskForReplay,
     AskForBoard(GameSetup),
@@ -123,7 +126,7 @@ impl Row {
         };
         let label = format!("Resume {}{location}", sapper_protocol::printable(&seat.summary));
         let command = format!("sapper resume {}", seat.room);
-        Self::play(label, Plan::Resume(seat)).with_command(command)
+        Self::play(label, Plan::Resume(seat, Default::default())).with_command(command)
     }
 
     fn with_command(self, command: impl Into<String>) -> Self {

@@ -21,6 +21,7 @@ impl Page {
             Self::Rooms(server) => lists::rooms(client, server).await?,
             Self::MyGames => lists::my_games(client).await,
             Self::Records(server) => lists::records(client, server.as_ref()).await?,
+            Self::DropGame => lists::droppable_games(client),
             Self::Settings => settings::page(client),
             Self::WhoIsJoining(join) => who_is_joining(client, join),
         })
@@ -68,7 +69,7 @@ fn main(client: &Client) -> Result<Menu, Error> {
 }
 
 fn host(room: NewRoom) -> Plan {
-    Plan::Host { room, listen: None, public_url: None }
+    Plan::Host { room, listen: None, reach: Default::default() }
 }
 
 fn new_game(setup: &GameSetup) -> Menu {

@@ -30,8 +30,12 @@ pub(super) fn page(client: &Client) -> Menu {
     let rows = rows
         .map(|(label, value, setting)| Row::new(format!("{label:<12}{value}"), MenuAction::Change(setting)));
     let path = sapper_protocol::printable(&client.home.settings_path().to_string_lossy());
-    let notes = ["", "Your name, your server and the keys are set in", &path].map(Row::text);
-    Menu::new("Settings", rows.into_iter().chain(notes))
+    let notes = ["", "Your server and the keys are set in", &path].map(Row::text);
+    let name = Row::new(
+        format!("{:<12}{}", "Name", sapper_protocol::printable(&client.name())),
+        MenuAction::AskForName,
+    );
+    Menu::new("Settings", rows.into_iter().chain([name]).chain(notes))
 }
 
 impl Setting {

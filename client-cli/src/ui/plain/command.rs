@@ -19,7 +19,7 @@ use crate::game::view::RoomView;
 const ROOM_HELP: &str = "\
 The round:     ready, resign, again, replay, claim (against a player who stays offline)
 The room:      show, who, say TEXT, sit, leave (gives up your seat)
-The host:      game race --level expert, bot easy, bot hard, remove NUMBER, public, private
+The host:      game race --level expert, bot easy, bot hard, remove NUMBER, public, private, share (a tunnel)
   look c4      say what it and its neighbours show
   brief        names the cells that change, in place of printing the board; again to undo
   quit         keeps your seat";
@@ -99,6 +99,7 @@ pub(super) enum TypedCommand {
     Look(Pos),
     Pause,
     Sit,
+    Share,
     Brief,
     Show,
     Who,
@@ -140,6 +141,7 @@ pub(super) fn parse(line: &str) -> Result<TypedCommand, String> {
             read_cell(rest).map(TypedCommand::Look).map_err(|why| format!("{why}; type for example: look c4"))
         }
         ("pause", "") => Ok(TypedCommand::Pause),
+        ("share", "") => Ok(TypedCommand::Share),
         ("sit", "") => Ok(TypedCommand::Sit),
         ("brief", "") => Ok(TypedCommand::Brief),
         ("public" | "private", "") => {

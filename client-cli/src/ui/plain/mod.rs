@@ -48,11 +48,15 @@ pub(crate) async fn play(
 ) -> Result<Exit, Error> {
     notice.iter().try_for_each(say)?;
     say(format_args!("Sapper: {}. Type help for the commands.", text::title(&session.view)))?;
-    if let Some((link, reach)) = text::invitation(&session.view) {
-        say(format_args!("Invite link (works {reach}): {link}"))?;
-    }
+
     let bell = (settings.bell && io::stdout().is_terminal()).then(|| Bell::of(&session.view));
-    let mut game = Plain { session, reporter: Reporter::default(), viewer: None, bell };
+    let mut game = Plain {
+        session,
+        reporter: Reporter::default(),
+        viewer: None,
+        bell,
+        share_with: settings.share_with.clone(),
+    };
     game.reporter.report(&game.session.view)?;
     game.wait_while(RoomView::awaits_server, SERVER_TIMEOUT).await?;
     while !game.session.has_left {
@@ -73,6 +77,7 @@ pub(crate) async fn play(
                     Ok(TypedCommand::Offer(kind, _)) if let Some(offer) = game.other_room(kind) => {
                         return Ok(Exit::Enter(offer.into()));
                     }
+                    Ok(command) if !game.is_confirmed(&command, lines).await? => {}
                     Ok(command) => game.handle(command).await?,
                     Err(mistake) => say(text::sentence(&mistake))?,
                 },
@@ -91,6 +96,7 @@ struct Plain<'a> {
     viewer: Option<ReplayPrinter>,
     /// `None` if the bell is turned off, or the output is not a terminal.
     bell: Option<Bell>,
+    share_with: Option<String>,
 }
 
 impl Plain<'_> {
@@ -101,6 +107,29 @@ impl Plain<'_> {
             .offer(kind)
             .filter(|offer| matches!(offer.request, Some(ClientMessage::Create { .. })))
             .cloned()
+    }
+
+    /// Asks a person before a command destroys a board. A script is not asked.
+    async fn is_confirmed(&self, command: &TypedCommand, lines: &mut StdinLines) -> io::Result<bool> {
+        let guide = self.session.view.guide();
+        let offer = match command {
+            TypedCommand::Remove(number) => {
+                guide.roster.get(number.wrapping_sub(1)).and_then(|entry| entry.remove.as_ref())
+            }
+            TypedCommand::Send(ClientMessage::Leave) => guide.offer(OfferKind::Leave),
+            TypedCommand::Send(ClientMessage::Claim) => guide.offer(OfferKind::Claim),
+            TypedCommand::Send(ClientMessage::Configure { .. }) => guide.offer(OfferKind::ChangeGame),
+            _ => None,
+        };
+        match offer
+            .and_then(|offer| offer.confirm.as_ref())
+            .filter(|it| it.destroys && io::stdin().is_terminal())
+        {
+            Some(question) => Ok(ask(&format!("{} Type y to go on.", question.text), lines)
+                .await?
+                .is_some_and(|it| it.eq_ignore_ascii_case("y"))),
+            None => Ok(true),
+        }
     }
 
     async fn handle(&mut self, command: TypedCommand) -> Result<(), Error> {
@@ -115,6 +144,12 @@ impl Plain<'_> {
                 self.session.view.reveal();
                 return Ok(self.reporter.report(&self.session.view)?);
             }
+            TypedCommand::Share => {
+                return Ok(self
+                    .session
+                    .share(self.share_with.clone())
+                    .or_else(|why| say(text::sentence(&why)))?);
+            }
             TypedCommand::Save(path) => return Ok(say(saving::board(&self.session.view, path))?),
             _ if !self.wait_while(|view| view.outage().is_some(), RECONNECT_TIMEOUT).await? => {
                 Err("still not connected, so that was not sent".into())
@@ -126,6 +161,11 @@ impl Plain<'_> {
             }
             TypedCommand::Send(ClientMessage::Configure { .. }) if self.session.view.is_lesson => {
                 Err("the lesson has only this board; quit it to play another".into())
+            }
+            TypedCommand::Send(ClientMessage::Act { action: Action::Again })
+                if self.session.view.offer(OfferKind::LayNext).is_some() =>
+            {
+                Ok(ClientMessage::Act { action: Action::LayNext })
             }
             TypedCommand::Send(request) => Ok(request),
             TypedCommand::Offer(kind, typed) => match self.session.view.offer(kind) {

@@ -22,6 +22,7 @@ pub(super) struct Reporter {
     is_brief: bool,
     was_offline: bool,
     members: String,
+    link: Option<String>,
     title: Option<String>,
     /// Each player's progress, in tenths.
     tenths: Vec<(PlayerId, usize)>,
@@ -50,9 +51,14 @@ impl Reporter {
             (true, Some(_)) => return Ok(()),
             (true, None) => {
                 say("Connected again.")?;
-                *self = Self { is_brief: self.is_brief, ..Self::default() };
+                *self = Self { is_brief: self.is_brief, link: self.link.take(), ..Self::default() };
             }
             (false, None) => {}
+        }
+        if let Some((link, reach)) = text::invitation(view)
+            && self.link.replace(link.clone()).as_ref() != Some(&link)
+        {
+            say(format_args!("Invite link (works {reach}): {link}"))?;
         }
         let title = text::title(view);
         if self.title.replace(title.clone()).is_some_and(|old| old != title) {
@@ -157,6 +163,9 @@ fn prompt(view: &RoomView) -> Option<&'static str> {
     let offers = |kind| view.offer(kind).is_some();
     Some(match view.game().details {
         _ if offers(OfferKind::Sit) => "A seat is free. Type sit to take it.",
+        _ if !view.is_seated() && view.guide().offer(OfferKind::Claim).is_some() => {
+            "Type claim to take the seat."
+        }
         Details::Snake(_) => kinds::of(view).help(),
         _ if offers(OfferKind::TryBoard) => "Type try to sweep it, own to lay your own, or reveal.",
         _ if offers(OfferKind::Publish) && view.is_drawing() => {
@@ -175,6 +184,9 @@ fn prompt(view: &RoomView) -> Option<&'static str> {
         _ if view.is_laying() => "Type a cell to lay a mine there; then start c4, fill, seal.",
         _ if view.is_placing() => "Type a cell to place it across, or down c4; or fill. Then seal.",
         _ if offers(OfferKind::Ready) => "Type ready.",
+        _ if offers(OfferKind::LayNext) => {
+            "Type again to lay your answer now. They find it when they come back."
+        }
         _ if offers(OfferKind::Again) => "Type again for another round.",
         _ if offers(OfferKind::Pause) && view.is_paused() => "Type pause to go on.",
         _ if view.guide().has_tool(ToolKind::Bomb) => "You are behind, and may throw your bomb.",

@@ -38,6 +38,8 @@ pub(crate) struct Tui {
     /// Shared by all screens. Dropping a stream leaves a wake-up behind, which could cost a new stream a key.
     events: EventStream,
     appearance: Appearance,
+    /// The tunnel program from the settings.
+    share_with: Option<String>,
 }
 
 /// The settings that apply to every screen.
@@ -59,7 +61,12 @@ impl Appearance {
 
 impl Tui {
     pub(crate) fn new(settings: &Settings) -> Self {
-        Self { screen: None, events: EventStream::new(), appearance: Appearance::of(settings) }
+        Self {
+            screen: None,
+            events: EventStream::new(),
+            appearance: Appearance::of(settings),
+            share_with: settings.share_with.clone(),
+        }
     }
 
     pub(crate) fn apply(&mut self, settings: &Settings) {

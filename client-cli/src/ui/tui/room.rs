@@ -10,6 +10,7 @@ use super::{Tui, screen};
 use crate::error::Error;
 use crate::game::bell::Bell;
 use crate::game::playback::Playback;
+use crate::game::text;
 use crate::net::{Session, Update};
 use crate::storage::saving;
 use crate::ui::play::Exit;
@@ -27,6 +28,7 @@ impl Tui {
         app.notice = notice;
         let mut bell = Bell::of(&session.view);
         let mut shared_cursor = None;
+        let mut shown_link = None;
         let mut next_share = Instant::now();
         while !session.has_left {
             if let Some(request) = app.ask_for_odds(&session.view) {
@@ -40,6 +42,13 @@ impl Tui {
                 self.screen()?.ring()?;
             }
             let view = &session.view;
+            // A link that the dialog has only now come to show goes to the clipboard too.
+            let link = text::invitation(view).map(|(link, _)| link);
+            if std::mem::replace(&mut shown_link, link.clone()) != link
+                && let (Some(link), Some(Dialog::Invite)) = (&link, &app.dialog)
+            {
+                self.copy(link)?;
+            }
             let cursor =
                 ((view.is_sweeping() || view.has_turn()) && view.outage().is_none()).then_some(app.cursor);
             let tick = app.next_change(view);
@@ -87,6 +96,9 @@ impl Tui {
                 if session.take(*offer).is_none() {
                     app.show_error(sapper_guide::phrases::NOT_SENT);
                 }
+            }
+            Effect::Share => {
+                session.share(self.share_with.clone()).unwrap_or_else(|why| app.show_error(&why))
             }
             Effect::Reveal => session.view.reveal(),
             Effect::Quit => {}

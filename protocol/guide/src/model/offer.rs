@@ -57,6 +57,9 @@ pub enum OfferKind {
     Begin,
     Open,
     Change,
+    LayNext,
+    LastReplay,
+    Drop,
 }
 
 /// One thing that the player can do now.
@@ -111,6 +114,9 @@ pub struct Confirmation {
     pub text: String,
     /// What a yes does, in a word or two.
     pub yes: &'static str,
+    /// It destroys something that a player has made, so even a typed command is confirmed.
+    #[serde(skip)]
+    pub destroys: bool,
 }
 
 impl Offer {
@@ -156,7 +162,16 @@ impl Offer {
     }
 
     pub(crate) fn confirmed(self, text: impl Into<String>, yes: &'static str) -> Self {
-        Self { confirm: Some(Confirmation { text: text.into(), yes }), ..self }
+        Self { confirm: Some(Confirmation { text: text.into(), yes, destroys: false }), ..self }
+    }
+
+    /// Adds `loss` to the question, where there is one.
+    pub(crate) fn losing(mut self, loss: Option<String>) -> Self {
+        if let Some((confirm, loss)) = self.confirm.as_mut().zip(loss) {
+            confirm.text = format!("{} {loss}", confirm.text);
+            confirm.destroys = true;
+        }
+        self
     }
 }
 

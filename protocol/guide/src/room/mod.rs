@@ -4,7 +4,7 @@ mod offers;
 mod roster;
 mod status;
 
-use sapper_protocol::Phase;
+use sapper_protocol::{Phase, Role};
 
 use crate::games;
 use crate::model::{Guide, Tool};
@@ -20,6 +20,12 @@ pub fn guide(view: &MemberView) -> Option<Guide> {
         && view.is_awaited()
         && !traits.is_solitary
         && (traits.has_roles || view.game.round > 1);
+    let has_company = view.players().len() > 1;
+    let is_to_lay =
+        view.is_in(Phase::Laying) && view.game.role == Role::Layer && view.game.round > 1 && has_company;
+    let is_asked_again = view.is_in(Phase::Over)
+        && view.is_awaited()
+        && view.players().iter().any(|(_, member)| member.ready && member.bot.is_none());
     Some(Guide {
         title: game.title(view),
         round: (!traits.is_solitary).then_some(view.game.round),
@@ -36,7 +42,11 @@ pub fn guide(view: &MemberView) -> Option<Guide> {
         tools: tools.into_iter().map(Tool::from).collect(),
         offers: offers::for_round(view, game),
         room_offers: offers::for_room(view, traits),
-        is_my_move: view.has_turn() || is_called || (view.is_seated() && view.game.starts_ms.is_some()),
+        is_my_move: view.has_turn()
+            || is_called
+            || is_to_lay
+            || is_asked_again
+            || (view.is_seated() && view.game.starts_ms.is_some()),
         chat_notice: (view.is_in(Phase::Playing) && !view.is_seated())
             .then_some("players hear you after the round"),
         invitation: (!traits.is_for_puzzle).then_some(if view.room.free_seat {

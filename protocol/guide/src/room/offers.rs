@@ -14,20 +14,28 @@ pub(super) fn for_round(view: &MemberView, game: &dyn GameGuide) -> Vec<Offer> {
         let join = ClientMessage::Join { room: view.code.to_string(), watch: false };
         offers.push(Offer::request(OfferKind::Sit, "take the free seat", join).primary_if(true));
     }
+    if let Some(claim) = view.room.unused_seat.filter(|_| !view.is_seated()) {
+        let offer = Offer::request(OfferKind::Claim, "take the seat", ClientMessage::Claim).primary_if(true);
+        offers.push(Offer { from_ms: Some(claim.from_ms), ..offer });
+    }
     if view.is_in(Phase::Waiting) && view.is_awaited() {
         offers.push(Offer::act(OfferKind::Ready, "ready", Action::Ready).primary_if(true));
     }
-    if view.is_in(Phase::Over) && view.is_seated() {
+    let own = game.offers(view);
+    if view.is_in(Phase::Over)
+        && view.is_seated()
+        && !own.iter().any(|offer| offer.kind == OfferKind::LayNext)
+    {
         let again = Offer::act(OfferKind::Again, traits.again_label.unwrap_or("play again"), Action::Again);
         let again = if traits.restarts_at_once { again.and_ready() } else { again };
-        let is_next_step = !game.offers(view).iter().any(|offer| offer.is_primary);
+        let is_next_step = !own.iter().any(|offer| offer.is_primary);
         offers.push(Offer { is_disabled: !view.is_awaited(), ..again.primary_if(is_next_step) });
     }
     if view.is_in(Phase::Over) && view.game.clock.is_some() && !traits.withholds_replay {
         let replay = ClientMessage::Replay { key: None, round: Some(view.game.round) };
         offers.push(Offer::request(OfferKind::Replay, "replay", replay));
     }
-    offers.extend(game.offers(view));
+    offers.extend(own);
     offers.extend((!traits.is_for_puzzle).then(|| invite(view)));
     offers.extend(claim_offer(view, traits));
     if view.is_in(Phase::Playing) && view.is_seated() {
@@ -58,9 +66,9 @@ fn claim_offer(view: &MemberView, traits: Traits) -> Option<Offer> {
     Some(if view.is_in(Phase::Playing) {
         offer.primary_if(true)
     } else {
-        let question =
-            format!("Free the seat of {}? A board that they laid goes with them.", view.name(claim.against));
-        offer.confirmed(question, "free it")
+        offer
+            .confirmed(format!("Free the seat of {}?", view.name(claim.against)), "free it")
+            .losing(view.loss_of(claim.against))
     })
 }
 
@@ -107,6 +115,7 @@ fn change_game(view: &MemberView) -> Offer {
     let is_laid = view.is_in(Phase::Laying)
         || (view.is_in(Phase::Waiting)
             && !view.names_of_players(|member| member.role == Role::Layer).is_empty());
+    let absent = view.players().into_iter().find(|(_, member)| member.role == Role::Layer && !member.online);
     let has_score = view.game.scores.iter().flatten().any(|(_, &points)| points > 0);
     let costs = [
         is_laid.then_some("What has been laid is lost."),
@@ -114,7 +123,11 @@ fn change_game(view: &MemberView) -> Offer {
         (view.players().len() > 1).then_some("Whoever finds no seat watches."),
     ];
     let costs: Vec<_> = costs.into_iter().flatten().collect();
-    Offer::local(OfferKind::ChangeGame, "change game").confirmed(costs.join(" "), "play this")
+    Offer::local(OfferKind::ChangeGame, "change game").confirmed(costs.join(" "), "play this").losing(
+        absent
+            .filter(|_| is_laid)
+            .map(|(player, _)| format!("That includes the board of {}, who is offline.", view.name(player))),
+    )
 }
 
 fn leave(view: &MemberView, traits: Traits) -> Offer {
@@ -129,5 +142,7 @@ fn leave(view: &MemberView, traits: Traits) -> Offer {
     } else {
         "Give up your seat?"
     };
-    Offer::request(OfferKind::Leave, "leave", ClientMessage::Leave).confirmed(question, "leave")
+    Offer::request(OfferKind::Leave, "leave", ClientMessage::Leave)
+        .confirmed(question, "leave")
+        .losing(view.me.and_then(|me| view.loss_of(me)))
 }

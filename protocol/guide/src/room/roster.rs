@@ -59,6 +59,7 @@ fn entry(view: &MemberView, game: &dyn GameGuide, player: PlayerId, member: &Mem
     let remove = (view.is_host() && !view.is_me(player) && !is_opponent).then(|| {
         Offer::request(OfferKind::Remove, "remove", ClientMessage::Remove { player })
             .confirmed(format!("Remove {name}?"), "remove")
+            .losing(view.loss_of(player))
     });
     let host = if view.room.host == Some(player) { ", host" } else { "" };
     RosterEntry { player, name, status: status + host, seat: member.seat, remove, summary, badge }

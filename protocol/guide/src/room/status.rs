@@ -53,9 +53,10 @@ pub(super) fn claim_label(view: &MemberView, traits: Traits) -> &'static str {
 }
 
 pub(super) fn absence(view: &MemberView, traits: Traits) -> Option<Note> {
-    let Claim { against, from_ms } = claim(view)?;
+    let unused_seat = view.room.unused_seat.filter(|_| !view.is_seated());
+    let Claim { against, from_ms } = unused_seat.or(claim(view))?;
     let absent = view.name(against);
-    let way_on = claim_label(view, traits);
+    let way_on = if unused_seat.is_some() { "take their unused seat" } else { claim_label(view, traits) };
     let before = format!("{absent} is offline. You may {way_on} in ");
     Some(Note::Line(Line {
         countdown: Some(Countdown { until_ms: from_ms, before, after: " s.", tone: Tone::Neutral }),

@@ -1,9 +1,11 @@
 //! What a player is shown and offered outside a room.
 
+mod games;
 mod puzzle;
 mod puzzle_lists;
 mod rankings;
 
+pub use games::{drop_game, results};
 pub use puzzle::{blank_draft, puzzle_facts, puzzle_title};
 use sapper_protocol::{ClientMessage, Millis, PlayerId, ServerMessage, printable};
 
@@ -32,6 +34,7 @@ pub fn sheet(answer: &ServerMessage, reader: Reader) -> Option<Sheet> {
         ServerMessage::Puzzles { list, page, puzzles, more } => {
             puzzle_lists::sheet(*list, *page, puzzles, *more)
         }
+        ServerMessage::MyGames { games, page, more } => games::sheet(games, *page, *more),
         ServerMessage::Daily(daily) => rankings::daily(daily, reader),
         _ => return None,
     })

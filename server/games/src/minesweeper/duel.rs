@@ -29,6 +29,8 @@ pub struct Duel {
     sweeper: Option<PlayerId>,
     round: DuelRound,
     score: Score,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    last_sweep: Option<Sweep>,
 }
 
 /// The state of one round of a duel, from laying to the rematch vote.
@@ -61,7 +63,16 @@ impl DuelRound {
 impl Duel {
     pub(crate) fn new(mut config: ModeConfig, number: u32) -> Self {
         let round = DuelRound::new(&mut config);
-        Self { config, number, is_swapped: false, layer: None, sweeper: None, round, score: Score::default() }
+        Self {
+            config,
+            number,
+            is_swapped: false,
+            layer: None,
+            sweeper: None,
+            round,
+            score: Score::default(),
+            last_sweep: None,
+        }
     }
 
     fn role(&self, player: PlayerId) -> Role {
@@ -105,13 +116,18 @@ impl Duel {
             self.round.wants_again.push(player);
         }
         if self.round.wants_again.len() == 2 {
-            self.number = self.number.saturating_add(1);
-            self.config.given = None;
-            std::mem::swap(&mut self.layer, &mut self.sweeper);
-            self.is_swapped ^= true;
-            self.round = DuelRound::new(&mut self.config);
-            self.score.begin_round();
+            self.begin_next_round();
         }
+    }
+
+    fn begin_next_round(&mut self) {
+        self.last_sweep = self.score.sweeps().last().copied();
+        self.number = self.number.saturating_add(1);
+        self.config.given = None;
+        std::mem::swap(&mut self.layer, &mut self.sweeper);
+        self.is_swapped ^= true;
+        self.round = DuelRound::new(&mut self.config);
+        self.score.begin_round();
     }
 }
 
@@ -206,6 +222,7 @@ impl Rules for Duel {
                 self.advance(false, |attempt| attempt.play(step, now));
             }
             (Phase::Over, _, Action::Again) => self.again(player),
+            (Phase::Over, Role::Sweeper, Action::LayNext) => self.begin_next_round(),
             (Phase::Over, ..) => return not_allowed(IS_OVER),
             _ => return not_allowed("the board is sealed, and it is the sweeper's move"),
         }
@@ -244,6 +261,10 @@ impl Rules for Duel {
         self.layer.into_iter().chain(self.sweeper).filter(is_awaited).collect()
     }
 
+    fn transferable_seat(&self) -> Option<PlayerId> {
+        self.sweeper.filter(|_| matches!(self.phase(), Phase::Laying | Phase::Waiting))
+    }
+
     fn shares_cursor(&self, player: PlayerId, pos: Pos) -> bool {
         self.phase() == Phase::Playing && self.sweeper == Some(player) && self.config.size.cell(pos).is_some()
     }
@@ -266,6 +287,7 @@ impl Rules for Duel {
         details.start = draft.start().filter(|_| knows_mines || phase == Phase::Playing);
         details.commitment = seal.as_ref().map(|seal| seal.commitment.clone());
         details.sweeps = self.score.sweeps().to_vec();
+        details.last_sweep = self.last_sweep.filter(|_| matches!(phase, Phase::Laying | Phase::Waiting));
         details.pair_winner = self.score.pair_winner();
 
         let result = attempt.outcome().map(|outcome| RoundResult {

@@ -9,6 +9,8 @@ use crate::room::publish::subscribers::ConnectionId;
 use crate::room::state::data::Event;
 use crate::room::state::seated::Seated;
 
+const UNUSED_SEAT_GRACE_MS: Millis = 10_000;
+
 impl Room {
     /// Whether the room is idle: only bots are connected, and no round in play is waiting for a bot.
     pub(crate) fn is_deserted(&self) -> bool {
@@ -55,12 +57,20 @@ impl Room {
     /// Claims against players who are offline past the grace period. During play they resign, and
     /// between rounds they lose their seats.
     pub(super) fn claim(&mut self, player: PlayerId, now: Millis) -> Result<(), Refusal> {
-        self.data().check_seated(player)?;
-        let claim =
-            self.open_claim().ok_or_else(|| not_allowed("the game waits for nobody who is offline"))?;
+        let unused_seat = self.unused_seat().filter(|_| self.data().seat_of(player).is_none());
+        if unused_seat.is_none() {
+            self.data().check_seated(player)?;
+        }
+        let claim = unused_seat
+            .or(self.open_claim())
+            .ok_or_else(|| not_allowed("the game waits for nobody who is offline"))?;
         if now < claim.from_ms {
             let seconds = (claim.from_ms - now).div_ceil(1000);
             return Err(not_allowed(format!("they have {seconds} s left to come back")));
+        }
+        if unused_seat.is_some() {
+            self.reseat(&Event::Left(claim.against), now)?;
+            return self.reseat(&Event::Sat(Seated::person(player, self.subscribers.name_of(player))), now);
         }
         let phase = self.data().rules().phase();
         for Claim { against: player, .. } in
@@ -91,6 +101,15 @@ impl Room {
                 .dismiss(bot, Some(Mail::Evicted(ErrorCode::Removed.because("your seat has gone"))));
         }
         Ok(())
+    }
+
+    /// When a watcher may take the seat of someone who only looked in, such as from a chat program's browser.
+    pub(super) fn unused_seat(&self) -> Option<Claim> {
+        let against = self.data().unused_seat()?;
+        Some(Claim {
+            against,
+            from_ms: self.last_seen.get(&against)? + self.grace_ms.min(UNUSED_SEAT_GRACE_MS),
+        })
     }
 
     /// The claim that becomes available first.

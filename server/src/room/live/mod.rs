@@ -203,6 +203,15 @@ impl Room {
     ) -> Option<PendingMove> {
         let player = self.subscribers.holds(connection_id).then_some(connection_id.player)?;
         let outcome = match request {
+            Request::Act(Action::LayNext)
+                if self
+                    .data()
+                    .seats()
+                    .iter()
+                    .any(|seat| seat.player != player && self.subscribers.is_online(seat.player)) =>
+            {
+                Err(not_allowed("the other player is here; ask to play again"))
+            }
             Request::Act(action) => return self.act(connection_id, action, None, now),
             Request::Cursor(pos) => {
                 self.point(player, pos);

@@ -71,7 +71,14 @@ impl Room {
         }
         let free_seat = data.rules().has_free_seat();
         let public = data.is_public();
-        let state = RoomState { members, host: self.host, claim: self.open_claim(), free_seat, public };
+        let state = RoomState {
+            members,
+            host: self.host,
+            claim: self.open_claim(),
+            unused_seat: self.unused_seat(),
+            free_seat,
+            public,
+        };
         self.send_views(Some(state), asker, now);
     }
 

@@ -30,6 +30,9 @@ pub(crate) struct RoomData {
     /// format, so that either can load it during a rolling upgrade.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     is_past_1_0: bool,
+    /// Those who have taken a seat and made no move since.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    newcomers: Vec<PlayerId>,
 }
 
 /// A change to [`RoomData`], as it is stored in the journal.
@@ -77,6 +80,7 @@ impl RoomData {
     pub(crate) fn new(game: Game, host: Seated, is_public: bool, now: Millis) -> Result<Self, Refusal> {
         let mut data = Self {
             is_past_1_0: game.is_past_1_0(),
+            newcomers: Vec::new(),
             game,
             seats: Vec::new(),
             is_public,
@@ -84,6 +88,7 @@ impl RoomData {
             recorder: None,
         };
         data.apply(&Event::Sat(host), now)?;
+        data.newcomers = Vec::new();
         Ok(data)
     }
 
@@ -122,6 +127,11 @@ impl RoomData {
     /// The seated players who are not bots.
     pub(crate) fn people(&self) -> impl Iterator<Item = PlayerId> {
         self.seats.iter().filter(|seat| seat.bot.is_none()).map(|seat| seat.player)
+    }
+
+    /// The player whose seat has never been used, and may go to a watcher if they stay offline.
+    pub(crate) fn unused_seat(&self) -> Option<PlayerId> {
+        self.rules().transferable_seat().filter(|player| self.newcomers.contains(player))
     }
 
     pub(crate) fn is_bot(&self, player: PlayerId) -> bool {
@@ -176,6 +186,7 @@ impl RoomData {
                 if progress != MoveStatus::Done {
                     return Ok(Applied { progress, finished: None });
                 }
+                self.newcomers.retain(|newcomer| newcomer != player);
                 cause = Some((*player, action));
             }
             Event::DeadlineReached => self.game.rules_mut().reach_deadline(now),
@@ -203,6 +214,7 @@ impl RoomData {
         } else if self.rules().has_free_seat() {
             self.game.rules_mut().sit(seated.player);
             self.seats.push(seated.clone());
+            self.newcomers.push(seated.player);
         } else {
             return Err(ErrorCode::NotAllowed.because("no seat is free"));
         }
@@ -214,6 +226,7 @@ impl RoomData {
         self.check_seated(player)?;
         self.game.rules_mut().leave(player, now);
         self.seats.retain(|seat| seat.player != player);
+        self.newcomers.retain(|&newcomer| newcomer != player);
         if self.host().is_none() {
             self.seats.drain(..).for_each(|bot| self.game.rules_mut().leave(bot.player, now));
         }

@@ -12,7 +12,8 @@ use crate::store::sql::{Json, Statement, statement};
 
 /// `$1` is the player who asks.
 const LISTINGS: &str = "
-    SELECT code, title, author_name, width, height, mines, difficulty, entrants, clears, public, closed,
+    SELECT code, title, coalesce((SELECT name FROM players WHERE player = author), author_name),
+        width, height, mines, difficulty, entrants, clears, public, closed,
         CASE WHEN author = $1 THEN (SELECT count(*) FROM rounds WHERE puzzle = code AND id > seen_round) END AS news
     FROM puzzles JOIN days ON day = code";
 

@@ -117,8 +117,12 @@ impl Store for Postgres {
         self.submit(|caller| Operation::Load(room, caller)).await
     }
 
-    async fn rooms_of(&self, player: PlayerId) -> Result<Vec<(Listing, bool)>, StoreError> {
-        summaries::rooms_of(&self.pool, player).await
+    async fn rooms_of(
+        &self,
+        player: PlayerId,
+        rows: std::ops::Range<u32>,
+    ) -> Result<Vec<(Listing, bool)>, StoreError> {
+        summaries::rooms_of(&self.pool, player, rows).await
     }
 
     async fn guarded_board(&self, room: RoomCode) -> Result<Option<String>, StoreError> {

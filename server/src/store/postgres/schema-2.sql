@@ -47,3 +47,8 @@ CREATE INDEX ON puzzle_players (puzzle, cleared, tried_ms);
 ALTER TABLE rounds ADD COLUMN puzzle text, ADD COLUMN mine_hit bigint;
 CREATE INDEX ON rounds (puzzle, id) WHERE puzzle IS NOT NULL;
 CREATE INDEX ON rounds (puzzle, mine_hit) WHERE mine_hit IS NOT NULL;
+
+CREATE TABLE players (
+    player text PRIMARY KEY,
+    name text NOT NULL
+);

@@ -97,8 +97,12 @@ impl Store for Sqlite {
         self.writer.read(move |db| queries::load(db, room)).await?.ok_or(StoreError::NoSuchRoom)
     }
 
-    async fn rooms_of(&self, player: PlayerId) -> Result<Vec<(Listing, bool)>, StoreError> {
-        summaries::rooms_of(&self.writer, player).await
+    async fn rooms_of(
+        &self,
+        player: PlayerId,
+        rows: std::ops::Range<u32>,
+    ) -> Result<Vec<(Listing, bool)>, StoreError> {
+        summaries::rooms_of(&self.writer, player, rows).await
     }
 
     async fn guarded_board(&self, room: RoomCode) -> Result<Option<String>, StoreError> {

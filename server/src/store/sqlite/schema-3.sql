@@ -47,3 +47,9 @@ ALTER TABLE rounds ADD COLUMN puzzle TEXT;
 ALTER TABLE rounds ADD COLUMN mine_hit INTEGER;
 CREATE INDEX rounds_by_puzzle ON rounds (puzzle, id) WHERE puzzle IS NOT NULL;
 CREATE INDEX rounds_by_mine ON rounds (puzzle, mine_hit) WHERE mine_hit IS NOT NULL;
+
+-- Lists show this name in place of the one that a player had at the time.
+CREATE TABLE players (
+    player TEXT PRIMARY KEY,
+    name TEXT NOT NULL
+) STRICT, WITHOUT ROWID;

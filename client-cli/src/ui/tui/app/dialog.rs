@@ -79,6 +79,10 @@ impl App {
             (Dialog::Confirm(question), Key::Char('y')) => {
                 return send(question.offer(view)?.request.clone()?);
             }
+            (Dialog::Invite, Key::Char('s')) if view.sharing.is_some() => {
+                self.dialog = Some(Dialog::Invite);
+                return Some(Effect::Share);
+            }
             (Dialog::Bot, Key::Char(digit)) => {
                 let index = usize::try_from(digit.to_digit(10)?).ok()?.checked_sub(1)?;
                 return send(view.offer(OfferKind::AddBot)?.choices.get(index)?.request.clone());

@@ -110,7 +110,7 @@ impl App {
             }
             None => self.dialog = Some(Dialog::Invite),
         }
-        result.or(view.invite_link()).map(Effect::Copy)
+        result.or(text::invitation(view).map(|(link, _)| link)).map(Effect::Copy)
     }
 
     /// Handles the commands that only change this screen, and send nothing.

@@ -68,6 +68,7 @@ pub(super) enum Effect {
     Copy(String),
     Save,
     Reveal,
+    Share,
     Quit,
 }
 
@@ -189,6 +190,7 @@ impl App {
         let counted_to = [
             view.guide().headline.countdown.as_ref().map(|countdown| countdown.until_ms),
             view.room().claim.map(|claim| claim.from_ms),
+            view.room().unused_seat.map(|claim| claim.from_ms),
         ];
         let seconds = counted_to
             .into_iter()

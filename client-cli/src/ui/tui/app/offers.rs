@@ -22,7 +22,7 @@ const ORDER: &[Command] = {
     &[
         Claim, Sit, TryBoard, LayOwn, Reveal, StepOn, StepBack, HardStep, LastStep, Open, Repair, Start, Rotate, Fill,
         Seal, Unseal, Undo, Redo, Write, Mirror, Resize, Clear, Ready, Bomb, Flag, TestPlay, Solve, Chord, Hint, Odds,
-        Again, Ranking, Replay, Invite, Publish, MakePuzzle, Lock, Load, Pause, Bot, ChangeGame, Chat, View, Resign,
+        Again, Ranking, Replay, LastReplay, Invite, Publish, MakePuzzle, Lock, Load, Pause, Bot, ChangeGame, Chat, View, Resign,
         NextCell, Mark, Save, SaveDraft, People, Details, Help, Quit,
     ]
 };
@@ -41,6 +41,8 @@ pub(super) fn offer_of(command: Command, view: &RoomView) -> Option<&Offer> {
         Command::Ready => OfferKind::Ready,
         Command::Hint => OfferKind::Hint,
         Command::Odds => OfferKind::Odds,
+        Command::Again if view.offer(OfferKind::LayNext).is_some() => OfferKind::LayNext,
+        Command::LastReplay => OfferKind::LastReplay,
         Command::Again => OfferKind::Again,
         Command::Replay => OfferKind::Replay,
         Command::Invite if view.offer(OfferKind::CopyResult).is_some() => OfferKind::CopyResult,
@@ -126,6 +128,7 @@ impl App {
             Command::Chat if view.server.is_some() && view.has_company() => "chat",
             Command::People if view.has_company() || view.is_drawing() => "people",
             Command::Details if has_details() => "details",
+            Command::Invite if view.sharing.is_some() && view.is_drawing() => "share",
             Command::Help => "keys",
             Command::Quit => "quit",
             _ => return tool.map(|tool| tool.label).or_else(|| Some(&offer_of(command, view)?.label)),

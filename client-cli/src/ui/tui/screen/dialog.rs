@@ -11,6 +11,7 @@ use sapper_guide::phrases::ABOUT_3BV;
 use super::{help, notes, qr};
 use crate::game::text;
 use crate::game::view::RoomView;
+use crate::net::tunnel::TunnelStatus;
 use crate::ui::tui::app::{App, Dialog, Question};
 use crate::ui::tui::palette::Paint;
 use crate::ui::tui::text::{hints, wrapped};
@@ -51,7 +52,17 @@ pub(super) fn draw(frame: &mut Frame, dialog: &Dialog, app: &App, view: &RoomVie
             lines.extend(chat.into_iter().skip(unseen));
             ("Details", lines, vec![close])
         }
-        Dialog::Invite => ("Invite", invitation(view, theme, width, height), vec![close]),
+        Dialog::Invite => {
+            let can_share = view
+                .sharing
+                .as_ref()
+                .is_some_and(|it| matches!(it.tunnel, TunnelStatus::Off | TunnelStatus::Failed(_)));
+            (
+                "Invite",
+                invitation(view, theme, width, height),
+                can_share.then_some(("s", "share through a tunnel")).into_iter().chain([close]).collect(),
+            )
+        }
         &Dialog::People { chosen } => {
             let roster = &view.guide().roster;
             let rows = roster.iter().map(|entry| format!("{} {}", entry.name, entry.status));
@@ -99,7 +110,7 @@ fn ask(question: Question, view: &RoomView) -> (&'static str, String, &'static s
     let Some(confirm) = question.offer(view).and_then(|offer| offer.confirm.as_ref()) else {
         let cost = match view.server {
             None => "You can resume it later.",
-            Some(_) if view.is_hosted_here => "The room closes for everyone until you resume.",
+            Some(_) if view.sharing.is_some() => "The room closes for everyone until you resume.",
             Some(_) => view.guide().absence_warning.unwrap_or_default(),
         };
         return ("Quit", format!("Quit in the middle of the round? {cost}"), "quit");
@@ -124,11 +135,22 @@ fn choices(
 
 /// The invite dialog's lines. The QR code is beside the text, since at 80 by 24 it takes the whole height.
 fn invitation(view: &RoomView, theme: Theme, width: u16, height: usize) -> Vec<Line<'static>> {
-    let Some((link, reach)) = text::invitation(view) else { return Vec::new() };
-    let link_lines = wrapped(&link, width, theme.text(Paint::Accent));
-    let advice = text::reach_advice(view).unwrap_or_default();
-    let text =
-        format!("The link is on the clipboard, if your terminal allows that.\n\nIt works {reach}. {advice}");
+    let tunnel = text::tunnel_news(view);
+    let Some((link, reach)) = text::invitation(view) else {
+        return wrapped(tunnel.as_deref().unwrap_or("A puzzle that you publish gets a link to this machine. For friends elsewhere, open a tunnel first."), width, Style::new());
+    };
+    let others = view
+        .sharing
+        .iter()
+        .flat_map(|it| &it.addresses)
+        .filter(|&other| Some(other) != view.server.as_ref())
+        .take(2);
+    let others: String = others.map(|other| format!("\nOr: {}", other.invite_link(view.code()))).collect();
+    let link_lines = wrapped(&(link.clone() + &others), width, theme.text(Paint::Accent));
+    let advice = tunnel.as_deref().or(text::reach_advice(view)).unwrap_or_default();
+    let text = format!(
+        "The link is on the clipboard, if your terminal allows that. Or select it with the mouse.\n\nIt works {reach}. {advice}"
+    );
     let code = qr::lines(&link, theme)
         .filter(|code| code.len() + link_lines.len() <= height && code[0].width() + 20 <= width.into());
     let Some(code) = code else {

@@ -86,3 +86,13 @@ pub(super) fn pair(state: &State, view: &MemberView) -> Option<String> {
         _ => return None,
     })
 }
+
+/// For a player who comes back to find that the next round has begun.
+pub(super) fn last_round(sweep: Sweep, view: &MemberView) -> String {
+    let deed = match sweep {
+        Sweep { conceded: true, .. } => "won by resignation".into(),
+        Sweep { cleared: true, .. } => format!("cleared the board in {}", duration(sweep.time_ms)),
+        _ => format!("did not clear the board, and had {} open", count(sweep.cells, "cell")),
+    };
+    format!("Last round {} {deed}.", view.who(sweep.player))
+}

@@ -14,6 +14,10 @@ pub(super) fn headline(state: &State, view: &MemberView) -> Option<Line> {
         Phase::Laying if is_laying(view) => Some(drafting::headline(state, view)),
         Phase::Laying => Some(laying(state, view).into()),
         Phase::Waiting if view.is_awaited() => Some(invitation(state).into()),
+        Phase::Waiting if let (Mode::Duel, Some(absent)) = (state.mode, view.absent_opponent()) => Some(
+            format!("Sealed. You can go: {} finds your board here when they come back.", view.name(absent))
+                .into(),
+        ),
         Phase::Waiting if state.mode == Mode::Duel => Some(format!("Sealed. {}", view.waiting_for()).into()),
         Phase::Playing => playing(state, view),
         Phase::Over => ending(state, view).map(Line::from),

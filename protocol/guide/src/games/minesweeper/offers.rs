@@ -39,6 +39,13 @@ pub(super) fn offers(state: &State, view: &MemberView) -> Vec<Offer> {
         offers.push(Offer::act(OfferKind::Unseal, "unseal", Action::Unseal));
         offers.extend(drafting::make_puzzle(state, view));
     }
+    if let Some(round) = state.last_sweep.and(view.game.round.checked_sub(1)).filter(|_| view.is_seated()) {
+        offers.push(Offer::request(
+            OfferKind::LastReplay,
+            "last round",
+            ClientMessage::Replay { key: None, round: Some(round) },
+        ));
+    }
     if view.is_in(Phase::Over) {
         offers.extend(after_the_round(state, view));
     }
@@ -54,7 +61,11 @@ pub(super) fn offers(state: &State, view: &MemberView) -> Vec<Offer> {
 fn after_the_round(state: &State, view: &MemberView) -> Vec<Offer> {
     let has_layout = view.board(LAYOUT).is_some();
     let has_cleared_puzzle = has_layout && state.puzzle.is_some();
+    let answers_by_post =
+        state.mode == Mode::Duel && view.game.role == Role::Sweeper && view.absent_opponent().is_some();
     let offers = [
+        answers_by_post
+            .then(|| Offer::act(OfferKind::LayNext, "lay your answer", Action::LayNext).primary_if(true)),
         has_cleared_puzzle
             .then(|| Offer::create(OfferKind::LayOwn, "lay one back", blank_draft()).primary_if(true)),
         (has_cleared_puzzle || (state.daily.is_some() && view.is_seated()))
@@ -68,7 +79,7 @@ fn after_the_round(state: &State, view: &MemberView) -> Vec<Offer> {
 
 /// Whether the viewer has opened a duel's link after both of its seats were taken.
 pub(super) fn is_late_visitor(state: &State, view: &MemberView) -> bool {
-    state.mode == Mode::Duel && !view.is_seated() && !view.room.free_seat
+    state.mode == Mode::Duel && !view.is_seated() && !view.room.free_seat && view.room.unused_seat.is_none()
 }
 
 fn lay_own() -> Offer {

@@ -1,0 +1,73 @@
+//! Personal links, with which one player uses several devices.
+
+use std::io::{self, IsTerminal, Write};
+
+use qrcode::QrCode;
+use qrcode::render::unicode::Dense1x2;
+use sapper_guide::phrases::PERSONAL_LINK;
+use sapper_protocol::{Token, printable};
+
+use crate::address::ServerUrl;
+use crate::args::IdentityCommand;
+use crate::client::Client;
+use crate::error::Error;
+
+/// Returns the lines to print.
+pub(crate) fn run(command: IdentityCommand, client: &Client) -> Result<Vec<String>, Error> {
+    match command {
+        IdentityCommand::Export { server, earlier } => {
+            export(&client.server_or_usual(server.server)?, earlier, client)
+        }
+        IdentityCommand::Import { link } if link == "-" => import(&read_line()?, client),
+        IdentityCommand::Import { link } => import(&link, client),
+    }
+}
+
+fn export(server: &ServerUrl, wants_earlier: bool, client: &Client) -> Result<Vec<String>, Error> {
+    let location = client.remote(server.clone());
+    let tokens = match wants_earlier {
+        true => client.home.earlier_tokens(&location, &client.name())?,
+        false => vec![client.home.first_token(&location, &client.name())?],
+    };
+    let mut lines: Vec<String> = tokens.iter().map(|token| format!("{server}/#me={token}")).collect();
+    if let ([link], true) = (&lines[..], io::stdout().is_terminal() && !client.settings.ascii)
+        && let Ok(code) = QrCode::new(link)
+    {
+        lines.push(code.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build());
+    }
+    writeln!(io::stderr(), "{PERSONAL_LINK}")?;
+    Ok(lines)
+}
+
+fn import(link: &str, client: &Client) -> Result<Vec<String>, Error> {
+    let (server, token) = link.split_once("#me=").ok_or(Error::NotPersonal)?;
+    let server: ServerUrl = server.parse()?;
+    let token: Token =
+        token.trim_matches(|c: char| !c.is_ascii_hexdigit()).parse().or(Err(Error::NotPersonal))?;
+    let location = client.remote(server.clone());
+    let name = client.name();
+    let replaces = client.home.known_token(&location, &name)?.is_some_and(|known| known != token);
+    if replaces && io::stdin().is_terminal() {
+        write!(
+            io::stderr(),
+            "{} is already another player on {server}. Switch to the link's? (y/N) ",
+            printable(&name)
+        )?;
+        if !read_line()?.trim().eq_ignore_ascii_case("y") {
+            return Err(Error::Cancelled);
+        }
+    }
+    client.home.import_token(&location, &name, &token)?;
+    client.home.keep_last_server(&server)?;
+    let done = format!(
+        "You are now that player on {server}, under the name {}. `sapper games` lists your games.",
+        printable(&name)
+    );
+    let way_back = replaces
+        .then(|| format!("The earlier one is kept: sapper identity export --earlier --server {server}"));
+    Ok([done].into_iter().chain(way_back).collect())
+}
+
+fn read_line() -> io::Result<String> {
+    io::stdin().lines().next().unwrap_or(Ok(String::new()))
+}

@@ -1,0 +1,69 @@
+// The player's name, and the personal link that makes another device the same player.
+
+import { ROOT, byId, copy, make, setText } from "../dom.js";
+import { lookUp } from "../net/lookup.js";
+import { earlierIdentities, keepName, newSeat, switchIdentity } from "../net/seats.js";
+import { linkTo } from "../panels/invite.js";
+import { ask, askForName } from "../panels/questions.js";
+import { PHRASES } from "../phrases.js";
+
+/** Takes the secret out of the address, and switches to it if the player agrees. */
+export async function importIdentity() {
+  if (!location.hash.startsWith("#me=")) return;
+  const token = location.hash.match(/^#me=([\da-f]{32})/i)?.[1];
+  history.replaceState(null, "", location.pathname);
+  if (!token) throw new Error("that personal link is cut short; copy the whole of it");
+  if (token !== newSeat().token) await offerSwitch(token);
+}
+
+/** @param {(error: Error) => void} showError */
+export function setUpIdentity(showError) {
+  setText(byId("own-name"), newSeat().name);
+  byId("rename").onclick = async () => {
+    const name = await askForName(
+      "What should others call you? You keep your games and records.",
+      newSeat().name,
+    );
+    if (name) await lookUp({ type: "set_name", name }).then(() => keepName(name), showError);
+    setText(byId("own-name"), newSeat().name);
+  };
+  byId("other-device").onclick = () => showPersonalLink().catch(showError);
+  const earlier = earlierIdentities().map(({ name, token }) => {
+    const onclick = () => offerSwitch(token).then(() => location.reload(), showError);
+    return make("button", { className: "plain link", onclick }, `Switch back to ${name}`);
+  });
+  byId("earlier").replaceChildren(...earlier);
+}
+
+/** @param {string} token */
+async function offerSwitch(token) {
+  const profile = await lookUp({ type: "profile" }, { name: "guest", token });
+  const name = (profile.type === "profile" && profile.name) || newSeat().name;
+  const question = `Play as ${name} in this browser? Say yes only to your own link. The player that you are now is kept, and the home page can switch back.`;
+  if (await ask(question, "Switch")) switchIdentity({ name, token });
+}
+
+async function showPersonalLink() {
+  const link = linkTo(`/#me=${newSeat().token}`);
+  const field = make("input", {
+    value: link,
+    readOnly: true,
+    ariaLabel: "Your personal link",
+    onfocus: () => field.select(),
+  });
+  // The secret goes in the body, which no log holds.
+  const code = await fetch(new URL("qr.svg", ROOT), { method: "POST", body: link });
+  const src = `data:image/svg+xml,${encodeURIComponent(await code.text())}`;
+  const image = make("img", {
+    src,
+    alt: "Your personal link as a QR code",
+    className: "qr",
+    width: 200,
+    height: 200,
+  });
+  await ask(PHRASES.personalLink, "Copy", {
+    controls: [field, image],
+    no: "Close",
+    submit: () => copy(link),
+  });
+}
