@@ -13,6 +13,8 @@ on_both_stores!(
     nothing_gives_a_mine_away_until_it_is_cleared_or_closed,
     a_duels_board_becomes_a_puzzle_that_its_witnesses_cannot_rank_on,
     a_new_server_lists_starters_and_then_what_authors_list,
+    a_second_attempt_cannot_scout_for_the_first,
+    a_copy_of_a_puzzle_hides_no_replay_of_the_original,
 );
 
 pub(crate) async fn publish(server: &impl Connect, mut texts: Value) -> (Player, String) {
@@ -112,9 +114,27 @@ async fn a_duels_board_becomes_a_puzzle_that_its_witnesses_cannot_rank_on(server
     let code = bob.ask(publish).await["puzzle"].as_str().unwrap().to_owned();
     let replay =
         json!({"type": "replay", "key": ann.ask(json!({"type": "replay"})).await["replay"]["round"]["key"]});
-    assert_eq!(attempt(ann, &code, &[]).await.details().ranked, Some(false));
+    let visitor = server.player("visitor").await.join(&ann.code()).await;
+for witness in [ann, visitor] {
+assert_eq!(attempt(witness, &code, &[]).await.details().ranked, Some(false));
+}
     let mut cy = attempt(server.player("cy").await, &code, &[]).await;
     assert_eq!((cy.details().ranked, cy.refusal(replay).await), (Some(true), Some(ErrorCode::NotAllowed)));
+}
+
+async fn a_second_attempt_cannot_scout_for_the_first(server: ServerProcess) {
+ let (_, code) = publish(&server, json!({})).await;
+ let mut first = attempt(server.player("bob").await, &code, &[]).await;
+ attempt(server.again(&first).await, &code, &[1]).await;
+ for x in [0, 2, 4] { first.must(open(x, 0)).await; }
+ assert_eq!(first.ask(look(&code)).await["places"], json!([]));
+}
+
+async fn a_copy_of_a_puzzle_hides_no_replay_of_the_original(server: ServerProcess) {
+ let (mut ann, code) = publish(&server, json!({})).await;
+ attempt(server.player("bob").await, &code, &[0, 2, 4]).await.must(json!({"type": "publish"})).await;
+ let key = ann.ask(look(&code)).await["places"][0]["key"].clone();
+ ann.must(json!({"type": "replay", "key": key})).await;
 }
 
 async fn a_new_server_lists_starters_and_then_what_authors_list(server: ServerProcess) {

@@ -74,7 +74,10 @@ pub(super) async fn join(
         Ok(code) => app.rooms.enter(code, client, mode).await,
         Err(error) => Err(ErrorCode::NoSuchRoom.because(format!("there is no such room: {error}"))),
     };
-    entered.map_err(|refusal| match refusal.code {
+    if let Ok((_, snapshot)) = &entered {
+ puzzles::note_visitor(&app.services, snapshot, client.player).await;
+}
+entered.map_err(|refusal| match refusal.code {
         ErrorCode::NoSuchRoom if !(may_try && permit.spend(Rate::WrongCodes).is_ok()) => {
             Rate::WrongCodes.refusal(&app.services.config.limits)
         }

@@ -8,7 +8,7 @@ use std::ops::Range;
 pub(crate) use publish::{Publication, PuzzleTexts, publish};
 use sapper_protocol::{
     AuthorReport, ErrorCode, PUZZLE_PAGE_ROWS, PlayerId, Puzzle, PuzzleChange, PuzzleList, PuzzleListing,
-    Refusal, RoomCode, ServerMessage,
+    Refusal, RoomCode, ServerMessage, Snapshot,
 };
 
 use crate::clock::DAY_MS;
@@ -41,6 +41,16 @@ pub(crate) async fn find(
     starters::add_once(services).await;
     let found = services.store.archive().puzzle_listing(code, asker).await;
     found.map_err(|error| services.refusal(&error, None))?.ok_or_else(|| no_such_puzzle(code))
+}
+
+/// A finished round shows its mines to whoever enters the room, also after its board has been published.
+pub(crate) async fn note_visitor(services: &Services, snapshot: &str, player: PlayerId) {
+ // Searching the text spares most joins the parsing.
+ if snapshot.contains(r#""phase":"over""#)
+  && let Ok(ServerMessage::Snapshot(Snapshot { room, state, .. })) = serde_json::from_str(snapshot)
+  && let Err(error) = services.store.archive().add_witness(room, state.game.round, player).await {
+  services.report(&error, Some(room));
+ }
 }
 
 pub(crate) async fn list(

@@ -169,7 +169,7 @@ fn player_offers(puzzle: &Puzzle) -> Vec<Offer> {
             let back = ClientMessage::Join { room: room.to_string(), watch: false };
             vec![
                 Offer::request(OfferKind::Begin, "go on", back).primary_if(true),
-                begin("start afresh, unranked"),
+                begin("start afresh, unranked").confirmed("Start afresh? The attempt that is running is then not ranked either.", "start afresh"),
             ]
         }
         None if puzzle.cleared => vec![

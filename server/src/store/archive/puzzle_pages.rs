@@ -124,7 +124,7 @@ impl Archive<'_> {
     pub(crate) async fn spoils_puzzle(self, key: &str, asker: PlayerId) -> Result<bool, StoreError> {
         let sql = "
             SELECT 1 FROM rounds WHERE key = $1 AND puzzle IS NOT NULL AND NOT EXISTS (SELECT 1 FROM puzzles WHERE code = puzzle)
-            UNION ALL SELECT 1 FROM rounds JOIN puzzles ON code = rounds.puzzle OR (source_room = room AND source_round = number)
+            UNION ALL SELECT 1 FROM rounds JOIN puzzles ON code = rounds.puzzle OR (rounds.puzzle IS NULL AND source_room = room AND source_round = number)
             WHERE key = $1 AND closed = 0 AND author <> $2
                 AND NOT EXISTS (SELECT 1 FROM puzzle_players AS p WHERE p.puzzle = code AND player = $2 AND cleared = 1)
                 AND (rounds.puzzle = code OR NOT EXISTS (SELECT 1 FROM first_tries AS f WHERE day = code AND player = $2 AND f.room = ''))";

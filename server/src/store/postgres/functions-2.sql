@@ -27,6 +27,8 @@ DECLARE
     r record;
     s record;
 BEGIN
+    -- Closing and deleting lock the puzzle first too, so neither can deadlock with this.
+    PERFORM FROM puzzles WHERE code = finished ->> 'puzzle' FOR UPDATE;
     PERFORM add_round(finished);
     SELECT * INTO r FROM jsonb_to_record(finished) AS (key text, room text, puzzle text, mine_hit bigint, showings jsonb);
     UPDATE rounds SET puzzle = r.puzzle, mine_hit = r.mine_hit WHERE key = r.key AND r.puzzle IS NOT NULL;
