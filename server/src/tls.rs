@@ -1,17 +1,28 @@
 //! TLS: this server's certificate, and the roots that it trusts when it connects to its database or a node.
 
+mod identity;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
+use identity::Identity;
 use rustls::crypto::CryptoProvider;
+use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::{self, PemObject};
-use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::{ClientConfig, RootCertStore, ServerConfig};
+use tokio::task::spawn_blocking;
+use tokio::time::sleep;
 use tokio_rustls::TlsAcceptor;
 
-/// A certificate and its key, ready to serve.
+const RELOAD_INTERVAL: Duration = Duration::from_secs(1);
+
+/// A certificate and its key, ready to serve. A server picks up changes to their files.
 #[derive(Clone)]
-pub struct Tls(pub(crate) TlsAcceptor);
+pub struct Tls {
+    pub(crate) acceptor: TlsAcceptor,
+    identity: Arc<Identity>,
+}
 
 /// Why the files do not make a [`Tls`].
 #[derive(Debug, thiserror::Error)]
@@ -23,20 +34,41 @@ pub enum TlsError {
     File { what: &'static str, path: PathBuf, cause: String },
     #[error("the certificate and the key cannot be used together: {0}")]
     Unusable(String),
+    #[error("the private key in {path} is encrypted; decrypt it with `openssl pkey -in {path} -out FILE`")]
+    #[non_exhaustive]
+    EncryptedKey { path: PathBuf },
+    #[error(
+        "the private key in {path} is of an unsupported kind; use RSA of 2048 to 4096 bits, ECDSA on P-256 or P-384, or Ed25519"
+    )]
+    #[non_exhaustive]
+    UnsupportedKey { path: PathBuf },
 }
 
 impl Tls {
     /// Reads a certificate chain, the server's own first, and its private key.
     pub fn from_pem_files(chain: &Path, key: &Path) -> Result<Self, TlsError> {
-        let certificates = read_certificates(chain)?;
-        let key = PrivateKeyDer::from_pem_file(key).map_err(|cause| unreadable("private key", key, cause))?;
+        let identity = Arc::new(Identity::read(chain, key)?);
         let config = ServerConfig::builder_with_provider(provider())
             .with_safe_default_protocol_versions()
             .map_err(unusable)?
             .with_no_client_auth()
-            .with_single_cert(certificates, key)
-            .map_err(unusable)?;
-        Ok(Self(TlsAcceptor::from(Arc::new(config))))
+            .with_cert_resolver(identity.clone());
+        Ok(Self { acceptor: TlsAcceptor::from(Arc::new(config)), identity })
+    }
+
+    /// Polls the files, which also notices a symbolic link that was pointed elsewhere.
+    pub(crate) async fn follow_renewals(self) {
+        let mut last_failure = None;
+        loop {
+            sleep(RELOAD_INTERVAL).await;
+            let identity = self.identity.clone();
+            let Ok(outcome) = spawn_blocking(move || identity.reload()).await else { return };
+            let failure = outcome.err().map(|error| error.to_string());
+            if let Some(error) = failure.as_ref().filter(|_| failure != last_failure) {
+                tracing::warn!(error, "keeping the earlier TLS certificate");
+            }
+            last_failure = failure;
+        }
     }
 }
 
@@ -58,7 +90,7 @@ pub fn tls_client_config(authority: Option<&Path>) -> Result<ClientConfig, TlsEr
     Ok(builder.with_root_certificates(roots).with_no_client_auth())
 }
 
-fn read_certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>, TlsError> {
+pub(crate) fn read_certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>, TlsError> {
     CertificateDer::pem_file_iter(path)
         .and_then(Iterator::collect::<Result<Vec<_>, _>>)
         .and_then(|found| if found.is_empty() { Err(pem::Error::NoItemsFound) } else { Ok(found) })

@@ -67,6 +67,9 @@ pub(crate) struct Source {
 
 pub(crate) async fn accept(listener: TcpListener, tls: Option<Tls>, is_tunnel: bool, app: Arc<AppState>) {
     let routes = http::routes(app.clone());
+    if let Some(tls) = &tls {
+        app.services.spawn(tls.clone().follow_renewals());
+    }
     loop {
         let (stream, address) = next(&listener).await;
         admit(stream, Source { address: address.ip(), is_tunnel }, tls.clone(), &app, routes.clone());
@@ -96,7 +99,7 @@ pub(crate) fn admit(
     let time_limit = header_time(services);
     match tls {
         None => services.spawn(serve_http(stream, routes, peer, time_limit)),
-        Some(Tls(acceptor)) => services.spawn(async move {
+        Some(Tls { acceptor, .. }) => services.spawn(async move {
             if let Ok(Ok(stream)) = timeout(time_limit, acceptor.accept(stream)).await {
                 serve_http(stream, routes, peer, time_limit).await;
             }
