@@ -132,6 +132,10 @@ async fn upgrade(
     if !is_origin_allowed(config, app.services.public_url().as_ref(), &headers) {
         return (StatusCode::FORBIDDEN, "pages of that origin may not connect here\n").into_response();
     }
+    // A load balancer then tries another node.
+    if !app.services.store.cluster().lease().is_live() {
+        return (StatusCode::SERVICE_UNAVAILABLE, "the server cannot reach its database\n").into_response();
+    }
     let most = config.limits.max_message_bytes as usize;
     let slot = peer.slot;
     let awaited_at_shutdown = app.services.tasks.token();
