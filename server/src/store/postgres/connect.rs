@@ -2,20 +2,28 @@
 
 use std::time::Duration;
 
-use deadpool_postgres::{Manager, Pool};
+use deadpool_postgres::{Hook, HookError, Manager, Pool};
 use tokio::time::timeout;
 use tokio_postgres::Client;
 use tokio_postgres_rustls::MakeRustlsConnect;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{DatabaseUrl, cause};
-use crate::{TlsError, tls_client_config};
+use super::{DatabaseUrl, cause, trust};
+use crate::TlsError;
 
 /// The migrations from an empty database to the current schema. Their count is the schema's version.
 const SCHEMA: &[&str] = &[
     concat!(include_str!("schema-1.sql"), include_str!("functions-1.sql")),
     concat!(include_str!("schema-2.sql"), include_str!("functions-2.sql")),
 ];
+
+/// Run on every new connection, since PgBouncer refuses startup options. The timeouts release the lock of a
+/// node that is paused during a quick match or a migration, and the snapshot of one that has stopped reading.
+const SETTINGS: &str = "
+    SET search_path = sapper;
+    SET default_transaction_isolation = 'read committed';
+    SET idle_in_transaction_session_timeout = '5s';
+    SET tcp_user_timeout = '30s'";
 
 /// Pooled connections for queries. Moves are written on one more, the leased connection.
 const POOL_SIZE: usize = 4;
@@ -55,22 +63,31 @@ pub(in crate::store) struct Connection {
 
 impl Connector {
     pub(in crate::store) fn new(url: &DatabaseUrl) -> Result<Self, ConnectError> {
-        Ok(Self {
-            url: url.clone(),
-            tls: MakeRustlsConnect::new(tls_client_config(url.root_certificate.as_deref())?),
-        })
+        Ok(Self { url: url.clone(), tls: MakeRustlsConnect::new(trust::client_config(url)?) })
     }
 
     pub(super) fn pool(&self) -> Result<Pool, ConnectError> {
         let manager = Manager::new((*self.url.config).clone(), self.tls.clone());
-        Pool::builder(manager).max_size(POOL_SIZE).build().map_err(|error| self.unusable(&error))
+        let set_up = Hook::async_fn(|client, _| {
+            Box::pin(async { client.batch_execute(SETTINGS).await.map_err(HookError::Backend) })
+        });
+        Pool::builder(manager)
+            .max_size(POOL_SIZE)
+            .post_create(set_up)
+            .build()
+            .map_err(|error| self.unusable(&error))
     }
 
     pub(super) async fn connect(&self) -> Result<Connection, ConnectError> {
-        let connected = timeout(TIMEOUT, self.url.config.connect(self.tls.clone())).await;
-        let (client, socket) =
-            connected.map_err(|error| self.unusable(&error))?.map_err(|error| self.unusable(&error))?;
-        Ok(Connection { client, task: AbortOnDropHandle::new(tokio::spawn(socket)) })
+        let connect = async {
+            let (client, socket) = self.url.config.connect(self.tls.clone()).await?;
+            let task = AbortOnDropHandle::new(tokio::spawn(socket));
+            client.batch_execute(SETTINGS).await.map(|()| Connection { client, task })
+        };
+        timeout(TIMEOUT, connect)
+            .await
+            .map_err(|error| self.unusable(&error))?
+            .map_err(|error| self.unusable(&error))
     }
 
     /// Connects and migrates the schema. Nodes that start together take turns under an advisory
@@ -103,6 +120,8 @@ impl Connector {
     }
 
     pub(in crate::store) fn unusable(&self, error: &(impl std::error::Error + 'static)) -> ConnectError {
-        ConnectError::Unusable { database: self.url.clone(), cause: cause(error) }
+        let cause =
+            trust::way_out(error).map_or_else(|| cause(error), |hint| format!("{}; {hint}", cause(error)));
+        ConnectError::Unusable { database: self.url.clone(), cause }
     }
 }

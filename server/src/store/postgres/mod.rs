@@ -4,6 +4,7 @@ mod cluster;
 mod connect;
 mod lease;
 mod sql;
+mod trust;
 mod url;
 mod writer;
 mod writes;
