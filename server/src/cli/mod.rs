@@ -111,14 +111,15 @@ async fn serve(mut args: Args) -> Result<(), Error> {
     let (server, (listener, metrics)) = if let Some(database) = database {
         let ports = open_ports()?;
         let own = ports.0.local_addr()?;
-        let advertise = |seen_from| match &args.advertise {
+        let advertise = async |seen_from| match &args.advertise {
             Some(url) => url.to_string(),
             None if own.ip().is_unspecified() => {
-                format!("{scheme}://{}", SocketAddr::new(seen_from, own.port()))
+                let host = database.own_address(seen_from, &ports.0).await;
+                format!("{scheme}://{}", SocketAddr::new(host, own.port()))
             }
             None => format!("{scheme}://{own}"),
         };
-        (Server::start(Postgres::connect(&database, advertise).await?, args.config.clone()), ports)
+        (Server::start(Postgres::connect_with(&database, advertise).await?, args.config.clone()), ports)
     } else {
         let data = args.data_folder()?;
         let store = Sqlite::open(&data)?;

@@ -17,7 +17,7 @@ use crate::clock::LONGEST_GAP;
 use crate::store::{JournalEntry, Lease, NEWEST_FORMAT, NodeAddress, Owner, StoreError};
 
 /// A dead node's rooms become free after this long, at the next renewal by any other node.
-const LEASE: Duration = Duration::from_secs(5);
+pub(super) const LEASE: Duration = Duration::from_secs(5);
 pub(super) const RENEWAL: Duration = Duration::from_secs(1);
 
 /// The SQLSTATE that `hold_lease` raises when the lease is gone.
@@ -47,8 +47,7 @@ pub(super) struct LeasedConnection {
 }
 
 impl LeasedConnection {
-    /// Takes a new lease, and ends the `earlier` one. Without one, it ends any lease that a
-    /// previous process left at this node's URL.
+    /// Takes a new lease, and ends the `earlier` one.
     pub(super) async fn begin(
         connection: Connection,
         node: &NodeAddress,
@@ -60,8 +59,7 @@ impl LeasedConnection {
             // An acknowledged move must be on disk, whatever the database's default is.
             let durable = "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'";
             client.batch_execute(durable).await?;
-            let sql = "DELETE FROM nodes WHERE epoch = $1 OR ($1 IS NULL AND url = $2)";
-            client.execute(sql, &[&earlier, &node.url]).await?;
+            client.execute("DELETE FROM nodes WHERE epoch = $1", &[&earlier]).await?;
             let sql = "
                 INSERT INTO nodes (url, secret, expires_at, format)
                 VALUES ($1, $2, clock_timestamp() + $3::bigint * interval '1 ms', $4) RETURNING epoch";
@@ -179,6 +177,6 @@ fn owner(row: &Row) -> Result<Option<Owner>, StoreError> {
     }))
 }
 
-fn millis(time: Duration) -> i64 {
+pub(super) fn millis(time: Duration) -> i64 {
     time.as_millis() as i64
 }

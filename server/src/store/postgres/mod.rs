@@ -1,5 +1,6 @@
 //! The store that several servers share: a schema named `sapper` in a PostgreSQL database.
 
+mod address;
 mod cluster;
 mod connect;
 mod lease;
@@ -48,6 +49,14 @@ impl Postgres {
         url: &DatabaseUrl,
         advertise: impl FnOnce(IpAddr) -> String,
     ) -> Result<Self, ConnectError> {
+        Self::connect_with(url, |seen| std::future::ready(advertise(seen))).await
+    }
+
+    /// Like [`Self::connect`], for an `advertise` that has to wait.
+    pub(crate) async fn connect_with<F: Future<Output = String>>(
+        url: &DatabaseUrl,
+        advertise: impl FnOnce(IpAddr) -> F,
+    ) -> Result<Self, ConnectError> {
         let connector = Connector::new(url)?;
         let connection = connector.connect_and_upgrade().await?;
         let seen = connection
@@ -57,7 +66,10 @@ impl Postgres {
             .and_then(|row| row.try_get(0));
         let seen: Option<IpAddr> = seen.map_err(|error| connector.unusable(&error))?;
         let secret = format!("{:032x}", rand::rng().random::<u128>());
-        let node = NodeAddress { url: advertise(seen.unwrap_or(Ipv4Addr::LOCALHOST.into())), secret };
+        let node = NodeAddress { url: advertise(seen.unwrap_or(Ipv4Addr::LOCALHOST.into())).await, secret };
+        address::take_over(&connection.client, &node.url)
+            .await
+            .map_err(|error| connector.unusable(&error))?;
         let leased = LeasedConnection::begin(connection, &node, None)
             .await
             .map_err(|error| connector.unusable(&error))?;
