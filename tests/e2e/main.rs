@@ -28,6 +28,7 @@ mod compatibility;
 mod crashes;
 mod faults;
 mod games;
+mod hosted;
 mod limits;
 mod lists;
 mod modes;
