@@ -11,6 +11,7 @@ import { setUpEntry } from "./pages/entry.js";
 import { showSheet } from "./pages/sheet.js";
 import { setUpPreferences } from "./panels/preferences.js";
 import { importIdentity } from "./pages/identity.js";
+import { setHelp } from "./panels/help.js";
 import { ask } from "./panels/questions.js";
 import { newSeat, seatFor } from "./net/seats.js";
 import { Session } from "./pages/session.js";
@@ -20,6 +21,7 @@ const SECOND_TAB = "You have this room open in another tab. Continue here, or jo
 const UNREACHABLE = "The server does not answer. This page keeps trying.";
 
 setUpPreferences();
+setHelp();
 // The address changes when a game starts, and relative links would then point elsewhere.
 for (const link of document.querySelectorAll("a[href], link[rel=icon]")) {
   link.setAttribute("href", /** @type {HTMLAnchorElement} */ (link).href);

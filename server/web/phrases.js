@@ -6,6 +6,8 @@ import { byId } from "./dom.js";
  * @type {Record<"reconnecting" | "serverStopped" | "notSent" | "seatLost" | "personalLink" | "about3bv" | "riskElsewhere" | "replayCut", string> & {
  *   seal: Record<"neverMoved" | "unwitnessed" | "broken", Line>,
  *   blankDraft: import("./protocol.js").GameSettings,
+ *   lesson: import("./protocol.js").GameSettings,
+ *   rules: string[],
  *   verbs: Record<string, string | undefined>,
  *   judgements: Record<string, string | undefined>,
  * }}

@@ -29,12 +29,13 @@ export function setSound(on) {
   isOn = on;
 }
 
+// Safari lets audio start only within a tap or a key press.
+for (const type of ["click", "touchend", "keydown"])
+  addEventListener(type, () => isOn && (audio ??= new AudioContext()).resume());
+
 /** @param {keyof typeof TUNES} name */
 export function play(name) {
-  // Browsers allow no sound before the first touch or key.
-  if (!isOn || navigator.userActivation?.hasBeenActive === false) return;
-  audio ??= new AudioContext();
-  void audio.resume();
+  if (!isOn || !audio) return;
   let at = audio.currentTime;
   for (const [frequency, length] of TUNES[name]) {
     const [tone, volume] = [new OscillatorNode(audio, { frequency, type: "triangle" }), new GainNode(audio)];

@@ -80,7 +80,7 @@ test("snake fits a phone and follows a swipe, and the host changes the game in t
 
   await button(page, "Change game").tap();
   await page.locator("#setup-mode").selectOption("tictactoe");
-  await page.getByLabel("Size, in tic-tac-toe").fill("5");
+  await page.getByLabel("Size", { exact: true }).fill("5");
   await button(page, "Change").tap();
   await page.getByLabel("Add easy bot").tap();
   await button(page, "Ready").tap();

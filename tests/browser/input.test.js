@@ -2,28 +2,12 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import test from "node:test";
 
-import { PHONE, button, cell, see, world } from "./support.js";
+import { PHONE, button, cell, middleOf, see, sweeping, world } from "./support.js";
 
 const slow = { timeout: 90_000 };
 
-/** A sweeper's page on a board that the terminal has laid. */
-async function sweeping(t, flags, options) {
-  const { hosted, tab } = await world(t);
-  const [terminal, path] = await hosted(`--any-layout --hints ${flags}`);
-  terminal.type("fill", "seal");
-  const page = await tab(path, options);
-  await button(page, "Ready").click();
-  await see(page, "Open every cell");
-  return page;
-}
-
 /** Three by three, with a mine in the last corner and the middle open. */
 const CORNER = "--board 3x3:1,1,u008";
-
-async function middleOf(locator) {
-  const { x, y, width, height } = await locator.boundingBox();
-  return { x: x + width / 2, y: y + height / 2 };
-}
 
 test("the mouse opens on release, shows what is pressed, and chords", slow, async (t) => {
   const page = await sweeping(t, CORNER);
@@ -170,9 +154,10 @@ test("the right button always flags, and both buttons never open a hidden cell",
     ["up", "left"],
   ])
     await page.mouse[move]({ button });
-  await button(page, "Flag").click();
-  await cell(page, "c3").click({ button: "right" });
   await cell(page, "c3", "flag").waitFor();
+  await button(page, "Flag").click();
+  await cell(page, "a3").click({ button: "right" });
+  await cell(page, "a3", "flag").waitFor();
   await see(page, "Open every cell");
 });
 

@@ -100,7 +100,7 @@ test("leaving says what it costs as things stand, and a double click opens one r
     new MutationObserver(() => window.viewers++).observe(boards, { childList: true });
   });
   await home
-    .locator("button.link")
+    .locator("#sheet button.link")
     .first()
     .evaluate((link) => [link.click(), link.click()]);
   await see(home, /2 of 2,/);

@@ -52,6 +52,7 @@ for (const [name, options] of Object.entries({
     await button(page, "Resign").click();
     await assertAccessible(page);
     await page.keyboard.press("Enter");
+    await page.getByText("Statistics").click();
     await see(page, "Efficiency");
     await assertAccessible(page);
   });
@@ -146,12 +147,25 @@ test("it works behind an https proxy, under a path", slow, async (t) => {
   );
 });
 
-test("impossible settings are named on the home page", slow, async (t) => {
+test("settings show what applies, and keep what was typed after a refusal", slow, async (t) => {
   const page = await (await world(t)).tab("/");
-  await page.getByText("Board and rules").click();
-  await page.getByLabel("Mines", { exact: true }).fill("64");
-  await page.locator("#host").click();
-  await see(page, "takes up to 63 mines");
+  const mines = page.getByLabel("Mines", { exact: true });
+  await page.locator("#custom").click();
+  assert(await page.getByLabel("Lives").isHidden());
+  await mines.fill("64");
+  await button(page, "Start").click();
+  await see(page.locator("#setup"), "takes up to 63 mines");
+  assert.equal(await mines.inputValue(), "64");
+  await page.locator("[name=level]").selectOption("expert");
+  assert(await mines.isHidden());
+  await button(page, "Start").click();
+  await see(page, "99 of 99 to go");
+});
+
+test("the page is served compressed", async (t) => {
+  const { direct } = await world(t);
+  for (const path of ["/", "/assets/main.js"])
+    assert.equal((await fetch(direct + path)).headers.get("content-encoding"), "gzip");
 });
 
 test("the whole client is under 100 KiB gzipped", () => {

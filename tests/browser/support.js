@@ -53,10 +53,11 @@ export async function world(test, flags = []) {
   const folder = mkdtempSync(join(tmpdir(), "sapper-"));
   const serve = (port) =>
     start(test, "server-under-test", ["--listen", `127.0.0.1:${port}`, "--data", folder, ...flags]);
+  let isDown = false;
+  test.after(() => (isDown = true));
   let server = serve(0);
   const [, port] = await server.expect(/listening on .*:(\d+)/);
   const [errors, contexts] = [[], []];
-  let isDown = false;
   process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
   test.after(async () => {
     await Promise.all(contexts.map((context) => context.close()));
@@ -68,16 +69,25 @@ export async function world(test, flags = []) {
     direct: `http://127.0.0.1:${port}`,
     errors,
 
-    /** A tab of a new browser profile, or of the profile of `beside`. */
-    async tab(path, { beside, ...options } = {}) {
+    /** A tab of a new browser profile, or of the profile of `beside`. It goes through `network`, if one is given. */
+    async tab(path, { beside, isNewcomer, network, ...options } = {}) {
       const context = beside?.context() ?? (await browser.newContext(options));
       contexts.push(context);
       context.setDefaultTimeout(20_000);
       const page = await context.newPage();
+      if (!isNewcomer)
+        await page.addInitScript(() => {
+          try {
+            localStorage.setItem("sapper.primed", "true");
+          } catch {
+            /* A test may block the storage. */
+          }
+        });
+      if (network) await page.routeWebSocket(/ws$/, (socket) => network.carry(socket));
       page.on("pageerror", (error) => errors.push(error.message));
       page.on("console", (message) => {
         // Chromium itself reports each attempt to reach a server that is down.
-        const isExpected = isDown && message.text().startsWith("WebSocket connection to");
+        const isExpected = isDown && /^WebSocket connection to|^Failed to load resource/.test(message.text());
         if (message.type() === "error" && !isExpected) errors.push(message.text());
       });
       await page.goto(new URL(path, self.url).href);
@@ -105,6 +115,44 @@ export async function world(test, flags = []) {
     },
   };
   return self;
+}
+
+/** Delays what a page sends, or loses it. */
+export class Network {
+  isLosing = false;
+
+  constructor(delayMs) {
+    this.delayMs = delayMs;
+  }
+
+  carry(socket) {
+    const server = socket.connectToServer();
+    this.isLosing = false;
+    socket.onMessage((message) => this.isLosing || setTimeout(() => server.send(message), this.delayMs));
+  }
+}
+
+/** A sweeper's page on a board that the terminal has laid. */
+export async function sweeping(t, flags, options) {
+  const { hosted, tab } = await world(t);
+  const [terminal, path] = await hosted(`--any-layout --hints ${flags}`);
+  terminal.type("fill", "seal");
+  const page = await tab(path, options);
+  await button(page, "Ready").focus();
+  await page.keyboard.press("Enter");
+  await see(page, "Open every cell");
+  return page;
+}
+
+export async function middleOf(locator) {
+  const { x, y, width, height } = await locator.boundingBox();
+  return { x: x + width / 2, y: y + height / 2 };
+}
+
+/** Returns a function that sends the page a touch event with those fingers. */
+export async function fingersOn(page) {
+  const session = await page.context().newCDPSession(page);
+  return (type, ...touchPoints) => session.send("Input.dispatchTouchEvent", { type, touchPoints });
 }
 
 /** The cell of that name, once its label goes on with `state`. */

@@ -15,7 +15,7 @@ async fn four_rounds_are_played_by_post_with_a_change_of_device() {
     let (ann, bob, phone) = (Home::new(), Home::new(), Home::new());
     let said = ann.run(&format!("new --name ann --server {}", server.url), "fill\nseal").await;
     let join = format!("join {}", said.split_whitespace().find(|word| word.contains("/r/")).unwrap());
-    let turn = "ready\nresign\nsay your go\nagain\nfill\nseal";
+    let turn = "ready\nresign\nsay your go\nanswer\nfill\nseal";
 
     let said = bob.run(&format!("{join} --name bob"), turn).await;
     assert!(said.contains("You can go: ann finds your board"), "{said}");

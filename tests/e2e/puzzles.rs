@@ -115,26 +115,28 @@ async fn a_duels_board_becomes_a_puzzle_that_its_witnesses_cannot_rank_on(server
     let replay =
         json!({"type": "replay", "key": ann.ask(json!({"type": "replay"})).await["replay"]["round"]["key"]});
     let visitor = server.player("visitor").await.join(&ann.code()).await;
-for witness in [ann, visitor] {
-assert_eq!(attempt(witness, &code, &[]).await.details().ranked, Some(false));
-}
+    for witness in [ann, visitor] {
+        assert_eq!(attempt(witness, &code, &[]).await.details().ranked, Some(false));
+    }
     let mut cy = attempt(server.player("cy").await, &code, &[]).await;
     assert_eq!((cy.details().ranked, cy.refusal(replay).await), (Some(true), Some(ErrorCode::NotAllowed)));
 }
 
 async fn a_second_attempt_cannot_scout_for_the_first(server: ServerProcess) {
- let (_, code) = publish(&server, json!({})).await;
- let mut first = attempt(server.player("bob").await, &code, &[]).await;
- attempt(server.again(&first).await, &code, &[1]).await;
- for x in [0, 2, 4] { first.must(open(x, 0)).await; }
- assert_eq!(first.ask(look(&code)).await["places"], json!([]));
+    let (_, code) = publish(&server, json!({})).await;
+    let mut first = attempt(server.player("bob").await, &code, &[]).await;
+    attempt(server.again(&first).await, &code, &[1]).await;
+    for x in [0, 2, 4] {
+        first.must(open(x, 0)).await;
+    }
+    assert_eq!(first.ask(look(&code)).await["places"], json!([]));
 }
 
 async fn a_copy_of_a_puzzle_hides_no_replay_of_the_original(server: ServerProcess) {
- let (mut ann, code) = publish(&server, json!({})).await;
- attempt(server.player("bob").await, &code, &[0, 2, 4]).await.must(json!({"type": "publish"})).await;
- let key = ann.ask(look(&code)).await["places"][0]["key"].clone();
- ann.must(json!({"type": "replay", "key": key})).await;
+    let (mut ann, code) = publish(&server, json!({})).await;
+    attempt(server.player("bob").await, &code, &[0, 2, 4]).await.must(json!({"type": "publish"})).await;
+    let key = ann.ask(look(&code)).await["places"][0]["key"].clone();
+    ann.must(json!({"type": "replay", "key": key})).await;
 }
 
 async fn a_new_server_lists_starters_and_then_what_authors_list(server: ServerProcess) {

@@ -158,3 +158,19 @@ async fn a_seat_that_another_terminal_left_is_offered_and_not_taken() {
     let mut other = Terminal::start(&home, &format!("join {link}"));
     other.see("as the layer").await.press("\r").see("kim (you) sweeps").await;
 }
+
+#[tokio::test]
+async fn one_key_restarts_a_solo_game_without_a_question() {
+    let home = Home::new();
+    let mut terminal = Terminal::start(&home, "play --board 5x1:0,0,u50");
+    terminal.see("⚑ 2").await.press("lf").see("⚑ 1").await.press("\x1bOQ").see("⚑ 2").await;
+    terminal
+        .see("Open every cell")
+        .await
+        .press("xy")
+        .see("You gave up")
+        .await
+        .press("\x7f")
+        .see("Open every cell")
+        .await;
+}

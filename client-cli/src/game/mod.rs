@@ -1,4 +1,4 @@
-//! The client's side of a game: its view of the room, what input means, replays and the tutorial.
+//! The client's side of a game: its view of the room, what input means, and replays.
 
 pub(crate) mod bell;
 pub(crate) mod board_size;
@@ -9,5 +9,4 @@ pub(crate) mod new_room;
 pub(crate) mod playback;
 pub(crate) mod sheet;
 pub(crate) mod text;
-pub(crate) mod tutorial;
 pub(crate) mod view;

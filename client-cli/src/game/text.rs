@@ -6,22 +6,17 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::address::Reach;
 use crate::game::sheet::share_line;
-use crate::game::tutorial;
 use crate::game::view::{RoomView, Sharing};
 use crate::net::tunnel::TunnelStatus;
 
 const PLACES_NOTED: usize = 10;
 
 pub(crate) fn headline(view: &RoomView) -> (String, Tone) {
-    let (text, tone) = view.guide().headline.at(view.now_ms());
-    (tutorial::advice(view).map_or(text, |advice| advice.text), tone)
+    view.guide().headline.at(view.now_ms())
 }
 
 /// The guide's notes, with the check of the seal and the answer to its look-up.
 pub(crate) fn notes(view: &RoomView) -> Vec<String> {
-    if view.is_lesson {
-        return Vec::new();
-    }
     // Hide countdowns while offline, since the action that they announce needs a connection.
     let applies = |note: &&Note| {
         view.outage().is_none() || !matches!(note, Note::Line(line) if line.countdown.is_some())
@@ -137,7 +132,7 @@ pub(crate) fn tunnel_news(view: &RoomView) -> Option<String> {
 
 /// Such as `duel 8x8, 10 mines`.
 pub(crate) fn title(view: &RoomView) -> String {
-    if view.is_lesson { "lesson".into() } else { view.guide().title.clone() }
+    view.guide().title.clone()
 }
 
 /// Enough to recognise the game in a list.

@@ -8,8 +8,8 @@ use super::backend::Backend;
 use crate::client::Account;
 use crate::error::Error;
 use crate::game::new_room::NewRoom;
+use crate::game::text;
 use crate::game::view::RoomView;
-use crate::game::{text, tutorial};
 use crate::net::tunnel::TunnelStatus;
 use crate::net::{Connection, Link, NetError, Route, Session};
 use crate::storage::home::{Home, SeatFile, ServerLocation};
@@ -92,7 +92,7 @@ impl ActiveGame {
             view.field().cells().iter().any(|&shown| matches!(shown, cell::FLAG | cell::QUESTION));
         let is_idle =
             is_alone && (view.game().phase == Phase::Over || (view.game().clock.is_none() && !has_marks));
-        let is_done = view.is_lesson
+        let is_done = view.is_lesson()
             || (is_idle && (is_puzzle || matches!(self.backend.location, ServerLocation::Alone { .. })));
         let keeps_seat = !(is_done || self.session.has_left || view.game().role == Role::Watcher);
         self.remember(keeps_seat)?;
@@ -174,7 +174,7 @@ async fn connect(
             connection.enter(ClientMessage::QuickMatch { game: game.clone() }).await?
         }
         EntryRequest::Lesson => {
-            connection.enter(ClientMessage::Create { game: tutorial::settings(), public: false }).await?
+            connection.enter(ClientMessage::Create { game: sapper_guide::lesson(), public: false }).await?
         }
         &EntryRequest::Join { room, watch, .. } => {
             connection.enter(ClientMessage::Join { room: room.to_string(), watch }).await?
@@ -186,8 +186,8 @@ async fn connect(
     let token = connection.token.clone();
     let server = connection.public_address();
     let link = Link::start(connection, snapshot.room);
-    let mut view = RoomView::new(token.player(), server, snapshot).map_err(NetError::from)?;
-    view.is_lesson = matches!(entry, EntryRequest::Lesson);
+    let view = RoomView::new(token.player(), server, snapshot).map_err(NetError::from)?;
+
     let host = if let Route::Hosted(host) = &backend.route { Some(host.clone()) } else { None };
     Ok((Session::new(link, view, host), token))
 }

@@ -18,9 +18,11 @@ mod sheets;
 mod view;
 
 pub use games::minesweeper::analysis;
+pub use games::minesweeper::lesson::lesson;
 pub use model::{
-    Choice, Concealed, Confirmation, Countdown, Field, FieldInput, Guide, Line, MineDisplay, Note, Offer,
-    OfferKind, Picture, RosterEntry, Row, Section, Share, Sheet, Tone, Tool, ToolKind,
+    Choice, Concealed, Confirmation, Countdown, Field, FieldInput, Guide, LessonMove, LessonStep, Line,
+    MineDisplay, Note, Offer, OfferKind, Picture, RosterEntry, Row, Section, Share, Sheet, Tone, Tool,
+    ToolKind,
 };
 pub use room::guide;
 pub use seal::{SealCheck, SealWitness};

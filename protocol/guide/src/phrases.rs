@@ -71,6 +71,8 @@ pub fn for_page() -> Value {
         "about3bv": ABOUT_3BV,
         "riskElsewhere": RISK_ELSEWHERE,
         "replayCut": REPLAY_CUT,
+        "lesson": crate::lesson(),
+        "rules": crate::games::minesweeper::help::rules(sapper_protocol::minesweeper::Mode::Duel),
         "blankDraft": GameSettings::Minesweeper(crate::blank_draft()),
         "seal": {
             "neverMoved": SealCheck::NeverMoved.line(),

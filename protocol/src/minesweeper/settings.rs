@@ -48,6 +48,8 @@ pub struct Settings {
     pub freeze_ms: Option<Millis>,
     /// In the mode `puzzle`, its code.
     pub puzzle: Option<String>,
+    /// In solo, the round is a lesson: the guide explains each step, and nothing is recorded.
+    pub lesson: Option<bool>,
 }
 
 /// The ways to play Minesweeper.

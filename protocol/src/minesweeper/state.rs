@@ -96,6 +96,12 @@ pub struct State {
     pub path: Option<PathStep>,
     /// In a duel, until the next sweep begins: the sweep of the round before.
     pub last_sweep: Option<Sweep>,
+    /// The round is a lesson.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lesson: bool,
+    /// After a chord has hit a mine: the flags around its number that were on safe cells.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub wrong_flags: Vec<Pos>,
 }
 
 /// The settings that change how a round is played.

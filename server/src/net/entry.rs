@@ -75,9 +75,9 @@ pub(super) async fn join(
         Err(error) => Err(ErrorCode::NoSuchRoom.because(format!("there is no such room: {error}"))),
     };
     if let Ok((_, snapshot)) = &entered {
- puzzles::note_visitor(&app.services, snapshot, client.player).await;
-}
-entered.map_err(|refusal| match refusal.code {
+        puzzles::note_visitor(&app.services, snapshot, client.player).await;
+    }
+    entered.map_err(|refusal| match refusal.code {
         ErrorCode::NoSuchRoom if !(may_try && permit.spend(Rate::WrongCodes).is_ok()) => {
             Rate::WrongCodes.refusal(&app.services.config.limits)
         }

@@ -15,6 +15,7 @@ use qrcode::QrCode;
 use qrcode::render::svg;
 use sapper_guide::{puzzle_facts, puzzle_title};
 use sapper_protocol::{ErrorCode, RoomCode};
+use tower_http::compression::CompressionLayer;
 
 use super::AppState;
 use super::entry::find_puzzle;
@@ -40,6 +41,7 @@ pub(super) fn routes() -> Router<Arc<AppState>> {
         .route("/p/{code}/", get(without_slash))
         .route("/assets/{*name}", get(asset))
         .route("/qr.svg", get(qr_code).post(personal_qr_code))
+        .layer(CompressionLayer::new())
         .layer(axum::middleware::map_response(async |response: Response| {
             let headers = [
                 (CONTENT_SECURITY_POLICY, POLICY),

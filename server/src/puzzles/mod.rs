@@ -45,12 +45,13 @@ pub(crate) async fn find(
 
 /// A finished round shows its mines to whoever enters the room, also after its board has been published.
 pub(crate) async fn note_visitor(services: &Services, snapshot: &str, player: PlayerId) {
- // Searching the text spares most joins the parsing.
- if snapshot.contains(r#""phase":"over""#)
-  && let Ok(ServerMessage::Snapshot(Snapshot { room, state, .. })) = serde_json::from_str(snapshot)
-  && let Err(error) = services.store.archive().add_witness(room, state.game.round, player).await {
-  services.report(&error, Some(room));
- }
+    // Searching the text spares most joins the parsing.
+    if snapshot.contains(r#""phase":"over""#)
+        && let Ok(ServerMessage::Snapshot(Snapshot { room, state, .. })) = serde_json::from_str(snapshot)
+        && let Err(error) = services.store.archive().add_witness(room, state.game.round, player).await
+    {
+        services.report(&error, Some(room));
+    }
 }
 
 pub(crate) async fn list(

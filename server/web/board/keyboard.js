@@ -59,7 +59,11 @@ export function listenToKeys(room) {
     const [step, input, action] = [
       STEPS[DIRECTIONS.get(key) ?? key],
       INPUT_KEYS[key],
-      actionsOf(room).find((action) => action.key === key),
+      actionsOf(room).find((action) =>
+        ["f2", "backspace"].includes(key)
+          ? !view.guide.round && ["restart", "again"].includes(action.kind)
+          : action.key === key,
+      ),
     ];
     if (!step && !input && !action) return;
     event.preventDefault();

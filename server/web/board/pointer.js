@@ -69,7 +69,8 @@ function listenToMouse(board, mouse, read) {
   board.element.addEventListener("mousedown", (event) => {
     // The middle button would otherwise start to scroll.
     if (BUTTONS[event.button] === "middle") event.preventDefault();
-    if (event.button < BUTTONS.length && !isSecondTap(event)) mouse.handle(read("down", event));
+    if (event.button < BUTTONS.length && !(event.detail > 1 && isSecondTap(event)))
+      mouse.handle(read("down", event));
   });
   addEventListener("mousemove", (event) => mouse.handle(read("move", event)));
   addEventListener("mouseup", (event) => mouse.handle(read("up", event)));

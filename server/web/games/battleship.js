@@ -12,7 +12,12 @@ const TILES = {
 
 /** @type {Game} */
 export const battleship = {
-  help: "Click places a ship, takes it back, or fires. Right-click or r turns the next ship. Arrows and Space do the same.",
+  help: {
+    touch:
+      "Tap to place a ship, to take it back, or to fire. Hold your finger on the board to turn the next ship.",
+    mouse: "Click to place a ship, to take it back, or to fire. Right-click to turn the next ship.",
+    keys: "The arrows move, Space acts, and r turns the next ship.",
+  },
   tile: (shown) => TILES[shown] ?? ["", "", "water"],
   replayCaption: (name) => `${name}'s shots`,
 

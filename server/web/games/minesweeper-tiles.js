@@ -49,6 +49,9 @@ export function tilesOf(view, showsOdds) {
   /** @type {[Pos[] | undefined, string, string][]} */
   const marks = [
     [draft && unlocked, "unlocked", "unlocked"],
+    [guide.lesson?.clue ? [guide.lesson.clue] : [], "clue", "part of the proof"],
+    [guide.lesson ? [guide.lesson.cell] : [], "advised", "next"],
+    [view.minesweeper?.wrong_flags, "undecided", "misled the chord"],
     [path?.clues, "clue", "part of the proof"],
     [path?.safe, "advised safe", "proven safe"],
     [path?.mines, "advised deadly", "a mine for sure"],

@@ -5,15 +5,18 @@
 /** @import { RoomView } from "../net/room-view.js" */
 /** @import { CellInput, Game } from "./index.js" */
 
-import { isNumber } from "../net/room-view.js";
+import { MARKS, isNumber } from "../net/room-view.js";
 import { tileOver, tilesOf } from "./minesweeper-tiles.js";
 
 const BOMB_REACH = 2;
-const MARKS = { flag: "F", question: "?", none: "#" };
 
 /** @type {Game} */
 export const minesweeper = {
-  help: "Click opens a cell, or all around a number that has its flags. Right-click flags, or sets the start while you lay. Arrows, w a s d or h j k l move, Space opens, f flags, m marks, t sets the start, b throws a bomb, and / goes to the chat.",
+  help: {
+    touch: "Tap a cell to open it. Hold your finger on it to set a flag.",
+    mouse: "Click a cell to open it. Right-click it to set a flag.",
+    keys: "Arrows, w a s d or h j k l move. Space opens, f flags, m marks, t sets the start, b throws a bomb, and / goes to the chat.",
+  },
   tile: tileOver,
   tiles: ({ view, showsOdds }, board) =>
     board === "rival"
@@ -29,7 +32,7 @@ export const minesweeper = {
  * @param {RoomView} view
  * @returns {Action | undefined} nothing where the input can have no effect
  */
-function actionFor(input, cell, view) {
+export function actionFor(input, cell, view) {
   const [x, y] = view.pos(cell);
   if (view.hasTool("lay")) {
     const hasMine = view.expectsMine(cell);

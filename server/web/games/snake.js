@@ -11,6 +11,10 @@ const TILES = { "*": ["open food", "", "food"], X: ["sunk", "✕", "crash"] };
 
 /** @type {Game} */
 export const snake = {
-  help: "Steer with the arrows, h j k l or w a s d, or swipe across the board.",
+  help: {
+    touch: "Swipe across the board to steer.",
+    mouse: "Drag across the board to steer.",
+    keys: "The arrows, h j k l and w a s d steer too.",
+  },
   tile: (shown) => TILES[shown] ?? ["open", "", "empty"],
 };

@@ -6,7 +6,11 @@ const TILES = { X: ["found first", "X", "X"], O: ["found second", "O", "O"] };
 
 /** @type {Game} */
 export const tictactoe = {
-  help: "Click takes a cell. So does Space, and the arrows move.",
+  help: {
+    touch: "Tap a cell to take it.",
+    mouse: "Click a cell to take it.",
+    keys: "The arrows move, and Space takes a cell.",
+  },
   tile: (shown) => TILES[shown] ?? ["open", "", "empty"],
 
   highlights({ state }) {

@@ -19,11 +19,20 @@ export const SOCKET_URL = new URL("ws", ROOT).href.replace(/^http/, "ws");
 const PING_AFTER_MS = 10_000;
 const ANSWER_WITHIN_MS = 10_000;
 const ANSWER_AFTER_WAKING_MS = 3_000;
+const MOVE_ANSWERED_WITHIN_MS = 2_000;
 const FIRST_PAUSE_MS = 200;
 const LONGEST_PAUSE_MS = 4_000;
 const GOING_AWAY = 1001;
 const PREFER_ID = -1;
 const TRANSIENT_ERRORS = ["server_full", "store_failed", "internal", "rate_limited"];
+
+/** Asks over HTTP, since Firefox delays a WebSocket by up to a minute after a few have failed. */
+export async function isReachable() {
+  const options = { method: "HEAD", signal: AbortSignal.timeout(ANSWER_AFTER_WAKING_MS) };
+  const response = await fetch(new URL("assets/icon.svg", ROOT), options).catch(() => undefined);
+  // A proxy answers these two in place of a server that is down.
+  return response !== undefined && ![502, 504].includes(response.status);
+}
 
 /** Keeps the page in its room: pings the server, and reconnects with backoff when the connection drops. */
 export class Link {
@@ -38,6 +47,8 @@ export class Link {
   #lastId = 0;
   #pauseMs = FIRST_PAUSE_MS;
   #timer = 0;
+  /** The last quick request that has not been answered, or 0. */
+  #awaited = 0;
   #ending = new AbortController();
 
   /**
@@ -50,7 +61,11 @@ export class Link {
     this.#entry = entry;
     this.#listener = listener;
     // After a phone has slept, its socket may look open but be dead.
-    const wake = () => (this.#isIn ? this.#ping(ANSWER_AFTER_WAKING_MS) : this.#socket || this.reconnect());
+    const wake = () => {
+      this.#pauseMs = FIRST_PAUSE_MS;
+      if (this.#isIn) this.#ping(ANSWER_AFTER_WAKING_MS);
+      else if (!this.#socket) this.#retry();
+    };
     const { signal } = this.#ending;
     document.addEventListener("visibilitychange", () => document.hidden || wake(), { signal });
     addEventListener("online", wake, { signal });
@@ -59,10 +74,14 @@ export class Link {
 
   /**
    * @param {ClientMessage} message
+   * @param {boolean} isQuick whether a late answer means that the connection is dead
    * @returns {number | undefined} its id, or nothing if it cannot be sent now. It is not queued for later.
    */
-  request(message) {
-    return this.tell({ ...message, id: ++this.#lastId }) ? this.#lastId : undefined;
+  request(message, isQuick = false) {
+    if (!this.tell({ ...message, id: ++this.#lastId })) return undefined;
+    if (isQuick && !this.#awaited) this.#after(MOVE_ANSWERED_WITHIN_MS, () => this.#retry());
+    if (isQuick) this.#awaited = this.#lastId;
+    return this.#lastId;
   }
 
   /** @param {ClientMessage & { id?: number }} message */
@@ -88,7 +107,9 @@ export class Link {
 
   /** @param {Received} message */
   #hear(message) {
-    this.#after(PING_AFTER_MS, () => this.#ping(ANSWER_WITHIN_MS));
+    if (message.id === this.#awaited) this.#awaited = 0;
+    if (this.#awaited) this.#after(MOVE_ANSWERED_WITHIN_MS, () => this.#retry());
+    else this.#after(PING_AFTER_MS, () => this.#ping(ANSWER_WITHIN_MS));
     // During a rolling upgrade, an older node may refuse to send the guide. Reconnect to try another.
     if (message.id === PREFER_ID) return message.type === "error" ? this.#retry("answered") : undefined;
     if (message.type === "error" && (!this.#isIn || ["replaced", "removed"].includes(message.code))) {
@@ -119,7 +140,12 @@ export class Link {
   /** @param {Disconnect} disconnect */
   #retry(disconnect = "silent") {
     this.#drop();
-    this.#after(this.#pauseMs * (0.5 + Math.random() / 2), () => this.reconnect());
+    this.#after(this.#pauseMs * (0.5 + Math.random() / 2), async () => {
+      const isUp = await isReachable();
+      if (this.#socket || this.#ending.signal.aborted) return;
+      if (isUp) this.reconnect();
+      else this.#retry();
+    });
     this.#pauseMs = Math.min(this.#pauseMs * 1.5, LONGEST_PAUSE_MS);
     this.#listener.lost(disconnect);
   }
@@ -129,6 +155,7 @@ export class Link {
     if (this.#socket) Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
     this.#socket = undefined;
     this.#isIn = false;
+    this.#awaited = 0;
   }
 
   /**

@@ -7,6 +7,7 @@
 
 /** @typedef {[number, number]} Pos */
 
+export const MARKS = { flag: "F", question: "?", none: "#" };
 /** A click this soon after another player's flag appeared was meant to set it, not remove it. */
 const SIMULTANEOUS_MS = 700;
 
@@ -122,6 +123,30 @@ export class RoomView {
   cellsOf(action) {
     if (action.type === "paint") return action.cells.map((pos) => this.cell(pos));
     return "x" in action ? [this.cell([action.x, action.y])] : [];
+  }
+
+  /**
+   * Whether the server answers it at once. A first move may wait for a board, and later requests wait behind it.
+   * @param {Action} action
+   */
+  expectsQuickAnswer(action) {
+    const isQuick = (/** @type {Action} */ it) =>
+      this.cellsOf(it).length > 0 && (it.type !== "open" || Boolean(this.state.clock));
+    return [action, ...this.pending.values()].every(isQuick);
+  }
+
+  /**
+   * Whether the board shows that the move has been made.
+   * @param {Action} action
+   */
+  shows(action) {
+    const [cell] = this.cellsOf(action);
+    const isCovered = (/** @type {number} */ at) => "#?".includes(this.field[at]);
+    if (action.type === "mark") return isNumber(this.field[cell]) || this.field[cell] === MARKS[action.mark];
+    if (action.type === "chord") return !this.neighbours(cell).some(isCovered);
+    if ("mine" in action) return (this.layout?.[cell] === "*") === action.mine;
+    if (action.type === "start") return `${this.minesweeper?.start}` === `${this.pos(cell)}`;
+    return (isCovered(cell) || this.field[cell] === ".") === (action.type === "lift");
   }
 
   get isFrozen() {

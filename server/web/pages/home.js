@@ -5,8 +5,9 @@
 /** @import { Level, Listing, Strength } from "../protocol.js" */
 
 import { ROOT, byId, make, setChildren, setText, showSection } from "../dom.js";
+import { isReachable } from "../net/link.js";
 import { lookUp } from "../net/lookup.js";
-import { checkForm, settings } from "./options.js";
+import { askForGame, usualSettings } from "./options.js";
 import { setUpIdentity } from "./identity.js";
 import { enter } from "./entry.js";
 import { drawSection, sheetOf, showSheet } from "./sheet.js";
@@ -22,21 +23,20 @@ const REFRESH_MS = 10_000;
 
 export function showHome() {
   showSection("home");
-  const isPublic = () => /** @type {HTMLInputElement} */ (byId("public")).checked;
+
   for (const button of byId("home").querySelectorAll("button")) {
     const { mode, bot, level } = /** @type {{ mode?: Choice, bot?: Strength, level?: Level }} */ (
       button.dataset
     );
     if (!mode) continue;
-    button.onclick = () => {
-      if (!checkForm()) return;
-      const game = bot ? { ...settings(mode), hints: true } : settings(mode, level);
-      enter({
-        request: { type: "create", game, public: isPublic() },
-        then: bot && { type: "add_bot", strength: bot },
-      }).catch(showError);
-    };
+    const game = { ...usualSettings(mode), level, hints: bot && true };
+    button.onclick = () =>
+      enter({ request: { type: "create", game }, then: bot && { type: "add_bot", strength: bot } }).catch(
+        showError,
+      );
   }
+  byId("custom").onclick = () =>
+    askForGame((game, isPublic) => enter({ request: { type: "create", game, public: isPublic } }));
   byId("home").addEventListener("click", () => showHomeError(""), { capture: true });
   byId("quick").onclick = () => enter({ request: { type: "quick_match" } }).catch(showError);
   for (const list of /** @type {const} */ (["newest", "popular", "mine"]))
@@ -70,7 +70,7 @@ function showError(error) {
 
 /** Reloads the lists. On failure they are left as they are, and starting a game reports the problem. */
 async function refresh() {
-  if (document.hidden || byId("home").hidden) return;
+  if (document.hidden || byId("home").hidden || !(await isReachable())) return;
   const games = await lookUp({ type: "my_games" }).catch(() => undefined);
   if (games?.type !== "my_games") return;
   drawGames(games);

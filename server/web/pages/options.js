@@ -1,77 +1,93 @@
-// The form for the board and the rules, used on the home page and by a room's host.
+// The dialog that chooses a game, its board and its rules. It shows only the fields that the game uses.
 
 /** @import { GameSettings, Level, Mode } from "../protocol.js" */
 /** @import { RoomView } from "../net/room-view.js" */
 /** @typedef {Mode | Exclude<GameSettings["kind"], "minesweeper">} Choice */
 
-import { byId } from "../dom.js";
+import { byId, setText } from "../dom.js";
 import { PHRASES } from "../phrases.js";
+import { sentence } from "../text.js";
 
 const form = () => /** @type {HTMLFormElement} */ (byId("options"));
+const chooser = () => /** @type {HTMLSelectElement} */ (byId("setup-mode"));
 
 /**
- * Reads the form. The server fills in defaults for empty fields, and rejects impossible values.
  * @param {Choice} mode
- * @param {Level} [level] in place of the form's board
  * @returns {GameSettings}
  */
-export function settings(mode, level) {
-  if (mode === "daily") return { kind: "minesweeper", mode };
+export function usualSettings(mode) {
   if (mode === "editor") return PHRASES.blankDraft;
+  if (mode === "battleship" || mode === "tictactoe" || mode === "snake") return { kind: mode };
+  return { kind: "minesweeper", mode };
+}
+
+/**
+ * @param {(game: GameSettings, isPublic: boolean) => Promise<unknown>} start If it rejects, its cause is shown,
+ *   and the dialog stays open with all that was typed.
+ * @param {{ view: RoomView, cost: string }} [room] the room whose game is changed, and what that would lose
+ */
+export function askForGame(start, room) {
+  const dialog = /** @type {HTMLDialogElement} */ (byId("setup"));
+  if (room) fillForm(room.view);
+  setText(byId("setup-cost"), room?.cost ?? "");
+  setText(byId("setup-yes"), room ? "Change" : "Start");
+  setText(byId("setup-error"), "");
+  byId("listing").hidden = Boolean(room);
+  // One game's board seldom suits another.
+  chooser().onchange = () => {
+    form().reset();
+    showFields();
+  };
+  form().onchange = showFields;
+  form().onsubmit = (event) => {
+    if (event.submitter !== byId("setup-yes")) return;
+    event.preventDefault();
+    start(readForm(), /** @type {HTMLInputElement} */ (byId("public")).checked).then(
+      () => dialog.close(),
+      (error) => setText(byId("setup-error"), sentence(error.message)),
+    );
+  };
+  showFields();
+  dialog.showModal();
+}
+
+/** A hidden field is disabled too, so that it is neither checked nor read. */
+function showFields() {
+  const level = /** @type {HTMLSelectElement} */ (form().elements.namedItem("level"));
+  for (const label of form().querySelectorAll("label")) {
+    const games = label.dataset.for?.split(" ");
+    if (!games) continue;
+    const isReplaced = "custom" in label.dataset && level.value !== "";
+    label.hidden = isReplaced || !games.includes(chooser().value);
+    label.control?.toggleAttribute("disabled", label.hidden);
+  }
+}
+
+/** @returns {GameSettings} The server fills in what is left empty. */
+function readForm() {
+  const game = usualSettings(/** @type {Choice} */ (chooser().value));
   const data = new FormData(form());
   const number = (/** @type {string} */ name, unit = 1) =>
     data.get(name) ? Number(data.get(name)) * unit : undefined;
-  if (mode === "battleship") return { kind: mode };
-  if (mode === "tictactoe") return { kind: mode, size: number("size"), run: number("run") };
-  if (mode === "snake") return { kind: mode, width: number("width"), height: number("height") };
-  const isShared = mode === "solo" || mode === "coop";
-  const size = { width: number("width"), height: number("height"), mines: number("mines") };
-  level ??= /** @type {Level} */ (data.get("level")) || undefined;
+  const tick = (/** @type {string} */ name, value = true) => (data.has(name) ? value : undefined);
+  const size = { width: number("width"), height: number("height") };
+  if (game.kind === "battleship") return game;
+  if (game.kind === "tictactoe") return { ...game, size: number("size"), run: number("run") };
+  if (game.kind === "snake") return { ...game, ...size };
   return {
-    kind: "minesweeper",
-    mode,
-    ...(level ? { level } : size),
-    time_limit_ms: mode === "flags" ? undefined : number("seconds", 1000),
-    lives: isShared ? number("lives") : undefined,
-    freeze_ms: mode === "race" || mode === "crossfire" ? number("freeze", 1000) : undefined,
-    no_guess: isShared ? data.has("no_guess") : undefined,
-    hints: mode === "solo" || data.has("hints"),
-    win_by_flags: data.has("win_by_flags"),
-    fair: !data.has("any_layout") && !data.has("classic"),
-    cascade: !data.has("classic"),
+    ...game,
+    ...size,
+    level: /** @type {Level} */ (data.get("level")) || undefined,
+    mines: number("mines"),
+    time_limit_ms: number("seconds", 1000),
+    lives: number("lives"),
+    freeze_ms: number("freeze", 1000),
+    no_guess: tick("no_guess"),
+    hints: tick("hints"),
+    win_by_flags: tick("win_by_flags"),
+    fair: tick("any_layout", false) ?? tick("classic", false),
+    cascade: tick("classic", false),
   };
-}
-
-/** Validates the form, and points out the first invalid field. */
-export function checkForm() {
-  const folded = form().closest("details");
-  if (folded && !form().checkValidity()) folded.open = true;
-  return form().reportValidity();
-}
-
-/**
- * @param {RoomView} view
- * @returns {Promise<GameSettings | undefined>} nothing if it was cancelled
- */
-export function askForGame(view) {
-  const dialog = /** @type {HTMLDialogElement} */ (byId("setup"));
-  const mode = /** @type {HTMLSelectElement} */ (byId("setup-mode"));
-  byId("setup-options").append(form());
-  mode.value = view.minesweeper?.mode ?? view.state.kind;
-  fillForm(view);
-  // Reset the form when the game changes, since one game's board seldom suits another.
-  mode.onchange = () => {
-    form().reset();
-    showFields(mode.value);
-  };
-  showFields(mode.value);
-  byId("setup-yes").onclick = checkForm;
-  dialog.returnValue = "";
-  dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.onclose = () =>
-      resolve(dialog.returnValue === "yes" ? settings(/** @type {Choice} */ (mode.value)) : undefined);
-  });
 }
 
 /** @param {RoomView} view */
@@ -84,23 +100,10 @@ function fillForm({ state, width, height }) {
     Object.assign(values, rules, { mines: state.mines, any_layout: !rules.fair, classic: !rules.cascade });
     Object.assign(values, { seconds: seconds(rules.time_limit_ms), freeze: seconds(rules.freeze_ms) });
   }
+  chooser().value = state.kind === "minesweeper" ? state.mode : state.kind;
   form().reset();
   for (const input of form().querySelectorAll("input")) {
     if (input.type === "checkbox") input.checked = Boolean(values[input.name]);
     else input.value = `${values[input.name] ?? ""}`;
-  }
-}
-
-/** @param {string} choice */
-function showFields(choice) {
-  const fields = new Map([
-    ["battleship", []],
-    ["daily", []],
-    ["snake", ["width", "height"]],
-    ["tictactoe", ["size", "run"]],
-  ]).get(choice);
-  for (const label of form().querySelectorAll("label")) {
-    const name = label.control?.getAttribute("name") ?? "";
-    label.hidden = fields ? !fields.includes(name) : name === "size" || name === "run";
   }
 }

@@ -20,10 +20,6 @@ export function showReplay(replay) {
   if (!byId("replay").hasAttribute("open")) new Viewer(replay);
 }
 
-export function closeReplay() {
-  /** @type {HTMLDialogElement} */ (byId("replay")).close();
-}
-
 /** The replay dialog: its boards, playback position and controls. */
 class Viewer {
   #replay;

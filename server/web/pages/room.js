@@ -10,11 +10,12 @@
 import { drawActions } from "../panels/actions.js";
 import { Board } from "../board/board.js";
 import { listenToChat } from "../panels/chat.js";
-import { byId, copy, setText, showSection } from "../dom.js";
+import { byId, copy, setChildren, setText, showSection } from "../dom.js";
 import { gameNamed, tilesOf } from "../games/index.js";
 import { SealWitness } from "../net/seal-check.js";
 import { PHRASES } from "../phrases.js";
 import { askForGame } from "./options.js";
+import { markPrimed, primerCard, setHelp } from "../panels/help.js";
 import { copyInvite } from "../panels/invite.js";
 import { cancelQuestion } from "../panels/questions.js";
 import { listenToPaste } from "../panels/editor.js";
@@ -27,7 +28,6 @@ import { showAttention } from "../panels/attention.js";
 import { drawNotes } from "../panels/notes.js";
 import { drawPeople } from "../panels/people.js";
 import { listenToPointer } from "../board/pointer.js";
-import { closeReplay } from "./replay.js";
 import { play } from "../sound.js";
 import { listenToSwipes } from "../board/steering.js";
 import { heading, lineAt, minutes, sentence } from "../text.js";
@@ -89,7 +89,10 @@ export class Room {
    */
   request(message) {
     this.showError("");
-    const id = this.#link.request(message);
+    const id = this.#link.request(
+      message,
+      message.type === "act" && this.view.expectsQuickAnswer(message.action),
+    );
     if (id === undefined) this.showError(PHRASES.notSent);
     else if (message.type === "act") this.view.pending.set(id, message.action);
     this.#drawPending();
@@ -174,10 +177,8 @@ export class Room {
   }
 
   /** @param {string} cost what the change would lose */
-  async changeGame(cost) {
-    setText(byId("setup-cost"), cost);
-    const game = await askForGame(this.view);
-    if (game) this.request({ type: "configure", game });
+  changeGame(cost) {
+    askForGame((game) => this.ask({ type: "configure", game }), { view: this.view, cost });
   }
 
   drawCursors() {
@@ -248,7 +249,7 @@ export class Room {
     showAttention(guide, drawn?.isMyMove === false);
     if (isNewStage) this.#beginStage();
     if (state.role !== "watcher" && (state.starts_ms || (isNewStage && state.phase === "playing")))
-      closeReplay();
+      for (const id of ["replay", "help", "lesson"]) /** @type {HTMLDialogElement} */ (byId(id)).close();
     if (hint && `${hint}` !== drawn?.hint) this.#goTo(view.cell(hint));
     this.drawCursors();
     this.#drawn = { state, stage, hint: `${hint}`, isMyMove: guide.is_my_move };
@@ -259,7 +260,9 @@ export class Room {
     byId("clock").hidden = minesweeper?.mode === "editor";
     setText(byId("score"), guide.score ?? "");
     byId("room").classList.toggle("solitary", !guide.invitation);
-    setText(byId("help"), this.game.help);
+    setHelp(guide.rules, this.game);
+    if (view.hasTool("flag") && state.clock) markPrimed();
+    setChildren(byId("primer"), primerCard(guide.primer));
     setText(byId("invite-title"), `${guide.invitation}: ${view.room}`);
     drawPeople(this);
     this.#tick();
@@ -302,7 +305,7 @@ export class Room {
     if (result) cancelQuestion();
     if (view.guide.look_up)
       this.#lookUp(/** @type {ClientMessage} */ (view.guide.look_up), Boolean(this.#drawn)).catch(() => {});
-    if (!this.#drawn || role === "watcher") return;
+    if (!this.#drawn || role === "watcher" || view.isAboutToChange) return;
     if (result) play(result.winners.includes(view.me) ? "win" : "loss");
   }
 

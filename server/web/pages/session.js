@@ -1,7 +1,7 @@
 // The page's membership of one room, from the first request until it ends.
 
 /** @import { Received, Disconnect, Refusal } from "../net/link.js" */
-/** @import { ClientMessage } from "../protocol.js" */
+/** @import { Action, ClientMessage } from "../protocol.js" */
 /** @import { Seat } from "../net/seats.js" */
 /** @import { Snapshot } from "../net/room-view.js" */
 
@@ -15,7 +15,7 @@ import { showReplay } from "./replay.js";
 import { Room } from "./room.js";
 import { keep, keepName, release } from "../net/seats.js";
 import { RoomView } from "../net/room-view.js";
-import { count, heading } from "../text.js";
+import { cellName, count, heading } from "../text.js";
 
 /** @typedef {{ code: Refusal["code"], message: string }} Ending */
 
@@ -29,6 +29,8 @@ export class Session {
   #leaving;
   /** The name to go back to if the server refuses a new one. @type {string | undefined} */
   #formerName;
+  /** The moves that were under way when the connection was lost. @type {Action[]} */
+  #unanswered = [];
   #seat;
   #link;
   #options;
@@ -131,6 +133,15 @@ export class Session {
     for (const [id, action] of earlier?.pending ?? []) view.pending.set(id, action);
     this.#room.view = view;
     this.#room.draw();
+    const lost = this.#unanswered
+      .splice(0)
+      .filter((action) => view.cellsOf(action).length && !view.shows(action));
+    const named = lost.map(
+      (action) =>
+        `${action.type === "mark" && action.mark === "flag" ? "flag" : action.type} ${cellName(view.pos(view.cellsOf(action)[0]))}`,
+    );
+    if (lost.length && earlier?.state.round === view.state.round && !view.state.result)
+      this.#room.notify(`Connected again. Not made: ${named.join(", ")}.`, "bad", true);
   }
 
   /**
@@ -148,6 +159,7 @@ export class Session {
     this.#room.view.isOffline = true;
     if (disconnect !== "silent")
       this.#room.view.stoppedAt = disconnect === "stopped" ? performance.now() : undefined;
+    this.#unanswered.push(...this.#room.view.pending.values());
     this.#room.lost();
     this.#room.draw();
   }

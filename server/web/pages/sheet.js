@@ -7,6 +7,7 @@
 
 import { ROOT, byId, copy, make, setText, showSection } from "../dom.js";
 import { lookUp } from "../net/lookup.js";
+import { primerCard } from "../panels/help.js";
 import { linkTo } from "../panels/invite.js";
 import { ask } from "../panels/questions.js";
 import { cellName, heading, sentence, sizes } from "../text.js";
@@ -43,9 +44,10 @@ export function sheetOf({ guide }) {
  * @param {Sheet} sheet
  * @param {Frame} frame
  */
-function drawSheet({ lines, picture, share, offers, sections }, frame) {
+function drawSheet({ lines, primer, picture, share, offers, sections }, frame) {
   return [
     ...lines.map(({ text, tone }) => make("p", { className: tone, dir: "auto" }, sizes(text))),
+    ...primerCard(primer),
     ...(share ? [drawShare(share)] : []),
     make(
       "div",

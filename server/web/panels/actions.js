@@ -29,6 +29,7 @@ const KEYS = {
   hint: "i",
   odds: "o",
   pause: "z",
+  restart: "backspace",
   resign: "x",
   lay_next: "n",
   last_replay: ",",
@@ -79,8 +80,7 @@ async function carryOut(room, offer) {
   else if (fields) await askForFields(offer, (filled) => room.ask(filled).then(showIfPuzzle));
   else if (request?.type === "create") await enter(offer);
   else if (request?.type === "puzzle") await showSheet(request);
-  else if (request && then)
-    await room.ask(request).then(() => room.request(/** @type {ClientMessage} */ (then)));
+  else if (request && then) [request, /** @type {ClientMessage} */ (then)].forEach((it) => room.request(it));
   else if (request) room.request(request);
   else if (kind === "load") await askForBoard(room);
   else if (kind === "save") await saveBoard(room);
@@ -134,7 +134,7 @@ export function drawActions(room) {
       "button",
       { ...state, onclick, ariaKeyShortcuts: key },
       label,
-      make("kbd", { ariaHidden: "true" }, key),
+      make("kbd", { ariaHidden: "true" }, kind === "restart" ? "F2" : key),
     );
   });
   setChildren(byId("actions"), buttons);

@@ -10,6 +10,8 @@ import { lineAt, percent } from "../text.js";
 const PLACES_SHOWN = 10;
 const METER_LEVELS = 5;
 
+let showsStats = false;
+
 /** @param {Room} room */
 export function drawNotes({ view, showsOdds, sheet, witness }) {
   const elsewhere = showsOdds && view.odds?.find((risk, cell) => risk !== null && isInterior(cell, view));
@@ -58,9 +60,15 @@ function draw(note, nowMs) {
       const figures = note.figures.map(([name, value]) =>
         make("div", {}, make("dt", {}, name), make("dd", {}, value)),
       );
+      const ontoggle = (/** @type {ToggleEvent} */ { newState }) => (showsStats = newState === "open");
       return [
-        make("dl", { className: "stats" }, ...figures),
-        paragraph({ text: PHRASES.about3bv, tone: "quiet" }),
+        make(
+          "details",
+          { open: showsStats, ontoggle },
+          make("summary", {}, "Statistics"),
+          make("dl", { className: "stats" }, ...figures),
+          paragraph({ text: PHRASES.about3bv, tone: "quiet" }),
+        ),
       ];
     }
   }

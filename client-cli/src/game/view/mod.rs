@@ -53,7 +53,6 @@ pub(crate) struct RoomView {
     pub(crate) odds: Option<Vec<Option<f64>>>,
     /// The answer to the guide's look-up, such as a ranking.
     pub(crate) sheet: Option<Sheet>,
-    pub(crate) is_lesson: bool,
     /// Present where the server runs in this process, and stops with it.
     pub(crate) sharing: Option<Sharing>,
     chat: Vec<ChatLine>,
@@ -89,7 +88,7 @@ impl RoomView {
             odds: None,
             sheet: None,
             seen_round: None,
-            is_lesson: false,
+
             sharing: None,
             chat: Vec::new(),
             fresh_flags: Vec::new(),
@@ -117,7 +116,7 @@ impl RoomView {
         self.guide = fresh_guide;
         self.field = fresh_field;
         self.chat = old.chat;
-        self.is_lesson = old.is_lesson;
+
         self.sharing = old.sharing;
         self.after_change();
         Ok(())

@@ -15,7 +15,7 @@ impl RoomView {
         let is_due = offer.from_ms.is_none_or(|from_ms| from_ms <= self.now_ms() && self.outage().is_none());
         let is_possible = match kind {
             OfferKind::Invite | OfferKind::SetPublic => self.server.is_some(),
-            OfferKind::ChangeGame => !self.is_lesson,
+
             OfferKind::CopyResult => self.sheet.as_ref().is_some_and(|sheet| sheet.share.is_some()),
             _ => true,
         };
@@ -49,6 +49,10 @@ impl RoomView {
 
     pub(crate) fn is_seated(&self) -> bool {
         self.game().role != Role::Watcher
+    }
+
+    pub(crate) fn is_lesson(&self) -> bool {
+        self.minesweeper().is_some_and(|state| state.lesson)
     }
 
     pub(crate) fn is_paused(&self) -> bool {

@@ -30,7 +30,7 @@ commands! {
     View "v"  Invite "y"  People "p"  Chat "/ ."  Details "tab"  Help "? ,"  Quit "q"
     Redo "x"  Mirror "b"  Write "i"  Resize "z"  Load "o"  SaveDraft "o"  Lock "m"  Publish "!"  MakePuzzle "!"  Unseal "u"
     TestPlay "n"  Solve "="  StepBack "<"  StepOn "> space"  HardStep "b"  LastStep "e"
-    LayOwn "b"  TryBoard "o"  Reveal "m"  Ranking "o"  LastReplay ";"
+    LayOwn "b"  TryBoard "o"  Reveal "m"  Ranking "o"  LastReplay ";"  Restart "backspace f2"
 }
 
 /// A key, normalised so that the keyboard layout and Caps Lock do not matter.
@@ -50,9 +50,10 @@ pub(crate) enum Key {
     End,
     PageUp,
     PageDown,
+    F2,
 }
 
-const NAMED: [(Key, KeyCode); 13] = [
+const NAMED: [(Key, KeyCode); 14] = [
     (Key::Space, KeyCode::Char(' ')),
     (Key::Enter, KeyCode::Enter),
     (Key::Tab, KeyCode::Tab),
@@ -66,6 +67,7 @@ const NAMED: [(Key, KeyCode); 13] = [
     (Key::End, KeyCode::End),
     (Key::PageUp, KeyCode::PageUp),
     (Key::PageDown, KeyCode::PageDown),
+    (Key::F2, KeyCode::F(2)),
 ];
 
 /// The letters of the Russian layout, then the extra Ukrainian and Belarusian ones. `LATIN` has the

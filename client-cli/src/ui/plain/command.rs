@@ -25,7 +25,9 @@ The host:      game race --level expert, bot easy, bot hard, remove NUMBER, publ
   quit         keeps your seat";
 
 /// The commands that take whatever the guide offers.
-const OFFERS: [(&str, OfferKind); 13] = [
+const OFFERS: [(&str, OfferKind); 15] = [
+    ("answer", OfferKind::LayNext),
+    ("restart", OfferKind::Restart),
     ("mirror", OfferKind::Mirror),
     ("write", OfferKind::Write),
     ("resize", OfferKind::Resize),
@@ -53,7 +55,8 @@ pub(super) fn fill(offer: &Offer, typed: &str) -> Result<ClientMessage, String> 
 
 pub(super) fn help(view: &RoomView) -> String {
     let game = kinds::of(view).help();
-    format!("A cell is its column and row: c4, or 3 4, or 3,4.\n{game}\n{ROOM_HELP}")
+    let rules = view.guide().rules.join("\n");
+    format!("{rules}\nA cell is its column and row: c4, or 3 4, or 3,4.\n{game}\n{ROOM_HELP}")
 }
 
 /// The rest of a longer line is discarded.

@@ -159,15 +159,17 @@ impl Plain<'_> {
             {
                 Err("you could not steer here; use the full screen or the browser, or leave your seat".into())
             }
-            TypedCommand::Send(ClientMessage::Configure { .. }) if self.session.view.is_lesson => {
+            TypedCommand::Send(ClientMessage::Configure { .. }) if self.session.view.is_lesson() => {
                 Err("the lesson has only this board; quit it to play another".into())
             }
-            TypedCommand::Send(ClientMessage::Act { action: Action::Again })
-                if self.session.view.offer(OfferKind::LayNext).is_some() =>
-            {
-                Ok(ClientMessage::Act { action: Action::LayNext })
-            }
+
             TypedCommand::Send(request) => Ok(request),
+            TypedCommand::Offer(kind, _)
+                if let Some(Offer { request: Some(first), then: Some(next), .. }) =
+                    self.session.view.offer(kind).cloned() =>
+            {
+                self.perform(first).await?.map(|()| next)
+            }
             TypedCommand::Offer(kind, typed) => match self.session.view.offer(kind) {
                 Some(offer) => command::fill(offer, &typed),
                 None if kind == OfferKind::Publish => {

@@ -2,15 +2,14 @@
 
 use std::io;
 
-use sapper_guide::{MineDisplay, OfferKind, Sheet, ToolKind};
+use sapper_guide::{LessonMove, LessonStep, MineDisplay, OfferKind, Sheet, ToolKind};
 use sapper_protocol::minesweeper::{RIVAL_LAYOUT, cell};
 use sapper_protocol::{Board, ClientMessage, Details, Phase, PlayerId, Pos, printable};
 
 use super::{grid, say};
-use crate::game::input::CellInput;
 use crate::game::sheet::{picture_lines, share_line, table_lines};
 use crate::game::view::RoomView;
-use crate::game::{kinds, text, tutorial};
+use crate::game::{kinds, text};
 
 /// If more cells than this have changed, printing the board is shorter than listing them.
 const CELLS_NAMED: usize = 30;
@@ -149,10 +148,10 @@ fn overview(view: &RoomView) -> String {
 }
 
 fn sentences(view: &RoomView) -> Vec<String> {
-    let step = tutorial::advice(view).and_then(|advice| advice.step).map(|(input, pos)| match input {
-        CellInput::Flag => format!("Type flag {pos}."),
-        CellInput::Chord => format!("Type chord {pos}."),
-        _ => format!("Type {pos}."),
+    let step = view.guide().lesson.map(|LessonStep { action, cell: pos, .. }| match action {
+        LessonMove::Flag => format!("Type flag {pos}."),
+        LessonMove::Chord => format!("Type chord {pos}."),
+        LessonMove::Open => format!("Type {pos}."),
     });
     let told = [text::headline(view).0].into_iter().chain(text::notes(view));
     told.chain(step.or(prompt(view).map(String::from))).collect()
@@ -185,7 +184,7 @@ fn prompt(view: &RoomView) -> Option<&'static str> {
         _ if view.is_placing() => "Type a cell to place it across, or down c4; or fill. Then seal.",
         _ if offers(OfferKind::Ready) => "Type ready.",
         _ if offers(OfferKind::LayNext) => {
-            "Type again to lay your answer now. They find it when they come back."
+            "Type answer to lay your own board now. They find it when they come back."
         }
         _ if offers(OfferKind::Again) => "Type again for another round.",
         _ if offers(OfferKind::Pause) && view.is_paused() => "Type pause to go on.",

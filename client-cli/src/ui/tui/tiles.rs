@@ -9,7 +9,6 @@ use sapper_protocol::{Action, Board, Mark, Pos};
 use super::palette::Paint;
 use super::tile::{Highlight, MINE, OWN_CURSOR, Tile, shade};
 use crate::game::kinds::{self, next_ship};
-use crate::game::tutorial;
 use crate::game::view::RoomView;
 
 /// Marks a cell with a pending move.
@@ -55,9 +54,9 @@ impl<'a> Tiles<'a> {
             light(&mut step.safe.iter().copied(), ADVISED);
             light(&mut step.mines.iter().copied(), (Paint::Blast, ['!', '!']));
             light(&mut step.stuck.iter().copied(), (Paint::Doubt, ['?', '?']));
-        } else if let Some(advice) = tutorial::advice(view) {
-            light(&mut advice.clue.into_iter(), CLUE);
-            light(&mut advice.step.into_iter().map(|(_, pos)| pos), ADVISED);
+        } else if let Some(step) = view.guide().lesson {
+            light(&mut step.clue.into_iter(), CLUE);
+            light(&mut [step.cell].into_iter(), ADVISED);
         } else if let Some(hint) = view.advice() {
             light(&mut hint.clues.iter().copied(), CLUE);
             light(

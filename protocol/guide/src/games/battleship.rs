@@ -49,6 +49,13 @@ impl GameGuide for State {
         }
     }
 
+    fn rules(&self) -> Vec<&'static str> {
+        vec![
+            "Place ten ships so that none touches another, and seal your fleet. Then take turns to fire at the other fleet.",
+            "A hit lets you fire again. Whoever sinks the whole fleet wins.",
+        ]
+    }
+
     fn headline(&self, view: &MemberView) -> Option<Line> {
         Some(Line::from(match (view.game.phase, self.to_place.first(), self.enemy_player) {
             (_, Some(&length), _) if is_placing(view) => {

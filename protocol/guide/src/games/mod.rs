@@ -7,7 +7,7 @@ mod tictactoe;
 
 use sapper_protocol::{ClientMessage, Details, Member, Millis, PlayerId};
 
-use crate::model::{Concealed, Line, MineDisplay, Note, Offer, ToolKind};
+use crate::model::{Concealed, LessonStep, Line, MineDisplay, Note, Offer, ToolKind};
 use crate::view::MemberView;
 
 /// Implemented by each game's state. The room adds what all games share: seats, readiness and rematches.
@@ -23,6 +23,16 @@ pub(crate) trait GameGuide {
 
     /// `None` leaves it to the room, which has words for waiting, a turn, a draw and a resignation.
     fn headline(&self, view: &MemberView) -> Option<Line>;
+
+    fn rules(&self) -> Vec<&'static str>;
+
+    fn primer(&self, _view: &MemberView) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn lesson(&self, _view: &MemberView) -> Option<LessonStep> {
+        None
+    }
 
     fn notes(&self, _view: &MemberView) -> Vec<Note> {
         Vec::new()
@@ -85,6 +95,8 @@ pub(crate) struct Traits {
     pub(crate) again_label: Option<&'static str>,
     /// The room serves one puzzle, whose own link is the one to share.
     pub(crate) is_for_puzzle: bool,
+    /// It is the lesson, whose board cannot be changed.
+    pub(crate) is_lesson: bool,
     /// Leaving deletes a draft.
     pub(crate) is_draft: bool,
     /// Another round needs no separate `ready`.

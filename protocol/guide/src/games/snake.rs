@@ -17,6 +17,13 @@ impl GameGuide for State {
         vec![FIELD]
     }
 
+    fn rules(&self) -> Vec<&'static str> {
+        vec![
+            "Your snake never stops. Steer it to the food, which makes it longer and faster.",
+            "Hitting a wall or a snake puts you out. The last snake wins.",
+        ]
+    }
+
     fn headline(&self, view: &MemberView) -> Option<Line> {
         let winners = view.winners();
         let eaten = view.game.scores.iter().flat_map(|scores| scores.values()).max().unwrap_or(&0);

@@ -17,6 +17,12 @@ impl GameGuide for State {
         vec![GRID]
     }
 
+    fn rules(&self) -> Vec<&'static str> {
+        vec![
+            "Take turns to mark a cell. The first to get enough marks in a row wins: across, down or diagonally.",
+        ]
+    }
+
     fn headline(&self, view: &MemberView) -> Option<Line> {
         Some(Line::from(match self.line.first().zip(self.line.last()) {
             Some((first, last)) => format!("{} won, from {first} to {last}.", view.winners()),

@@ -1,11 +1,13 @@
 //! The guide as data. It holds no reading of the clock, so it changes only when the view does.
 
 mod form;
+mod lesson;
 mod line;
 mod offer;
 mod sheet;
 
 pub use form::{Field, FieldInput};
+pub use lesson::{LessonMove, LessonStep};
 pub use line::{Countdown, Line, Note, Tone};
 pub use offer::{Choice, Confirmation, Offer, OfferKind, Tool, ToolKind};
 use sapper_protocol::{ClientMessage, Millis, PlayerId};
@@ -63,6 +65,13 @@ pub struct Guide {
     /// What to show a watcher who did not see the round, in place of the boards and the notes, until they
     /// take [`OfferKind::Reveal`].
     pub concealed: Option<Concealed>,
+    /// How the game is played, for whoever asks.
+    pub rules: Vec<&'static str>,
+    /// What to tell someone who has never played, before their clock starts. The client adds how to make a move.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub primer: Vec<String>,
+    /// In the lesson, the move to make next.
+    pub lesson: Option<LessonStep>,
     /// The player needs company, so a client with little space should still show the link.
     #[serde(skip)]
     pub shows_link: bool,

@@ -60,6 +60,7 @@ pub enum OfferKind {
     LayNext,
     LastReplay,
     Drop,
+    Restart,
 }
 
 /// One thing that the player can do now.
@@ -155,6 +156,10 @@ impl Offer {
     /// Also says `ready`, so that it takes one key.
     pub(crate) fn and_ready(self) -> Self {
         Self { then: Some(ClientMessage::Act { action: Action::Ready }), ..self }
+    }
+
+    pub(crate) fn and_again(self) -> Self {
+        Self { then: Some(ClientMessage::Act { action: Action::Again }), ..self }
     }
 
     pub(crate) fn primary_if(self, is_primary: bool) -> Self {

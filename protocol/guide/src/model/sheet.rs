@@ -15,6 +15,9 @@ pub struct Sheet {
     pub title: String,
     /// What it says first.
     pub lines: Vec<Line>,
+    /// As in a room's guide, where an offer starts a clock.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub primer: Vec<String>,
     /// A board that the reader may see.
     pub picture: Option<Picture>,
     /// What the reader may want to paste to others.

@@ -57,6 +57,9 @@ pub fn guide(view: &MemberView) -> Option<Guide> {
         mines: traits.mines,
         look_up: game.look_up(view),
         concealed: game.concealed(view),
+        rules: game.rules(),
+        primer: game.primer(view),
+        lesson: game.lesson(view),
         shows_link: offers::wants_company(view, traits),
         absence_warning: status::absence_warning(view, traits),
     })

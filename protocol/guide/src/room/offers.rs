@@ -85,7 +85,7 @@ fn resign(traits: Traits) -> Offer {
 
 pub(super) fn for_room(view: &MemberView, traits: Traits) -> Vec<Offer> {
     let mut offers = Vec::new();
-    if view.is_host() && !traits.is_for_puzzle {
+    if view.is_host() && !traits.is_for_puzzle && !traits.is_lesson {
         if view.room.free_seat {
             offers.push(add_bot());
         }

@@ -9,6 +9,7 @@ use sapper_protocol::{
 use super::rankings::ranking;
 use super::{Reader, paging, replay};
 use crate::analysis;
+use crate::games::minesweeper::help::primer;
 use crate::model::{Line, Offer, OfferKind, Picture, Row, Section, Share, Sheet, Tone};
 
 const DAY_MS: u64 = 24 * 60 * 60 * 1000;
@@ -74,6 +75,7 @@ pub(super) fn sheet(puzzle: &Puzzle, reader: Reader) -> Sheet {
     Sheet {
         title: printable(&format!("{}, by {}", name(listing), listing.author)),
         lines: lines.into_iter().flatten().collect(),
+        primer: if puzzle.rows.is_none() { primer(Some(&printable(&listing.author))) } else { Vec::new() },
         picture: picture(puzzle),
         share: share(puzzle),
         offers: [if report.is_some() { author_offers(listing) } else { player_offers(puzzle) }, pages]
@@ -169,7 +171,10 @@ fn player_offers(puzzle: &Puzzle) -> Vec<Offer> {
             let back = ClientMessage::Join { room: room.to_string(), watch: false };
             vec![
                 Offer::request(OfferKind::Begin, "go on", back).primary_if(true),
-                begin("start afresh, unranked").confirmed("Start afresh? The attempt that is running is then not ranked either.", "start afresh"),
+                begin("start afresh, unranked").confirmed(
+                    "Start afresh? The attempt that is running is then not ranked either.",
+                    "start afresh",
+                ),
             ]
         }
         None if puzzle.cleared => vec![

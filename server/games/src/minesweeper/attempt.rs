@@ -41,6 +41,9 @@ pub(super) struct Attempt {
     thaws_ms: Option<Millis>,
     #[serde(default)]
     was_paused: bool,
+    /// The flags that made a chord fatal.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    wrong_flags: Vec<Pos>,
 }
 
 /// The moves that hit a mine and did not end the attempt, and the mines that they opened.
@@ -68,6 +71,7 @@ impl Attempt {
             survived: Survived::default(),
             thaws_ms: None,
             was_paused: false,
+            wrong_flags: Vec::new(),
         }
     }
 
@@ -156,7 +160,7 @@ impl Attempt {
         match step {
             Move::Mark(cell, mark) => self.field.mark(cell, mark),
             Move::Open(cell) => self.open(Vec::from_iter(self.field.can_open(cell).then_some(cell)), now),
-            Move::Chord(cell) => self.open(self.field.chorded(cell), now),
+            Move::Chord(cell) => self.chord(cell, now),
         }
         if let Some(outcome) = self.outcome_on_the_board() {
             // A given board can be won by flags alone, before any open has started the clock.
@@ -260,6 +264,9 @@ impl Attempt {
         state.hinted = self.hinted;
         state.stats = self.stats;
         state.review = self.review.clone();
+        if !self.is_concealed {
+            state.wrong_flags.clone_from(&self.wrong_flags);
+        }
         let lost = self.survived.moves + u32::from(self.before_explosion.is_some());
         state.lives_left = self.rules.lives.map(|lives| lives - lost);
         state.frozen_until_ms = self.thaws_ms.filter(|_| self.outcome.is_none());
@@ -293,6 +300,15 @@ impl Attempt {
             time_ms: (is_cleared && !self.hinted && !self.was_paused && self.survived.moves == 0)
                 .then_some(time_ms),
             rank_key: if is_cleared { time_ms } else { FAILURE_RANK_KEY - opened as u64 },
+        }
+    }
+
+    fn chord(&mut self, number: usize, now: Millis) {
+        self.open(self.field.chorded(number), now);
+        if let (Some(layout), Some(_)) = (&self.layout, &self.before_explosion) {
+            let is_wrong = |&at: &usize| self.field.board()[at] == cell::FLAG && !layout.is_mine(at);
+            self.wrong_flags =
+                layout.size().neighbours(number).filter(is_wrong).map(|at| layout.size().pos(at)).collect();
         }
     }
 

@@ -30,6 +30,8 @@ pub(crate) struct ModeConfig {
     pub(super) given: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) puzzle: Option<RoomCode>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) is_lesson: bool,
 }
 
 /// Why settings are invalid.
@@ -98,6 +100,7 @@ impl ModeConfig {
             layout,
             start: settings.start,
             puzzle: None,
+            is_lesson: mode == Mode::Solo && settings.lesson == Some(true),
         };
         config.check_layout()?;
         if settings.mines.is_none() && settings.density.is_none() {
@@ -123,6 +126,7 @@ impl ModeConfig {
             start: None,
             given: None,
             puzzle: Some(puzzle.puzzle),
+            is_lesson: false,
         }
     }
 
@@ -143,7 +147,7 @@ impl ModeConfig {
     /// The part of the state that the settings determine.
     pub(super) fn state(&self) -> State {
         let &Self { mode, mines, rules, .. } = self;
-        State { mode, mines, mines_left: mines as i64, rules, ..State::default() }
+        State { mode, mines, mines_left: mines as i64, rules, lesson: self.is_lesson, ..State::default() }
     }
 
     /// Removes the given layout from the settings, so that it is used for one round only.

@@ -240,7 +240,7 @@ impl Rules for Coop {
     }
 
     fn report(&self) -> Option<RoundReport> {
-        self.clock()?;
+        self.clock().filter(|_| !self.config.is_lesson)?;
         let performance = |(&player, &share): (&PlayerId, &usize)| match self.is_solo() {
             true => self.attempt.performance(player),
             false => Performance::plain(player, format!("opened {}", count(share, "cell"))),

@@ -56,17 +56,7 @@ fn making_a_word_fair_keeps_every_mine_of_it() {
 fn a_picture_that_cannot_be_made_fair_is_left_as_it_is() {
     let mut test = editor(9, 9);
     // Whichever corner is the start, nothing tells where the other three safe cells are.
-    let rows = [
-        ".*******.",
-        "*********",
-        "*********",
-        "*********",
-        "*********",
-        "*********",
-        "*********",
-        "*********",
-        ".*******.",
-    ];
+    let rows = [".*.*.*.*.", "*********"].repeat(5)[..9].to_vec();
     test.play(ANN, [load(&rows, None)]);
     assert_eq!(test.refusal(ANN, Action::Repair), ErrorCode::UnfairLayout);
 }

@@ -67,12 +67,17 @@ impl NewPuzzle {
             ),
         ];
         statements.extend(witnesses.iter().chain([author]).map(|&player| use_up_first_try(*code, player)));
-statements }
+        statements
+    }
 }
 
 /// An attempt that has been begun in no room can never be finished.
 fn use_up_first_try(code: RoomCode, player: PlayerId) -> Statement {
- statement!("INSERT INTO first_tries (day, player, room, number) VALUES ($1, $2, '', 0) ON CONFLICT DO NOTHING", code, player)
+    statement!(
+        "INSERT INTO first_tries (day, player, room, number) VALUES ($1, $2, '', 0) ON CONFLICT DO NOTHING",
+        code,
+        player
+    )
 }
 
 impl Archive<'_> {
@@ -124,8 +129,10 @@ impl Archive<'_> {
                 tries = p.tries + CASE WHEN p.cleared = 1 OR (p.room = $5 AND p.number = $6) THEN 0 ELSE 1 END,
                 tried_ms = CASE WHEN p.cleared = 1 THEN p.tried_ms ELSE $4 END";
         // What a second attempt shows could be used in the first, so beginning it forfeits a first that is running.
-let forfeit = "UPDATE first_tries SET round = 0 WHERE day = $1 AND player = $2 AND round IS NULL AND (room, number) <> ($3, $4)";
-let statements = vec![ statement!(count, code, player, wall_ms), statement!(forfeit, code, player, room, round),
+        let forfeit = "UPDATE first_tries SET round = 0 WHERE day = $1 AND player = $2 AND round IS NULL AND (room, number) <> ($3, $4)";
+        let statements = vec![
+            statement!(count, code, player, wall_ms),
+            statement!(forfeit, code, player, room, round),
             statement!(add, code, player, name, wall_ms, room, round),
         ];
         self.enter(statements, attempt).await
@@ -145,7 +152,7 @@ let statements = vec![ statement!(count, code, player, wall_ms), statement!(forf
                 "DELETE FROM first_tries WHERE day = $1",
                 "DELETE FROM days WHERE day = $1",
                 // The rows stay, since the next replay's id is computed from the newest.
-"UPDATE replays SET body = '' WHERE id IN (SELECT replay FROM rounds WHERE puzzle = $1)",
+                "UPDATE replays SET body = '' WHERE id IN (SELECT replay FROM rounds WHERE puzzle = $1)",
                 "UPDATE rounds SET puzzle = NULL, mine_hit = NULL, replay = 0 WHERE puzzle = $1",
             ],
         };
@@ -153,15 +160,20 @@ let statements = vec![ statement!(count, code, player, wall_ms), statement!(forf
     }
 
     /// Notes that `player` is being shown the mines of that round, and so cannot rank on a puzzle made of it.
-pub(crate) async fn add_witness(self, room: RoomCode, round: u32, player: PlayerId) -> Result<(), StoreError> {
- let sql = "SELECT code FROM puzzles WHERE source_room = $1 AND source_round = $2";
- for (code,) in self.0.query(statement!(sql, room, round)).await?.all()? {
-   self.0.transact(vec![use_up_first_try(code, player)]).await?;
- }
- Ok(())
-}
+    pub(crate) async fn add_witness(
+        self,
+        room: RoomCode,
+        round: u32,
+        player: PlayerId,
+    ) -> Result<(), StoreError> {
+        let sql = "SELECT code FROM puzzles WHERE source_room = $1 AND source_round = $2";
+        for (code,) in self.0.query(statement!(sql, room, round)).await?.all()? {
+            self.0.transact(vec![use_up_first_try(code, player)]).await?;
+        }
+        Ok(())
+    }
 
-/// Notes that the author has looked at every attempt so far.
+    /// Notes that the author has looked at every attempt so far.
     pub(crate) async fn mark_puzzle_seen(self, code: RoomCode) -> Result<(), StoreError> {
         let sql = "UPDATE puzzles SET seen_round = (SELECT coalesce(max(id), 0) FROM rounds WHERE puzzle = $1) WHERE code = $1";
         self.0.transact(vec![statement!(sql, code)]).await.map(drop)

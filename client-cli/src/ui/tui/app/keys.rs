@@ -61,7 +61,7 @@ impl App {
     fn press(&mut self, key: &KeyEvent, view: &RoomView) -> Option<Effect> {
         let offered = self.commands(view).into_iter().map(|(command, _)| command);
         let offered = offered.chain(view.guide().blocked.as_ref().map(|_| Command::Open));
-        let command = self.appearance.keymap.find(key, offered.chain(MOVES))?;
+        let command = self.appearance.keymap.find(key, offered.chain(MOVES).chain([Command::Restart]))?;
         // `NextCell` and `Again` share a key. Just after a round ends, a press was probably meant as
         // `NextCell`, and must not skip the result.
         let was_hopping = self.is_hopping;
@@ -91,10 +91,11 @@ impl App {
             Command::Start => self.input_at_cursor(CellInput::Start, view)?,
             Command::Lock => self.input_at_cursor(CellInput::Lock, view)?,
             Command::Bomb => self.input_at_cursor(CellInput::Bomb, view)?,
-            Command::Quit if view.guide().absence_warning.is_none() || view.is_lesson => Effect::Quit,
+            Command::Quit if view.guide().absence_warning.is_none() || view.is_lesson() => Effect::Quit,
             Command::Save | Command::SaveDraft => Effect::Save,
             Command::Reveal => Effect::Reveal,
             Command::Invite => self.share(view)?,
+            Command::Restart => return None,
             _ => {
                 self.change_screen(command, view);
                 return None;

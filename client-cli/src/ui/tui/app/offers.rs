@@ -22,7 +22,7 @@ const ORDER: &[Command] = {
     &[
         Claim, Sit, TryBoard, LayOwn, Reveal, StepOn, StepBack, HardStep, LastStep, Open, Repair, Start, Rotate, Fill,
         Seal, Unseal, Undo, Redo, Write, Mirror, Resize, Clear, Ready, Bomb, Flag, TestPlay, Solve, Chord, Hint, Odds,
-        Again, Ranking, Replay, LastReplay, Invite, Publish, MakePuzzle, Lock, Load, Pause, Bot, ChangeGame, Chat, View, Resign,
+        Again, Ranking, Replay, LastReplay, Invite, Publish, MakePuzzle, Lock, Load, Pause, Bot, ChangeGame, Chat, View, Restart, Resign,
         NextCell, Mark, Save, SaveDraft, People, Details, Help, Quit,
     ]
 };
@@ -44,6 +44,10 @@ pub(super) fn offer_of(command: Command, view: &RoomView) -> Option<&Offer> {
         Command::Again if view.offer(OfferKind::LayNext).is_some() => OfferKind::LayNext,
         Command::LastReplay => OfferKind::LastReplay,
         Command::Again => OfferKind::Again,
+        Command::Restart if view.guide().round.is_none() && view.game().phase == Phase::Over => {
+            OfferKind::Again
+        }
+        Command::Restart => OfferKind::Restart,
         Command::Replay => OfferKind::Replay,
         Command::Invite if view.offer(OfferKind::CopyResult).is_some() => OfferKind::CopyResult,
         Command::Invite => OfferKind::Invite,
@@ -124,11 +128,13 @@ impl App {
             Command::Chord if view.is_sweeping() && is_walking => "chord underfoot",
             Command::NextCell if view.is_sweeping() && !is_walking => "next cell",
             Command::View if is_walking => "map",
-            Command::View if view.minesweeper().is_some() && !view.is_lesson => "walk",
+            Command::View if view.minesweeper().is_some() && !view.is_lesson() => "walk",
             Command::Chat if view.server.is_some() && view.has_company() => "chat",
             Command::People if view.has_company() || view.is_drawing() => "people",
             Command::Details if has_details() => "details",
             Command::Invite if view.sharing.is_some() && view.is_drawing() => "share",
+            // After the round it only repeats `Again`, and works without being listed.
+            Command::Restart if view.game().phase == Phase::Over => return None,
             Command::Help => "keys",
             Command::Quit => "quit",
             _ => return tool.map(|tool| tool.label).or_else(|| Some(&offer_of(command, view)?.label)),

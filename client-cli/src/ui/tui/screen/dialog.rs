@@ -48,6 +48,13 @@ pub(super) fn draw(frame: &mut Frame, dialog: &Dialog, app: &App, view: &RoomVie
                 lines.extend(wrapped(ABOUT_3BV, width, QUIET));
             }
             let chat: Vec<Line> = view.chat().iter().flat_map(|line| prose(&text::chat_line(line))).collect();
+            lines.extend(
+                view.guide()
+                    .rules
+                    .iter()
+                    .filter(|_| chat.is_empty())
+                    .flat_map(|rule| wrapped(rule, width, QUIET)),
+            );
             let unseen = (chat.len() + lines.len()).saturating_sub(height);
             lines.extend(chat.into_iter().skip(unseen));
             ("Details", lines, vec![close])

@@ -2,14 +2,13 @@
 
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
-use sapper_guide::{Tone, phrases};
+use sapper_guide::{LessonMove, LessonStep, Tone, phrases};
 use sapper_protocol::minesweeper::Mode;
 use sapper_protocol::{Millis, Phase, count};
 
 use super::{notes, panel};
-use crate::game::input::CellInput;
+use crate::game::text;
 use crate::game::view::RoomView;
-use crate::game::{text, tutorial};
 use crate::storage::settings::Command;
 use crate::ui::tui::app::App;
 use crate::ui::tui::palette::Paint;
@@ -122,9 +121,12 @@ fn state_of_play(app: &App, view: &RoomView, width: u16) -> Vec<Line<'static>> {
         Tone::Neutral | Tone::Quiet => Style::new().bold(),
     };
     let mut lines = wrap(&headline, style);
-    if let Some((input, pos)) = tutorial::advice(view).and_then(|advice| advice.step) {
-        let (command, button) =
-            if input == CellInput::Flag { (Command::Flag, "right-click") } else { (Command::Open, "click") };
+    if let Some(LessonStep { action, cell: pos, .. }) = view.guide().lesson {
+        let (command, button) = if action == LessonMove::Flag {
+            (Command::Flag, "right-click")
+        } else {
+            (Command::Open, "click")
+        };
         lines.extend(wrap(
             &format!(
                 "Go to {pos} with the arrows and press {}, or {button} it.",

@@ -98,7 +98,7 @@ fn draw_boards(frame: &mut Frame, space: Rect, app: &mut App, view: &RoomView) -
     let rival_width = if rival.is_some() { board_width } else { 0 };
     let spare =
         space.width.saturating_sub(board_width + rival_width + GAP * (1 + u16::from(rival.is_some())));
-    let side_width = if (spare >= *PANEL_WIDTHS.start() && !view.is_lesson) || scrolls {
+    let side_width = if (spare >= *PANEL_WIDTHS.start() && !view.is_lesson()) || scrolls {
         spare.min(*PANEL_WIDTHS.end())
     } else {
         0

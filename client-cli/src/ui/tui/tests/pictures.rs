@@ -91,10 +91,10 @@ fn games() -> Vec<(&'static str, RoomView, &'static str)> {
     let rival = &[["1#######"; 2], ["########"; 2], ["########"; 2], ["########"; 2]].concat()[..];
     let laid = ["1*100000"; 8];
     let mut lesson = view(
-        json!({"mode": "solo", "members": members("sweeper", &["ann", "bob"])}),
+        json!({"mode": "solo", "lesson": true, "members": members("sweeper", &["ann", "bob"])}),
         &[(FIELD, &["0001##", "0002##", "0002##", "0112##", "01####"])],
     );
-    (lesson.is_lesson, lesson.server) = (true, None);
+    lesson.server = None;
     vec![
         ("laying", laying.clone(), ""),
         ("invite", laying.clone(), "y"),

@@ -93,6 +93,11 @@ pub fn hint(hint: &Hint) -> String {
     }
 }
 
+pub(super) fn wrong_flags(flags: &[Pos]) -> String {
+    let (noun, verb) = if flags.len() == 1 { ("flag", "was") } else { ("flags", "were") };
+    format!("The {noun} at {} {verb} wrong, so opening around the number hit a mine.", cells(flags))
+}
+
 /// `has_exploded` tells a mine that was hit from a round that was given up or ran out.
 pub(super) fn review(review: &Review, has_exploded: bool) -> Option<String> {
     let best = review.best.as_ref()?;

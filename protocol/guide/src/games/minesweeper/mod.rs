@@ -4,6 +4,8 @@ pub mod analysis;
 mod drafting;
 mod ending;
 mod headline;
+pub(crate) mod help;
+pub(crate) mod lesson;
 mod notes;
 mod offers;
 
@@ -11,7 +13,7 @@ use sapper_protocol::minesweeper::{FIELD, LAYOUT, Mode, RIVAL, State, cell};
 use sapper_protocol::{ClientMessage, Member, Phase, PlayerId, Role, Size};
 
 use super::{GameGuide, Traits};
-use crate::model::{Concealed, Line, MineDisplay, Note, Offer, ToolKind};
+use crate::model::{Concealed, LessonStep, Line, MineDisplay, Note, Offer, ToolKind};
 use crate::view::MemberView;
 
 fn is_laying(view: &MemberView) -> bool {
@@ -35,6 +37,10 @@ fn is_unfair(state: &State) -> bool {
     state.verdict.as_ref().is_some_and(|verdict| !verdict.fair)
 }
 
+fn advice(state: &State, view: &MemberView) -> Option<lesson::Advice> {
+    view.board(FIELD).filter(|_| state.lesson).map(|field| lesson::advice(field, view.outcome()))
+}
+
 fn size(view: &MemberView) -> Size {
     view.board(FIELD).map_or(Size::new(0, 0), |field| field.size())
 }
@@ -42,6 +48,7 @@ fn size(view: &MemberView) -> Size {
 impl GameGuide for State {
     fn title(&self, view: &MemberView) -> String {
         match self.mode {
+            _ if self.lesson => "lesson".into(),
             Mode::Editor => format!("editor {}", size(view)),
             mode => mode.title(size(view), self.mines),
         }
@@ -62,11 +69,26 @@ impl GameGuide for State {
     }
 
     fn headline(&self, view: &MemberView) -> Option<Line> {
-        headline::headline(self, view)
+        advice(self, view).map(|(text, _)| text.into()).or_else(|| headline::headline(self, view))
+    }
+
+    fn rules(&self) -> Vec<&'static str> {
+        help::rules(self.mode)
+    }
+
+    fn primer(&self, view: &MemberView) -> Vec<String> {
+        let is_ahead =
+            view.game.role == Role::Sweeper && view.game.clock.is_none() && !view.is_in(Phase::Over);
+        let layer = || view.names_of_players(|member| member.role == Role::Layer).pop();
+        if is_ahead && !self.lesson { help::primer(layer().as_deref()) } else { Vec::new() }
+    }
+
+    fn lesson(&self, view: &MemberView) -> Option<LessonStep> {
+        advice(self, view)?.1
     }
 
     fn notes(&self, view: &MemberView) -> Vec<Note> {
-        notes::notes(self, view)
+        if self.lesson { Vec::new() } else { notes::notes(self, view) }
     }
 
     fn tools(&self, view: &MemberView) -> Vec<ToolKind> {
@@ -114,6 +136,7 @@ impl GameGuide for State {
             is_out: self.out,
             withholds_replay: matches!(self.mode, Mode::Daily | Mode::Puzzle) && view.board(LAYOUT).is_none(),
             is_for_puzzle: matches!(self.mode, Mode::Editor | Mode::Puzzle),
+            is_lesson: self.lesson,
             is_draft: self.mode == Mode::Editor,
             restarts_at_once: self.mode == Mode::Puzzle,
             mines: match view.game.phase {

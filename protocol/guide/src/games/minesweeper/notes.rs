@@ -5,7 +5,7 @@ use sapper_protocol::{Millis, Phase, Role, duration};
 
 use super::drafting::is_previewing;
 use super::offers::is_late_visitor;
-use super::{analysis, ending};
+use super::{analysis, ending, help};
 use crate::model::{Line, Note, Tone};
 use crate::view::MemberView;
 
@@ -33,14 +33,27 @@ rules(state, view).map(Note::text),
         verdict.next(),
         state.repair.as_ref().map(|repair| Note::text(analysis::repair(repair))),
         verdict.next(),
+        (!state.wrong_flags.is_empty()).then(|| Note::text(analysis::wrong_flags(&state.wrong_flags))),
         state.review.as_ref().and_then(|review| analysis::review(review, has_exploded())).map(Note::text),
         ending::pair(state, view).map(Note::text),
         state.stats.map(|stats| analysis::stats(stats, sweep_ms(state, view), state.hinted)),
         state.difficulty.map(|difficulty| analysis::meter("Difficulty", difficulty, state.mines)),
  (!state.unlocked.is_empty() && !is_previewing(state)).then(|| Note::text("The paler mines are unlocked: making it fair may move them.")),
- is_inviting.then(|| Note::Line(Line::new("This link is for one friend, who then lays a board for you. For everyone in a group, make it a puzzle.", Tone::Quiet))),
+ term(state, view).map(|text| Note::Line(Line::new(text, Tone::Quiet))),
+        is_inviting.then(|| Note::Line(Line::new("This link is for one friend, who then lays a board for you. For everyone in a group, make it a puzzle.", Tone::Quiet))),
     ];
     notes.into_iter().flatten().collect()
+}
+
+/// Explains the word that this phase turns on.
+fn term(state: &State, view: &MemberView) -> Option<&'static str> {
+    match view.game.phase {
+        Phase::Laying if state.rules.fair && view.game.role == Role::Layer && !is_previewing(state) => {
+            Some(help::FAIR)
+        }
+        Phase::Waiting if state.mode.is_laid() => Some(help::SEALED),
+        _ => None,
+    }
 }
 
 /// What a player agrees to by saying that they are ready.

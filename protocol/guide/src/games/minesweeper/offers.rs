@@ -34,6 +34,7 @@ pub(super) fn offers(state: &State, view: &MemberView) -> Vec<Offer> {
     if state.mode == Mode::Solo && view.is_under_way() && view.is_seated() {
         let label = if state.paused { "go on" } else { "pause" };
         offers.push(Offer::act(OfferKind::Pause, label, Action::Pause { paused: !state.paused }));
+        offers.push(Offer::act(OfferKind::Restart, "restart", Action::Resign).and_again());
     }
     if state.mode == Mode::Duel && view.is_in(Phase::Waiting) && view.game.role == Role::Layer {
         offers.push(Offer::act(OfferKind::Unseal, "unseal", Action::Unseal));

@@ -1,45 +1,42 @@
-//! The tutorial: a small real board, with advice computed from its current state.
+//! The lesson: a small real board, with advice computed from its current state.
 
 use sapper_protocol::minesweeper::{Settings, cell};
-use sapper_protocol::{Board, GameSettings, Outcome, Pos};
+use sapper_protocol::{Board, GameSettings, Outcome};
 
-use crate::game::input::CellInput;
-use crate::game::view::RoomView;
+use crate::model::{LessonMove, LessonStep};
 
 /// Each step follows from a single number: a flag beside a 1, a lone safe cell, a chord,
 /// and a flag beside a 2.
 const LAYOUT: [&str; 5] = ["......", "....*.", "....**", "......", "..*..."];
 
 /// What to do next, and why.
-pub(crate) struct Advice {
-    pub(crate) text: String,
-    pub(crate) step: Option<(CellInput, Pos)>,
-    /// The number cell that justifies the step.
-    pub(crate) clue: Option<Pos>,
-}
+pub(super) type Advice = (String, Option<LessonStep>);
 
-pub(crate) fn settings() -> GameSettings {
+/// The game to create for the lesson.
+pub fn lesson() -> GameSettings {
     let layout = Some(LAYOUT.map(String::from).into());
-    GameSettings::Minesweeper(Settings { layout, hints: Some(false), ..Settings::default() })
+    GameSettings::Minesweeper(Settings {
+        layout,
+        hints: Some(false),
+        lesson: Some(true),
+        ..Settings::default()
+    })
 }
 
-/// `None` outside the lesson.
-pub(crate) fn advice(view: &RoomView) -> Option<Advice> {
-    let say = |text: &str| Advice { text: text.into(), step: None, clue: None };
-    Some(match view.game().result.as_ref().map(|result| result.outcome) {
-        _ if !view.is_lesson => return None,
-        Some(Outcome::Cleared) => say("Every safe cell is open: you have won. That is all there is to know."),
-        Some(_) => say("Opening a mine loses the round. No harm done: begin again."),
-        None => next_step(view.field()),
-    })
+pub(super) fn advice(field: &Board, outcome: Option<Outcome>) -> Advice {
+    match outcome {
+        Some(Outcome::Cleared) => {
+            ("Every safe cell is open: you have won. That is all there is to know.".into(), None)
+        }
+        Some(_) => ("Opening a mine loses the round. No harm done: begin again.".into(), None),
+        None => next_step(field),
+    }
 }
 
 fn next_step(field: &Board) -> Advice {
     let size = field.size();
-    let advise = |text, input, at, clue: Option<usize>| Advice {
-        text,
-        step: Some((input, size.pos(at))),
-        clue: clue.map(|clue| size.pos(clue)),
+    let advise = |text, action, at, clue: Option<usize>| {
+        (text, Some(LessonStep { action, cell: size.pos(at), clue: clue.map(|clue| size.pos(clue)) }))
     };
     let is_mine = |at: usize| {
         LAYOUT.get(at / size.width).and_then(|row| row.as_bytes().get(at % size.width)) == Some(&cell::MINE)
@@ -47,7 +44,7 @@ fn next_step(field: &Board) -> Advice {
     if let Some(at) = (0..size.area()).find(|&at| field[at] == cell::FLAG && !is_mine(at)) {
         return advise(
             format!("No number proves a mine at {}. Take that flag off.", size.pos(at)),
-            CellInput::Flag,
+            LessonMove::Flag,
             at,
             None,
         );
@@ -64,13 +61,13 @@ fn next_step(field: &Board) -> Advice {
         return match hidden {
             1 => advise(
                 format!("{known}, so {} is safe. Open it.", size.pos(first)),
-                CellInput::Press,
+                LessonMove::Open,
                 first,
                 Some(at),
             ),
             _ => advise(
                 format!("{known}. A chord on it opens all the rest around it at once."),
-                CellInput::Chord,
+                LessonMove::Chord,
                 at,
                 Some(at),
             ),
@@ -82,12 +79,12 @@ fn next_step(field: &Board) -> Advice {
         let text = format!(
             "A number counts the mines that touch it. The {number} at {clue} needs every hidden cell beside it, so {mine} is a mine. Flag it."
         );
-        return advise(text, CellInput::Flag, first, Some(at));
+        return advise(text, LessonMove::Flag, first, Some(at));
     }
     let safe = (0..size.area()).find(|&at| cell::number(field[at]).is_none() && !is_mine(at)).unwrap_or(0);
     let text = format!(
         "Four cells hide mines, and you win by opening all the others. Open {}, which is safe.",
         size.pos(safe)
     );
-    advise(text, CellInput::Press, safe, None)
+    advise(text, LessonMove::Open, safe, None)
 }
