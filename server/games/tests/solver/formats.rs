@@ -11,11 +11,18 @@ use sapper_protocol::Size;
 const TEXT_FORMATS: [Format; 6] =
     [Format::Grid, Format::MbfHex, Format::Mine, Format::Tatham, Format::TathamMasked, Format::Query];
 
-fn rows(bytes: &[u8]) -> Result<String, String> {
+pub(crate) fn rows(bytes: &[u8]) -> Result<String, String> {
     read_board(bytes).map(|board| board.layout.rows().join("/")).map_err(|error| error.to_string())
 }
 
-fn boards() -> impl Strategy<Value = BoardFile> {
+/// Checks that `text` is refused with a message that contains `cause`.
+#[track_caller]
+pub(crate) fn assert_refused(text: impl AsRef<[u8]>, cause: &str) {
+    let result = rows(text.as_ref());
+    assert!(result.as_ref().is_err_and(|message| message.contains(cause)), "{cause:?} is not in {result:?}");
+}
+
+pub(crate) fn boards() -> impl Strategy<Value = BoardFile> {
     let side = || prop_oneof![8 => 1..14usize, 1 => Just(100), 1 => Just(16)];
     (side(), side()).prop_flat_map(|(width, height)| {
         (prop::collection::vec(0..width * height, 0..30), 0..width * height).prop_map(
@@ -51,7 +58,7 @@ proptest! {
 
     #[test]
     fn a_damaged_file_never_panics(board in boards(), damage in prop::collection::vec((0..60usize, any::<u8>()), 1..4)) {
-        for format in TEXT_FORMATS.into_iter().chain([Format::Mbf]) {
+        for format in TEXT_FORMATS.into_iter().chain([Format::Mbf, Format::Discord]) {
             let mut bytes = write_board(&board, format);
             for &(at, byte) in &damage {
                 let at = at % bytes.len();
@@ -129,8 +136,7 @@ fn a_broken_file_gets_the_cause_and_the_place() {
         (b"Width: 4\nHeight: 1\nBoard:\n0*0", "line 1: the board below does not match"),
     ];
     for (broken, cause) in cases {
-        let message = rows(broken).unwrap_err();
-        assert!(message.contains(cause), "{cause:?} is not in {message:?}");
+        assert_refused(broken, cause);
     }
 }
 

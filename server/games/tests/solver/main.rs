@@ -2,6 +2,9 @@
 
 mod brute_force;
 mod formats;
+mod formats_of_chats;
+mod formats_of_programs;
+mod formats_pasted;
 mod generating;
 mod large_boards;
 

@@ -2,12 +2,16 @@
 
 use sapper_protocol::Size;
 
-use super::FormatError;
-use super::text::{Line, dimensions, is_separator, rows_among};
+use super::prose::rows_among;
+use super::text::{Line, dimensions, is_delimiter, is_separator};
+use super::{BoardFile, FormatError, chat, labels, table};
 use crate::minefield::Layout;
 
-const MINES: &str = "*xXmM";
+pub(super) const MINES: &str = "*xXmM";
 const SAFE: &str = ".0oO-_·";
+
+/// Marks the safe cell that is opened first.
+pub(super) const START: char = 'S';
 
 /// Stands for an empty field between two delimiters.
 const BLANK: char = ' ';
@@ -18,11 +22,25 @@ struct Row<'a> {
     cells: Vec<char>,
 }
 
-fn is_cell(c: char) -> bool {
+pub(super) fn is_cell(c: char) -> bool {
     MINES.contains(c) || SAFE.contains(c) || matches!(c, '1'..='8')
 }
 
-pub(super) fn read(lines: &[Line]) -> Result<Layout, FormatError> {
+/// Reads a grid, which may be laid out as a table, written in emoji, or labelled.
+pub(super) fn read(lines: &[Line]) -> Result<BoardFile, FormatError> {
+    fn rewritten<'a>(lines: &[Line<'a>], edits: &'a Option<Vec<(Line, String)>>) -> Vec<Line<'a>> {
+        match edits {
+            Some(edits) => edits.iter().map(|(line, text)| line.with(text)).collect(),
+            None => lines.to_vec(),
+        }
+    }
+    let flattened = table::flatten(lines)?;
+    let lines = rewritten(lines, &flattened);
+    let translated = chat::translate(&lines)?;
+    read_plain(&labels::strip(&rewritten(&lines, &translated)))
+}
+
+fn read_plain(lines: &[Line]) -> Result<BoardFile, FormatError> {
     let lines = rows_among(lines, is_cell);
     let whole = read_rows(lines);
     // A first line such as `8x8` or `8x8x10` is a title, but `1x1` may be a row of cells.
@@ -33,8 +51,8 @@ pub(super) fn read(lines: &[Line]) -> Result<Layout, FormatError> {
         return whole;
     };
     match read_rows(&lines[1..]) {
-        Ok(layout) if layout.size() == Size::new(width, height) => Ok(layout),
-        Ok(layout) => {
+        Ok(board) if board.layout.size() == Size::new(width, height) => Ok(board),
+        Ok(BoardFile { layout, .. }) => {
             whole.or(Err(FormatError::new(format!("the board below is {}", layout.size())).at(first)))
         }
         Err(error) => whole.or(Err(error)),
@@ -55,8 +73,7 @@ fn drop_frame(rows: &mut Vec<Row>) {
 /// Refuses what looks like several boards: blocks between blank lines, all of one height and tall enough for
 /// a board. Other blank lines are ignored.
 fn check_alone(rows: &[Row]) -> Result<(), FormatError> {
-    let blocks: Vec<&[Row]> =
-        rows.chunk_by(|above, below| above.line.number + 1 == below.line.number).collect();
+    let blocks: Vec<&[Row]> = rows.chunk_by(|_, below| !below.line.follows_blank).collect();
     let is_board = |first: &[Row]| first.len() > 1.max(first[0].cells.len() / 2);
     match blocks[..] {
         [first, second, ..] if is_board(first) && blocks.iter().all(|block| block.len() == first.len()) => {
@@ -67,7 +84,7 @@ fn check_alone(rows: &[Row]) -> Result<(), FormatError> {
     }
 }
 
-fn read_rows(lines: &[Line]) -> Result<Layout, FormatError> {
+fn read_rows(lines: &[Line]) -> Result<BoardFile, FormatError> {
     let mut rows = lines.iter().map(split).collect::<Result<Vec<_>, _>>()?;
     drop_frame(&mut rows);
     check_alone(&rows)?;
@@ -95,14 +112,19 @@ fn read_rows(lines: &[Line]) -> Result<Layout, FormatError> {
     for (cell, &c) in cells.iter().enumerate() {
         layout.set(cell, MINES.contains(c) || (ones_are_mines && c == '1'));
     }
+    let start = cells.iter().position(|&c| c == START);
     let is_wrong = |&(cell, &c): &(usize, &char)| match c {
         BLANK => names_safe_cells,
+        START => start != Some(cell),
         '1'..='8' => !layout.is_mine(cell) && (ones_are_mines || c != char::from(layout.board()[cell])),
         _ => false,
     };
-    let Some((cell, &c)) = cells.iter().enumerate().find(is_wrong) else { return Ok(layout) };
+    let Some((cell, &c)) = cells.iter().enumerate().find(is_wrong) else {
+        return Ok(BoardFile { layout, start });
+    };
     let cause = match c {
         BLANK => "is empty, though other safe cells are written out".to_owned(),
+        START => "is a second start; keep one S".to_owned(),
         _ if ones_are_mines => format!("shows {c}, but no mine is marked; write * for mines"),
         _ => format!(
             "shows {c}, but the mines around it make {}; write . if safe, or * for a mine",
@@ -114,14 +136,13 @@ fn read_rows(lines: &[Line]) -> Result<Layout, FormatError> {
 
 fn split<'a>(line: &'a Line) -> Result<Row<'a>, FormatError> {
     let mut cells = Vec::new();
-    let is_delimiter = |c| matches!(c, ',' | ';' | '\t');
     for field in line.whole.split(is_delimiter) {
         // Data frames write 0 and 1 as 0.0 and 1.0.
         let is_number = |digit: &&str| digit.len() == 1 && field.len() < line.whole.len();
         let field = field.trim().strip_suffix(".0").filter(is_number).unwrap_or(field);
         let before = cells.len();
         for c in field.chars().filter(|&c| !is_separator(c)) {
-            if !is_cell(c) {
+            if !is_cell(c) && c != START {
                 let cause = format!(
                     "cell {} is {c:?}, which is neither a mine (* x M) nor safe (. 0 o - _)",
                     cells.len() + 1

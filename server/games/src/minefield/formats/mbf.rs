@@ -3,7 +3,8 @@
 use sapper_protocol::{Pos, Size};
 
 use super::FormatError;
-use super::text::{Line, is_separator, rows_among};
+use super::prose::rows_among;
+use super::text::{Line, words};
 use crate::minefield::Layout;
 
 const HEADER: usize = 4;
@@ -44,7 +45,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Layout, FormatError> {
 /// `None` unless the lines look like bytes in hex rather than like rows of digits.
 pub(super) fn read_hex(lines: &[Line]) -> Option<Result<Layout, FormatError>> {
     let lines = rows_among(lines, |c| c.is_ascii_hexdigit() || c == 'x');
-    let words = lines.iter().flat_map(|line| line.text.split(is_separator)).filter(|word| !word.is_empty());
+    let words = lines.iter().flat_map(|line| words(line.text));
     let words: Vec<&str> =
         words.map(|word| word.strip_prefix("0x").filter(|byte| byte.len() == 2).unwrap_or(word)).collect();
     let bytes = hex::decode(words.concat()).ok().filter(|bytes| !bytes.is_empty())?;

@@ -4,7 +4,8 @@ use sapper_protocol::minesweeper::cell::{HIDDEN, MINE};
 use sapper_protocol::{Board, Size};
 
 use super::FormatError;
-use super::text::{Line, dimensions, is_separator, rows_among};
+use super::prose::rows_among;
+use super::text::{Line, dimensions, is_separator, marks};
 use crate::minefield::{Layout, VisibleBoard};
 
 fn is_cell(c: char) -> bool {
@@ -14,7 +15,17 @@ fn is_cell(c: char) -> bool {
 /// Returns the header line, its width, height and mine count, and the lines after it.
 fn split<'a>(lines: &'a [Line]) -> Option<(&'a Line<'a>, [usize; 3], &'a [Line<'a>])> {
     let (at, numbers) = lines.iter().enumerate().find_map(|(at, line)| Some((at, dimensions(line.text)?)))?;
-    Some((&lines[at], numbers, &lines[at + 1..]))
+    Some((&lines[at], numbers, without_number(&lines[at + 1..], numbers)))
+}
+
+/// Drops a number that follows the last row, as some solvers write one. A number that could be a row stays.
+fn without_number<'a>(lines: &'a [Line<'a>], [width, height, _]: [usize; 3]) -> &'a [Line<'a>] {
+    let is_number = |text: &str| text.trim_end_matches('%').replace(',', ".").parse::<f64>().is_ok();
+    let is_row = |text: &str| marks(text) == width && text.chars().all(|c| is_cell(c) || is_separator(c));
+    match rows_among(lines, is_cell) {
+        [rows @ .., last] if rows.len() == height && is_number(last.text) && !is_row(last.text) => rows,
+        _ => lines,
+    }
 }
 
 /// Whether the text is a `.mine` file. The header alone does not tell, since a grid with `x` for mines may
@@ -60,7 +71,10 @@ fn read<'a>(lines: &'a [Line]) -> Result<(&'a Line<'a>, Board, usize), FormatErr
     Layout::check_size(size).map_err(|error| FormatError::from(error).at(header))?;
     let rows: Vec<&Line> =
         rows_among(rows, is_cell).iter().filter(|row| !row.text.chars().all(is_separator)).collect();
-    if rows.len() != height {
+    let is_clean = |row: &Line| row.text.chars().all(|c| is_cell(c) || is_separator(c));
+    if let Some(extra) = rows.get(height).filter(|_| rows.iter().take(height).all(|row| is_clean(row))) {
+        return Err(FormatError::new(format!("this is a row too many, as the board is {size}")).at(extra));
+    } else if rows.len() < height {
         return Err(
             FormatError::new(format!("{height} rows should follow, but {} do", rows.len())).at(header)
         );

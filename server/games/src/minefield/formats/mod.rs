@@ -2,14 +2,22 @@
 //! the content, never from a file name.
 
 mod bitmap;
+mod chat;
+mod discord;
 mod grid;
+mod labels;
 mod mbf;
+mod metasweeper;
 mod mine;
+mod prose;
 mod query;
 mod rawvf;
+mod replay;
+mod table;
 mod tatham;
 mod text;
 
+pub use discord::chat_warning;
 use text::Line;
 
 use super::{Layout, LayoutError, VisibleBoard};
@@ -37,12 +45,14 @@ pub enum Format {
     MbfHex,
     /// A `.mine` file with every mine flagged.
     Mine,
-    /// A game ID of Simon Tatham's Mines, unmasked. Only this format keeps the start.
+    /// A game ID of Simon Tatham's Mines, unmasked. It keeps the start.
     Tatham,
     /// The same, with the mines obfuscated so that they cannot be read at a glance.
     TathamMasked,
     /// The `b=…&m=…` of a link.
     Query,
+    /// Spoilers to paste into a chat, with the start and its opening uncovered. See [`chat_warning`].
+    Discord,
 }
 
 /// Why some bytes are not a board.
@@ -74,8 +84,15 @@ impl From<LayoutError> for FormatError {
 /// Reads a board in any of the formats.
 pub fn read_board(bytes: &[u8]) -> Result<BoardFile, FormatError> {
     let board = match text::decode(bytes)?.filter(|_| !mbf::is_whole(bytes)) {
-        Some(text) => read_text(&text::lines(&text))?,
-        None => BoardFile { layout: mbf::read(bytes)?, start: None },
+        Some(text) => {
+            let lines = text::lines(&text);
+            read_text(&lines).map_err(|error| blame_analysis_link(error, &lines))?
+        }
+        None if mbf::is_whole(bytes) => startless(mbf::read(bytes)?),
+        None => startless(match replay::read(bytes) {
+            Some(replay) => replay?,
+            None => mbf::read(bytes).map_err(|error| text::refuse_controls(bytes).unwrap_or(error))?,
+        }),
     };
     match board.start {
         _ if board.layout.safe_cells() == 0 => {
@@ -92,7 +109,13 @@ pub fn read_board(bytes: &[u8]) -> Result<BoardFile, FormatError> {
 pub fn read_position(bytes: &[u8]) -> Result<VisibleBoard, FormatError> {
     let text = text::decode(bytes)?
         .ok_or_else(|| FormatError::new("this is not text; a position is a .mine file"))?;
-    mine::read_position(&text::lines(&text))
+    let lines = text::lines(&text);
+    if metasweeper::is_present(&lines) {
+        return Err(FormatError::new(
+            "a Metasweeper board is not read as a position; write its [view] under a line such as 9x9x10, with H for U",
+        ));
+    }
+    mine::read_position(&lines).map_err(|error| blame_analysis_link(error, &lines))
 }
 
 /// The content of a file in `format`.
@@ -108,12 +131,28 @@ pub fn write_board(board: &BoardFile, format: Format) -> Vec<u8> {
         Format::Tatham => tatham::write(board, false),
         Format::TathamMasked => tatham::write(board, true),
         Format::Query => query::write(layout),
+        Format::Discord => discord::write(board),
     };
     (text + "\n").into_bytes()
 }
 
+fn startless(layout: Layout) -> BoardFile {
+    BoardFile { layout, start: None }
+}
+
+/// An analysis link beside a board is only a note, so it is named only if no other line is at fault.
+fn blame_analysis_link(error: FormatError, lines: &[Line]) -> FormatError {
+    let mut suspects = lines.iter().filter(|line| error.line.is_none_or(|number| number == line.number));
+    suspects.find_map(query::refuse_analysis).unwrap_or(error)
+}
+
 fn read_text(lines: &[Line]) -> Result<BoardFile, FormatError> {
-    let startless = |layout| BoardFile { layout, start: None };
+    if let Some(saved) = tatham::read_save(lines) {
+        return saved;
+    }
+    if metasweeper::is_present(lines) {
+        return metasweeper::read(lines);
+    }
     if let Some(board) = rawvf::find_board(lines) {
         return rawvf::read(lines, board).map(startless);
     }
@@ -136,7 +175,7 @@ fn read_text(lines: &[Line]) -> Result<BoardFile, FormatError> {
             (Some(Ok(_)), Ok(_)) if lines.len() == 1 => Err(FormatError::new(
                 "this could be MBF in hex or one row of cells; write a row with * and .",
             )),
-            (_, Ok(layout)) => Ok(startless(layout)),
+            (_, Ok(board)) => Ok(board),
             (Some(as_hex), _) => as_hex.map(startless),
             (None, Err(error)) => Err(error),
         },

@@ -5,7 +5,7 @@ use sapper_protocol::minesweeper::Level;
 
 use super::FormatError;
 use super::bitmap::{digits, pack, unpack};
-use super::text::is_separator;
+use super::text::{Line, is_separator};
 use crate::minefield::Layout;
 
 const LEVELS: [(&str, Level); 3] = [("1", Level::Beginner), ("2", Level::Intermediate), ("3", Level::Expert)];
@@ -22,6 +22,15 @@ pub(super) fn read(line: &str, is_alone: bool) -> Option<Result<Layout, FormatEr
         (None, None) if !(is_alone && line.starts_with("http")) => None,
         _ => Some(Err(FormatError::new("a link holds a board only with both b= and m=; nothing is fetched"))),
     }
+}
+
+/// Refuses an analysis link of JSMinesweeper by name. `None` for any other line.
+pub(super) fn refuse_analysis(line: &Line) -> Option<FormatError> {
+    let link = line.text.to_ascii_lowercase();
+    let cause = "a JSMinesweeper analysis link holds a game in progress, and is not read; open it, save the \
+                 position as a .mine file, and give that to sapper odds";
+    (link.contains("analysis=") && (link.contains("jsminesweeper") || link.contains("board=")))
+        .then(|| FormatError::new(cause).at(line))
 }
 
 fn read_size(text: &str) -> Result<Size, FormatError> {

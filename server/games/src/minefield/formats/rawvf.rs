@@ -1,6 +1,6 @@
 //! A RAWVF replay: `Key: value` lines, then `Board:` and the rows, then events, which are ignored.
 
-use super::text::Line;
+use super::text::{Line, check_stated, value_of};
 use super::{FormatError, grid};
 use crate::minefield::Layout;
 
@@ -10,28 +10,14 @@ pub(super) fn find_board(lines: &[Line]) -> Option<usize> {
     value_of(&lines[..board], "height").map(|_| board)
 }
 
-fn value_of<'a>(header: &'a [Line], key: &str) -> Option<(&'a Line<'a>, &'a str)> {
-    header.iter().find_map(|line| {
-        let (name, value) = line.text.split_once(':')?;
-        name.trim().eq_ignore_ascii_case(key).then(|| (line, value.trim()))
-    })
-}
-
 pub(super) fn read(lines: &[Line], board: usize) -> Result<Layout, FormatError> {
     let rows = lines[board + 1..].iter().take_while(|line| !line.text.contains(':'));
     let height = value_of(&lines[..board], "height").and_then(|(_, value)| value.parse().ok());
-    let layout = grid::read(&rows.take(height.unwrap_or(usize::MAX)).copied().collect::<Vec<_>>())?;
-    for (key, found) in
-        [("width", layout.size().width), ("height", layout.size().height), ("mines", layout.mines())]
-    {
-        if let Some((line, _)) =
-            value_of(&lines[..board], key).filter(|(_, stated)| stated.parse() != Ok(found))
-        {
-            return Err(FormatError::new(format!(
-                "the board below does not match this; its {key} is {found}"
-            ))
-            .at(line));
-        }
-    }
+    let layout = grid::read(&rows.take(height.unwrap_or(usize::MAX)).copied().collect::<Vec<_>>())?.layout;
+    let size = layout.size();
+    check_stated(
+        &lines[..board],
+        [("width", size.width), ("height", size.height), ("mines", layout.mines())],
+    )?;
     Ok(layout)
 }

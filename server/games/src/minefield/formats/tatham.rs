@@ -1,10 +1,11 @@
-//! The game IDs of Simon Tatham's Mines: `WxH:x,y,` and `u` or `m`, then a bitmap in hex.
+//! The game IDs and save files of Simon Tatham's Mines. An ID is `WxH:x,y,` and `u` or `m`, then a bitmap in
+//! hex.
 
 use sapper_protocol::{Pos, Size};
 use sha1::{Digest, Sha1};
 
 use super::bitmap::{digits, pack, unpack};
-use super::text::{dimensions, is_separator};
+use super::text::{Line, dimensions, is_separator, value_of};
 use super::{BoardFile, FormatError};
 use crate::minefield::Layout;
 
@@ -16,7 +17,11 @@ pub(super) fn read(line: &str) -> Option<Result<BoardFile, FormatError>> {
         let size = parameters.split(|c: char| c != 'x' && !c.is_ascii_digit()).next()?;
         let is_description = line[at + 1..].starts_with(|c: char| c.is_ascii_digit() || "umr".contains(c));
         let description = line[at + 1..].trim_matches(is_separator);
-        let [width, height] = dimensions(size).filter(|_| kind == "#" || is_description)?;
+        let square = || {
+            let [side] = dimensions(size)?;
+            is_square_id(side, kind, description, at == parameters.len()).then_some([side, side])
+        };
+        let [width, height] = dimensions(size).filter(|_| kind == "#" || is_description).or_else(square)?;
         Some((Size::new(width, height), kind, description))
     })?;
     if kind == "#" || description.starts_with('r') {
@@ -24,6 +29,45 @@ pub(super) fn read(line: &str) -> Option<Result<BoardFile, FormatError>> {
         return Some(Err(FormatError::new(advice)));
     }
     Some(read_description(size, &description.replace(char::is_whitespace, "")))
+}
+
+/// A square's size may be one number. So is the hour in a title or the end of a link's address, so what
+/// follows it must be unmistakable.
+fn is_square_id(side: usize, kind: &str, description: &str, starts_line: bool) -> bool {
+    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let head = description.split([':', '#']).next().unwrap_or_default();
+    match head.splitn(3, ',').collect::<Vec<_>>()[..] {
+        [seed] if kind == "#" => starts_line && is_number(seed),
+        [mines, _, _] if mines.strip_prefix('r').is_some_and(is_number) => starts_line,
+        [x, y, bitmap] => kind == ":" && is_number(x) && is_number(y) && bitmap.starts_with(['u', 'm']),
+        [bitmap] => bitmap
+            .strip_prefix(['u', 'm'])
+            .is_some_and(|hex| side > 1 && digits(hex, 16, side.saturating_mul(side).div_ceil(4)).is_ok()),
+        _ => false,
+    }
+}
+
+/// `None` unless the lines are a save file, in which each is `KEY:length:value`. The moves are ignored.
+pub(super) fn read_save(lines: &[Line]) -> Option<Result<BoardFile, FormatError>> {
+    let field = |key| value_of(lines, key).and_then(|(line, rest)| Some((line, rest.split_once(':')?.1)));
+    field("SAVEFILE")?;
+    let refuse = |fault| Some(Err(FormatError::new(format!("this save file of Tatham's puzzles {fault}"))));
+    if !field("GAME").is_some_and(|(_, game)| game.eq_ignore_ascii_case("mines")) {
+        return refuse("is not of Mines");
+    }
+    // `PARAMS` describes the next game, and `PRIVDESC` lacks the start, so both come second.
+    let has_layout = |(_, description): &(&Line, &str)| !description.starts_with(['r', 'R']);
+    let description = field("DESC").filter(has_layout).or_else(|| field("PRIVDESC").filter(has_layout));
+    let Some((line, description)) = description else {
+        return refuse("holds no layout yet; make the first move, then save again");
+    };
+    match field("CPARAMS")
+        .or_else(|| field("PARAMS"))
+        .and_then(|(_, size)| read(&format!("{size}:{description}")))
+    {
+        Some(board) => Some(board.map_err(|error| error.at(line))),
+        None => refuse("is damaged; copy the ID under Game, Specific instead"),
+    }
 }
 
 fn read_description(size: Size, description: &str) -> Result<BoardFile, FormatError> {

@@ -13,6 +13,15 @@ pub(super) struct Line<'a> {
     pub(super) text: &'a str,
     /// The untrimmed line, since a tab at either end may stand for an empty cell.
     pub(super) whole: &'a str,
+    /// Whether a blank line stands right above it.
+    pub(super) follows_blank: bool,
+}
+
+impl Line<'_> {
+    /// The line in the same place with other content, so that errors still name the right line.
+    pub(super) fn with<'b>(&self, whole: &'b str) -> Line<'b> {
+        Line { number: self.number, text: whole.trim(), whole, follows_blank: self.follows_blank }
+    }
 }
 
 /// `None` for bytes that are not text.
@@ -28,12 +37,33 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Option<String>, FormatError> {
     if text.trim().is_empty() {
         return Err(FormatError::new("it is empty"));
     }
-    Ok((!text.contains(|c: char| c.is_control() && !c.is_whitespace())).then_some(text))
+    Ok((!text.contains(is_control)).then_some(text))
+}
+
+/// Names the first control character, if the bytes are text apart from a few, such as a terminal's colours.
+pub(super) fn refuse_controls(bytes: &[u8]) -> Option<FormatError> {
+    let text = str::from_utf8(bytes).ok().filter(|text| 5 * text.matches(is_control).count() < text.len())?;
+    let (control, number) = text
+        .lines()
+        .zip(1..)
+        .find_map(|(line, number)| Some((line.chars().find(|&c| is_control(c))?, number)))?;
+    let cause = format!("this has the control character {control:?}; save the board as plain text");
+    Some(FormatError { line: Some(number), cause })
+}
+
+fn is_control(c: char) -> bool {
+    c.is_control() && !c.is_whitespace()
 }
 
 pub(super) fn lines(text: &str) -> Vec<Line<'_>> {
-    let all = text.lines().zip(1..).map(|(whole, number)| Line { number, text: whole.trim(), whole });
-    all.filter(|line| !line.text.is_empty() || line.whole.contains('\t')).collect()
+    let mut lines: Vec<Line> = Vec::new();
+    for (whole, number) in text.lines().zip(1..) {
+        if !whole.trim().is_empty() || whole.contains('\t') {
+            let follows_blank = lines.last().is_some_and(|above| above.number + 1 < number);
+            lines.push(Line { number, text: whole.trim(), whole, follows_blank });
+        }
+    }
+    lines
 }
 
 /// Whether `c` only separates cells.
@@ -41,45 +71,38 @@ pub(super) fn is_separator(c: char) -> bool {
     c.is_whitespace() || matches!(c, ',' | ';' | '|' | '"' | '\'' | '[' | ']')
 }
 
-/// The rows among `lines`, without a title before them or a note after.
-pub(super) fn rows_among<'a, 'b>(
-    mut lines: &'b [Line<'a>],
-    is_cell: impl Fn(char) -> bool,
-) -> &'b [Line<'a>] {
-    while let [first, rest @ ..] = lines
-        && is_prose(first, rest.first(), &is_cell)
-    {
-        lines = rest;
-    }
-    while let [rest @ .., last] = lines
-        && is_prose(last, rest.last(), &is_cell)
-    {
-        lines = rest;
-    }
-    lines
+/// Whether `c` ends a field of a spreadsheet, which may be empty.
+pub(super) fn is_delimiter(c: char) -> bool {
+    matches!(c, ',' | ';' | '\t')
 }
 
-/// Whether `line` is a title or a note. A row with a typo must not count, or it would be dropped silently.
-fn is_prose(line: &Line, neighbour: Option<&Line>, is_cell: &impl Fn(char) -> bool) -> bool {
-    let count = |line: &Line, wanted: &dyn Fn(char) -> bool| {
-        line.text.chars().filter(|&c| !is_separator(c) && wanted(c)).count()
-    };
-    let marks = count(line, &|_| true);
-    let cells = count(line, is_cell);
-    let letters = count(line, &char::is_alphabetic);
-    let is_fence = marks > 2 && count(line, &|c| matches!(c, '`' | '=' | '~')) == marks;
-    let has_words = match count(line, &|c| c.is_alphabetic() && !is_cell(c)) {
-        0 => false,
-        1 => 2 * letters > marks && line.text.starts_with(char::is_uppercase),
-        2 => 2 * letters > marks,
-        _ => true,
-    };
-    let words = line.text.split(is_separator).filter(|word| !word.is_empty());
-    let lone_cells = words.clone().filter(|word| word.len() == 1 && word.chars().all(is_cell)).count();
-    let is_spaced_row = lone_cells >= 2 && 2 * lone_cells > words.count();
-    let is_as_wide = neighbour.is_some_and(|next| count(next, is_cell) == marks);
-    let is_tight_row = 2 * cells >= marks && !line.text.contains(' ') && is_as_wide;
-    is_fence || (has_words && !is_spaced_row && !is_tight_row)
+/// The runs of characters between separators.
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(is_separator).filter(|word| !word.is_empty())
+}
+
+/// How many characters are not separators.
+pub(super) fn marks(text: &str) -> usize {
+    text.chars().filter(|&c| !is_separator(c)).count()
+}
+
+/// Finds the line `key: value`, and returns it with the value.
+pub(super) fn value_of<'a>(lines: &'a [Line], key: &str) -> Option<(&'a Line<'a>, &'a str)> {
+    lines.iter().find_map(|line| {
+        let (name, value) = line.text.split_once(':')?;
+        name.trim().eq_ignore_ascii_case(key).then(|| (line, value.trim()))
+    })
+}
+
+/// Checks each `key: value` line of `header` against the number found in the board.
+pub(super) fn check_stated(header: &[Line], numbers: [(&str, usize); 3]) -> Result<(), FormatError> {
+    for (key, found) in numbers {
+        if let Some((line, _)) = value_of(header, key).filter(|(_, stated)| stated.parse() != Ok(found)) {
+            let cause = format!("the board below does not match this; it has {key}: {found}");
+            return Err(FormatError::new(cause).at(line));
+        }
+    }
+    Ok(())
 }
 
 /// Reads numbers joined by `x`, such as `9x9x10`.

@@ -1,0 +1,73 @@
+//! Boards as spoilers in a chat, read and written.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use sapper_games::minefield::Layout;
+use sapper_games::minefield::formats::{BoardFile, Format, chat_warning, read_board, write_board};
+use sapper_protocol::Size;
+
+use crate::formats::{assert_refused, boards, rows};
+
+fn spoilers(board: &BoardFile) -> String {
+    String::from_utf8_lossy(&write_board(board, Format::Discord)).into_owned()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 128, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn spoilers_read_back_with_a_start_that_opens_the_same_cells(board in boards()) {
+        let text = spoilers(&board);
+        let again = read_board(text.as_bytes()).unwrap();
+        prop_assert!(again.start.is_some());
+        prop_assert_eq!(spoilers(&again), text);
+
+        let startless = BoardFile { start: None, ..board };
+        prop_assert_eq!(read_board(spoilers(&startless).as_bytes()), Ok(startless));
+    }
+}
+
+#[test]
+fn only_the_start_and_its_opening_are_uncovered() {
+    let board = read_board(b"S.*.\n....").unwrap();
+    assert_eq!(spoilers(&board), "0️⃣1️⃣||💣||||1️⃣||\n0️⃣1️⃣||1️⃣||||1️⃣||\n");
+}
+
+#[test]
+fn every_bots_spelling_reads_the_same() {
+    for message in [
+        "||0️⃣||||1️⃣||||💥||\n||0️⃣||||1️⃣||||1️⃣||",
+        "|| ⬜ || || 1⃣ || || 🧨 ||\n|| ⬜ || || 1⃣ || || 1⃣ ||",
+        "||:zero:|| ||:one:|| ||:bomb:||\n||:blue_square:|| ||:ONE:|| ||:one:||",
+        ":zero::one::skull:\n:zero::one::one:",
+        "||` `||||`1`||||`X`||\n||` `||||`1`||||`1`||",
+        "||0||||1||||*||\n||0||||1||||1||",
+        "⬜⬜💣\n⬜⬜⬜",
+        "💣 Minesweeper 💣\n```\n||0️⃣||||1️⃣||||☠️||\n||0️⃣||||1️⃣||||1️⃣||\n```\nGood luck :smile:",
+    ] {
+        let board = read_board(message.as_bytes()).unwrap();
+        assert_eq!((board.layout.rows().join("/").as_str(), board.start), ("..*/...", None), "{message}");
+    }
+    assert_eq!(rows("💣 Mines 💣\n..*\n...".as_bytes()).as_deref(), Ok("..*/..."));
+}
+
+#[test]
+fn a_broken_message_gets_the_cause_and_the_place() {
+    assert_refused("||:one:||||:boom:||\n||:cat:||||:dog:||", "line 2: cell 1 is \":cat:\"");
+    assert_refused("🐱🐱\n1️⃣💣", "line 1: cell 1 is \"🐱\"");
+    assert_refused("||2️⃣||||💣||", "line 1: cell 1 shows 2");
+    assert_refused("||0️⃣||||1️⃣||", "no mine is marked");
+    assert_refused("1️⃣💣1️⃣\n1️⃣1️⃣1️⃣ and so on", "line 2: cell 4");
+}
+
+#[test]
+fn a_warning_names_the_limit_that_is_passed() {
+    let warning = |width, height, start| {
+        chat_warning(&spoilers(&BoardFile { layout: Layout::empty(Size::new(width, height)), start }))
+    };
+    assert_eq!(warning(11, 9, None), None);
+    assert_eq!(warning(10, 10, Some(0)), None);
+    assert!(warning(10, 10, None).unwrap().contains("100 spoilers, but Discord shows only 99"));
+    assert!(warning(20, 10, Some(0)).unwrap().contains("200 emoji"));
+    assert!(warning(30, 16, None).unwrap().contains("characters, but Discord takes only 2000"));
+}

@@ -1,0 +1,121 @@
+//! Grids with something around them: tables, labels, titles and notes.
+
+use sapper_games::minefield::formats::read_board;
+use sapper_protocol::Pos;
+
+use crate::formats::{assert_refused, rows};
+
+#[test]
+fn a_tables_rule_is_no_row() {
+    for table in [
+        "|.|*|.|\n|-|-|-|\n|.|.|*|",
+        "|.|*|.|\n|:-:|:-|-:|\n|.|.|*|",
+        "| . | \\* | . |\n| --- | --- | --- |\n| . | . | \\* |",
+        ". | * | .\n--|---|--\n. | . | *",
+        "|-|*|-|\n|---|---|---|\n|-|-|*|",
+        "| |x| |\n|-|-|-|\n| | |x|",
+        "| | | |\n|-|-|-|\n|.|*|.|\n|.|.|*|",
+        "|A|B|C|\n|-|-|-|\n|.|*|.|\n|.|.|*|",
+        "My board\n\n| |a|b|c|\n|-|-|-|-|\n|1|.|*|.|\n|2|.|.|*|",
+        "|1️⃣|💣|2️⃣|\n|:-:|:-:|:-:|\n|1️⃣|2️⃣|💣|",
+    ] {
+        assert_eq!(rows(table.as_bytes()).as_deref(), Ok(".*./..*"), "{table}");
+    }
+}
+
+#[test]
+fn dashes_between_bars_stay_cells_where_no_table_is_meant() {
+    assert_eq!(rows(b"|-*-|\n|---|\n|--*|").as_deref(), Ok(".*./.../..*"));
+    assert_eq!(rows(b"|-|*|\n|*|-|\n|-|-|").as_deref(), Ok(".*/*./.."));
+}
+
+#[test]
+fn a_table_that_could_mean_two_boards_is_refused() {
+    assert_refused("|-|*|\n|-|-|\n|*|-|", "line 2: this could be a table's rule");
+    assert_refused("| | |\n|-|-|\n|x| |", "line 1: this could be an empty heading");
+    assert_refused("|.|*|\n|-|-|\n|.|.|\n\n|*|.|\n|-|-|\n|.|.|", "line 5: this looks like a second board");
+}
+
+#[test]
+fn a_first_or_last_row_of_unknown_letters_is_refused() {
+    for row in [
+        "B B B . .",
+        "q w e r t",
+        "B,B,B,B,B",
+        "B B B B",
+        "BBB..",
+        "UUUUU",
+        "bbub.",
+        "fue..",
+        "BBBB",
+        "BBB ..",
+    ] {
+        assert_refused(format!("{row}\n*....\n....."), "line 1: cell 1");
+        assert_refused(format!("*....\n.....\n{row}"), "line 3: cell 1");
+        assert_refused(format!("My board\n{row}\n{row}\n*....\nby Ann"), "line 2: cell 1");
+    }
+    assert_refused("3x2x1\nHFH\nHHH\nQQQ", "line 4: this is a row too many");
+}
+
+#[test]
+fn a_title_as_wide_as_the_board_is_still_a_title() {
+    for title in [
+        "Tiny",
+        "Ann",
+        "TINY",
+        "tiny",
+        "Set 1",
+        "Поле",
+        "a b c d",
+        "====",
+        "```txt",
+        "At 12:30 today",
+        "Set 100",
+    ] {
+        assert_eq!(
+            rows(format!("{title}\n*...\n....\n{title}").as_bytes()).as_deref(),
+            Ok("*.../...."),
+            "{title}"
+        );
+    }
+}
+
+#[test]
+fn text_with_a_terminals_colours_is_not_taken_for_mbf() {
+    assert_refused(". . * .\n. \x1b[31m*\x1b[0m . .", "line 2: this has the control character");
+}
+
+#[test]
+fn a_grid_carries_its_start() {
+    for grid in [
+        ".*.\nS.*",
+        "0 1 0\nS 0 1",
+        ",x,\nS,,x",
+        ",a,b,c\n1,.,*,.\n2,S,.,*",
+        "     a b c\n  1  . * .\n  2  S . *\n3x2, 2 mines, 3BV 4, 0 openings.\nNeeds a guess: nothing decides a1.",
+        "a b c\n1  . * .\n2  S . *\nFair: [#----] easy (0).\nSteps: 1 with one number.",
+    ] {
+        let board = read_board(grid.as_bytes()).unwrap();
+        assert_eq!((board.layout.rows().join("/").as_str(), board.start), (".*./..*", Some(3)), "{grid}");
+    }
+    assert_eq!(read_board(b"S,,\n,x,").unwrap().start, Some(0));
+    assert_refused("S*.\n.S*", "line 2: cell 2 is a second start");
+    assert_refused("  a b\n1 . *\n3 . .", "line 3: this row has 3 cells");
+}
+
+#[test]
+fn labels_are_read_at_every_width() {
+    for width in 1..=100 {
+        let letters = |from_end| {
+            let letter = |x| Pos::column_name(x).chars().nth_back(from_end).unwrap_or(' ');
+            (0..width).flat_map(|x| [' ', letter(x)]).collect::<String>()
+        };
+        let mut text = format!("    {}\n    {}\n  1  S{}\n", letters(1), letters(0), " .".repeat(width - 1));
+        text.extend((2..=12).map(|number| format!("{number:>3} {}\n", " *".repeat(width))));
+        let board = read_board(text.as_bytes()).unwrap();
+        assert_eq!(
+            (board.layout.size().width, board.layout.mines(), board.start),
+            (width, 11 * width, Some(0))
+        );
+    }
+}
