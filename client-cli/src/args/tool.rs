@@ -115,6 +115,8 @@ pub(crate) enum FormatName {
     /// The b= and m= of a link
     #[value(alias = "url")]
     Query,
+    /// Spoilers to paste into a chat, with the start and its opening uncovered
+    Discord,
 }
 
 impl FormatName {
@@ -128,6 +130,7 @@ impl FormatName {
             Self::Mbf | Self::MbfHex => Format::MbfHex,
             Self::Mine => Format::Mine,
             Self::Query => Format::Query,
+            Self::Discord => Format::Discord,
         }
     }
 }

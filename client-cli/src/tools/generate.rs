@@ -10,7 +10,7 @@ use sapper_games::minefield::{Deal, DealError};
 use sapper_games::minesweeper::dealt_board;
 use sapper_protocol::minesweeper::Settings;
 
-use super::{generators, progress, text_of};
+use super::{generators, progress, text_of, warn_of_chat_limits};
 use crate::args::GenerateArgs;
 use crate::error::Error;
 
@@ -38,7 +38,10 @@ pub(super) fn run(args: GenerateArgs, out: &mut impl Write) -> Result<(), Error>
         };
         (1..STARTS_TRIED).fold(from_a_random_start(), |board, _| board.or_else(|_| from_a_random_start()))
     };
-    if args.no_guess && !args.json && !matches!(format, Format::Tatham | Format::TathamMasked) {
+    if args.no_guess
+        && !args.json
+        && !matches!(format, Format::Tatham | Format::TathamMasked | Format::Discord)
+    {
         writeln!(
             std::io::stderr(),
             "sapper: this format drops the start, from which alone a board needs no guess"
@@ -53,12 +56,13 @@ pub(super) fn run(args: GenerateArgs, out: &mut impl Write) -> Result<(), Error>
         bar.suspend(|| {
             for board in boards {
                 let content = write_board(&board, format);
+                warn_of_chat_limits(&content, format)?;
                 match format {
                     _ if args.json => {
                         let start = board.start.map(|start| size.pos(start));
                         writeln!(out, "{}", serde_json::json!({"board": text_of(&content), "start": start}))?;
                     }
-                    Format::Grid | Format::Mine if args.count > 1 => {
+                    Format::Grid | Format::Mine | Format::Discord if args.count > 1 => {
                         writeln!(out, "{}\n", text_of(&content))?
                     }
                     _ => out.write_all(&content)?,

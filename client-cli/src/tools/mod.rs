@@ -13,7 +13,7 @@ use clap::CommandFactory;
 use indicatif::{ProgressBar, ProgressStyle};
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
-use sapper_games::minefield::formats::write_board;
+use sapper_games::minefield::formats::{Format, chat_warning, write_board};
 
 use crate::args::{Args, ToolCommand};
 use crate::error::Error;
@@ -38,7 +38,9 @@ pub(crate) fn run(tool: ToolCommand) -> Result<(), Error> {
         ToolCommand::Convert { board, output, format, json } => {
             let board = board_file::read_board(&board.board, board.start)?;
             let usual = || board_file::format_for(&output.clone().unwrap_or_default(), &board);
-            let content = write_board(&board, format.map_or_else(usual, |name| name.format(json)));
+            let format = format.map_or_else(usual, |name| name.format(json));
+            let content = write_board(&board, format);
+            warn_of_chat_limits(&content, format)?;
             match output {
                 Some(path) => board_file::write_new(&path, &content)?,
                 None if json => writeln!(out, "{}", serde_json::json!({"board": text_of(&content)}))?,
@@ -47,6 +49,15 @@ pub(crate) fn run(tool: ToolCommand) -> Result<(), Error> {
         }
     }
     Ok(out.flush()?)
+}
+
+fn warn_of_chat_limits(content: &[u8], format: Format) -> io::Result<()> {
+    if format == Format::Discord
+        && let Some(warning) = chat_warning(&text_of(content))
+    {
+        writeln!(io::stderr(), "sapper: {warning}")?;
+    }
+    Ok(())
 }
 
 fn text_of(content: &[u8]) -> String {
