@@ -50,6 +50,10 @@ pub(crate) enum Error {
     NotHosted,
     #[error("that is not a personal link; one looks like https://mines.example.org/#me= and 32 characters")]
     NotPersonal,
+    #[error("this machine keeps no replay with that key; if it is from a server, add --server URL")]
+    NoLocalReplay,
+    #[error("you have finished no round yet")]
+    NoRound,
     #[error("cancelled")]
     Cancelled,
     #[error(transparent)]

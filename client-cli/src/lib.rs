@@ -23,7 +23,6 @@ use clap::Parser;
 use clap::error::ErrorKind;
 use client::Client;
 use error::Error;
-use game::playback::Playback;
 use launch::Plan;
 use ui::frontend::Frontend;
 use ui::menu::Page;
@@ -57,14 +56,17 @@ fn run(Args { subcommand, options }: Args) -> Result<(), Error> {
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
     let last_words = runtime.block_on(async {
         match subcommand {
+            Some(Subcommand::List(List::Records { json: true, server })) => {
+                Ok(vec![client.records_as_json(server.as_ref()).await?.to_string()])
+            }
             Some(Subcommand::List(list)) => {
                 Ok(page_of(list, &client)?.open(&client).await?.lines(output_width()))
             }
             Some(Subcommand::Replay { source, server }) => {
-                let replay = client.replay(&source, server.as_ref()).await?;
+                let playback = client.replay(source.as_deref(), server).await?;
                 let mut frontend = Frontend::new(wants_plain, &client.settings);
                 let stop = sapper_server::stop_signal(matches!(frontend, Frontend::Screen(_)))?;
-                unless_stopped(stop, frontend.replay(Playback::new(replay)?)).await.map(|_| Vec::new())
+                unless_stopped(stop, frontend.replay(playback)).await.map(|_| Vec::new())
             }
             Some(Subcommand::Identity(command)) => ui::identity::run(command, &client),
             Some(Subcommand::Puzzles { link, server }) => {
@@ -92,7 +94,7 @@ fn page_of(list: List, client: &Client) -> Result<Page, Error> {
     Ok(match list {
         List::Rooms(UsualServer { server }) => Page::Rooms(client.server_or_usual(server)?),
         List::Games => Page::MyGames,
-        List::Records { server } => Page::Records(server),
+        List::Records { server, .. } => Page::Records(server),
     })
 }
 

@@ -102,6 +102,10 @@ pub enum Action {
     Lock { x: i64, y: i64, locked: bool },
     /// After a duel's round, lets the sweeper lay the next board while the other player is offline.
     LayNext,
+    /// In a race, keeps one's seat without racing, or races again where `on` is false.
+    SitOut { on: bool },
+    /// In a race, stops waiting: for the unready before a round, or for the slow once someone has cleared it. Only the host may.
+    GoOn,
 }
 
 impl Action {
@@ -129,6 +133,8 @@ impl Action {
         matches!(
             self,
             Self::LayNext
+                | Self::SitOut { .. }
+                | Self::GoOn
                 | Self::Redo
                 | Self::Unseal
                 | Self::TestPlay { .. }

@@ -121,6 +121,8 @@ pub enum ClientMessage {
     Profile,
     /// Changes that name, and the one that this connection enters rooms with. It is answered as `profile` is.
     SetName { name: String },
+    /// Asks for a `page` of one's own finished rounds, in one `category` or in all. The first page is 0.
+    Rounds { category: Option<String>, page: Option<u32> },
 }
 
 /// What a connection wants besides the usual messages. A server passes over keys that it does not know.

@@ -45,15 +45,15 @@ pub use puzzle::{
     AuthorReport, MAX_PUZZLE_MESSAGE_CHARS, MAX_TITLE_CHARS, PUZZLE_PAGE_ROWS, Puzzle, PuzzleChange,
     PuzzleList, PuzzleListing, PuzzlePlayer,
 };
-pub use records::{Daily, Entrant, Place, Ranking, Records, Rivalry, RoundSummary, Tally};
+pub use records::{Daily, Entrant, Place, Ranking, Records, Rivalry, RoundSummary, Rounds, Tally, TimedWin};
 pub use refusal::{ErrorCode, Refusal};
 pub use replay::{
     Change, Judgement, MAX_REPLAY_BYTES, REPLAY_VERSION, Replay, ReplayBoard, ReplayError, Step,
 };
 pub use round::{Clock, Millis, Outcome, Phase, Role, RoundResult};
 pub use server::{ChatLine, ServerMessage};
-pub use state::{Claim, GameState, Member, RoomState, State, Strength};
-pub use text::{count, duration, printable};
+pub use state::{Claim, GameState, Member, Participant, RoomState, State, Strength};
+pub use text::{count, duration, hundredths, printable};
 pub use view::{Diff, Replica, ReplicaError, Snapshot};
 
 /// The version of the protocol that this crate speaks.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use crate::{Millis, Outcome, PlayerId, Strength};
+use crate::{Millis, Outcome, PlayerId, RoomCode, Strength};
 
 /// A finished round. It never names its room, whose code is a secret.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -139,4 +139,46 @@ pub struct Daily {
     pub rank: Option<u32>,
     /// Their result, to paste to friends. It gives nothing of the board away.
     pub line: Option<String>,
+    /// Whether their next attempt at this board would be ranked. It is said only of today's.
+    pub ranked: Option<bool>,
+    /// The room in which they have an attempt running.
+    pub room: Option<RoomCode>,
+    /// The date of the board before this one.
+    pub day_before: Option<String>,
+}
+
+/// A page of one player's history.
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Default)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
+pub struct Rounds {
+    /// Such as `solo expert`, or none for all rounds.
+    pub category: Option<String>,
+    /// Which page it is, from 0.
+    pub page: u32,
+    /// Whether there is another.
+    pub more: bool,
+    /// The rounds, the latest first.
+    pub rounds: Vec<RoundSummary>,
+    /// In a category: the player's ten best times, the best first.
+    pub best: Vec<TimedWin>,
+    /// In a category: their last hundred times, the latest first.
+    pub latest: Vec<TimedWin>,
+}
+
+/// A win whose time counts.
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
+pub struct TimedWin {
+    /// The key of its replay.
+    pub key: String,
+    /// When it ended, since 1970.
+    pub ended_ms: Millis,
+    /// How long it took.
+    pub time_ms: Millis,
+    /// The board's 3BV. Release 1.0 did not keep it.
+    pub bv3: Option<u32>,
 }

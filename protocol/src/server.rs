@@ -5,7 +5,7 @@ use serde_with::skip_serializing_none;
 
 use crate::{
     Daily, Diff, Listing, MyGame, PlayerId, Puzzle, PuzzleList, PuzzleListing, Ranking, Records, Refusal,
-    Replay, Snapshot, Token,
+    Replay, Rounds, Snapshot, Token,
 };
 
 /// A reply to a request, or news of the room.
@@ -88,6 +88,8 @@ pub enum ServerMessage {
     /// Answers `profile` and `set_name`. A player who has entered no room has no `name` yet.
     #[cfg_attr(not(feature = "internal"), non_exhaustive)]
     Profile { name: Option<String> },
+    /// Answers `rounds`.
+    Rounds(Box<Rounds>),
     /// A message from a newer server.
     #[serde(other)]
     Unknown,

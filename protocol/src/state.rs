@@ -42,6 +42,12 @@ pub struct RoomState {
     /// Whether the room is on the server's list.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub public: bool,
+    /// Once a round is over, everyone who played it. During play, those who have left it or were claimed against.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub participants: BTreeMap<PlayerId, Participant>,
+    /// Where several players are waited for and offline, the claim against each.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub claims: Vec<Claim>,
 }
 
 /// One person, or bot, in a room.
@@ -62,6 +68,21 @@ pub struct Member {
     pub seat: Option<u8>,
     /// How well it plays, if it is a bot.
     pub bot: Option<Strength>,
+}
+
+/// Someone who has played in this round, whether or not they are still here.
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
+pub struct Participant {
+    /// Their name.
+    pub name: String,
+    /// Their score at the round's end, where there is one.
+    pub score: Option<u32>,
+    /// They did not give up, but were offline for so long that the others went on.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub was_away: bool,
 }
 
 /// How well a bot plays.

@@ -21,6 +21,14 @@ pub fn duration(time_ms: Millis) -> String {
     }
 }
 
+/// Such as `42.35 s` or `2:05.07`, for records.
+#[doc(hidden)]
+pub fn hundredths(time_ms: Millis) -> String {
+    let mut text = duration(time_ms);
+    text.insert_str(text.trim_end_matches(" s").len(), &(time_ms / 10 % 10).to_string());
+    text
+}
+
 /// Such as `1 mine` or `3 mines`.
 #[doc(hidden)]
 pub fn count(number: usize, thing: &str) -> String {

@@ -27,6 +27,8 @@ struct Reading {
     least_ms: Millis,
     /// Upper bound. The clock holds this value if the next reading of the shared clock is overdue.
     most_ms: Millis,
+    /// The last reading at which the clock stood still.
+    stopped_ms: Millis,
 }
 
 impl Reading {
@@ -43,11 +45,17 @@ impl GameClock {
             running_since: Some(Instant::now()),
             least_ms: 0,
             most_ms: Millis::MAX,
+            stopped_ms: base_ms,
         }))
     }
 
     pub(crate) fn now(&self) -> Millis {
         lock(&self.0).now()
+    }
+
+    /// A round that began after this reading has been timed without a gap.
+    pub(crate) fn last_stop_ms(&self) -> Millis {
+        lock(&self.0).stopped_ms
     }
 
     /// Unix time, used only to date rounds and days. It includes any time by which a test has
@@ -66,8 +74,13 @@ impl GameClock {
         let mut reading = lock(&self.0);
         if runs != reading.running_since.is_some() {
             let base_ms = reading.now();
-            *reading =
-                Reading { base_ms, running_since: runs.then(Instant::now), least_ms: base_ms, ..*reading };
+            *reading = Reading {
+                base_ms,
+                running_since: runs.then(Instant::now),
+                least_ms: base_ms,
+                stopped_ms: base_ms,
+                ..*reading
+            };
         }
     }
 
@@ -79,6 +92,7 @@ impl GameClock {
             running_since: Some(Instant::now()),
             least_ms: reading.now(),
             most_ms: base_ms + LONGEST_GAP.as_millis() as Millis,
+            stopped_ms: reading.stopped_ms,
         };
     }
 }

@@ -6,8 +6,8 @@ use jiff::tz::TimeZone;
 use sapper_games::minefield::DealtBoard;
 use sapper_games::minesweeper::DAILY_LIMIT_MS;
 use sapper_games::{Entrant, Job, JobOutput};
-use sapper_protocol::minesweeper::DailyTry;
-use sapper_protocol::{Daily, ErrorCode, Millis, PlayerId, Ranking, Refusal, RoomCode};
+use sapper_protocol::minesweeper::{DailyTry, Mode};
+use sapper_protocol::{Daily, ErrorCode, Millis, Phase, PlayerId, Ranking, Refusal, RoomCode};
 
 use crate::clock::DAY_MS;
 use crate::json;
@@ -16,6 +16,8 @@ use crate::services::Services;
 use crate::store::{BoardAttempt, StoreError};
 
 const PLACES_LISTED: u32 = 10;
+/// A running attempt waits for its player, and so is near the top of their games.
+const SEATS_SEARCHED: u32 = 50;
 
 /// The date in UTC.
 fn day_of(wall_ms: Millis) -> String {
@@ -81,6 +83,16 @@ pub(crate) async fn standing(
     };
     let found = services.store.archive().first_tries(day.clone(), player, 0..PLACES_LISTED).await;
     let found = found.map_err(|error| services.refusal(&error, None))?;
+    let seats = services
+        .store
+        .rooms_of(player, 0..SEATS_SEARCHED)
+        .await
+        .map_err(|error| services.refusal(&error, None))?;
+    let running = seats
+        .into_iter()
+        .find(|(listing, _)| listing.game == Mode::Daily.name() && listing.phase == Phase::Playing);
+    let day_before = day.parse().and_then(Date::yesterday).ok().map(|date| date.to_string());
+    let ranked = (day == day_of(services.clock.wall_ms())).then_some(!found.is_used_up);
     let line = found.own.map(|own| {
         let place = found.rank.map(|rank| format!(", #{rank} of {}", found.entrants)).unwrap_or_default();
         format!("Sapper daily {day}: I {}{place}", own.feat)
@@ -90,6 +102,9 @@ pub(crate) async fn standing(
         entrants: found.entrants,
         rank: found.rank,
         line,
+        ranked,
+        room: running.map(|(listing, _)| listing.room),
+        day_before,
     })
 }
 

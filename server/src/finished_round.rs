@@ -27,9 +27,15 @@ impl FinishedRound {
         replay.round.ended_ms = wall_ms;
         let players = &replay.round.players;
         let has_bots = players.iter().any(|entrant| entrant.bot.is_some());
-        let result = |Performance { player, time_ms, rank_key, .. }: &Performance| {
+        let result = |Performance { player, time_ms, rank_key, bv3, stake, .. }: &Performance| {
             let entrant = players.iter().find(|entrant| entrant.player == *player)?.clone();
-            Some(PlayerResult { entrant, time_ms: time_ms.filter(|_| !has_bots), rank_key: *rank_key })
+            Some(PlayerResult {
+                entrant,
+                time_ms: time_ms.filter(|_| !has_bots),
+                rank_key: *rank_key,
+                bv3: bv3.map(|bv3| bv3 as u32),
+                stake: *stake,
+            })
         };
         let opens_ms = match (&report.daily, report.puzzle) {
             (_, Some(_)) => NEVER_MS,

@@ -37,7 +37,9 @@ impl Server {
         let services = Arc::new(Services::new(Box::new(store), config));
         services.spawn(run_maintenance(services.clone(), limiter.clone()));
         services.spawn(follow_clock(services.clone()));
-        Self { app: Arc::new(AppState { rooms: RoomRouter::new(services.clone()), limiter, load, services }) }
+        let rooms = RoomRouter::new(services.clone());
+        services.spawn(wake_due_rooms(services.clone(), rooms.clone()));
+        Self { app: Arc::new(AppState { rooms, limiter, load, services }) }
     }
 
     /// Accepts players on `listener`.
@@ -102,6 +104,21 @@ impl Server {
 async fn follow_clock(services: Arc<Services>) {
     loop {
         services.clock.follow(services.store.cluster().next_reading().await);
+    }
+}
+
+/// A room that is in memory keeps its own time. This serves those that nobody has loaded since a restart.
+async fn wake_due_rooms(services: Arc<Services>, rooms: Arc<RoomRouter>) {
+    loop {
+        let now = services.clock.now();
+        let mut pause = MAINTENANCE_INTERVAL;
+        for (room, due_ms) in services.store.due_rooms().await.unwrap_or_default() {
+            pause = pause.min(Duration::from_millis(due_ms.saturating_sub(now)).max(Duration::from_secs(1)));
+            if due_ms <= now {
+                rooms.local.wake(room);
+            }
+        }
+        sleep(pause).await;
     }
 }
 

@@ -14,6 +14,8 @@ import { importIdentity } from "./pages/identity.js";
 import { setHelp } from "./panels/help.js";
 import { ask } from "./panels/questions.js";
 import { newSeat, seatFor } from "./net/seats.js";
+import { lookUp } from "./net/lookup.js";
+import { showReplay } from "./pages/replay.js";
 import { Session } from "./pages/session.js";
 import { sentence } from "./text.js";
 
@@ -39,7 +41,8 @@ byId("by-code").onsubmit = (event) => {
 
 let isStarting = false;
 const entry = setUpEntry(begin);
-const [, route, typedCode] = location.pathname.slice(ROOT.pathname.length).match(/^([rp])\/([^/]*)/) ?? [];
+const [, route, typedCode] =
+  location.pathname.slice(ROOT.pathname.length).match(/^([rp]|replay)\/([^/]*)/) ?? [];
 // A chat message may have put punctuation or more words right after the link.
 const code = typedCode
   ?.replace(/%20|-/g, "")
@@ -48,6 +51,7 @@ const code = typedCode
 if (entry) begin(entry).catch(explainError);
 else if (route === "r") void join(code);
 else if (route === "p") showSheet({ type: "puzzle", puzzle: code }, "page").catch(explainError);
+else if (route === "replay") showSharedReplay(code.toLowerCase()).catch(explainError);
 else importIdentity().then(showHome, explainError);
 addEventListener("hashchange", () => location.reload());
 
@@ -72,6 +76,13 @@ function begin({ request, then, seat = newSeat() }) {
       ended,
     });
   });
+}
+
+/** @param {string} key */
+async function showSharedReplay(key) {
+  const answer = await lookUp({ type: "replay", key });
+  showHome();
+  if (answer.type === "replay") showReplay(answer.replay);
 }
 
 /** @param {Error} error */
@@ -109,7 +120,8 @@ function explain({ code, message }) {
     tell(code === "removed" ? "You are out of the room" : "That did not work", sentence(message));
   }
   byId("by-code").hidden = code !== "no_such_room";
-  byId("retry").hidden = ["no_such_room", "no_such_puzzle", "removed"].includes(code);
+  byId("retry").hidden = ["no_such_room", "no_such_puzzle", "no_such_replay"].includes(code);
+  setText(byId("retry"), code === "removed" ? "Join again" : "Try again here");
 }
 
 /**

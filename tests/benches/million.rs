@@ -25,6 +25,8 @@ fn round(number: u32, players: [PlayerId; 2], rng: &mut ChaCha8Rng) -> ArchivedR
         let entrant =
             Entrant { player, name: "someone".into(), bot: None, won, feat: "cleared it in 42.3 s".into() };
         PlayerResult {
+            bv3: None,
+            stake: sapper_games::Stake::Round,
             entrant,
             time_ms: won.then_some(time_ms),
             rank_key: if player == REGULAR { 1 << 40 } else { time_ms },
@@ -66,8 +68,12 @@ pub(crate) async fn fill(folder: &Path) -> RoomCode {
             players: Vec::new(),
             free_seat: true,
         };
-        let summary =
-            RoomSummary { listing, people: vec![(players[0], index % 7 == 0)], guarded_board: None };
+        let summary = RoomSummary {
+            listing,
+            people: vec![(players[0], index % 7 == 0)],
+            guarded_board: None,
+            due_ms: None,
+        };
         store
             .create(
                 room,

@@ -67,5 +67,5 @@ test("a round is claimed from a sweeper who stays away", slow, async (t) => {
   await terminal.expect(/Type ready/);
   terminal.type("ready", "quit");
   await button(page, "Claim the round").click();
-  await see(page, "tess gave up. You won the round.");
+  await see(page, /The point goes to you .* tess stayed offline for too long/);
 });

@@ -76,6 +76,10 @@ impl Store for FaultyStore {
         self.0.guarded_board(room).await
     }
 
+    async fn due_rooms(&self) -> Result<Vec<(RoomCode, Millis)>, StoreError> {
+        self.0.due_rooms().await
+    }
+
     fn archive(&self) -> Archive<'_> {
         self.0.archive()
     }

@@ -37,6 +37,7 @@ mod plain_client;
 mod plain_modes;
 mod puzzles;
 mod reconnecting;
+mod records;
 mod rooms;
 mod solver;
 mod store;

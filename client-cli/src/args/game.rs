@@ -67,6 +67,12 @@ pub(crate) struct GameArgs {
     /// In a race or crossfire, a mine stops you for this long instead of putting you out
     #[arg(long, value_name = "SECONDS")]
     freeze: Option<u32>,
+    /// Let a race go on until everyone has finished, and give points for places
+    #[arg(long)]
+    everyone_finishes: bool,
+    /// Play a series of that many such races
+    #[arg(long, value_name = "N")]
+    rounds: Option<u32>,
     /// In tictactoe, the columns and rows, from 3 to 15
     #[arg(long, value_name = "N")]
     size: Option<usize>,
@@ -116,6 +122,8 @@ impl GameArgs {
             win_by_flags: self.win_by_flags.then_some(true),
             time_limit_ms: self.time_limit.map(|seconds| u64::from(seconds) * 1000),
             lives: self.lives,
+            everyone_finishes: self.everyone_finishes.then_some(true),
+            rounds: self.rounds,
             freeze_ms: self.freeze.map(|seconds| u64::from(seconds) * 1000),
             start: board.as_ref().and_then(|board| Some(board.layout.size().pos(board.start?))),
             layout: board.map(|board| board.layout.rows()),

@@ -23,7 +23,7 @@ Examples:
   sapper join LINK               sweep the board that a friend laid
   sapper host editor             draw a puzzle for a whole group
   sapper puzzles                 play the puzzles that others have drawn
-  sapper host race --freeze 5    race up to 15 friends
+  sapper host race --rounds 5    race up to 15 friends for points
   sapper play flags --bot hard   play against a bot
   sapper play --level expert     play alone
   sapper play snake              or battleship, or tictactoe
@@ -84,8 +84,8 @@ pub(crate) enum Subcommand {
     Identity(IdentityCommand),
     /// Watch a finished round again
     Replay {
-        /// A replay file, or a key from `sapper records`
-        source: PathBuf,
+        /// A replay file, a link, or a key from `sapper records` [default: your latest round]
+        source: Option<PathBuf>,
         /// The server that the key belongs to [default: this machine]
         #[arg(long, value_name = "URL")]
         server: Option<ServerUrl>,
@@ -102,6 +102,9 @@ pub(crate) enum List {
     Games,
     /// Show your results, the daily ranking and the fastest players
     Records {
+        /// Print your records, with your times in each category, as JSON
+        #[arg(long)]
+        json: bool,
         /// The server whose records to show [default: this machine]
         #[arg(long, value_name = "URL")]
         server: Option<ServerUrl>,

@@ -5,6 +5,8 @@ use std::time::Duration;
 use sapper_guide::phrases;
 use sapper_protocol::{Action, Board, Judgement, Pos, Replay, ReplayError, Step, count, duration, printable};
 
+use crate::address::ServerUrl;
+
 /// Longer pauses between moves are cut to this, so that the viewer does not wait while a player thinks.
 const LONGEST_GAP_MS: u64 = 2000;
 const SPEEDS: std::ops::RangeInclusive<f64> = 0.25..=16.0;
@@ -13,6 +15,8 @@ const SPEEDS: std::ops::RangeInclusive<f64> = 0.25..=16.0;
 pub(crate) struct Playback {
     pub(crate) replay: Replay,
     pub(crate) is_playing: bool,
+    /// Where others can watch it.
+    pub(crate) link: Option<String>,
     speed: f64,
     boards: Vec<Board>,
     /// How many steps have been applied to `boards`.
@@ -22,7 +26,21 @@ pub(crate) struct Playback {
 impl Playback {
     pub(crate) fn new(replay: Replay) -> Result<Self, ReplayError> {
         replay.boards_after(replay.steps.len())?;
-        Ok(Self { boards: replay.boards_after(0)?, replay, is_playing: false, speed: 1.0, made: 0 })
+        Ok(Self {
+            boards: replay.boards_after(0)?,
+            replay,
+            is_playing: false,
+            link: None,
+            speed: 1.0,
+            made: 0,
+        })
+    }
+
+    pub(crate) fn kept_on(self, server: Option<&ServerUrl>) -> Self {
+        Self {
+            link: server.map(|server| printable(&format!("{server}/replay/{}", self.replay.round.key))),
+            ..self
+        }
     }
 
     pub(crate) fn boards(&self) -> &[Board] {

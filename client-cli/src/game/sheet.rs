@@ -2,7 +2,7 @@
 
 use std::time::SystemTime;
 
-use sapper_guide::{Picture, Reader, Section, Sheet};
+use sapper_guide::{Picture, Plot, Reader, Section, Sheet};
 use sapper_protocol::{Millis, PlayerId, Pos, ServerMessage};
 use unicode_width::UnicodeWidthStr;
 
@@ -10,10 +10,29 @@ use super::text::column;
 use crate::address::ServerUrl;
 
 const WIDEST_COLUMN: usize = 40;
+const PLOT_COLUMNS: usize = 70;
+
+pub(crate) fn reader(me: PlayerId) -> Reader {
+    Reader { me, wall_ms: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as Millis }
+}
 
 pub(crate) fn sheet_of(answer: &ServerMessage, me: PlayerId) -> Option<Sheet> {
-    let wall_ms = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as Millis;
-    sapper_guide::sheet(answer, Reader { me, wall_ms })
+    sapper_guide::sheet(answer, reader(me))
+}
+
+/// Shows the latest bars, as many as fit in 80 columns.
+pub(crate) fn plot_lines(Plot { caption, bars }: &Plot) -> Vec<String> {
+    let bars = &bars[bars.len().saturating_sub(PLOT_COLUMNS)..];
+    let line = |floor: u8| {
+        bars.iter()
+            .map(|&bar| match bar.saturating_sub(floor) {
+                0 => ' ',
+                1..=10 => '.',
+                _ => '#',
+            })
+            .collect()
+    };
+    [format!("{caption}:")].into_iter().chain([80, 60, 40, 20, 0].map(line)).collect()
 }
 
 /// The line to paste to others. Without a server that they can reach, it has no link.

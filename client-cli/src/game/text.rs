@@ -1,7 +1,7 @@
 //! Text for both frontends: the guide's sentences, and those that only this client can add.
 
 use sapper_guide::{Note, SealCheck, Tone};
-use sapper_protocol::{ChatLine, Phase, Ranking, Role, printable};
+use sapper_protocol::{ChatLine, Phase, Role, printable};
 use unicode_width::UnicodeWidthStr;
 
 use crate::address::Reach;
@@ -70,11 +70,6 @@ pub(crate) fn chat_line(line: &ChatLine) -> String {
 /// The result to share, with a link so that friends can try the same board.
 pub(crate) fn result_line(view: &RoomView) -> Option<String> {
     share_line(view.sheet.as_ref()?, view.server.as_ref())
-}
-
-pub(crate) fn places(ranking: &Ranking) -> impl Iterator<Item = String> {
-    let places = ranking.places.iter().zip(1..);
-    places.map(|(place, rank)| format!("{rank}. {}: {}", printable(&place.name), printable(&place.feat)))
 }
 
 /// Sanitises untrusted text, and truncates or pads it to exactly `width` columns.

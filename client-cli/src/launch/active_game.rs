@@ -181,7 +181,9 @@ async fn connect(
         }
         EntryRequest::Resume(room, _) => Some(connection.come_back(*room).await?)
             .filter(|snapshot| snapshot.state.game.role != Role::Watcher)
-            .ok_or_else(NetError::seat_lost)?,
+            .ok_or_else(|| {
+                NetError::seat_lost(connection.public_address().map(|server| server.invite_link(*room)))
+            })?,
     };
     let token = connection.token.clone();
     let server = connection.public_address();

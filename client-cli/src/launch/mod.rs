@@ -10,7 +10,7 @@ use active_game::EntryRequest;
 use backend::Backend;
 use sapper_guide::{Offer, OfferKind};
 use sapper_protocol::minesweeper::Mode;
-use sapper_protocol::{ClientMessage, GameSettings, RoomCode};
+use sapper_protocol::{ClientMessage, GameSettings, RoomCode, ServerMessage};
 
 use crate::address::{AddressError, ServerUrl, Target, read_invite};
 use crate::args::{GameCommand, ReachArgs};
@@ -119,6 +119,16 @@ impl Plan {
         let alone =
             || Backend::open(client, ServerLocation::Alone { folder: uuid::Uuid::new_v4().to_string() });
         let (backend, entry) = match self {
+            Self::Play(room) if let Some(seat) = running_daily(&room, client) => {
+                return Box::pin(Self::Resume(seat, ReachArgs::default()).launch(client)).await;
+            }
+            Self::New { room, server }
+                if room.game == Mode::Daily.into()
+                    && let Some(code) = running_daily_on(&server, client).await? =>
+            {
+                return Box::pin(Self::Join { server, room: code, join_as: JoinAs::Return }.launch(client))
+                    .await;
+            }
             Self::Play(room) => (alone().await?, EntryRequest::Create(room.for_one())),
             Self::Puzzle { server, code } => {
                 let account = client.account(Some(&server))?;
@@ -179,6 +189,23 @@ async fn puzzle_entry(client: &Client, account: &Account, code: RoomCode) -> Res
         client.ask(account, [ClientMessage::Puzzle { puzzle: code.to_string(), page: None }]).await?;
     let begin = answers.sheet()?.offers.into_iter().find(|offer| offer.kind == OfferKind::Begin);
     Ok(Offer { then: None, ..begin.ok_or(Error::OwnPuzzle)? })
+}
+
+/// A game on this machine is saved only while it is unfinished.
+fn running_daily(room: &NewRoom, client: &Client) -> Option<SavedSeat> {
+    let is_daily = |seat: &SavedSeat| {
+        matches!(seat.location, ServerLocation::Alone { .. })
+            && seat.summary.starts_with(Mode::Daily.name())
+            && client.home.is_same_player(&seat.name, &client.name())
+    };
+    client.home.resumable_seats().into_iter().find(is_daily).filter(|_| room.game == Mode::Daily.into())
+}
+
+async fn running_daily_on(server: &ServerUrl, client: &Client) -> Result<Option<RoomCode>, Error> {
+    Ok(match client.look_up(Some(server), [ClientMessage::Daily { day: None }]).await?.pop() {
+        Some(ServerMessage::Daily(daily)) => daily.room,
+        _ => None,
+    })
 }
 
 fn saved_seat_for(offer: &Offer, client: &Client) -> Option<SavedSeat> {

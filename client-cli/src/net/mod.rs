@@ -56,7 +56,9 @@ impl NetError {
         matches!(self, Self::Refused(Refusal { code: ErrorCode::NoSuchRoom | ErrorCode::Removed, .. }))
     }
 
-    pub(crate) fn seat_lost() -> Self {
-        ErrorCode::Removed.because(phrases::SEAT_LOST).into()
+    pub(crate) fn seat_lost(link: Option<String>) -> Self {
+        let way_back =
+            link.map(|link| format!("; to get back in, run: sapper join {link}")).unwrap_or_default();
+        ErrorCode::Removed.because(format!("{}{way_back}", phrases::SEAT_LOST)).into()
     }
 }

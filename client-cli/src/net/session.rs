@@ -1,6 +1,7 @@
 //! The interface between a room and both frontends.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures_util::future::OptionFuture;
 use sapper_guide::{Offer, Sheet};
@@ -9,6 +10,7 @@ use sapper_protocol::{
     printable,
 };
 use tokio::sync::watch;
+use tokio::time::{Instant, sleep_until};
 
 use super::hosting::Host;
 use super::link::Event;
@@ -28,6 +30,7 @@ pub(crate) struct Session {
     leaving: Option<RequestId>,
     /// The round and phase for which the guide's look-up has been made on this connection.
     looked_up: Option<(u32, Phase)>,
+    sheet_expires: Option<Instant>,
     /// What to send once that request has succeeded.
     follow_up: Option<(RequestId, ClientMessage)>,
     /// The seat is gone for good: given up, taken away, or expired with its room.
@@ -57,6 +60,7 @@ impl Session {
             last_id: 0,
             leaving: None,
             looked_up: None,
+            sheet_expires: None,
             follow_up: None,
             has_left: false,
         };
@@ -96,7 +100,11 @@ impl Session {
         let tunnel_news = OptionFuture::from(self.host.as_mut().map(|(_, status)| status.changed()));
         let event = tokio::select! {
          event = self.link.events.recv() => event,
-         Some(Ok(())) = tunnel_news => { self.follow_tunnel(); return Ok(Update::default()); }
+         Some(()) = OptionFuture::from(self.sheet_expires.map(sleep_until)) => {
+                self.look_up_again();
+                return Ok(Update::default());
+            }
+            Some(Ok(())) = tunnel_news => { self.follow_tunnel(); return Ok(Update::default()); }
         };
         let Envelope { message, id } = match event {
             Some(Event::Received(heard)) => heard,
@@ -118,7 +126,7 @@ impl Session {
                 let had_seat = self.view.outage().is_some() && self.view.game().role != Role::Watcher;
                 if had_seat && snapshot.state.game.role == Role::Watcher {
                     self.has_left = true;
-                    return Err(NetError::seat_lost());
+                    return Err(NetError::seat_lost(self.view.invite_link()));
                 }
                 self.view.replace(snapshot)?;
             }
@@ -132,8 +140,15 @@ impl Session {
             ServerMessage::Odds { probabilities } => self.view.odds = Some(probabilities),
             ServerMessage::Chat(line) => update.chat = self.view.add_chat(line),
             ServerMessage::History { lines } => update.chat = self.view.set_chat(lines),
-            answer @ (ServerMessage::Daily(_) | ServerMessage::Puzzle(_)) if id.is_none() => {
-                self.view.sheet = sheet_of(&answer, self.view.me)
+            answer @ (ServerMessage::Daily(_) | ServerMessage::Puzzle(_) | ServerMessage::Rounds(_))
+                if id.is_none() =>
+            {
+                self.view.sheet = sheet_of(&answer, self.view.me);
+                self.sheet_expires = self
+                    .view
+                    .sheet
+                    .as_ref()
+                    .and_then(|sheet| Some(Instant::now() + Duration::from_millis(sheet.expires_in_ms?)));
             }
             ref answer @ ServerMessage::Puzzle(ref puzzle) => {
                 update.puzzle = Some(puzzle.listing.puzzle).zip(sheet_of(answer, self.view.me))
@@ -169,6 +184,11 @@ impl Session {
             _ => sharing.addresses.first().cloned(),
         };
         self.view.sharing = Some(sharing);
+    }
+
+    pub(crate) fn look_up_again(&mut self) {
+        (self.looked_up, self.sheet_expires) = (None, None);
+        self.look_up();
     }
 
     fn look_up(&mut self) {

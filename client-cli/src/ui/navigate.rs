@@ -1,11 +1,10 @@
 //! Takes the player from page to page of the menu.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use sapper_guide::{Offer, OfferKind, drop_game};
 use sapper_protocol::{ClientMessage, ServerMessage};
 
-use crate::address::ServerUrl;
 use crate::client::{Account, Client};
 use crate::error::Error;
 use crate::game::playback::Playback;
@@ -85,10 +84,13 @@ async fn follow(
             trail.push((page(ask("Type the server's address:").await?.parse()?), 0))
         }
         Some(MenuAction::AskForReplay) => {
-            let path = ask("Type the path of the replay file:").await?;
-            show_replay(path.trim_matches(['"', '\'']).into(), None, client, frontend).await?;
+            let path = ask("Type a replay's file or link:").await?;
+            let playback = frontend
+                .wait_for(client.replay(Some(Path::new(path.trim_matches(['"', '\'']))), None))
+                .await?;
+            frontend.replay(playback).await?;
         }
-        Some(MenuAction::Replay(key, server)) => show_replay(key, server, client, frontend).await?,
+
         Some(MenuAction::AskForName) => {
             let name = ask("What should others call you? You keep your games and records.").await?;
             frontend.wait_for(client.rename(&name)).await?;
@@ -129,9 +131,15 @@ async fn take(
             return frontend.wait_for(Plan::Offered(account, offer).launch(client)).await.map(Some);
         }
         question if offer.kind == OfferKind::Open => trail.push((Page::Sheet(account, question.into()), 0)),
-        request => match frontend.wait_for(client.ask(&account, [request])).await?.messages.pop() {
-            Some(ServerMessage::Replay { replay }) => frontend.replay(Playback::new(*replay)?).await?,
-            Some(ServerMessage::Puzzles { list, .. }) => {
+        request => match frontend
+            .wait_for(client.ask(&account, [request]))
+            .await
+            .map(|mut it| (it.messages.pop(), it.server))?
+        {
+            (Some(ServerMessage::Replay { replay }), server) => {
+                frontend.replay(Playback::new(*replay)?.kept_on(server.as_ref())).await?
+            }
+            (Some(ServerMessage::Puzzles { list, .. }), _) => {
                 replace_last(trail, Page::Sheet(account, ClientMessage::Puzzles { list, page: None }.into()))
             }
             _ => {}
@@ -167,16 +175,6 @@ async fn join(
     }
     trail.push((Page::WhoIsJoining(plan.into()), 0));
     Ok(None)
-}
-
-async fn show_replay(
-    source: PathBuf,
-    server: Option<ServerUrl>,
-    client: &Client,
-    frontend: &mut Frontend,
-) -> Result<(), Error> {
-    let replay = frontend.wait_for(client.replay(&source, server.as_ref())).await?;
-    frontend.replay(Playback::new(replay)?).await
 }
 
 #[cfg(test)]

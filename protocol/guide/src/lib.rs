@@ -21,10 +21,10 @@ pub use games::minesweeper::analysis;
 pub use games::minesweeper::lesson::lesson;
 pub use model::{
     Choice, Concealed, Confirmation, Countdown, Field, FieldInput, Guide, LessonMove, LessonStep, Line,
-    MineDisplay, Note, Offer, OfferKind, Picture, RosterEntry, Row, Section, Share, Sheet, Tone, Tool,
+    MineDisplay, Note, Offer, OfferKind, Picture, Plot, RosterEntry, Row, Section, Share, Sheet, Tone, Tool,
     ToolKind,
 };
 pub use room::guide;
 pub use seal::{SealCheck, SealWitness};
-pub use sheets::{Reader, blank_draft, drop_game, puzzle_facts, puzzle_title, results, sheet};
+pub use sheets::{Reader, ago, blank_draft, drop_game, puzzle_facts, puzzle_title, results, sheet};
 pub use view::MemberView;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::SealCheck;
 
 /// The headline while the connection is down.
-pub const RECONNECTING: &str = "Reconnecting... your game is safe.";
+pub const RECONNECTING: &str = "Reconnecting... Your moves so far are saved.";
 /// Why it is down, when the server has said so.
 pub const SERVER_STOPPED: &str =
     "the server has stopped, or its host has quit; the game goes on when it is back";

@@ -98,7 +98,41 @@ impl<'a> MemberView<'a> {
 
     /// Safe to print, whatever the server sent.
     pub fn name(&self, player: PlayerId) -> String {
-        self.room.members.get(&player).map_or_else(|| "someone".into(), |member| printable(&member.name))
+        self.known_name(player).unwrap_or_else(|| "someone".into())
+    }
+
+    fn known_name(&self, player: PlayerId) -> Option<String> {
+        let earlier = || self.room.participants.get(&player).map(|it| &it.name);
+        self.room.members.get(&player).map(|member| &member.name).or_else(earlier).map(|name| printable(name))
+    }
+
+    /// Whether `player` had a seat in the round that is over. Release 1.0 does not say, so all seats count there.
+    pub(crate) fn took_part(&self, player: PlayerId) -> bool {
+        self.room.participants.is_empty() || self.room.participants.contains_key(&player)
+    }
+
+    pub(crate) fn sits_out(&self, player: PlayerId) -> bool {
+        matches!(&self.game.details, Details::Minesweeper(state) if state.sitting_out.contains(&player))
+    }
+
+    pub(crate) fn was_away(&self, player: PlayerId) -> bool {
+        self.room.participants.get(&player).is_some_and(|it| it.was_away)
+    }
+
+    /// The score. That of a finished round stays as it was at its end.
+    pub(crate) fn scores(&self) -> Vec<(PlayerId, u32)> {
+        if self.is_in(Phase::Over) && !self.room.participants.is_empty() {
+            return self
+                .room
+                .participants
+                .iter()
+                .filter_map(|(&player, it)| Some((player, it.score?)))
+                .collect();
+        }
+        self.players()
+            .into_iter()
+            .filter_map(|(player, _)| Some((player, *self.game.scores.as_ref()?.get(&player)?)))
+            .collect()
     }
 
     /// Their name, or `you`.
@@ -108,10 +142,11 @@ impl<'a> MemberView<'a> {
 
     /// Like [`MemberView::who`], for the start of a sentence. Names keep their own spelling.
     pub(crate) fn subject(&self, player: Option<PlayerId>) -> String {
-        match player.filter(|player| self.room.members.contains_key(player)) {
+        match player {
             Some(player) if self.is_me(player) => "You".into(),
-            Some(player) => self.name(player),
-            None => "A player who has left".into(),
+            _ => player
+                .and_then(|player| self.known_name(player))
+                .unwrap_or_else(|| "A player who has left".into()),
         }
     }
 

@@ -9,7 +9,7 @@ mod state;
 pub use analysis::{Hint, PathStep, Reasoning, Repair, Review, Stats, Steps, Verdict};
 pub use commitment::commitment;
 pub use settings::{FirstClick, Level, Mode, Settings};
-pub use state::{DailyTry, RoundRules, Standing, State, Sweep};
+pub use state::{DailyTry, RoundRules, Standing, State, Sweep, Timing};
 
 /// The name of the board that is swept.
 pub const FIELD: &str = "field";
@@ -28,6 +28,18 @@ pub const BOMB_REACH: i64 = 2;
 
 /// The most columns or rows that a board may have.
 pub const MAX_SIDE: usize = 100;
+
+/// What a sweeper did, such as `opened 43% and hit a mine`. `opened` says how far they got.
+#[doc(hidden)]
+pub fn deed(outcome: crate::Outcome, opened: &str, time_ms: crate::Millis) -> String {
+    use crate::Outcome::{Cleared, Exploded, Resigned};
+    match outcome {
+        Cleared => format!("cleared it in {}", crate::duration(time_ms)),
+        Exploded => format!("opened {opened} and hit a mine"),
+        Resigned => format!("opened {opened} and gave up"),
+        _ => format!("opened {opened}"),
+    }
+}
 
 /// The rows of a [`LAYOUT`] board as `load` takes them: only `*` and `.`.
 pub fn mine_rows(layout: &crate::Board) -> Vec<String> {

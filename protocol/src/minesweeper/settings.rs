@@ -50,6 +50,10 @@ pub struct Settings {
     pub puzzle: Option<String>,
     /// In solo, the round is a lesson: the guide explains each step, and nothing is recorded.
     pub lesson: Option<bool>,
+    /// A race goes on until everyone has finished, and gives points for places.
+    pub everyone_finishes: Option<bool>,
+    /// With `everyone_finishes`, how many rounds make a series.
+    pub rounds: Option<u32>,
 }
 
 /// The ways to play Minesweeper.

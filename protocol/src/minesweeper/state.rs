@@ -102,6 +102,17 @@ pub struct State {
     /// After a chord has hit a mine: the flags around its number that were on safe cells.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub wrong_flags: Vec<Pos>,
+    /// With `out`: what ended that sweep.
+    pub own_outcome: Option<Outcome>,
+    /// In crossfire, how many cells each player's start opened. They do not count between two failed sweeps.
+    pub head_starts: Option<BTreeMap<PlayerId, usize>>,
+    /// In a race, the seated players who do not race.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sitting_out: Vec<PlayerId>,
+    /// With `rounds`: which round of the series this is, from 1.
+    pub series_round: Option<u32>,
+    /// For a player who has cleared a dealt board: whether their time counts for the records.
+    pub timing: Option<Timing>,
 }
 
 /// The settings that change how a round is played.
@@ -128,6 +139,11 @@ pub struct RoundRules {
     pub lives: Option<u32>,
     /// How long a mine stops a player, where it does not put them out.
     pub freeze_ms: Option<Millis>,
+    /// A race goes on until everyone has finished, and gives points for places.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub everyone_finishes: bool,
+    /// How many rounds make a series.
+    pub rounds: Option<u32>,
 }
 
 /// How one player did as the sweeper of a duel.
@@ -145,6 +161,37 @@ pub struct Sweep {
     pub time_ms: Millis,
     /// How many safe cells were open at the end.
     pub cells: usize,
+    /// How many of those the start opened.
+    #[serde(default)]
+    pub head_start: usize,
+}
+
+impl Sweep {
+    /// The cells that the sweeper opened themselves.
+    pub fn own_cells(self) -> usize {
+        self.cells.saturating_sub(self.head_start)
+    }
+}
+
+/// Whether a time counts for the records, or why not.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
+#[serde(rename_all = "snake_case")]
+pub enum Timing {
+    /// It counts in this category, unless a bot took part.
+    Counts(String),
+    /// Someone in the round had a hint.
+    Hinted,
+    /// The clock stood still, for a pause or because the server was down.
+    Stopped,
+    /// The player survived a mine.
+    HitMine,
+    /// The board or the rules are not those of a level.
+    Unusual,
+    /// A reason from a newer server.
+    #[serde(other)]
+    Unknown,
 }
 
 /// How one player did in a race or a round of crossfire.

@@ -76,7 +76,15 @@ impl Game {
 
     /// Whether release 1.0 lacks this game, or one of its settings.
     pub fn is_past_1_0(&self) -> bool {
-        [Mode::Editor.name(), Mode::Puzzle.name()].contains(&self.rules().info().game)
+        matches!(self, Self::Race(race) if race.gives_points())
+            || [Mode::Editor.name(), Mode::Puzzle.name()].contains(&self.rules().info().game)
+    }
+
+    /// Takes over what outlasts a change of settings, once the players have been seated: a series of races does.
+    pub fn continue_from(&mut self, earlier: &Self) {
+        if let (Self::Race(race), Self::Race(earlier)) = (self, earlier) {
+            race.continue_from(earlier);
+        }
     }
 
     fn minesweeper(config: ModeConfig, round: u32, now: Millis) -> Self {

@@ -73,12 +73,27 @@ pub struct Performance {
     pub time_ms: Option<Millis>,
     /// Ranks performances on the same board. Lower is better.
     pub rank_key: u64,
+    /// The board's 3BV, once it has been revealed.
+    pub bv3: Option<usize>,
+    /// What counts between opponents.
+    pub stake: Stake,
+}
+
+/// What a round adds to the score between two opponents.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stake {
+    /// Whoever did better in it gets a win.
+    Round,
+    /// Nothing yet: it is the first round of a duel's pair.
+    Open,
+    /// It ends a duel's pair, and the player got the point or did not.
+    Point(bool),
 }
 
 impl Performance {
     /// A performance that is neither timed nor ranked.
     pub(crate) fn plain(player: PlayerId, text: impl Into<String>) -> Self {
-        Self { player, text: text.into(), time_ms: None, rank_key: 0 }
+        Self { player, text: text.into(), time_ms: None, rank_key: 0, bv3: None, stake: Stake::Round }
     }
 }
 

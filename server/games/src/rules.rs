@@ -62,6 +62,11 @@ pub trait Rules {
         false
     }
 
+    /// Whether the game moves by itself, and so must wait whenever its room has been out of memory.
+    fn is_real_time(&self) -> bool {
+        false
+    }
+
     /// The players without whom the game cannot go on.
     fn awaited(&self) -> Vec<PlayerId>;
 

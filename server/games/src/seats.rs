@@ -25,6 +25,9 @@ struct OccupiedSeat {
     /// Before a round: ready to start. After one: wants a rematch.
     is_ready: bool,
     wins: u32,
+    /// Holds the seat without playing, and so is never waited for.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    sits_out: bool,
 }
 
 impl Seats {
@@ -42,8 +45,13 @@ impl Seats {
 
     /// Takes the lowest free number, so nobody's colour changes while they sit.
     pub(crate) fn sit(&mut self, player: PlayerId) {
+        // A score between two belongs to those two.
+        if self.capacity == 2 {
+            self.clear_wins();
+        }
         let at = self.taken.iter().zip(0..).take_while(|(taken, number)| taken.number == *number).count();
-        self.taken.insert(at, OccupiedSeat { number: at as u8, player, is_ready: false, wins: 0 });
+        self.taken
+            .insert(at, OccupiedSeat { number: at as u8, player, is_ready: false, wins: 0, sits_out: false });
     }
 
     pub(crate) fn leave(&mut self, player: PlayerId) {
@@ -52,7 +60,7 @@ impl Seats {
 
     pub(crate) fn seat(&self, player: PlayerId, role: Role, phase: Phase) -> Seat {
         let taken = self.taken.iter().find(|taken| taken.player == player);
-        let ready = phase == Phase::Playing || taken.is_some_and(|taken| taken.is_ready);
+        let ready = phase == Phase::Playing || taken.is_some_and(|taken| taken.is_ready || taken.sits_out);
         Seat { number: taken.map_or(0, |taken| taken.number), role, ready }
     }
 
@@ -66,21 +74,44 @@ impl Seats {
 
     /// Whether at least `least` players are seated, and all of them are ready.
     pub(crate) fn are_ready(&self, least: usize) -> bool {
-        self.taken.len() >= least && self.taken.iter().all(|taken| taken.is_ready)
+        self.playing().count() >= least && self.playing().all(|taken| taken.is_ready)
     }
 
     /// The players who are not ready, once at least one player is.
     pub(crate) fn awaited(&self) -> Vec<PlayerId> {
-        let is_anyone_ready = self.taken.iter().any(|taken| taken.is_ready);
-        self.taken
-            .iter()
-            .filter(|taken| is_anyone_ready && !taken.is_ready)
-            .map(|taken| taken.player)
-            .collect()
+        let is_anyone_ready = self.playing().any(|taken| taken.is_ready);
+        self.playing().filter(|taken| is_anyone_ready && !taken.is_ready).map(|taken| taken.player).collect()
     }
 
     pub(crate) fn count_wins(&mut self, winners: &[PlayerId]) {
         self.taken.iter_mut().for_each(|taken| taken.wins += u32::from(winners.contains(&taken.player)));
+    }
+
+    pub(crate) fn add_points(&mut self, player: PlayerId, points: u32) {
+        self.taken.iter_mut().filter(|taken| taken.player == player).for_each(|taken| taken.wins += points);
+    }
+
+    pub(crate) fn clear_wins(&mut self) {
+        self.taken.iter_mut().for_each(|taken| taken.wins = 0);
+    }
+
+    pub(crate) fn sit_out(&mut self, player: PlayerId, sits_out: bool) {
+        self.taken
+            .iter_mut()
+            .filter(|taken| taken.player == player)
+            .for_each(|taken| taken.sits_out = sits_out);
+    }
+
+    pub(crate) fn sitting_out(&self) -> impl Iterator<Item = PlayerId> {
+        self.taken.iter().filter(|taken| taken.sits_out).map(|taken| taken.player)
+    }
+
+    pub(crate) fn ready_players(&self) -> impl Iterator<Item = PlayerId> {
+        self.playing().filter(|taken| taken.is_ready).map(|taken| taken.player)
+    }
+
+    fn playing(&self) -> impl Iterator<Item = &OccupiedSeat> {
+        self.taken.iter().filter(|taken| !taken.sits_out)
     }
 
     pub(crate) fn wins(&self) -> BTreeMap<PlayerId, u32> {

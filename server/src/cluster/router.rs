@@ -18,7 +18,7 @@ const FAILOVER_PAUSE: Duration = Duration::from_millis(400);
 /// Tries this node's [`Registry`] first, and proxies to the owner if that is another node.
 pub(crate) struct RoomRouter {
     pub(super) services: Arc<Services>,
-    pub(super) local: Registry,
+    pub(crate) local: Registry,
 }
 
 impl RoomRouter {

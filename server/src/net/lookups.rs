@@ -39,6 +39,12 @@ pub(super) async fn answer(
             .await
             .map(|mut names| ServerMessage::Profile { name: names.remove(&player) }),
         ClientMessage::Records => services.store.archive().records(player).await.map(ServerMessage::Records),
+        ClientMessage::Rounds { category, page } => services
+            .store
+            .archive()
+            .rounds(player, category, page.unwrap_or(0))
+            .await
+            .map(|rounds| ServerMessage::Rounds(rounds.into())),
         ClientMessage::Leaderboard => leaderboard(services).await,
         ClientMessage::Daily { day } => {
             Ok(ServerMessage::Daily(daily::standing(services, day, player).await?))

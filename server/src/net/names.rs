@@ -28,6 +28,7 @@ fn names_in(answer: &mut ServerMessage) -> Vec<Name<'_>> {
             let rivals = records.rivals.iter_mut().map(|rival| (rival.player, &mut rival.name));
             rivals.chain(records.recent.iter_mut().flat_map(of_round)).collect()
         }
+        ServerMessage::Rounds(history) => history.rounds.iter_mut().flat_map(of_round).collect(),
         ServerMessage::Leaderboard { rankings } => {
             rankings.iter_mut().flat_map(|ranking| &mut ranking.places).map(of_place).collect()
         }

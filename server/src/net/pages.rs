@@ -39,6 +39,7 @@ pub(super) fn routes() -> Router<Arc<AppState>> {
         .route("/r/{code}/", get(without_slash))
         .route("/p/{code}", get(puzzle))
         .route("/p/{code}/", get(without_slash))
+        .route("/replay/{key}", get(async || page("../", "A replay on Sapper", ABOUT)))
         .route("/assets/{*name}", get(asset))
         .route("/qr.svg", get(qr_code).post(personal_qr_code))
         .layer(CompressionLayer::new())

@@ -91,7 +91,7 @@ impl Registry {
             mode: join.mode,
             outbox,
         };
-        let room = match self.send_arrival(code, arrival) {
+        let room = match self.send(code, Command::Arrive(arrival)) {
             Ok(room) => room,
             // A full node can still proxy the player to a room that another node owns.
             Err(full) => {
@@ -108,12 +108,17 @@ impl Registry {
         }
     }
 
-    /// Sends `arrival` to the room, loading it if needed. It sends under the lock, so that an idle
+    /// Loads the room, so that whatever is due in it happens. A full node leaves that for later.
+    pub(crate) fn wake(&self, code: RoomCode) {
+        drop(self.send(code, Command::Wake));
+    }
+
+    /// Sends `command` to the room, loading it if needed. It sends under the lock, so that an idle
     /// room cannot unload with a join on its way.
-    fn send_arrival(&self, code: RoomCode, arrival: Arrival) -> Result<Arc<RoomHandle>, Refusal> {
+    fn send(&self, code: RoomCode, command: Command) -> Result<Arc<RoomHandle>, Refusal> {
         let mut loaded = lock(&self.loaded.rooms);
         if let Some(handle) = loaded.get(&code) {
-            handle.send(Command::Arrive(arrival));
+            handle.send(command);
             return Ok(handle.clone());
         }
         self.check_space(loaded.len())?;
@@ -121,7 +126,7 @@ impl Registry {
             self.loaded.idle.evict_oldest();
         }
         let (handle, receiver) = RoomHandle::new();
-        handle.send(Command::Arrive(arrival));
+        handle.send(command);
         loaded.insert(code, handle.clone());
         drop(loaded);
 

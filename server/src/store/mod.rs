@@ -70,6 +70,8 @@ pub struct RoomSummary {
     pub people: Vec<(PlayerId, bool)>,
     /// Identifies a board in play that an earlier round's replay could reveal.
     pub guarded_board: Option<String>,
+    /// When the room must be loaded, because a time limit falls due.
+    pub due_ms: Option<Millis>,
 }
 
 impl RoomSummary {
@@ -157,6 +159,9 @@ pub trait Store: Send + Sync + 'static {
 
     /// The room's [`RoomSummary::guarded_board`], or `None` if the room is not stored.
     async fn guarded_board(&self, room: RoomCode) -> Result<Option<String>, StoreError>;
+
+    /// The rooms whose [`RoomSummary::due_ms`] comes soonest, with that time.
+    async fn due_rooms(&self) -> Result<Vec<(RoomCode, Millis)>, StoreError>;
 
     /// The finished rounds.
     fn archive(&self) -> Archive<'_>;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sapper_protocol::{Listing, PlayerId, RoomCode};
+use sapper_protocol::{Listing, Millis, PlayerId, RoomCode};
 
 use super::StoreError;
 use super::sql::{Json, Sql, statement};
@@ -24,4 +24,9 @@ pub(super) async fn rooms_of(
 pub(super) async fn guarded_board(db: &dyn Sql, room: RoomCode) -> Result<Option<String>, StoreError> {
     let sql = "SELECT guarded_board FROM cards JOIN rooms ON id = room WHERE code = $1";
     Ok(db.query(statement!(sql, room)).await?.first()?.and_then(|(board,)| board))
+}
+
+pub(super) async fn due_rooms(db: &dyn Sql) -> Result<Vec<(RoomCode, Millis)>, StoreError> {
+    let sql = "SELECT code, due_ms FROM cards JOIN rooms ON id = room WHERE due_ms IS NOT NULL ORDER BY due_ms LIMIT 100";
+    db.query(statement!(sql)).await?.all()
 }

@@ -10,7 +10,7 @@ use super::postgres::Connector;
 use super::{ConnectError, DatabaseUrl, OpenError, sqlite};
 
 /// Each table, with the rows that it is filled from. Columns are matched by their names.
-const TABLES: [(&str, &str); 14] = [
+const TABLES: [(&str, &str); 15] = [
     ("rooms", "rooms"),
     ("journal", "journal WHERE id >= (SELECT base FROM rooms WHERE rooms.id = room)"),
     ("cards", "cards"),
@@ -19,6 +19,7 @@ const TABLES: [(&str, &str); 14] = [
     ("replays", "replays"),
     ("plays", "plays"),
     ("tallies", "tallies"),
+    ("results", "results"),
     ("rivalries", "rivalries"),
     ("days", "days"),
     ("first_tries", "first_tries"),

@@ -7,11 +7,10 @@
 import { ROOT, byId, make, setChildren, setText, showSection } from "../dom.js";
 import { isReachable } from "../net/link.js";
 import { lookUp } from "../net/lookup.js";
-import { askForGame, usualSettings } from "./options.js";
+import { USUAL_SERIES, askForGame, usualSettings } from "./options.js";
 import { setUpIdentity } from "./identity.js";
 import { enter } from "./entry.js";
 import { drawSection, sheetOf, showSheet } from "./sheet.js";
-import { showRecords } from "./records.js";
 import { openReplayFile } from "./replay-file.js";
 import { showReplay } from "./replay.js";
 import { newSeat, savedSeats } from "../net/seats.js";
@@ -29,23 +28,27 @@ export function showHome() {
       button.dataset
     );
     if (!mode) continue;
-    const game = { ...usualSettings(mode), level, hints: bot && true };
+    const game = { ...usualSettings(mode), ...(mode === "race" && USUAL_SERIES), level, hints: bot && true };
     button.onclick = () =>
       enter({ request: { type: "create", game }, then: bot && { type: "add_bot", strength: bot } }).catch(
         showError,
       );
   }
+  byId("daily").onclick = () => playDaily().catch(showError);
   byId("custom").onclick = () =>
     askForGame((game, isPublic) => enter({ request: { type: "create", game, public: isPublic } }));
   byId("home").addEventListener("click", () => showHomeError(""), { capture: true });
   byId("quick").onclick = () => enter({ request: { type: "quick_match" } }).catch(showError);
   for (const list of /** @type {const} */ (["newest", "popular", "mine"]))
     byId(`puzzles-${list}`).onclick = () => showSheet({ type: "puzzles", list }).catch(showError);
-  byId("records").onclick = () => showRecords().catch(showError);
+  byId("records").onclick = () => showSheet({ type: "records" }).catch(showError);
   const file = /** @type {HTMLInputElement} */ (byId("replay-file"));
   byId("open-replay").onclick = () => file.click();
   file.onchange = async () => {
-    if (file.files?.length) await openReplayFile(file.files[0]).then(showReplay).catch(showError);
+    if (file.files?.length)
+      await openReplayFile(file.files[0])
+        .then((replay) => showReplay(replay, false))
+        .catch(showError);
     file.value = "";
   };
 
@@ -55,6 +58,16 @@ export function showHome() {
   drawPuzzles().catch(() => {});
   setInterval(refresh, REFRESH_MS);
   document.addEventListener("visibilitychange", refresh);
+}
+
+/** Goes back to an attempt that is running, or else begins one. */
+async function playDaily() {
+  const { offers } = sheetOf(await lookUp({ type: "daily" }));
+  await enter(
+    offers.find(({ kind }) => kind === "begin") ?? {
+      request: { type: "create", game: usualSettings("daily") },
+    },
+  );
 }
 
 /** @param {string} text */

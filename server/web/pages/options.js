@@ -8,6 +8,8 @@ import { byId, setText } from "../dom.js";
 import { PHRASES } from "../phrases.js";
 import { sentence } from "../text.js";
 
+export const USUAL_SERIES = { everyone_finishes: true, rounds: 5 };
+
 const form = () => /** @type {HTMLFormElement} */ (byId("options"));
 const chooser = () => /** @type {HTMLSelectElement} */ (byId("setup-mode"));
 
@@ -54,10 +56,12 @@ export function askForGame(start, room) {
 /** A hidden field is disabled too, so that it is neither checked nor read. */
 function showFields() {
   const level = /** @type {HTMLSelectElement} */ (form().elements.namedItem("level"));
+  const points = /** @type {HTMLInputElement} */ (form().elements.namedItem("everyone_finishes"));
   for (const label of form().querySelectorAll("label")) {
     const games = label.dataset.for?.split(" ");
     if (!games) continue;
-    const isReplaced = "custom" in label.dataset && level.value !== "";
+    const isReplaced =
+      ("custom" in label.dataset && level.value !== "") || ("series" in label.dataset && !points.checked);
     label.hidden = isReplaced || !games.includes(chooser().value);
     label.control?.toggleAttribute("disabled", label.hidden);
   }
@@ -82,6 +86,8 @@ function readForm() {
     time_limit_ms: number("seconds", 1000),
     lives: number("lives"),
     freeze_ms: number("freeze", 1000),
+    everyone_finishes: tick("everyone_finishes"),
+    rounds: number("rounds"),
     no_guess: tick("no_guess"),
     hints: tick("hints"),
     win_by_flags: tick("win_by_flags"),

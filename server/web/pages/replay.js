@@ -4,7 +4,8 @@
 /** @import { Tile } from "../games/index.js" */
 
 import { Board } from "../board/board.js";
-import { byId, make, setText } from "../dom.js";
+import { byId, copy, make, setText } from "../dom.js";
+import { linkTo } from "../panels/invite.js";
 import { gameNamed } from "../games/index.js";
 import { saveReplayFile } from "./replay-file.js";
 import { writeRuns } from "../net/room-view.js";
@@ -14,8 +15,12 @@ import { PHRASES } from "../phrases.js";
 /** Longer pauses between moves are cut to this, so that the viewer does not wait while a player thinks. */
 const LONGEST_GAP_MS = 2000;
 
-/** @param {Replay} replay */
-export function showReplay(replay) {
+/**
+ * @param {Replay} replay
+ * @param {boolean} isKeptHere whether this server has it, so that it has a link
+ */
+export function showReplay(replay, isKeptHere = true) {
+  byId("replay-link").hidden = !isKeptHere;
   // A double click requests the replay twice, so ignore the second.
   if (!byId("replay").hasAttribute("open")) new Viewer(replay);
 }
@@ -85,6 +90,10 @@ class Viewer {
     byId("replay-step").onclick = () => jump(this.#made + 1);
     byId("replay-doubt").onclick = () => jump(this.#replay.steps.findIndex(isDoubtful) + 1 || Infinity);
     byId("replay-save").onclick = () => saveReplayFile(this.#replay);
+    setText(byId("replay-link"), "Copy link");
+    const link = linkTo(`/replay/${this.#replay.round.key}`);
+    byId("replay-link").onclick = async () =>
+      setText(byId("replay-link"), (await copy(link)) ? "Copied" : link);
     this.#slider.oninput = () => jump(this.#slider.valueAsNumber);
     dialog.onkeydown = ({ key, target }) => {
       const by = { ArrowLeft: -1, ArrowRight: 1 }[key];

@@ -62,6 +62,7 @@ export class Room {
   #cursorTimer = 0;
   #clockTimer = 0;
   #noticeTimer = 0;
+  #sheetTimer = 0;
 
   /**
    * @param {RoomView} view
@@ -172,6 +173,8 @@ export class Room {
   }
 
   async copyResult() {
+    // Others may have finished since, and changed the rank.
+    await this.#lookUp(/** @type {ClientMessage} */ (this.view.guide.look_up), false);
     const isCopied = this.sheet?.share && (await copy(shareLine(this.sheet.share)));
     this.notify(isCopied ? "Your result is copied." : "This browser allows no copying.");
   }
@@ -258,7 +261,7 @@ export class Room {
     byId("mines").hidden = !minesweeper;
     setText(byId("mines-left"), `${view.hasTool("lock") ? minesweeper?.mines : minesweeper?.mines_left}`);
     byId("clock").hidden = minesweeper?.mode === "editor";
-    setText(byId("score"), guide.score ?? "");
+    setText(byId("score"), guide.shows_scoreboard ? "" : (guide.score ?? ""));
     byId("room").classList.toggle("solitary", !guide.invitation);
     setHelp(guide.rules, this.game);
     if (view.hasTool("flag") && state.clock) markPrimed();
@@ -301,12 +304,14 @@ export class Room {
     const { phase, role, result } = view.state;
     const { start } = view.minesweeper ?? {};
     this.showError("");
+    clearTimeout(this.#sheetTimer);
     if (phase !== "over") this.#goTo(view.cell(start ?? [(view.width - 1) >> 1, (view.height - 1) >> 1]));
     if (result) cancelQuestion();
     if (view.guide.look_up)
       this.#lookUp(/** @type {ClientMessage} */ (view.guide.look_up), Boolean(this.#drawn)).catch(() => {});
     if (!this.#drawn || role === "watcher" || view.isAboutToChange) return;
-    if (result) play(result.winners.includes(view.me) ? "win" : "loss");
+    const { tone } = view.guide.headline;
+    if (result && tone !== "neutral") play(tone === "good" ? "win" : "loss");
   }
 
   /**
@@ -315,6 +320,9 @@ export class Room {
    */
   async #lookUp(question, isNews) {
     this.sheet = sheetOf(await this.ask(question));
+    clearTimeout(this.#sheetTimer);
+    if (this.sheet.expires_in_ms)
+      this.#sheetTimer = setTimeout(() => this.#beginStage(), this.sheet.expires_in_ms);
     this.draw();
     if (isNews && this.view.state.result?.outcome === "cleared" && this.sheet.picture)
       await showSheet(question);
@@ -338,9 +346,11 @@ export class Room {
     this.board.element.classList.toggle("stale", isOffline || isFrozen);
     drawActions(this);
     clearTimeout(this.#clockTimer);
-    const ahead = [guide.headline.countdown?.until_ms, state.claim?.from_ms, state.unused_seat?.from_ms].map(
-      (reading) => (reading ?? 0) - nowMs,
-    );
+    const ahead = [
+      guide.headline.countdown?.until_ms,
+      ...[state.claim, ...(state.claims ?? [])].map((claim) => claim?.from_ms),
+      state.unused_seat?.from_ms,
+    ].map((reading) => (reading ?? 0) - nowMs);
     const waits = ahead.filter((leftMs) => leftMs > 0).map((leftMs) => leftMs % 1000);
     if (state.clock && state.phase === "playing") waits.push(1000 - (elapsedMs % 1000));
     if (waits.length && !isOffline && !this.hasEnded)

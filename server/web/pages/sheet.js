@@ -1,6 +1,6 @@
 // Draws the guide's sheets, such as a puzzle's page or a list, and takes their offers.
 
-/** @import { Offer, Picture, Section, Share, Sheet } from "../guide.js" */
+/** @import { Offer, Picture, Plot, Section, Share, Sheet } from "../guide.js" */
 /** @import { ClientMessage } from "../protocol.js" */
 /** @import { Received } from "../net/link.js" */
 /** @typedef {{ show: (request: ClientMessage) => Promise<unknown>, refresh: () => Promise<unknown>, error: HTMLElement }} Frame Where a sheet is shown. */
@@ -44,7 +44,7 @@ export function sheetOf({ guide }) {
  * @param {Sheet} sheet
  * @param {Frame} frame
  */
-function drawSheet({ lines, primer, picture, share, offers, sections }, frame) {
+function drawSheet({ lines, primer, picture, plots = [], share, offers, sections }, frame) {
   return [
     ...lines.map(({ text, tone }) => make("p", { className: tone, dir: "auto" }, sizes(text))),
     ...primerCard(primer),
@@ -55,6 +55,7 @@ function drawSheet({ lines, primer, picture, share, offers, sections }, frame) {
       ...offers.map((offer) => offerButton(offer, offer.is_primary ? "primary" : "", frame)),
     ),
     ...(picture ? [drawPicture(picture)] : []),
+    ...plots.map(drawPlot),
     ...sections.map((section) => drawSection(section, frame)),
   ];
 }
@@ -75,6 +76,21 @@ function drawShare(share) {
   const onclick = async () => setText(button, (await copy(field.value)) ? "Copied" : "Select it, and copy");
   const button = make("button", { className: share.text ? "" : "primary", onclick }, heading(share.label));
   return make("div", { className: "row share" }, field, button);
+}
+
+/** @param {Plot} plot */
+function drawPlot({ caption, bars }) {
+  const columns = bars.map((percent) => {
+    const bar = make("span", {});
+    bar.style.height = `${percent}%`;
+    return bar;
+  });
+  return make(
+    "figure",
+    {},
+    make("div", { className: "plot", role: "img", ariaLabel: caption }, ...columns),
+    make("figcaption", { className: "quiet" }, caption),
+  );
 }
 
 /** @param {Picture} picture */

@@ -30,6 +30,8 @@ const KEYS = {
   odds: "o",
   pause: "z",
   restart: "backspace",
+  sit_out: "z",
+  go_on: "*",
   resign: "x",
   lay_next: "n",
   last_replay: ",",

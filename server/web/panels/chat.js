@@ -7,7 +7,7 @@
 import { byId, make } from "../dom.js";
 import { recall, remember } from "../storage.js";
 
-const LINES_KEPT = 100;
+const LINES_KEPT = 500;
 const ROOMS_REMEMBERED = 50;
 
 /** @param {Room} room */

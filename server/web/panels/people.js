@@ -10,11 +10,23 @@ import { take } from "./actions.js";
 /** @param {Room} room */
 export function drawPeople(room) {
   const { me, state, guide, minesweeper } = room.view;
-  const lead = (/** @type {RosterEntry} */ { player }) =>
-    (minesweeper?.mode === "race" && minesweeper.progress?.[player]) || 0;
-  const rows = guide.roster.toSorted((a, b) => lead(b) - lead(a)).map((entry) => row(room, entry));
+  const lead = (/** @type {RosterEntry} */ { player, score }) =>
+    minesweeper?.mode !== "race"
+      ? 0
+      : state.phase === "playing"
+        ? (minesweeper.progress?.[player] ?? -1)
+        : (score ?? -1);
+  const roster = guide.roster.toSorted((a, b) => lead(b) - lead(a));
+  const rows = roster.map((entry) => row(room, entry));
   if (guide.watching) rows.push(make("li", { className: "quiet" }, guide.watching));
   setChildren(byId("people"), rows);
+  byId("viewport").hidden = guide.shows_scoreboard;
+  byId("scoreboard").hidden = !guide.shows_scoreboard;
+  const racers = roster.filter(({ seat }) => guide.shows_scoreboard && seat !== undefined);
+  setChildren(
+    byId("scoreboard"),
+    racers.map((entry) => row(room, { ...entry, remove: undefined })),
+  );
   setText(byId("chat-title"), guide.chat_notice ? `Chat (${guide.chat_notice})` : "Chat");
 
   const bots = guide.room_offers.find((offer) => offer.kind === "add_bot");
@@ -36,7 +48,7 @@ export function drawPeople(room) {
  * @param {Room} room
  * @param {RosterEntry} entry
  */
-function row(room, { player, name, status, seat, remove }) {
+function row(room, { player, name, status, seat, score, remove }) {
   const { state, field, minesweeper } = room.view;
   // All watchers share one guide, so it cannot say which of them is reading it.
   const you = player === room.view.me && seat === undefined && !status.startsWith("(you)") ? " (you)" : "";
@@ -46,8 +58,8 @@ function row(room, { player, name, status, seat, remove }) {
     make("bdi", {}, name),
     make("span", { className: "quiet" }, `${you} ${status}`),
   );
-  const look = [state.members[player].online ? "" : "offline", seat === undefined ? "" : "seated"].join(" ");
-  const item = make("li", { id: `member-${player}`, className: look }, who);
+  const look = [state.members[player]?.online ? "" : "offline", seat === undefined ? "" : "seated"].join(" ");
+  const item = make("li", { className: look }, who);
   item.style.setProperty("--seat", `${seat ?? 0}`);
   const opened = minesweeper?.progress?.[player];
   if (minesweeper && opened !== undefined) {
@@ -56,7 +68,7 @@ function row(room, { player, name, status, seat, remove }) {
     who.append(make("span", { className: "bar" }, bar, `${Math.floor((100 * opened) / max)}%`));
   }
   if (remove) item.append(offerButton(room, remove));
-  const score = state.scores?.[player];
+
   if (score !== undefined)
     item.append(
       make("span", { className: "score" }, make("span", { className: "unseen" }, "Points: "), `${score}`),

@@ -26,7 +26,7 @@ fn code(letter: char) -> RoomCode {
 fn summary(room: RoomCode, people: &[(PlayerId, bool)]) -> RoomSummary {
     let (game, title) = ("duel".into(), "a duel".into());
     let listing = Listing { room, game, title, phase: Phase::Laying, players: Vec::new(), free_seat: false };
-    RoomSummary { listing, people: people.into(), guarded_board: None }
+    RoomSummary { listing, people: people.into(), guarded_board: None, due_ms: None }
 }
 
 /// Builds a round. Each player comes with their winning time, or `None` for a loss.
@@ -35,7 +35,13 @@ fn round(number: u32, players: &[(PlayerId, Option<u64>)]) -> ArchivedRound {
         let name = format!("as of {number}");
         let bot = (player == BOT).then_some(Strength::Easy);
         let entrant = Entrant { player, name, bot, won: time_ms.is_some(), feat: String::new() };
-        PlayerResult { entrant, time_ms, rank_key: time_ms.unwrap_or(u32::MAX.into()) }
+        PlayerResult {
+            bv3: None,
+            stake: sapper_games::Stake::Round,
+            entrant,
+            time_ms,
+            rank_key: time_ms.unwrap_or(u32::MAX.into()),
+        }
     };
     let key = format!("key{number}");
     let game = "race".into();

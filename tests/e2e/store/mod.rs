@@ -82,6 +82,11 @@ async fn create(store: &dyn Store, number: usize, body: &str, now: u64) -> Resul
     let title = String::new();
     let listing = Listing { room, game, title, phase: Phase::Laying, players: Vec::new(), free_seat: true };
     store
-        .create(room, entry(body), RoomSummary { listing, people: Vec::new(), guarded_board: None }, now)
+        .create(
+            room,
+            entry(body),
+            RoomSummary { listing, people: Vec::new(), guarded_board: None, due_ms: None },
+            now,
+        )
         .await
 }

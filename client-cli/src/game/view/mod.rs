@@ -15,7 +15,7 @@ use sapper_protocol::{
 use crate::address::ServerUrl;
 use crate::net::tunnel::TunnelStatus;
 
-const CHAT_LINES_KEPT: usize = 100;
+const CHAT_LINES_KEPT: usize = 500;
 
 /// A flag key pressed this soon after another player's flag appeared was meant to set it, not remove it.
 const SIMULTANEOUS: Duration = Duration::from_millis(700);

@@ -116,7 +116,9 @@ impl RoomView {
         let Some(state) = self.minesweeper() else { return Vec::new() };
         let safe_cells = self.field.size().area().saturating_sub(state.mines).max(1);
         let mut opened: Vec<_> = state.progress.iter().flatten().collect();
-        opened.retain(|(player, _)| self.room().members.contains_key(player));
+        opened.retain(|(player, _)| {
+            self.room().members.contains_key(player) || self.room().participants.contains_key(player)
+        });
         opened.sort_by_key(|(_, cells)| Reverse(**cells));
         opened
             .into_iter()

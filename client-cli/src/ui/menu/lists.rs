@@ -1,17 +1,17 @@
 //! The menu pages that need a server: public rooms, the player's games, and records.
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use futures_util::future::join_all;
-use sapper_protocol::{
-    ClientMessage, Millis, MyGame, Ranking, Records, ServerMessage, count, duration, printable,
-};
+use sapper_guide::{Section, Sheet, ago};
+use sapper_protocol::{ClientMessage, MyGame, ServerMessage, printable};
 
 use super::{GameSetup, Menu, MenuAction, Page, Purpose, Row};
 use crate::address::ServerUrl;
 use crate::client::{Account, Client};
 use crate::error::Error;
-use crate::game::text::{self, column};
+use crate::game::sheet::{reader, share_line, sheet_of};
+use crate::game::text::column;
 use crate::launch::{JoinAs, Plan};
 
 use crate::storage::home::{SavedSeat, ServerLocation};
@@ -85,14 +85,13 @@ pub(super) async fn my_games(client: &Client) -> Menu {
         if let Some(game) = &game {
             seat.summary = format!("{}: {}", game.listing.title, game.listing.players.join(", "));
         }
+        let reader = reader(seat.token.player());
         rows.push(Row::resume(seat));
         rows.extend(game.iter().filter(|game| game.waits_for_me).map(|_| Row::text("  It is your move.")));
         let last = game.and_then(|game| game.last);
-        rows.extend(
-            last.map(|last| {
-                Row::text(format!("  {}: {}.", ago(last.ended_ms), sapper_guide::results(&last)))
-            }),
-        );
+        rows.extend(last.map(|last| {
+            Row::text(format!("  {}: {}.", ago(last.ended_ms, reader), sapper_guide::results(&last)))
+        }));
     }
     rows.extend(elsewhere);
     rows.extend((!seats.is_empty()).then(|| Row::new("Drop a game", MenuAction::Open(Page::DropGame))));
@@ -152,7 +151,14 @@ async fn games_on_server(client: &Client, account: &Account) -> Vec<MyGame> {
 }
 
 pub(super) async fn records(client: &Client, server: Option<&ServerUrl>) -> Result<Menu, Error> {
-    let mut rows = vec![Row::new("Open a replay file", MenuAction::AskForReplay)];
+    let account = client.account(server)?;
+    let answers = client
+        .ask(
+            &account,
+            [ClientMessage::Records, ClientMessage::Daily { day: None }, ClientMessage::Leaderboard],
+        )
+        .await?;
+    let mut rows = vec![Row::new("Open a replay file or link", MenuAction::AskForReplay)];
     let usual = client.usual_server().filter(|usual| Some(usual) != server);
     rows.extend(usual.map(|usual| {
         Row::new(format!("Records on {}", usual.host()), MenuAction::Open(Page::Records(Some(usual))))
@@ -161,91 +167,23 @@ pub(super) async fn records(client: &Client, server: Option<&ServerUrl>) -> Resu
         "Records on another server",
         MenuAction::AskForServer(|server| Page::Records(Some(server))),
     ));
-    let links = rows.len();
 
-    let replay = |label: String, key: &str| {
-        Row::new(label, MenuAction::Replay(key.into(), server.cloned())).with_command(printable(key))
-    };
-    let questions = [ClientMessage::Records, ClientMessage::Daily { day: None }, ClientMessage::Leaderboard];
-    for answer in client.look_up(server, questions).await? {
-        match answer {
-            ServerMessage::Records(records) => rows.extend(own_records(records, &replay)),
-            ServerMessage::Daily(daily) => {
-                let places = text::places(&daily.ranking)
-                    .map(Row::text)
-                    .chain(daily.line.as_deref().map(printable).map(Row::text));
-                rows.extend(section(format!("Daily board of {}", daily.ranking.title), places.collect()));
-            }
-            ServerMessage::Leaderboard { rankings } => {
-                rows.extend(rankings.iter().flat_map(|it| leaders(it, &replay)))
-            }
-            _ => {}
-        }
-    }
-    if rows.len() == links {
-        rows.push(Row::text("No round has been finished yet."));
+    let mut sheets = answers.messages.iter().filter_map(|answer| sheet_of(answer, answers.me));
+    rows.extend(sheets.next().into_iter().flat_map(|own| Menu::of_sheet(&own, &account, server).rows));
+    for sheet in sheets {
+        // The rankings follow on the same page, so that `sapper records` prints them too.
+        let is_daily = sheet.expires_in_ms.is_some() || sheet.share.is_some();
+        let titled =
+            |section| if is_daily { Section { heading: sheet.title.clone(), ..section } } else { section };
+        let ranking =
+            Sheet { sections: sheet.sections.iter().cloned().map(titled).collect(), ..Sheet::default() };
+        rows.extend(
+            Menu::of_sheet(&ranking, &account, server)
+                .rows
+                .into_iter()
+                .chain(share_line(&sheet, server).map(Row::text)),
+        );
     }
     let location = server.map_or("this machine", ServerUrl::host);
     Ok(Menu::new(format!("Records of {} on {location}", printable(&client.name())), rows))
-}
-
-fn own_records(
-    Records { tallies, rivals, recent }: Records,
-    replay: &dyn Fn(String, &str) -> Row,
-) -> Vec<Row> {
-    let tallies = tallies.into_iter().map(|tally| {
-        let won = format!(
-            "{} of {}, {}%",
-            tally.won,
-            tally.played,
-            u64::from(tally.won) * 100 / u64::from(tally.played.max(1))
-        );
-        let streak = format!("{}, best {}", tally.streak, tally.best_streak);
-        let best = tally.best_ms.map_or("-".into(), duration);
-        let label = format!("{} {won:<18} {streak:<12} {best:<8}", column(&tally.category, 27));
-        tally.best_key.map_or_else(|| Row::text(label.trim_end()), |key| replay(label.clone(), &key))
-    });
-    let rivals = rivals.into_iter().map(|it| {
-        Row::text(format!("{} won {}, lost {}, drawn {}", column(&it.name, 27), it.won, it.lost, it.drawn))
-    });
-    let rounds = recent.into_iter().map(|round| {
-        replay(
-            format!(
-                "{:<14} {} {}",
-                ago(round.ended_ms),
-                column(&round.game, 10),
-                column(&sapper_guide::results(&round), 52)
-            ),
-            &round.key,
-        )
-    });
-    let heading = format!("{:<27} {:<18} {:<12} Fastest", "Game", "Won", "Streak");
-    let sections = [
-        (heading, tallies.collect()),
-        ("Head to head".into(), rivals.collect()),
-        ("Last rounds".into(), rounds.collect()),
-    ];
-    sections.into_iter().flat_map(|(heading, rows)| section(heading, rows)).collect()
-}
-
-fn leaders(ranking: &Ranking, replay: &dyn Fn(String, &str) -> Row) -> Vec<Row> {
-    let rows =
-        text::places(ranking).zip(&ranking.places).map(|(label, location)| replay(label, &location.key));
-    section(format!("Fastest: {}", ranking.title), rows.collect())
-}
-
-/// The rows under a heading, or nothing if there are no rows.
-fn section(heading: String, rows: Vec<Row>) -> Vec<Row> {
-    let head = [Row::text(""), Row::text(printable(&heading))].into_iter().take(2 * rows.len());
-    head.chain(rows).collect()
-}
-
-fn ago(then_ms: Millis) -> String {
-    let now_ms = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as Millis;
-    match (now_ms.saturating_sub(then_ms) / 60_000) as usize {
-        0 => "Just now".into(),
-        minutes @ ..60 => format!("{} ago", count(minutes, "minute")),
-        minutes @ ..2880 => format!("{} ago", count(minutes / 60, "hour")),
-        minutes => format!("{} ago", count(minutes / 1440, "day")),
-    }
 }

@@ -6,8 +6,6 @@ mod settings;
 mod setup;
 mod sheet;
 
-use std::path::PathBuf;
-
 use sapper_guide::Offer;
 use sapper_protocol::ClientMessage;
 pub(crate) use setup::{GameSetup, Purpose};
@@ -63,7 +61,6 @@ pub(crate) enum MenuAction {
     Open(Page),
     /// Replaces the current page with a changed version of it.
     Replace(Page),
-    Replay(PathBuf, Option<ServerUrl>),
     AskForLink,
     AskForName,
     Drop(SavedSeat),
@@ -96,6 +93,7 @@ impl Menu {
         let line = |row: &Row| match (&row.choice, &row.command) {
             (None, _) => Some(row.label.clone()),
             (_, None) => None,
+            (_, Some(command)) if command.is_empty() => Some(row.label.clone()),
             (_, Some(command)) if row.label.width() + 2 + command.width() > width => {
                 Some(format!("{}\n    {command}", row.label.trim_end()))
             }

@@ -8,6 +8,7 @@ use crate::game::board_size::{self, BoardSizeError};
 use crate::game::new_room::NewRoom;
 use crate::game::view::RoomView;
 
+const SERIES: [u32; 3] = [3, 5, 10];
 const LIVES: u32 = 3;
 const FREEZE_MS: Millis = 5000;
 
@@ -34,7 +35,12 @@ pub(crate) struct GameSetup {
 }
 
 impl GameSetup {
-    pub(crate) fn new(purpose: Purpose, game: GameSettings) -> Self {
+    pub(crate) fn new(purpose: Purpose, mut game: GameSettings) -> Self {
+        if game == Mode::Race.into()
+            && let GameSettings::Minesweeper(settings) = &mut game
+        {
+            (settings.everyone_finishes, settings.rounds) = (Some(true), Some(SERIES[1]));
+        }
         Self { purpose, bot: NewRoom::from(game.clone()).for_one().bots.pop(), game }
     }
 
@@ -64,6 +70,9 @@ impl GameSetup {
             GameSettings::Minesweeper(settings) => match settings.mode.unwrap_or_default() {
                 Mode::Duel => "One lays the mines, the other sweeps, and then you swap.",
                 Mode::Coop => "Up to 16 sweep one board together.",
+                Mode::Race if settings.everyone_finishes == Some(true) => {
+                    "The same board for up to 16, with points for places."
+                }
                 Mode::Race => "The same board for up to 16. The first to clear it wins.",
                 Mode::Flags => "Take turns to find the mines. More than half of them wins.",
                 Mode::Crossfire => "Both lay at once, and then both sweep at once.",
@@ -140,6 +149,8 @@ fn minesweeper_settings(state: &minesweeper::State, size: Size) -> GameSettings 
         time_limit_ms: rules.time_limit_ms,
         lives: rules.lives,
         freeze_ms: rules.freeze_ms,
+        everyone_finishes: rules.everyone_finishes.then_some(true),
+        rounds: rules.rounds,
         ..Default::default()
     })
 }
@@ -167,6 +178,7 @@ fn minesweeper_fields(now: &minesweeper::Settings) -> Vec<FormRow> {
     let freeze = now
         .freeze_ms
         .map_or("puts you out".into(), |freeze| format!("freezes you for {} s", freeze.div_ceil(1000)));
+    let has_points = now.everyone_finishes == Some(true);
     let no_guess = now.no_guess == Some(true);
     let fields = [
         (
@@ -176,6 +188,18 @@ fn minesweeper_fields(now: &minesweeper::Settings) -> Vec<FormRow> {
             with(&|it| (it.level, it.width, it.height, it.mines) = (level, None, None, None)),
         ),
         (is_shared, "A mine", lives, with(&|it| it.lives = it.lives.xor(Some(LIVES)))),
+        (
+            mode == Mode::Race,
+            "It ends",
+            if has_points { "when everyone has finished" } else { "with the first clear" }.into(),
+            with(&|it| (it.everyone_finishes, it.rounds) = ((!has_points).then_some(true), None)),
+        ),
+        (
+            has_points,
+            "Rounds",
+            now.rounds.map_or("no end".into(), |rounds| rounds.to_string()),
+            with(&|it| it.rounds = after(&[&[None], &SERIES.map(Some)[..]].concat(), it.rounds)),
+        ),
         (is_raced, "A mine", freeze, with(&|it| it.freeze_ms = it.freeze_ms.xor(Some(FREEZE_MS)))),
         (
             is_shared,

@@ -1,13 +1,13 @@
 //! The guide's sheets, as pages of the menu.
 
 use sapper_guide::{Confirmation, Offer, Sheet};
-use sapper_protocol::{ClientMessage, PuzzleList, RoomCode};
+use sapper_protocol::{ClientMessage, PuzzleList, RoomCode, printable};
 
 use super::{Menu, MenuAction, Page, Row};
 use crate::address::ServerUrl;
 use crate::client::{Account, Client};
 use crate::error::Error;
-use crate::game::sheet::{picture_lines, share_line, table_lines};
+use crate::game::sheet::{picture_lines, plot_lines, share_line, table_lines};
 use crate::game::text::capitalised;
 use crate::storage::home::ServerLocation;
 
@@ -61,8 +61,8 @@ impl Menu {
         let has_link = share.is_some();
         rows.extend(share.map(|(share, line)| Row::new(capitalised(share.label), MenuAction::Copy(line))));
         rows.extend(sheet.offers.iter().map(|offer| take(capitalised(&offer.label), offer)));
-        for picture in sheet.picture.iter() {
-            rows.extend([String::new()].into_iter().chain(picture_lines(picture)).map(Row::text));
+        for figure in sheet.picture.iter().map(picture_lines).chain(sheet.plots.iter().map(plot_lines)) {
+            rows.extend([String::new()].into_iter().chain(figure).map(Row::text));
         }
         for section in &sheet.sections {
             rows.extend(
@@ -71,9 +71,13 @@ impl Menu {
                     .flatten(),
             );
             for (line, row) in table_lines(section).into_iter().zip(&section.rows) {
-                rows.push(
-                    row.offers.first().map_or_else(|| Row::text(&line), |offer| take(line.clone(), offer)),
-                );
+                let key = row.offers.iter().find_map(|offer| match &offer.request {
+                    Some(ClientMessage::Replay { key, .. }) => key.as_deref(),
+                    _ => None,
+                });
+                let first =
+                    row.offers.first().map_or_else(|| Row::text(&line), |offer| take(line.clone(), offer));
+                rows.push(first.with_command(printable(key.unwrap_or_default())));
                 rows.extend(
                     row.offers
                         .iter()

@@ -20,12 +20,15 @@ const ROOM_HELP: &str = "\
 The round:     ready, resign, again, replay, claim (against a player who stays offline)
 The room:      show, who, say TEXT, sit, leave (gives up your seat)
 The host:      game race --level expert, bot easy, bot hard, remove NUMBER, public, private, share (a tunnel)
+In a race:     sitout (keeps your seat), now (the host stops waiting)
   look c4      say what it and its neighbours show
   brief        names the cells that change, in place of printing the board; again to undo
   quit         keeps your seat";
 
 /// The commands that take whatever the guide offers.
-const OFFERS: [(&str, OfferKind); 15] = [
+const OFFERS: [(&str, OfferKind); 17] = [
+    ("now", OfferKind::GoOn),
+    ("sitout", OfferKind::SitOut),
     ("answer", OfferKind::LayNext),
     ("restart", OfferKind::Restart),
     ("mirror", OfferKind::Mirror),

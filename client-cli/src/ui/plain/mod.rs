@@ -270,7 +270,7 @@ impl Plain<'_> {
             report::sheet(sheet, view)?;
         }
         if let Some(replay) = update.replay {
-            self.viewer = Some(ReplayPrinter::new(Playback::new(*replay)?)?);
+            self.viewer = Some(ReplayPrinter::new(Playback::new(*replay)?.kept_on(view.server.as_ref()))?);
         }
         if self.viewer.take_if(|_| view.is_called_to_play()).is_some() {
             say("Back in the room.")?;

@@ -38,6 +38,7 @@ pub(super) struct ReplayPrinter {
 impl ReplayPrinter {
     pub(super) fn new(playback: Playback) -> io::Result<Self> {
         say(format_args!("{}: {}\n{HELP}", playback.title(), playback.summary()))?;
+        playback.link.iter().try_for_each(|link| say(format_args!("Its link: {link}")))?;
         let mut viewer = Self { playback, shown_at: Instant::now() };
         viewer.show().map(|()| viewer)
     }

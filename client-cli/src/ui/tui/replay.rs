@@ -59,6 +59,9 @@ impl Tui {
                     if !viewer.handle(&event?.ok_or(Error::Cancelled)?, &appearance) {
                         break;
                     }
+                    if let Some(link) = viewer.notice.as_ref().filter(|_| viewer.notice == viewer.playback.link) {
+                        self.copy(link)?;
+                    }
                 }
                 Some(()) = next_step => {
                     viewer.playback.advance();
@@ -80,12 +83,13 @@ impl ReplayScreen {
 
     /// Handles a terminal event. Returns `false` if the player quits the replay.
     pub(super) fn handle(&mut self, event: &Event, appearance: &Appearance) -> bool {
-        use Command::{Details, Down, Left, NextCell, Open, Quit, Right, RowEnd, RowStart, Save, Up};
+        use Command::{Details, Down, Invite, Left, NextCell, Open, Quit, Right, RowEnd, RowStart, Save, Up};
         let command = match event {
             Event::Key(key) if key.code == KeyCode::Esc => Some(Quit),
-            Event::Key(key) => appearance
-                .keymap
-                .find(key, [Open, Left, Right, Up, Down, RowStart, RowEnd, NextCell, Details, Save, Quit]),
+            Event::Key(key) => appearance.keymap.find(
+                key,
+                [Open, Left, Right, Up, Down, RowStart, RowEnd, NextCell, Details, Invite, Save, Quit],
+            ),
             Event::Mouse(mouse) if mouse.kind == MouseEventKind::ScrollUp => Some(Left),
             Event::Mouse(mouse) if mouse.kind == MouseEventKind::ScrollDown => Some(Right),
             _ => None,
@@ -105,6 +109,7 @@ impl ReplayScreen {
             Up => playback.set_speed(playback.speed() * 2.0),
             Down => playback.set_speed(playback.speed() / 2.0),
             Details => self.first_board = (self.first_board + 1) % playback.boards().len(),
+            Invite => self.notice.clone_from(&playback.link),
             Save => self.notice = Some(saving::replay(&playback.replay, None)),
             _ => return false,
         }
@@ -146,6 +151,7 @@ impl ReplayScreen {
         if playback.has_judgements() {
             offers.push((key(Command::NextCell), "next doubt"));
         }
+        offers.extend(playback.link.as_ref().map(|_| (key(Command::Invite), "link")));
         offers.extend([(key(Command::Save), "save"), (key(Command::Quit), "back")]);
         frame.render_widget(fitting_hints(theme, offers, keys.width), keys);
     }

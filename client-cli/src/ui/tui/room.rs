@@ -67,10 +67,14 @@ impl Tui {
                         return Ok(Exit::LookUp(ClientMessage::Puzzle { puzzle: code.to_string(), page: None }));
                     }
                     if let Some(replay) = update.replay.take() {
-                                    self.watch(Playback::new(*replay)?, Some(session)).await?;
+                                    self.watch(Playback::new(*replay)?.kept_on(session.view.server.as_ref()), Some(session)).await?;
                                     update = Update::default();
                                 }
                                 app.follow(&update, &session.view);
+                    if let Some(line) = text::result_line(&session.view).filter(|_| app.is_copying_result) {
+                        app.is_copying_result = false;
+                        self.copy(&line)?;
+                    }
                             }
                             () = sleep_until(next_share), if cursor != shared_cursor => {
                                 if let Some(cursor) = cursor { session.point_at(cursor); }
@@ -99,6 +103,10 @@ impl Tui {
             }
             Effect::Share => {
                 session.share(self.share_with.clone()).unwrap_or_else(|why| app.show_error(&why))
+            }
+            Effect::CopyResult => {
+                app.is_copying_result = true;
+                session.look_up_again();
             }
             Effect::Reveal => session.view.reveal(),
             Effect::Quit => {}

@@ -97,6 +97,18 @@ pub(crate) struct Traits {
     pub(crate) is_for_puzzle: bool,
     /// It is the lesson, whose board cannot be changed.
     pub(crate) is_lesson: bool,
+    /// The viewer has a seat, but is not in this round.
+    pub(crate) sits_out: bool,
+    /// The viewer's sweep has ended, and giving up would change nothing.
+    pub(crate) is_done: bool,
+    /// Present where the round ends a duel's pair: who got its point.
+    pub(crate) point_winner: Option<Option<PlayerId>>,
+    /// What resigning costs, if that is more than the round.
+    pub(crate) resign_question: Option<&'static str>,
+    /// The score outlasts a change of board.
+    pub(crate) keeps_score: bool,
+    pub(crate) series_round: Option<u32>,
+    pub(crate) shows_scoreboard: bool,
     /// Leaving deletes a draft.
     pub(crate) is_draft: bool,
     /// Another round needs no separate `ready`.

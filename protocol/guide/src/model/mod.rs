@@ -13,7 +13,7 @@ pub use offer::{Choice, Confirmation, Offer, OfferKind, Tool, ToolKind};
 use sapper_protocol::{ClientMessage, Millis, PlayerId};
 use serde::Serialize;
 use serde_with::skip_serializing_none;
-pub use sheet::{Picture, Row, Section, Share, Sheet};
+pub use sheet::{Picture, Plot, Row, Section, Share, Sheet};
 
 /// Everything that a client says about a room and offers in it. Names in it are safe to print.
 #[skip_serializing_none]
@@ -70,6 +70,8 @@ pub struct Guide {
     /// What to tell someone who has never played, before their clock starts. The client adds how to make a move.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub primer: Vec<String>,
+    /// The viewer has no board to look at, so the roster with its progress and points takes that place.
+    pub shows_scoreboard: bool,
     /// In the lesson, the move to make next.
     pub lesson: Option<LessonStep>,
     /// The player needs company, so a client with little space should still show the link.
@@ -118,6 +120,8 @@ pub struct RosterEntry {
     pub status: String,
     /// Their seat, which gives them their colour. A watcher has none.
     pub seat: Option<u8>,
+    /// Their score, where there is one.
+    pub score: Option<u32>,
     /// Present where the viewer may remove them.
     pub remove: Option<Offer>,
     /// Their name and their part in the round, such as `bob sweeps`.

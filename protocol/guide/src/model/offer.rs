@@ -61,6 +61,8 @@ pub enum OfferKind {
     LastReplay,
     Drop,
     Restart,
+    SitOut,
+    GoOn,
 }
 
 /// One thing that the player can do now.

@@ -24,8 +24,23 @@ pub struct Sheet {
     pub share: Option<Share>,
     /// What can be done. A request that enters a room leaves the sheet, and any other replaces it.
     pub offers: Vec<Offer>,
+    /// Its bar charts.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub plots: Vec<Plot>,
+    /// After this long it is out of date, and should be asked for again.
+    pub expires_in_ms: Option<u64>,
     /// Its tables.
     pub sections: Vec<Section>,
+}
+
+/// A bar chart.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Plot {
+    /// What it shows, with its range.
+    pub caption: String,
+    /// The height of each bar, in percent of the highest.
+    pub bars: Vec<u8>,
 }
 
 /// A solved board.

@@ -1,7 +1,7 @@
 //! Puts the guide together from the game's part and from what all games share.
 
 mod offers;
-mod roster;
+pub(crate) mod roster;
 mod status;
 
 use sapper_protocol::{Phase, Role};
@@ -25,10 +25,13 @@ pub fn guide(view: &MemberView) -> Option<Guide> {
         view.is_in(Phase::Laying) && view.game.role == Role::Layer && view.game.round > 1 && has_company;
     let is_asked_again = view.is_in(Phase::Over)
         && view.is_awaited()
-        && view.players().iter().any(|(_, member)| member.ready && member.bot.is_none());
+        && view
+            .players()
+            .iter()
+            .any(|&(player, member)| member.ready && member.bot.is_none() && !view.sits_out(player));
     Some(Guide {
         title: game.title(view),
-        round: (!traits.is_solitary).then_some(view.game.round),
+        round: (!traits.is_solitary).then_some(traits.series_round.unwrap_or(view.game.round)),
         headline: status::headline(view, game),
         notes: absence.into_iter().chain(status::rematch(view)).chain(game.notes(view)).collect(),
         roster: roster::roster(view, game),
@@ -55,6 +58,7 @@ pub fn guide(view: &MemberView) -> Option<Guide> {
             "Invite a watcher"
         }),
         mines: traits.mines,
+        shows_scoreboard: traits.shows_scoreboard,
         look_up: game.look_up(view),
         concealed: game.concealed(view),
         rules: game.rules(),

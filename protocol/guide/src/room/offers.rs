@@ -2,9 +2,10 @@
 
 use sapper_protocol::{Action, ClientMessage, Phase, Role, Strength};
 
-use super::status::{claim, claim_label};
+use super::status::{absent_players, claim, claim_label};
 use crate::games::{GameGuide, Traits};
 use crate::model::{Choice, Offer, OfferKind};
+use crate::phrases::list;
 use crate::view::MemberView;
 
 pub(super) fn for_round(view: &MemberView, game: &dyn GameGuide) -> Vec<Offer> {
@@ -24,6 +25,7 @@ pub(super) fn for_round(view: &MemberView, game: &dyn GameGuide) -> Vec<Offer> {
     let own = game.offers(view);
     if view.is_in(Phase::Over)
         && view.is_seated()
+        && !view.me.is_some_and(|me| view.sits_out(me))
         && !own.iter().any(|offer| offer.kind == OfferKind::LayNext)
     {
         let again = Offer::act(OfferKind::Again, traits.again_label.unwrap_or("play again"), Action::Again);
@@ -38,7 +40,7 @@ pub(super) fn for_round(view: &MemberView, game: &dyn GameGuide) -> Vec<Offer> {
     offers.extend(own);
     offers.extend((!traits.is_for_puzzle).then(|| invite(view)));
     offers.extend(claim_offer(view, traits));
-    if view.is_in(Phase::Playing) && view.is_seated() {
+    if view.is_in(Phase::Playing) && view.is_seated() && !traits.is_done && !traits.sits_out {
         offers.push(resign(traits));
     }
     offers
@@ -66,14 +68,20 @@ fn claim_offer(view: &MemberView, traits: Traits) -> Option<Offer> {
     Some(if view.is_in(Phase::Playing) {
         offer.primary_if(true)
     } else {
-        offer
-            .confirmed(format!("Free the seat of {}?", view.name(claim.against)), "free it")
-            .losing(view.loss_of(claim.against))
+        let absent = absent_players(view);
+        let names = list(&absent.iter().map(|&player| view.name(player)).collect::<Vec<_>>());
+        let losses = absent
+            .iter()
+            .filter_map(|&player| view.loss_of(player))
+            .reduce(|all, loss| format!("{all} {loss}"));
+        offer.confirmed(format!("Take {names} out of the game?"), "go on").losing(losses)
     })
 }
 
 fn resign(traits: Traits) -> Offer {
-    let question = if traits.is_cooperative {
+    let question = if let Some(question) = traits.resign_question {
+        question
+    } else if traits.is_cooperative {
         "Give up this round for everyone?"
     } else if traits.is_out {
         "Give up this round? If you stay, the cells that you opened may still win it."
@@ -90,7 +98,7 @@ pub(super) fn for_room(view: &MemberView, traits: Traits) -> Vec<Offer> {
             offers.push(add_bot());
         }
         if !view.is_under_way() {
-            offers.push(change_game(view));
+            offers.push(change_game(view, traits));
         }
         let label = if view.room.public { "make private" } else { "make public" };
         offers.push(Offer::request(
@@ -111,7 +119,7 @@ fn add_bot() -> Offer {
 }
 
 /// The client shows the cost in its form of settings.
-fn change_game(view: &MemberView) -> Offer {
+fn change_game(view: &MemberView, traits: Traits) -> Offer {
     let is_laid = view.is_in(Phase::Laying)
         || (view.is_in(Phase::Waiting)
             && !view.names_of_players(|member| member.role == Role::Layer).is_empty());
@@ -119,7 +127,11 @@ fn change_game(view: &MemberView) -> Offer {
     let has_score = view.game.scores.iter().flatten().any(|(_, &points)| points > 0);
     let costs = [
         is_laid.then_some("What has been laid is lost."),
-        has_score.then_some("The score starts over."),
+        has_score.then_some(if traits.keeps_score {
+            "The points stay, if it is still a race that everyone finishes."
+        } else {
+            "The score starts over."
+        }),
         (view.players().len() > 1).then_some("Whoever finds no seat watches."),
     ];
     let costs: Vec<_> = costs.into_iter().flatten().collect();
@@ -137,7 +149,12 @@ fn leave(view: &MemberView, traits: Traits) -> Offer {
     }
     let question = if !view.is_seated() {
         "Stop watching?"
-    } else if view.is_in(Phase::Playing) && view.is_under_way() && !traits.is_cooperative {
+    } else if view.is_in(Phase::Playing)
+        && view.is_under_way()
+        && !traits.is_cooperative
+        && !traits.is_done
+        && !traits.sits_out
+    {
         "Give up your seat? You lose this round."
     } else {
         "Give up your seat?"

@@ -18,7 +18,35 @@ pub(super) fn roster(view: &MemberView, game: &dyn GameGuide) -> Vec<RosterEntry
     let own = watchers(view).filter(|&(player, _)| view.is_me(player));
     let others = watchers(view).filter(|&(player, _)| !view.is_me(player));
     let members = view.players().into_iter().chain(own.chain(others).take(listed));
-    members.map(|(player, member)| entry(view, game, player, member)).collect()
+    let scores = view.scores();
+    let scored = |entry: RosterEntry| RosterEntry {
+        score: scores.iter().find(|it| it.0 == entry.player).map(|it| it.1),
+        ..entry
+    };
+    members
+        .map(|(player, member)| entry(view, game, player, member))
+        .chain(leavers(view))
+        .map(scored)
+        .collect()
+}
+
+/// Those who played in this round and are gone. Their share of it still counts.
+fn leavers(view: &MemberView) -> impl Iterator<Item = RosterEntry> {
+    let gone = view.room.participants.keys().filter(|player| !view.room.members.contains_key(player));
+    gone.take(WATCHERS_LISTED).map(|&player| {
+        let name = view.name(player);
+        let summary = format!("{name} has left");
+        RosterEntry {
+            player,
+            name,
+            status: "has left".into(),
+            seat: None,
+            score: None,
+            remove: None,
+            badge: summary.clone(),
+            summary,
+        }
+    })
 }
 
 fn watchers<'a>(view: &MemberView<'a>) -> impl Iterator<Item = (PlayerId, &'a Member)> + use<'a> {
@@ -37,6 +65,7 @@ fn entry(view: &MemberView, game: &dyn GameGuide, player: PlayerId, member: &Mem
     let letter = view.letter(player, game.letters());
     let part = match (member.role, view.game.phase) {
         (Role::Watcher | Role::Unknown, _) => "watches".into(),
+        (_, Phase::Over) if !view.took_part(player) => "has just sat down".into(),
         _ if let Some(status) = game.status(view, player, member) => status.into(),
         (_, Phase::Waiting) if member.ready => "is ready".into(),
         (_, Phase::Waiting) => "is not ready".into(),
@@ -62,20 +91,28 @@ fn entry(view: &MemberView, game: &dyn GameGuide, player: PlayerId, member: &Mem
             .losing(view.loss_of(player))
     });
     let host = if view.room.host == Some(player) { ", host" } else { "" };
-    RosterEntry { player, name, status: status + host, seat: member.seat, remove, summary, badge }
+    RosterEntry {
+        player,
+        name,
+        status: status + host,
+        seat: member.seat,
+        score: None,
+        remove,
+        summary,
+        badge,
+    }
 }
 
 /// Such as `you 2 : 1 bob`, or with more players `you 2, bob 1, eve 0`.
-pub(super) fn score(view: &MemberView, traits: Traits) -> Option<String> {
-    let points = view.game.scores.as_ref()?;
-    let scored = |(player, _)| Some((player, *points.get(&player)?));
-    let mut scores: Vec<(PlayerId, u32)> = view.players().into_iter().filter_map(scored).collect();
+pub(crate) fn score(view: &MemberView, traits: Traits) -> Option<String> {
+    let mut scores = view.scores();
+    scores.retain(|&(player, points)| points > 0 || !view.sits_out(player));
     scores.sort_by_key(|&(player, points)| (!view.is_me(player), Reverse(points)));
     let each = |&(player, points): &(PlayerId, u32)| format!("{} {points}", view.who(player));
     match scores[..] {
         [(_, points)] if traits.scores_alone && view.game.clock.is_some() => Some(format!("score {points}")),
         [] | [_] => None,
         [left, (right, points)] => Some(format!("{} : {points} {}", each(&left), view.who(right))),
-        _ => Some(scores.iter().take(3).map(each).collect::<Vec<_>>().join(", ")),
+        _ => Some(scores.iter().map(each).collect::<Vec<_>>().join(", ")),
     }
 }

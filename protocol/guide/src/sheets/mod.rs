@@ -4,12 +4,15 @@ mod games;
 mod puzzle;
 mod puzzle_lists;
 mod rankings;
+mod records;
 
 pub use games::{drop_game, results};
 pub use puzzle::{blank_draft, puzzle_facts, puzzle_title};
-use sapper_protocol::{ClientMessage, Millis, PlayerId, ServerMessage, printable};
+use sapper_protocol::{ClientMessage, Millis, PlayerId, ServerMessage, count, printable};
 
 use crate::model::{Offer, OfferKind, Sheet};
+
+const DAY_MS: Millis = 24 * 60 * 60 * 1000;
 
 /// Who reads a sheet, and when.
 #[derive(Clone, Copy, Debug)]
@@ -36,8 +39,25 @@ pub fn sheet(answer: &ServerMessage, reader: Reader) -> Option<Sheet> {
         }
         ServerMessage::MyGames { games, page, more } => games::sheet(games, *page, *more),
         ServerMessage::Daily(daily) => rankings::daily(daily, reader),
+        ServerMessage::Leaderboard { rankings } => rankings::leaderboard(rankings, reader),
+        ServerMessage::Records(own) => records::overview(own, reader),
+        ServerMessage::Rounds(rounds) => records::history(rounds, reader),
         _ => return None,
     })
+}
+
+/// Such as `3 hours ago`.
+pub fn ago(then_ms: Millis, reader: Reader) -> String {
+    match (reader.wall_ms.saturating_sub(then_ms) / 60_000) as usize {
+        0 => "Just now".into(),
+        minutes @ ..60 => format!("{} ago", count(minutes, "minute")),
+        minutes @ ..2880 => format!("{} ago", count(minutes / 60, "hour")),
+        minutes => format!("{} ago", count(minutes / 1440, "day")),
+    }
+}
+
+fn open(label: &str, request: ClientMessage) -> Offer {
+    Offer::request(OfferKind::Open, label, request)
 }
 
 fn replay(key: &str) -> Offer {

@@ -7,12 +7,10 @@ use sapper_protocol::{
 };
 
 use super::rankings::ranking;
-use super::{Reader, paging, replay};
+use super::{DAY_MS, Reader, paging, replay};
 use crate::analysis;
 use crate::games::minesweeper::help::primer;
 use crate::model::{Line, Offer, OfferKind, Picture, Row, Section, Share, Sheet, Tone};
-
-const DAY_MS: u64 = 24 * 60 * 60 * 1000;
 
 /// The settings of a new editor. Its size is odd, so that a mirrored picture has a middle.
 pub fn blank_draft() -> Settings {
@@ -81,6 +79,7 @@ pub(super) fn sheet(puzzle: &Puzzle, reader: Reader) -> Sheet {
         offers: [if report.is_some() { author_offers(listing) } else { player_offers(puzzle) }, pages]
             .concat(),
         sections,
+        ..Sheet::default()
     }
 }
 

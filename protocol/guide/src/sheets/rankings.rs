@@ -1,9 +1,10 @@
 //! Rankings.
 
-use sapper_protocol::{Daily, Place, printable};
+use sapper_protocol::minesweeper::{Mode, Settings};
+use sapper_protocol::{ClientMessage, Daily, Place, Ranking, printable};
 
-use super::{Reader, replay};
-use crate::model::{Row, Section, Share, Sheet};
+use super::{DAY_MS, Reader, open, replay};
+use crate::model::{Line, Offer, OfferKind, Row, Section, Share, Sheet};
 
 /// `first_rank` is that of the first of `places`.
 pub(super) fn ranking(
@@ -31,6 +32,59 @@ pub(super) fn daily(daily: &Daily, reader: Reader) -> Sheet {
             path: "/".into(),
         }),
         sections: Vec::from_iter(ranking("First attempts", &daily.ranking.places, 1, false, reader)),
+        lines: Vec::from_iter(next_attempt(daily).map(Line::from)),
+        offers: [
+            daily.ranked.map(|_| daily_entry(daily).primary_if(true)),
+            daily
+                .day_before
+                .clone()
+                .map(|day| open("the day before", ClientMessage::Daily { day: Some(day) })),
+            Some(open("your records", ClientMessage::Records)),
+        ]
+        .into_iter()
+        .flatten()
+        .collect(),
+        expires_in_ms: daily.ranked.map(|_| DAY_MS - reader.wall_ms % DAY_MS + 1000),
+        ..Sheet::default()
+    }
+}
+
+fn next_attempt(daily: &Daily) -> Option<String> {
+    let day = printable(&daily.ranking.title);
+    Some(match daily.ranked? {
+        true => format!("Your next attempt is your first at the board of {day}, so it is ranked."),
+        false => format!(
+            "You have had your first attempt at the board of {day}, so another is not ranked. A new board comes at midnight UTC."
+        ),
+    })
+}
+
+fn daily_entry(daily: &Daily) -> Offer {
+    match daily.room {
+        Some(room) => Offer::request(
+            OfferKind::Begin,
+            "go on",
+            ClientMessage::Join { room: room.to_string(), watch: false },
+        ),
+        None => Offer::create(
+            OfferKind::Begin,
+            "play it",
+            Settings { mode: Some(Mode::Daily), ..Settings::default() },
+        ),
+    }
+}
+
+pub(super) fn leaderboard(rankings: &[Ranking], reader: Reader) -> Sheet {
+    Sheet {
+        title: "Fastest players".into(),
+        lines: Vec::from_iter(rankings.is_empty().then(|| "Nobody has set a time yet.".into())),
+        offers: vec![open("your records", ClientMessage::Records)],
+        sections: rankings
+            .iter()
+            .filter_map(|it| {
+                ranking(printable(&format!("Fastest: {}", it.title)), &it.places, 1, true, reader)
+            })
+            .collect(),
         ..Sheet::default()
     }
 }

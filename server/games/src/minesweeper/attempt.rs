@@ -1,7 +1,7 @@
 //! One try at one board: its moves, its clock, its hints and its end. Every mode is built on this.
 
-use sapper_protocol::minesweeper::{Hint, Review, RoundRules, State, Stats, cell};
-use sapper_protocol::{Action, Board, Clock, Millis, Outcome, PlayerId, Pos, Refusal, Size, duration};
+use sapper_protocol::minesweeper::{Hint, Review, RoundRules, State, Stats, Timing, cell, deed};
+use sapper_protocol::{Action, Board, Clock, Millis, Outcome, PlayerId, Pos, Refusal, Size};
 use serde::{Deserialize, Serialize};
 
 use super::field::Field;
@@ -9,7 +9,7 @@ use super::moves::Move;
 use super::task::Task;
 use crate::minefield::{Clicks, Layout, VisibleBoard};
 use crate::refusals::not_allowed;
-use crate::{JobOutput, MoveStatus, Performance, ReplaySource};
+use crate::{JobOutput, MoveStatus, Performance, ReplaySource, Stake};
 
 /// Larger than any time, so that every clear ranks above every failure.
 const FAILURE_RANK_KEY: u64 = 1 << 40;
@@ -44,6 +44,9 @@ pub(super) struct Attempt {
     /// The flags that made a chord fatal.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     wrong_flags: Vec<Pos>,
+    /// How many cells the start opened.
+    #[serde(default)]
+    head_start: usize,
 }
 
 /// The moves that hit a mine and did not end the attempt, and the mines that they opened.
@@ -72,6 +75,7 @@ impl Attempt {
             thaws_ms: None,
             was_paused: false,
             wrong_flags: Vec::new(),
+            head_start: 0,
         }
     }
 
@@ -99,6 +103,24 @@ impl Attempt {
 
     pub(super) fn clock(&self) -> Option<Clock> {
         self.clock
+    }
+
+    pub(super) fn head_start(&self) -> usize {
+        self.head_start
+    }
+
+    pub(super) fn is_hinted(&self) -> bool {
+        self.hinted
+    }
+
+    /// Why its time would not count, if anything in the attempt itself stands against that.
+    pub(super) fn timing_flaw(&self) -> Option<Timing> {
+        let flaws = [
+            (self.hinted, Timing::Hinted),
+            (self.was_paused, Timing::Stopped),
+            (self.survived.moves > 0, Timing::HitMine),
+        ];
+        flaws.into_iter().find_map(|(applies, flaw)| applies.then_some(flaw))
     }
 
     pub(super) fn mine_hit(&self) -> Option<usize> {
@@ -142,6 +164,7 @@ impl Attempt {
     pub(super) fn open_start(&mut self, start: Option<Pos>, now: Millis) {
         if let Some(cell) = start.and_then(|start| self.field.board().size().cell(start)) {
             self.play(Move::Open(cell), now);
+            self.head_start = self.field.opened();
         }
     }
 
@@ -271,6 +294,7 @@ impl Attempt {
         state.lives_left = self.rules.lives.map(|lives| lives - lost);
         state.frozen_until_ms = self.thaws_ms.filter(|_| self.outcome.is_none());
         state.out = self.is_concealed && self.outcome.is_some();
+        state.own_outcome = self.outcome.filter(|_| state.out);
     }
 
     pub(super) fn replay_source(&self, owner: Option<PlayerId>) -> ReplaySource<'_> {
@@ -288,18 +312,14 @@ impl Attempt {
         let opened = self.field.opened();
         let percent = 100 * opened / self.layout.as_ref().map_or(1, Layout::safe_cells);
         let is_cleared = outcome == Some(Outcome::Cleared);
-        let deed = match outcome {
-            _ if is_cleared => format!("cleared it in {}", duration(time_ms)),
-            Some(Outcome::Exploded) => format!("hit a mine at {percent}%"),
-            Some(Outcome::Resigned) => format!("gave up at {percent}%"),
-            _ => format!("got to {percent}%"),
-        };
+        let deed = deed(outcome.unwrap_or(Outcome::Unfinished), &format!("{percent}%"), time_ms);
         Performance {
             player,
             text: if self.hinted { deed + ", with hints" } else { deed },
-            time_ms: (is_cleared && !self.hinted && !self.was_paused && self.survived.moves == 0)
-                .then_some(time_ms),
+            time_ms: (is_cleared && self.timing_flaw().is_none()).then_some(time_ms),
             rank_key: if is_cleared { time_ms } else { FAILURE_RANK_KEY - opened as u64 },
+            bv3: self.stats.map(|stats| stats.bv3),
+            stake: Stake::Round,
         }
     }
 

@@ -1,6 +1,6 @@
 //! The categories that rounds are recorded under, so that records compare like with like.
 
-use sapper_protocol::minesweeper::{Level, Mode};
+use sapper_protocol::minesweeper::{Level, Mode, Timing};
 
 use super::ModeConfig;
 use crate::{Performance, RoundReport};
@@ -20,21 +20,32 @@ fn name(mode: Mode, level: Level, no_guess: bool) -> String {
 }
 
 impl ModeConfig {
-    /// Builds the round's report. Times are kept only for a standard level under the default rules.
+    /// Builds the round's report.
     pub(super) fn report(&self, is_given: bool, mut performances: Vec<Performance>) -> RoundReport {
-        let mode = self.mode;
-        let rules = self.rules;
-        let board = (self.size, self.mines);
-        let is_usual = !is_given && rules.cascade && !rules.win_by_flags && rules.lives.is_none();
-        let level = Level::ALL.iter().copied().find(|level| is_usual && level.board() == board);
-        let category = match level {
-            Some(level) => name(mode, level, rules.no_guess),
-            None if is_usual && board == mode.usual_board() => mode.name().into(),
-            None => format!("{} custom", mode.name()),
-        };
-        if level.is_none() || !TIMED.contains(&(mode, rules.no_guess)) {
+        let (category, is_timed) = self.category(is_given);
+        if !is_timed {
             performances.iter_mut().for_each(|performance| performance.time_ms = None);
         }
         RoundReport { category: Some(category), daily: None, puzzle: None, performances }
+    }
+
+    /// Whether the time of a clear counts. `flaw` is what stands against it in the round itself.
+    pub(super) fn timing(&self, is_given: bool, flaw: Option<Timing>) -> Timing {
+        match self.category(is_given) {
+            (category, true) => flaw.unwrap_or(Timing::Counts(category)),
+            _ => Timing::Unusual,
+        }
+    }
+
+    /// The category, and whether it keeps times: only a level under the default rules does.
+    fn category(&self, is_given: bool) -> (String, bool) {
+        let &Self { mode, rules, .. } = self;
+        let board = (self.size, self.mines);
+        let is_usual = !is_given && rules.cascade && !rules.win_by_flags && rules.lives.is_none();
+        match Level::ALL.iter().copied().find(|level| is_usual && level.board() == board) {
+            Some(level) => (name(mode, level, rules.no_guess), TIMED.contains(&(mode, rules.no_guess))),
+            None if is_usual && board == mode.usual_board() => (mode.name().into(), false),
+            None => (format!("{} custom", mode.name()), false),
+        }
     }
 }

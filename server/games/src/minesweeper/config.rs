@@ -14,6 +14,7 @@ pub const DAILY_LIMIT_MS: Millis = 60 * 60 * 1000;
 const MAX_TIME_LIMIT_MS: Millis = 24 * 60 * 60 * 1000;
 const MAX_FREEZE_MS: Millis = 60 * 1000;
 const MAX_LIVES: u32 = 99;
+const MAX_ROUNDS: u32 = 99;
 
 /// The validated settings of a Minesweeper game, with the defaults filled in.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,6 +61,10 @@ pub enum SettingsError {
     Lives,
     #[error("a freeze is from 1 ms to a minute, and only for race and crossfire")]
     Freeze,
+    #[error(
+        "everyone_finishes is only for a race, and so are rounds, which need it and are from 1 to {MAX_ROUNDS}"
+    )]
+    Series,
     #[error("flags needs a mine to find, and has no time limit")]
     Flags,
     #[error("the daily board is the same for everyone, and takes no settings")]
@@ -215,6 +220,8 @@ fn rules(settings: &Settings, mode: Mode) -> Result<RoundRules, SettingsError> {
         time_limit_ms: if mode == Mode::Daily { Some(DAILY_LIMIT_MS) } else { time_limit_ms },
         lives: lives.filter(|&lives| lives > 1),
         freeze_ms,
+        everyone_finishes: settings.everyone_finishes.unwrap_or(settings.rounds.is_some()),
+        rounds: settings.rounds,
     };
     let has_lives = matches!(mode, Mode::Solo | Mode::Coop);
     let can_freeze = matches!(mode, Mode::Race | Mode::Crossfire);
@@ -227,6 +234,10 @@ fn rules(settings: &Settings, mode: Mode) -> Result<RoundRules, SettingsError> {
         SettingsError::Lives
     } else if freeze_ms.is_some_and(|freeze| !can_freeze || !(1..=MAX_FREEZE_MS).contains(&freeze)) {
         SettingsError::Freeze
+    } else if (rules.everyone_finishes && mode != Mode::Race)
+        || rules.rounds.is_some_and(|rounds| !rules.everyone_finishes || !(1..=MAX_ROUNDS).contains(&rounds))
+    {
+        SettingsError::Series
     } else if wants_no_guess && mode.is_laid() && !rules.fair {
         SettingsError::NoGuess("a laid one needs fair instead")
     } else if wants_no_guess && mode == Mode::Flags {

@@ -225,6 +225,9 @@ impl Rules for Coop {
                 .collect();
             RoundResult { outcome, winners, salt: None }
         });
+        if viewer.is_some() && viewer == only_sweeper && self.attempt.outcome() == Some(Outcome::Cleared) {
+            details.timing = Some(self.config.timing(details.given, self.attempt.timing_flaw()));
+        }
         details.paused = self.paused_field.is_some();
         if details.paused {
             details.hint = None;

@@ -34,7 +34,7 @@ struct Side {
 
 impl Crossfire {
     pub(crate) fn new(config: ModeConfig, round: u32) -> Self {
-        let series = RaceSeries::new(config.mode.seats(), round);
+        let series = RaceSeries::new(&config, round);
         let blank = Board::filled(config.size, HIDDEN);
         Self { config, series, sides: Vec::new(), blank }
     }
@@ -76,6 +76,7 @@ impl Crossfire {
 
         if let Some(race) = self.series.race() {
             race.describe(details);
+            details.head_starts = Some(race.head_starts());
         }
         if let Some(attempt) = attempt(near) {
             attempt.describe(details);

@@ -75,6 +75,10 @@ impl Duel {
         }
     }
 
+    fn players(&self) -> impl Iterator<Item = PlayerId> + Clone + use<> {
+        self.layer.into_iter().chain(self.sweeper)
+    }
+
     fn role(&self, player: PlayerId) -> Role {
         if self.layer == Some(player) { Role::Layer } else { Role::Sweeper }
     }
@@ -103,7 +107,14 @@ impl Duel {
             self.round.swept_by = self.sweeper;
             self.round.laid_by = self.layer;
             let time_ms = attempt.time_ms();
-            self.score.record(Sweep { player, cleared, conceded, time_ms, cells: attempt.field().opened() });
+            self.score.record(Sweep {
+                player,
+                cleared,
+                conceded,
+                time_ms,
+                cells: attempt.field().opened(),
+                head_start: attempt.head_start(),
+            });
         }
     }
 
@@ -121,6 +132,7 @@ impl Duel {
     }
 
     fn begin_next_round(&mut self) {
+        self.score.keep_for(self.players());
         self.last_sweep = self.score.sweeps().last().copied();
         self.number = self.number.saturating_add(1);
         self.config.given = None;
@@ -143,11 +155,14 @@ impl Rules for Duel {
     fn sit(&mut self, player: PlayerId) {
         // Reset the score once both players have left, since they might rejoin in each other's seats.
         if self.layer.or(self.sweeper).is_none() {
-            self.score = Score::default();
+            self.score.forget_players();
         }
         let seat = if self.layer.is_none() { &mut self.layer } else { &mut self.sweeper };
         *seat = Some(player);
-        self.score.keep_for(self.layer.into_iter().chain(self.sweeper));
+        // A finished round keeps its sweeps, whoever sits down.
+        if self.phase() != Phase::Over {
+            self.score.keep_for(self.players());
+        }
     }
 
     fn leave(&mut self, player: PlayerId, now: Millis) {
@@ -258,7 +273,7 @@ impl Rules for Duel {
             Phase::Over => self.round.wants_again.iter().any(|&other| other != player),
             _ => self.role(player) == Role::Sweeper,
         };
-        self.layer.into_iter().chain(self.sweeper).filter(is_awaited).collect()
+        self.players().filter(is_awaited).collect()
     }
 
     fn transferable_seat(&self) -> Option<PlayerId> {
@@ -300,7 +315,7 @@ impl Rules for Duel {
         if knows_mines {
             boards.push((LAYOUT, draft.layout().board()));
         }
-        let scores = Some(self.score.pairs_won().clone());
+        let scores = Some(self.score.of(self.players()));
         View { state: GameState { scores, result, ..game_state(self, details, role) }, boards }
     }
 
@@ -311,7 +326,8 @@ impl Rules for Duel {
     fn report(&self) -> Option<RoundReport> {
         let DuelRound { attempt, swept_by, laid_by, .. } = &self.round;
         let performances =
-            vec![attempt.performance((*swept_by)?), Performance::plain((*laid_by)?, "laid the mines")];
-        Some(self.config.report(false, performances))
+            [attempt.performance((*swept_by)?), Performance::plain((*laid_by)?, "laid the mines")];
+        let staked = performances.map(|it| Performance { stake: self.score.stake(it.player), ..it });
+        Some(self.config.report(false, staked.into()))
     }
 }

@@ -2,8 +2,8 @@
 //! they would reveal which cells a racer has opened.
 
 use sapper_protocol::minesweeper::cell::HIDDEN;
-use sapper_protocol::minesweeper::{FIELD, LAYOUT};
-use sapper_protocol::{Action, Board, Clock, Millis, Phase, PlayerId, Refusal, Role};
+use sapper_protocol::minesweeper::{FIELD, LAYOUT, Timing};
+use sapper_protocol::{Action, Board, Clock, Millis, Outcome, Phase, PlayerId, Refusal, Role};
 use serde::{Deserialize, Serialize};
 
 use super::race_round::{RaceRound, Racer};
@@ -29,10 +29,18 @@ pub struct Race {
 
 impl Race {
     pub(crate) fn new(mut config: ModeConfig, round: u32) -> Self {
-        let series = RaceSeries::new(config.mode.seats(), round);
+        let series = RaceSeries::new(&config, round);
         let blank = Board::filled(config.size, HIDDEN);
         let dealt = config.take_given_board();
         Self { config, series, dealt, blank }
+    }
+
+    pub(crate) fn gives_points(&self) -> bool {
+        self.series.gives_points()
+    }
+
+    pub(crate) fn continue_from(&mut self, earlier: &Self) {
+        self.series.continue_from(&earlier.series);
     }
 
     fn is_given(&self) -> bool {
@@ -92,7 +100,14 @@ impl Rules for Race {
         output: Option<&JobOutput>,
         now: Millis,
     ) -> Result<MoveStatus, Refusal> {
-        let progress = self.series.act(player, action, output, now)?;
+        let progress = match *action {
+            Action::GoOn => self.series.go_on(now)?,
+            Action::SitOut { on } if self.phase() != Phase::Playing => {
+                self.series.rounds.seats.sit_out(player, on);
+                MoveStatus::Done
+            }
+            _ => self.series.act(player, action, output, now)?,
+        };
         self.on_readiness_changed(now);
         Ok(progress)
     }
@@ -142,13 +157,23 @@ impl Rules for Race {
         let mut details = self.config.state();
         details.given = self.is_given();
         details.rules.no_guess &= self.dealt.as_ref().is_none_or(|dealt| dealt.no_guess);
+        details.sitting_out = self.series.rounds.seats.sitting_out().collect();
+        details.series_round = self.series.series_round();
         let mut boards = vec![(FIELD, &self.blank)];
         if let (Some(race), Some(dealt)) = (self.series.race(), &self.dealt) {
             race.describe(&mut details);
             let winner = || race.result().and_then(|_| race.ranked().first().copied());
-            if let Some(Racer { player, attempt, .. }) = viewer.and_then(|it| race.racer(it)).or_else(winner)
+            if let Some(racer @ Racer { player, attempt, .. }) =
+                viewer.and_then(|it| race.racer(it)).or_else(winner)
             {
-                attempt.describe(&mut details);
+                racer.describe(&mut details);
+                if viewer == Some(*player)
+                    && race.result().is_some()
+                    && attempt.outcome() == Some(Outcome::Cleared)
+                {
+                    let flaw = race.is_hinted().then_some(Timing::Hinted).or(attempt.timing_flaw());
+                    details.timing = Some(self.config.timing(details.given, flaw));
+                }
                 details.start = dealt.start;
                 details.swept_by = race.result().map(|_| *player);
                 boards = vec![(FIELD, attempt.field().board())];

@@ -1,7 +1,8 @@
-//! Several sweeps at once, each on a field of its own. The first to clear wins. A race and
+//! Several sweeps at once, each on a field of its own. The fastest wins. A race and
 //! crossfire differ only in where the layouts come from, and in who may look at what.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use sapper_protocol::minesweeper::{Standing, State};
 use sapper_protocol::{Action, Clock, Millis, Outcome, Phase, PlayerId, Pos, Refusal, RoundResult};
@@ -22,6 +23,8 @@ pub(super) struct RaceRound {
     racers: Vec<Racer>,
     clock: Clock,
     result: Option<RoundResult>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    everyone_finishes: bool,
 }
 
 /// One player's attempt in a [`RaceRound`].
@@ -52,19 +55,36 @@ impl Racer {
         self.attempt.outcome().is_none()
     }
 
+    fn has_cleared(&self) -> bool {
+        self.attempt.outcome() == Some(Outcome::Cleared)
+    }
+
+    /// Adds the details of their own sweep.
+    pub(super) fn describe(&self, state: &mut State) {
+        self.attempt.describe(state);
+        state.own_outcome = state.own_outcome.and(self.outcome());
+    }
+
     fn outcome(&self) -> Option<Outcome> {
         if self.has_resigned { Some(Outcome::Resigned) } else { self.attempt.outcome() }
     }
 
+    /// Higher is better: a clear by its time, then the cells that the racer opened themselves, then a resignation.
     fn rank_key(&self) -> impl Ord + use<> {
-        (!self.has_resigned, self.attempt.outcome() == Some(Outcome::Cleared), self.attempt.field().opened())
+        let cleared_in = self.has_cleared().then(|| Reverse(self.attempt.time_ms()));
+        (!self.has_resigned, cleared_in, self.attempt.field().opened() - self.attempt.head_start())
     }
 }
 
 impl RaceRound {
     /// Starts the round. It ends at once if opening the start cell has cleared a board.
-    pub(super) fn begin(racers: Vec<Racer>, now: Millis) -> Self {
-        let mut race = Self { racers, clock: Clock { started_ms: now, stopped_ms: None }, result: None };
+    pub(super) fn begin(racers: Vec<Racer>, everyone_finishes: bool, now: Millis) -> Self {
+        let mut race = Self {
+            racers,
+            clock: Clock { started_ms: now, stopped_ms: None },
+            result: None,
+            everyone_finishes,
+        };
         race.settle(now);
         race
     }
@@ -91,7 +111,11 @@ impl RaceRound {
 
     /// The racers who have not resigned. One who hit a mine can still win on the number of cells opened.
     pub(super) fn contenders(&self) -> Vec<PlayerId> {
-        self.racers.iter().filter(|racer| !racer.has_resigned).map(|racer| racer.player).collect()
+        self.racers
+            .iter()
+            .filter(|racer| !racer.has_resigned && !racer.has_cleared())
+            .map(|racer| racer.player)
+            .collect()
     }
 
     /// The racers, best first. The order must stay secret until the round is over.
@@ -125,11 +149,41 @@ impl RaceRound {
     }
 
     pub(super) fn resign(&mut self, player: PlayerId, now: Millis) {
-        for racer in self.racers.iter_mut().filter(|racer| racer.player == player) {
+        for racer in self.racers.iter_mut().filter(|racer| racer.player == player && !racer.has_cleared()) {
             racer.has_resigned = true;
             racer.attempt.abort(Outcome::Resigned, now);
         }
         self.settle(now);
+    }
+
+    /// Ends the round for those who are still sweeping. It is refused until someone has cleared the board.
+    pub(super) fn cut_short(&mut self, now: Millis) -> Result<MoveStatus, Refusal> {
+        if !self.racers.iter().any(Racer::has_cleared) {
+            return not_allowed("nobody has cleared the board yet");
+        }
+        self.racers.iter_mut().for_each(|racer| racer.attempt.abort(Outcome::Unfinished, now));
+        self.settle(now);
+        Ok(MoveStatus::Done)
+    }
+
+    /// What each racer gets once the round is over: a point for taking part, and one for each racer behind them.
+    pub(super) fn points(&self) -> impl Iterator<Item = (PlayerId, u32)> {
+        let behind = |racer: &Racer| {
+            self.racers.iter().filter(|other| other.rank_key() < racer.rank_key()).count() as u32
+        };
+        self.racers
+            .iter()
+            .filter(|racer| !racer.has_resigned)
+            .map(move |racer| (racer.player, 1 + behind(racer)))
+    }
+
+    /// A hint can be passed on in the chat, so it voids everyone's time.
+    pub(super) fn is_hinted(&self) -> bool {
+        self.racers.iter().any(|racer| racer.attempt.is_hinted())
+    }
+
+    pub(super) fn head_starts(&self) -> BTreeMap<PlayerId, usize> {
+        self.racers.iter().map(|racer| (racer.player, racer.attempt.head_start())).collect()
     }
 
     pub(super) fn deadline(&self) -> Option<Millis> {
@@ -183,7 +237,9 @@ impl RaceRound {
         let performance = |racer: &Racer| {
             let performance = racer.attempt.performance_with(racer.outcome(), racer.player);
             Performance {
-                rank_key: if racer.has_resigned { u64::MAX } else { performance.rank_key },
+                rank_key: self.racers.iter().filter(|other| other.rank_key() > racer.rank_key()).count()
+                    as u64,
+                time_ms: performance.time_ms.filter(|_| !self.is_hinted()),
                 ..performance
             }
         };
@@ -194,6 +250,7 @@ impl RaceRound {
     fn settle(&mut self, now: Millis) {
         let anyone = |outcome| self.racers.iter().any(|racer| racer.attempt.outcome() == Some(outcome));
         let outcome = match self.racers.iter().filter(|racer| !racer.has_resigned).count() {
+            _ if self.everyone_finishes && self.racers.iter().any(Racer::is_running) => return,
             _ if anyone(Outcome::Cleared) => Outcome::Cleared,
             0 | 1 => Outcome::Resigned,
             _ if self.racers.iter().any(Racer::is_running) => return,

@@ -7,6 +7,8 @@ use sapper_protocol::PlayerId;
 use sapper_protocol::minesweeper::Sweep;
 use serde::{Deserialize, Serialize};
 
+use crate::Stake;
+
 /// The pairs of rounds that each player has won, and the sweeps of the current pair.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Score {
@@ -15,8 +17,21 @@ pub(super) struct Score {
 }
 
 impl Score {
-    pub(super) fn pairs_won(&self) -> &BTreeMap<PlayerId, u32> {
-        &self.pairs_won
+    /// The score as `players` see it: it starts over if one of them is new.
+    pub(super) fn of(&self, players: impl Iterator<Item = PlayerId> + Clone) -> BTreeMap<PlayerId, u32> {
+        if self.knows(players.clone()) {
+            self.pairs_won.clone()
+        } else {
+            players.map(|player| (player, 0)).collect()
+        }
+    }
+
+    fn knows(&self, mut players: impl Iterator<Item = PlayerId>) -> bool {
+        players.all(|player| self.pairs_won.contains_key(&player))
+    }
+
+    pub(super) fn stake(&self, player: PlayerId) -> Stake {
+        if self.sweeps.len() == 2 { Stake::Point(self.pair_winner() == Some(player)) } else { Stake::Open }
     }
 
     pub(super) fn sweeps(&self) -> &[Sweep] {
@@ -25,9 +40,13 @@ impl Score {
 
     /// Keeps the score if the players are the same, and resets it if one is new.
     pub(super) fn keep_for(&mut self, players: impl Iterator<Item = PlayerId> + Clone) {
-        if !players.clone().all(|player| self.pairs_won.contains_key(&player)) {
+        if !self.knows(players.clone()) {
             *self = Self { pairs_won: players.map(|player| (player, 0)).collect(), sweeps: Vec::new() };
         }
+    }
+
+    pub(super) fn forget_players(&mut self) {
+        self.pairs_won.clear();
     }
 
     pub(super) fn begin_round(&mut self) {
@@ -66,6 +85,6 @@ fn rank_key(sweep: &Sweep) -> RankKey {
     match sweep {
         Sweep { conceded: true, .. } => RankKey::Conceded,
         Sweep { cleared: true, .. } => RankKey::Cleared(Reverse(sweep.time_ms)),
-        _ => RankKey::Opened(sweep.cells),
+        _ => RankKey::Opened(sweep.own_cells()),
     }
 }

@@ -3,6 +3,7 @@
 use sapper_protocol::{Action, Clock, GameState, Millis, Phase, PlayerId, Refusal};
 use serde::{Deserialize, Serialize};
 
+use super::ModeConfig;
 use super::race_round::{RaceRound, Racer};
 use super::task::Task;
 use crate::refusals::{IS_OVER, NOT_BEGUN, not_allowed};
@@ -18,11 +19,81 @@ pub(super) struct RaceSeries {
     countdown: Countdown,
     #[serde(rename = "heat")]
     race: Option<RaceRound>,
+    /// Present where everyone finishes, and places give points.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    points: Option<PointSeries>,
+    /// The host has said to begin without those who are not ready.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_hurried: bool,
+}
+
+/// How far a series for points has got.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct PointSeries {
+    /// After this many rounds, the points start over.
+    length: Option<u32>,
+    finished: u32,
+}
+
+impl PointSeries {
+    fn is_complete(self) -> bool {
+        self.length.is_some_and(|length| self.finished >= length)
+    }
 }
 
 impl RaceSeries {
-    pub(super) fn new(seats: usize, round: u32) -> Self {
-        Self { rounds: Rounds::new(seats, round), countdown: Countdown::default(), race: None }
+    pub(super) fn new(config: &ModeConfig, round: u32) -> Self {
+        let points = config
+            .rules
+            .everyone_finishes
+            .then_some(PointSeries { length: config.rules.rounds, finished: 0 });
+        Self {
+            rounds: Rounds::new(config.mode.seats(), round),
+            countdown: Countdown::default(),
+            race: None,
+            points,
+            is_hurried: false,
+        }
+    }
+
+    pub(super) fn gives_points(&self) -> bool {
+        self.points.is_some()
+    }
+
+    /// Which round of the series this is, from 1.
+    pub(super) fn series_round(&self) -> Option<u32> {
+        let is_over = self.phase(Phase::Waiting) == Phase::Over;
+        self.points
+            .filter(|points| points.length.is_some())
+            .map(|points| points.finished + u32::from(!is_over))
+    }
+
+    /// Takes over who sits out and, in the middle of a series, the points.
+    pub(super) fn continue_from(&mut self, earlier: &Self) {
+        earlier.rounds.seats.sitting_out().for_each(|player| self.rounds.seats.sit_out(player, true));
+        if let (Some(own), Some(before)) =
+            (&mut self.points, earlier.points.filter(|points| !points.is_complete()))
+        {
+            own.finished = before.finished.min(own.length.map_or(u32::MAX, |length| length - 1));
+            earlier
+                .rounds
+                .seats
+                .wins()
+                .into_iter()
+                .for_each(|(player, points)| self.rounds.seats.add_points(player, points));
+        }
+    }
+
+    /// Stops waiting for the unready or, during play, for the slow.
+    pub(super) fn go_on(&mut self, now: Millis) -> Result<MoveStatus, Refusal> {
+        if let Some(ended) = self.advance(|race| race.cut_short(now)) {
+            return ended;
+        }
+        if self.rounds.seats.ready_players().count() < 2 {
+            return not_allowed("a race needs two who are ready");
+        }
+        self.is_hurried = true;
+        Ok(MoveStatus::Done)
     }
 
     /// The current race, from when play begins until the next round.
@@ -74,16 +145,30 @@ impl RaceSeries {
 
     /// Moves on to the next round if all want a rematch, and returns whether it did.
     pub(super) fn advance_if_agreed(&mut self) -> bool {
-        let is_agreed = self.rounds.advance_if_agreed(self.phase(Phase::Waiting));
-        if is_agreed {
-            self.race = None;
+        let phase = self.phase(Phase::Waiting);
+        // In a series or in a hurry, asking for the next round also says that one is ready for it.
+        let is_due = phase == Phase::Over
+            && (self.is_hurried || (self.gives_points() && self.rounds.seats.are_ready(1)));
+        if is_due {
+            self.rounds.number = self.rounds.number.saturating_add(1);
+        } else if !self.rounds.advance_if_agreed(phase) {
+            return false;
         }
-        is_agreed
+        self.race = None;
+        if let Some(points) = self.points.as_mut().filter(|points| points.is_complete()) {
+            points.finished = 0;
+            self.rounds.seats.clear_wins();
+        }
+        true
     }
 
     /// Starts the countdown once all are ready, and cancels it if that no longer holds because someone left.
     pub(super) fn count_down_if_ready(&mut self, has_boards: bool, now: Millis) {
-        self.countdown.run_if(self.race.is_none() && has_boards && self.rounds.seats.are_ready(2), now);
+        self.is_hurried &= self.rounds.seats.ready_players().count() >= 2;
+        self.countdown.run_if(
+            self.race.is_none() && has_boards && (self.is_hurried || self.rounds.seats.are_ready(2)),
+            now,
+        );
     }
 
     pub(super) fn deadline(&self) -> Option<Millis> {
@@ -98,10 +183,12 @@ impl RaceSeries {
             return;
         };
         self.race = Some(RaceRound::begin(
-            self.rounds.seats.players().filter_map(|it| racer(it, now)).collect(),
+            self.rounds.seats.ready_players().filter_map(|it| racer(it, now)).collect(),
+            self.gives_points(),
             now,
         ));
         self.rounds.seats.clear_ready();
+        self.is_hurried = false;
         self.count_wins();
     }
 
@@ -142,8 +229,15 @@ impl RaceSeries {
     }
 
     fn count_wins(&mut self) {
-        if let Some(result) = self.race.as_ref().and_then(RaceRound::result) {
-            self.rounds.seats.count_wins(&result.winners);
+        let Some((race, result)) = self.race.as_ref().and_then(|race| Some((race, race.result()?))) else {
+            return;
+        };
+        match &mut self.points {
+            Some(series) => {
+                series.finished += 1;
+                race.points().for_each(|(player, points)| self.rounds.seats.add_points(player, points));
+            }
+            None => self.rounds.seats.count_wins(&result.winners),
         }
     }
 }

@@ -157,7 +157,7 @@ impl Rules for SharedBoard {
             if viewer == Some(*player) {
                 attempt.describe(&mut details);
                 details.start = *start;
-                details.out = false;
+                (details.out, details.own_outcome) = (false, None);
                 boards = vec![(FIELD, attempt.field().board())];
                 boards.extend(
                     attempt

@@ -221,6 +221,10 @@ impl Rules for Snake {
         self.settle(Outcome::Crashed, &fallen, now);
     }
 
+    fn is_real_time(&self) -> bool {
+        true
+    }
+
     fn interrupt(&mut self, now: Millis) -> bool {
         self.deadline().map(|due| self.stop(now.min(due))).is_some()
     }

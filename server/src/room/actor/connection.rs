@@ -16,6 +16,8 @@ pub(crate) enum Command {
     Arrive(Arrival),
     Request(ConnectionId, Request),
     Disconnect(ConnectionId),
+    /// Only has the room look at its clock.
+    Wake,
 }
 
 pub(crate) type Commands = mpsc::UnboundedReceiver<Command>;

@@ -54,7 +54,7 @@ fn restore(code: RoomCode, services: &Services, entries: &[JournalEntry]) -> Res
         tracing::error!(room = %code, error = error.to_string(), "cannot restore a room");
         ErrorCode::StoreFailed.because(format!("the stored journal of room {code} cannot be read"))
     })?;
-    Ok(Room::new(code, journal, &services.config.limits, services.clock.now()))
+    Ok(Room::new(code, journal, &services.config.limits, services.clock.last_stop_ms(), services.clock.now()))
 }
 
 impl<'a> RoomActor<'a> {
@@ -127,6 +127,7 @@ impl<'a> RoomActor<'a> {
         let now = self.services.clock.now();
         self.room.pass_time(now);
         match command {
+            Command::Wake => {}
             Command::Arrive(arrival) => self.room.arrive(arrival, now),
             Command::Disconnect(connection_id) => self.room.disconnect(connection_id, now),
             Command::Request(connection_id, request) => {

@@ -34,6 +34,8 @@ pub(crate) struct TestRoom {
     /// What the clients that are offline remember of the seal.
     witnesses: BTreeMap<PlayerId, SealWitness>,
     pub(crate) replays: Vec<Replay>,
+    /// The number of the round that the last of those is of.
+    pub(crate) last_stored_round: Option<u32>,
     /// If set, replaces every board that a job deals.
     pub(crate) rigged: Option<JobOutput>,
     rng: ChaCha8Rng,
@@ -57,6 +59,7 @@ impl TestRoom {
             clients: BTreeMap::new(),
             witnesses: BTreeMap::new(),
             replays: Vec::new(),
+            last_stored_round: None,
             rigged: None,
             rng,
             now: 0,
@@ -188,6 +191,7 @@ impl TestRoom {
         }
         let batch = self.room.take_batch();
         self.stored.extend(batch.entries);
+        self.last_stored_round = batch.finished.last().map(|round| round.number).or(self.last_stored_round);
         for mut replay in batch.finished.into_iter().map(|finished| finished.replay) {
             let shown = self
                 .room
@@ -224,5 +228,5 @@ impl TestRoom {
 }
 
 fn load(entries: &[JournalEntry], now: Millis) -> Room {
-    Room::new("K7QM2XHD".parse().unwrap(), Journal::restore(entries).unwrap(), &Limits::default(), now)
+    Room::new("K7QM2XHD".parse().unwrap(), Journal::restore(entries).unwrap(), &Limits::default(), now, now)
 }

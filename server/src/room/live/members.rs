@@ -79,7 +79,10 @@ impl Room {
             if phase != Phase::Playing {
                 self.reseat(&Event::Left(player), now)?;
             } else if self.data().rules().phase() == phase {
-                self.journal.apply(&Event::Acted { player, action: Action::Resign, output: None }, now)?;
+                self.journal.apply(
+                    &Event::Acted { player, action: Action::Resign, output: None, is_claimed: true },
+                    now,
+                )?;
             }
         }
         Ok(())
@@ -117,7 +120,7 @@ impl Room {
         self.claims().min_by_key(|claim| claim.from_ms)
     }
 
-    fn claims(&self) -> impl Iterator<Item = Claim> {
+    pub(super) fn claims(&self) -> impl Iterator<Item = Claim> {
         let has_others = self.data().seats().len() > 1;
         let claimable = self.data().rules().claimable().into_iter().filter(move |_| has_others);
         claimable.filter_map(|against| Some(Claim { against, from_ms: self.grace_ends_ms(against)? }))

@@ -135,8 +135,18 @@ pub(crate) fn no_such_room(code: RoomCode) -> Refusal {
 }
 
 impl Room {
-    pub(crate) fn new(code: RoomCode, mut journal: Journal, limits: &Limits, now: Millis) -> Self {
-        journal.interrupt(now);
+    /// `stopped_ms` is the last reading at which the server's clock stood still.
+    pub(crate) fn new(
+        code: RoomCode,
+        mut journal: Journal,
+        limits: &Limits,
+        stopped_ms: Millis,
+        now: Millis,
+    ) -> Self {
+        let rules = journal.data().rules();
+        if rules.is_real_time() || rules.clock().is_some_and(|clock| clock.started_ms <= stopped_ms) {
+            journal.interrupt(now);
+        }
         Self {
             code,
             last_seen: journal.data().seats().iter().map(|seat| (seat.player, now)).collect(),
@@ -212,6 +222,9 @@ impl Room {
             {
                 Err(not_allowed("the other player is here; ask to play again"))
             }
+            Request::Act(Action::GoOn) if self.host != Some(player) => {
+                Err(not_allowed("only the host can do that"))
+            }
             Request::Act(action) => return self.act(connection_id, action, None, now),
             Request::Cursor(pos) => {
                 self.point(player, pos);
@@ -250,6 +263,7 @@ impl Room {
                     player: connection_id.player,
                     action: again.action,
                     output: Some(JobOutput::Reply(None)),
+                    is_claimed: false,
                 };
                 let reply = self.journal.apply(&event, now).map(|_| message.as_deref().map(frame));
                 self.publish(None, now);
@@ -271,10 +285,10 @@ impl Room {
         output: Option<JobOutput>,
         now: Millis,
     ) -> Option<PendingMove> {
-        match self
-            .journal
-            .apply(&Event::Acted { player: connection_id.player, action: action.clone(), output }, now)
-        {
+        match self.journal.apply(
+            &Event::Acted { player: connection_id.player, action: action.clone(), output, is_claimed: false },
+            now,
+        ) {
             Ok(MoveStatus::Needs(job)) => {
                 let name = self.subscribers.name_of(connection_id.player).into();
                 return Some(PendingMove { connection_id, action, job, name });

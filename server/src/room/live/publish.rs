@@ -15,6 +15,7 @@ pub(super) struct Seating {
     stage: Option<(u32, Phase, bool)>,
     seats: Vec<Seat>,
     awaited: Vec<PlayerId>,
+    due_ms: Option<Millis>,
 }
 
 impl Seating {
@@ -24,6 +25,7 @@ impl Seating {
             stage: Some((rules.round(), rules.phase(), rules.has_free_seat())),
             seats: data.seats().iter().map(|seat| rules.seat(seat.player)).collect(),
             awaited: rules.awaited(),
+            due_ms: data.due_ms(),
         }
     }
 }
@@ -78,6 +80,8 @@ impl Room {
             unused_seat: self.unused_seat(),
             free_seat,
             public,
+            participants: data.participants().clone(),
+            claims: Some(Vec::from_iter(self.claims())).filter(|claims| claims.len() > 1).unwrap_or_default(),
         };
         self.send_views(Some(state), asker, now);
     }

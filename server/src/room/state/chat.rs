@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use sapper_protocol::ChatLine;
+use sapper_protocol::{ChatLine, PlayerId};
 use serde::{Deserialize, Serialize};
 
 const LINES_KEPT: usize = 50;
@@ -16,9 +16,14 @@ pub(crate) struct Chat {
 }
 
 impl Chat {
-    pub(crate) fn add(&mut self, line: ChatLine) {
+    /// A full chat drops its oldest line. Watchers who have half of it drop their own, so they cannot wipe the players'.
+    pub(crate) fn add(&mut self, line: ChatLine, is_player: impl Fn(PlayerId) -> bool) {
         if self.lines.len() == LINES_KEPT {
-            self.lines.pop_front();
+            let mut of_watchers = (0..LINES_KEPT).filter(|&index| !is_player(self.lines[index].from));
+            let oldest = of_watchers.next().filter(|_| of_watchers.count() >= LINES_KEPT / 2).unwrap_or(0);
+            self.in_play = self.in_play.min(LINES_KEPT);
+            self.in_play -= usize::from(oldest >= LINES_KEPT - self.in_play && self.in_play > 1);
+            self.lines.remove(oldest);
         }
         self.in_play += usize::from(line.aside || self.in_play > 0);
         self.lines.push_back(line);

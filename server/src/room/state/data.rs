@@ -1,13 +1,16 @@
 //! The part of a room that is stored: its game, its seats and its chat.
 
+use std::collections::BTreeMap;
+
 use sapper_games::{Game, JobOutput, MoveStatus, Rules};
 use sapper_protocol::{
-    Action, ChatLine, ErrorCode, Listing, Millis, Phase, PlayerId, Refusal, RoomCode, Strength,
+    Action, ChatLine, ErrorCode, Listing, Millis, Participant, Phase, PlayerId, Refusal, RoomCode, Strength,
 };
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use super::chat::Chat;
+use super::participants::Participants;
 use super::recorder::ReplayRecorder;
 use super::seated::Seated;
 use crate::finished_round::FinishedRound;
@@ -33,6 +36,8 @@ pub(crate) struct RoomData {
     /// Those who have taken a seat and made no move since.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     newcomers: Vec<PlayerId>,
+    #[serde(default, skip_serializing_if = "Participants::is_empty")]
+    participants: Participants,
 }
 
 /// A change to [`RoomData`], as it is stored in the journal.
@@ -48,6 +53,9 @@ pub(crate) enum Event {
         action: Action,
         #[serde(rename = "supply")]
         output: Option<JobOutput>,
+        /// It is a resignation that the others claimed, since the player stayed offline.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        is_claimed: bool,
     },
     DeadlineReached,
     /// The room has been loaded, so nobody is connected.
@@ -81,6 +89,7 @@ impl RoomData {
         let mut data = Self {
             is_past_1_0: game.is_past_1_0(),
             newcomers: Vec::new(),
+            participants: Participants::default(),
             game,
             seats: Vec::new(),
             is_public,
@@ -110,6 +119,15 @@ impl RoomData {
 
     pub(crate) fn chat(&self) -> &Chat {
         &self.chat
+    }
+
+    pub(crate) fn participants(&self) -> &BTreeMap<PlayerId, Participant> {
+        &self.participants.0
+    }
+
+    /// When a time limit or a countdown falls due, whether or not the room is in memory.
+    pub(crate) fn due_ms(&self) -> Option<Millis> {
+        self.rules().deadline().filter(|_| !self.rules().is_real_time())
     }
 
     pub(crate) fn replay_bytes(&self) -> usize {
@@ -169,6 +187,7 @@ impl RoomData {
         RoomSummary {
             listing: self.listing(room),
             people: people.filter(|&(_, is_awaited)| info.is_kept || is_awaited).collect(),
+            due_ms: self.due_ms(),
             guarded_board: info.given_board.filter(|_| self.rules().phase() != Phase::Over),
         }
     }
@@ -180,8 +199,11 @@ impl RoomData {
         match event {
             Event::Sat(seated) => self.sit(seated)?,
             &Event::Left(player) => self.leave(player, now)?,
-            Event::Acted { player, action, output } => {
+            Event::Acted { player, action, output, is_claimed } => {
                 self.check_seated(*player)?;
+                if *is_claimed {
+                    self.note_dropout(*player, true);
+                }
                 let progress = self.game.rules_mut().act(*player, action, output.as_ref(), now)?;
                 if progress != MoveStatus::Done {
                     return Ok(Applied { progress, finished: None });
@@ -197,7 +219,9 @@ impl RoomData {
             Event::JobDone(output) => self.game.rules_mut().on_job_done(output, now),
             Event::Configured(game) => self.change_game(game.clone()),
             &Event::SetPublic(is_public) => self.is_public = is_public,
-            Event::Said(line) => self.chat.add(line.clone()),
+            Event::Said(line) => {
+                self.chat.add(line.clone(), |player| self.seats.iter().any(|seat| seat.player == player))
+            }
         }
         self.is_past_1_0 |= event.is_past_1_0();
         Ok(Applied { progress: MoveStatus::Done, finished: self.follow_round(stage, cause, now) })
@@ -224,22 +248,39 @@ impl RoomData {
     /// The bots leave with the last person. Otherwise they would hold their seats for ever.
     fn leave(&mut self, player: PlayerId, now: Millis) -> Result<(), Refusal> {
         self.check_seated(player)?;
+        self.note_dropout(player, false);
         self.game.rules_mut().leave(player, now);
         self.seats.retain(|seat| seat.player != player);
         self.newcomers.retain(|&newcomer| newcomer != player);
         if self.host().is_none() {
-            self.seats.drain(..).for_each(|bot| self.game.rules_mut().leave(bot.player, now));
+            while let Some(bot) = self.seats.first().map(|seat| seat.player) {
+                self.note_dropout(bot, false);
+                self.game.rules_mut().leave(bot, now);
+                self.seats.remove(0);
+            }
         }
         Ok(())
     }
 
+    fn note_dropout(&mut self, player: PlayerId, was_away: bool) {
+        let rules = self.game.rules();
+        // An interrupted round of snake is waiting, but has a clock.
+        let is_in_play =
+            rules.phase() == Phase::Playing || (rules.phase() == Phase::Waiting && rules.is_real_time());
+        if let Some(seat) = self.seats.iter().find(|seat| seat.player == player && is_in_play) {
+            self.participants.note_dropout(seat, was_away, rules);
+        }
+    }
+
     /// Seats people first, then bots. People who get no seat become watchers.
     fn change_game(&mut self, game: Game) {
-        self.game = game;
+        let earlier = std::mem::replace(&mut self.game, game);
         self.recorder = None;
+        self.participants = Participants::default();
         self.seats.sort_by_key(|seat| seat.bot.is_some());
         let rules = self.game.rules_mut();
         self.seats.retain(|seat| rules.has_free_seat().then(|| rules.sit(seat.player)).is_some());
+        self.game.continue_from(&earlier);
     }
 
     /// Records the change for the replay while a round is in play. Returns the round if it has just ended.
@@ -255,12 +296,18 @@ impl RoomData {
             self.chat.release();
         }
         let has_just_ended = phase == Phase::Over && before != (rules.round(), phase);
+        if before.0 != rules.round() {
+            self.participants = Participants::default();
+        }
+        if has_just_ended {
+            self.participants.note_end(&self.seats, rules);
+        }
         if phase != Phase::Playing && !has_just_ended {
             return None;
         }
         let recorder = self.recorder.get_or_insert_with(|| ReplayRecorder::begin(rules, &self.seats));
         recorder.note_players(&self.seats);
         recorder.note_change(rules, cause, now);
-        self.recorder.take_if(|_| has_just_ended)?.finish(rules, now)
+        self.recorder.take_if(|_| has_just_ended)?.finish(rules, &self.participants, now)
     }
 }

@@ -3,5 +3,6 @@
 pub(crate) mod chat;
 pub(crate) mod data;
 pub(crate) mod journal;
+mod participants;
 mod recorder;
 pub(crate) mod seated;

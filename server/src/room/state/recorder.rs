@@ -8,6 +8,7 @@ use sapper_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
+use super::participants::Participants;
 use super::seated::Seated;
 use crate::finished_round::FinishedRound;
 use crate::json;
@@ -67,7 +68,12 @@ impl ReplayRecorder {
     }
 
     /// `None` for a round in which nobody played.
-    pub(crate) fn finish(mut self, rules: &dyn Rules, now: Millis) -> Option<FinishedRound> {
+    pub(crate) fn finish(
+        mut self,
+        rules: &dyn Rules,
+        participants: &Participants,
+        now: Millis,
+    ) -> Option<FinishedRound> {
         let report = rules.report()?;
         let result = rules.view(None).state.result?;
         let info = rules.info();
@@ -81,7 +87,9 @@ impl ReplayRecorder {
         }
         let entrant = |Seated { player, name, bot }: &Seated| {
             let feat = report.performances.iter().find(|feat| feat.player == *player);
-            let feat = feat.map_or_else(|| "left".into(), |feat| feat.text.clone());
+            let feat = feat.map_or_else(|| "did not play".into(), |feat| feat.text.clone());
+            let feat =
+                if participants.was_away(*player) { feat.replace("gave up", "stayed offline") } else { feat };
             Entrant {
                 player: *player,
                 name: name.clone(),

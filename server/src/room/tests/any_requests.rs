@@ -10,6 +10,7 @@ use sapper_protocol::snake::Direction;
 use sapper_protocol::{Action, ClientMessage, ErrorCode, Mark, PlayerId, Pos};
 use serde_json::{Value, json};
 
+use super::results::ResultCheck;
 use super::{configure, new_room};
 use crate::room::harness::script::play_script;
 use crate::room::harness::test_room::{ANN, BOB, EVE, TestRoom};
@@ -40,7 +41,8 @@ fn minesweeper() -> impl Strategy<Value = Value> {
         match mode {
             Mode::Daily => json!({"mode": mode}),
             _ => json!({"mode": mode, "width": 4, "height": 3, "mines": 2, "cascade": cascade, "fair": fair, "hints": true,
-                        "win_by_flags": flags, "lives": lives, "freeze_ms": freeze_ms,
+                        "win_by_flags": flags, "lives": lives, "rounds": (fair && mode == Mode::Race).then_some(2),
+                "freeze_ms": freeze_ms,
                         "time_limit_ms": (timed && mode != Mode::Flags).then_some(30_000)}),
         }
     })
@@ -57,12 +59,13 @@ fn action() -> impl Strategy<Value = Action> {
     prop_oneof![
         8 => select(vec![Fill, Seal, Ready, Again]),
         2 => select(vec![Clear, Undo, Resign, Repair, Hint, Odds]),
-        1 => select(vec![Action::Redo, Action::Unseal, Action::Write { text: "i".into() }]),
+        1 => select(vec![Action::Redo, Action::Unseal, Action::LayNext, Action::GoOn, Action::Write { text: "i".into() }]),
         1 => any::<(bool, bool)>().prop_map(|(on, is_test)| if is_test { Action::TestPlay { on } } else { Action::Mirror { on } }),
         1 => prop::option::of(0..4u32).prop_map(|step| Action::Explain { step }),
         1 => (prop::collection::vec(pos(), 0..4), any::<(bool, bool)>()).prop_map(|(cells, (mine, joins))| Action::Paint { cells, mine, joins }),
         1 => (0..7usize, 0..7usize).prop_map(|(width, height)| Action::Resize { width, height }),
         1 => (pos(), any::<bool>()).prop_map(|(Pos { x, y }, locked)| Action::Lock { x, y, locked }),
+        1 => any::<bool>().prop_map(|on| Action::SitOut { on }),
         1 => any::<bool>().prop_map(|paused| Action::Pause { paused }),
         6 => pos().prop_map(|Pos { x, y }| Action::Open { x, y }),
         1 => pos().prop_map(|Pos { x, y }| Action::Bomb { x, y }),
@@ -113,7 +116,20 @@ fn sealing_step() -> impl Strategy<Value = Step> {
     ]
 }
 
+/// Ends many rounds, with people coming and going around each end.
+fn ending_step() -> impl Strategy<Value = Step> {
+    use Action::{Again, Fill, Ready, Resign, Seal};
+    let moves = |Pos { x, y }| vec![Action::Open { x, y }, Action::Place { x, y }];
+    prop_oneof![
+        12 => select(vec![Fill, Seal, Ready, Ready, Again, Resign]).prop_map(|action| Step::Ask(Request::Act(action))),
+        10 => pos().prop_flat_map(move |pos| select(moves(pos))).prop_map(|action| Step::Ask(Request::Act(action))),
+        4 => select(vec![Step::Wait(3000), Step::Wait(60_000)]),
+        4 => select(vec![Step::Disconnect, Step::Ask(Request::Leave), Step::Ask(Request::Claim), Step::Enter(JoinMode::Play)]),
+    ]
+}
+
 fn play(mut test: TestRoom, steps: Vec<(PlayerId, Step)>) {
+    let mut results = ResultCheck::default();
     for (player, step) in steps {
         match step {
             Step::Enter(mode) => test.enter(player, mode),
@@ -123,6 +139,7 @@ fn play(mut test: TestRoom, steps: Vec<(PlayerId, Step)>) {
             Step::Ask(request) => test.ask_or_enter(player, request),
             Step::TakeOffer(index) => take_offer(&mut test, player, index),
         }
+        results.check(&test);
     }
     test.check_journal();
 }
@@ -149,6 +166,11 @@ proptest! {
 
     #[test]
     fn a_room_stays_whole(settings in settings(), steps in prop::collection::vec((player(), step()), 0..400)) {
+        play(new_room(settings), steps);
+    }
+
+    #[test]
+    fn the_words_agree_with_the_stored_outcome(settings in settings(), steps in prop::collection::vec((player(), ending_step()), 0..160)) {
         play(new_room(settings), steps);
     }
 

@@ -4,6 +4,7 @@ mod absence;
 mod any_requests;
 mod compatibility;
 mod guides;
+mod results;
 mod secrecy;
 mod secret_fleets;
 

@@ -2,6 +2,7 @@
 //! reads more than a few rows, however many rounds there are.
 
 mod first_tries;
+mod history;
 mod players;
 mod puzzle_pages;
 mod puzzles;

@@ -1,12 +1,12 @@
 //! A player's records, and the leaderboards.
 
-use sapper_protocol::{Place, PlayerId, Records, Rivalry, RoomCode, RoundSummary, Tally, duration};
+use sapper_protocol::{Place, PlayerId, Records, Rivalry, RoomCode, RoundSummary, Tally, hundredths};
 
 use super::{Archive, PLACES_LISTED};
 use crate::store::StoreError;
 use crate::store::sql::{Json, statement};
 
-const ROUNDS_LISTED: u32 = 20;
+const RIVALS_LISTED: u32 = 20;
 
 impl Archive<'_> {
     /// The records of `player`, which are empty for an unknown player.
@@ -14,7 +14,7 @@ impl Archive<'_> {
         Ok(Records {
             tallies: self.tallies(player).await?,
             rivals: self.rivalries(player).await?,
-            recent: self.recent_rounds(player).await?,
+            recent: self.rounds(player, None, 0).await?.rounds,
         })
     }
 
@@ -27,7 +27,7 @@ impl Archive<'_> {
         let place = |(player, name, time_ms, key)| Place {
             player,
             name,
-            feat: duration(time_ms),
+            feat: hundredths(time_ms),
             time_ms: Some(time_ms),
             key,
             outcome: None,
@@ -61,14 +61,8 @@ impl Archive<'_> {
 
     async fn rivalries(self, player: PlayerId) -> Result<Vec<Rivalry>, StoreError> {
         let sql = "SELECT rival, name, won, lost, drawn FROM rivalries WHERE player = $1 ORDER BY last_round DESC LIMIT $2";
-        let rows = self.0.query(statement!(sql, player, ROUNDS_LISTED)).await?.all()?;
+        let rows = self.0.query(statement!(sql, player, RIVALS_LISTED)).await?.all()?;
         let rivalry = |(player, name, won, lost, drawn)| Rivalry { player, name, won, lost, drawn };
         Ok(rows.into_iter().map(rivalry).collect())
-    }
-
-    async fn recent_rounds(self, player: PlayerId) -> Result<Vec<RoundSummary>, StoreError> {
-        let sql = "SELECT summary FROM plays JOIN rounds ON rounds.id = round WHERE player = $1 ORDER BY round DESC LIMIT $2";
-        let rows = self.0.query(statement!(sql, player, ROUNDS_LISTED)).await?.all()?;
-        Ok(rows.into_iter().map(|(Json(summary),)| summary).collect())
     }
 }

@@ -1,5 +1,6 @@
 //! A finished round, in the form that the archive stores.
 
+use sapper_games::Stake;
 use sapper_protocol::{Entrant, Millis, Place, RoomCode, RoundSummary};
 
 /// A finished round, to be kept.
@@ -35,12 +36,13 @@ impl ArchivedRound {
 
     /// Each opponent of `own`, with 1 if `own` did better, -1 if worse, and else 0.
     pub(in crate::store) fn rivals(&self, own: &PlayerResult) -> impl Iterator<Item = (&PlayerResult, i8)> {
-        let lead = |rival: &PlayerResult| {
-            own.entrant.won.cmp(&rival.entrant.won).then(rival.rank_key.cmp(&own.rank_key)) as i8
+        let lead = |rival: &PlayerResult| match (own.stake, rival.stake) {
+            (Stake::Point(own), Stake::Point(rival)) => own.cmp(&rival) as i8,
+            _ => own.entrant.won.cmp(&rival.entrant.won).then(rival.rank_key.cmp(&own.rank_key)) as i8,
         };
         self.results
             .iter()
-            .filter(move |other| self.is_contest && *other != own)
+            .filter(move |other| self.is_contest && own.stake != Stake::Open && *other != own)
             .map(move |rival| (rival, lead(rival)))
     }
 
@@ -66,4 +68,8 @@ pub struct PlayerResult {
     pub time_ms: Option<Millis>,
     /// Sort key for a day's ranking, and for the players who did not win. Lower is better.
     pub rank_key: u64,
+    /// The 3BV of their board.
+    pub bv3: Option<u32>,
+    /// What counts against their opponents.
+    pub stake: Stake,
 }

@@ -1,4 +1,4 @@
--- Both functions keep their names and arguments, and do their new work around the earlier version.
+-- These functions keep their names and arguments, and do their new work around the earlier version.
 
 -- A room that the asking node could not read goes to one that can, if there is any.
 ALTER FUNCTION claim_rooms RENAME TO claim_readable_rooms;
@@ -30,7 +30,10 @@ BEGIN
     -- Closing and deleting lock the puzzle first too, so neither can deadlock with this.
     PERFORM FROM puzzles WHERE code = finished ->> 'puzzle' FOR UPDATE;
     PERFORM add_round(finished);
-    SELECT * INTO r FROM jsonb_to_record(finished) AS (key text, room text, puzzle text, mine_hit bigint, showings jsonb);
+    SELECT * INTO r FROM jsonb_to_record(finished) AS (key text, room text, category text, puzzle text, mine_hit bigint, showings jsonb);
+    INSERT INTO results SELECT player, r.category, id, time_ms, bv3
+        FROM rounds, jsonb_to_recordset(r.showings) AS (player text, time_ms bigint, bv3 bigint)
+        WHERE key = r.key AND r.category IS NOT NULL ON CONFLICT DO NOTHING;
     UPDATE rounds SET puzzle = r.puzzle, mine_hit = r.mine_hit WHERE key = r.key AND r.puzzle IS NOT NULL;
     FOR s IN SELECT * FROM jsonb_to_recordset(r.showings) AS (player text, won integer) WHERE r.puzzle IS NOT NULL LOOP
         UPDATE puzzles SET clears = clears + 1 WHERE code = r.puzzle AND s.won = 1
@@ -38,4 +41,12 @@ BEGIN
         UPDATE puzzle_players SET cleared = greatest(cleared, s.won), room = nullif(room, r.room)
             WHERE puzzle = r.puzzle AND player = s.player;
     END LOOP;
+END $$;
+
+ALTER FUNCTION write_card RENAME TO write_listing;
+CREATE FUNCTION write_card(target bigint, card jsonb) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM write_listing(target, card);
+    UPDATE cards SET due_ms = (card ->> 'due_ms')::bigint
+        WHERE room = target AND due_ms IS DISTINCT FROM (card ->> 'due_ms')::bigint;
 END $$;

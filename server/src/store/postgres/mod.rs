@@ -142,6 +142,10 @@ impl Store for Postgres {
         summaries::guarded_board(&self.pool, room).await
     }
 
+    async fn due_rooms(&self) -> Result<Vec<(RoomCode, Millis)>, StoreError> {
+        summaries::due_rooms(&self.pool).await
+    }
+
     fn archive(&self) -> Archive<'_> {
         Archive(&self.pool)
     }

@@ -52,3 +52,17 @@ CREATE TABLE players (
     player text PRIMARY KEY,
     name text NOT NULL
 );
+
+ALTER TABLE cards ADD COLUMN due_ms bigint;
+CREATE INDEX ON cards (due_ms) WHERE due_ms IS NOT NULL;
+
+CREATE TABLE results (
+    player text NOT NULL,
+    category text NOT NULL,
+    round bigint NOT NULL,
+    time_ms bigint,
+    bv3 bigint,
+    PRIMARY KEY (player, category, round)
+);
+CREATE INDEX ON results (player, category, time_ms) WHERE time_ms IS NOT NULL;
+INSERT INTO results SELECT player, category, best_round, best_ms, NULL FROM tallies WHERE best_ms IS NOT NULL;

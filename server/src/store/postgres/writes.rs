@@ -35,6 +35,7 @@ fn summary(summary: &RoomSummary, now: Millis) -> Value {
         "people": summary.people(),
         "awaited": json(&summary.awaited()),
         "changed_ms": now,
+        "due_ms": summary.due_ms,
     })
 }
 
@@ -46,6 +47,7 @@ fn round(room: RoomCode, round: &ArchivedRound) -> Value {
             "name": own.entrant.name,
             "won": u8::from(own.entrant.won),
             "time_ms": own.time_ms,
+            "bv3": own.bv3,
             "demerit": own.rank_key.cast_signed(),
             "place": json(&round.place(own)),
             "rivals": round.rivals(own).map(rival).collect::<Value>(),

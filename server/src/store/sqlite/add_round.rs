@@ -55,6 +55,8 @@ fn tally(db: &Connection, player: &str, category: &str, result: &PlayerResult, r
         ON CONFLICT DO UPDATE SET played = played + 1, won = won + ?3, streak = (streak + 1) * ?3,
                                   best_streak = max(best_streak, (streak + 1) * ?3)";
     db.prepare_cached(sql)?.execute((player, category, result.entrant.won))?;
+    let row = (player, category, round, result.time_ms.map(u64::cast_signed), result.bv3);
+    db.prepare_cached("INSERT INTO results VALUES (?, ?, ?, ?, ?)")?.execute(row)?;
     if let Some(time_ms) = result.time_ms {
         let sql = "
             UPDATE tallies SET best_ms = ?3, best_round = ?4, best_name = ?5

@@ -109,6 +109,10 @@ impl Store for Sqlite {
         summaries::guarded_board(&self.writer, room).await
     }
 
+    async fn due_rooms(&self) -> Result<Vec<(RoomCode, Millis)>, StoreError> {
+        summaries::due_rooms(&self.writer).await
+    }
+
     fn archive(&self) -> Archive<'_> {
         Archive(self.shared_archive.as_ref().unwrap_or(&self.writer))
     }

@@ -108,8 +108,15 @@ fn find(db: &Connection, code: RoomCode) -> Result<Option<RoomRow>> {
 fn write_summary(db: &Connection, room: i64, summary: &RoomSummary, now: Millis) -> Result<()> {
     let people = json(&summary.people());
     let awaited = json(&summary.awaited());
-    let row = (room, json(&summary.listing), &summary.guarded_board, awaited, now.cast_signed());
-    db.prepare_cached("REPLACE INTO cards VALUES (?, ?, ?, ?, ?)")?.execute(row)?;
+    let row = (
+        room,
+        json(&summary.listing),
+        &summary.guarded_board,
+        awaited,
+        now.cast_signed(),
+        summary.due_ms.map(Millis::cast_signed),
+    );
+    db.prepare_cached("REPLACE INTO cards VALUES (?, ?, ?, ?, ?, ?)")?.execute(row)?;
     db.prepare_cached("DELETE FROM seats WHERE room = ? AND NOT instr(?, player)")?
         .execute((room, &people))?;
     db.prepare_cached("INSERT OR IGNORE INTO seats SELECT ?, value FROM json_each(?)")?

@@ -53,3 +53,19 @@ CREATE TABLE players (
     player TEXT PRIMARY KEY,
     name TEXT NOT NULL
 ) STRICT, WITHOUT ROWID;
+
+-- When a time limit falls due, by the game clock.
+ALTER TABLE cards ADD COLUMN due_ms INTEGER;
+CREATE INDEX cards_by_due_time ON cards (due_ms) WHERE due_ms IS NOT NULL;
+
+-- A player's rounds by category, with the time of each win that counts. Release 1.0 kept only the best.
+CREATE TABLE results (
+    player TEXT NOT NULL,
+    category TEXT NOT NULL,
+    round INTEGER NOT NULL,
+    time_ms INTEGER,
+    bv3 INTEGER,
+    PRIMARY KEY (player, category, round)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX results_by_time ON results (player, category, time_ms) WHERE time_ms IS NOT NULL;
+INSERT INTO results SELECT player, category, best_round, best_ms, NULL FROM tallies WHERE best_ms IS NOT NULL;

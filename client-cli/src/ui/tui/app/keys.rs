@@ -104,14 +104,12 @@ impl App {
     }
 
     fn share(&mut self, view: &RoomView) -> Option<Effect> {
-        let result = text::result_line(view);
-        match result {
-            Some(_) => {
-                self.notice = Some("Your result is on the clipboard, if your terminal allows that.".into())
-            }
-            None => self.dialog = Some(Dialog::Invite),
+        if text::result_line(view).is_some() {
+            self.notice = Some("Your result is on the clipboard, if your terminal allows that.".into());
+            return Some(Effect::CopyResult);
         }
-        result.or(text::invitation(view).map(|(link, _)| link)).map(Effect::Copy)
+        self.dialog = Some(Dialog::Invite);
+        text::invitation(view).map(|(link, _)| Effect::Copy(link))
     }
 
     /// Handles the commands that only change this screen, and send nothing.

@@ -39,6 +39,7 @@ pub(super) struct App {
     /// `Some` in the first-person view, where the cursor is the cell that the walker faces.
     pub(super) walker: Option<Walker>,
     pub(super) overlays: Overlays,
+    pub(super) is_copying_result: bool,
     /// When the round ended, if that happened while this screen was open.
     ended_at: Option<Instant>,
     /// Whether the player has been moving between unsolved cells with `NextCell`.
@@ -66,6 +67,8 @@ pub(super) enum Effect {
     /// Takes an offer that needs more than one request, or leads to another room.
     Take(Box<Offer>),
     Copy(String),
+    /// Copies the result once it has been fetched again, so that its rank is current.
+    CopyResult,
     Save,
     Reveal,
     Share,
@@ -90,6 +93,7 @@ impl App {
             walker: None,
             overlays: Overlays::default(),
             ended_at: None,
+            is_copying_result: false,
             is_hopping: false,
             shows_chat: false,
             anchor: None,

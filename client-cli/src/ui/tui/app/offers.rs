@@ -21,7 +21,7 @@ const ORDER: &[Command] = {
     use Command::*;
     &[
         Claim, Sit, TryBoard, LayOwn, Reveal, StepOn, StepBack, HardStep, LastStep, Open, Repair, Start, Rotate, Fill,
-        Seal, Unseal, Undo, Redo, Write, Mirror, Resize, Clear, Ready, Bomb, Flag, TestPlay, Solve, Chord, Hint, Odds,
+        Seal, Unseal, Undo, Redo, Write, Mirror, Resize, Clear, Ready, GoOn, SitOut, Bomb, Flag, TestPlay, Solve, Chord, Hint, Odds,
         Again, Ranking, Replay, LastReplay, Invite, Publish, MakePuzzle, Lock, Load, Pause, Bot, ChangeGame, Chat, View, Restart, Resign,
         NextCell, Mark, Save, SaveDraft, People, Details, Help, Quit,
     ]
@@ -48,6 +48,8 @@ pub(super) fn offer_of(command: Command, view: &RoomView) -> Option<&Offer> {
             OfferKind::Again
         }
         Command::Restart => OfferKind::Restart,
+        Command::GoOn => OfferKind::GoOn,
+        Command::SitOut => OfferKind::SitOut,
         Command::Replay => OfferKind::Replay,
         Command::Invite if view.offer(OfferKind::CopyResult).is_some() => OfferKind::CopyResult,
         Command::Invite => OfferKind::Invite,

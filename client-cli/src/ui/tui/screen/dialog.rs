@@ -72,7 +72,14 @@ pub(super) fn draw(frame: &mut Frame, dialog: &Dialog, app: &App, view: &RoomVie
         }
         &Dialog::People { chosen } => {
             let roster = &view.guide().roster;
-            let rows = roster.iter().map(|entry| format!("{} {}", entry.name, entry.status));
+            let rows = roster.iter().map(|entry| {
+                format!(
+                    "{} {}{}",
+                    entry.name,
+                    entry.status,
+                    entry.score.map(|points| format!(": {points}")).unwrap_or_default()
+                )
+            });
             let removal = roster.get(chosen).and_then(|entry| {
                 if entry.player == view.me { view.offer(OfferKind::Leave) } else { entry.remove.as_ref() }
             });

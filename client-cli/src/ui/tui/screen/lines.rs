@@ -4,7 +4,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use sapper_guide::{LessonMove, LessonStep, Tone, phrases};
 use sapper_protocol::minesweeper::Mode;
-use sapper_protocol::{Millis, Phase, count};
+use sapper_protocol::{Millis, count};
 
 use super::{notes, panel};
 use crate::game::text;
@@ -49,7 +49,7 @@ pub(super) fn gauges(app: &App, view: &RoomView) -> Line<'static> {
 
 /// The players, each with a square in their seat's colour. Without a panel, it shows
 /// progress instead of roles.
-pub(super) fn company(app: &App, view: &RoomView) -> Line<'static> {
+pub(super) fn company(app: &App, view: &RoomView, width: usize) -> Line<'static> {
     let guide = view.guide();
     let players: Vec<_> = match panel::has_bars(view) && !app.shows_chat {
         true => view
@@ -70,19 +70,24 @@ pub(super) fn company(app: &App, view: &RoomView) -> Line<'static> {
             Span::raw(text + " "),
         ]
     };
-    players
-        .into_iter()
-        .flat_map(spans)
-        .chain(guide.watching.as_ref().map(|watching| format!(" {watching}").into()))
-        .collect()
+    let line = |shown: usize| -> Line {
+        let rest = match players.len() - shown {
+            0 => guide.watching.clone(),
+            more => Some(format!("+{more} more ({})", app.appearance.keymap.name(Command::People))),
+        };
+        players[..shown]
+            .iter()
+            .cloned()
+            .flat_map(spans)
+            .chain(rest.map(|rest| format!(" {rest}").into()))
+            .collect()
+    };
+    (0..=players.len()).rev().map(line).find(|line| line.width() <= width).unwrap_or_default()
 }
 
-/// The score. With three or more Minesweeper players it is too long, so it is hidden until the round is over.
+/// The score. Those of three or more Minesweeper players are in the panel instead.
 pub(super) fn score(view: &RoomView) -> Line<'static> {
-    if view.game().phase != Phase::Over
-        && view.minesweeper().is_some()
-        && view.game().scores.as_ref().is_some_and(|scores| scores.len() > 2)
-    {
+    if view.minesweeper().is_some() && panel::has_many_scores(view) {
         return Line::default();
     }
     Line::styled(view.guide().score.clone().map(|score| score + " ").unwrap_or_default(), Style::new().bold())

@@ -7,6 +7,7 @@ mod minimap;
 mod notes;
 mod panel;
 mod qr;
+mod scoreboard;
 
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
@@ -54,6 +55,7 @@ pub(super) fn draw(frame: &mut Frame, app: &mut App, view: &RoomView) {
             app.viewport = Viewport { area: walk::split(middle)[0], ..Viewport::default() };
             walk::draw(frame.buffer_mut(), middle, walker, app.overlays, view, app.appearance.theme)
         }
+        None if view.guide().shows_scoreboard => draw_scoreboard(frame, middle, app, view),
         None => draw_boards(frame, middle, app, view),
     };
     app.shows_chat = panel.is_some();
@@ -61,7 +63,13 @@ pub(super) fn draw(frame: &mut Frame, app: &mut App, view: &RoomView) {
         panel::draw(frame, panel, app, view, &std::mem::take(&mut notes));
     }
     ends(frame, title, lines::title(app, view), lines::gauges(app, view));
-    ends(frame, company, lines::company(app, view), lines::score(view));
+    let score = lines::score(view);
+    ends(
+        frame,
+        company,
+        lines::company(app, view, usize::from(company.width).saturating_sub(score.width() + 1)),
+        score,
+    );
     // The messages grow upwards, as far as the boards and their captions allow.
     let spare = if app.shows_chat { 0 } else { messages.y.saturating_sub(app.viewport.area.bottom() + 1) };
     let text = lines::messages(app, view, &notes, messages.width, messages.height + spare);
@@ -72,6 +80,25 @@ pub(super) fn draw(frame: &mut Frame, app: &mut App, view: &RoomView) {
     if let Some(open) = &app.dialog {
         dialog::draw(frame, open, app, view);
     }
+}
+
+/// Draws the scoreboard in place of the board, and returns the space left for a panel.
+fn draw_scoreboard(frame: &mut Frame, space: Rect, app: &mut App, view: &RoomView) -> Option<Rect> {
+    let side = if space.width >= 3 * PANEL_WIDTHS.start() { space.width / 3 } else { 0 };
+    let [table, side] =
+        Layout::horizontal([Fill(1), Length(side)]).spacing(GAP).horizontal_margin(1).areas(space);
+    app.viewport = Viewport::default();
+    frame.render_widget(
+        Paragraph::new(scoreboard::lines(
+            view,
+            app.appearance.theme,
+            panel::has_bars(view),
+            table.width,
+            table.height.into(),
+        )),
+        table,
+    );
+    (!side.is_empty()).then_some(side)
 }
 
 /// Returns the space left for a panel. It is reserved even while empty, so that the layout does not jump.

@@ -3,20 +3,17 @@
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
-use ratatui::text::{Line, Span};
+use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
 use sapper_protocol::Phase;
 use sapper_protocol::minesweeper::Mode;
 
-use super::notes;
+use super::{notes, scoreboard};
 use crate::game::text;
 use crate::game::view::RoomView;
 use crate::ui::tui::app::App;
-use crate::ui::tui::palette::Paint;
 use crate::ui::tui::text::wrapped;
-use crate::ui::tui::theme::{QUIET, Theme};
-
-const NAME_WIDTH: usize = 10;
+use crate::ui::tui::theme::QUIET;
 
 /// However much else there is, the chat keeps this many lines.
 const CHAT_LINES: usize = 4;
@@ -28,7 +25,12 @@ pub(super) fn draw(frame: &mut Frame, area: Rect, app: &App, view: &RoomView, no
         recent.flat_map(|line| wrapped(&text::chat_line(line), area.width, style(line.aside))).collect();
     let room = usize::from(area.height).saturating_sub(chat.len().min(CHAT_LINES));
 
-    let mut lines = bars(view, app.appearance.theme, area.width, room);
+    let has_table = (has_bars(view) || has_many_scores(view)) && !view.guide().shows_scoreboard;
+    let mut lines = if has_table {
+        scoreboard::lines(view, app.appearance.theme, has_bars(view), area.width, room)
+    } else {
+        Vec::new()
+    };
     let paragraph = |note: &String| [vec![Line::default()], wrapped(note, area.width, Style::new())].concat();
     let paragraphs = notes.iter().flat_map(paragraph).skip(lines.is_empty().into()).collect();
     notes::append(app, &mut lines, paragraphs, area.width, room);
@@ -46,24 +48,7 @@ pub(super) fn has_bars(view: &RoomView) -> bool {
     })
 }
 
-/// Progress bars for the leaders, always including our own.
-fn bars(view: &RoomView, theme: Theme, width: u16, most: usize) -> Vec<Line<'static>> {
-    let mut shares = if has_bars(view) { view.progress() } else { Vec::new() };
-    if let Some(own) =
-        shares.iter().position(|share| share.0 == view.me).filter(|&own| own >= most && most > 0)
-    {
-        shares.swap(most - 1, own);
-    }
-    let length = usize::from(width).saturating_sub(NAME_WIDTH + 6);
-    let bar = |(player, percent): (_, usize)| {
-        let done = (length * percent).div_ceil(100);
-        let colour = theme.text(Paint::Seat(view.seat(player)));
-        Line::from(vec![
-            Span::raw(text::column(&view.member_view().who(player), NAME_WIDTH) + " "),
-            Span::styled("█".repeat(done), colour),
-            Span::styled("░".repeat(length - done), QUIET),
-            Span::raw(format!("{percent:>4}%")),
-        ])
-    };
-    shares.into_iter().take(most).map(bar).collect()
+/// Whether there are too many scores for the line above the board.
+pub(super) fn has_many_scores(view: &RoomView) -> bool {
+    view.guide().roster.iter().filter(|entry| entry.score.is_some()).count() > 2
 }

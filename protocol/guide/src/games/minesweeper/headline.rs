@@ -3,8 +3,8 @@
 use sapper_protocol::minesweeper::{Mode, RIVAL, State, cell};
 use sapper_protocol::{Phase, Role};
 
-use super::ending::ending;
-use super::{drafting, is_laying};
+use super::ending::{ending, own_cells};
+use super::{drafting, is_laying, race};
 use crate::model::{Countdown, Line, Tone};
 use crate::phrases::list;
 use crate::view::MemberView;
@@ -41,6 +41,9 @@ fn laying(state: &State, view: &MemberView) -> String {
 
 fn invitation(state: &State) -> &'static str {
     match state.mode {
+        Mode::Race if state.rules.everyone_finishes => {
+            "The same board for everyone, and every place scores. Are you ready?"
+        }
         Mode::Race => "The same board for everyone, and the first to clear it wins. Are you ready?",
         Mode::Flags => "Take turns to find the mines. More than half of them wins. Are you ready?",
         Mode::Crossfire => "Both boards are sealed, and the first to clear one wins. Are you ready?",
@@ -57,11 +60,8 @@ fn playing(state: &State, view: &MemberView) -> Option<Line> {
     Some(match view.game.turn {
         Some(_) => view.has_turn().then_some("Your turn: find a mine.")?.into(),
         _ if state.paused => "Paused. The clock stands, and this round sets no record.".into(),
-        _ if view.game.role != Role::Sweeper => watching(state, view).into(),
-        _ if state.out => Line::new(
-            "You are out, but stay: if nobody clears the board, the most open cells win.",
-            Tone::Bad,
-        ),
+        _ if view.game.role != Role::Sweeper || race::sits_out(state, view) => watching(state, view).into(),
+        _ if state.out => race::waiting_for_others(state, view),
         _ => Line {
             countdown: state.frozen_until_ms.map(|until_ms| Countdown {
                 until_ms,
@@ -92,6 +92,7 @@ fn sweeping(state: &State, view: &MemberView) -> String {
     String::from(match state.mode {
         _ if state.check_again => "As many flags as mines, but some are wrong: check again.",
         _ if let Some(words) = rival_out(state, view) => return words,
+        _ if state.rules.everyone_finishes => "Open every safe cell, as fast as you can.",
         Mode::Race | Mode::Crossfire => "Be the first to open every safe cell.",
         _ if state.rules.win_by_flags => "Open every safe cell, or flag every mine.",
         _ => "Open every cell that holds no mine.",
@@ -102,11 +103,11 @@ fn sweeping(state: &State, view: &MemberView) -> String {
 fn rival_out(state: &State, view: &MemberView) -> Option<String> {
     let is_out = state.rules.freeze_ms.is_none() && view.board(RIVAL)?.cells().contains(&cell::EXPLODED);
     let rival = state.rival.filter(|_| is_out)?;
-    let opened = state.progress.as_ref()?;
-    let way_on = if opened.get(&view.me?) > opened.get(&rival) {
+    let opened = |player| Some(own_cells(state, player, *state.progress.as_ref()?.get(&player)?));
+    let way_on = if opened(view.me?) > opened(rival) {
         "You are ahead, and will win however far you get."
     } else {
-        "Open more cells than they did, and you win."
+        "Open more cells than they did beyond the start, and you win."
     };
     Some(format!("{} is out. {way_on}", view.name(rival)))
 }

@@ -27,6 +27,7 @@ pub(crate) fn rules(mode: Mode) -> Vec<&'static str> {
         Mode::Coop => vec!["You all sweep one board, and win or lose together.", NUMBERS, SWEEPING],
         Mode::Race => vec![
             "Everyone sweeps a copy of the same board. The fastest wins. If nobody clears it, the most open cells win.",
+            "In a race for points, you get one point for taking part, and one for each racer behind you.",
             NUMBERS,
             SWEEPING,
         ],

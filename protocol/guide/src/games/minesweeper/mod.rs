@@ -8,9 +8,10 @@ pub(crate) mod help;
 pub(crate) mod lesson;
 mod notes;
 mod offers;
+mod race;
 
 use sapper_protocol::minesweeper::{FIELD, LAYOUT, Mode, RIVAL, State, cell};
-use sapper_protocol::{ClientMessage, Member, Phase, PlayerId, Role, Size};
+use sapper_protocol::{ClientMessage, Member, Outcome, Phase, PlayerId, Role, Size};
 
 use super::{GameGuide, Traits};
 use crate::model::{Concealed, LessonStep, Line, MineDisplay, Note, Offer, ToolKind};
@@ -21,7 +22,11 @@ fn is_laying(view: &MemberView) -> bool {
 }
 
 fn is_sweeping(state: &State, view: &MemberView) -> bool {
-    view.is_in(Phase::Playing) && view.game.role == Role::Sweeper && !state.out && !state.paused
+    view.is_in(Phase::Playing)
+        && view.game.role == Role::Sweeper
+        && !state.out
+        && !state.paused
+        && !race::sits_out(state, view)
 }
 
 fn needs_start(state: &State, view: &MemberView) -> bool {
@@ -113,6 +118,13 @@ impl GameGuide for State {
 
     fn status(&self, view: &MemberView, player: PlayerId, member: &Member) -> Option<&'static str> {
         Some(match (member.role, view.game.phase) {
+            _ if self
+                .progress
+                .as_ref()
+                .map_or(view.sits_out(player), |it| self.mode == Mode::Race && !it.contains_key(&player)) =>
+            {
+                "sits out"
+            }
             (_, Phase::Waiting) if self.mode != Mode::Duel => return None,
             (Role::Layer, Phase::Over) => "laid",
             (Role::Layer, _) => "lays",
@@ -134,6 +146,20 @@ impl GameGuide for State {
             outlasts_resignation: self.mode == Mode::Race,
             has_roles: self.mode.is_laid(),
             is_out: self.out,
+            sits_out: race::sits_out(self, view),
+            is_done: matches!(self.own_outcome, Some(Outcome::Cleared | Outcome::Resigned)),
+            point_winner: (self.sweeps.len() == 2).then_some(self.pair_winner),
+            resign_question: (self.mode == Mode::Duel && view.game.role == Role::Layer).then(|| {
+                match self.sweeps.first() {
+                    Some(first) if first.conceded => {
+                        "Give up? You have then both given up once, and nobody gets the point."
+                    }
+                    _ => "Give up? That beats any sweep, so you lose the point of this pair of rounds.",
+                }
+            }),
+            keeps_score: self.rules.everyone_finishes,
+            series_round: self.series_round,
+            shows_scoreboard: race::shows_scoreboard(self, view),
             withholds_replay: matches!(self.mode, Mode::Daily | Mode::Puzzle) && view.board(LAYOUT).is_none(),
             is_for_puzzle: matches!(self.mode, Mode::Editor | Mode::Puzzle),
             is_lesson: self.lesson,
@@ -149,8 +175,10 @@ impl GameGuide for State {
             needs_start: needs_start(self, view),
             again_label: match self.mode {
                 Mode::Duel => Some("swap and play again"),
-                Mode::Daily => Some("try again, unranked"),
-                Mode::Puzzle => Some("try again"),
+                Mode::Daily | Mode::Puzzle => Some("try again"),
+                _ if self.series_round.is_some() => {
+                    Some(if self.series_round < self.rules.rounds { "next round" } else { "new series" })
+                }
                 _ => None,
             },
             // The daily board's limit is an hour, and only there to end the day's ranking.

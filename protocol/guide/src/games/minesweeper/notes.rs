@@ -1,11 +1,11 @@
 //! What is worth knowing about a Minesweeper round besides its headline.
 
-use sapper_protocol::minesweeper::{FIELD, Mode, State, cell};
+use sapper_protocol::minesweeper::{FIELD, Mode, State, Timing, cell};
 use sapper_protocol::{Millis, Phase, Role, duration};
 
 use super::drafting::is_previewing;
-use super::offers::is_late_visitor;
-use super::{analysis, ending, help};
+use super::offers::{has_bots, is_late_visitor};
+use super::{analysis, ending, help, race};
 use crate::model::{Line, Note, Tone};
 use crate::view::MemberView;
 
@@ -26,7 +26,9 @@ pub(super) fn notes(state: &State, view: &MemberView) -> Vec<Note> {
         is_chosen.then(|| Note::text("The host chose this board, and may know it.")),
         is_practice.then(|| Note::text("You have seen this board before, so this attempt is not ranked.")),
         state.last_sweep.filter(|_| !is_previewing(state)).map(|sweep| Note::text(ending::last_round(sweep, view))),
+race::series(state, view).filter(|_| state.series_round < state.rules.rounds || !view.is_in(Phase::Over)).map(Note::text),
 rules(state, view).map(Note::text),
+untimed(state, view).map(|why| Note::text(format!("This time sets no record, since {why}."))),
         ending::standings(state, view),
         state.hint.as_ref().map(|hint| Note::text(analysis::hint(hint))),
         state.suggested_start.filter(|_| state.mode != Mode::Editor).map(|start| Note::text(format!("A good start is {start}. Choose it or another, or fill."))),
@@ -43,6 +45,17 @@ rules(state, view).map(Note::text),
         is_inviting.then(|| Note::Line(Line::new("This link is for one friend, who then lays a board for you. For everyone in a group, make it a puzzle.", Tone::Quiet))),
     ];
     notes.into_iter().flatten().collect()
+}
+
+fn untimed(state: &State, view: &MemberView) -> Option<&'static str> {
+    Some(match state.timing.as_ref()? {
+        Timing::Hinted => "a hint or the odds were used in this round",
+        Timing::Stopped => "the clock stood still, for a pause or while the server was down",
+        Timing::HitMine => "you hit a mine on the way",
+        Timing::Unusual => "only the three levels are timed, on a dealt board under the usual rules",
+        Timing::Counts(_) if has_bots(view) => "a bot took part",
+        Timing::Counts(_) | Timing::Unknown => return None,
+    })
 }
 
 /// Explains the word that this phase turns on.

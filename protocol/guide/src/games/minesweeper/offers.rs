@@ -1,9 +1,9 @@
 //! What a layer and a sweeper can do.
 
-use sapper_protocol::minesweeper::{LAYOUT, Mode, RoundRules, Settings, State, mine_rows};
+use sapper_protocol::minesweeper::{LAYOUT, Mode, RoundRules, Settings, State, Timing, mine_rows};
 use sapper_protocol::{Action, ClientMessage, Phase, Role};
 
-use super::{drafting, is_laying, is_sweeping};
+use super::{drafting, is_laying, is_sweeping, race};
 use crate::model::{Concealed, Offer, OfferKind, ToolKind};
 use crate::sheets::blank_draft;
 use crate::view::MemberView;
@@ -47,6 +47,7 @@ pub(super) fn offers(state: &State, view: &MemberView) -> Vec<Offer> {
             ClientMessage::Replay { key: None, round: Some(round) },
         ));
     }
+    offers.extend(race::offers(state, view));
     if view.is_in(Phase::Over) {
         offers.extend(after_the_round(state, view));
     }
@@ -83,6 +84,10 @@ pub(super) fn is_late_visitor(state: &State, view: &MemberView) -> bool {
     state.mode == Mode::Duel && !view.is_seated() && !view.room.free_seat && view.room.unused_seat.is_none()
 }
 
+pub(super) fn has_bots(view: &MemberView) -> bool {
+    view.room.members.values().any(|member| member.bot.is_some())
+}
+
 fn lay_own() -> Offer {
     Offer::create(
         OfferKind::LayOwn,
@@ -116,6 +121,14 @@ pub(super) fn look_up(state: &State, view: &MemberView) -> Option<ClientMessage>
     match (state.puzzle, &state.daily) {
         _ if view.is_in(Phase::Playing) => None,
         (Some(code), _) => Some(ClientMessage::Puzzle { puzzle: code.to_string(), page: None }),
-        (_, entry) => Some(ClientMessage::Daily { day: Some(entry.as_ref()?.day.clone()) }),
+        (_, entry) if state.mode == Mode::Daily => {
+            Some(ClientMessage::Daily { day: entry.as_ref().map(|entry| entry.day.clone()) })
+        }
+        _ => match &state.timing {
+            Some(Timing::Counts(category)) if !has_bots(view) => {
+                Some(ClientMessage::Rounds { category: Some(category.clone()), page: None })
+            }
+            _ => None,
+        },
     }
 }

@@ -1,11 +1,13 @@
 //! The client's configuration, and its queries to a server from outside any room.
 
+mod records;
+
 use std::net::SocketAddr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use sapper_guide::Sheet;
-use sapper_protocol::{ClientMessage, PlayerId, Replay, ServerMessage, Token, printable};
+use sapper_protocol::{ClientMessage, PlayerId, ServerMessage, Token, printable};
 use tokio::sync::Mutex;
 
 use crate::address::ServerUrl;
@@ -15,7 +17,6 @@ use crate::game::sheet::sheet_of;
 use crate::net::hosting::{self, Host};
 use crate::net::{Connection, NetError, Route};
 use crate::storage::home::{Home, SavedSeat, ServerLocation};
-use crate::storage::replay_file;
 use crate::storage::settings::Settings;
 
 /// The player's home folder and settings: the settings file, overridden by the command line.
@@ -87,19 +88,6 @@ impl Client {
 
     pub(crate) fn server_or_usual(&self, given: Option<ServerUrl>) -> Result<ServerUrl, Error> {
         given.or_else(|| self.usual_server()).ok_or(Error::NoServer)
-    }
-
-    /// `source` is a file, or the key of a replay on `server` or on this machine.
-    pub(crate) async fn replay(&self, source: &Path, server: Option<&ServerUrl>) -> Result<Replay, Error> {
-        let is_key = |text: &&str| {
-            text.len() >= 16 && text.bytes().all(|byte| byte.is_ascii_hexdigit()) && !source.exists()
-        };
-        let Some(key) = source.to_str().filter(is_key) else { return Ok(replay_file::read(source)?) };
-        let question = ClientMessage::Replay { key: Some(key.to_lowercase()), round: None };
-        match self.look_up(server, [question]).await?.pop() {
-            Some(ServerMessage::Replay { replay }) => Ok(*replay),
-            _ => Err(NetError::Unreadable("not a replay".into()).into()),
-        }
     }
 
     /// Asks `server` or, without one, the archive of the games that were played on this machine.
