@@ -92,6 +92,9 @@ pub struct Rivalry {
     pub lost: u32,
     /// Rounds in which they did equally well.
     pub drawn: u32,
+    /// The player's points and the opponent's. A duel has one for each pair of rounds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<[u32; 2]>,
 }
 
 /// The best players of one category, or of one day.

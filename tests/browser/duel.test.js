@@ -40,7 +40,7 @@ test("a browser and a terminal play a duel, both ways round", slow, async (t) =>
     .waitFor();
   terminal.type("a1");
   await terminal.expect(/the mines never moved/);
-  await see(page, "A point for you");
+  await see(page, "point goes to you");
 });
 
 test("a layer gets a verdict, repairs and seals, and a second tab is the friend", slow, async (t) => {
@@ -110,6 +110,7 @@ test("a server that is back but full is no longer said to have stopped", async (
   await kill("SIGTERM");
   await see(page, "The server has stopped");
   isFull = true;
+  await page.route(/icon\.svg$/, (route) => route.fulfill());
   await see(page, "Reconnecting");
 });
 

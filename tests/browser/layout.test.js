@@ -92,10 +92,12 @@ for (const [game, fields] of Object.entries(GAMES)) {
     if (game !== "snake") await button(phone, "Resign").waitFor();
     await check("playing");
     if (game !== "snake") {
-      await press("Resign", [phone]);
-      await phone.keyboard.press("Enter");
+      for (const page of game === "race" ? [phone, laptop] : [phone]) {
+await press("Resign", [page]);
+await page.keyboard.press("Enter");
+}
     }
-    await phone.locator("#actions button", { hasText: /play again/i }).waitFor();
+    await phone.locator("#actions button", { hasText: /play again|next round/i }).waitFor();
     await check("over");
     assert.deepEqual(found, []);
   });

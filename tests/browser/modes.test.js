@@ -46,7 +46,7 @@ test("a race counts down, freezes at a mine, ranks, and can be replayed and save
   await see(page, "You are frozen");
   await see(page, "Be the first");
   for (const name of ["c1", "e1", "g1"]) await cell(page, name).click();
-  await see(page, "tess got to 50%");
+  await see(page, "tess opened 50%");
   await terminal.expect(/cleared the board first/);
 
   await button(page, "Replay").click();
@@ -100,7 +100,7 @@ test("leaving says what it costs as things stand, and a double click opens one r
     new MutationObserver(() => window.viewers++).observe(boards, { childList: true });
   });
   await home
-    .locator("#sheet button.link")
+    .locator("#sheet button", { hasText: "Replay" })
     .first()
     .evaluate((link) => [link.click(), link.click()]);
   await see(home, /2 of 2,/);
@@ -168,7 +168,7 @@ test("the host turns a public duel into crossfire, which a quick match finds", a
   await see(page, "tess wants to play again");
   const home = await sapper.tab("/", { beside: page });
   await see(home, "Your move");
-  await see(home, "tess got to 50%");
+  await see(home, "tess opened 50%");
 });
 
 test("in crossfire the page says what is left to do once the rival is out", async (t) => {
@@ -196,7 +196,7 @@ test("the daily board ranks the page beside the terminal, and gives a line to pa
   await button(page, "Ready").click();
   await button(page, "Resign").click();
   await page.getByRole("dialog").getByRole("button", { name: "Resign" }).click();
-  await see(page, /Sapper daily \d{4}-\d\d-\d\d: I gave up at \d+%, #2 of 2/);
+  await see(page, /Sapper daily \d{4}-\d\d-\d\d: I opened \d+% and gave up, #2 of 2/);
   assert.equal(await page.locator("#board .mine").count(), 0);
   await button(page, "Copy my result").click();
   await see(page, "Your result is copied.");

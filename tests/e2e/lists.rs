@@ -117,7 +117,7 @@ async fn my_games_say_whose_move_it_is_and_how_the_friend_did() {
     let feats: Vec<_> = game.last.as_ref().unwrap().players.iter().map(|it| (&it.feat[..], it.won)).collect();
     assert_eq!(
         (game.waits_for_me, feats),
-        (true, vec![("laid the mines", true), ("hit a mine at 33%", false)])
+        (true, vec![("laid the mines", true), ("opened 33% and hit a mine", false)])
     );
     let records: Records = ann.look_up(json!({"type": "records"}), "").await;
     assert!(records.rivals.iter().map(|it| (&it.name[..], it.won, it.lost)).eq([("bob", 1, 0)]));
@@ -247,7 +247,7 @@ async fn the_daily_board_is_one_for_all_ranks_first_attempts_and_keeps_its_repla
     bob.sweep().await;
     let daily: Daily = ann.look_up(json!({"type": "daily"}), "").await;
     assert!(daily.ranking.places.iter().map(|place| &place.name).eq(["bob", "ann"]));
-    assert!(daily.line.as_ref().unwrap().ends_with("%, #2 of 2"), "{daily:?}");
+    assert!(daily.line.as_ref().unwrap().ends_with("and gave up, #2 of 2"), "{daily:?}");
 
     let replay = json!({"type": "replay", "key": daily.ranking.places[0].key});
     advance(Duration::from_secs(86_400)).await;

@@ -20,7 +20,7 @@ async fn a_race_is_played_replayed_saved_and_recorded() {
     ann.enter("ready").await.expect("Waiting for bob to be ready").await;
     bob.enter("ready\nc1\nd1").await.expect("You are out").await;
     ann.enter("c1\ne1\ng1").await.expect("You cleared the board first").await;
-    bob.expect("2. You hit a mine at 50%").await;
+    bob.expect("2. You opened 50% and hit a mine").await;
 
     let file = home.path().join("race.json");
     bob.enter(&format!("replay\ndoubt\nback\n2\nsave {}\nquit", file.display())).await;
@@ -31,7 +31,7 @@ async fn a_race_is_played_replayed_saved_and_recorded() {
     assert!(home.run(&format!("replay {}", file.display()), "speed 16\nplay").await.contains("5 of 5"));
 
     let records = home.run(&format!("records --name ann --server {}", server.url), "").await;
-    assert!(records.contains("won 1, lost 0") && records.contains("1 of 1, 100%"), "{records}");
+    assert!(records.contains("you 1 : 0") && records.contains("1 of 1, 100%"), "{records}");
     let key = records.split_whitespace().last().unwrap();
     assert!(
         home.run(&format!("replay {key} --server {}", server.url), "").await.contains("ann cleared it in")
@@ -93,7 +93,7 @@ async fn rooms_are_listed_matched_and_found_again() {
     bob.expect("Type ready").await;
     bob.enter("ready\nb1\nagain").await.expect("Waiting for ann").await;
     let games = home.run("games", "").await;
-    assert!(games.contains("It is your move") && games.contains("bob hit a mine at 25%"), "{games}");
+    assert!(games.contains("It is your move") && games.contains("bob opened 25% and hit a mine"), "{games}");
 }
 
 #[tokio::test]
@@ -110,7 +110,7 @@ async fn games_on_this_machine_share_records_and_one_daily_board() {
             .contains("medium bot won by resignation")
     );
     let records = home.run("records", "").await;
-    assert!(records.contains("Daily board of") && records.contains("won 0, lost 1"), "{records}");
+    assert!(records.contains("Daily board of") && records.contains("you 0 : 0"), "{records}");
 }
 
 #[tokio::test]

@@ -78,7 +78,7 @@ async fn head_to_head_counts_the_points_of_a_duel(server: ServerProcess) {
     ann.act("ready").await;
     ann.must(open(1, 0)).await;
     let rival = &bob.ask(json!({"type": "records"})).await["rivals"][0];
-    assert_eq!(json!([rival["won"], rival["lost"], rival["drawn"]]), json!([1, 0, 0]));
+    assert_eq!(rival["points"], json!([1, 0]));
 }
 
 async fn a_time_limit_falls_due_in_a_room_that_nobody_loads(mut server: ServerProcess) {

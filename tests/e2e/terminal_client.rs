@@ -35,7 +35,13 @@ async fn two_terminals_play_a_pair_of_rounds() {
     bob.press(" ").see("1 of 2 to go").await.press("f").see("All mines are laid").await.press("e");
     ann.see("To beat for the point: a clear in").await.see("r ready").await.press("r");
     ann.see("Space open/chord").await.click_last('·', 2).see("[⚑]").await;
-    ann.press("hh ").see("You hit a mine").await.see("A point for bob").await.see("you 0 : 1 bob").await;
+    ann.press("hh ")
+        .see("You hit a mine")
+        .await
+        .see("The point goes to bob")
+        .await
+        .see("you 0 : 1 bob")
+        .await;
     ann.press("n");
     bob.see("ann wants to play again").await;
     assert_eq!([bob.press("q").exit_code().await, ann.press("q").exit_code().await], [0, 0]);

@@ -164,7 +164,7 @@ async fn a_round_is_replayed_in_the_room_and_from_the_records() {
     menu.see("Settings")
         .await
         .press("]kk\r")
-        .see("kim hit a mine at 50%")
+        .see("kim opened 50% and hit a mine")
         .await
         .press("]\r")
         .see("kim opens a1")

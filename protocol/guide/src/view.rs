@@ -115,6 +115,16 @@ impl<'a> MemberView<'a> {
         matches!(&self.game.details, Details::Minesweeper(state) if state.sitting_out.contains(&player))
     }
 
+    /// Like [`MemberView::sits_out`], but a round that has begun keeps the racers that it had.
+    pub(crate) fn sat_out(&self, player: PlayerId) -> bool {
+        match &self.game.details {
+            Details::Minesweeper(state) if !state.standings.is_empty() && self.is_in(Phase::Over) => {
+                state.standings.iter().all(|it| it.player != player)
+            }
+            _ => self.sits_out(player),
+        }
+    }
+
     pub(crate) fn was_away(&self, player: PlayerId) -> bool {
         self.room.participants.get(&player).is_some_and(|it| it.was_away)
     }

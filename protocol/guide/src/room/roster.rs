@@ -106,7 +106,7 @@ fn entry(view: &MemberView, game: &dyn GameGuide, player: PlayerId, member: &Mem
 /// Such as `you 2 : 1 bob`, or with more players `you 2, bob 1, eve 0`.
 pub(crate) fn score(view: &MemberView, traits: Traits) -> Option<String> {
     let mut scores = view.scores();
-    scores.retain(|&(player, points)| points > 0 || !view.sits_out(player));
+    scores.retain(|&(player, points)| points > 0 || !view.sat_out(player));
     scores.sort_by_key(|&(player, points)| (!view.is_me(player), Reverse(points)));
     let each = |&(player, points): &(PlayerId, u32)| format!("{} {points}", view.who(player));
     match scores[..] {

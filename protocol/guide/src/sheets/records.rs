@@ -10,11 +10,12 @@ use crate::model::{Line, Plot, Row, Section, Sheet, Tone};
 
 pub(super) fn overview(Records { tallies, rivals, recent }: &Records, reader: Reader) -> Sheet {
     let rivalry = |it: &Rivalry| {
-        Row::new([it.name.clone(), format!("won {}, lost {}, drawn {}", it.won, it.lost, it.drawn)], [])
+        let [own, theirs] = it.points.unwrap_or([it.won, it.lost]);
+        Row::new([it.name.clone(), format!("you {own} : {theirs}")], [])
     };
     let sections = [
         Section::of("Your results", &["Game", "Won", "Streak", "Fastest"], tallies.iter().map(tally)),
-        Section::of("Head to head", &["Against", "Score"], rivals.iter().map(rivalry)),
+        Section::of("Head to head", &["Against", "Points"], rivals.iter().map(rivalry)),
         rounds("Last rounds", recent, reader),
     ];
     Sheet {

@@ -166,7 +166,9 @@ fn players_who_both_left_start_the_score_over_but_a_result_keeps_its_sweeper() {
     round(&mut game, BOB, 10, &[1]);
     [ANN, BOB].into_iter().for_each(|player| game.game.rules_mut().leave(player, 0));
     [BOB, ANN].into_iter().for_each(|player| game.game.rules_mut().sit(player));
-    assert_eq!((game.details(None).sweeps, game.details(None).swept_by), (vec![], Some(BOB)));
+    assert_eq!(game.details(None).swept_by, Some(BOB));
+    game.play(ANN, [Action::Again]).play(BOB, [Action::Again]);
+    assert_eq!(game.details(None).sweeps, []);
 }
 
 #[test]

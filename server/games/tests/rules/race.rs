@@ -89,7 +89,7 @@ fn without_a_clear_the_furthest_wins_unless_they_have_given_up() {
     game.play(ANN, [open(2, 0), open(4, 0), open(1, 0), Action::Resign]);
     game.play(BOB, [open(2, 0), open(1, 0)]).play(EVE, [open(1, 0)]);
     assert_eq!(game.result(), Some((Outcome::Exploded, vec![BOB])));
-    assert_eq!(game.game.rules().report().unwrap().performances[2].text, "gave up at 75%");
+    assert_eq!(game.game.rules().report().unwrap().performances[2].text, "opened 75% and gave up");
 
     let mut game = race(json!({"time_limit_ms": 1000}));
     assert_eq!(game.reach_deadline().result(), Some((Outcome::Timeout, vec![])));

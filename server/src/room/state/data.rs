@@ -266,7 +266,7 @@ impl RoomData {
         let rules = self.game.rules();
         // An interrupted round of snake is waiting, but has a clock.
         let is_in_play =
-            rules.phase() == Phase::Playing || (rules.phase() == Phase::Waiting && rules.is_real_time());
+            rules.phase() == Phase::Playing || (rules.phase() == Phase::Waiting && rules.clock().is_some());
         if let Some(seat) = self.seats.iter().find(|seat| seat.player == player && is_in_play) {
             self.participants.note_dropout(seat, was_away, rules);
         }

@@ -15,6 +15,7 @@ pub use puzzles::NewPuzzle;
 pub(crate) use puzzles::STARTER_AUTHOR;
 pub(super) use puzzles::STARTERS_ADDED;
 pub use replays::{ReplayId, StoredReplay};
+pub(in crate::store) use round::Lead;
 pub use round::{ArchivedRound, PlayerResult};
 
 use super::sql::Sql;

@@ -60,9 +60,16 @@ impl Archive<'_> {
     }
 
     async fn rivalries(self, player: PlayerId) -> Result<Vec<Rivalry>, StoreError> {
-        let sql = "SELECT rival, name, won, lost, drawn FROM rivalries WHERE player = $1 ORDER BY last_round DESC LIMIT $2";
+        let sql = "SELECT rival, name, won, lost, drawn, points_won, points_lost FROM rivalries WHERE player = $1 ORDER BY last_round DESC LIMIT $2";
         let rows = self.0.query(statement!(sql, player, RIVALS_LISTED)).await?.all()?;
-        let rivalry = |(player, name, won, lost, drawn)| Rivalry { player, name, won, lost, drawn };
+        let rivalry = |(player, name, won, lost, drawn, own, theirs)| Rivalry {
+            player,
+            name,
+            won,
+            lost,
+            drawn,
+            points: Some([own, theirs]),
+        };
         Ok(rows.into_iter().map(rivalry).collect())
     }
 }

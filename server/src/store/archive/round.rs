@@ -34,16 +34,17 @@ impl ArchivedRound {
         self.results.iter().filter(|result| result.entrant.bot.is_none())
     }
 
-    /// Each opponent of `own`, with 1 if `own` did better, -1 if worse, and else 0.
-    pub(in crate::store) fn rivals(&self, own: &PlayerResult) -> impl Iterator<Item = (&PlayerResult, i8)> {
-        let lead = |rival: &PlayerResult| match (own.stake, rival.stake) {
-            (Stake::Point(own), Stake::Point(rival)) => own.cmp(&rival) as i8,
-            _ => own.entrant.won.cmp(&rival.entrant.won).then(rival.rank_key.cmp(&own.rank_key)) as i8,
-        };
-        self.results
-            .iter()
-            .filter(move |other| self.is_contest && own.stake != Stake::Open && *other != own)
-            .map(move |rival| (rival, lead(rival)))
+    /// Each opponent of `own`, and how `own` did against them.
+    pub(in crate::store) fn rivals(&self, own: &PlayerResult) -> impl Iterator<Item = (&PlayerResult, Lead)> {
+        self.results.iter().filter(move |other| self.is_contest && *other != own).map(move |rival| {
+            let round = own.entrant.won.cmp(&rival.entrant.won).then(rival.rank_key.cmp(&own.rank_key)) as i8;
+            let point = match (own.stake, rival.stake) {
+                (Stake::Point(own), Stake::Point(rival)) => own.cmp(&rival) as i8,
+                (Stake::Open, _) => 0,
+                _ => round,
+            };
+            (rival, Lead { round, point })
+        })
     }
 
     pub(in crate::store) fn place(&self, result: &PlayerResult) -> Place {
@@ -57,6 +58,14 @@ impl ArchivedRound {
             outcome: self.puzzle.map(|_| self.summary.outcome),
         }
     }
+}
+
+/// 1 if a player did better than an opponent, -1 if worse, and else 0.
+#[derive(Clone, Copy)]
+pub(in crate::store) struct Lead {
+    pub(in crate::store) round: i8,
+    /// In a duel, only the second round of a pair decides a point.
+    pub(in crate::store) point: i8,
 }
 
 /// How one player did in an [`ArchivedRound`].

@@ -29,11 +29,19 @@ DECLARE
 BEGIN
     -- Closing and deleting lock the puzzle first too, so neither can deadlock with this.
     PERFORM FROM puzzles WHERE code = finished ->> 'puzzle' FOR UPDATE;
+    IF EXISTS (SELECT FROM rounds WHERE room = finished ->> 'room' AND number = (finished ->> 'number')::bigint) THEN
+        RETURN;
+    END IF;
     PERFORM add_round(finished);
     SELECT * INTO r FROM jsonb_to_record(finished) AS (key text, room text, category text, puzzle text, mine_hit bigint, showings jsonb);
     INSERT INTO results SELECT player, r.category, id, time_ms, bv3
         FROM rounds, jsonb_to_recordset(r.showings) AS (player text, time_ms bigint, bv3 bigint)
         WHERE key = r.key AND r.category IS NOT NULL ON CONFLICT DO NOTHING;
+    UPDATE rivalries t SET points_won = points_won + (coalesce(point, lead) > 0)::integer,
+                           points_lost = points_lost + (coalesce(point, lead) < 0)::integer
+        FROM jsonb_to_recordset(r.showings) AS own (player text, rivals jsonb),
+             jsonb_to_recordset(own.rivals) AS other (rival text, lead integer, point integer)
+        WHERE t.player = own.player AND t.rival = other.rival;
     UPDATE rounds SET puzzle = r.puzzle, mine_hit = r.mine_hit WHERE key = r.key AND r.puzzle IS NOT NULL;
     FOR s IN SELECT * FROM jsonb_to_recordset(r.showings) AS (player text, won integer) WHERE r.puzzle IS NOT NULL LOOP
         UPDATE puzzles SET clears = clears + 1 WHERE code = r.puzzle AND s.won = 1

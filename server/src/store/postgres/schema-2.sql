@@ -66,3 +66,8 @@ CREATE TABLE results (
 );
 CREATE INDEX ON results (player, category, time_ms) WHERE time_ms IS NOT NULL;
 INSERT INTO results SELECT player, category, best_round, best_ms, NULL FROM tallies WHERE best_ms IS NOT NULL;
+
+-- Points, as the room counts them. Release 1.0 kept only rounds, so each of those counts as one.
+ALTER TABLE rivalries ADD COLUMN points_won bigint NOT NULL DEFAULT 0;
+ALTER TABLE rivalries ADD COLUMN points_lost bigint NOT NULL DEFAULT 0;
+UPDATE rivalries SET points_won = won, points_lost = lost;

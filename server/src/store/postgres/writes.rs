@@ -41,7 +41,7 @@ fn summary(summary: &RoomSummary, now: Millis) -> Value {
 
 fn round(room: RoomCode, round: &ArchivedRound) -> Value {
     let result = |own: &PlayerResult| {
-        let rival = |(rival, lead): (&PlayerResult, i8)| json!({"rival": rival.entrant.player, "name": rival.entrant.name, "lead": lead});
+        let rivals = round.rivals(own).map(|(rival, lead)| json!({"rival": rival.entrant.player, "name": rival.entrant.name, "lead": lead.round, "point": lead.point}));
         json!({
             "player": own.entrant.player,
             "name": own.entrant.name,
@@ -50,7 +50,7 @@ fn round(room: RoomCode, round: &ArchivedRound) -> Value {
             "bv3": own.bv3,
             "demerit": own.rank_key.cast_signed(),
             "place": json(&round.place(own)),
-            "rivals": round.rivals(own).map(rival).collect::<Value>(),
+            "rivals": rivals.collect::<Value>(),
         })
     };
     json!({

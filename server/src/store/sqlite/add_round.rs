@@ -4,6 +4,7 @@ use rusqlite::{Connection, Result};
 use sapper_protocol::{Place, RoomCode};
 
 use crate::json;
+use crate::store::archive::Lead;
 use crate::store::{ArchivedRound, PlayerResult};
 
 pub(super) fn insert(db: &Connection, room: RoomCode, round: &ArchivedRound) -> Result<()> {
@@ -72,13 +73,21 @@ fn tally(db: &Connection, player: &str, category: &str, result: &PlayerResult, r
     Ok(())
 }
 
-fn count_against(db: &Connection, player: &str, rival: &PlayerResult, lead: i8, round: i64) -> Result<()> {
+fn count_against(db: &Connection, player: &str, rival: &PlayerResult, lead: Lead, round: i64) -> Result<()> {
     let sql = "
-        INSERT INTO rivalries VALUES (?1, ?2, ?3, ?4 > 0, ?4 < 0, ?4 = 0, ?5)
+        INSERT INTO rivalries VALUES (?1, ?2, ?3, ?4 > 0, ?4 < 0, ?4 = 0, ?5, ?6 > 0, ?6 < 0)
         ON CONFLICT DO UPDATE SET name = ?3, won = won + (?4 > 0), lost = lost + (?4 < 0),
-                                  drawn = drawn + (?4 = 0), last_round = ?5";
+                                  drawn = drawn + (?4 = 0), last_round = ?5,
+                                  points_won = points_won + (?6 > 0), points_lost = points_lost + (?6 < 0)";
     db.prepare_cached(sql)?
-        .execute((player, rival.entrant.player.to_string(), &rival.entrant.name, lead, round))
+        .execute((
+            player,
+            rival.entrant.player.to_string(),
+            &rival.entrant.name,
+            lead.round,
+            round,
+            lead.point,
+        ))
         .map(drop)
 }
 

@@ -69,3 +69,8 @@ CREATE TABLE results (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX results_by_time ON results (player, category, time_ms) WHERE time_ms IS NOT NULL;
 INSERT INTO results SELECT player, category, best_round, best_ms, NULL FROM tallies WHERE best_ms IS NOT NULL;
+
+-- Points, as the room counts them. Release 1.0 kept only rounds, so each of those counts as one.
+ALTER TABLE rivalries ADD COLUMN points_won INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE rivalries ADD COLUMN points_lost INTEGER NOT NULL DEFAULT 0;
+UPDATE rivalries SET points_won = won, points_lost = lost;
