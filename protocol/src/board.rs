@@ -85,19 +85,25 @@ impl Board {
     #[doc(hidden)]
     pub fn catch_up(&mut self, newer: &Self) -> Vec<Run> {
         let mut runs = Vec::new();
+        self.catch_up_with(newer, |x, y, cells| runs.push(Run(x, y, cells.into())));
+        runs
+    }
+
+    /// Like [`Board::catch_up`], but hands each run to `note` instead of allocating it.
+    #[doc(hidden)]
+    pub fn catch_up_with(&mut self, newer: &Self, mut note: impl FnMut(usize, usize, &str)) {
         let rows = self.cells.chunks_mut(self.size.width).zip(newer.cells.chunks(self.size.width));
         for (y, (old, new)) in rows.enumerate().filter(|(_, (old, new))| old != new) {
             let mut x = 0;
             while x < new.len() {
                 let length = (x..new.len()).take_while(|&x| old[x] != new[x]).count();
                 if length > 0 {
-                    runs.push(Run(x, y, text(&new[x..x + length])));
+                    note(x, y, std::str::from_utf8(&new[x..x + length]).unwrap_or_default());
                 }
                 x += length + 1;
             }
             old.copy_from_slice(new);
         }
-        runs
     }
 
     /// Writes a run of cells.

@@ -133,6 +133,30 @@ pub struct Preferences {
     /// Snapshots and diffs carry a `guide`: what Sapper's own page says and offers. Any release may change its shape.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub guide: bool,
+    /// Which watchers `members` lists.
+    #[serde(default, skip_serializing_if = "WatcherList::is_all")]
+    pub watchers: WatcherList,
+}
+
+/// Which watchers a connection is told of by name. Unless it is all, `state.watchers` counts them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
+#[serde(rename_all = "snake_case")]
+pub enum WatcherList {
+    /// Every one.
+    #[default]
+    All,
+    /// Up to 20: those who spoke last, and then those who came first.
+    Few,
+    /// None.
+    Count,
+}
+
+impl WatcherList {
+    fn is_all(&self) -> bool {
+        *self == Self::All
+    }
 }
 
 impl ClientMessage {

@@ -34,13 +34,13 @@ mod view;
 
 pub use action::Action;
 pub use board::{Board, BoardError, Run};
-pub use client::{ClientMessage, Envelope, Preferences, RequestId};
+pub use client::{ClientMessage, Envelope, Preferences, RequestId, WatcherList};
 pub use game::{Details, GameSettings};
 pub use grid::{Pos, Size};
 pub use ids::{IdError, PlayerId, RoomCode, Token};
 pub use lobby::{Listing, MyGame};
 pub use mark::Mark;
-pub use merge::{Patch, patch_between};
+pub use merge::{Patch, patch_between, value_difference};
 pub use puzzle::{
     AuthorReport, MAX_PUZZLE_MESSAGE_CHARS, MAX_TITLE_CHARS, PUZZLE_PAGE_ROWS, Puzzle, PuzzleChange,
     PuzzleList, PuzzleListing, PuzzlePlayer,

@@ -27,7 +27,7 @@ pub fn patch_between<T: Serialize + PartialEq>(old: &T, new: &T) -> Patch {
             .filter_map(|(key, text)| Some((key.clone(), serde_json::from_str(text.get()).ok()?)))
             .collect()
     };
-    difference(unlike(&old, &new), unlike(&new, &old))
+    value_difference(unlike(&old, &new), unlike(&new, &old))
 }
 
 pub(crate) fn object(value: &impl Serialize) -> Map<String, Value> {
@@ -37,13 +37,15 @@ pub(crate) fn object(value: &impl Serialize) -> Map<String, Value> {
     }
 }
 
-fn difference(mut old: Map<String, Value>, new: Map<String, Value>) -> Patch {
+/// The patch that turns one object into the other.
+#[doc(hidden)]
+pub fn value_difference(mut old: Map<String, Value>, new: Map<String, Value>) -> Patch {
     let mut patch = Patch::new();
     for (key, value) in new {
         match (old.remove(&key), value) {
             (Some(before), after) if before == after => None,
             (Some(Value::Object(before)), Value::Object(after)) => {
-                patch.insert(key, difference(before, after).into())
+                patch.insert(key, value_difference(before, after).into())
             }
             (_, after) => patch.insert(key, after),
         };

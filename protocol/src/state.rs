@@ -48,6 +48,8 @@ pub struct RoomState {
     /// Where several players are waited for and offline, the claim against each.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub claims: Vec<Claim>,
+    /// How many watchers there are, for a connection that prefers not to have them all listed. It may lag by a second.
+    pub watchers: Option<usize>,
 }
 
 /// One person, or bot, in a room.

@@ -65,14 +65,18 @@ limits! {
     rooms_per_minute = 120, at least 1;
     /// Wrong room and puzzle codes from one address
     wrong_codes_per_minute = 60, at least 1;
-    /// Requests from one address for QR codes, board files and health checks
+    /// Requests from one address for replays, QR codes, board files and health checks
     utility_requests_per_minute = 600, at least 1;
+    /// What the games of one address may write to the store
+    stored_megabytes_per_hour = 128, at least 1;
     /// Open connections in all
     max_connections = 20_000, at least 1;
     /// Rooms in memory
     max_rooms = 20_000, at least 1;
     /// Moves that may await their answers before the server counts as overloaded
     max_moves_under_way = 512, at least 1;
+    /// Bots that may be making a move at one time
+    max_bots = 200, at least 1;
     /// Members of one room, watchers included
     max_members = 1024, at least 2;
     /// Characters in a name
@@ -95,7 +99,7 @@ limits! {
     puzzles_per_player = 200, at least 1;
     /// New puzzles from one address
     puzzles_per_hour = 30, at least 1;
-    /// Space for replays; past it the oldest are deleted
+    /// Space for replays; past it those of the address that has most are deleted
     replay_megabytes = 2048, at least 1;
 }
 

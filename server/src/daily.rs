@@ -54,9 +54,13 @@ pub(crate) async fn hand_out(
         None => {
             let board = match archive.shared_board(day.clone()).await.map_err(refuse)? {
                 Some(board) => board,
-                None => {
-                    json(&services.pools.moves.run(move |budget| job.run(&mut rand::rng(), budget)).await?)
-                }
+                None => json(
+                    &services
+                        .pools
+                        .moves
+                        .run(Default::default(), move |budget| job.run(&mut rand::rng(), budget))
+                        .await?,
+                ),
             };
             archive.enter_daily(attempt, board).await.map_err(refuse)?
         }

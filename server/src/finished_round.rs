@@ -4,6 +4,7 @@ use rand::RngExt;
 use sapper_games::{Performance, RoundReport};
 use sapper_protocol::{Millis, Replay};
 
+use crate::origin::Origin;
 use crate::store::{ArchivedRound, PlayerResult};
 use crate::{daily, json};
 
@@ -21,7 +22,7 @@ pub(crate) struct FinishedRound {
 
 impl FinishedRound {
     /// `wall_ms` is the current Unix time.
-    pub(crate) fn into_archived(self, wall_ms: Millis) -> ArchivedRound {
+    pub(crate) fn into_archived(self, origin: Origin, wall_ms: Millis) -> ArchivedRound {
         let Self { number, is_contest, report, mut replay } = self;
         replay.round.key = format!("{:020x}", rand::rng().random::<u128>() >> 48);
         replay.round.ended_ms = wall_ms;
@@ -49,6 +50,7 @@ impl FinishedRound {
             ranked_on: report.daily.filter(|entry| entry.first && wall_ms < opens_ms).map(|entry| entry.day),
             results: report.performances.iter().filter_map(result).collect(),
             opens_ms,
+            origin: origin.0,
             puzzle: report.puzzle.map(|attempt| attempt.code),
             mine_hit: report.puzzle.and_then(|attempt| attempt.mine_hit?.try_into().ok()),
             replay: json(&replay),

@@ -4,6 +4,7 @@ use sapper_games::{Budget, Job, JobOutput};
 use sapper_protocol::{Refusal, RoomCode};
 
 use crate::daily;
+use crate::origin::Origin;
 use crate::services::Services;
 
 /// `name` is that of the player whose move needs the job.
@@ -12,6 +13,7 @@ pub(crate) async fn run(
     room: RoomCode,
     job: Job,
     name: &str,
+    origin: Origin,
 ) -> Result<JobOutput, Refusal> {
     if let Some(entrant) = job.entrant() {
         // Boxed, so that this rare branch does not enlarge every job's future.
@@ -20,5 +22,5 @@ pub(crate) async fn run(
     if job.is_instant() {
         return job.run(&mut rand::rng(), &mut Budget::new(Budget::QUICK));
     }
-    services.pools.moves.run(move |budget| job.run(&mut rand::rng(), budget)).await
+    services.pools.moves.run(origin, move |budget| job.run(&mut rand::rng(), budget)).await
 }

@@ -1,14 +1,18 @@
 //! Worker pools for the solver and the bots, which keep CPU-heavy work off the async tasks.
 
+use std::collections::HashMap;
 use std::panic::resume_unwind;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock, Mutex, Weak};
 use std::time::Duration;
 
 use sapper_games::Budget;
-use tokio::runtime::Handle;
+use tokio::runtime::{Builder, Handle, Runtime};
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, timeout_at};
+
+use crate::lock;
+use crate::origin::Origin;
 
 /// The budget of every job's first try: about half a millisecond, which is enough for most.
 const FIRST_TRY_BUDGET: u64 = Budget::QUICK / 20;
@@ -22,6 +26,22 @@ const FIRST_TRY_THREADS: usize = 64;
 /// How long a job that has run with [`Budget::QUICK`] waits for a worker with a larger budget.
 /// After that it keeps the result that it has.
 const QUEUE_TIMEOUT: Duration = Duration::from_secs(1);
+
+/// How many first tries one origin may have in the shared queue.
+const FIRST_TRIES_EACH: usize = 8;
+
+static HALF_THE_CORES: LazyLock<usize> =
+    LazyLock::new(|| std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(2)));
+
+/// Its blocking threads run at low priority. They are a pool of their own, since a thread cannot raise its priority again.
+static BACKGROUND: LazyLock<Option<Runtime>> = LazyLock::new(|| {
+    let lower_priority = || {
+        // On other systems `nice` would lower the priority of the whole process.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::process::nice(19);
+    };
+    Builder::new_current_thread().thread_name("solver").on_thread_start(lower_priority).build().ok()
+});
 
 /// One pool for each kind of work, so that no move queues behind many bots or a long replay.
 #[derive(Default)]
@@ -39,7 +59,11 @@ pub(crate) struct Pool {
     first_try_threads: Arc<Semaphore>,
     first_try_workers: Arc<Semaphore>,
     slow_workers: [Arc<Semaphore>; SLOW_BUDGETS.len()],
+    turns: Mutex<HashMap<Origin, Weak<Turns>>>,
 }
+
+/// An origin's jobs queue here first, for each budget. Only a few go on to the shared queues, so origins take turns.
+type Turns = [Semaphore; 1 + SLOW_BUDGETS.len()];
 
 /// Sets a job's cancellation flag when its future is dropped.
 struct CancelOnDrop(Arc<AtomicBool>);
@@ -52,12 +76,12 @@ impl Drop for CancelOnDrop {
 
 impl Default for Pool {
     fn default() -> Self {
-        let half_the_cores = std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(2));
-        let workers = || Arc::new(Semaphore::new(half_the_cores));
+        let workers = || Arc::new(Semaphore::new(*HALF_THE_CORES));
         Self {
             first_try_threads: Semaphore::new(FIRST_TRY_THREADS).into(),
             first_try_workers: workers(),
             slow_workers: SLOW_BUDGETS.map(|_| workers()),
+            turns: Mutex::default(),
         }
     }
 }
@@ -66,6 +90,7 @@ impl Pool {
     /// Runs `work` on the pool. Dropping the future cancels it, and a panic propagates to the caller.
     pub(crate) async fn run<T: Send + 'static>(
         &self,
+        origin: Origin,
         work: impl Fn(&mut Budget) -> T + Send + Sync + 'static,
     ) -> T {
         let work = Arc::new(work);
@@ -75,6 +100,8 @@ impl Pool {
             let mut budget = Budget::new(units).cancelled_by(cancel.0.clone());
             move || (work(&mut budget), budget.was_short())
         };
+        let turns = self.turns_of(origin);
+        let turn = turns[0].acquire().await;
         let thread = self.first_try_threads.clone().acquire_owned().await;
         let mut first_try = attempt(FIRST_TRY_BUDGET);
         let workers = self.first_try_workers.clone();
@@ -83,22 +110,37 @@ impl Pool {
             first_try()
         })
         .await;
+        drop(turn);
+
         let mut gives_up = None;
-        for (workers, units) in self.slow_workers.iter().zip(SLOW_BUDGETS) {
+        for ((workers, units), turn) in self.slow_workers.iter().zip(SLOW_BUDGETS).zip(&turns[1..]) {
             if !was_short {
                 break;
             }
+            let queued = async { (turn.acquire().await, workers.clone().acquire_owned().await) };
             let worker = match gives_up {
-                None => Ok(workers.clone().acquire_owned().await),
-                Some(deadline) => timeout_at(deadline, workers.clone().acquire_owned()).await,
+                None => Ok(queued.await),
+                Some(deadline) => timeout_at(deadline, queued).await,
             };
-            if let Ok(worker) = worker {
-                let slow = attempt(units);
-                (result, was_short) = on_thread(worker, || in_background(slow)).await;
+            if let Ok((_turn, worker)) = worker {
+                let slow_try = attempt(units);
+                (result, was_short) = on_thread(worker, || at_low_priority(slow_try)).await;
             }
             gives_up.get_or_insert_with(|| Instant::now() + QUEUE_TIMEOUT);
         }
         result
+    }
+
+    fn turns_of(&self, origin: Origin) -> Arc<Turns> {
+        let mut all = lock(&self.turns);
+        all.get(&origin).and_then(Weak::upgrade).unwrap_or_else(|| {
+            all.retain(|_, turns| turns.strong_count() > 0);
+            let turns = Arc::new(std::array::from_fn(|budget| {
+                Semaphore::new(*HALF_THE_CORES * if budget == 0 { FIRST_TRIES_EACH } else { 1 })
+            }));
+            all.insert(origin, Arc::downgrade(&turns));
+            turns
+        })
     }
 }
 
@@ -119,15 +161,11 @@ async fn on_thread<T: Send + 'static>(
     }
 }
 
-/// Runs `work` at low priority. It gets a new thread, since a thread cannot raise its priority again.
-fn in_background<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    let lowered = || {
-        // On other systems `nice` would lower the priority of the whole process.
-        #[cfg(target_os = "linux")]
-        let _ = rustix::process::nice(15);
-        work()
-    };
-    std::thread::scope(|scope| scope.spawn(lowered).join()).unwrap_or_else(|panic| resume_unwind(panic))
+/// Blocks until `work` is done. So the caller's runtime knows that it is busy, and a paused clock stays put.
+fn at_low_priority<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    let Some(background) = &*BACKGROUND else { return work() };
+    let done = Handle::current().block_on(background.spawn_blocking(work));
+    done.unwrap_or_else(|error| resume_unwind(error.into_panic()))
 }
 
 #[cfg(test)]
@@ -142,9 +180,9 @@ mod tests {
     async fn quick_jobs_follow_each_other_without_waiting_for_their_tasks() {
         let pool = Pool::default();
         let (sender, done) = mpsc::channel();
-        let job = |_| {
+        let job = |number| {
             let sender = sender.clone();
-            Box::pin(pool.run(move |_| sender.send(()).unwrap()))
+            Box::pin(pool.run(Origin(number as i64), move |_| sender.send(()).unwrap()))
         };
         let mut jobs: Vec<_> = (0..FIRST_TRY_THREADS).map(job).collect();
         for job in &mut jobs {
@@ -153,5 +191,18 @@ mod tests {
         for _ in &jobs {
             done.recv_timeout(Duration::from_secs(30)).unwrap();
         }
+    }
+
+    #[tokio::test]
+    async fn a_job_does_not_wait_for_the_whole_queue_of_another_origin() {
+        let pool = Pool::default();
+        let finished = Mutex::new(Vec::new());
+        let job = async |origin| {
+            pool.run(Origin(origin), |_| ()).await;
+            lock(&finished).push(origin);
+        };
+        let crowd = 100 * FIRST_TRIES_EACH * *HALF_THE_CORES;
+        futures_util::future::join_all(std::iter::repeat_n(1, crowd).chain([2]).map(job)).await;
+        assert!(lock(&finished).iter().position(|&origin| origin == 2) < Some(crowd / 2));
     }
 }

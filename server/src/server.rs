@@ -10,7 +10,7 @@ use tokio::time::{sleep, timeout};
 
 use crate::clock::DAY_MS;
 use crate::cluster::{RoomRouter, check_own_address};
-use crate::net::{self, AppState, ConnectionLimiter, LoadMonitor, Source};
+use crate::net::{self, AppState, ConnectionLimiter, ReplayCache, Source};
 use crate::services::Services;
 use crate::store::Store;
 use crate::tls::Tls;
@@ -29,17 +29,13 @@ impl Server {
     /// Starts a server on `store`. It listens on no port until [`Server::serve`] is called.
     pub fn start(store: impl Store, config: Config) -> Self {
         let limiter = Arc::new(ConnectionLimiter::new(&config));
-        let load = LoadMonitor::new(if config.no_rate_limits {
-            u32::MAX
-        } else {
-            config.limits.max_moves_under_way
-        });
+
         let services = Arc::new(Services::new(Box::new(store), config));
         services.spawn(run_maintenance(services.clone(), limiter.clone()));
         services.spawn(follow_clock(services.clone()));
         let rooms = RoomRouter::new(services.clone());
         services.spawn(wake_due_rooms(services.clone(), rooms.clone()));
-        Self { app: Arc::new(AppState { rooms, limiter, load, services }) }
+        Self { app: Arc::new(AppState { rooms, limiter, services, replays: ReplayCache::default() }) }
     }
 
     /// Accepts players on `listener`.
@@ -127,6 +123,7 @@ async fn run_maintenance(services: Arc<Services>, limiter: Arc<ConnectionLimiter
     loop {
         sleep(MAINTENANCE_INTERVAL).await;
         limiter.forget_quiet_addresses();
+        services.storage.forget_quiet_origins();
         let abandoned_before = clock.now().saturating_sub(u64::from(config.limits.keep_days) * DAY_MS);
         match services.mark_time().await.and(store.expire(abandoned_before).await) {
             Ok(0) => {}

@@ -3,12 +3,14 @@
 use std::sync::Mutex;
 
 use sapper_protocol::{ErrorCode, Refusal, RoomCode};
-use tokio::sync::OnceCell;
+use tokio::sync::{OnceCell, Semaphore};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::clock::GameClock;
+use crate::load::LoadMonitor;
 use crate::metrics::Metrics;
+use crate::origin::StorageBudgets;
 use crate::pool::Pools;
 use crate::store::{Store, StoreError};
 use crate::{Config, PublicUrl, lock};
@@ -20,6 +22,10 @@ pub(crate) struct Services {
     pub(crate) store: Box<dyn Store>,
     pub(crate) metrics: Metrics,
     pub(crate) pools: Pools,
+    pub(crate) load: LoadMonitor,
+    pub(crate) storage: StorageBudgets,
+    /// A bot holds one of these while it thinks about a move, and until it has made it.
+    pub(crate) bot_slots: Semaphore,
     /// Tells this running server from any other.
     pub(crate) instance: String,
     /// The address of a tunnel to this server, while there is one.
@@ -33,6 +39,13 @@ pub(crate) struct Services {
 impl Services {
     pub(crate) fn new(store: Box<dyn Store>, config: Config) -> Self {
         Self {
+            load: LoadMonitor::new(if config.no_rate_limits {
+                u32::MAX
+            } else {
+                config.limits.max_moves_under_way
+            }),
+            storage: StorageBudgets::new(&config),
+            bot_slots: Semaphore::new(config.limits.max_bots as usize),
             config,
             clock: GameClock::resume_from(store.clock_ms()),
             store,

@@ -8,6 +8,8 @@ pub fn stop_signal(owns_terminal: bool) -> std::io::Result<impl Future<Output = 
     #[cfg(unix)]
     let mut signals: Vec<_> = {
         use tokio::signal::unix::{SignalKind, signal};
+        // With a handler installed, a write past the limit on file sizes fails instead of killing the process.
+        drop(signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?);
         let of_terminal = [SignalKind::hangup(), SignalKind::quit()].into_iter().filter(|_| owns_terminal);
         [SignalKind::terminate(), SignalKind::interrupt()]
             .into_iter()

@@ -33,6 +33,15 @@ impl TokenBucket {
         has_room
     }
 
+    /// Takes that many tokens, even if there are fewer.
+    pub(crate) fn overdraw(&mut self, tokens: f64) {
+        self.full_at = self.full_at.max(Instant::now()) + self.cost.mul_f64(tokens);
+    }
+
+    pub(crate) fn is_overdrawn(&self) -> bool {
+        self.full_at.saturating_duration_since(Instant::now()) > self.depth
+    }
+
     pub(crate) fn is_full(&self) -> bool {
         self.full_at <= Instant::now()
     }

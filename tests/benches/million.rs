@@ -46,6 +46,7 @@ fn round(number: u32, players: [PlayerId; 2], rng: &mut ChaCha8Rng) -> ArchivedR
         replay: "x".repeat(200),
         puzzle: None,
         mine_hit: None,
+        origin: 0,
         opens_ms: 0,
     }
 }

@@ -93,9 +93,9 @@ for (const [game, fields] of Object.entries(GAMES)) {
     await check("playing");
     if (game !== "snake") {
       for (const page of game === "race" ? [phone, laptop] : [phone]) {
-await press("Resign", [page]);
-await page.keyboard.press("Enter");
-}
+        await press("Resign", [page]);
+        await page.keyboard.press("Enter");
+      }
     }
     await phone.locator("#actions button", { hasText: /play again|next round/i }).waitFor();
     await check("over");

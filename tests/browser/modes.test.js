@@ -74,7 +74,7 @@ test("a race counts down, freezes at a mine, ranks, and can be replayed and save
   await see(home, /5 of 5/);
   await button(home, "Close").click();
   await button(home, "Records").click();
-  await see(home, "1 of 1 (100%)");
+  await see(home, "1 of 1, 100%");
   await assertAccessible(home);
 });
 

@@ -26,6 +26,7 @@ mod by_post;
 mod cluster;
 mod compatibility;
 mod crashes;
+mod fair_shares;
 mod faults;
 mod games;
 mod hosted;

@@ -161,7 +161,7 @@ async fn tokens_are_private_and_kept_apart_by_server_and_name() {
 
 #[tokio::test]
 async fn a_script_that_outruns_the_rate_limit_loses_no_move() {
-    let server = ServerProcess::start(&["--message-burst", "2", "--messages-per-second", "20"]).await;
+    let server = ServerProcess::start(&["--message-burst", "3", "--messages-per-second", "20"]).await;
     let new = format!("new --server {} --classic --width 7 --height 1 --mines 6", server.url);
     assert!(Home::new().run(&new, "a1\nb1\nc1\nd1\ne1\nf1\nseal").await.contains("Sealed"));
 }

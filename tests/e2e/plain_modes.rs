@@ -110,7 +110,7 @@ async fn games_on_this_machine_share_records_and_one_daily_board() {
             .contains("medium bot won by resignation")
     );
     let records = home.run("records", "").await;
-    assert!(records.contains("Daily board of") && records.contains("you 0 : 0"), "{records}");
+    assert!(records.contains("Daily board of") && records.contains("you 0 : 1"), "{records}");
 }
 
 #[tokio::test]

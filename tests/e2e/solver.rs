@@ -123,7 +123,7 @@ async fn the_hard_bot_clears_a_fair_board_at_a_human_pace_and_then_lays_a_deviou
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_bot_sweeps_on_alone_and_is_back_after_its_room_was_out_of_memory() {
+async fn a_bot_sweeps_on_after_its_room_was_out_of_memory() {
     let (server, _folder) = embedded(Config::default());
     let mut ann = server.player("ann").await.create(json!({"mode": "duel", "level": "expert"})).await;
     ann.must(json!({"type": "add_bot", "strength": "hard"})).await;
@@ -133,6 +133,7 @@ async fn a_bot_sweeps_on_alone_and_is_back_after_its_room_was_out_of_memory() {
     let ann = ann.create(json!({})).await;
     sleep(Duration::from_secs(3600)).await;
     let mut ann = ann.join(&code).await;
+    ann.until(|ann| ann.result().is_some()).await;
     assert!(!ann.view().boards[FIELD].cells().contains(&b'#') && ann.result().unwrap().0 == Outcome::Cleared);
     ann.act("again").await;
     let_bots_play(&mut ann).await;

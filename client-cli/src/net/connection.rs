@@ -2,8 +2,8 @@
 
 use futures_util::{SinkExt, StreamExt};
 use sapper_protocol::{
-    ClientMessage, DEAD_AFTER, Envelope, PING_AFTER, PROTOCOL, Refusal, RoomCode, ServerMessage, Snapshot,
-    Token,
+    ClientMessage, DEAD_AFTER, Envelope, PING_AFTER, PROTOCOL, Preferences, Refusal, RoomCode, ServerMessage,
+    Snapshot, Token, WatcherList,
 };
 use tokio::time::{Instant, timeout_at};
 use tokio_tungstenite::tungstenite::Message;
@@ -45,6 +45,10 @@ impl Connection {
         else {
             return Err(NetError::Unreadable("no welcome".into()));
         };
+        if version.is_some() {
+            let message = ClientMessage::Prefer(Preferences { watchers: WatcherList::Few, guide: false });
+            wire.send(&Envelope { message, id: None }).await?;
+        }
         Ok(Self { wire, route, name: name.into(), token, public_url, instance, is_old: version.is_none() })
     }
 

@@ -27,5 +27,5 @@ pub use budget::{Budget, TooHard};
 pub use game::{Game, decide};
 pub use job::{Entrant, Job, JobOutput};
 pub use minesweeper::{Publishable, annotate, timed_categories};
-pub use report::{GameInfo, Performance, PuzzleAttempt, ReplaySource, RoundReport, Stake, gives_away};
+pub use report::{GameInfo, Performance, PuzzleAttempt, ReplaySource, RoundReport, Stake, revealed_boards};
 pub use rules::{MoveStatus, Rules, Seat, View};

@@ -17,7 +17,7 @@ pub struct GameInfo {
     /// Whether the players are opponents.
     pub is_contest: bool,
     /// The fingerprint of the round's board, if the settings gave it. The replay of an earlier round on the
-    /// same board would reveal it: see [`gives_away`].
+    /// same board would reveal it: see [`revealed_boards`].
     pub given_board: Option<String>,
     /// Whether it is listed among its players' games even while it waits for nobody.
     pub is_kept: bool,
@@ -97,10 +97,9 @@ impl Performance {
     }
 }
 
-/// Whether the replay reveals the board whose fingerprint is `given_board` ([`GameInfo::given_board`]).
-pub fn gives_away(replay: &Replay, given_board: &str) -> bool {
-    let mut layouts = replay.boards.iter().filter_map(|board| board.hidden.as_ref());
-    layouts.any(|layout| fingerprint(layout) == given_board)
+/// The fingerprints of the boards that the replay reveals, to compare with [`GameInfo::given_board`].
+pub fn revealed_boards(replay: &Replay) -> Vec<String> {
+    replay.boards.iter().filter_map(|board| board.hidden.as_ref()).map(fingerprint).collect()
 }
 
 /// What a puzzle's author is told of one attempt, besides the result.

@@ -89,6 +89,14 @@ pub trait Rules {
     /// it only through views.
     fn view(&self, viewer: Option<PlayerId>) -> View<'_>;
 
+    /// Whether a move shows the other players only what it shows a watcher, as in a race.
+    fn are_moves_private(&self) -> bool {
+        false
+    }
+
+    /// Where moves are private, brings a player's `state` up to date with the moves of the others.
+    fn update_public_part(&self, _state: &mut GameState) {}
+
     /// The boards that the round's replay records, once play has begun.
     fn replay_sources(&self) -> Vec<ReplaySource<'_>>;
 

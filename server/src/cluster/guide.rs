@@ -58,7 +58,12 @@ mod tests {
     #[test]
     fn a_page_gets_its_guide_from_a_room_on_an_older_node() {
         let player = PlayerId::from_number(1);
-        let client = ClientInfo { player, name: "ann".into(), preferences: Preferences { guide: true } };
+        let client = ClientInfo {
+            player,
+            name: "ann".into(),
+            preferences: Preferences { guide: true, ..Default::default() },
+            origin: Default::default(),
+        };
         let state = json!({"kind": "tictactoe", "run": 3, "phase": "playing", "round": 1, "role": "player", "now_ms": 0,
             "members": {player.to_string(): {"name": "ann", "role": "player", "online": true, "ready": true, "seat": 0}}});
         let frame = |message: Value| Frame::from(message.to_string());

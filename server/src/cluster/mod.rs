@@ -3,7 +3,7 @@
 //! Each proxied player has their own WebSocket (a hop) to [`HOP_ROUTE`], authenticated with the secret that
 //! the owner stored in the database. The player's node sends a [`crate::room::JoinRequest`] and then
 //! [`crate::room::Request`]s, and the owner sends [`OwnerMessage`]s. The player's node enforces the rate
-//! limits, so it does not forward their IP address.
+//! limits, and forwards only a hash of their IP address.
 
 mod dial;
 mod guide;

@@ -35,9 +35,13 @@ pub(super) fn routes() -> Router<Arc<AppState>> {
         .layer(DefaultBodyLimit::max(MAX_BYTES))
 }
 
-async fn read(State(app): State<Arc<AppState>>, _: RateLimited, file: Bytes) -> Result<String, Refused> {
+async fn read(
+    State(app): State<Arc<AppState>>,
+    RateLimited(origin): RateLimited,
+    file: Bytes,
+) -> Result<String, Refused> {
     let BoardFile { layout, start } =
-        app.services.pools.replays.run(move |_| read_board(&file)).await.map_err(refuse)?;
+        app.services.pools.replays.run(origin, move |_| read_board(&file)).await.map_err(refuse)?;
     Ok(json(&Draft { start: start.map(|start| layout.size().pos(start)), rows: layout }))
 }
 

@@ -103,7 +103,7 @@ pub(super) async fn drop_game(app: &AppState, client: &ClientInfo, room: &str) -
 }
 
 fn allow_new_room(app: &AppState, permit: &Permit) -> Result<(), Refusal> {
-    if app.load.is_too_high() {
+    if app.services.load.is_too_high() {
         return Err(
             ErrorCode::ServerFull.because("the server is overloaded, and makes no room just now; try later")
         );

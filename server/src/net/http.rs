@@ -17,6 +17,7 @@ use super::headers::{client_address, is_origin_allowed, tunnelled_address};
 use super::limiter::{LimitReached, Peer, Permit, Rate};
 use super::{AppState, board_files, pages, session};
 use crate::cluster::{self, HOP_ROUTE};
+use crate::origin::Origin;
 use crate::services::Services;
 use crate::socket::READ_BUFFER_BYTES;
 
@@ -70,7 +71,7 @@ impl FromRequestParts<Arc<AppState>> for Client {
 }
 
 /// An extractor that counts a request against its address's limit for utility routes.
-pub(super) struct RateLimited;
+pub(super) struct RateLimited(pub(super) Origin);
 
 impl FromRequestParts<Arc<AppState>> for RateLimited {
     type Rejection = Response;
@@ -79,7 +80,7 @@ impl FromRequestParts<Arc<AppState>> for RateLimited {
         let Client(permit) = Client::from_request_parts(parts, app).await?;
         permit
             .spend(Rate::Utilities)
-            .map(|()| Self)
+            .map(|()| Self(permit.origin()))
             .map_err(|refusal| (StatusCode::TOO_MANY_REQUESTS, refusal.message).into_response())
     }
 }
@@ -94,7 +95,7 @@ impl IntoResponse for LimitReached {
     }
 }
 
-async fn health(State(app): State<Arc<AppState>>) -> (StatusCode, String) {
+async fn health(State(app): State<Arc<AppState>>, _: RateLimited) -> (StatusCode, String) {
     let services = &app.services;
     match timeout(HEALTH_TIMEOUT, services.mark_time()).await {
         Ok(Ok(())) => (StatusCode::OK, "ok\n".into()),

@@ -8,6 +8,7 @@ use std::time::Duration;
 use sapper_protocol::{ErrorCode, Refusal};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
+use crate::origin::Origin;
 use crate::token_bucket::TokenBucket;
 use crate::{Config, Limits, lock};
 
@@ -137,6 +138,10 @@ impl ConnectionLimiter {
 }
 
 impl Permit {
+    pub(super) fn origin(&self) -> Origin {
+        Origin::of(customer_network(self.address))
+    }
+
     pub(super) fn spend(&self, rate: Rate) -> Result<(), Refusal> {
         self.check(rate, TokenBucket::spend)
     }

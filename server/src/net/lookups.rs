@@ -1,30 +1,30 @@
 //! Queries that are answered from the store, without loading a room.
 
-use sapper_games::{annotate, gives_away, timed_categories};
+use sapper_games::timed_categories;
 use sapper_guide::{Reader, sheet};
 use sapper_protocol::{
-    ClientMessage, ErrorCode, MyGame, PlayerId, Ranking, Refusal, Replay, RoomCode, ServerMessage, count,
+    ClientMessage, ErrorCode, MyGame, PlayerId, Ranking, Refusal, RoomCode, ServerMessage,
 };
 
 use super::entry::find_puzzle;
 use super::limiter::Permit;
-use super::{AppState, names};
+use super::{AppState, names, replays};
 use crate::room::{ClientInfo, Frame, frame};
 use crate::services::Services;
-use crate::store::{ReplayId, StoreError};
+use crate::store::StoreError;
 use crate::{daily, json, puzzles};
 
 const GAMES_LISTED: u32 = 20;
-const MINUTE_MS: u64 = 60 * 1000;
 
 /// `room` is the connection's current room, if any.
 pub(super) async fn answer(
     app: &AppState,
     permit: &Permit,
     question: ClientMessage,
-    player: PlayerId,
+    client: &ClientInfo,
     room: Option<RoomCode>,
-) -> Result<ServerMessage, Refusal> {
+) -> Result<Frame, Refusal> {
+    let player = client.player;
     let services = &*app.services;
     let found = match question {
         ClientMessage::Rooms => {
@@ -49,7 +49,9 @@ pub(super) async fn answer(
         ClientMessage::Daily { day } => {
             Ok(ServerMessage::Daily(daily::standing(services, day, player).await?))
         }
-        ClientMessage::Replay { key, round } => Ok(replay(services, key, round, room, player).await?),
+        ClientMessage::Replay { key, round } => {
+            return replays::find(app, permit, key, round, room, player).await;
+        }
         ClientMessage::Puzzles { list, page } => {
             Ok(puzzles::list(services, list, page.unwrap_or(0), player).await?)
         }
@@ -66,7 +68,7 @@ pub(super) async fn answer(
     let refuse = |error| services.refusal(&error, None);
     let mut answer = found.map_err(refuse)?;
     names::update(services.store.archive(), &mut answer).await.map_err(refuse)?;
-    Ok(answer)
+    Ok(frame_for(client, &answer, services))
 }
 
 async fn my_games(services: &Services, player: PlayerId, page: u32) -> Result<ServerMessage, StoreError> {
@@ -91,43 +93,6 @@ async fn leaderboard(services: &Services) -> Result<ServerMessage, StoreError> {
         }
     }
     Ok(ServerMessage::Leaderboard { rankings })
-}
-
-async fn replay(
-    services: &Services,
-    key: Option<String>,
-    round: Option<u32>,
-    room: Option<RoomCode>,
-    asker: PlayerId,
-) -> Result<ServerMessage, Refusal> {
-    let name = key.map(ReplayId::Key).or(room.map(|room| ReplayId::Round(room, round)));
-    let name =
-        name.ok_or_else(|| ErrorCode::NotInRoom.because("give a replay's key, or join its room first"))?;
-    let refuse = |error| services.refusal(&error, None);
-    let kept = services.store.archive().replay(name).await.map_err(refuse)?;
-    let kept = kept.ok_or_else(|| ErrorCode::NoSuchReplay.because("no replay of such a round is kept"))?;
-
-    if services.store.archive().spoils_puzzle(&kept.key, asker).await.map_err(refuse)? {
-        return Err(ErrorCode::NotAllowed.because("that would give a puzzle away; clear it first"));
-    }
-    if let (None, wait_ms @ 1..) = (kept.puzzle, kept.opens_ms.saturating_sub(services.clock.wall_ms())) {
-        let minutes = wait_ms.div_ceil(MINUTE_MS) as usize;
-        let wait = if minutes > 90 { count(minutes.div_ceil(60), "hour") } else { count(minutes, "minute") };
-        return Err(ErrorCode::NotAllowed
-            .because(format!("others still play this board; its replays open in {wait}")));
-    }
-    let guarded = services.store.guarded_board(kept.room).await.map_err(refuse)?;
-    let judged = services.pools.replays.run(move |budget| {
-        let mut replay: Box<Replay> = serde_json::from_str(&kept.body).ok()?;
-        if guarded.as_ref().is_some_and(|board| gives_away(&replay, board)) {
-            return Some(Err(
-                ErrorCode::NotAllowed.because("this board is being played again; wait for that round to end")
-            ));
-        }
-        annotate(&mut replay, budget);
-        Some(Ok(ServerMessage::Replay { replay }))
-    });
-    judged.await.unwrap_or_else(|| Err(refuse(StoreError::Damaged)))
 }
 
 /// The answer as a frame. For a client that wants the guide, it says how to show the answer too.

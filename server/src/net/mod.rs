@@ -6,11 +6,11 @@ mod headers;
 mod http;
 mod limiter;
 mod listener;
-mod load;
 mod lookups;
 mod membership;
 mod names;
 mod pages;
+mod replays;
 mod session;
 
 use std::sync::Arc;
@@ -19,7 +19,7 @@ pub(crate) use http::routes;
 pub(crate) use limiter::ConnectionLimiter;
 pub use listener::{ListenError, listen};
 pub(crate) use listener::{Source, accept, accept_scrapes, admit};
-pub(crate) use load::LoadMonitor;
+pub(crate) use replays::ReplayCache;
 
 use crate::cluster::RoomRouter;
 use crate::services::Services;
@@ -28,6 +28,6 @@ use crate::services::Services;
 pub(crate) struct AppState {
     pub(crate) services: Arc<Services>,
     pub(crate) limiter: Arc<ConnectionLimiter>,
-    pub(crate) load: LoadMonitor,
     pub(crate) rooms: Arc<RoomRouter>,
+    pub(crate) replays: ReplayCache,
 }

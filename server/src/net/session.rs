@@ -1,5 +1,5 @@
-//! One client's WebSocket session. It has one request in flight at a time, which keeps replies in
-//! order and bounds every queue behind it.
+//! One client's WebSocket session. It has one request in flight at a time, which bounds every queue
+//! behind it. Only a move may overtake a look-up, so that a slow one never stalls the game.
 //!
 //! Rare branches are boxed, since a future always takes the memory of its largest branch.
 
@@ -8,15 +8,17 @@ use std::pin::pin;
 use std::time::Duration;
 
 use axum::extract::ws::WebSocket;
+use futures_util::FutureExt;
+use futures_util::future::{BoxFuture, Fuse, FusedFuture};
 use sapper_protocol::{
     ClientMessage, Envelope, ErrorCode, PROTOCOL, Refusal, RequestId, ServerMessage, Token, printable,
 };
 use tokio::time::timeout;
 
 use super::limiter::{Permit, Rate};
-use super::load::InFlight;
 use super::membership::{Membership, MembershipEvent};
 use super::{AppState, entry, lookups};
+use crate::load::InFlight;
 use crate::puzzles::{self, PuzzleTexts};
 use crate::room::{ClientInfo, Frame, Mail, Request, frame};
 use crate::socket::{CloseReason, Incoming, Socket, SocketEvent};
@@ -47,6 +49,8 @@ struct Session<'a> {
     permit: &'a Permit,
     membership: Membership,
     pending: Option<Pending<'a>>,
+    /// The look-up that is under way.
+    lookup: Fuse<BoxFuture<'a, (Option<RequestId>, Reply)>>,
     overload_bucket: TokenBucket,
     is_tunnelled: bool,
     /// Whether the archive has been given this connection's name.
@@ -61,6 +65,7 @@ pub(super) async fn run(socket: Box<WebSocket>, app: &AppState, permit: &Permit,
         permit,
         membership: Membership::default(),
         pending: None,
+        lookup: Fuse::terminated(),
         is_tunnelled,
         has_stored_name: false,
         overload_bucket: TokenBucket::new(OVERLOAD_RATE, Duration::from_secs(1), 2 * OVERLOAD_RATE),
@@ -75,6 +80,7 @@ pub(super) async fn run(socket: Box<WebSocket>, app: &AppState, permit: &Permit,
     tracing::debug!(?end, "a connection ended");
     session.membership = Membership::default();
     session.pending = None;
+    session.lookup = Fuse::terminated();
     Box::pin(session.socket.close(end)).await;
 }
 
@@ -91,6 +97,7 @@ impl Session<'_> {
                     MembershipEvent::Stopped(cause) => Box::pin(self.await_return(cause, &client)).await?,
                     MembershipEvent::Lost => return Err(CloseReason::RoomLost),
                 },
+                (id, reply) = &mut self.lookup => self.reply(id, reply).await?,
                 heard = self.socket.listen(self.pending.is_none()) => match heard? {
                     SocketEvent::Message(message) => self.handle(message, &mut client).await?,
                     SocketEvent::Silence => self.socket.keep_alive().await?,
@@ -132,6 +139,7 @@ impl Session<'_> {
                     player,
                     name,
                     preferences: Default::default(),
+                    origin: self.permit.origin(),
                 })
             }
             Err(refusal) => self.reply(id, Err(refusal)).await.and(Err(CloseReason::NoHello)),
@@ -149,12 +157,21 @@ impl Session<'_> {
             }
             other => Ok(Request::try_from(other)),
         });
+        if !matches!(request, Ok(Ok(Request::Act(_) | Request::Cursor(_) | Request::Chat(_))))
+            && !self.lookup.is_terminated()
+        {
+            let (earlier, reply) = (&mut self.lookup).await;
+            self.reply(earlier, reply).await?;
+        }
         let reply = match request {
             Ok(Ok(request)) => match self.ask_room(request, id, puzzle_texts) {
                 Ok(()) => return Ok(()),
                 Err(refusal) => Err(refusal),
             },
-            Ok(Err(message)) => Box::pin(self.serve(*message, client)).await,
+            Ok(Err(message)) => match Box::pin(self.serve(*message, id, client)).await {
+                _ if !self.lookup.is_terminated() => return Ok(()),
+                reply => reply,
+            },
             Err(refusal) => Err(refusal),
         };
         self.reply(id, reply).await
@@ -172,7 +189,7 @@ impl Session<'_> {
         }
         let connection = self.membership.connection()?;
         let is_silent = id.is_none() && matches!(request, Request::Cursor(_));
-        if self.app.load.is_too_high() {
+        if self.app.services.load.is_too_high() {
             if is_silent {
                 return Ok(());
             } else if !self.overload_bucket.spend() {
@@ -180,13 +197,24 @@ impl Session<'_> {
             }
         }
         let is_leaving = matches!(request, Request::Leave);
-        self.pending =
-            Some(Pending { id, is_silent, is_leaving, puzzle_texts, _counted: self.app.load.count() });
+        self.pending = Some(Pending {
+            id,
+            is_silent,
+            is_leaving,
+            puzzle_texts,
+            _counted: self.app.services.load.count(),
+        });
         connection.ask(request);
         Ok(())
     }
 
-    async fn serve(&mut self, message: ClientMessage, client: &mut ClientInfo) -> Reply {
+    /// For a look-up, this only starts [`Session::lookup`].
+    async fn serve(
+        &mut self,
+        message: ClientMessage,
+        id: Option<RequestId>,
+        client: &mut ClientInfo,
+    ) -> Reply {
         let app = self.app;
         let permit = self.permit;
         let message = match message {
@@ -211,9 +239,13 @@ impl Session<'_> {
             ClientMessage::QuickMatch { game } => entry::quick_match(app, permit, client, game).await,
             ClientMessage::Join { room, watch } => entry::join(app, permit, client, &room, watch).await,
             question => {
-                let answer =
-                    lookups::answer(app, permit, question, client.player, self.membership.code()).await?;
-                return Ok(Some(lookups::frame_for(client, &answer, &app.services)));
+                let (client, room) = (client.clone(), self.membership.code());
+                self.lookup = async move {
+                    (id, lookups::answer(app, permit, question, &client, room).await.map(Some))
+                }
+                .boxed()
+                .fuse();
+                return Ok(None);
             }
         };
         let snapshot = self.membership.enter(entered?);

@@ -97,7 +97,7 @@ pub(crate) async fn publish(
     }
     let filler = board.filler.clone();
     let source = board.round.map(|round| (room, round));
-    let (board, verdict) = services.pools.moves.run(move |budget| board.judge(budget)).await?;
+    let (board, verdict) = services.pools.moves.run(author.origin, move |budget| board.judge(budget)).await?;
     spend()?;
     let code = free_code(services).await.map_err(refuse)?;
     let puzzle = NewPuzzle {

@@ -16,7 +16,7 @@ pub(super) async fn add_once(services: &Services) {
     let add = async || {
         let archive = services.store.archive();
         if !archive.has_starters().await? {
-            archive.add_starters(&services.pools.moves.run(read_all).await).await?;
+            archive.add_starters(&services.pools.moves.run(Default::default(), read_all).await).await?;
         }
         Ok::<(), StoreError>(())
     };
@@ -44,8 +44,12 @@ fn read(text: &str, budget: &mut Budget) -> Option<NewPuzzle> {
     let cells = rows.concat();
     let start = cells.find('S')?;
     let verdict = judge(&layout, start, budget);
-    let author =
-        ClientInfo { player: STARTER_AUTHOR, name: "Sapper".into(), preferences: Default::default() };
+    let author = ClientInfo {
+        player: STARTER_AUTHOR,
+        name: "Sapper".into(),
+        preferences: Default::default(),
+        origin: Default::default(),
+    };
     let texts = PuzzleTexts::new(Some(title), Some(message), true).ok()?;
     let puzzle = texts.into_puzzle(
         code.parse().ok()?,

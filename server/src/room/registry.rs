@@ -16,6 +16,7 @@ use crate::room::actor::loaded::LoadedRooms;
 use crate::room::actor::task;
 use crate::room::live::{Arrival, ClientInfo, JoinMode};
 use crate::room::publish::mail::{self, Frame, Mail};
+use crate::room::publish::subscribers::Subscriber;
 use crate::room::state::data::RoomData;
 use crate::room::state::journal::checkpoint;
 use crate::room::state::seated::Seated;
@@ -62,12 +63,15 @@ impl Registry {
         is_public: bool,
         host: &ClientInfo,
     ) -> Result<RoomCode, Refusal> {
-        let Services { clock, store, metrics, .. } = &*self.services;
+        let Services { clock, store, metrics, storage, .. } = &*self.services;
+        storage.check(host.origin)?;
         let data = RoomData::new(game, Seated::person(host.player, &host.name), is_public, clock.now())?;
         self.check_space(lock(&self.loaded.rooms).len())?;
+        let checkpoint = checkpoint(&data);
+        storage.charge(host.origin, checkpoint.body.len());
         loop {
             let code = RoomCode::generate(|bound| rand::rng().random_range(..bound));
-            let is_new = store.create(code, checkpoint(&data), data.summary(code), clock.now()).await;
+            let is_new = store.create(code, checkpoint.clone(), data.summary(code), clock.now()).await;
             if self
                 .services
                 .record_write_result(is_new)
@@ -84,14 +88,12 @@ impl Registry {
         let code = join.room;
         let connection_id = self.loaded.connection_id(join.client.player, join.earlier);
         let (outbox, mailbox) = mail::channel();
+        let ClientInfo { name, preferences, origin, .. } = join.client.clone();
         let arrival = Arrival {
-            connection_id,
-            name: join.client.name.clone(),
-            preferences: join.client.preferences,
+            subscriber: Subscriber::new(connection_id, name, origin, preferences, outbox),
             mode: join.mode,
-            outbox,
         };
-        let room = match self.send(code, Command::Arrive(arrival)) {
+        let room = match self.send(code, Command::Arrive(arrival.into())) {
             Ok(room) => room,
             // A full node can still proxy the player to a room that another node owns.
             Err(full) => {
@@ -100,10 +102,17 @@ impl Registry {
             }
         };
         let mut connection = RoomConnection { code, connection_id, mailbox, room };
-        match (connection.receive().await, connection.room.owner.get()) {
+        let mut answer = connection.receive().await;
+        // Chat and cursors from before the first snapshot come again after it.
+        while let Ok(Mail::News(_)) = answer {
+            answer = connection.receive().await;
+        }
+        match (answer, connection.room.owner.get()) {
             (_, Some(owner)) => Err(NotEntered::Elsewhere(Owner::clone(owner))),
             (Ok(Mail::Reply(Ok(Some(snapshot)))), _) => Ok((connection, snapshot)),
-            (Ok(Mail::Reply(Err(refusal))) | Err(refusal), _) => Err(NotEntered::Refused(refusal)),
+            (Ok(Mail::Reply(Err(refusal)) | Mail::Evicted(refusal)) | Err(refusal), _) => {
+                Err(NotEntered::Refused(refusal))
+            }
             _ => Err(NotEntered::Refused(fault())),
         }
     }

@@ -9,10 +9,6 @@ use serde_json::Value;
 
 use super::StoreError;
 
-/// Ends a subquery whose rows another node may be deleting too. It is stripped for SQLite, which
-/// has only one writer.
-pub(super) const SKIP_LOCKED: &str = " FOR UPDATE SKIP LOCKED";
-
 /// Follows `IN`, where the first parameter is the text of a JSON array.
 pub(super) const FIRST_LIST: &str = "(SELECT value FROM json_array_elements_text($1::text::json))";
 

@@ -10,13 +10,15 @@ use super::postgres::Connector;
 use super::{ConnectError, DatabaseUrl, OpenError, sqlite};
 
 /// Each table, with the rows that it is filled from. Columns are matched by their names.
-const TABLES: [(&str, &str); 15] = [
+const TABLES: [(&str, &str); 17] = [
     ("rooms", "rooms"),
     ("journal", "journal WHERE id >= (SELECT base FROM rooms WHERE rooms.id = room)"),
     ("cards", "cards"),
     ("seats", "seats"),
     ("rounds", "rounds"),
     ("replays", "replays"),
+    ("replay_sizes", "replay_sizes"),
+    ("replay_usage", "replay_usage"),
     ("plays", "plays"),
     ("tallies", "tallies"),
     ("results", "results"),

@@ -4,6 +4,7 @@
 /** @import { Room } from "../pages/room.js" */
 import { askForName } from "./questions.js";
 import { byId, make, setChildren, setText } from "../dom.js";
+import { currentSeat } from "../net/seats.js";
 import { heading } from "../text.js";
 import { take } from "./actions.js";
 
@@ -37,7 +38,10 @@ export function drawPeople(room) {
   setChildren(byId("bots"), bots ? [make("span", {}, `${heading(bots.label)}:`), ...strengths] : []);
 
   const rename = async () => {
-    const name = await askForName("What should others call you?", state.members[me].name);
+    const name = await askForName(
+      "What should others call you?",
+      state.members[me]?.name ?? currentSeat().name,
+    );
     if (name) room.rename(name);
   };
   const offers = guide.room_offers.filter((offer) => offer !== bots).map((offer) => offerButton(room, offer));

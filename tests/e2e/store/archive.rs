@@ -11,6 +11,7 @@ on_both!(
     totals_follow_the_rounds_and_leave_bots_out,
     second_place_beats_third,
     the_oldest_replays_go_first_and_their_records_stay,
+    the_heaviest_origin_loses_its_replays_first,
     a_day_has_one_board_and_a_player_one_first_attempt,
     a_players_rooms_are_listed_until_they_leave_or_the_room_expires,
 );
@@ -63,6 +64,7 @@ fn round(number: u32, players: &[(PlayerId, Option<u64>)]) -> ArchivedRound {
         replay: format!("replay {number:03}"),
         puzzle: None,
         mine_hit: None,
+        origin: 0,
         opens_ms: 0,
     }
 }
@@ -123,11 +125,26 @@ async fn the_oldest_replays_go_first_and_their_records_stay(storage: &Storage) {
     finish(&*store, code('A'), (1..=5).map(|number| round(number, &[(ANN, Some(9))])).collect::<Vec<_>>())
         .await;
     assert_eq!(store.archive().trim_replays(20).await, Ok(3));
-    let body = async |name| store.archive().replay(name).await.unwrap().map(|kept| kept.body);
+    let body = async |id| {
+        store.archive().replay_body(&store.archive().replay(id).await.unwrap()?.key).await.unwrap()
+    };
     assert_eq!(body(ReplayId::Key("key3".into())).await, None);
     assert_eq!(body(ReplayId::Round(code('A'), Some(4))).await.unwrap(), "replay 004");
     assert_eq!(body(ReplayId::Round(code('A'), None)).await.unwrap(), "replay 005");
     assert_eq!(store.archive().records(ANN).await.unwrap().tallies[0].played, 5);
+}
+
+async fn the_heaviest_origin_loses_its_replays_first(storage: &Storage) {
+    let store = store(storage).await;
+    let of_origin =
+        |number| ArchivedRound { origin: i64::from(number > 2), ..round(number, &[(ANN, Some(9))]) };
+    finish(&*store, code('A'), (1..=9).map(of_origin).collect::<Vec<_>>()).await;
+    assert_eq!(store.archive().trim_replays(50).await, Ok(4));
+    let mut kept = Vec::new();
+    for number in 1..=9 {
+        kept.extend(store.archive().replay_body(&format!("key{number}")).await.unwrap().map(|_| number));
+    }
+    assert_eq!(kept, [1, 2, 7, 8, 9]);
 }
 
 async fn a_day_has_one_board_and_a_player_one_first_attempt(storage: &Storage) {

@@ -20,10 +20,8 @@ pub(crate) struct ServerProcess {
     folder: TempDir,
 }
 
-/// Ignores `SIGXFSZ`, so that a write past the file size limit fails as it would on a full disk.
 pub(crate) fn server_command() -> Command {
-    let mut command = Command::new("sh");
-    command.args(["-c", r#"trap "" XFSZ; exec "$0" "$@""#, env!("CARGO_BIN_EXE_server-under-test")]);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_server-under-test"));
     command.env("RUST_LOG", "trace").kill_on_drop(true);
     command
 }

@@ -55,7 +55,7 @@ fn watchers<'a>(view: &MemberView<'a>) -> impl Iterator<Item = (PlayerId, &'a Me
 }
 
 pub(super) fn watching(view: &MemberView) -> Option<String> {
-    let count = watchers(view).count();
+    let count = view.room.watchers.unwrap_or_else(|| watchers(view).count());
     (count > 0).then(|| format!("{count} watching"))
 }
 

@@ -3,7 +3,9 @@
 
 use sapper_protocol::minesweeper::cell::HIDDEN;
 use sapper_protocol::minesweeper::{FIELD, LAYOUT, Timing};
-use sapper_protocol::{Action, Board, Clock, Millis, Outcome, Phase, PlayerId, Refusal, Role};
+use sapper_protocol::{
+    Action, Board, Clock, Details, GameState, Millis, Outcome, Phase, PlayerId, Refusal, Role,
+};
 use serde::{Deserialize, Serialize};
 
 use super::race_round::{RaceRound, Racer};
@@ -183,6 +185,16 @@ impl Rules for Race {
         let mut state = game_state(self, details, viewer.map_or(Role::Watcher, |_| Role::Sweeper));
         self.series.describe(&mut state);
         View { state, boards }
+    }
+
+    fn are_moves_private(&self) -> bool {
+        self.phase() == Phase::Playing
+    }
+
+    fn update_public_part(&self, state: &mut GameState) {
+        if let (Details::Minesweeper(details), Some(race)) = (&mut state.details, self.series.race()) {
+            details.progress.get_or_insert_default().extend(race.progress());
+        }
     }
 
     fn replay_sources(&self) -> Vec<ReplaySource<'_>> {

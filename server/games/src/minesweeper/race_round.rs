@@ -211,10 +211,13 @@ impl RaceRound {
         }
     }
 
+    pub(super) fn progress(&self) -> impl Iterator<Item = (PlayerId, usize)> {
+        self.racers.iter().map(|racer| (racer.player, racer.attempt.field().opened()))
+    }
+
     /// Adds the public details. Who is out stays secret until the round is over.
     pub(super) fn describe(&self, state: &mut State) {
-        let opened = |racer: &Racer| (racer.player, racer.attempt.field().opened());
-        state.progress = Some(self.racers.iter().map(opened).collect());
+        state.progress = Some(self.progress().collect());
         let standing = |racer @ Racer { player, attempt, .. }: &Racer| {
             let outcome = racer.outcome()?;
             Some(Standing {

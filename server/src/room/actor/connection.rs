@@ -11,9 +11,8 @@ use crate::room::publish::subscribers::ConnectionId;
 use crate::store::Owner;
 
 /// A message from a connection to a room's actor.
-#[derive(Debug)]
 pub(crate) enum Command {
-    Arrive(Arrival),
+    Arrive(Box<Arrival>),
     Request(ConnectionId, Request),
     Disconnect(ConnectionId),
     /// Only has the room look at its clock.

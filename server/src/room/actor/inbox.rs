@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use futures_util::StreamExt;
-use sapper_protocol::{PlayerId, Refusal, RoomCode};
+use sapper_protocol::{Refusal, RoomCode};
 
-use super::connection::{Command, Commands, RoomConnection, RoomHandle};
+use super::connection::{Command, Commands, RoomHandle};
 use super::loaded::LoadedRooms;
 use crate::lock;
-use crate::room::publish::mail::{self, Outbox};
 use crate::store::Owner;
 
 /// Receives a room's commands. Dropping it removes the room from [`LoadedRooms`].
@@ -24,11 +23,9 @@ impl Inbox {
         self.receiver.next().await
     }
 
-    /// Makes an in-process connection for a bot, and the outbox that the room sends its mail to.
-    pub(crate) fn connect_local(&self, player: PlayerId) -> (RoomConnection, Outbox) {
-        let connection_id = self.loaded.connection_id(player, None);
-        let (outbox, mailbox) = mail::channel();
-        (RoomConnection { code: self.code, connection_id, room: self.handle.clone(), mailbox }, outbox)
+    /// A command that is waiting already.
+    pub(crate) fn try_receive(&mut self) -> Option<Command> {
+        self.receiver.try_recv().ok()
     }
 
     pub(crate) fn redirect_to(&self, owner: Owner) {

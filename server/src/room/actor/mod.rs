@@ -1,6 +1,6 @@
 //! Each loaded room is an actor: one task owns it, and connections reach it through its inbox.
 
-mod bot;
+mod bots;
 pub(crate) mod connection;
 mod idle;
 pub(crate) mod inbox;

@@ -5,19 +5,23 @@ use std::future::pending;
 use std::time::Duration;
 
 use futures_util::FutureExt;
-use futures_util::future::{BoxFuture, Fuse, FusedFuture, join};
-use sapper_protocol::{ErrorCode, Refusal, RoomCode};
+use futures_util::future::{BoxFuture, Fuse, FusedFuture, OptionFuture, join};
+use sapper_protocol::{ErrorCode, PlayerId, Refusal, RoomCode};
 use tokio::time::{Instant, sleep_until};
 
-use super::bot;
+use super::bots::Bots;
 use super::connection::Command;
 use super::inbox::Inbox;
 use super::jobs::{FinishedJob, Jobs};
-use crate::room::live::{Batch, Room, no_such_room};
+use crate::room::live::{Batch, Request, Room, no_such_room};
 use crate::room::publish::mail::{Mail, Outbox};
+use crate::room::publish::subscribers::ConnectionId;
 use crate::room::state::journal::Journal;
 use crate::services::Services;
 use crate::store::{JournalEntry, Lease, LobbyEntry, RoomUpdate, StoreError};
+
+/// The most commands in one batch, so that a flood of them cannot keep the task from yielding.
+const BATCH: usize = 64;
 
 /// A loaded room with its I/O: the inbox, the running jobs and the write in flight.
 struct RoomActor<'a> {
@@ -27,6 +31,8 @@ struct RoomActor<'a> {
     code: RoomCode,
     room: Room,
     jobs: Jobs<'a>,
+    /// Most rooms never have any.
+    bots: Option<Box<Bots<'a>>>,
     /// At most one write is in flight, so a failure never leaves a gap in the journal. Moves that
     /// arrive meanwhile are batched into the next write.
     write: Fuse<BoxFuture<'a, Result<(), StoreError>>>,
@@ -34,7 +40,7 @@ struct RoomActor<'a> {
     append_began: Option<Instant>,
     awaiting_write: Vec<(Outbox, Mail)>,
     /// The entry that was last posted to the lobby.
-    lobby_entry: Option<LobbyEntry>,
+    lobby_entry: Option<Box<LobbyEntry>>,
     lease: Lease,
 }
 
@@ -82,6 +88,7 @@ impl<'a> RoomActor<'a> {
             services,
             code,
             jobs: Jobs::new(services, code),
+            bots: None,
             write: Fuse::terminated(),
             append_began: None,
             awaiting_write: Vec::new(),
@@ -94,18 +101,28 @@ impl<'a> RoomActor<'a> {
         let Services { clock, config, .. } = self.services;
         let idle_time = Duration::from_secs(config.limits.idle_room_seconds.into());
         let loaded = self.inbox.loaded.clone();
+        // Whoever had the room loaded gets their snapshot before any job can change it.
+        self.handle_queued();
         loop {
-            self.seat_bots();
-            self.jobs.set_background(self.room.data().rules().background_job());
+            self.jobs.set_background(self.room.data().rules().background_job(), self.room.origin());
             if self.write.is_terminated() {
                 self.begin_write()?;
+                self.update_bots();
             }
             let deadline = self.room.deadline().map(|deadline| clock.instant(deadline));
             // An idle room stays loaded until its next deadline has passed, unless it is evicted.
             let idle_time = idle_time + deadline.map_or(Duration::ZERO, |deadline| deadline - Instant::now());
             let is_idle = self.room.is_deserted() && self.write.is_terminated();
             tokio::select! {
-                Some(command) = self.inbox.receive() => self.handle(command),
+                Some(command) = self.inbox.receive() => {
+                    self.handle(command);
+                    self.handle_queued();
+                }
+                Some(asked) = OptionFuture::from(self.bots.as_mut().map(|bots| bots.next())) => {
+                    if let Some((player, request)) = asked {
+                        self.handle(Command::Request(ConnectionId { player, recency: 0, id: 0 }, request));
+                    }
+                }
                 done = self.jobs.next() => self.handle_job(done),
                 written = &mut self.write => {
                     self.end_write(written)?;
@@ -123,15 +140,39 @@ impl<'a> RoomActor<'a> {
         }
     }
 
+    fn handle_queued(&mut self) {
+        for _ in 1..BATCH {
+            let Some(command) = self.inbox.try_receive() else { break };
+            self.handle(command);
+        }
+    }
+
+    /// Refuses what would cost a server that is at one of its limits.
+    fn check_limits(&self, player: PlayerId, request: &Request) -> Result<(), Refusal> {
+        let Services { bot_slots, storage, config, .. } = self.services;
+        match request {
+            Request::Cursor(_) | Request::Leave => Ok(()),
+            _ if request.adds_bot() && bot_slots.available_permits() == 0 => Err(ErrorCode::ServerFull
+                .because(format!(
+                    "all {} bots of this server are playing; try later",
+                    config.limits.max_bots
+                ))),
+            _ => self.room.origin_of(player).map_or(Ok(()), |origin| storage.check(origin)),
+        }
+    }
+
     fn handle(&mut self, command: Command) {
         let now = self.services.clock.now();
         self.room.pass_time(now);
         match command {
             Command::Wake => {}
-            Command::Arrive(arrival) => self.room.arrive(arrival, now),
+            Command::Arrive(arrival) => self.room.arrive(*arrival, now),
             Command::Disconnect(connection_id) => self.room.disconnect(connection_id, now),
             Command::Request(connection_id, request) => {
-                self.jobs.extend(self.room.request(connection_id, request, now))
+                match self.check_limits(connection_id.player, &request) {
+                    Ok(()) => self.jobs.extend(self.room.request(connection_id, request, now)),
+                    Err(refusal) => self.room.answer(connection_id, Err(refusal)),
+                }
             }
         }
     }
@@ -148,9 +189,15 @@ impl<'a> RoomActor<'a> {
         }
     }
 
-    fn seat_bots(&mut self) {
-        while let Some((bot, name)) = self.room.absent_bot() {
-            self.room.arrive(bot::start(bot, name, &self.inbox), self.services.clock.now());
+    fn update_bots(&mut self) {
+        if self.bots.is_some() || self.room.awake_bots().next().is_some() {
+            let is_waiting = |player| self.jobs.has_move_of(player);
+            self.bots.get_or_insert_default().update(
+                &mut self.room,
+                self.services,
+                is_waiting,
+                self.services.clock.now(),
+            );
         }
     }
 
@@ -160,16 +207,22 @@ impl<'a> RoomActor<'a> {
         if !self.lease.is_live() {
             return Err(StoreError::Unavailable);
         }
-        let Services { store, clock, .. } = self.services;
-        let Batch { entries, summary, finished, mail } = self.room.take_batch();
-        let lobby_entry = self.room.lobby_entry();
+        let Services { store, clock, storage, .. } = self.services;
+        let now = clock.now();
+        let Batch { entries, summary, lobby_entry, finished, mail } = self.room.take_batch(now);
+        let origin = self.room.origin();
         let append = (!entries.is_empty()).then(|| {
-            let rounds = finished.into_iter().map(|round| round.into_archived(clock.wall_ms())).collect();
-            store.append(self.code, RoomUpdate { entries, summary, rounds }, clock.now())
+            let rounds: Vec<_> =
+                finished.into_iter().map(|round| round.into_archived(origin, clock.wall_ms())).collect();
+            let replays = rounds.iter().map(|round| round.replay.len());
+            storage.charge(origin, entries.iter().map(|entry| entry.body.len()).chain(replays).sum());
+            store.append(self.code, RoomUpdate { entries, summary, rounds }, now)
         });
         self.append_began = append.is_some().then(Instant::now);
-        let post =
-            (lobby_entry != self.lobby_entry).then(|| store.cluster().post(self.code, lobby_entry.clone()));
+        let post = lobby_entry.filter(|entry| entry.as_ref() != self.lobby_entry.as_deref()).map(|entry| {
+            self.lobby_entry = entry.clone().map(Box::new);
+            store.cluster().post(self.code, entry)
+        });
         self.write = match (append, post) {
             (None, None) => {
                 deliver(mail);
@@ -180,7 +233,6 @@ impl<'a> RoomActor<'a> {
             (Some(append), Some(post)) => join(append, post).map(|(appended, _)| appended).boxed(),
         }
         .fuse();
-        self.lobby_entry = lobby_entry;
         self.awaiting_write = mail;
         Ok(())
     }

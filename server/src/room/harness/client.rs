@@ -10,7 +10,7 @@ use crate::room::publish::mail::Mailbox;
 
 /// A fake client that keeps a replica, and checks the guide and the seal on every message.
 pub(crate) struct TestClient {
-    pub(super) connection_id: ConnectionId,
+    pub(crate) connection_id: ConnectionId,
     pub(super) mailbox: Mailbox,
     pub(super) witness: SealWitness,
     preferences: Preferences,
@@ -52,7 +52,13 @@ impl TestClient {
                 true
             }
             ServerMessage::Diff(diff) => {
+                let before = self.view().state.clone();
                 self.replica.as_mut().unwrap().apply(&diff).unwrap();
+                assert_eq!(
+                    diff.state,
+                    patch_between(&before, &self.view().state),
+                    "the patch is not the plain one"
+                );
                 false
             }
             _ => return,

@@ -9,13 +9,13 @@ use rand::rngs::ChaCha8Rng;
 use sapper_games::{Budget, Game, Job, JobOutput};
 use sapper_guide::SealWitness;
 use sapper_protocol::minesweeper::DailyTry;
-use sapper_protocol::{GameSettings, Millis, PlayerId, Preferences, Refusal, Replay};
+use sapper_protocol::{GameSettings, Millis, PlayerId, Preferences, Refusal, Replay, WatcherList};
 
 use super::client::TestClient;
 use crate::Limits;
 use crate::room::live::{Arrival, Room};
 use crate::room::publish::mail::{self};
-use crate::room::publish::subscribers::ConnectionId;
+use crate::room::publish::subscribers::{ConnectionId, Subscriber};
 use crate::room::state::data::RoomData;
 use crate::room::state::journal::{Journal, checkpoint};
 use crate::room::state::seated::Seated;
@@ -74,15 +74,19 @@ impl TestRoom {
         let connection_id = ConnectionId { player, recency: self.next_id, id: 0 };
         let (outbox, mailbox) = mail::channel();
         // Ann does not ask for the guide, so that rooms have members with and without it.
-        let preferences = Preferences { guide: player != ANN };
+        let preferences = Preferences {
+            guide: player != ANN,
+            watchers: if player == BOB { WatcherList::Few } else { WatcherList::All },
+        };
         let witness =
             self.witnesses.remove(&player).or(self.clients.get(&player).map(|client| client.witness.clone()));
         self.clients.insert(
             player,
             TestClient::new(connection_id, mailbox, preferences, witness.unwrap_or_default()),
         );
-        self.room
-            .arrive(Arrival { connection_id, name: player.to_string(), preferences, mode, outbox }, self.now);
+        let subscriber =
+            Subscriber::new(connection_id, player.to_string(), Default::default(), preferences, outbox);
+        self.room.arrive(Arrival { subscriber, mode }, self.now);
         assert_eq!(self.deliver(None), [Ok(())]);
     }
 
@@ -115,13 +119,27 @@ impl TestRoom {
     /// Also checks that there is exactly one reply.
     pub(crate) fn request(&mut self, player: PlayerId, request: Request) -> Result<(), Refusal> {
         let leaver = matches!(request, Request::Leave).then_some(player);
+        self.carry_out(player, request);
+        let [reply] = self.deliver(leaver).try_into().unwrap();
+        reply
+    }
+
+    /// Sends the requests of several players as one batch, and checks that each gets one reply.
+    #[cfg(test)]
+    pub(crate) fn request_together(&mut self, requests: BTreeMap<PlayerId, Request>) {
+        let requests: Vec<_> =
+            requests.into_iter().filter(|(player, _)| self.clients.contains_key(player)).collect();
+        let count = requests.len();
+        requests.into_iter().for_each(|(player, request)| self.carry_out(player, request));
+        assert_eq!(self.deliver(None).len(), count);
+    }
+
+    fn carry_out(&mut self, player: PlayerId, request: Request) {
         let mut pending = self.room.request(self.clients[&player].connection_id, request, self.now);
         while let Some(due) = pending {
             let result = self.run(&due.job);
             pending = self.room.resume(due, result, self.now);
         }
-        let [reply] = self.deliver(leaver).try_into().unwrap();
-        reply
     }
 
     /// Sends the request, or joins if the player is not connected. Checks that a refusal changes nothing.
@@ -162,7 +180,11 @@ impl TestRoom {
             assert!(replica.boards.iter().map(|(name, board)| (name.as_str(), board)).eq(view.boards));
             let members = &replica.state.room.members;
             assert!(
-                members.iter().filter(|(_, member)| member.online).map(|(id, _)| id).eq(self.clients.keys())
+                members
+                    .iter()
+                    .filter(|(_, member)| member.online && member.bot.is_none())
+                    .map(|(id, _)| id)
+                    .eq(self.clients.keys())
             );
             assert!(
                 data.seats()
@@ -189,7 +211,7 @@ impl TestRoom {
             let output = self.run(&job).unwrap();
             self.room.on_job_done(output, self.now);
         }
-        let batch = self.room.take_batch();
+        let batch = self.room.take_batch(self.now);
         self.stored.extend(batch.entries);
         self.last_stored_round = batch.finished.last().map(|round| round.number).or(self.last_stored_round);
         for mut replay in batch.finished.into_iter().map(|finished| finished.replay) {

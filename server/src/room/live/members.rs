@@ -1,6 +1,5 @@
-//! Joining and leaving: seats, watchers, bots and offline players.
+//! Joining and leaving: seats, watchers and offline players.
 
-use sapper_games::Bot;
 use sapper_protocol::{Action, Claim, ErrorCode, Millis, Phase, PlayerId, Refusal};
 
 use super::{Arrival, JoinMode, Room, no_such_room, not_allowed};
@@ -12,36 +11,29 @@ use crate::room::state::seated::Seated;
 const UNUSED_SEAT_GRACE_MS: Millis = 10_000;
 
 impl Room {
-    /// Whether the room is idle: only bots are connected, and no round in play is waiting for a bot.
     pub(crate) fn is_deserted(&self) -> bool {
-        let is_bot = |player| self.data().is_bot(player);
-        let rules = self.data().rules();
-        self.subscribers.connected().all(|(player, _)| is_bot(player))
-            && !(rules.phase() == Phase::Playing && rules.awaited().into_iter().any(is_bot))
+        self.subscribers.iter().len() == 0
     }
 
-    /// A seated bot whose task has not been started yet.
-    pub(crate) fn absent_bot(&self) -> Option<(Bot, String)> {
-        let mut absent = self.data().seats().iter().filter(|seat| !self.subscribers.is_online(seat.player));
-        absent.find_map(|seat| Some((Bot { player: seat.player, strength: seat.bot? }, seat.name.clone())))
-    }
-
-    pub(crate) fn arrive(
-        &mut self,
-        Arrival { connection_id, name, preferences, mode, outbox }: Arrival,
-        now: Millis,
-    ) {
-        let player = connection_id.player;
+    pub(crate) fn arrive(&mut self, Arrival { subscriber, mode }: Arrival, now: Millis) {
+        let player = subscriber.player();
         let replaced = ErrorCode::Replaced.because("you entered this room somewhere else");
-        if self.subscribers.has_newer_connection(connection_id) {
-            return self.subscribers.turn_away(outbox, replaced);
-        } else if let Err(refusal) = self.seat_or_admit(Seated::person(player, &name), mode, now) {
-            return self.subscribers.turn_away(outbox, refusal);
+        if self
+            .subscribers
+            .get(player)
+            .is_some_and(|other| other.connection_id.recency > subscriber.connection_id.recency)
+        {
+            return self.subscribers.turn_away(subscriber.outbox, replaced);
+        } else if let Err(refusal) = self.seat_or_admit(Seated::person(player, &subscriber.name), mode, now) {
+            return self.subscribers.turn_away(subscriber.outbox, refusal);
         }
-        self.subscribers.admit(connection_id, name, preferences, outbox, Mail::Evicted(replaced));
-        self.keep_last_seen_of_the_absent();
-        self.publish(Some(player), now);
-        self.send_backlog(player);
+        if self.is_deserted() {
+            self.origin = subscriber.origin;
+            self.touch(now);
+        }
+        self.subscribers.admit(subscriber, Mail::Evicted(replaced));
+        self.changes.arrivals.push(player);
+        self.note_presence(player, now);
     }
 
     /// Handles a dropped connection. The player keeps their seat.
@@ -49,9 +41,15 @@ impl Room {
         if self.subscribers.holds(connection_id) {
             self.subscribers.dismiss(connection_id.player, None);
             self.last_seen.insert(connection_id.player, now);
-            self.keep_last_seen_of_the_absent();
-            self.publish(None, now);
+            self.note_presence(connection_id.player, now);
         }
+    }
+
+    fn note_presence(&mut self, player: PlayerId, now: Millis) {
+        let data = self.journal.data();
+        self.last_seen
+            .retain(|&player, _| data.seat_of(player).is_some() && !self.subscribers.is_online(player));
+        if data.seat_of(player).is_some() { self.touch(now) } else { self.changes.watchers = true }
     }
 
     /// Claims against players who are offline past the grace period. During play they resign, and
@@ -91,19 +89,13 @@ impl Room {
     pub(super) fn remove_member(&mut self, player: PlayerId, last: Mail, now: Millis) -> Result<(), Refusal> {
         let is_seated = self.data().seat_of(player).is_some();
         self.subscribers.dismiss(player, Some(last));
+        self.changes.watchers = true;
         if is_seated { self.reseat(&Event::Left(player), now) } else { Ok(()) }
     }
 
-    /// Applies an event that changes who is seated. A bot that loses its seat is evicted, not made a watcher.
+    /// Applies an event that changes who is seated.
     pub(super) fn reseat(&mut self, event: &Event, now: Millis) -> Result<(), Refusal> {
-        let bots: Vec<_> =
-            self.data().seats().iter().filter_map(|seat| seat.bot.map(|_| seat.player)).collect();
-        self.journal.apply(event, now)?;
-        for bot in bots.into_iter().filter(|&bot| self.journal.data().seat_of(bot).is_none()) {
-            self.subscribers
-                .dismiss(bot, Some(Mail::Evicted(ErrorCode::Removed.because("your seat has gone"))));
-        }
-        Ok(())
+        self.journal.apply(event, now).map(|_| self.touch(now))
     }
 
     /// When a watcher may take the seat of someone who only looked in, such as from a chat program's browser.
@@ -131,10 +123,9 @@ impl Room {
         Some(self.last_seen.get(&player)? + self.grace_ms)
     }
 
-    fn keep_last_seen_of_the_absent(&mut self) {
-        let all = std::mem::take(&mut self.last_seen).into_iter();
-        let is_absent = |player| self.data().seat_of(player).is_some() && !self.subscribers.is_online(player);
-        self.last_seen = all.filter(|&(player, _)| is_absent(player)).collect();
+    fn members(&self) -> usize {
+        self.subscribers.iter().len()
+            + self.data().seats().iter().filter(|seat| !self.subscribers.is_online(seat.player)).count()
     }
 
     fn seat_or_admit(&mut self, seated: Seated, mode: JoinMode, now: Millis) -> Result<(), Refusal> {
@@ -145,11 +136,7 @@ impl Room {
             (Some(_), _) => self.journal.apply(&Event::Sat(seated), now).map(drop),
             (None, JoinMode::Play) if has_free_seat => self.journal.apply(&Event::Sat(seated), now).map(drop),
             (None, JoinMode::PlayOnly) => self.journal.apply(&Event::Sat(seated), now).map(drop),
-            _ if self.subscribers.members() < self.max_members
-                || self.subscribers.is_online(seated.player) =>
-            {
-                Ok(())
-            }
+            _ if self.members() < self.max_members || self.subscribers.is_online(seated.player) => Ok(()),
             _ => Err(ErrorCode::ServerFull.because(format!("a room holds {} people", self.max_members))),
         }
     }

@@ -1,101 +1,38 @@
 //! A room in memory, and what each request does to it. It does no I/O, and the caller passes in the time.
 
+mod bots;
 mod chat;
 mod hosting;
 mod members;
 mod publish;
+mod request;
 
 use std::collections::{BTreeMap, VecDeque};
 
-use hosting::HostRequest;
-use publish::Seating;
+use publish::{Changes, Seating};
+pub(crate) use request::{Arrival, ClientInfo, JoinMode, Request};
 use sapper_games::{Job, JobOutput, MoveStatus, Publishable};
 use sapper_protocol::minesweeper::LAYOUT;
-use sapper_protocol::{
-    Action, ClientMessage, ErrorCode, Millis, PlayerId, Pos, Preferences, Refusal, RoomCode,
-};
-use serde::{Deserialize, Serialize};
+use sapper_protocol::{Action, ErrorCode, Millis, PlayerId, Pos, Refusal, RoomCode};
 
 use crate::Limits;
 use crate::finished_round::FinishedRound;
+use crate::origin::Origin;
 use crate::puzzles::Publication;
 use crate::room::publish::mail::{Mail, Outbox, frame};
-use crate::room::publish::subscribers::{ConnectionId, Subscribers};
+use crate::room::publish::publisher::Publisher;
+use crate::room::publish::subscribers::{ConnectionId, Reply, Subscriber, Subscribers};
 use crate::room::state::data::{Event, RoomData};
 use crate::room::state::journal::Journal;
 use crate::store::{JournalEntry, LobbyEntry, RoomSummary};
 
-/// A client that has completed the `hello` handshake.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct ClientInfo {
-    pub(crate) player: PlayerId,
-    pub(crate) name: String,
-    #[serde(default)]
-    pub(crate) preferences: Preferences,
-}
-
-/// How a client without a seat wants to join. A client who holds a seat always gets it back.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum JoinMode {
-    Play,
-    Watch,
-    /// Takes a free seat, and is refused if there is none.
-    PlayOnly,
-    /// Only reconnects to an existing seat. Anyone else is told that the room does not exist.
-    OwnSeatOnly,
-}
-
-/// A connection that asks to join the room.
-#[derive(Debug)]
-pub(crate) struct Arrival {
-    pub(crate) connection_id: ConnectionId,
-    pub(crate) name: String,
-    pub(crate) preferences: Preferences,
-    pub(crate) mode: JoinMode,
-    pub(crate) outbox: Outbox,
-}
-
-/// What a member asks of the room. Each gets one [`Mail::Reply`].
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Request {
-    Act(Action),
-    Cursor(Pos),
-    Chat(String),
-    Claim,
-    Host(HostRequest),
-    Leave,
-    /// Is answered with a [`Publication`], which the session stores. A client never sees that.
-    Publish,
-}
-
-/// Fails with the message itself if it is not a room request.
-impl TryFrom<ClientMessage> for Request {
-    type Error = Box<ClientMessage>;
-
-    fn try_from(message: ClientMessage) -> Result<Self, Self::Error> {
-        Ok(match message {
-            ClientMessage::Act { action } => Self::Act(action),
-            ClientMessage::Cursor { x, y } => Self::Cursor(Pos { x, y }),
-            ClientMessage::Chat { text } => Self::Chat(text),
-            ClientMessage::Claim => Self::Claim,
-            ClientMessage::Leave => Self::Leave,
-            ClientMessage::Remove { player } => Self::Host(HostRequest::Remove(player)),
-            ClientMessage::AddBot { strength } => Self::Host(HostRequest::AddBot(strength)),
-            ClientMessage::Configure { game } => Self::Host(HostRequest::Configure(game.into())),
-            ClientMessage::SetPublic { public } => Self::Host(HostRequest::SetPublic(public)),
-            other => return Err(other.into()),
-        })
-    }
-}
-
 /// A move that waits for a job. The job is run elsewhere, and its result given to [`Room::resume`].
 #[derive(Debug)]
 pub(crate) struct PendingMove {
-    connection_id: ConnectionId,
+    pub(crate) connection_id: ConnectionId,
     action: Action,
     pub(crate) job: Job,
+    pub(crate) origin: Origin,
     /// The name of the player who moves.
     pub(crate) name: String,
 }
@@ -104,6 +41,8 @@ pub(crate) struct PendingMove {
 pub(crate) struct Batch {
     pub(crate) entries: Vec<JournalEntry>,
     pub(crate) summary: Option<RoomSummary>,
+    /// Present if it may have changed.
+    pub(crate) lobby_entry: Option<Option<LobbyEntry>>,
     pub(crate) finished: Vec<FinishedRound>,
     pub(crate) mail: Vec<(Outbox, Mail)>,
 }
@@ -113,6 +52,14 @@ pub(crate) struct Room {
     code: RoomCode,
     journal: Journal,
     subscribers: Subscribers,
+    publisher: Publisher,
+    changes: Changes,
+    /// When the number of watchers is next sent, if it has changed in a crowd.
+    count_due_ms: Option<Millis>,
+    /// Where the last request came from. The room's jobs and writes count against it.
+    origin: Origin,
+    is_lobby_entry_stale: bool,
+    has_news_for_bots: bool,
     /// When each seated player who is offline was last connected, or else when the room was loaded.
     last_seen: BTreeMap<PlayerId, Millis>,
     /// The cursors that everyone may see, for those who arrive later.
@@ -149,7 +96,7 @@ impl Room {
         }
         Self {
             code,
-            last_seen: journal.data().seats().iter().map(|seat| (seat.player, now)).collect(),
+            last_seen: journal.data().people().map(|player| (player, now)).collect(),
             was_withholding: journal.data().chat().is_withholding(),
             journal,
             seating: Seating::default(),
@@ -158,6 +105,12 @@ impl Room {
             removed: VecDeque::new(),
             cursors: BTreeMap::new(),
             subscribers: Subscribers::default(),
+            publisher: Publisher::default(),
+            changes: Changes::default(),
+            count_due_ms: None,
+            origin: Origin::default(),
+            is_lobby_entry_stale: false,
+            has_news_for_bots: false,
             max_members: limits.max_members as usize,
             grace_ms: Millis::from(limits.grace_seconds) * 1000,
         }
@@ -172,15 +125,26 @@ impl Room {
         self.apply_own_event(&Event::JobDone(output), now);
     }
 
-    pub(crate) fn take_batch(&mut self) -> Batch {
+    pub(crate) fn origin(&self) -> Origin {
+        self.origin
+    }
+
+    pub(crate) fn origin_of(&self, player: PlayerId) -> Option<Origin> {
+        self.subscribers.get(player).map(|it| it.origin)
+    }
+
+    /// Publishes all that has happened since the last batch.
+    pub(crate) fn take_batch(&mut self, now: Millis) -> Batch {
+        self.flush(now);
         let (entries, finished) = self.journal.take_unstored();
         let is_summary_stale = !entries.is_empty() && std::mem::take(&mut self.is_summary_stale);
         let summary = is_summary_stale.then(|| self.data().summary(self.code));
-        Batch { entries, summary, finished, mail: self.subscribers.take_held() }
+        let lobby_entry = std::mem::take(&mut self.is_lobby_entry_stale).then(|| self.lobby_entry());
+        Batch { entries, summary, lobby_entry, finished, mail: self.subscribers.take_held() }
     }
 
     /// The room's lobby entry. A room is listed only while it is public and one of its players is online.
-    pub(crate) fn lobby_entry(&self) -> Option<LobbyEntry> {
+    fn lobby_entry(&self) -> Option<LobbyEntry> {
         let data = self.data();
         let is_listed = data.is_public() && data.people().any(|player| self.subscribers.is_online(player));
         is_listed.then(|| LobbyEntry {
@@ -190,9 +154,9 @@ impl Room {
         })
     }
 
-    /// When the next timer fires: a game deadline or a change of host.
+    /// When the next timer fires: a game deadline, a change of host, or a new count of watchers.
     pub(crate) fn deadline(&self) -> Option<Millis> {
-        self.data().rules().deadline().into_iter().chain(self.handover_ms()).min()
+        self.data().rules().deadline().into_iter().chain(self.handover_ms()).chain(self.count_due_ms).min()
     }
 
     /// Fires the timers that are due. The actor calls it before each request, so no move beats a time limit.
@@ -201,25 +165,30 @@ impl Room {
             self.apply_own_event(&Event::DeadlineReached, now);
         }
         if self.handover_ms().is_some_and(|handover| handover <= now) {
-            self.publish(None, now);
+            self.touch(now);
         }
     }
 
+    /// Carries out a request. Its reply goes out with the next batch, unless it first needs a job.
     pub(crate) fn request(
         &mut self,
         connection_id: ConnectionId,
         request: Request,
         now: Millis,
     ) -> Option<PendingMove> {
-        let player = self.subscribers.holds(connection_id).then_some(connection_id.player)?;
+        let player = connection_id.player;
+        match self.subscribers.get(player) {
+            Some(subscriber) if subscriber.connection_id == connection_id => self.origin = subscriber.origin,
+            _ if self.data().is_bot(player) => {}
+            _ => return None,
+        }
+        let is_accompanied = || {
+            self.data().seats().iter().any(|seat| {
+                seat.player != player && (seat.bot.is_some() || self.subscribers.is_online(seat.player))
+            })
+        };
         let outcome = match request {
-            Request::Act(Action::LayNext)
-                if self
-                    .data()
-                    .seats()
-                    .iter()
-                    .any(|seat| seat.player != player && self.subscribers.is_online(seat.player)) =>
-            {
+            Request::Act(Action::LayNext) if is_accompanied() => {
                 Err(not_allowed("the other player is here; ask to play again"))
             }
             Request::Act(Action::GoOn) if self.host != Some(player) => {
@@ -228,21 +197,22 @@ impl Room {
             Request::Act(action) => return self.act(connection_id, action, None, now),
             Request::Cursor(pos) => {
                 self.point(player, pos);
-                self.subscribers.tell(player, Mail::Reply(Ok(None)));
                 return None;
             }
             Request::Publish => {
                 let publication =
                     self.publication(player).map(|publication| Some(crate::json(&publication).into()));
-                self.subscribers.tell(player, Mail::Reply(publication));
+                self.subscribers.reply(player, Reply::Other(publication.into()));
                 return None;
             }
             Request::Chat(text) => self.say(player, text, now),
-            Request::Claim => self.claim(player, now),
-            Request::Host(request) => self.handle_host_request(player, request, now),
+            Request::Claim => self.claim(player, now).inspect(|()| self.touch(now)),
+            Request::Host(request) => {
+                self.handle_host_request(player, request, now).inspect(|()| self.touch(now))
+            }
             Request::Leave => self.remove_member(player, Mail::Reply(Ok(None)), now),
         };
-        self.answer(player, outcome, now);
+        self.answer(connection_id, outcome);
         None
     }
 
@@ -259,22 +229,32 @@ impl Room {
         match result {
             _ if again.job != job => Some(again),
             Ok(JobOutput::Reply(message)) => {
+                let player = connection_id.player;
                 let event = Event::Acted {
-                    player: connection_id.player,
+                    player,
                     action: again.action,
                     output: Some(JobOutput::Reply(None)),
                     is_claimed: false,
                 };
                 let reply = self.journal.apply(&event, now).map(|_| message.as_deref().map(frame));
-                self.publish(None, now);
-                self.subscribers.tell(connection_id.player, Mail::Reply(reply));
+                self.changes.game.movers.push(player);
+                self.subscribers.reply(player, Reply::Other(reply.into()));
                 None
             }
             Ok(output) => self.act(connection_id, again.action, Some(output), now),
             Err(refusal) => {
-                self.answer(connection_id.player, Err(refusal), now);
+                self.answer(connection_id, Err(refusal));
                 None
             }
+        }
+    }
+
+    pub(crate) fn answer(&mut self, connection_id: ConnectionId, outcome: Result<(), Refusal>) {
+        if self.subscribers.holds(connection_id) {
+            self.subscribers.reply(
+                connection_id.player,
+                outcome.map_or_else(|refusal| Reply::Other(Err(refusal).into()), |()| Reply::View),
+            );
         }
     }
 
@@ -285,16 +265,20 @@ impl Room {
         output: Option<JobOutput>,
         now: Millis,
     ) -> Option<PendingMove> {
-        match self.journal.apply(
-            &Event::Acted { player: connection_id.player, action: action.clone(), output, is_claimed: false },
-            now,
-        ) {
+        let player = connection_id.player;
+        match self
+            .journal
+            .apply(&Event::Acted { player, action: action.clone(), output, is_claimed: false }, now)
+        {
             Ok(MoveStatus::Needs(job)) => {
-                let name = self.subscribers.name_of(connection_id.player).into();
-                return Some(PendingMove { connection_id, action, job, name });
+                let name = self.subscribers.name_of(player).into();
+                return Some(PendingMove { connection_id, action, job, name, origin: self.origin });
             }
-            Ok(MoveStatus::Done) => self.publish_move(Some(connection_id.player), now),
-            Err(refusal) => self.answer(connection_id.player, Err(refusal), now),
+            Ok(MoveStatus::Done) => {
+                self.changes.game.movers.push(player);
+                self.answer(connection_id, Ok(()));
+            }
+            Err(refusal) => self.answer(connection_id, Err(refusal)),
         }
         None
     }
@@ -304,22 +288,13 @@ impl Room {
         data.check_seated(player)?;
         let board = Publishable::from_view(&data.rules().view(Some(player)))?;
         let shows_layout = |viewer| data.rules().view(viewer).boards.iter().any(|board| board.0 == LAYOUT);
-        let watchers = self.subscribers.connected().map(|(member, _)| member).filter(|_| shows_layout(None));
+        let watchers = self.subscribers.iter().map(Subscriber::player).filter(|_| shows_layout(None));
         let witnesses = data.people().chain(watchers).collect();
         Ok(Publication { room: self.code, board, witnesses })
     }
 
     fn apply_own_event(&mut self, event: &Event, now: Millis) {
-        if self.journal.apply(event, now).is_ok() {
-            self.publish_move(None, now);
-        }
-    }
-
-    fn answer(&mut self, player: PlayerId, outcome: Result<(), Refusal>, now: Millis) {
-        match outcome {
-            Ok(()) => self.publish(Some(player), now),
-            Err(refusal) => self.subscribers.tell(player, Mail::Reply(Err(refusal))),
-        }
+        self.changes.game.is_general |= self.journal.apply(event, now).is_ok();
     }
 }
 

@@ -1,97 +1,111 @@
-//! Telling the members what has changed.
-
-use std::collections::BTreeMap;
+//! Notes what requests have changed, and tells the members once for each batch of them.
 
 use sapper_games::Seat;
-use sapper_protocol::{Member, Millis, Phase, PlayerId, Role, RoomState};
+use sapper_protocol::{Member, Millis, Phase, PlayerId, RoomState};
 
 use super::Room;
+use crate::room::publish::audience::FEW_WATCHERS;
+use crate::room::publish::publisher::{GameChanges, RoomChange};
 use crate::room::state::data::RoomData;
 use crate::room::state::seated::Seated;
 
+/// In a crowd, the number of watchers is sent at most this often.
+const COUNT_INTERVAL_MS: Millis = 700;
+
+/// What has changed since the last flush.
+#[derive(Default)]
+pub(super) struct Changes {
+    pub(super) game: GameChanges,
+    /// The seats, the host or a setting of the room.
+    pub(super) room: bool,
+    pub(super) watchers: bool,
+    /// Those who have yet to get the chat and the cursors.
+    pub(super) arrivals: Vec<PlayerId>,
+}
+
 /// Everything that a move can change in the [`RoomState`] and in the room's summary.
-#[derive(Default, PartialEq)]
+#[derive(Default)]
 pub(super) struct Seating {
-    stage: Option<(u32, Phase, bool)>,
+    stage: Option<(u32, Phase, bool, Option<Millis>)>,
     seats: Vec<Seat>,
     awaited: Vec<PlayerId>,
-    due_ms: Option<Millis>,
 }
 
 impl Seating {
-    fn of(data: &RoomData) -> Self {
+    /// Returns whether anything was different.
+    fn update(&mut self, data: &RoomData) -> bool {
         let rules = data.rules();
-        Self {
-            stage: Some((rules.round(), rules.phase(), rules.has_free_seat())),
-            seats: data.seats().iter().map(|seat| rules.seat(seat.player)).collect(),
-            awaited: rules.awaited(),
-            due_ms: data.due_ms(),
+        let stage = Some((rules.round(), rules.phase(), rules.has_free_seat(), data.due_ms()));
+        let seats = data.seats().iter().map(|seat| rules.seat(seat.player));
+        let awaited = rules.awaited();
+        let is_different =
+            self.stage != stage || self.awaited != awaited || !seats.clone().eq(self.seats.iter().copied());
+        if is_different {
+            *self = Self { stage, seats: seats.collect(), awaited };
         }
+        is_different
     }
 }
 
 impl Room {
-    /// Publishes a change to the game alone. Most moves leave the seating as it was, and skip the
-    /// member list.
-    pub(super) fn publish_move(&mut self, asker: Option<PlayerId>, now: Millis) {
-        if Seating::of(self.data()) == self.seating {
-            self.send_views(None, asker, now)
-        } else {
-            self.publish(asker, now)
-        }
+    /// Notes a change that may show anywhere in anyone's view.
+    pub(super) fn touch(&mut self, now: Millis) {
+        self.host = self.acting_host(now);
+        self.changes.room = true;
+        self.changes.game.is_general = true;
     }
 
-    pub(super) fn publish(&mut self, asker: Option<PlayerId>, now: Millis) {
-        self.host = self.acting_host(now);
+    /// Queues everyone's diffs and replies. Most moves leave the seating as it was, and skip the member list.
+    pub(super) fn flush(&mut self, now: Millis) {
         let data = self.journal.data();
-        self.seating = Seating::of(data);
-        self.is_summary_stale = true;
-        let watcher = |name: &str| Member {
-            name: name.into(),
-            role: Role::Watcher,
-            online: true,
-            ready: false,
-            seat: None,
-            bot: None,
+        let has_game_changed = self.changes.game.is_general || !self.changes.game.movers.is_empty();
+        let has_room_changed =
+            (has_game_changed && self.seating.update(data)) | std::mem::take(&mut self.changes.room);
+        self.is_summary_stale |= has_room_changed;
+        self.is_lobby_entry_stale |= has_room_changed;
+
+        let have_watchers_changed = std::mem::take(&mut self.changes.watchers);
+        let is_crowded = self.subscribers.iter().len() > data.seats().len() + FEW_WATCHERS;
+        let counts = has_room_changed
+            || (have_watchers_changed && !is_crowded)
+            || self.count_due_ms.is_some_and(|due| due <= now);
+        let due = self.count_due_ms.or(have_watchers_changed.then_some(now + COUNT_INTERVAL_MS));
+        self.count_due_ms = due.filter(|_| !counts);
+        let room = (counts || have_watchers_changed)
+            .then(|| RoomChange { state: self.state(), spares_counts: !counts });
+
+        self.cursors.retain(|&player, pos| {
+            (data.is_bot(player) || self.subscribers.is_online(player))
+                && data.rules().shares_cursor(player, *pos)
+        });
+        self.publisher.flush(self.code, data, &mut self.subscribers, &self.changes.game, room, now);
+        self.has_news_for_bots |= self.changes.game.is_general
+            || has_room_changed
+            || (has_game_changed && !data.rules().are_moves_private());
+        self.changes.game.movers.clear();
+        self.changes.game.is_general = false;
+        std::mem::take(&mut self.changes.arrivals).into_iter().for_each(|player| self.send_backlog(player));
+        self.release_asides();
+    }
+
+    /// The room's state, without its watchers.
+    pub(super) fn state(&self) -> RoomState {
+        let data = self.data();
+        let member = |Seated { player, name, bot }: &Seated| {
+            let Seat { number, role, ready } = data.rules().seat(*player);
+            let online = bot.is_some() || self.subscribers.is_online(*player);
+            (*player, Member { name: name.clone(), role, online, ready, seat: Some(number), bot: *bot })
         };
-        let mut members: BTreeMap<_, _> =
-            self.subscribers.connected().map(|(id, name)| (id, watcher(name))).collect();
-        for Seated { player, name, bot } in data.seats() {
-            let seat = data.rules().seat(*player);
-            let online = self.subscribers.is_online(*player);
-            members.insert(
-                *player,
-                Member {
-                    name: name.clone(),
-                    role: seat.role,
-                    online,
-                    ready: seat.ready,
-                    seat: Some(seat.number),
-                    bot: *bot,
-                },
-            );
-        }
-        let free_seat = data.rules().has_free_seat();
-        let public = data.is_public();
-        let state = RoomState {
-            members,
+        RoomState {
+            members: data.seats().iter().map(member).collect(),
             host: self.host,
             claim: self.open_claim(),
-            unused_seat: self.unused_seat(),
-            free_seat,
-            public,
-            participants: data.participants().clone(),
             claims: Some(Vec::from_iter(self.claims())).filter(|claims| claims.len() > 1).unwrap_or_default(),
-        };
-        self.send_views(Some(state), asker, now);
-    }
-
-    fn send_views(&mut self, state: Option<RoomState>, asker: Option<PlayerId>, now: Millis) {
-        let data = self.journal.data();
-        self.cursors.retain(|&player, pos| {
-            self.subscribers.is_online(player) && data.rules().shares_cursor(player, *pos)
-        });
-        self.subscribers.publish(self.code, data, state, asker, now);
-        self.release_asides();
+            unused_seat: self.unused_seat(),
+            free_seat: data.rules().has_free_seat(),
+            public: data.is_public(),
+            participants: data.participants().clone(),
+            watchers: None,
+        }
     }
 }

@@ -1,28 +1,35 @@
 //! Turns one viewer's successive views into a snapshot followed by diffs.
 
+use std::cell::RefCell;
 use std::mem::discriminant;
 
-use sapper_games::View;
+use sapper_games::{Rules, View};
 use sapper_guide::MemberView;
 use sapper_protocol::{
-    Board, Diff, GameState, Millis, Patch, PlayerId, RoomCode, RoomState, ServerMessage, Snapshot, State,
-    patch_between,
+    Board, GameState, Millis, PlayerId, RoomCode, RoomState, ServerMessage, Snapshot, State,
 };
 
 use super::guide::GuideFeed;
 use super::mail::{Frame, frame};
+use super::patch::Members;
 
-/// The part of a view that all members share, and what has just changed in it.
-pub(crate) struct Shared<'a> {
-    pub(crate) code: RoomCode,
-    pub(crate) state: &'a RoomState,
-    pub(crate) patch: &'a Patch,
-    pub(crate) now: Millis,
+thread_local! {
+    /// A diff is built here, so that its frame takes one allocation of the right size.
+    static SCRATCH: RefCell<Members> = RefCell::default();
+}
+
+/// The room's part of a view, and what has just changed in it.
+#[derive(Clone, Copy)]
+pub(super) struct RoomPart<'a> {
+    pub(super) code: RoomCode,
+    pub(super) state: &'a RoomState,
+    pub(super) patch: &'a Members,
+    pub(super) now: Millis,
 }
 
 /// What one seat, or all watchers with the same preferences, were last sent. Each feed counts its
 /// own `seq`, so that not even a gap in the numbers reveals a change in someone else's view.
-pub(crate) struct Feed {
+pub(super) struct Feed {
     viewer: Option<PlayerId>,
     seq: u64,
     state: GameState,
@@ -31,53 +38,90 @@ pub(crate) struct Feed {
 }
 
 impl Feed {
-    pub(crate) fn new(viewer: Option<PlayerId>, view: View, wants_guide: bool) -> Self {
-        let guide = wants_guide.then(Box::default);
-        Self { viewer, seq: 0, boards: owned_boards(&view), state: view.state, guide }
+    pub(super) fn new(viewer: Option<PlayerId>, rules: &dyn Rules, wants_guide: bool) -> Self {
+        let view = rules.view(viewer);
+        Self {
+            viewer,
+            seq: 0,
+            boards: owned_boards(&view),
+            state: view.state,
+            guide: wants_guide.then(Box::default),
+        }
     }
 
-    pub(crate) fn snapshot(&mut self, shared: &Shared) -> Frame {
+    pub(super) fn snapshot(&mut self, room: RoomPart) -> Frame {
         let snapshot = frame(&ServerMessage::Snapshot(Snapshot {
-            room: shared.code,
+            room: room.code,
             seq: self.seq,
-            state: State { game: self.state.clone(), room: shared.state.clone(), now_ms: shared.now },
+            state: State { game: self.state.clone(), room: room.state.clone(), now_ms: room.now },
             boards: self.boards.iter().map(|(name, board)| ((*name).to_owned(), board.clone())).collect(),
         }));
-        self.with_guide(snapshot, shared, GuideFeed::add_to_snapshot)
+        self.with_guide(snapshot, room, GuideFeed::add_to_snapshot)
     }
 
-    /// The message that brings the viewer up to `view`, unless nothing has changed for them.
-    pub(crate) fn update(&mut self, view: View, shared: &Shared) -> Option<Frame> {
+    /// The message that brings the viewer up to date, unless nothing has changed for them.
+    pub(super) fn update(&mut self, rules: &dyn Rules, room: RoomPart) -> Option<Frame> {
+        let view = rules.view(self.viewer);
         let shapes = self.boards.iter().map(|(name, board)| (name, board.size()));
         let is_same_game = discriminant(&self.state.details) == discriminant(&view.state.details);
         if !is_same_game || !shapes.eq(view.boards.iter().map(|(name, board)| (name, board.size()))) {
             self.seq += 1;
             self.boards = owned_boards(&view);
             self.state = view.state;
-            return Some(self.snapshot(shared));
+            return Some(self.snapshot(room));
         }
-        let mut diff = Diff { state: patch_between(&self.state, &view.state), ..Diff::default() };
-        if !diff.state.is_empty() {
-            self.state = view.state;
-        }
-        diff.state.extend(shared.patch.clone());
-        for ((name, sent), (_, board)) in self.boards.iter_mut().zip(view.boards) {
-            if sent != board {
-                diff.cells.insert((*name).to_owned(), sent.catch_up(board));
+        let old = std::mem::replace(&mut self.state, view.state);
+        self.diff(room, &view.boards, |patch, new| patch.game(&old, new))
+    }
+
+    /// Like [`Feed::update`], for a player who is shown only the `public` patch of the others' moves.
+    pub(super) fn update_public_part(
+        &mut self,
+        rules: &dyn Rules,
+        public: &Members,
+        room: RoomPart,
+    ) -> Option<Frame> {
+        rules.update_public_part(&mut self.state);
+        self.diff(room, &[], |patch, _| patch.0.extend(&public.0))
+    }
+
+    fn diff(
+        &mut self,
+        room: RoomPart,
+        boards: &[(&str, &Board)],
+        patch_game: impl FnOnce(&mut Members, &GameState),
+    ) -> Option<Frame> {
+        let diff = SCRATCH.with_borrow_mut(|diff| {
+            diff.0.clear();
+            diff.0.extend(br#"{"type":"diff","#);
+            diff.push("seq", &(self.seq + 1));
+            let empty = diff.0.len();
+            diff.open("state", b'{');
+            patch_game(diff, &self.state);
+            diff.0.extend(&room.patch.0);
+            diff.close_unless_empty(empty, b'}');
+
+            let start = diff.0.len();
+            diff.open("cells", b'{');
+            for ((name, sent), (_, board)) in
+                self.boards.iter_mut().zip(boards).filter(|(sent, now)| sent.1 != *now.1)
+            {
+                diff.open(name, b'[');
+                sent.catch_up_with(board, |x, y, cells| diff.write(&(x, y, cells), b','));
+                diff.close_unless_empty(start, b']');
             }
-        }
-        if diff == Diff::default() {
-            return None;
-        }
+            diff.close_unless_empty(start, b'}');
+            *diff.0[empty..].last_mut()? = b'}';
+            Some(Frame::from(String::from_utf8_lossy(&diff.0).into_owned()))
+        })?;
         self.seq += 1;
-        let diff = frame(&ServerMessage::Diff(Diff { seq: self.seq, ..diff }));
-        Some(self.with_guide(diff, shared, GuideFeed::add_to_diff))
+        Some(self.with_guide(diff, room, GuideFeed::add_to_diff))
     }
 
     fn with_guide(
         &mut self,
         frame: Frame,
-        shared: &Shared,
+        room: RoomPart,
         add: fn(&mut GuideFeed, &Frame, &MemberView) -> Frame,
     ) -> Frame {
         let Some(guide) = &mut self.guide else { return frame };
@@ -85,7 +129,7 @@ impl Feed {
         add(
             guide,
             &frame,
-            &MemberView { me: self.viewer, code: shared.code, game: &self.state, room: shared.state, boards },
+            &MemberView { me: self.viewer, code: room.code, game: &self.state, room: room.state, boards },
         )
     }
 }

@@ -1,10 +1,12 @@
 //! Who is connected to a room, and the mail that waits to go out to them.
 
-use sapper_protocol::{Millis, Patch, PlayerId, Preferences, Refusal, RoomCode, RoomState, patch_between};
+use std::cmp::Reverse;
 
-use super::feed::{Feed, Shared};
+use sapper_protocol::{Millis, PlayerId, Preferences, Refusal};
+
+use super::feed::Feed;
 use super::mail::{Frame, Mail, Outbox};
-use crate::room::state::data::RoomData;
+use crate::origin::Origin;
 
 /// Identifies one connection of a player to a room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,164 +20,151 @@ pub(crate) struct ConnectionId {
 }
 
 /// One connected member.
-struct Subscriber {
-    connection_id: ConnectionId,
-    name: String,
-    preferences: Preferences,
-    outbox: Outbox,
-    source: Source,
+pub(crate) struct Subscriber {
+    pub(crate) connection_id: ConnectionId,
+    pub(crate) name: String,
+    pub(crate) origin: Origin,
+    pub(crate) outbox: Outbox,
+    pub(crate) spoke_ms: Millis,
+    pub(super) preferences: Preferences,
+    pub(super) source: Source,
+    /// The answer to their request, until the next flush.
+    pub(super) reply: Option<Reply>,
 }
 
 /// The feed that a subscriber's last view came from.
-enum Source {
+pub(super) enum Source {
     Nowhere,
     Own(Box<Feed>),
     Watchers,
 }
 
-/// A room's connected members, their feeds, and the mail that is held until the next write.
+/// How a request is answered.
+pub(crate) enum Reply {
+    /// With the change to the asker's view, or `ok` if there is none.
+    View,
+    /// With this, after any change to their view.
+    Other(Box<Result<Option<Frame>, Refusal>>),
+}
+
+impl Subscriber {
+    /// Their first snapshot is the reply to their arrival.
+    pub(crate) fn new(
+        connection_id: ConnectionId,
+        name: String,
+        origin: Origin,
+        preferences: Preferences,
+        outbox: Outbox,
+    ) -> Self {
+        Self {
+            connection_id,
+            name,
+            origin,
+            outbox,
+            spoke_ms: 0,
+            preferences,
+            source: Source::Nowhere,
+            reply: Some(Reply::View),
+        }
+    }
+
+    pub(crate) fn player(&self) -> PlayerId {
+        self.connection_id.player
+    }
+}
+
+/// A room's connected members, and the mail that is held until the next write.
 #[derive(Default)]
 pub(crate) struct Subscribers {
     /// Sorted by player.
-    connected: Vec<Subscriber>,
-    /// The feeds that watchers share: one without the guide, and one with it.
-    watchers: [Option<Box<Feed>>; 2],
-    shared: RoomState,
-    held: Vec<(Outbox, Mail)>,
+    pub(super) connected: Vec<Subscriber>,
+    pub(super) held: Vec<(Outbox, Mail)>,
 }
 
 impl Subscribers {
-    pub(crate) fn connected(&self) -> impl Iterator<Item = (PlayerId, &str)> {
-        self.connected.iter().map(|subscriber| (subscriber.connection_id.player, subscriber.name.as_str()))
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &Subscriber> {
+        self.connected.iter()
+    }
+
+    pub(crate) fn get(&self, player: PlayerId) -> Option<&Subscriber> {
+        self.find(player).ok().map(|index| &self.connected[index])
+    }
+
+    pub(crate) fn get_mut(&mut self, player: PlayerId) -> Option<&mut Subscriber> {
+        self.find(player).ok().map(|index| &mut self.connected[index])
     }
 
     pub(crate) fn name_of(&self, player: PlayerId) -> &str {
-        self.subscriber(player).map_or("", |subscriber| &subscriber.name)
+        self.get(player).map_or("", |subscriber| &subscriber.name)
     }
 
     pub(crate) fn is_online(&self, player: PlayerId) -> bool {
-        self.subscriber(player).is_some()
+        self.find(player).is_ok()
     }
 
     pub(crate) fn holds(&self, connection_id: ConnectionId) -> bool {
-        self.subscriber(connection_id.player)
-            .is_some_and(|subscriber| subscriber.connection_id == connection_id)
+        self.get(connection_id.player).is_some_and(|subscriber| subscriber.connection_id == connection_id)
     }
 
-    pub(crate) fn has_newer_connection(&self, connection_id: ConnectionId) -> bool {
-        self.subscriber(connection_id.player)
-            .is_some_and(|subscriber| subscriber.connection_id.recency > connection_id.recency)
-    }
-
-    /// How many members the last published state had.
-    pub(crate) fn members(&self) -> usize {
-        self.shared.members.len()
+    /// Up to `most` of those who have no seat: whoever spoke last, and then whoever came first.
+    pub(super) fn watchers(&self, is_seated: impl Fn(PlayerId) -> bool, most: usize) -> Vec<&Subscriber> {
+        let mut watchers: Vec<_> = self.iter().filter(|it| most > 0 && !is_seated(it.player())).collect();
+        if watchers.len() > most {
+            watchers.select_nth_unstable_by_key(most, |it| (Reverse(it.spoke_ms), it.connection_id.recency));
+            watchers.truncate(most);
+        }
+        watchers
     }
 
     /// Adds a connection. Any earlier connection of the same player is sent `farewell` and dropped.
-    pub(crate) fn admit(
-        &mut self,
-        connection_id: ConnectionId,
-        name: String,
-        preferences: Preferences,
-        outbox: Outbox,
-        farewell: Mail,
-    ) {
-        self.dismiss(connection_id.player, Some(farewell));
-        let (Ok(index) | Err(index)) = self.find(connection_id.player);
+    pub(crate) fn admit(&mut self, subscriber: Subscriber, farewell: Mail) {
+        self.dismiss(subscriber.player(), Some(farewell));
+        let (Ok(index) | Err(index)) = self.find(subscriber.player());
         // Most rooms have two members, and a `Vec` would allocate space for at least four.
-        self.connected.reserve_exact(1);
-        self.connected
-            .insert(index, Subscriber { connection_id, name, preferences, outbox, source: Source::Nowhere });
+        if self.connected.len() < 2 {
+            self.connected.reserve_exact(1);
+        }
+        self.connected.insert(index, subscriber);
     }
 
     pub(crate) fn turn_away(&mut self, outbox: Outbox, refusal: Refusal) {
         self.held.push((outbox, Mail::Reply(Err(refusal))));
     }
 
-    /// Disconnects `player`, after sending them `last` if it is given.
+    /// Disconnects `player`, after answering a request that has been carried out and sending `last`.
     pub(crate) fn dismiss(&mut self, player: PlayerId, last: Option<Mail>) {
-        let gone = self.find(player).ok().map(|index| self.connected.remove(index));
-        self.held.extend(gone.map(|subscriber| subscriber.outbox).zip(last));
+        let Some(Subscriber { outbox, reply, source, .. }) =
+            self.find(player).ok().map(|index| self.connected.remove(index))
+        else {
+            return;
+        };
+        let reply = reply.filter(|_| !matches!(source, Source::Nowhere)).map(|reply| match reply {
+            Reply::View => Mail::Reply(Ok(None)),
+            Reply::Other(reply) => Mail::Reply(*reply),
+        });
+        self.held.extend(reply.into_iter().chain(last).map(|mail| (outbox.clone(), mail)));
     }
 
-    pub(crate) fn tell(&mut self, player: PlayerId, mail: Mail) {
-        self.held.extend(self.subscriber(player).map(|subscriber| (subscriber.outbox.clone(), mail)));
+    pub(crate) fn reply(&mut self, player: PlayerId, reply: Reply) {
+        if let Some(subscriber) = self.get_mut(player) {
+            subscriber.reply = Some(reply);
+        }
+    }
+
+    pub(crate) fn tell(&mut self, player: PlayerId, news: Frame) {
+        self.held.extend(self.get(player).map(|subscriber| (subscriber.outbox.clone(), Mail::News(news))));
     }
 
     pub(crate) fn broadcast(&mut self, news: &Frame, hears: impl Fn(PlayerId) -> bool) {
-        let hearers = self.connected.iter().filter(|subscriber| hears(subscriber.connection_id.player));
+        let hearers = self.connected.iter().filter(|subscriber| hears(subscriber.player()));
         self.held.extend(hearers.map(|subscriber| (subscriber.outbox.clone(), Mail::News(news.clone()))));
-    }
-
-    /// Queues a diff or snapshot for everyone whose view has changed. The `asker` gets theirs as
-    /// the reply. `state` is `None` if the room's state is unchanged.
-    pub(crate) fn publish(
-        &mut self,
-        code: RoomCode,
-        data: &RoomData,
-        state: Option<RoomState>,
-        asker: Option<PlayerId>,
-        now: Millis,
-    ) {
-        let patch = state.map_or_else(Patch::new, |state| {
-            let before = std::mem::replace(&mut self.shared, state);
-            patch_between(&before, &self.shared)
-        });
-        let shared = Shared { code, state: &self.shared, patch: &patch, now };
-        let rules = data.rules();
-        let for_watchers =
-            self.watchers.each_mut().map(|feed| feed.as_mut()?.update(rules.view(None), &shared));
-        let first_mail = self.held.len();
-        let mut has_watchers = [false; 2];
-        for Subscriber { connection_id: ConnectionId { player, .. }, preferences, outbox, source, .. } in
-            &mut self.connected
-        {
-            let is_seated = data.seat_of(*player).is_some();
-            let group = usize::from(preferences.guide);
-            has_watchers[group] |= !is_seated;
-            let update = match (&mut *source, is_seated) {
-                (Source::Own(feed), true) => feed.update(rules.view(Some(*player)), &shared),
-                (Source::Watchers, false) => for_watchers[group].clone(),
-                (_, true) => {
-                    let mut feed =
-                        Box::new(Feed::new(Some(*player), rules.view(Some(*player)), preferences.guide));
-                    let snapshot = feed.snapshot(&shared);
-                    *source = Source::Own(feed);
-                    Some(snapshot)
-                }
-                (_, false) => {
-                    *source = Source::Watchers;
-                    let new = || Feed::new(None, rules.view(None), preferences.guide).into();
-                    Some(self.watchers[group].get_or_insert_with(new).snapshot(&shared))
-                }
-            };
-            let mail =
-                if asker == Some(*player) { Some(Mail::Reply(Ok(update))) } else { update.map(Mail::News) };
-            self.held.extend(mail.map(|mail| (outbox.clone(), mail)));
-            // Move a player's mail ahead of the watchers', so that players are sent theirs first.
-            if let (true, Some(latest @ [_, ..])) =
-                (is_seated && has_watchers.contains(&true), self.held.get_mut(first_mail..))
-            {
-                latest.rotate_right(1);
-            }
-        }
-        for (feed, is_read) in self.watchers.iter_mut().zip(has_watchers) {
-            if !is_read {
-                *feed = None;
-            }
-        }
     }
 
     pub(crate) fn take_held(&mut self) -> Vec<(Outbox, Mail)> {
         std::mem::take(&mut self.held)
     }
 
-    fn subscriber(&self, player: PlayerId) -> Option<&Subscriber> {
-        self.find(player).ok().map(|index| &self.connected[index])
-    }
-
     fn find(&self, player: PlayerId) -> Result<usize, usize> {
-        self.connected.binary_search_by_key(&player, |subscriber| subscriber.connection_id.player)
+        self.connected.binary_search_by_key(&player, Subscriber::player)
     }
 }

@@ -23,6 +23,8 @@ const EVENTS_PER_CHECKPOINT: usize = 256;
 /// A checkpoint includes the replay so far, so long rounds write fewer: the interval is at least
 /// one event for every this many bytes of replay.
 const REPLAY_BYTES_PER_EVENT: usize = 200;
+/// Large events bring the checkpoint forward, once they add up to this much and to twice the replay so far.
+const BYTES_PER_CHECKPOINT: usize = 256 << 10;
 
 /// Why a room cannot be restored from its stored entries.
 #[derive(Debug, thiserror::Error)]
@@ -50,6 +52,7 @@ struct Timed<E> {
 pub(crate) struct Journal {
     data: RoomData,
     events_since_checkpoint: usize,
+    bytes_since_checkpoint: usize,
     unstored: Vec<JournalEntry>,
     /// How many of the `unstored` entries need no write of their own, and can wait for the next.
     deferred: usize,
@@ -73,6 +76,7 @@ impl Journal {
         Ok(Self {
             data,
             events_since_checkpoint: events.len(),
+            bytes_since_checkpoint: events.iter().map(|entry| entry.body.len()).sum(),
             unstored: Vec::new(),
             deferred: 0,
             finished: Vec::new(),
@@ -87,13 +91,16 @@ impl Journal {
         let Applied { progress, finished } = self.data.apply(event, now)?;
         self.finished.extend(finished);
         if progress == MoveStatus::Done {
-            self.unstored.push(write(&Timed { at: now, event }, false, &self.data));
+            let entry = write(&Timed { at: now, event }, false, &self.data);
+            self.bytes_since_checkpoint += entry.body.len();
+            self.unstored.push(entry);
             self.events_since_checkpoint += 1;
             if self.events_since_checkpoint
                 >= EVENTS_PER_CHECKPOINT.max(self.data.replay_bytes() / REPLAY_BYTES_PER_EVENT)
+                || self.bytes_since_checkpoint >= BYTES_PER_CHECKPOINT.max(2 * self.data.replay_bytes())
             {
                 self.unstored.push(checkpoint(&self.data));
-                self.events_since_checkpoint = 0;
+                (self.events_since_checkpoint, self.bytes_since_checkpoint) = (0, 0);
             }
         }
         Ok(progress)

@@ -1,6 +1,8 @@
 //! For any requests from several members, in any order: nothing panics, each request gets one
 //! reply, replicas equal the view, and the journal replays to the live state.
 
+use std::collections::BTreeMap;
+
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
@@ -21,6 +23,8 @@ use crate::room::{JoinMode, Request};
 #[derive(Clone, Debug)]
 enum Step {
     Ask(Request),
+    /// Moves that arrive in one batch.
+    Together(BTreeMap<PlayerId, Action>),
     Enter(JoinMode),
     Disconnect,
     Restart,
@@ -95,6 +99,7 @@ fn step() -> impl Strategy<Value = Step> {
         1 => player().prop_map(|player| Step::Ask(Request::try_from(ClientMessage::Remove { player }).unwrap())),
         1 => settings().prop_map(|settings| Step::Ask(configure(settings))),
         2 => Just(Step::Ask(Request::Chat("hello".into()))),
+        10 => prop::collection::btree_map(player(), action(), 2..=2).prop_map(Step::Together),
         6 => Just(Step::Wait(3000)),
         4 => Just(Step::Wait(200)),
         2 => select(vec![JoinMode::Play, JoinMode::Watch]).prop_map(Step::Enter),
@@ -133,6 +138,9 @@ fn play(mut test: TestRoom, steps: Vec<(PlayerId, Step)>) {
     for (player, step) in steps {
         match step {
             Step::Enter(mode) => test.enter(player, mode),
+            Step::Together(moves) => test.request_together(
+                moves.into_iter().map(|(player, action)| (player, Request::Act(action))).collect(),
+            ),
             Step::Disconnect => test.disconnect(player),
             Step::Restart => test.restart(player),
             Step::Wait(time) => test.wait(time),

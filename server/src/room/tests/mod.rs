@@ -3,6 +3,7 @@
 mod absence;
 mod any_requests;
 mod compatibility;
+mod costs;
 mod guides;
 mod results;
 mod secrecy;

@@ -153,7 +153,7 @@ impl Archive<'_> {
                 "DELETE FROM days WHERE day = $1",
                 // The rows stay, since the next replay's id is computed from the newest.
                 "UPDATE replays SET body = '' WHERE id IN (SELECT replay FROM rounds WHERE puzzle = $1)",
-                "UPDATE rounds SET puzzle = NULL, mine_hit = NULL, replay = 0 WHERE puzzle = $1",
+                "UPDATE rounds SET puzzle = NULL, mine_hit = NULL WHERE puzzle = $1",
             ],
         };
         self.0.transact(statements.iter().map(|&sql| statement!(sql, code)).collect()).await.map(drop)

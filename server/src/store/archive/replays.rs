@@ -1,13 +1,14 @@
-//! Finding replays, and deleting the oldest.
+//! Finding replays, and deleting some when they take too much space.
 
 use sapper_protocol::{Millis, RoomCode};
 
 use super::Archive;
 use crate::store::StoreError;
-use crate::store::sql::{SKIP_LOCKED, statement};
+use crate::store::sql::statement;
 
 /// Bounds how long one deletion blocks the writes of moves.
 const TRIMMED_AT_ONCE: u32 = 2000;
+const ORIGINS_TRIMMED_AT_ONCE: u32 = 50;
 
 /// The ways to name a replay.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,15 +30,12 @@ pub struct StoredReplay {
     pub room: RoomCode,
     /// As in [`ArchivedRound`](super::ArchivedRound).
     pub opens_ms: Millis,
-    /// Its JSON.
-    pub body: String,
 }
 
 impl Archive<'_> {
     /// Finds a replay. Returns `None` if the round is unknown or its replay has been deleted.
     pub async fn replay(self, id: ReplayId) -> Result<Option<StoredReplay>, StoreError> {
-        const SELECT: &str =
-            "SELECT key, puzzle, room, opens_ms, body FROM rounds JOIN replays ON replays.id = replay";
+        const SELECT: &str = "SELECT key, puzzle, room, opens_ms FROM rounds JOIN replays ON replays.id = replay AND octet_length(body) > 0";
         const LAST: &str = "SELECT max(number) FROM rounds WHERE room = $1";
         let query = match id {
             ReplayId::Key(key) => statement!(format!("{SELECT} WHERE key = $1"), key),
@@ -50,17 +48,61 @@ impl Archive<'_> {
             }
         };
         let row = self.0.query(query).await?.first()?;
-        Ok(row.map(|(key, puzzle, room, opens_ms, body)| StoredReplay { key, puzzle, room, opens_ms, body }))
+        Ok(row.map(|(key, puzzle, room, opens_ms)| StoredReplay { key, puzzle, room, opens_ms }))
     }
 
-    /// Deletes a batch of the oldest replays if their total size exceeds `bytes`, and returns how many.
+    /// The JSON of the replay with that key.
+    pub async fn replay_body(self, key: &str) -> Result<Option<String>, StoreError> {
+        let sql = "SELECT body FROM rounds JOIN replays ON replays.id = replay WHERE key = $1";
+        Ok(self.0.query(statement!(sql, key)).await?.first()?.map(|(body,)| body))
+    }
+
+    /// Deletes some replays if their total size exceeds `bytes`, and returns how many. It always takes the oldest
+    /// of the origin that has most, so that one heavy user cannot push out the replays of others.
     pub async fn trim_replays(self, bytes: u64) -> Result<usize, StoreError> {
-        let sql = format!(
-            "DELETE FROM replays WHERE id IN (
-                SELECT id FROM replays WHERE id <= (SELECT max(id) FROM replays) - $1 ORDER BY id LIMIT $2{SKIP_LOCKED})
-            RETURNING id"
-        );
+        let mut trimmed = 0;
+        for _ in 0..ORIGINS_TRIMMED_AT_ONCE {
+            let sql = "SELECT origin, bytes, (SELECT CAST(sum(bytes) AS bigint) FROM replay_usage) FROM replay_usage ORDER BY bytes DESC LIMIT 2";
+            let heaviest: Vec<(i64, u64, u64)> = self.0.query(statement!(sql)).await?.all()?;
+            let Some(&(origin, own, total)) = heaviest.first().filter(|it| it.2 > bytes) else { break };
+            // Going a tenth below the next origin spares two equally heavy ones from taking turns replay by replay.
+            let lead = own - heaviest.get(1).map_or(0, |next| next.1 - next.1 / 10);
+            match self.trim_origin(origin, lead.min(total - bytes)).await? {
+                0 => break,
+                count => trimmed += count,
+            }
+        }
+        Ok(trimmed)
+    }
+
+    async fn trim_origin(self, origin: i64, bytes: u64) -> Result<usize, StoreError> {
         // The newest replay is never deleted, since the next id is computed from its id.
-        Ok(self.0.transact(vec![statement!(sql, bytes.max(1), TRIMMED_AT_ONCE)]).await?.0.len())
+        let sql = "SELECT replay, bytes FROM replay_sizes WHERE origin = $1 AND replay < (SELECT max(id) FROM replays) ORDER BY replay LIMIT $2";
+        let oldest: Vec<(i64, u64)> = self.0.query(statement!(sql, origin, TRIMMED_AT_ONCE)).await?.all()?;
+        let mut freed = 0;
+        let doomed: Vec<_> = oldest
+            .into_iter()
+            .take_while(|&(_, size)| {
+                freed += size;
+                freed - size < bytes
+            })
+            .collect();
+        let Some(&(last, _)) = doomed.last() else { return Ok(0) };
+        const DOOMED: &str = "FROM replay_sizes WHERE origin = $1 AND replay <= $2";
+        let statements = vec![
+            // This locks the row, so that two nodes cannot both subtract the same replays.
+            statement!("UPDATE replay_usage SET bytes = bytes WHERE origin = $1", origin),
+            statement!(
+                format!(
+                    "UPDATE replay_usage SET bytes = bytes - (SELECT coalesce(sum(bytes), 0) {DOOMED}) WHERE origin = $1"
+                ),
+                origin,
+                last
+            ),
+            statement!(format!("DELETE FROM replays WHERE id IN (SELECT replay {DOOMED})"), origin, last),
+            statement!(format!("DELETE {DOOMED}"), origin, last),
+            statement!("DELETE FROM replay_usage WHERE origin = $1 AND bytes = 0", origin),
+        ];
+        self.0.transact(statements).await.map(|_| doomed.len())
     }
 }

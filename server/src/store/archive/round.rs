@@ -20,6 +20,8 @@ pub struct ArchivedRound {
     pub results: Vec<PlayerResult>,
     /// The replay, as JSON.
     pub replay: String,
+    /// Stands for the address whose share of the replays it counts against.
+    pub origin: i64,
     /// The Unix time from which the replay may be viewed.
     pub opens_ms: Millis,
     /// The puzzle that it was an attempt at.

@@ -33,7 +33,11 @@ BEGIN
         RETURN;
     END IF;
     PERFORM add_round(finished);
-    SELECT * INTO r FROM jsonb_to_record(finished) AS (key text, room text, category text, puzzle text, mine_hit bigint, showings jsonb);
+    SELECT * INTO r FROM jsonb_to_record(finished) AS (key text, room text, origin bigint, category text, puzzle text, mine_hit bigint, showings jsonb);
+    WITH added AS (
+        INSERT INTO replay_sizes SELECT coalesce(r.origin, 0), replay, octet_length(finished ->> 'replay')
+        FROM rounds WHERE key = r.key ON CONFLICT DO NOTHING RETURNING origin, bytes
+    ) INSERT INTO replay_usage AS u SELECT * FROM added ON CONFLICT (origin) DO UPDATE SET bytes = u.bytes + excluded.bytes;
     INSERT INTO results SELECT player, r.category, id, time_ms, bv3
         FROM rounds, jsonb_to_recordset(r.showings) AS (player text, time_ms bigint, bv3 bigint)
         WHERE key = r.key AND r.category IS NOT NULL ON CONFLICT DO NOTHING;

@@ -71,3 +71,16 @@ INSERT INTO results SELECT player, category, best_round, best_ms, NULL FROM tall
 ALTER TABLE rivalries ADD COLUMN points_won bigint NOT NULL DEFAULT 0;
 ALTER TABLE rivalries ADD COLUMN points_lost bigint NOT NULL DEFAULT 0;
 UPDATE rivalries SET points_won = won, points_lost = lost;
+
+CREATE TABLE replay_sizes (
+    origin bigint NOT NULL,
+    replay bigint NOT NULL,
+    bytes bigint NOT NULL,
+    PRIMARY KEY (origin, replay)
+);
+CREATE TABLE replay_usage (
+    origin bigint PRIMARY KEY,
+    bytes bigint NOT NULL
+);
+INSERT INTO replay_sizes SELECT 0, id, octet_length(body) FROM replays;
+INSERT INTO replay_usage SELECT origin, sum(bytes) FROM replay_sizes GROUP BY origin;

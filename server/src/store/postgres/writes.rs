@@ -58,6 +58,7 @@ fn round(room: RoomCode, round: &ArchivedRound) -> Value {
         "room": room,
         "number": round.number,
         "opens_ms": round.opens_ms,
+        "origin": round.origin,
         "summary": json(&round.summary),
         "replay": round.replay,
         "category": round.category,

@@ -16,7 +16,13 @@ pub(super) fn insert(db: &Connection, room: RoomCode, round: &ArchivedRound) -> 
         return Ok(());
     }
     let sql = "INSERT INTO replays VALUES ((SELECT coalesce(max(id), 0) FROM replays) + ?, ?)";
-    let replay = db.prepare_cached(sql)?.insert((round.replay.len() as i64, &round.replay))?;
+    let bytes = round.replay.len() as i64;
+    let replay = db.prepare_cached(sql)?.insert((bytes, &round.replay))?;
+    db.prepare_cached("INSERT INTO replay_sizes VALUES (?, ?, ?)")?.execute([round.origin, replay, bytes])?;
+    db.prepare_cached(
+        "INSERT INTO replay_usage VALUES (?1, ?2) ON CONFLICT DO UPDATE SET bytes = bytes + ?2",
+    )?
+    .execute([round.origin, bytes])?;
     let sql = "INSERT INTO rounds (key, room, number, opens_ms, replay, summary, puzzle, mine_hit) VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
     let puzzle = round.puzzle.map(|code| code.to_string());
     let row = (

@@ -4,6 +4,7 @@ mod add_round;
 
 mod open;
 mod queries;
+mod reader;
 mod sql;
 mod writer;
 

@@ -54,6 +54,7 @@ pub enum OpenError {
 /// An open database, and the lock on its folder unless it is shared.
 pub(in crate::store) struct Database {
     pub(in crate::store) connection: Connection,
+    pub(super) path: PathBuf,
     /// Dropped last, so that the folder stays locked until the connection has closed.
     _lock: Option<File>,
 }
@@ -72,14 +73,14 @@ pub(in crate::store) fn open_existing(folder: &Path) -> Result<(Database, Millis
 pub(super) fn open_shared(folder: &Path) -> Result<Database, OpenError> {
     let lock = lock_file(folder)?;
     lock.lock().map_err(io_error(folder))?;
-    Ok(Database { connection: connect(folder, SCHEMA, 0)?, _lock: None })
+    Ok(Database { connection: connect(folder, SCHEMA, 0)?, path: folder.join(DATABASE_FILE), _lock: None })
 }
 
 fn open_with(folder: &Path, schema: &[M]) -> Result<(Database, Millis), OpenError> {
     let lock = hold(folder)?;
     let connection = connect(folder, schema, CHECKED_WHOLE_BYTES)?;
     let clock_ms = queries::clock(&connection).map_err(sql_error(&folder.join(DATABASE_FILE)))?;
-    Ok((Database { connection, _lock: Some(lock) }, clock_ms))
+    Ok((Database { connection, path: folder.join(DATABASE_FILE), _lock: Some(lock) }, clock_ms))
 }
 
 fn connect(folder: &Path, schema: &[M], checked_whole_bytes: u64) -> Result<Connection, OpenError> {

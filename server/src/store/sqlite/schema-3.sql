@@ -74,3 +74,17 @@ INSERT INTO results SELECT player, category, best_round, best_ms, NULL FROM tall
 ALTER TABLE rivalries ADD COLUMN points_won INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE rivalries ADD COLUMN points_lost INTEGER NOT NULL DEFAULT 0;
 UPDATE rivalries SET points_won = won, points_lost = lost;
+
+-- Whose share each replay counts against, and the total of each share. An origin is a hash of an address.
+CREATE TABLE replay_sizes (
+    origin INTEGER NOT NULL,
+    replay INTEGER NOT NULL,
+    bytes INTEGER NOT NULL,
+    PRIMARY KEY (origin, replay)
+) STRICT, WITHOUT ROWID;
+CREATE TABLE replay_usage (
+    origin INTEGER PRIMARY KEY,
+    bytes INTEGER NOT NULL
+) STRICT;
+INSERT INTO replay_sizes SELECT 0, id, octet_length(body) FROM replays;
+INSERT INTO replay_usage SELECT origin, sum(bytes) FROM replay_sizes GROUP BY origin;

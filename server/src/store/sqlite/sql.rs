@@ -7,12 +7,12 @@ use serde_json::Value;
 
 use super::writer::Writer;
 use crate::store::StoreError;
-use crate::store::sql::{FIRST_LIST, Rows, SKIP_LOCKED, Sql, Statement};
+use crate::store::sql::{FIRST_LIST, Rows, Sql, Statement};
 
 #[async_trait]
 impl Sql for Writer {
     async fn query(&self, statement: Statement) -> Result<Rows, StoreError> {
-        self.read(move |db| run(db, &statement)).await
+        self.reader.read(move |db| run(db, &statement)).await
     }
 
     async fn transact(&self, statements: Vec<Statement>) -> Result<Rows, StoreError> {
@@ -22,11 +22,8 @@ impl Sql for Writer {
 
 fn run(db: &Connection, Statement { sql, parameters }: &Statement) -> Result<Rows> {
     // SQLite numbers `$2` by order of first appearance. Only `?2` means the second parameter.
-    let mut prepared = db.prepare_cached(
-        &sql.replace(FIRST_LIST, "(SELECT value FROM json_each($1))")
-            .replace('$', "?")
-            .replace(SKIP_LOCKED, ""),
-    )?;
+    let mut prepared =
+        db.prepare_cached(&sql.replace(FIRST_LIST, "(SELECT value FROM json_each($1))").replace('$', "?"))?;
     let columns = prepared.column_count();
     let read = |row: &Row| (0..columns).map(|index| column(row, index)).collect();
     let rows = prepared.query_map(params_from_iter(parameters.iter().map(parameter)), read)?;

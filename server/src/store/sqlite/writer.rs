@@ -1,4 +1,4 @@
-//! Group commit: the one task that uses the database.
+//! Group commit: the one task that writes to the database.
 
 use rusqlite::{Connection, TransactionBehavior};
 use sapper_protocol::Millis;
@@ -8,6 +8,7 @@ use tokio::time::{Instant, sleep_until};
 
 use super::open::Database;
 use super::queries;
+use super::reader::Reader;
 use crate::store::{GROUP_COMMIT_WINDOW, StoreError};
 
 /// The queue's capacity, and so the most operations in one commit.
@@ -51,13 +52,15 @@ type Outcomes = Vec<(Box<dyn Call>, Result<(), StoreError>)>;
 /// The handle that queues reads and writes for the writer task.
 pub(super) struct Writer {
     queue: mpsc::Sender<Operation>,
+    pub(super) reader: Reader,
 }
 
 impl Writer {
     pub(super) fn start(database: Database) -> Self {
         let (queue, operations) = mpsc::channel(QUEUE);
+        let reader = Reader::new(database.path.clone());
         tokio::spawn(serve(database, operations));
-        Self { queue }
+        Self { queue, reader }
     }
 
     /// Runs `query` in the next commit, and returns its result once that is on disk.
@@ -78,6 +81,8 @@ impl Writer {
     }
 
     pub(super) async fn close(&self) {
+        // The last connection to close folds the WAL into the file, and only the writer can.
+        self.reader.close().await;
         // An error means that it is closed already.
         let _ = self.queue.send(Operation::Close).await;
         self.queue.closed().await;

@@ -143,7 +143,7 @@ fn the_host_picks_the_next_game_from_a_dialog() {
         other => panic!("{other:?}"),
     };
     assert_eq!(
-        chosen("m  j jj \r"),
+        chosen("m  j j j \r"),
         json!({"kind": "minesweeper", "mode": "race", "level": "beginner", "freeze_ms": 5000})
     );
     let same = chosen("m\r");

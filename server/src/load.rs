@@ -19,21 +19,21 @@ pub(crate) struct LoadMonitor {
 }
 
 /// Counts as one request in flight until it is dropped.
-pub(super) struct InFlight<'a>(&'a LoadMonitor);
+pub(crate) struct InFlight<'a>(&'a LoadMonitor);
 
 impl LoadMonitor {
     pub(crate) fn new(most: u32) -> Self {
         Self { most, under_way: AtomicU32::new(0), last_excess: Mutex::default() }
     }
 
-    pub(super) fn count(&self) -> InFlight<'_> {
+    pub(crate) fn count(&self) -> InFlight<'_> {
         if self.under_way.fetch_add(1, Ordering::Relaxed) >= self.most {
             *lock(&self.last_excess) = Some(Instant::now());
         }
         InFlight(self)
     }
 
-    pub(super) fn is_too_high(&self) -> bool {
+    pub(crate) fn is_too_high(&self) -> bool {
         lock(&self.last_excess).is_some_and(|last| last.elapsed() < OVERLOAD_HOLD)
     }
 }

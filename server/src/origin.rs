@@ -1,0 +1,67 @@
+//! Who a piece of work is for, so that the solver and the disk can be shared fairly.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
+use std::net::IpAddr;
+use std::sync::{LazyLock, Mutex};
+use std::time::Duration;
+
+use sapper_protocol::{ErrorCode, Refusal};
+use serde::{Deserialize, Serialize};
+
+use crate::token_bucket::TokenBucket;
+use crate::{Config, lock};
+
+const HOUR: Duration = Duration::from_secs(60 * 60);
+
+/// Stands for one client address. It is a hash under a key that is never stored, so it may be stored itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Origin(pub(crate) i64);
+
+impl Origin {
+    pub(crate) fn of(address: IpAddr) -> Self {
+        static KEY: LazyLock<RandomState> = LazyLock::new(RandomState::new);
+        Self((KEY.hash_one(address) >> 1).cast_signed())
+    }
+}
+
+/// Limits how many bytes each origin has the server store.
+pub(crate) struct StorageBudgets {
+    /// `None` where rate limits are lifted.
+    megabytes_per_hour: Option<u32>,
+    buckets: Mutex<HashMap<Origin, TokenBucket>>,
+}
+
+impl StorageBudgets {
+    pub(crate) fn new(config: &Config) -> Self {
+        Self {
+            megabytes_per_hour: Some(config.limits.stored_megabytes_per_hour)
+                .filter(|_| !config.no_rate_limits),
+            buckets: Mutex::default(),
+        }
+    }
+
+    pub(crate) fn check(&self, origin: Origin) -> Result<(), Refusal> {
+        let is_spent = |_: &u32| lock(&self.buckets).get(&origin).is_some_and(TokenBucket::is_overdrawn);
+        self.megabytes_per_hour.filter(is_spent).map_or(Ok(()), |most| {
+            Err(ErrorCode::RateLimited.because(format!(
+                "an address may have {most} MB stored an hour; wait a little, or play smaller boards"
+            )))
+        })
+    }
+
+    /// The size of a write is known only afterwards, so a budget can be overdrawn.
+    pub(crate) fn charge(&self, origin: Origin, bytes: usize) {
+        if let Some(most) = self.megabytes_per_hour {
+            let mut buckets = lock(&self.buckets);
+            buckets
+                .entry(origin)
+                .or_insert_with(|| TokenBucket::new(most, HOUR, most))
+                .overdraw(bytes as f64 / 1e6);
+        }
+    }
+
+    pub(crate) fn forget_quiet_origins(&self) {
+        lock(&self.buckets).retain(|_, bucket| !bucket.is_full());
+    }
+}
