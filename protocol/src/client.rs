@@ -123,6 +123,34 @@ pub enum ClientMessage {
     SetName { name: String },
     /// Asks for a `page` of one's own finished rounds, in one `category` or in all. The first page is 0.
     Rounds { category: Option<String>, page: Option<u32> },
+    /// Like `remove`, and keeps `player` out from then on.
+    Ban { player: PlayerId },
+    /// Undoes a `ban`.
+    Unban { player: PlayerId },
+    /// While a room is `locked`, only those who were in it may enter. Only the host may lock it.
+    Lock { locked: bool },
+    /// Asks the operator to look at a player's name, a puzzle or a public room. `target` is the id or the code.
+    Report { kind: ReportKind, target: String },
+    /// Asks for all that the server stores about this player.
+    ExportMe,
+    /// Erases this player's name, chat, puzzles and records. It cannot be undone.
+    EraseMe,
+    /// Says that this player is a program. Its name then shows that, and it is never ranked.
+    DeclareBot,
+}
+
+/// What a `report` is about.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Copy)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(not(feature = "internal"), non_exhaustive)]
+#[serde(rename_all = "snake_case")]
+pub enum ReportKind {
+    /// A player's name.
+    Player,
+    /// A puzzle.
+    Puzzle,
+    /// A public room.
+    Room,
 }
 
 /// What a connection wants besides the usual messages. A server passes over keys that it does not know.

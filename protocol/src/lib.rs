@@ -34,7 +34,7 @@ mod view;
 
 pub use action::Action;
 pub use board::{Board, BoardError, Run};
-pub use client::{ClientMessage, Envelope, Preferences, RequestId, WatcherList};
+pub use client::{ClientMessage, Envelope, Preferences, ReportKind, RequestId, WatcherList};
 pub use game::{Details, GameSettings};
 pub use grid::{Pos, Size};
 pub use ids::{IdError, PlayerId, RoomCode, Token};

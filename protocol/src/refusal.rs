@@ -56,6 +56,8 @@ pub enum ErrorCode {
     Internal,
     /// No puzzle has that code.
     NoSuchPuzzle = 18,
+    /// The operator has banned this player or their address.
+    Banned = 19,
     /// A code from a newer server.
     #[serde(other)]
     Unknown = 17,

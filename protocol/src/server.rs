@@ -90,6 +90,9 @@ pub enum ServerMessage {
     Profile { name: Option<String> },
     /// Answers `rounds`.
     Rounds(Box<Rounds>),
+    /// Answers `export_me`. The `data` is for people to read, and any release may change its shape.
+    #[cfg_attr(not(feature = "internal"), non_exhaustive)]
+    Export { data: serde_json::Value },
     /// A message from a newer server.
     #[serde(other)]
     Unknown,

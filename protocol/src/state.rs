@@ -50,6 +50,12 @@ pub struct RoomState {
     pub claims: Vec<Claim>,
     /// How many watchers there are, for a connection that prefers not to have them all listed. It may lag by a second.
     pub watchers: Option<usize>,
+    /// The players whom the host keeps out, with their names.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub banned: BTreeMap<PlayerId, String>,
+    /// Whether newcomers are refused.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub locked: bool,
 }
 
 /// One person, or bot, in a room.
@@ -58,7 +64,7 @@ pub struct RoomState {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(not(feature = "internal"), non_exhaustive)]
 pub struct Member {
-    /// What they call themselves. Names need not differ.
+    /// What they call themselves. One that looks like another member's gets a tag, as in `ann #3f2a`.
     pub name: String,
     /// Their part in this round.
     pub role: Role,

@@ -22,9 +22,13 @@ pub struct Config {
     /// An address or network whose X-Forwarded-For header is believed
     #[arg(long, value_name = "CIDR", value_delimiter = ',', value_parser = network)]
     pub trusted_proxy: Vec<IpNet>,
-    /// Lift the per-connection and per-address limits, for benchmarks
+    /// Lift the per-connection and per-address limits and the limit on human speed, for benchmarks
     #[arg(long, value_parser = clap::builder::BoolishValueParser::new())]
     pub no_rate_limits: bool,
+    /// Leave players' addresses out of the log
+    #[arg(long, value_parser = clap::builder::BoolishValueParser::new())]
+    pub no_log_addresses: bool,
+
     /// The limits.
     #[command(flatten, next_help_heading = "Limits")]
     pub limits: Limits,
@@ -99,6 +103,8 @@ limits! {
     puzzles_per_player = 200, at least 1;
     /// New puzzles from one address
     puzzles_per_hour = 30, at least 1;
+    /// Exports, erasures and reports from one address
+    data_requests_per_hour = 20, at least 1;
     /// Space for replays; past it those of the address that has most are deleted
     replay_megabytes = 2048, at least 1;
 }

@@ -11,6 +11,10 @@ use crate::{daily, json};
 /// When the replay of a puzzle opens. Nodes of release 1.0 know no puzzles, and so withhold it from everyone.
 const NEVER_MS: Millis = i64::MAX as Millis;
 
+/// The limit of human speed, with room to spare: 20 clicks that count (3BV) a second, and 0.4 s in all.
+const LEAST_MS_PER_3BV: Millis = 50;
+const LEAST_MS: Millis = 400;
+
 /// A round that has just ended. Its replay key and end time are assigned when it is stored.
 #[derive(Clone, Debug)]
 pub(crate) struct FinishedRound {
@@ -21,6 +25,18 @@ pub(crate) struct FinishedRound {
 }
 
 impl FinishedRound {
+    /// Keeps a time that no person can reach off the leaderboards and the daily ranking.
+    pub(crate) fn unrank_inhuman_times(&mut self) {
+        for Performance { player, time_ms, bv3, .. } in &mut self.report.performances {
+            let least_ms = LEAST_MS.max(bv3.unwrap_or(0) as Millis * LEAST_MS_PER_3BV);
+            if self.report.puzzle.is_none() && time_ms.take_if(|time_ms| *time_ms < least_ms).is_some() {
+                self.report.daily.iter_mut().for_each(|entry| entry.first = false);
+                let own = self.replay.round.players.iter_mut().filter(|entrant| entrant.player == *player);
+                own.for_each(|entrant| entrant.feat += ", too fast to be ranked");
+            }
+        }
+    }
+
     /// `wall_ms` is the current Unix time.
     pub(crate) fn into_archived(self, origin: Origin, wall_ms: Millis) -> ArchivedRound {
         let Self { number, is_contest, report, mut replay } = self;

@@ -21,6 +21,7 @@
     allow(dead_code, unused_imports, reason = "only a cluster uses some of the store")
 )]
 
+mod admin;
 #[cfg(feature = "postgres")]
 #[doc(hidden)]
 pub mod cli;
@@ -44,6 +45,7 @@ mod socket;
 pub mod store;
 mod tls;
 mod token_bucket;
+mod user_text;
 
 pub use config::{Config, Limits, PublicUrl, PublicUrlError};
 pub use net::{ListenError, listen};

@@ -8,9 +8,10 @@ use tokio::io::DuplexStream;
 use tokio::net::TcpListener;
 use tokio::time::{sleep, timeout};
 
+use crate::admin::{Admin, Nodes, take_orders};
 use crate::clock::DAY_MS;
 use crate::cluster::{RoomRouter, check_own_address};
-use crate::net::{self, AppState, ConnectionLimiter, ReplayCache, Source};
+use crate::net::{self, AppState, Source};
 use crate::services::Services;
 use crate::store::Store;
 use crate::tls::Tls;
@@ -28,14 +29,30 @@ pub struct Server {
 impl Server {
     /// Starts a server on `store`. It listens on no port until [`Server::serve`] is called.
     pub fn start(store: impl Store, config: Config) -> Self {
-        let limiter = Arc::new(ConnectionLimiter::new(&config));
-
-        let services = Arc::new(Services::new(Box::new(store), config));
-        services.spawn(run_maintenance(services.clone(), limiter.clone()));
+        let server = Self::without_upkeep(store, config);
+        let app = &server.app;
+        let services = &app.services;
+        services.spawn(run_maintenance(app.clone()));
         services.spawn(follow_clock(services.clone()));
-        let rooms = RoomRouter::new(services.clone());
-        services.spawn(wake_due_rooms(services.clone(), rooms.clone()));
-        Self { app: Arc::new(AppState { rooms, limiter, services, replays: ReplayCache::default() }) }
+        services.spawn(wake_due_rooms(services.clone(), app.rooms.clone()));
+        if services.store.cluster().address().is_some() {
+            server.take_orders();
+        }
+        server
+    }
+
+    /// A server that expires nothing. An admin command may not have been given the operator's limits.
+    pub(crate) fn without_upkeep(store: impl Store, config: Config) -> Self {
+        Self { app: Arc::new(AppState::new(Arc::new(Services::new(Box::new(store), config)))) }
+    }
+
+    /// Lets `sapper-server admin` reach this server. A node of a cluster does so from its start.
+    pub(crate) fn take_orders(&self) {
+        self.app.services.spawn(take_orders(self.app.clone()));
+    }
+
+    pub(crate) fn admin(&self) -> Admin<'_> {
+        Admin { store: self.app.services.store.admin(), nodes: Nodes::Here(&self.app) }
     }
 
     /// Accepts players on `listener`.
@@ -118,12 +135,15 @@ async fn wake_due_rooms(services: Arc<Services>, rooms: Arc<RoomRouter>) {
     }
 }
 
-async fn run_maintenance(services: Arc<Services>, limiter: Arc<ConnectionLimiter>) {
-    let Services { clock, store, config, .. } = &*services;
+async fn run_maintenance(app: Arc<AppState>) {
+    let AppState { services, limiter, .. } = &*app;
+    let Services { clock, store, config, .. } = &**services;
     loop {
         sleep(MAINTENANCE_INTERVAL).await;
         limiter.forget_quiet_addresses();
         services.storage.forget_quiet_origins();
+        // This catches up on an order that was missed while the store was down.
+        drop(app.reload_restrictions().await);
         let abandoned_before = clock.now().saturating_sub(u64::from(config.limits.keep_days) * DAY_MS);
         match services.mark_time().await.and(store.expire(abandoned_before).await) {
             Ok(0) => {}

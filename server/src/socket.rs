@@ -38,6 +38,8 @@ pub(crate) enum CloseReason {
     Replaced,
     TooSlow,
     RoomLost,
+    Kicked,
+    Renamed,
 }
 
 impl CloseReason {
@@ -51,6 +53,8 @@ impl CloseReason {
             Self::NoHello => (close_code::POLICY, "no valid hello"),
             Self::Replaced => (close_code::NORMAL, "replaced by another connection"),
             Self::TooSlow => (close_code::AGAIN, "too far behind the room"),
+            Self::Kicked => (close_code::POLICY, "disconnected by the operator"),
+            Self::Renamed => (close_code::AGAIN, "renamed by the operator"),
             Self::RoomLost => (close_code::AGAIN, "the room is unavailable"),
         };
         Some(CloseFrame { code, reason: reason.into() })

@@ -84,6 +84,10 @@ impl Store for FaultyStore {
         self.0.archive()
     }
 
+    fn admin(&self) -> sapper_server::store::AdminStore<'_> {
+        self.0.admin()
+    }
+
     fn cluster(&self) -> &dyn Cluster {
         self.0.cluster()
     }

@@ -2,13 +2,14 @@
 #![cfg(unix)]
 #![expect(clippy::unwrap_used, clippy::panic, reason = "test helpers fail by panicking")]
 
-/// Makes a SQLite test and a PostgreSQL test from each function that takes a server.
+/// Makes a SQLite test and a PostgreSQL test from each function that takes a server, which is started with `flags`.
 macro_rules! on_both_stores {
-    ($($test:ident),+ $(,)?) => {
+    ($($test:ident),+ $(,)?) => { on_both_stores!(flags: [], $($test),+); };
+    (flags: $flags:expr, $($test:ident),+ $(,)?) => {
         mod sqlite {
             $(#[tokio::test]
             async fn $test() {
-                super::$test(crate::support::ServerProcess::start(&[]).await).await;
+                super::$test(crate::support::ServerProcess::start(&$flags).await).await;
             })+
         }
         mod postgres {
@@ -16,12 +17,13 @@ macro_rules! on_both_stores {
             #[ignore = "needs PostgreSQL"]
             async fn $test() {
                 let database = crate::support::Database::start();
-                super::$test(crate::support::ServerProcess::start(&["--database", &database.url]).await).await;
+                super::$test(crate::support::ServerProcess::start(&[&["--database", &database.url][..], &$flags].concat()).await).await;
             })+
         }
     };
 }
 
+mod admin;
 mod by_post;
 mod cluster;
 mod compatibility;
@@ -30,6 +32,7 @@ mod fair_shares;
 mod faults;
 mod games;
 mod hosted;
+mod keeping_out;
 mod limits;
 mod lists;
 mod modes;

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use crate::support::{Connect, Home, Player, ROW, ServerProcess, configured, duel, embedded, open, soon};
 
 on_both_stores!(
+    flags: ["--no-rate-limits"],
     history_pages_back_and_keeps_times_by_level,
     head_to_head_counts_the_points_of_a_duel,
     a_time_limit_falls_due_in_a_room_that_nobody_loads

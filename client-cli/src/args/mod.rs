@@ -79,7 +79,7 @@ pub(crate) enum Subcommand {
         #[arg(long, value_name = "URL", conflicts_with = "link")]
         server: Option<ServerUrl>,
     },
-    /// Be the same player on several devices
+    /// Be the same player on several devices, or export or erase your data
     #[command(subcommand)]
     Identity(IdentityCommand),
     /// Watch a finished round again
@@ -141,6 +141,16 @@ pub(crate) enum IdentityCommand {
         /// Print the links of the identities that an import has replaced
         #[arg(long)]
         earlier: bool,
+    },
+    /// Print all that a server stores about you, as JSON
+    Data(UsualServer),
+    /// Erase your name, chat, puzzles and records from a server
+    Erase {
+        #[command(flatten)]
+        server: UsualServer,
+        /// Do not ask first
+        #[arg(long)]
+        yes: bool,
     },
     /// Become the player of a personal link
     Import {

@@ -120,14 +120,15 @@ async fn reconnect(connection: &mut Connection, room: RoomCode) -> Result<Snapsh
 }
 
 fn is_eviction(code: ErrorCode) -> bool {
-    matches!(code, ErrorCode::Replaced | ErrorCode::Removed)
+    matches!(code, ErrorCode::Replaced | ErrorCode::Removed | ErrorCode::Banned)
 }
 
 fn is_final(error: &NetError) -> bool {
-    use ErrorCode::{BadMessage, NoSuchRoom, UnsupportedProtocol};
+    use ErrorCode::{BadMessage, NoSuchRoom, NotAllowed, UnsupportedProtocol};
     match error {
         NetError::Refused(refusal) => {
-            is_eviction(refusal.code) || matches!(refusal.code, NoSuchRoom | UnsupportedProtocol | BadMessage)
+            is_eviction(refusal.code)
+                || matches!(refusal.code, NoSuchRoom | NotAllowed | UnsupportedProtocol | BadMessage)
         }
         _ => false,
     }

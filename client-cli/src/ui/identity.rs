@@ -1,22 +1,38 @@
-//! Personal links, with which one player uses several devices.
+//! `sapper identity`: personal links for several devices, and the export and erasure of one's data.
 
 use std::io::{self, IsTerminal, Write};
 
 use qrcode::QrCode;
 use qrcode::render::unicode::Dense1x2;
-use sapper_guide::phrases::PERSONAL_LINK;
-use sapper_protocol::{Token, printable};
+use sapper_guide::phrases::{ERASE_QUESTION, ERASED, PERSONAL_LINK};
+use sapper_protocol::{ClientMessage, ServerMessage, Token, printable};
 
 use crate::address::ServerUrl;
 use crate::args::IdentityCommand;
 use crate::client::Client;
 use crate::error::Error;
+use crate::net::NetError;
 
 /// Returns the lines to print.
-pub(crate) fn run(command: IdentityCommand, client: &Client) -> Result<Vec<String>, Error> {
+pub(crate) async fn run(command: IdentityCommand, client: &Client) -> Result<Vec<String>, Error> {
     match command {
         IdentityCommand::Export { server, earlier } => {
             export(&client.server_or_usual(server.server)?, earlier, client)
+        }
+        IdentityCommand::Data(server) => {
+            match client
+                .look_up(Some(&client.server_or_usual(server.server)?), [ClientMessage::ExportMe])
+                .await?
+                .pop()
+            {
+                Some(ServerMessage::Export { data }) => {
+                    Ok(format!("{data:#}").lines().map(String::from).collect())
+                }
+                _ => Err(NetError::Unreadable("not an export".into()).into()),
+            }
+        }
+        IdentityCommand::Erase { server, yes } => {
+            erase(&client.server_or_usual(server.server)?, yes, client).await
         }
         IdentityCommand::Import { link } if link == "-" => import(&read_line()?, client),
         IdentityCommand::Import { link } => import(&link, client),
@@ -37,6 +53,19 @@ fn export(server: &ServerUrl, wants_earlier: bool, client: &Client) -> Result<Ve
     }
     writeln!(io::stderr(), "{PERSONAL_LINK}")?;
     Ok(lines)
+}
+
+async fn erase(server: &ServerUrl, is_confirmed: bool, client: &Client) -> Result<Vec<String>, Error> {
+    if !is_confirmed {
+        write!(io::stderr(), "{} on {server}: {ERASE_QUESTION} (y/N) ", printable(&client.name()))?;
+        if !read_line()?.trim().eq_ignore_ascii_case("y") {
+            return Err(Error::Cancelled);
+        }
+    }
+    let account = client.account(Some(server))?;
+    client.ask(&account, [ClientMessage::EraseMe]).await?;
+    account.token.iter().for_each(|token| client.home.forget_seats(token));
+    Ok(vec![ERASED.into()])
 }
 
 fn import(link: &str, client: &Client) -> Result<Vec<String>, Error> {

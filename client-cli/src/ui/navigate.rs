@@ -142,6 +142,7 @@ async fn take(
             (Some(ServerMessage::Puzzles { list, .. }), _) => {
                 replace_last(trail, Page::Sheet(account, ClientMessage::Puzzles { list, page: None }.into()))
             }
+            _ if matches!(trail.last(), Some((Page::Reports(..), _))) => drop(trail.pop()),
             _ => {}
         },
     }

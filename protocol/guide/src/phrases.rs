@@ -23,6 +23,10 @@ pub const RISK_ELSEWHERE: &str = "Risks are in percent. Away from the numbers it
 /// For a replay that was too long to keep whole.
 pub const REPLAY_CUT: &str = "The last moves were not kept.";
 
+/// Confirms an erasure.
+pub const ERASE_QUESTION: &str = "Erase your name, chat, puzzles and records from this server? Others keep their games with you, without your name. This cannot be undone.";
+/// Follows an erasure.
+pub const ERASED: &str = "Your data has been erased from this server.";
 /// Stands beside a personal link.
 pub const PERSONAL_LINK: &str = "Whoever opens this link plays as you, with your seats, your drafts and your records. Open it on your other device, and send it to nobody else.";
 
@@ -67,6 +71,8 @@ pub fn for_page() -> Value {
         "serverStopped": SERVER_STOPPED,
         "notSent": NOT_SENT,
         "personalLink": PERSONAL_LINK,
+        "eraseQuestion": ERASE_QUESTION,
+        "erased": ERASED,
         "seatLost": SEAT_LOST,
         "about3bv": ABOUT_3BV,
         "riskElsewhere": RISK_ELSEWHERE,

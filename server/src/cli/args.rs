@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::{CommandFactory, FromArgMatches};
 use etcetera::BaseStrategy;
 
+use super::admin::AdminArgs;
 use super::settings_file::{self, SettingsFileError};
 use crate::store::{DatabaseUrl, DatabaseUrlError};
 use crate::{Config, DEFAULT_PORT, PublicUrl, PublicUrlError};
@@ -56,6 +57,8 @@ pub(super) enum Subcommand {
     },
     /// Copy all that a stopped server keeps in --data into an empty --database
     Transfer,
+    /// Moderate a running or a stopped server, or a cluster
+    Admin(AdminArgs),
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]

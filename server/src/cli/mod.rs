@@ -1,5 +1,6 @@
 //! The `sapper-server` program.
 
+mod admin;
 mod args;
 mod settings_file;
 
@@ -30,6 +31,8 @@ enum Error {
     Database(#[from] ConnectError),
     #[error(transparent)]
     Transfer(#[from] TransferError),
+    #[error(transparent)]
+    Admin(#[from] admin::CommandError),
     #[error("name the PostgreSQL database to copy into with --database")]
     NoDatabase,
     #[error("backup is for the embedded database; for PostgreSQL, use pg_dump")]
@@ -91,6 +94,12 @@ async fn run_subcommand(subcommand: &Subcommand, args: &Args) -> Result<(), Erro
                 count(rounds as usize, "round")
             )
         }
+        (Subcommand::Admin(admin), None) => {
+            admin::run_on_folder(admin, &args.data_folder()?, &args.config).await?
+        }
+        (Subcommand::Admin(admin), Some(database)) => {
+            admin::run_on_database(admin, &database, &args.config).await?
+        }
         (Subcommand::Transfer, None) => return Err(Error::NoDatabase),
     };
     Ok(writeln!(io::stdout(), "{report}")?)
@@ -125,7 +134,9 @@ async fn serve(mut args: Args) -> Result<(), Error> {
         let store = Sqlite::open(&data)?;
         let ports = open_ports()?;
         tracing::info!(data = %data.display(), "opened the database");
-        (Server::start(store, args.config.clone()), ports)
+        let server = Server::start(store, args.config.clone());
+        server.take_orders();
+        (server, ports)
     };
     let mut greeting = format!("listening on {scheme}://{}\n", listener.local_addr()?);
     tracing::info!(version = env!("CARGO_PKG_VERSION"), "started");

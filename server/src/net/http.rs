@@ -61,7 +61,10 @@ impl FromRequestParts<Arc<AppState>> for Client {
             } else {
                 client_address(&app.services.config, peer.address, &parts.headers)
             };
-            app.limiter.permit(address).map(Arc::new)
+            app.limiter
+                .permit(address)
+                .map(Arc::new)
+                .inspect_err(|busy| app.access_log.refused(None, address, busy))
         };
         peer.permit.and_then(|own| own.map_or_else(forwarded, Ok)).map(Self).map_err(|busy| {
             app.services.metrics.connections_refused.inc();

@@ -39,10 +39,12 @@ pub(super) enum Rate {
     WrongCodes,
     Puzzles,
     Utilities,
+    DataRequests,
 }
 
 impl Rate {
-    const ALL: [Self; 4] = [Self::Rooms, Self::WrongCodes, Self::Puzzles, Self::Utilities];
+    const ALL: [Self; 5] =
+        [Self::Rooms, Self::WrongCodes, Self::Puzzles, Self::Utilities, Self::DataRequests];
 
     /// How many are allowed, and in what time.
     fn limit(self, limits: &Limits) -> (u32, Duration) {
@@ -50,6 +52,7 @@ impl Rate {
             Self::Rooms => (limits.rooms_per_minute, MINUTE),
             Self::WrongCodes => (limits.wrong_codes_per_minute, MINUTE),
             Self::Puzzles => (limits.puzzles_per_hour, 60 * MINUTE),
+            Self::DataRequests => (limits.data_requests_per_hour, 60 * MINUTE),
             Self::Utilities => (limits.utility_requests_per_minute, MINUTE),
         }
     }
@@ -60,6 +63,7 @@ impl Rate {
             Self::Rooms => format!("an address may make {most} rooms a minute"),
             Self::WrongCodes => "too many wrong codes from your address; wait a minute".into(),
             Self::Puzzles => format!("an address may publish {most} puzzles an hour"),
+            Self::DataRequests => format!("an address may make {most} such requests an hour"),
             Self::Utilities => format!("an address may make {most} such requests a minute"),
         })
     }
@@ -138,6 +142,10 @@ impl ConnectionLimiter {
 }
 
 impl Permit {
+    pub(super) fn address(&self) -> IpAddr {
+        self.address.to_canonical()
+    }
+
     pub(super) fn origin(&self) -> Origin {
         Origin::of(customer_network(self.address))
     }

@@ -91,6 +91,7 @@ pub(crate) fn admit(
         Ok((permit, slot)) => (Ok(permit), slot),
         Err(busy) => {
             services.metrics.connections_refused.inc();
+            app.access_log.refused(None, address, busy);
             let Some(slot) = limiter.refusal_slot() else { return };
             (Err(busy), slot)
         }

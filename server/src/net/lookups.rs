@@ -8,7 +8,7 @@ use sapper_protocol::{
 
 use super::entry::find_puzzle;
 use super::limiter::Permit;
-use super::{AppState, names, replays};
+use super::{AppState, names, own_data, replays};
 use crate::room::{ClientInfo, Frame, frame};
 use crate::services::Services;
 use crate::store::StoreError;
@@ -62,6 +62,10 @@ pub(super) async fn answer(
         ClientMessage::ChangePuzzle { puzzle, change } => {
             let listing = find_puzzle(app, permit, &puzzle, Some(player)).await?;
             Ok(puzzles::change(services, listing, change, player).await?)
+        }
+        ClientMessage::ExportMe => Ok(own_data::export(app, permit, player).await?),
+        ClientMessage::Report { kind, target } => {
+            Ok(own_data::report(app, permit, kind, &target, player).await.map(|()| ServerMessage::Ok)?)
         }
         _ => return Err(ErrorCode::BadMessage.because("this server does not answer that")),
     };

@@ -86,9 +86,7 @@ impl Membership {
                 self.next_reentry = Some(Instant::now() + 2 * FIRST_PAUSE);
                 match entered {
                     Ok(entered) => MembershipEvent::Mail(Mail::News(self.enter(entered))),
-                    Err(refusal) if refusal.code == ErrorCode::Replaced => {
-                        MembershipEvent::Mail(Mail::Evicted(refusal))
-                    }
+                    Err(refusal) if is_eviction(&refusal) => MembershipEvent::Mail(Mail::Evicted(refusal)),
                     Err(_) => MembershipEvent::Lost,
                 }
             }
@@ -118,5 +116,9 @@ impl Membership {
 }
 
 fn is_transient(refusal: &Refusal) -> bool {
-    !matches!(refusal.code, ErrorCode::Replaced | ErrorCode::NoSuchRoom)
+    !is_eviction(refusal) && !matches!(refusal.code, ErrorCode::NoSuchRoom | ErrorCode::NotAllowed)
+}
+
+fn is_eviction(refusal: &Refusal) -> bool {
+    matches!(refusal.code, ErrorCode::Replaced | ErrorCode::Removed)
 }

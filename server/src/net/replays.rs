@@ -40,6 +40,10 @@ impl Default for ReplayCache {
 }
 
 impl ReplayCache {
+    pub(crate) fn clear(&self) {
+        lock(&self.entries).clear();
+    }
+
     async fn get(&self, services: &Services, key: &str, origin: Origin) -> Result<Judged, Refusal> {
         let entry = {
             let mut entries = lock(&self.entries);

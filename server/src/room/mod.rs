@@ -17,7 +17,7 @@ mod tests;
 pub(crate) use actor::connection::{Command, Commands, RoomConnection, RoomHandle};
 #[cfg(feature = "fuzzing")]
 pub use harness::script::play_script;
-pub(crate) use live::{ClientInfo, JoinMode, Request};
+pub(crate) use live::{ClientInfo, JoinMode, Request, RoomOrder, RoomReport};
 pub(crate) use publish::guide::GuideFeed;
 pub(crate) use publish::mail::{self, Frame, Mail, Outbox, frame};
 pub(crate) use publish::subscribers::ConnectionId;

@@ -14,7 +14,7 @@ use crate::room::actor::connection::{Command, RoomConnection, RoomHandle, fault}
 use crate::room::actor::inbox::Inbox;
 use crate::room::actor::loaded::LoadedRooms;
 use crate::room::actor::task;
-use crate::room::live::{Arrival, ClientInfo, JoinMode};
+use crate::room::live::{Arrival, ClientInfo, JoinMode, RoomOrder, RoomReport};
 use crate::room::publish::mail::{self, Frame, Mail};
 use crate::room::publish::subscribers::Subscriber;
 use crate::room::state::data::RoomData;
@@ -120,6 +120,20 @@ impl Registry {
     /// Loads the room, so that whatever is due in it happens. A full node leaves that for later.
     pub(crate) fn wake(&self, code: RoomCode) {
         drop(self.send(code, Command::Wake));
+    }
+
+    /// Has the room carry out `order`. `None` if another node owns the room, or if that failed.
+    pub(crate) async fn order(&self, code: RoomCode, order: RoomOrder) -> Option<RoomReport> {
+        let (outbox, mut mailbox) = mail::channel();
+        let room = self.send(code, Command::Order((order, outbox).into())).ok()?;
+        match mailbox.receive().await {
+            Some(Mail::Reply(Ok(Some(report)))) => serde_json::from_str(&report).ok(),
+            _ => room
+                .stop_reason
+                .get()
+                .filter(|why| why.code == ErrorCode::NoSuchRoom)
+                .map(|_| RoomReport::default()),
+        }
     }
 
     /// Sends `command` to the room, loading it if needed. It sends under the lock, so that an idle

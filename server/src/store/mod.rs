@@ -4,6 +4,7 @@
 //! A [`Server`](crate::Server) takes a [`Sqlite`] or a [`Postgres`]. The trait between them is left
 //! out of this documentation, since any release may change it.
 
+mod admin;
 mod archive;
 mod cluster;
 #[cfg(feature = "postgres")]
@@ -17,6 +18,9 @@ mod transfer;
 
 use std::time::Duration;
 
+#[doc(hidden)]
+pub use admin::AdminStore;
+pub(crate) use admin::Restriction;
 pub(crate) use archive::STARTER_AUTHOR;
 #[doc(hidden)]
 pub use archive::{
@@ -25,6 +29,8 @@ pub use archive::{
 use async_trait::async_trait;
 #[doc(hidden)]
 pub use cluster::{Cluster, Lease, LobbyEntry, MatchRequest, NodeAddress, Owner};
+#[cfg(feature = "postgres")]
+pub(crate) use postgres::PostgresAdmin;
 #[cfg(feature = "postgres")]
 pub use postgres::{ConnectError, DatabaseUrl, DatabaseUrlError, Postgres};
 use sapper_protocol::{Listing, Millis, PlayerId, RoomCode};
@@ -165,6 +171,9 @@ pub trait Store: Send + Sync + 'static {
 
     /// The finished rounds.
     fn archive(&self) -> Archive<'_>;
+
+    /// The queries of moderation and erasure.
+    fn admin(&self) -> AdminStore<'_>;
 
     /// The servers that use this store.
     fn cluster(&self) -> &dyn Cluster;

@@ -54,9 +54,19 @@ impl<'de, T: DeserializeOwned> Deserialize<'de> for Json<T> {
     }
 }
 
+/// Where the two databases keep their journals differently.
+pub(crate) struct JournalSql {
+    /// An indexed column by which to go through the table.
+    pub(super) key: &'static str,
+    /// Joins an entry to its room, unless a later checkpoint has replaced it.
+    pub(super) is_live: &'static str,
+}
+
 /// A database that runs [`Statement`]s.
 #[async_trait]
 pub(crate) trait Sql: Send + Sync {
+    fn journal_sql(&self) -> JournalSql;
+
     async fn query(&self, statement: Statement) -> Result<Rows, StoreError>;
 
     /// Runs the statements in one durable transaction, and returns the rows of the last.

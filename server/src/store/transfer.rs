@@ -10,7 +10,7 @@ use super::postgres::Connector;
 use super::{ConnectError, DatabaseUrl, OpenError, sqlite};
 
 /// Each table, with the rows that it is filled from. Columns are matched by their names.
-const TABLES: [(&str, &str); 17] = [
+const TABLES: [(&str, &str); 20] = [
     ("rooms", "rooms"),
     ("journal", "journal WHERE id >= (SELECT base FROM rooms WHERE rooms.id = room)"),
     ("cards", "cards"),
@@ -26,6 +26,9 @@ const TABLES: [(&str, &str); 17] = [
     ("days", "days"),
     ("first_tries", "first_tries"),
     ("players", "players"),
+    ("restrictions", "restrictions"),
+    ("reports", "reports"),
+    ("admin_log", "admin_log"),
     ("puzzles", "puzzles"),
     ("puzzle_players", "puzzle_players"),
 ];
@@ -61,7 +64,7 @@ pub async fn transfer(folder: &Path, to: &DatabaseUrl) -> Result<(u64, u64), Tra
         "DELETE FROM first_tries WHERE player = '{STARTER_AUTHOR}';
          DELETE FROM days WHERE day = '{STARTERS_ADDED}' OR day IN (SELECT code FROM puzzles WHERE author = '{STARTER_AUTHOR}');
          DELETE FROM puzzles WHERE author = '{STARTER_AUTHOR}';
-         DELETE FROM players"
+         DELETE FROM players; DELETE FROM restrictions; DELETE FROM reports"
     );
     transaction.batch_execute(&forget_starters).await.map_err(failed)?;
     let held = "

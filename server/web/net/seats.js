@@ -80,11 +80,18 @@ export function switchIdentity({ name, token }) {
     "earlier",
     [before, ...earlierIdentities()].filter((other) => other.token !== token),
   );
-  remember(
-    "localStorage",
-    "seats",
-    savedSeats().filter((seat) => seat.token !== before.token),
-  );
+  becomePlayer({ name, token });
+}
+
+/** Starts afresh, as a new player. */
+export function forgetIdentity() {
+  becomePlayer({ name: madeUpName(), token: newToken() });
+}
+
+/** @param {Identity} identity */
+function becomePlayer({ name, token }) {
+  const before = newSeat();
+  remember("localStorage", "seats", savedSeats().filter((seat) => seat.token !== before.token));
   remember("localStorage", "token", token);
   keepName(name);
   Object.assign(unstored, { name, token });

@@ -1,8 +1,8 @@
-// The player's name, and the personal link that makes another device the same player.
+// The player's name, their personal link for other devices, and the export and erasure of their data.
 
-import { ROOT, byId, copy, make, setText } from "../dom.js";
+import { ROOT, byId, copy, download, make, setText } from "../dom.js";
 import { lookUp } from "../net/lookup.js";
-import { earlierIdentities, keepName, newSeat, switchIdentity } from "../net/seats.js";
+import { earlierIdentities, forgetIdentity, keepName, newSeat, switchIdentity } from "../net/seats.js";
 import { linkTo } from "../panels/invite.js";
 import { ask, askForName } from "../panels/questions.js";
 import { PHRASES } from "../phrases.js";
@@ -28,6 +28,7 @@ export function setUpIdentity(showError) {
     setText(byId("own-name"), newSeat().name);
   };
   byId("other-device").onclick = () => showPersonalLink().catch(showError);
+  byId("own-data").onclick = () => showOwnData().catch(showError);
   const earlier = earlierIdentities().map(({ name, token }) => {
     const onclick = () => offerSwitch(token).then(() => location.reload(), showError);
     return make("button", { className: "plain link", onclick }, `Switch back to ${name}`);
@@ -66,4 +67,19 @@ async function showPersonalLink() {
     no: "Close",
     submit: () => copy(link),
   });
+}
+
+async function showOwnData() {
+  const save = async () => {
+    const answer = await lookUp({ type: "export_me" });
+    if (answer.type === "export") download("sapper-data.json", JSON.stringify(answer.data, null, 2));
+  };
+  const onclick = () => save().catch((error) => setText(byId("dialog-error"), error.message));
+  const controls = [make("button", { type: "button", onclick }, "Download all of it")];
+  const question = "This server keeps your name, your chat, your puzzles and your records.";
+  if (!(await ask(question, "Erase it…", { controls, no: "Close" }))) return;
+  if (!(await ask(PHRASES.eraseQuestion, "Erase", { submit: () => lookUp({ type: "erase_me" }) }))) return;
+  forgetIdentity();
+  await ask(PHRASES.erased, "OK", { no: "Close" });
+  location.reload();
 }

@@ -5,7 +5,7 @@
 /** @import { Seat } from "../net/seats.js" */
 /** @import { Snapshot } from "../net/room-view.js" */
 
-import { showChat, unreadOf } from "../panels/chat.js";
+import { isMuted, showChat, unreadOf } from "../panels/chat.js";
 import { ROOT, byId } from "../dom.js";
 import { cancelQuestion } from "../panels/questions.js";
 import { PHRASES } from "../phrases.js";
@@ -76,7 +76,7 @@ export class Session {
     } else if (message.type === "chat") {
       showChat([message], false);
       unreadOf(room.view, [message]);
-      if (message.from !== room.view.me) room.notify(`${message.name}: ${message.text}`);
+ if (message.from !== room.view.me && !isMuted(message.from)) room.notify(`${message.name}: ${message.text}`);
     } else if (message.type === "history") {
       showChat(message.lines, true);
       const unread = unreadOf(room.view, message.lines);

@@ -77,7 +77,11 @@ async function carryOut(room, offer) {
   const { kind, confirm, fields, then } = offer;
   const request = /** @type {ClientMessage | undefined} */ (offer.request);
   if (kind === "change_game") return room.changeGame(confirm?.text ?? "");
-  if (confirm && !(await ask(confirm.text, heading(confirm.yes)))) return;
+  const other = offer.choices?.[0];
+  const box = make("input", { type: "checkbox" });
+  const controls = other ? [make("label", { className: "switch" }, heading(other.label), box)] : [];
+  if (confirm && !(await ask(confirm.text, heading(confirm.yes), { controls }))) return;
+  if (box.checked) return void room.request(/** @type {ClientMessage} */ (other?.request));
   if (kind === "leave") room.leave();
   else if (fields) await askForFields(offer, (filled) => room.ask(filled).then(showIfPuzzle));
   else if (request?.type === "create") await enter(offer);

@@ -9,6 +9,20 @@ import { recall, remember } from "../storage.js";
 
 const LINES_KEPT = 500;
 const ROOMS_REMEMBERED = 50;
+const MUTED_REMEMBERED = 200;
+
+/** @type {Set<string>} */
+const muted = new Set([recall("localStorage", "muted") ?? []].flat());
+
+/** @param {string} player */
+export function isMuted(player) { return muted.has(player); }
+
+/** @param {string} player */
+export function toggleMute(player) {
+  if (!muted.delete(player)) muted.add(player);
+  remember("localStorage", "muted", [...muted].slice(-MUTED_REMEMBERED));
+  for (const row of byId("chat-log").querySelectorAll("p")) row.hidden = isMuted(row.dataset.from ?? "");
+}
 
 /** @param {Room} room */
 export function listenToChat(room) {
@@ -26,15 +40,11 @@ export function listenToChat(room) {
  */
 export function showChat(lines, isHistory) {
   const log = byId("chat-log");
-  const rows = lines.map(({ name, text, aside }) =>
-    make(
-      "p",
-      { className: aside ? "quiet" : "" },
-      make("bdi", {}, name),
-      aside ? " (watching): " : ": ",
-      make("span", { dir: "auto" }, text),
-    ),
-  );
+  const rows = lines.map(({ from, name, text, aside }) => {
+    const row = make("p", { className: aside ? "quiet" : "", hidden: isMuted(from) }, make("bdi", {}, name), aside ? " (watching): " : ": ", make("span", { dir: "auto" }, text));
+    row.dataset.from = from;
+    return row;
+  });
   if (isHistory) log.replaceChildren();
   log.append(...rows);
   while (log.children.length > LINES_KEPT) log.firstChild?.remove();
@@ -53,7 +63,7 @@ export function unreadOf({ room, me }, lines) {
     lines.findLastIndex((line) => line.from === me || key(line) === lastRead.get(room)) + 1,
   );
   lastRead.delete(room);
-  lastRead.set(room, key(lines[lines.length - 1]));
+  if (lines.length) lastRead.set(room, key(lines[lines.length - 1]));
   remember("localStorage", "read", Object.fromEntries([...lastRead].slice(-ROOMS_REMEMBERED)));
-  return unread;
+  return unread.filter((line) => !isMuted(line.from));
 }

@@ -6,6 +6,7 @@ import { askForName } from "./questions.js";
 import { byId, make, setChildren, setText } from "../dom.js";
 import { currentSeat } from "../net/seats.js";
 import { heading } from "../text.js";
+import { isMuted, toggleMute } from "./chat.js";
 import { take } from "./actions.js";
 
 /** @param {Room} room */
@@ -26,7 +27,7 @@ export function drawPeople(room) {
   const racers = roster.filter(({ seat }) => guide.shows_scoreboard && seat !== undefined);
   setChildren(
     byId("scoreboard"),
-    racers.map((entry) => row(room, { ...entry, remove: undefined })),
+    racers.map((entry) => row(room, { ...entry, remove: undefined, can_mute: false })),
   );
   setText(byId("chat-title"), guide.chat_notice ? `Chat (${guide.chat_notice})` : "Chat");
 
@@ -52,7 +53,7 @@ export function drawPeople(room) {
  * @param {Room} room
  * @param {RosterEntry} entry
  */
-function row(room, { player, name, status, seat, score, remove }) {
+function row(room, { player, name, status, seat, score, remove, can_mute: canMute }) {
   const { state, field, minesweeper } = room.view;
   // All watchers share one guide, so it cannot say which of them is reading it.
   const you = player === room.view.me && seat === undefined && !status.startsWith("(you)") ? " (you)" : "";
@@ -71,6 +72,8 @@ function row(room, { player, name, status, seat, score, remove }) {
     const bar = make("progress", { max, value: opened, ariaLabel: `Opened by ${name}` });
     who.append(make("span", { className: "bar" }, bar, `${Math.floor((100 * opened) / max)}%`));
   }
+  const mute = () => { toggleMute(player); drawPeople(room); };
+  if (canMute && player !== room.view.me) item.append(Object.assign(button(isMuted(player) ? "Unmute" : "Mute", mute), { title: `Chat of ${name}` }));
   if (remove) item.append(offerButton(room, remove));
 
   if (score !== undefined)

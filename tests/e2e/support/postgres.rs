@@ -74,7 +74,7 @@ pub(crate) fn free_port() -> u16 {
 }
 
 /// The folder of PostgreSQL's programs, which Debian keeps off the `PATH`.
-fn programs() -> PathBuf {
+pub(super) fn programs() -> PathBuf {
     let versions = fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten();
     versions
         .map(|version| version.path().join("bin"))

@@ -10,6 +10,7 @@ use tokio::net::TcpStream;
 use tokio::process::{Child, ChildStdout, Command};
 
 use super::player::Stream;
+use super::postgres::programs;
 use super::{Connect, soon};
 
 pub(crate) struct ServerProcess {
@@ -70,6 +71,30 @@ impl ServerProcess {
 
     pub(crate) fn data(&self) -> PathBuf {
         self.folder.path().join("data")
+    }
+
+    /// Runs a subcommand on this server's store, and returns what it prints, or its complaint.
+    pub(crate) async fn run(&self, arguments: &[&str]) -> Result<String, String> {
+        let mut command = server_command();
+        command.env("RUST_LOG", "off").arg("--data").arg(self.data()).args(&self.flags).args(arguments);
+        let output = soon("a subcommand", command.output()).await.unwrap();
+        let [printed, complaint] =
+            [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+        if output.status.success() { Ok(printed) } else { Err(complaint) }
+    }
+
+    /// Every byte of a fresh backup, or of a dump.
+    pub(crate) async fn dump(&self) -> String {
+        let bytes = match self.flags.iter().find(|flag| flag.starts_with("postgres:")) {
+            Some(url) => Command::new(programs().join("pg_dump")).arg(url).output().await.unwrap().stdout,
+            None => {
+                let folder = tempfile::tempdir().unwrap();
+                let file = folder.path().join("backup.db");
+                self.run(&["backup", file.to_str().unwrap()]).await.unwrap();
+                std::fs::read(file).unwrap()
+            }
+        };
+        String::from_utf8_lossy(&bytes).into()
     }
 
     pub(crate) fn log(&self) -> String {

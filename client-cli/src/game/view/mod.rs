@@ -1,8 +1,9 @@
 //! What this client knows of its room.
 
+mod chat;
 mod queries;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use sapper_guide::{Concealed, Guide, MemberView, SealCheck, SealWitness, Sheet, guide};
@@ -14,8 +15,6 @@ use sapper_protocol::{
 
 use crate::address::ServerUrl;
 use crate::net::tunnel::TunnelStatus;
-
-const CHAT_LINES_KEPT: usize = 500;
 
 /// A flag key pressed this soon after another player's flag appeared was meant to set it, not remove it.
 const SIMULTANEOUS: Duration = Duration::from_millis(700);
@@ -56,6 +55,7 @@ pub(crate) struct RoomView {
     /// Present where the server runs in this process, and stops with it.
     pub(crate) sharing: Option<Sharing>,
     chat: Vec<ChatLine>,
+    muted: BTreeSet<PlayerId>,
     /// The cells that others have just flagged, and when.
     fresh_flags: Vec<(Pos, Instant)>,
     replica: Replica,
@@ -91,6 +91,7 @@ impl RoomView {
 
             sharing: None,
             chat: Vec::new(),
+            muted: BTreeSet::new(),
             fresh_flags: Vec::new(),
             replica,
             guide,
@@ -116,6 +117,7 @@ impl RoomView {
         self.guide = fresh_guide;
         self.field = fresh_field;
         self.chat = old.chat;
+        self.muted = old.muted;
 
         self.sharing = old.sharing;
         self.after_change();
@@ -155,23 +157,6 @@ impl RoomView {
 
     pub(crate) fn point(&mut self, player: PlayerId, pos: Pos) {
         self.cursors.insert(player, pos);
-    }
-
-    /// Appends a chat line. Returns it as a list of new lines, as `set_chat` does.
-    pub(crate) fn add_chat(&mut self, line: ChatLine) -> Vec<ChatLine> {
-        self.chat.drain(..self.chat.len().saturating_sub(CHAT_LINES_KEPT - 1));
-        self.chat.push(line.clone());
-        vec![line]
-    }
-
-    /// Replaces the chat with the server's history, and returns the lines that are new.
-    pub(crate) fn set_chat(&mut self, lines: Vec<ChatLine>) -> Vec<ChatLine> {
-        let known = std::mem::replace(&mut self.chat, lines);
-        self.chat.iter().filter(|line| !known.contains(line)).cloned().collect()
-    }
-
-    pub(crate) fn chat(&self) -> &[ChatLine] {
-        &self.chat
     }
 
     pub(crate) fn was_just_flagged(&self, pos: Pos) -> bool {

@@ -56,7 +56,7 @@ impl Home {
     }
 
     /// Forgets the seats that this home has saved on a server, once another player takes `name` there.
-    pub(super) fn forget_seats(&self, token: &Token) {
+    pub(crate) fn forget_seats(&self, token: &Token) {
         for seat in self.seats().iter().filter(|seat| seat.token == *token) {
             if let Ok(Some(file)) = self.retake_seat(seat) {
                 file.forget();

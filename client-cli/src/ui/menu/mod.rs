@@ -29,6 +29,8 @@ pub(crate) enum Page {
     Settings,
     /// The answer to a look-up, as the guide lays it out.
     Sheet(Account, Box<ClientMessage>),
+    /// The rows of a sheet whose names can be reported.
+    Reports(Account, Vec<(String, Offer)>),
     /// Asks whether the person who follows a link is a player who was in that room before.
     WhoIsJoining(Box<Plan>),
 }

@@ -17,6 +17,12 @@ impl Page {
         Ok(match self {
             Self::Main => main(client)?,
             Self::Sheet(account, question) => sheet::open(client, account, question).await?,
+            Self::Reports(account, rows) => Menu::new(
+                "Which name?",
+                rows.iter().map(|(line, offer)| {
+                    Row::new(line, MenuAction::Take(account.clone(), offer.clone().into()))
+                }),
+            ),
             Self::Setup(setup) => new_game(setup),
             Self::Rooms(server) => lists::rooms(client, server).await?,
             Self::MyGames => lists::my_games(client).await,

@@ -1,6 +1,6 @@
 //! The guide's sheets, as pages of the menu.
 
-use sapper_guide::{Confirmation, Offer, Sheet};
+use sapper_guide::{Confirmation, Offer, OfferKind, Sheet};
 use sapper_protocol::{ClientMessage, PuzzleList, RoomCode, printable};
 
 use super::{Menu, MenuAction, Page, Row};
@@ -64,6 +64,7 @@ impl Menu {
         for figure in sheet.picture.iter().map(picture_lines).chain(sheet.plots.iter().map(plot_lines)) {
             rows.extend([String::new()].into_iter().chain(figure).map(Row::text));
         }
+        let mut reports = Vec::new();
         for section in &sheet.sections {
             rows.extend(
                 [Some(Row::text("")), (!section.heading.is_empty()).then(|| Row::text(&section.heading))]
@@ -75,9 +76,12 @@ impl Menu {
                     Some(ClientMessage::Replay { key, .. }) => key.as_deref(),
                     _ => None,
                 });
-                let first =
-                    row.offers.first().map_or_else(|| Row::text(&line), |offer| take(line.clone(), offer));
+                let mut offers = row.offers.iter().filter(|offer| offer.kind != OfferKind::Report);
+                let first = offers.next().map_or_else(|| Row::text(&line), |offer| take(line.clone(), offer));
                 rows.push(first.with_command(printable(key.unwrap_or_default())));
+                rows.extend(offers.map(|offer| take(format!("  {}", capitalised(&offer.label)), offer)));
+                let report = row.offers.iter().find(|offer| offer.kind == OfferKind::Report);
+                reports.extend(report.map(|offer| (line, offer.clone())));
                 rows.extend(
                     row.offers
                         .iter()
@@ -85,6 +89,12 @@ impl Menu {
                         .map(|offer| take(format!("  {}", capitalised(&offer.label)), offer)),
                 );
             }
+        }
+        if !reports.is_empty() {
+            rows.extend([
+                Row::text(""),
+                Row::new("Report a name", MenuAction::Open(Page::Reports(account.clone(), reports))),
+            ]);
         }
         Self { has_link, ..Self::new(&sheet.title, rows) }
     }

@@ -18,16 +18,18 @@ use crate::game::view::RoomView;
 
 const ROOM_HELP: &str = "\
 The round:     ready, resign, again, replay, claim (against a player who stays offline)
-The room:      show, who, say TEXT, sit, leave (gives up your seat)
-The host:      game race --level expert, bot easy, bot hard, remove NUMBER, public, private, share (a tunnel)
+The room:      show, who, say TEXT, mute NUMBER, report, sit, leave (gives up your seat)
+The host:      game race --level expert, bot easy, bot hard, public, private, share (a tunnel),
+               remove NUMBER, ban NUMBER (keeps them out), unban NUMBER, lock, unlock
 In a race:     sitout (keeps your seat), now (the host stops waiting)
   look c4      say what it and its neighbours show
   brief        names the cells that change, in place of printing the board; again to undo
   quit         keeps your seat";
 
 /// The commands that take whatever the guide offers.
-const OFFERS: [(&str, OfferKind); 17] = [
+const OFFERS: [(&str, OfferKind); 18] = [
     ("now", OfferKind::GoOn),
+    ("report", OfferKind::Report),
     ("sitout", OfferKind::SitOut),
     ("answer", OfferKind::LayNext),
     ("restart", OfferKind::Restart),
@@ -92,12 +94,22 @@ fn read_line(input: &mut impl BufRead) -> Option<String> {
     Some(printable(&String::from_utf8_lossy(&line)))
 }
 
+/// What can be done to a member.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum MemberCommand {
+    Remove,
+    Ban,
+    Unban,
+    Mute,
+}
+
 /// A parsed line of input.
 #[derive(Debug, PartialEq)]
 pub(super) enum TypedCommand {
     Cell(CellInput, Pos),
     Send(ClientMessage),
-    Remove(usize),
+    /// Does something to the member with that number.
+    Member(MemberCommand, usize),
     /// Takes the guide's offer of that kind, with the text for its fields.
     Offer(OfferKind, String),
     Load(PathBuf),
@@ -119,6 +131,11 @@ pub(super) fn parse(line: &str) -> Result<TypedCommand, String> {
     let word = word.to_lowercase();
     let act = |action| Ok(TypedCommand::Send(ClientMessage::Act { action }));
     let bot = |strength| Ok(TypedCommand::Send(ClientMessage::AddBot { strength }));
+    let member = |command| {
+        rest.parse()
+            .map(|number| TypedCommand::Member(command, number))
+            .map_err(|_| format!("give a number from who, as in: {word} 2"))
+    };
     let input = |input| {
         read_cell(rest)
             .map(|pos| TypedCommand::Cell(input, pos))
@@ -133,6 +150,7 @@ pub(super) fn parse(line: &str) -> Result<TypedCommand, String> {
         ("chord", _) => input(CellInput::Chord),
         ("start", _) => input(CellInput::Start),
         ("bomb", _) => input(CellInput::Bomb),
+        ("lock" | "unlock", "") => Ok(TypedCommand::Send(ClientMessage::Lock { locked: word == "lock" })),
         ("lock" | "unlock", _) => input(CellInput::Lock),
         ("load", path) if !path.is_empty() => Ok(TypedCommand::Load(path.into())),
         ("redo", "") => act(Action::Redo),
@@ -175,9 +193,10 @@ pub(super) fn parse(line: &str) -> Result<TypedCommand, String> {
         ("claim", "") => Ok(TypedCommand::Send(ClientMessage::Claim)),
         ("leave", "") => Ok(TypedCommand::Send(ClientMessage::Leave)),
         ("say", text) => Ok(TypedCommand::Send(ClientMessage::Chat { text: text.into() })),
-        ("remove", number) => {
-            number.parse().map(TypedCommand::Remove).or(Err("give a number from who, as in: remove 2".into()))
-        }
+        ("remove", _) => member(MemberCommand::Remove),
+        ("ban", _) => member(MemberCommand::Ban),
+        ("unban", _) => member(MemberCommand::Unban),
+        ("mute" | "unmute", _) => member(MemberCommand::Mute),
         ("show", "") => Ok(TypedCommand::Show),
         ("who", "") => Ok(TypedCommand::Who),
         ("help" | "?", _) => Ok(TypedCommand::Help),

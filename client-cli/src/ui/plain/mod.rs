@@ -10,7 +10,7 @@ use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 pub(crate) use command::StdinLines;
-use command::TypedCommand;
+use command::{MemberCommand, TypedCommand};
 use futures_util::future::OptionFuture;
 pub(crate) use grid::{grid, odds_grid};
 pub(crate) use menu::{ask, choose};
@@ -113,7 +113,7 @@ impl Plain<'_> {
     async fn is_confirmed(&self, command: &TypedCommand, lines: &mut StdinLines) -> io::Result<bool> {
         let guide = self.session.view.guide();
         let offer = match command {
-            TypedCommand::Remove(number) => {
+            TypedCommand::Member(MemberCommand::Remove | MemberCommand::Ban, number) => {
                 guide.roster.get(number.wrapping_sub(1)).and_then(|entry| entry.remove.as_ref())
             }
             TypedCommand::Send(ClientMessage::Leave) => guide.offer(OfferKind::Leave),
@@ -189,10 +189,22 @@ impl Plain<'_> {
                 let offer = self.session.view.offer(OfferKind::Sit);
                 offer.and_then(|offer| offer.request.clone()).ok_or("no seat is free just now".into())
             }
-            TypedCommand::Remove(number) => {
-                match self.session.view.guide().roster.get(number.wrapping_sub(1)) {
-                    Some(entry) => Ok(ClientMessage::Remove { player: entry.player }),
+            TypedCommand::Member(command, number) => {
+                match self.session.view.guide().roster.get(number.wrapping_sub(1)).map(|entry| entry.player) {
                     None => Err(format!("nobody has the number {number}; type who for the list")),
+                    Some(player) => match command {
+                        MemberCommand::Remove => Ok(ClientMessage::Remove { player }),
+                        MemberCommand::Ban => Ok(ClientMessage::Ban { player }),
+                        MemberCommand::Unban => Ok(ClientMessage::Unban { player }),
+                        MemberCommand::Mute => {
+                            self.session.view.toggle_mute(player);
+                            return Ok(say(if self.session.view.is_muted(player) {
+                                "Muted."
+                            } else {
+                                "No longer muted."
+                            })?);
+                        }
+                    },
                 }
             }
             TypedCommand::Cell(input, pos) => {

@@ -143,7 +143,13 @@ fn overview(view: &RoomView) -> String {
         .as_ref()
         .map(|score| format!(" Score: {}.", score.trim_start_matches("score ")))
         .unwrap_or_default();
-    let listed = if view.room().public { " The room is public." } else { "" };
+    let listed = if view.room().locked {
+        " The room is locked."
+    } else if view.room().public {
+        " The room is public."
+    } else {
+        ""
+    };
     format!("Round {}: {}.{score}{listed}", view.game().round, company.join("; "))
 }
 

@@ -108,6 +108,7 @@ impl Tui {
                 app.is_copying_result = true;
                 session.look_up_again();
             }
+            Effect::Mute(player) => session.view.toggle_mute(player),
             Effect::Reveal => session.view.reveal(),
             Effect::Quit => {}
         }

@@ -122,8 +122,11 @@ pub struct RosterEntry {
     pub seat: Option<u8>,
     /// Their score, where there is one.
     pub score: Option<u32>,
-    /// Present where the viewer may remove them.
+    /// Present where the viewer may remove them, or let them back in.
     pub remove: Option<Offer>,
+    /// They can chat, so the viewer may want to mute them. Each client does that by itself.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub can_mute: bool,
     /// Their name and their part in the round, such as `bob sweeps`.
     #[serde(skip)]
     pub summary: String,

@@ -1,7 +1,7 @@
 //! What a player can do: offers, which become buttons or keys, and tools, which act on a cell.
 
 use sapper_protocol::minesweeper::Settings;
-use sapper_protocol::{Action, ClientMessage, GameSettings, Millis};
+use sapper_protocol::{Action, ClientMessage, GameSettings, Millis, ReportKind};
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 
@@ -63,6 +63,8 @@ pub enum OfferKind {
     Restart,
     SitOut,
     GoOn,
+    Lock,
+    Report,
 }
 
 /// One thing that the player can do now.
@@ -83,7 +85,7 @@ pub struct Offer {
     /// What to ask the player for. The answers complete the request.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub fields: Vec<Field>,
-    /// The requests to choose between, where there are several.
+    /// The requests to choose between, where there are several. With `confirm`, the other ways to say yes.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub choices: Vec<Choice>,
     /// What to ask before anything is sent.
@@ -141,6 +143,14 @@ impl Offer {
 
     pub(crate) fn request(kind: OfferKind, label: impl Into<String>, request: ClientMessage) -> Self {
         Self { request: Some(request), ..Self::local(kind, label) }
+    }
+
+    pub(crate) fn report(kind: ReportKind, target: impl ToString, what: &str) -> Self {
+        Self::request(OfferKind::Report, "report", ClientMessage::Report { kind, target: target.to_string() })
+            .confirmed(
+                format!("Report {what} as abusive? The operator of this server will see that."),
+                "report it",
+            )
     }
 
     pub(crate) fn act(kind: OfferKind, label: &str, action: Action) -> Self {

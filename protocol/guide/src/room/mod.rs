@@ -52,7 +52,9 @@ pub fn guide(view: &MemberView) -> Option<Guide> {
             || (view.is_seated() && view.game.starts_ms.is_some()),
         chat_notice: (view.is_in(Phase::Playing) && !view.is_seated())
             .then_some("players hear you after the round"),
-        invitation: (!traits.is_for_puzzle).then_some(if view.room.free_seat {
+        invitation: (!traits.is_for_puzzle).then_some(if view.room.locked {
+            "The room is locked, so its link lets nobody new in"
+        } else if view.room.free_seat {
             "Invite a friend"
         } else {
             "Invite a watcher"

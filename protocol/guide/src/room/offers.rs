@@ -1,6 +1,6 @@
 //! The offers that all games share, and the questions that confirm them.
 
-use sapper_protocol::{Action, ClientMessage, Phase, Role, Strength};
+use sapper_protocol::{Action, ClientMessage, Phase, ReportKind, Role, Strength};
 
 use super::status::{absent_players, claim, claim_label};
 use crate::games::{GameGuide, Traits};
@@ -49,6 +49,7 @@ pub(super) fn for_round(view: &MemberView, game: &dyn GameGuide) -> Vec<Offer> {
 pub(super) fn wants_company(view: &MemberView, traits: Traits) -> bool {
     let is_alone = view.room.members.len() == 1 && !traits.is_solitary;
     view.is_seated()
+        && !view.room.locked
         && !view.is_in(Phase::Over)
         && (is_alone || (view.room.free_seat && !view.is_under_way()))
 }
@@ -106,6 +107,14 @@ pub(super) fn for_room(view: &MemberView, traits: Traits) -> Vec<Offer> {
             label,
             ClientMessage::SetPublic { public: !view.room.public },
         ));
+        let label = if view.room.locked { "unlock the room" } else { "lock the room" };
+        offers.push(Offer::request(
+            OfferKind::Lock,
+            label,
+            ClientMessage::Lock { locked: !view.room.locked },
+        ));
+    } else if view.room.public {
+        offers.push(Offer::report(ReportKind::Room, view.code, "the names in this room"));
     }
     offers.push(leave(view, traits));
     offers

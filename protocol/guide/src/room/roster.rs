@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use sapper_protocol::{ClientMessage, Member, Phase, PlayerId, Role};
+use sapper_protocol::{ClientMessage, Member, Phase, PlayerId, Role, printable};
 
 use crate::games::{GameGuide, Traits};
-use crate::model::{Offer, OfferKind, RosterEntry};
+use crate::model::{Choice, Offer, OfferKind, RosterEntry};
 use crate::view::MemberView;
 
 /// The roster is sent whole when it changes, so it must stay short.
@@ -26,27 +26,40 @@ pub(super) fn roster(view: &MemberView, game: &dyn GameGuide) -> Vec<RosterEntry
     members
         .map(|(player, member)| entry(view, game, player, member))
         .chain(leavers(view))
+        .chain(banned(view))
         .map(scored)
         .collect()
 }
 
 /// Those who played in this round and are gone. Their share of it still counts.
 fn leavers(view: &MemberView) -> impl Iterator<Item = RosterEntry> {
-    let gone = view.room.participants.keys().filter(|player| !view.room.members.contains_key(player));
-    gone.take(WATCHERS_LISTED).map(|&player| {
-        let name = view.name(player);
-        let summary = format!("{name} has left");
-        RosterEntry {
-            player,
-            name,
-            status: "has left".into(),
-            seat: None,
-            score: None,
-            remove: None,
-            badge: summary.clone(),
-            summary,
-        }
+    let is_listed = |player| {
+        view.room.members.contains_key(player) || (view.is_host() && view.room.banned.contains_key(player))
+    };
+    let gone = view.room.participants.keys().filter(move |player| !is_listed(player));
+    gone.take(WATCHERS_LISTED).map(|&player| outsider(player, view.name(player), "has left"))
+}
+
+fn banned(view: &MemberView) -> impl Iterator<Item = RosterEntry> {
+    view.room.banned.iter().filter(|_| view.is_host()).map(|(&player, name)| RosterEntry {
+        remove: Some(Offer::request(OfferKind::Remove, "let back in", ClientMessage::Unban { player })),
+        ..outsider(player, printable(name), "is kept out")
     })
+}
+
+fn outsider(player: PlayerId, name: String, status: &str) -> RosterEntry {
+    let summary = format!("{name} {status}");
+    RosterEntry {
+        player,
+        name,
+        status: status.into(),
+        seat: None,
+        score: None,
+        remove: None,
+        can_mute: false,
+        badge: summary.clone(),
+        summary,
+    }
 }
 
 fn watchers<'a>(view: &MemberView<'a>) -> impl Iterator<Item = (PlayerId, &'a Member)> + use<'a> {
@@ -86,7 +99,9 @@ fn entry(view: &MemberView, game: &dyn GameGuide, player: PlayerId, member: &Mem
     };
     let is_opponent = member.role != Role::Watcher && view.is_under_way() && !traits.is_cooperative;
     let remove = (view.is_host() && !view.is_me(player) && !is_opponent).then(|| {
-        Offer::request(OfferKind::Remove, "remove", ClientMessage::Remove { player })
+        let ban = Choice { label: "remove and keep out", request: ClientMessage::Ban { player } };
+        let offer = Offer::request(OfferKind::Remove, "remove", ClientMessage::Remove { player });
+        Offer { choices: Vec::from_iter(member.bot.is_none().then_some(ban)), ..offer }
             .confirmed(format!("Remove {name}?"), "remove")
             .losing(view.loss_of(player))
     });
@@ -98,6 +113,7 @@ fn entry(view: &MemberView, game: &dyn GameGuide, player: PlayerId, member: &Mem
         seat: member.seat,
         score: None,
         remove,
+        can_mute: !view.is_me(player) && member.bot.is_none(),
         summary,
         badge,
     }

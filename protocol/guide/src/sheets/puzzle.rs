@@ -3,7 +3,7 @@
 use sapper_protocol::minesweeper::{Mode, Settings};
 use sapper_protocol::{
     AuthorReport, ClientMessage, Outcome, PUZZLE_PAGE_ROWS, Pos, Puzzle, PuzzleChange, PuzzleListing,
-    PuzzlePlayer, count, printable,
+    PuzzlePlayer, ReportKind, count, printable,
 };
 
 use super::rankings::ranking;
@@ -70,14 +70,20 @@ pub(super) fn sheet(puzzle: &Puzzle, reader: Reader) -> Sheet {
     let has_more = sections.iter().any(|section| section.rows.len() == PUZZLE_PAGE_ROWS as usize);
     let pages =
         paging(*page, has_more, |page| ClientMessage::Puzzle { puzzle: listing.puzzle.to_string(), page });
+    let complaint = (listing.public && report.is_none())
+        .then(|| Offer::report(ReportKind::Puzzle, listing.puzzle, "this puzzle"));
     Sheet {
         title: printable(&format!("{}, by {}", name(listing), listing.author)),
         lines: lines.into_iter().flatten().collect(),
         primer: if puzzle.rows.is_none() { primer(Some(&printable(&listing.author))) } else { Vec::new() },
         picture: picture(puzzle),
         share: share(puzzle),
-        offers: [if report.is_some() { author_offers(listing) } else { player_offers(puzzle) }, pages]
-            .concat(),
+        offers: [
+            if report.is_some() { author_offers(listing) } else { player_offers(puzzle) },
+            pages,
+            Vec::from_iter(complaint),
+        ]
+        .concat(),
         sections,
         ..Sheet::default()
     }

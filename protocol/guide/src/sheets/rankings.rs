@@ -1,7 +1,7 @@
 //! Rankings.
 
 use sapper_protocol::minesweeper::{Mode, Settings};
-use sapper_protocol::{ClientMessage, Daily, Place, Ranking, printable};
+use sapper_protocol::{ClientMessage, Daily, Place, Ranking, ReportKind, printable};
 
 use super::{DAY_MS, Reader, open, replay};
 use crate::model::{Line, Offer, OfferKind, Row, Section, Share, Sheet};
@@ -15,9 +15,12 @@ pub(super) fn ranking(
     reader: Reader,
 ) -> Option<Section> {
     let row = |(place, rank): (&Place, u64)| {
+        let what = format!("the name {}", printable(&place.name));
+        let report =
+            (place.player != reader.me).then(|| Offer::report(ReportKind::Player, place.player, &what));
         Row::new(
             [format!("{rank}."), reader.name(place.player, &place.name), place.feat.clone()],
-            has_replays.then(|| replay(&place.key)),
+            has_replays.then(|| replay(&place.key)).into_iter().chain(report),
         )
     };
     Section::of(heading, &["Rank", "Player", "Result"], places.iter().zip(first_rank..).map(row))

@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use futures_channel::mpsc;
 use sapper_protocol::{ErrorCode, Refusal, RoomCode};
 
-use crate::room::live::{Arrival, Request};
-use crate::room::publish::mail::{Mail, Mailbox};
+use crate::room::live::{Arrival, Request, RoomOrder};
+use crate::room::publish::mail::{Mail, Mailbox, Outbox};
 use crate::room::publish::subscribers::ConnectionId;
 use crate::store::Owner;
 
@@ -17,6 +17,8 @@ pub(crate) enum Command {
     Disconnect(ConnectionId),
     /// Only has the room look at its clock.
     Wake,
+    /// Its report goes to the outbox as a reply, once the change is stored.
+    Order(Box<(RoomOrder, Outbox)>),
 }
 
 pub(crate) type Commands = mpsc::UnboundedReceiver<Command>;

@@ -13,7 +13,8 @@ use super::bots::Bots;
 use super::connection::Command;
 use super::inbox::Inbox;
 use super::jobs::{FinishedJob, Jobs};
-use crate::room::live::{Batch, Request, Room, no_such_room};
+use crate::finished_round::FinishedRound;
+use crate::room::live::{Batch, Request, Room, RoomOrder, no_such_room};
 use crate::room::publish::mail::{Mail, Outbox};
 use crate::room::publish::subscribers::ConnectionId;
 use crate::room::state::journal::Journal;
@@ -42,6 +43,7 @@ struct RoomActor<'a> {
     /// The entry that was last posted to the lobby.
     lobby_entry: Option<Box<LobbyEntry>>,
     lease: Lease,
+    is_closed: bool,
 }
 
 /// Runs a room until it has been idle for a while, or fails. After a failure its connections
@@ -93,6 +95,7 @@ impl<'a> RoomActor<'a> {
             append_began: None,
             awaiting_write: Vec::new(),
             lobby_entry: None,
+            is_closed: false,
             lease,
         })
     }
@@ -103,7 +106,7 @@ impl<'a> RoomActor<'a> {
         let loaded = self.inbox.loaded.clone();
         // Whoever had the room loaded gets their snapshot before any job can change it.
         self.handle_queued();
-        loop {
+        while !self.is_closed {
             self.jobs.set_background(self.room.data().rules().background_job(), self.room.origin());
             if self.write.is_terminated() {
                 self.begin_write()?;
@@ -114,30 +117,29 @@ impl<'a> RoomActor<'a> {
             let idle_time = idle_time + deadline.map_or(Duration::ZERO, |deadline| deadline - Instant::now());
             let is_idle = self.room.is_deserted() && self.write.is_terminated();
             tokio::select! {
-                Some(command) = self.inbox.receive() => {
-                    self.handle(command);
-                    self.handle_queued();
-                }
-                Some(asked) = OptionFuture::from(self.bots.as_mut().map(|bots| bots.next())) => {
-                    if let Some((player, request)) = asked {
-                        self.handle(Command::Request(ConnectionId { player, recency: 0, id: 0 }, request));
-                    }
-                }
-                done = self.jobs.next() => self.handle_job(done),
-                written = &mut self.write => {
-                    self.end_write(written)?;
-                    deliver(std::mem::take(&mut self.awaiting_write));
-                }
-                () = self.lease.end(), if self.write.is_terminated() => {}
-                // Deadlines wait for the write. Otherwise snakes would move on unseen while the store stalls.
-                () = at(deadline), if self.write.is_terminated() => self.room.pass_time(clock.now()),
-                () = loaded.idle.wait_idle(idle_time), if is_idle => {
-                    if self.inbox.retire() {
-                        return Ok(());
-                    }
+            Some(command) = self.inbox.receive() => {
+                self.handle(command);
+                self.handle_queued();
+            }
+            Some(asked) = OptionFuture::from(self.bots.as_mut().map(|bots| bots.next())) => {
+                if let Some((player, request)) = asked {
+                    self.handle(Command::Request(ConnectionId { player, recency: 0, id: 0 }, request));
                 }
             }
+            done = self.jobs.next() => self.handle_job(done),
+            written = &mut self.write => {
+                self.end_write(written)?;
+                deliver(std::mem::take(&mut self.awaiting_write));
+            }
+            () = self.lease.end(), if self.write.is_terminated() => {}
+            // Deadlines wait for the write. Otherwise snakes would move on unseen while the store stalls.
+            () = at(deadline), if self.write.is_terminated() => self.room.pass_time(clock.now()),
+            () = loaded.idle.wait_idle(idle_time), if is_idle => {
+                if self.inbox.retire() {
+                    return Ok(()); } } }
         }
+        self.inbox.set_stop_reason(no_such_room(self.code));
+        Ok(())
     }
 
     fn handle_queued(&mut self) {
@@ -166,6 +168,11 @@ impl<'a> RoomActor<'a> {
         self.room.pass_time(now);
         match command {
             Command::Wake => {}
+            Command::Order(order) => {
+                let (order, asker) = *order;
+                self.is_closed |= matches!(order, RoomOrder::Close);
+                self.room.obey(&order, asker, now);
+            }
             Command::Arrive(arrival) => self.room.arrive(*arrival, now),
             Command::Disconnect(connection_id) => self.room.disconnect(connection_id, now),
             Command::Request(connection_id, request) => {
@@ -207,9 +214,12 @@ impl<'a> RoomActor<'a> {
         if !self.lease.is_live() {
             return Err(StoreError::Unavailable);
         }
-        let Services { store, clock, storage, .. } = self.services;
+        let Services { store, clock, storage, config, .. } = self.services;
         let now = clock.now();
-        let Batch { entries, summary, lobby_entry, finished, mail } = self.room.take_batch(now);
+        let Batch { entries, summary, lobby_entry, mut finished, mail } = self.room.take_batch(now);
+        if !config.no_rate_limits {
+            finished.iter_mut().for_each(FinishedRound::unrank_inhuman_times);
+        }
         let origin = self.room.origin();
         let append = (!entries.is_empty()).then(|| {
             let rounds: Vec<_> =

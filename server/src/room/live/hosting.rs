@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Room, not_allowed};
 use crate::room::publish::mail::Mail;
+use crate::room::publish::subscribers::Subscriber;
+use crate::room::state::access::Access;
 use crate::room::state::data::Event;
 
 /// A request that only the host may make.
@@ -16,9 +18,13 @@ pub(crate) enum HostRequest {
     AddBot(Strength),
     Configure(Box<GameSettings>),
     SetPublic(bool),
+    Ban(PlayerId),
+    Unban(PlayerId),
+    Lock(bool),
 }
 
 const REMOVED_KEPT: usize = 32;
+const MAX_BANS: usize = 100;
 
 impl Room {
     /// The person who has been seated longest, skipping anyone who is offline past the grace period.
@@ -47,6 +53,13 @@ impl Room {
         }
         match request {
             HostRequest::Remove(other) => self.remove(player, other, now),
+            HostRequest::Ban(other) => self.ban(player, other, now),
+            HostRequest::Unban(other) => self.change_access(|access| drop(access.banned.remove(&other)), now),
+            HostRequest::Lock(is_locked) => {
+                let members =
+                    self.data().people().chain(self.subscribers.iter().map(Subscriber::player)).collect();
+                self.change_access(|access| access.admitted = is_locked.then_some(members), now)
+            }
             HostRequest::AddBot(strength) => self.reseat(&Event::Sat(self.data().new_bot(strength)?), now),
             HostRequest::Configure(settings) => self.configure(player, &settings, now),
             HostRequest::SetPublic(is_public) => {
@@ -73,12 +86,33 @@ impl Room {
         } else {
             self.removed.push_front(other);
             self.removed.truncate(REMOVED_KEPT);
+            self.change_access(
+                |access| access.admitted.iter_mut().for_each(|all| all.retain(|&it| it != other)),
+                now,
+            )?;
             self.remove_member(
                 other,
                 Mail::Evicted(ErrorCode::Removed.because("the host removed you from the room")),
                 now,
             )
         }
+    }
+
+    fn ban(&mut self, host: PlayerId, other: PlayerId, now: Millis) -> Result<(), Refusal> {
+        if self.data().access().banned.len() >= MAX_BANS {
+            return Err(not_allowed(format!("a room keeps {MAX_BANS} bans at most; lock it instead")));
+        }
+        let seat = self.data().seat_of(other);
+        let name = seat.map_or_else(|| self.subscribers.name_of(other), |seat| &seat.name).to_owned();
+        let is_person = !self.data().is_bot(other);
+        self.remove(host, other, now)?;
+        self.change_access(|access| access.banned.extend(is_person.then_some((other, name))), now)
+    }
+
+    fn change_access(&mut self, change: impl FnOnce(&mut Access), now: Millis) -> Result<(), Refusal> {
+        let mut access = self.data().access().clone();
+        change(&mut access);
+        if access == *self.data().access() { Ok(()) } else { self.reseat(&Event::SetAccess(access), now) }
     }
 
     /// Changes the game. A round that has not begun keeps its number. If the new game has too few

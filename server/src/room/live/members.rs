@@ -4,9 +4,10 @@ use sapper_protocol::{Action, Claim, ErrorCode, Millis, Phase, PlayerId, Refusal
 
 use super::{Arrival, JoinMode, Room, no_such_room, not_allowed};
 use crate::room::publish::mail::Mail;
-use crate::room::publish::subscribers::ConnectionId;
+use crate::room::publish::subscribers::{ConnectionId, Subscriber};
 use crate::room::state::data::Event;
 use crate::room::state::seated::Seated;
+use crate::user_text::{Appearance, tagged};
 
 const UNUSED_SEAT_GRACE_MS: Millis = 10_000;
 
@@ -15,8 +16,12 @@ impl Room {
         self.subscribers.iter().len() == 0
     }
 
-    pub(crate) fn arrive(&mut self, Arrival { subscriber, mode }: Arrival, now: Millis) {
+    pub(crate) fn arrive(&mut self, Arrival { mut subscriber, mode }: Arrival, now: Millis) {
         let player = subscriber.player();
+        if self.is_name_taken(&subscriber) {
+            subscriber.name = tagged(&subscriber.name, player);
+            subscriber.appearance = Appearance::of(&subscriber.name);
+        }
         let replaced = ErrorCode::Replaced.because("you entered this room somewhere else");
         if self
             .subscribers
@@ -34,6 +39,12 @@ impl Room {
         self.subscribers.admit(subscriber, Mail::Evicted(replaced));
         self.changes.arrivals.push(player);
         self.note_presence(player, now);
+    }
+
+    fn is_name_taken(&self, newcomer: &Subscriber) -> bool {
+        let seats = self.data().seats().iter().map(|seat| (seat.player, Appearance::of(&seat.name)));
+        let mut members = seats.chain(self.subscribers.iter().map(|it| (it.player(), it.appearance)));
+        members.any(|(player, appearance)| player != newcomer.player() && appearance == newcomer.appearance)
     }
 
     /// Handles a dropped connection. The player keeps their seat.
@@ -134,6 +145,7 @@ impl Room {
             (Some(seat), _) if seat.name == seated.name => Ok(()),
             (None, JoinMode::OwnSeatOnly) => Err(no_such_room(self.code)),
             (Some(_), _) => self.journal.apply(&Event::Sat(seated), now).map(drop),
+            (None, _) if let Err(refusal) = self.data().access().check(seated.player) => Err(refusal),
             (None, JoinMode::Play) if has_free_seat => self.journal.apply(&Event::Sat(seated), now).map(drop),
             (None, JoinMode::PlayOnly) => self.journal.apply(&Event::Sat(seated), now).map(drop),
             _ if self.members() < self.max_members || self.subscribers.is_online(seated.player) => Ok(()),

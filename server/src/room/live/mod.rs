@@ -4,11 +4,13 @@ mod bots;
 mod chat;
 mod hosting;
 mod members;
+mod moderation;
 mod publish;
 mod request;
 
 use std::collections::{BTreeMap, VecDeque};
 
+pub(crate) use moderation::{RoomOrder, RoomReport};
 use publish::{Changes, Seating};
 pub(crate) use request::{Arrival, ClientInfo, JoinMode, Request};
 use sapper_games::{Job, JobOutput, MoveStatus, Publishable};
@@ -146,11 +148,16 @@ impl Room {
     /// The room's lobby entry. A room is listed only while it is public and one of its players is online.
     fn lobby_entry(&self) -> Option<LobbyEntry> {
         let data = self.data();
-        let is_listed = data.is_public() && data.people().any(|player| self.subscribers.is_online(player));
+        let is_listed = data.is_public()
+            && !data.access().is_locked()
+            && data.people().any(|player| self.subscribers.is_online(player));
         is_listed.then(|| LobbyEntry {
             listing: data.listing(self.code),
             is_given: data.rules().info().given_board.is_some(),
-            not_for: data.people().chain(self.removed.iter().copied()).collect(),
+            not_for: data
+                .people()
+                .chain(self.removed.iter().chain(data.access().banned.keys()).copied())
+                .collect(),
         })
     }
 

@@ -106,6 +106,8 @@ impl Room {
             public: data.is_public(),
             participants: data.participants().clone(),
             watchers: None,
+            banned: data.access().banned.clone(),
+            locked: data.access().is_locked(),
         }
     }
 }

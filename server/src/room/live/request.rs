@@ -65,6 +65,9 @@ impl TryFrom<ClientMessage> for Request {
             ClientMessage::AddBot { strength } => Self::Host(HostRequest::AddBot(strength)),
             ClientMessage::Configure { game } => Self::Host(HostRequest::Configure(game.into())),
             ClientMessage::SetPublic { public } => Self::Host(HostRequest::SetPublic(public)),
+            ClientMessage::Ban { player } => Self::Host(HostRequest::Ban(player)),
+            ClientMessage::Unban { player } => Self::Host(HostRequest::Unban(player)),
+            ClientMessage::Lock { locked } => Self::Host(HostRequest::Lock(locked)),
             other => return Err(other.into()),
         })
     }

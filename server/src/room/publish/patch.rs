@@ -29,10 +29,10 @@ impl Members {
     }
 
     pub(super) fn room(&mut self, old: &RoomState, new: &RoomState) {
-        compare!(self, old, new, RoomState { host claim claims unused_seat free_seat public watchers } except { members participants });
+        compare!(self, old, new, RoomState { host claim claims unused_seat free_seat public watchers locked } except { members participants banned });
         self.map("members", Some(&old.members), Some(&new.members));
-        let [old, new] = [old, new].map(|state| Some(&state.participants).filter(|all| !all.is_empty()));
-        self.map("participants", old, new);
+        self.optional_map("participants", [&old.participants, &new.participants]);
+        self.optional_map("banned", [&old.banned, &new.banned]);
     }
 
     fn minesweeper(&mut self, old: &minesweeper::State, new: &minesweeper::State) {
@@ -86,6 +86,16 @@ impl Members {
         }
         old.keys().filter(|key| !new.contains_key(key)).for_each(|key| self.push(key, &Value::Null));
         self.close(b'}');
+    }
+
+    /// For a map that the state leaves out while it is empty.
+    fn optional_map<K: Ord + Serialize, V: Serialize + PartialEq>(
+        &mut self,
+        key: &str,
+        maps: [&BTreeMap<K, V>; 2],
+    ) {
+        let [old, new] = maps.map(|map| Some(map).filter(|map| !map.is_empty()));
+        self.map(key, old, new);
     }
 
     pub(super) fn push(&mut self, key: &(impl Serialize + ?Sized), value: &impl Serialize) {

@@ -7,6 +7,7 @@ use sapper_protocol::{Millis, PlayerId, Preferences, Refusal};
 use super::feed::Feed;
 use super::mail::{Frame, Mail, Outbox};
 use crate::origin::Origin;
+use crate::user_text::Appearance;
 
 /// Identifies one connection of a player to a room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +24,7 @@ pub(crate) struct ConnectionId {
 pub(crate) struct Subscriber {
     pub(crate) connection_id: ConnectionId,
     pub(crate) name: String,
+    pub(crate) appearance: Appearance,
     pub(crate) origin: Origin,
     pub(crate) outbox: Outbox,
     pub(crate) spoke_ms: Millis,
@@ -58,6 +60,7 @@ impl Subscriber {
     ) -> Self {
         Self {
             connection_id,
+            appearance: Appearance::of(&name),
             name,
             origin,
             outbox,
@@ -127,8 +130,12 @@ impl Subscribers {
         self.connected.insert(index, subscriber);
     }
 
+    pub(crate) fn hold(&mut self, outbox: Outbox, mail: Mail) {
+        self.held.push((outbox, mail));
+    }
+
     pub(crate) fn turn_away(&mut self, outbox: Outbox, refusal: Refusal) {
-        self.held.push((outbox, Mail::Reply(Err(refusal))));
+        self.hold(outbox, Mail::Reply(Err(refusal)));
     }
 
     /// Disconnects `player`, after answering a request that has been carried out and sending `last`.

@@ -10,7 +10,7 @@ const LINES_KEPT: usize = 50;
 /// The latest chat lines. Watchers' lines during play (asides) are withheld from the players.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Chat {
-    lines: VecDeque<ChatLine>,
+    pub(super) lines: VecDeque<ChatLine>,
     /// The number of lines since the current round's first aside, that one included.
     in_play: usize,
 }
@@ -27,6 +27,11 @@ impl Chat {
         }
         self.in_play += usize::from(line.aside || self.in_play > 0);
         self.lines.push_back(line);
+    }
+
+    pub(super) fn remove(&mut self, is_doomed: impl Fn(&ChatLine) -> bool) {
+        self.in_play = self.lines.iter().rev().take(self.in_play).filter(|line| !is_doomed(line)).count();
+        self.lines.retain(|line| !is_doomed(line));
     }
 
     /// Whether any asides are being withheld from the players.

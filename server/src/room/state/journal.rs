@@ -99,11 +99,23 @@ impl Journal {
                 >= EVENTS_PER_CHECKPOINT.max(self.data.replay_bytes() / REPLAY_BYTES_PER_EVENT)
                 || self.bytes_since_checkpoint >= BYTES_PER_CHECKPOINT.max(2 * self.data.replay_bytes())
             {
-                self.unstored.push(checkpoint(&self.data));
-                (self.events_since_checkpoint, self.bytes_since_checkpoint) = (0, 0);
+                self.add_checkpoint();
             }
         }
         Ok(progress)
+    }
+
+    /// Changes the data in a way that no event can, and supersedes every earlier entry.
+    pub(crate) fn rewrite<T>(&mut self, change: impl FnOnce(&mut RoomData) -> T) -> T {
+        let outcome = change(&mut self.data);
+        self.add_checkpoint();
+        outcome
+    }
+
+    fn add_checkpoint(&mut self) {
+        self.unstored.push(checkpoint(&self.data));
+        self.events_since_checkpoint = 0;
+        self.bytes_since_checkpoint = 0;
     }
 
     /// Applies [`Event::Interrupted`] without triggering a write, since every load applies it

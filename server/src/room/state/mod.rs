@@ -1,5 +1,6 @@
 //! The part of a room that is stored, and the event log that stores it.
 
+pub(crate) mod access;
 pub(crate) mod chat;
 pub(crate) mod data;
 pub(crate) mod journal;

@@ -23,7 +23,7 @@ const MAX_PLAYERS: usize = 128;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ReplayRecorder {
     /// Everyone who has had a seat during the round.
-    players: Vec<Seated>,
+    pub(super) players: Vec<Seated>,
     starts: Vec<Board>,
     boards: Vec<Board>,
     /// One [`Line`] of JSON for each step, which takes a fraction of the memory of parsed steps.

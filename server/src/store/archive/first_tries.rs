@@ -85,6 +85,7 @@ impl Archive<'_> {
     ) -> Result<FirstTries, StoreError> {
         let sql = "
             SELECT place FROM first_tries WHERE day = $1 AND demerit IS NOT NULL
+                AND NOT EXISTS (SELECT 1 FROM unranked WHERE target = player)
             ORDER BY demerit, round LIMIT $2 OFFSET $3";
         let places = self.0.query(statement!(sql, day, rows.len(), rows.start)).await?.all()?;
         let entrants =
@@ -92,7 +93,9 @@ impl Archive<'_> {
         let sql = "
             SELECT place, 1 + (SELECT count(*) FROM (
                 SELECT 1 FROM first_tries AS other WHERE other.day = own.day AND other.demerit IS NOT NULL
-                    AND (other.demerit, other.round) < (own.demerit, own.round) LIMIT $3) AS above)
+                    AND (other.demerit, other.round) < (own.demerit, own.round)
+                    AND NOT EXISTS (SELECT 1 FROM unranked WHERE target = other.player) LIMIT $3) AS above
+            ) + CASE WHEN EXISTS (SELECT 1 FROM unranked WHERE target = $2) THEN $3 ELSE 0 END
             FROM first_tries AS own WHERE day = $1 AND player = $2";
         let row =
             self.0.query(statement!(sql, day, player, LOWEST_RANK)).await?.first::<(Option<_>, u32)>()?;

@@ -22,7 +22,8 @@ impl Archive<'_> {
     pub async fn leaders(self, category: String) -> Result<Vec<Place>, StoreError> {
         let sql = "
             SELECT player, best_name, best_ms, key FROM tallies JOIN rounds ON rounds.id = best_round
-            WHERE category = $1 AND best_ms IS NOT NULL ORDER BY best_ms, best_round LIMIT $2";
+            WHERE category = $1 AND best_ms IS NOT NULL AND NOT EXISTS (SELECT 1 FROM unranked WHERE target = player)
+            ORDER BY best_ms, best_round LIMIT $2";
         let rows = self.0.query(statement!(sql, category, PLACES_LISTED)).await?.all()?;
         let place = |(player, name, time_ms, key)| Place {
             player,

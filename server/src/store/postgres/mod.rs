@@ -28,8 +28,8 @@ use writer::{Caller, ClusterStatus, Operation, Writer};
 
 use super::sql::{Sql, statement};
 use super::{
-    Archive, Cluster, EXPIRED_AT_ONCE, JournalEntry, NodeAddress, RoomSummary, RoomUpdate, Store, StoreError,
-    hour, summaries,
+    AdminStore, Archive, Cluster, EXPIRED_AT_ONCE, JournalEntry, NodeAddress, RoomSummary, RoomUpdate, Store,
+    StoreError, hour, summaries,
 };
 
 /// A [`Store`] for one node of several. It writes a room only while it holds the lease under which
@@ -40,6 +40,21 @@ pub struct Postgres {
     pool: SqlPool,
     address: NodeAddress,
     matching: Arc<Mutex<()>>,
+}
+
+/// The database as an admin command uses it: without a lease, so it owns no room.
+pub(crate) struct PostgresAdmin(SqlPool);
+
+impl PostgresAdmin {
+    pub(crate) async fn connect(url: &DatabaseUrl) -> Result<Self, ConnectError> {
+        let connector = Connector::new(url)?;
+        connector.connect_and_upgrade().await?;
+        Ok(Self(SqlPool(connector.pool()?)))
+    }
+
+    pub(crate) fn store(&self) -> AdminStore<'_> {
+        AdminStore { rooms: &self.0, archive: Archive(&self.0) }
+    }
 }
 
 impl Postgres {
@@ -148,6 +163,10 @@ impl Store for Postgres {
 
     fn archive(&self) -> Archive<'_> {
         Archive(&self.pool)
+    }
+
+    fn admin(&self) -> AdminStore<'_> {
+        AdminStore { rooms: &self.pool, archive: self.archive() }
     }
 
     fn cluster(&self) -> &dyn Cluster {

@@ -84,3 +84,37 @@ CREATE TABLE replay_usage (
 );
 INSERT INTO replay_sizes SELECT 0, id, octet_length(body) FROM replays;
 INSERT INTO replay_usage SELECT origin, sum(bytes) FROM replay_sizes GROUP BY origin;
+
+CREATE TABLE restrictions (
+    kind text NOT NULL,
+    target text NOT NULL,
+    value text NOT NULL,
+    PRIMARY KEY (kind, target)
+);
+
+CREATE VIEW unranked AS SELECT target FROM restrictions WHERE kind = 'unrank';
+
+CREATE TABLE reports (
+    target text NOT NULL,
+    reporter text NOT NULL,
+    kind text NOT NULL,
+    made_ms bigint NOT NULL,
+    PRIMARY KEY (target, reporter)
+);
+
+CREATE TABLE admin_log (
+    made_ms bigint NOT NULL,
+    command text NOT NULL
+);
+
+CREATE TABLE orders (
+    id bigint PRIMARY KEY,
+    made_ms bigint NOT NULL,
+    body text NOT NULL
+);
+CREATE TABLE order_replies (
+    id bigint NOT NULL REFERENCES orders ON DELETE CASCADE,
+    node text NOT NULL,
+    body text NOT NULL,
+    PRIMARY KEY (id, node)
+);

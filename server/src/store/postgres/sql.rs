@@ -10,7 +10,7 @@ use tokio_postgres::Row;
 use tokio_postgres::types::{ToSql, Type};
 
 use crate::store::StoreError;
-use crate::store::sql::{Rows, Sql, Statement};
+use crate::store::sql::{JournalSql, Rows, Sql, Statement};
 
 /// Applies to getting a connection, and again to getting the answer.
 const TIMEOUT: Duration = Duration::from_secs(3);
@@ -26,6 +26,10 @@ impl SqlPool {
 
 #[async_trait]
 impl Sql for SqlPool {
+    fn journal_sql(&self) -> JournalSql {
+        JournalSql { key: "journal.room", is_live: "rooms.id = journal.room" }
+    }
+
     async fn query(&self, statement: Statement) -> Result<Rows, StoreError> {
         let connection = self.connection().await?;
         let outcome = timeout(TIMEOUT, run(&connection, &statement)).await;

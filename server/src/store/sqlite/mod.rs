@@ -18,7 +18,9 @@ pub(super) use sql::column;
 use writer::Writer;
 
 use super::single_node::SingleNode;
-use super::{Archive, Cluster, JournalEntry, RoomSummary, RoomUpdate, Store, StoreError, summaries};
+use super::{
+    AdminStore, Archive, Cluster, JournalEntry, RoomSummary, RoomUpdate, Store, StoreError, summaries,
+};
 
 /// A [`Store`] that needs no set-up. Writes that come in during one commit share the next.
 pub struct Sqlite {
@@ -60,6 +62,23 @@ impl Sqlite {
             clock_ms: 0,
             cluster: SingleNode::default(),
         })
+    }
+
+    /// Opens a database that must exist. If a server is using it, this only attaches to it, and says so.
+    pub(crate) fn open_for_admin(folder: &Path) -> Result<(Self, bool), OpenError> {
+        let (database, clock_ms, is_in_use) = match open_existing(folder) {
+            Err(OpenError::InUse(_)) => (open::attach(folder)?, 0, true),
+            opened => opened.map(|(database, clock_ms)| (database, clock_ms, false))?,
+        };
+        Ok((
+            Self {
+                writer: Writer::start(database),
+                shared_archive: None,
+                clock_ms,
+                cluster: SingleNode::default(),
+            },
+            is_in_use,
+        ))
     }
 
     /// Copies the database in `folder` to the new file `to`, also while a server is using it.
@@ -116,6 +135,10 @@ impl Store for Sqlite {
 
     fn archive(&self) -> Archive<'_> {
         Archive(self.shared_archive.as_ref().unwrap_or(&self.writer))
+    }
+
+    fn admin(&self) -> AdminStore<'_> {
+        AdminStore { rooms: &self.writer, archive: self.archive() }
     }
 
     fn cluster(&self) -> &dyn Cluster {

@@ -22,6 +22,10 @@ const SCHEMA: &[M] = &[
     M::up(include_str!("schema-3.sql")),
 ];
 
+const PRAGMAS: &str = "
+    PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+    PRAGMA journal_size_limit = 16777216; PRAGMA temp_store = MEMORY; PRAGMA foreign_keys = ON";
+
 /// A larger file skips the integrity check at start-up. Its corruption shows when a room is loaded.
 const CHECKED_WHOLE_BYTES: u64 = 32 << 20;
 
@@ -76,6 +80,22 @@ pub(super) fn open_shared(folder: &Path) -> Result<Database, OpenError> {
     Ok(Database { connection: connect(folder, SCHEMA, 0)?, path: folder.join(DATABASE_FILE), _lock: None })
 }
 
+/// Opens a database beside the server that holds it, and so must not migrate it.
+pub(super) fn attach(folder: &Path) -> Result<Database, OpenError> {
+    let path = folder.join(DATABASE_FILE);
+    let connection = Connection::open(&path).map_err(sql_error(&path))?;
+    check_content(&connection, &path, SCHEMA.len(), false)?;
+    let version = connection.query_row("PRAGMA user_version", [], |row| row.get::<_, u32>(0));
+    if (version.map_err(sql_error(&path))? as usize) < SCHEMA.len() {
+        return Err(OpenError::Database {
+            path,
+            cause: "an older Sapper is running on it; upgrade or stop that".into(),
+        });
+    }
+    connection.execute_batch(PRAGMAS).map_err(sql_error(&path))?;
+    Ok(Database { connection, path, _lock: None })
+}
+
 fn open_with(folder: &Path, schema: &[M]) -> Result<(Database, Millis), OpenError> {
     let lock = hold(folder)?;
     let connection = connect(folder, schema, CHECKED_WHOLE_BYTES)?;
@@ -103,9 +123,7 @@ fn connect(folder: &Path, schema: &[M], checked_whole_bytes: u64) -> Result<Conn
     check_content(&connection, &path, schema.len(), bytes <= checked_whole_bytes)?;
     keep_log(&connection, false)?;
 
-    let pragmas = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
-                   PRAGMA journal_size_limit = 16777216; PRAGMA temp_store = MEMORY; PRAGMA foreign_keys = ON";
-    connection.execute_batch(pragmas).map_err(sql_error(&path))?;
+    connection.execute_batch(PRAGMAS).map_err(sql_error(&path))?;
     let upgraded = Migrations::from_slice(schema).to_latest(&mut connection);
     upgraded.map_err(|error| OpenError::Database { path: path.clone(), cause: error.to_string() })?;
     connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);

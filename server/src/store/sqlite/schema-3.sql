@@ -88,3 +88,39 @@ CREATE TABLE replay_usage (
 ) STRICT;
 INSERT INTO replay_sizes SELECT 0, id, octet_length(body) FROM replays;
 INSERT INTO replay_usage SELECT origin, sum(bytes) FROM replay_sizes GROUP BY origin;
+
+-- What the operator has decided about a player or a network: `ban`, `name` (which is `value`) or `unrank`.
+CREATE TABLE restrictions (
+    kind TEXT NOT NULL,
+    target TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (kind, target)
+) STRICT, WITHOUT ROWID;
+
+CREATE VIEW unranked AS SELECT target FROM restrictions WHERE kind = 'unrank';
+
+CREATE TABLE reports (
+    target TEXT NOT NULL,
+    reporter TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    made_ms INTEGER NOT NULL,
+    PRIMARY KEY (target, reporter)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE admin_log (
+    made_ms INTEGER NOT NULL,
+    command TEXT NOT NULL
+) STRICT;
+
+-- An admin command reaches the running servers through these two. Their rows last only while it runs.
+CREATE TABLE orders (
+    id INTEGER PRIMARY KEY,
+    made_ms INTEGER NOT NULL,
+    body TEXT NOT NULL
+) STRICT;
+CREATE TABLE order_replies (
+    id INTEGER NOT NULL REFERENCES orders ON DELETE CASCADE,
+    node TEXT NOT NULL,
+    body TEXT NOT NULL,
+    PRIMARY KEY (id, node)
+) STRICT;

@@ -7,10 +7,14 @@ use serde_json::Value;
 
 use super::writer::Writer;
 use crate::store::StoreError;
-use crate::store::sql::{FIRST_LIST, Rows, Sql, Statement};
+use crate::store::sql::{FIRST_LIST, JournalSql, Rows, Sql, Statement};
 
 #[async_trait]
 impl Sql for Writer {
+    fn journal_sql(&self) -> JournalSql {
+        JournalSql { key: "journal.id", is_live: "rooms.id = journal.room AND base <= journal.id" }
+    }
+
     async fn query(&self, statement: Statement) -> Result<Rows, StoreError> {
         self.reader.read(move |db| run(db, &statement)).await
     }

@@ -79,6 +79,9 @@ impl App {
             (Dialog::Confirm(question), Key::Char('y')) => {
                 return send(question.offer(view)?.request.clone()?);
             }
+            (Dialog::Confirm(question), Key::Char('b')) => {
+                return send(question.offer(view)?.choices.first()?.request.clone());
+            }
             (Dialog::Invite, Key::Char('s')) if view.sharing.is_some() => {
                 self.dialog = Some(Dialog::Invite);
                 return Some(Effect::Share);
@@ -87,10 +90,27 @@ impl App {
                 let index = usize::try_from(digit.to_digit(10)?).ok()?.checked_sub(1)?;
                 return send(view.offer(OfferKind::AddBot)?.choices.get(index)?.request.clone());
             }
-            (Dialog::People { chosen }, Key::Char('u')) => {
+            (Dialog::People { chosen }, Key::Char(key @ ('u' | 'o'))) => {
                 self.dialog = Some(Dialog::People { chosen });
-                return send(view.offer(OfferKind::SetPublic)?.request.clone()?);
+                return send(
+                    view.offer(if key == 'u' { OfferKind::SetPublic } else { OfferKind::Lock })?
+                        .request
+                        .clone()?,
+                );
             }
+            (Dialog::People { chosen }, Key::Char('m')) => {
+                self.dialog = Some(Dialog::People { chosen });
+                return view
+                    .guide()
+                    .roster
+                    .get(chosen)
+                    .filter(|entry| entry.can_mute)
+                    .map(|entry| Effect::Mute(entry.player));
+            }
+            (Dialog::People { .. }, Key::Char('r')) => {
+                return self.take(view.offer(OfferKind::Report)?, Question::Offer(OfferKind::Report));
+            }
+
             (Dialog::People { chosen }, Key::Char('x') | Key::Delete) => {
                 let player = view.guide().roster.get(chosen)?.player;
                 let question = if player == view.me {

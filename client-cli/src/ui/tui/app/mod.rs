@@ -71,6 +71,7 @@ pub(super) enum Effect {
     CopyResult,
     Save,
     Reveal,
+    Mute(sapper_protocol::PlayerId),
     Share,
     Quit,
 }

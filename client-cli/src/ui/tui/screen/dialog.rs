@@ -35,7 +35,11 @@ pub(super) fn draw(frame: &mut Frame, dialog: &Dialog, app: &App, view: &RoomVie
         Dialog::Help => ("Keys", help::lines(app, view, width, height), vec![close]),
         &Dialog::Confirm(question) => {
             let (title, text, yes) = ask(question, view);
-            (title, prose(&text), vec![("y", yes), ("Esc", "no")])
+            let other = question
+                .offer(view)
+                .and_then(|offer| offer.choices.first())
+                .map(|choice| ("b", choice.label));
+            (title, prose(&text), [("y", yes)].into_iter().chain(other).chain([("Esc", "no")]).collect())
         }
         Dialog::Bot => {
             let choices = view.offer(OfferKind::AddBot).into_iter().flat_map(|offer| &offer.choices);
@@ -74,9 +78,10 @@ pub(super) fn draw(frame: &mut Frame, dialog: &Dialog, app: &App, view: &RoomVie
             let roster = &view.guide().roster;
             let rows = roster.iter().map(|entry| {
                 format!(
-                    "{} {}{}",
+                    "{} {}{}{}",
                     entry.name,
                     entry.status,
+                    if view.is_muted(entry.player) { ", muted" } else { "" },
                     entry.score.map(|points| format!(": {points}")).unwrap_or_default()
                 )
             });
@@ -84,11 +89,23 @@ pub(super) fn draw(frame: &mut Frame, dialog: &Dialog, app: &App, view: &RoomVie
                 if entry.player == view.me { view.offer(OfferKind::Leave) } else { entry.remove.as_ref() }
             });
             let removal = removal.map(|offer| ("x", offer.label.as_str()));
-            let listing = view.offer(OfferKind::SetPublic).map(|offer| ("u", offer.label.as_str()));
+            let muting = roster
+                .get(chosen)
+                .filter(|entry| entry.can_mute)
+                .map(|entry| ("m", if view.is_muted(entry.player) { "unmute" } else { "mute" }));
+            let of_room = [("u", OfferKind::SetPublic), ("o", OfferKind::Lock), ("r", OfferKind::Report)];
+            let of_room: Vec<_> = of_room
+                .into_iter()
+                .filter_map(|(key, kind)| Some((key, view.offer(kind)?.label.as_str())))
+                .collect();
+            let mut lines = choices(rows, chosen, theme, height.saturating_sub(2));
+            if !of_room.is_empty() {
+                lines.extend([Line::default(), hints(theme, of_room)]);
+            }
             (
                 "People",
-                choices(rows, chosen, theme, height),
-                [Some(("↑↓", "choose")), removal, listing, Some(close)].into_iter().flatten().collect(),
+                lines,
+                [Some(("↑↓", "choose")), removal, muting, Some(close)].into_iter().flatten().collect(),
             )
         }
         Dialog::Game { setup, chosen } => {

@@ -1,5 +1,7 @@
 //! The part of a room that is stored: its game, its seats and its chat.
 
+mod redact;
+
 use std::collections::BTreeMap;
 
 use sapper_games::{Game, JobOutput, MoveStatus, Rules};
@@ -9,6 +11,7 @@ use sapper_protocol::{
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
+use super::access::Access;
 use super::chat::Chat;
 use super::participants::Participants;
 use super::recorder::ReplayRecorder;
@@ -38,6 +41,8 @@ pub(crate) struct RoomData {
     newcomers: Vec<PlayerId>,
     #[serde(default, skip_serializing_if = "Participants::is_empty")]
     participants: Participants,
+    #[serde(default, skip_serializing_if = "Access::is_open")]
+    access: Access,
 }
 
 /// A change to [`RoomData`], as it is stored in the journal.
@@ -66,6 +71,7 @@ pub(crate) enum Event {
     Configured(Game),
     SetPublic(bool),
     Said(ChatLine),
+    SetAccess(Access),
 }
 
 /// The result of an event that was not refused.
@@ -79,6 +85,7 @@ impl Event {
         match self {
             Self::Acted { action, .. } => action.is_past_1_0(),
             Self::Configured(game) => game.is_past_1_0(),
+            Self::SetAccess(_) => true,
             _ => false,
         }
     }
@@ -90,6 +97,7 @@ impl RoomData {
             is_past_1_0: game.is_past_1_0(),
             newcomers: Vec::new(),
             participants: Participants::default(),
+            access: Access::default(),
             game,
             seats: Vec::new(),
             is_public,
@@ -115,6 +123,10 @@ impl RoomData {
 
     pub(crate) fn is_public(&self) -> bool {
         self.is_public
+    }
+
+    pub(crate) fn access(&self) -> &Access {
+        &self.access
     }
 
     pub(crate) fn chat(&self) -> &Chat {
@@ -219,6 +231,7 @@ impl RoomData {
             Event::JobDone(output) => self.game.rules_mut().on_job_done(output, now),
             Event::Configured(game) => self.change_game(game.clone()),
             &Event::SetPublic(is_public) => self.is_public = is_public,
+            Event::SetAccess(access) => self.access = access.clone(),
             Event::Said(line) => {
                 self.chat.add(line.clone(), |player| self.seats.iter().any(|seat| seat.player == player))
             }

@@ -3,26 +3,30 @@
 //!
 //! Rare branches are boxed, since a future always takes the memory of its largest branch.
 
+mod identity;
+
 use std::convert::Infallible;
 use std::pin::pin;
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::ws::WebSocket;
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, Fuse, FusedFuture};
-use sapper_protocol::{
-    ClientMessage, Envelope, ErrorCode, PROTOCOL, Refusal, RequestId, ServerMessage, Token, printable,
-};
+use sapper_protocol::{ClientMessage, Envelope, ErrorCode, PlayerId, Refusal, RequestId, ServerMessage};
 use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
 
 use super::limiter::{Permit, Rate};
 use super::membership::{Membership, MembershipEvent};
+use super::sessions::Registration;
 use super::{AppState, entry, lookups};
 use crate::load::InFlight;
 use crate::puzzles::{self, PuzzleTexts};
 use crate::room::{ClientInfo, Frame, Mail, Request, frame};
 use crate::socket::{CloseReason, Incoming, Socket, SocketEvent};
 use crate::token_bucket::TokenBucket;
+use crate::user_text::clean;
 
 /// How long requests wait for a stopped room to be rejoined, before they are refused.
 const RETURN_TIME: Duration = Duration::from_secs(2);
@@ -45,7 +49,7 @@ struct Pending<'a> {
 /// The state of one client's connection: its socket, its room and its request in flight.
 struct Session<'a> {
     socket: Socket,
-    app: &'a AppState,
+    app: &'a Arc<AppState>,
     permit: &'a Permit,
     membership: Membership,
     pending: Option<Pending<'a>>,
@@ -55,9 +59,13 @@ struct Session<'a> {
     is_tunnelled: bool,
     /// Whether the archive has been given this connection's name.
     has_stored_name: bool,
+    player: Option<PlayerId>,
+    registration: Option<Registration<'a>>,
+    /// A bit for each error code that has been logged. Each is logged once.
+    logged_codes: u32,
 }
 
-pub(super) async fn run(socket: Box<WebSocket>, app: &AppState, permit: &Permit, is_tunnelled: bool) {
+pub(super) async fn run(socket: Box<WebSocket>, app: &Arc<AppState>, permit: &Permit, is_tunnelled: bool) {
     let services = &app.services;
     let mut session = Session {
         socket: Socket::new(socket, (!services.config.no_rate_limits).then_some(&services.config.limits)),
@@ -68,12 +76,19 @@ pub(super) async fn run(socket: Box<WebSocket>, app: &AppState, permit: &Permit,
         lookup: Fuse::terminated(),
         is_tunnelled,
         has_stored_name: false,
+        player: None,
+        registration: None,
+        logged_codes: 0,
         overload_bucket: TokenBucket::new(OVERLOAD_RATE, Duration::from_secs(1), 2 * OVERLOAD_RATE),
     };
     services.metrics.connections.inc();
-    let end = match services.stopping.child_token().run_until_cancelled(pin!(session.serve_requests())).await
-    {
-        Some(Err(end)) if !services.stopping.is_cancelled() => end,
+    let cancel = services.stopping.child_token();
+    let outcome = cancel.run_until_cancelled(pin!(session.serve_requests(&cancel))).await;
+    let kick = session.registration.take().and_then(|registration| registration.kick());
+    let end = match (outcome, kick) {
+        (_, Some(kick)) if kick.refusal().is_some() => CloseReason::Kicked,
+        (_, Some(_)) => CloseReason::Renamed,
+        (Some(Err(end)), _) if !services.stopping.is_cancelled() => end,
         _ => CloseReason::Stopping,
     };
     services.metrics.connections.dec();
@@ -81,14 +96,18 @@ pub(super) async fn run(socket: Box<WebSocket>, app: &AppState, permit: &Permit,
     session.membership = Membership::default();
     session.pending = None;
     session.lookup = Fuse::terminated();
+    if let Some(refusal) = kick.and_then(|kick| kick.refusal()) {
+        let _ = Box::pin(session.reply(None, Err(refusal))).await;
+    }
     Box::pin(session.socket.close(end)).await;
 }
 
 impl Session<'_> {
-    async fn serve_requests(&mut self) -> Result<Infallible, CloseReason> {
+    async fn serve_requests(&mut self, end: &CancellationToken) -> Result<Infallible, CloseReason> {
         let time_limit = Duration::from_secs(self.app.services.config.limits.hello_seconds.into());
-        let mut client =
-            Box::pin(timeout(time_limit, self.greet())).await.map_err(|_| CloseReason::NoHello)??;
+        let mut client = Box::pin(timeout(time_limit, self.greet(end.clone())))
+            .await
+            .map_err(|_| CloseReason::NoHello)??;
         loop {
             tokio::select! {
                 biased;
@@ -103,46 +122,6 @@ impl Session<'_> {
                     SocketEvent::Silence => self.socket.keep_alive().await?,
                 },
             }
-        }
-    }
-
-    async fn greet(&mut self) -> Result<ClientInfo, CloseReason> {
-        let Envelope { message, id } = loop {
-            match self.socket.listen(true).await? {
-                SocketEvent::Message(message) => break message.decode(),
-                SocketEvent::Silence => self.socket.keep_alive().await?,
-            }
-        };
-        let config = &self.app.services.config;
-        let greeting = message.and_then(|message| match message {
-            ClientMessage::Hello { name, token, .. } => Ok((
-                clean("a name", &name, config.limits.max_name_chars)?,
-                token.unwrap_or_else(Token::generate),
-            )),
-            _ => Err(ErrorCode::BadMessage.because("say hello first")),
-        });
-        match greeting {
-            Ok((name, token)) => {
-                let player = token.player();
-                let public_url = self.app.services.public_url().map(|url| url.to_string());
-                let version = Some(env!("CARGO_PKG_VERSION").into());
-                let instance = self.is_tunnelled.then(|| self.app.services.instance.clone());
-                let welcome = ServerMessage::Welcome {
-                    protocol: PROTOCOL,
-                    player,
-                    token,
-                    public_url,
-                    version,
-                    instance,
-                };
-                self.reply(id, Ok(Some(frame(&welcome)))).await.map(|()| ClientInfo {
-                    player,
-                    name,
-                    preferences: Default::default(),
-                    origin: self.permit.origin(),
-                })
-            }
-            Err(refusal) => self.reply(id, Err(refusal)).await.and(Err(CloseReason::NoHello)),
         }
     }
 
@@ -222,15 +201,15 @@ impl Session<'_> {
                 entry::drop_game(app, client, &room).await.map(|()| ClientMessage::MyGames)?
             }
             ClientMessage::SetName { name } => {
-                client.name = clean("a name", &name, app.services.config.limits.max_name_chars)?;
-                let stored = app.services.store.archive().set_name(client.player, &client.name).await;
-                stored.map(|()| ClientMessage::Profile).map_err(|error| app.services.refusal(&error, None))?
+                self.set_name(client, &name).await.map(|()| ClientMessage::Profile)?
             }
             other => other,
         };
         let entered = match message {
             ClientMessage::Hello { .. } => return Err(ErrorCode::BadMessage.because("hello comes only once")),
             ClientMessage::Ping => return Ok(None),
+            ClientMessage::DeclareBot => return self.declare_bot(client).await.map(|()| None),
+            ClientMessage::EraseMe => return self.erase(client.player).await.map(|()| None),
             ClientMessage::Prefer(preferences) => {
                 client.preferences = preferences;
                 return Ok(None);
@@ -249,6 +228,8 @@ impl Session<'_> {
             }
         };
         let snapshot = self.membership.enter(entered?);
+        self.registration.iter().for_each(|registration| registration.set_room(self.membership.code()));
+        app.access_log.entered(client.player, permit.address(), self.membership.code());
         if !std::mem::replace(&mut self.has_stored_name, true) {
             // Nobody waits for this, so that a player gets their seat back even while the disk is full.
             let (services, ClientInfo { player, name, .. }) = (app.services.clone(), client.clone());
@@ -287,14 +268,14 @@ impl Session<'_> {
                     (reply, _) => reply,
                 };
                 if is_leaving && reply.is_ok() {
-                    self.membership.end();
+                    self.leave_room();
                 }
                 if is_silent { Ok(()) } else { self.reply(id, reply).await }
             }
             Mail::Evicted(refusal) => {
                 let id = self.pending.take().and_then(|pending| pending.id);
                 let code = refusal.code;
-                self.membership.end();
+                self.leave_room();
                 self.reply(id, Err(refusal)).await?;
                 if code == ErrorCode::Replaced { Err(CloseReason::Replaced) } else { Ok(()) }
             }
@@ -303,6 +284,11 @@ impl Session<'_> {
                 Err(CloseReason::TooSlow)
             }
         }
+    }
+
+    fn leave_room(&mut self) {
+        self.membership.end();
+        self.registration.iter().for_each(|registration| registration.set_room(None));
     }
 
     async fn await_return(&mut self, cause: Refusal, client: &ClientInfo) -> Result<(), CloseReason> {
@@ -321,17 +307,14 @@ impl Session<'_> {
             Ok(content) => content.unwrap_or_else(|| frame(&ServerMessage::Ok)),
             Err(refusal) => {
                 self.app.services.metrics.count_refusal(refusal.code);
+                let bit = 1 << refusal.code as u32;
+                if self.logged_codes & bit == 0 {
+                    self.logged_codes |= bit;
+                    self.app.access_log.refused(self.player, self.permit.address(), refusal.code);
+                }
                 frame(&ServerMessage::Error(refusal))
             }
         };
         self.socket.send(frame, id).await
     }
-}
-
-/// Makes a name or chat message printable, and checks its length.
-fn clean(what: &str, text: &str, most: u32) -> Result<String, Refusal> {
-    let text = printable(text);
-    let fits = (1..=most as usize).contains(&text.chars().count());
-    fits.then_some(text)
-        .ok_or_else(|| ErrorCode::BadMessage.because(format!("{what} has 1 to {most} characters")))
 }

@@ -1,0 +1,85 @@
+//! The commands of `sapper-server admin`.
+
+use sapper_protocol::{PlayerId, RoomCode};
+
+use crate::admin::BanTarget;
+
+#[derive(Debug, clap::Args)]
+pub(in crate::cli) struct AdminArgs {
+    #[command(subcommand)]
+    pub(super) command: Command,
+
+    /// Print JSON
+    #[arg(long, global = true)]
+    pub(super) json: bool,
+}
+
+#[derive(Debug, clap::Subcommand)]
+pub(super) enum Command {
+    /// List the stored rooms, and who is connected to each
+    Rooms,
+    /// List everyone who is connected, with their address
+    Who,
+    /// Find the ids of the players whose name contains NAME
+    Find { name: String },
+    /// Show a room's chat
+    Chat { code: RoomCode },
+    /// List what players have reported
+    Reports,
+    /// List the bans, the forced names and the unranked players
+    Restrictions,
+    /// List the latest admin commands
+    Log,
+    /// Give a player a name that they cannot change, also in old rounds and replays
+    Rename { player: PlayerId, name: String },
+    /// Disconnect a player, an address or a network, and refuse them from now on
+    Ban { target: BanTarget },
+    /// Undo a ban
+    Unban { target: BanTarget },
+    /// Keep a player off every ranking
+    Unrank { player: PlayerId },
+    /// Undo rename and unrank: the player chooses their name again, and is ranked
+    Pardon { player: PlayerId },
+    /// Send everyone out of a room, and delete it
+    Close { code: RoomCode },
+    /// Remove the lines of a room's chat that contain TEXT
+    RemoveChat {
+        code: RoomCode,
+        #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
+        text: String,
+    },
+    /// Delete a puzzle, with its ranking and its replays
+    RemovePuzzle { code: RoomCode },
+    /// Delete the reports about a player, a puzzle or a room
+    Dismiss { target: String },
+    /// Print all that is stored about a player
+    Export { player: PlayerId },
+    /// Erase a player's name, chat, puzzles and records. It cannot be undone
+    Erase { player: PlayerId },
+}
+
+impl Command {
+    /// The command for the log. It leaves out the names and chat that are searched for, since those may be erased.
+    pub(super) fn for_log(&self) -> String {
+        match self {
+            Self::Rooms => "rooms".into(),
+            Self::Who => "who".into(),
+            Self::Find { .. } => "find".into(),
+            Self::Chat { code } => format!("chat {code}"),
+            Self::Reports => "reports".into(),
+            Self::Restrictions => "restrictions".into(),
+            Self::Log => "log".into(),
+            Self::Rename { player, .. } => format!("rename {player}"),
+            Self::Ban { target } => format!("ban {target}"),
+            Self::Unban { target } => format!("unban {target}"),
+            Self::Unrank { player } => format!("unrank {player}"),
+            Self::Pardon { player } => format!("pardon {player}"),
+            Self::Close { code } => format!("close {code}"),
+            Self::RemoveChat { code, .. } => format!("remove-chat {code}"),
+            Self::RemovePuzzle { code } => format!("remove-puzzle {code}"),
+            Self::Dismiss { target } => format!("dismiss {}", sapper_protocol::printable(target)),
+            Self::Export { player } => format!("export {player}"),
+            Self::Erase { player } => format!("erase {player}"),
+        }
+    }
+}
