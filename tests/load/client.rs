@@ -8,11 +8,13 @@ use futures_util::{SinkExt, StreamExt};
 use sapper_protocol::{
     Action, ClientMessage, Envelope, PROTOCOL, Replica, RequestId, ServerMessage, Snapshot, Token,
 };
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::{WebSocketStream, client_async_with_config};
+
+use crate::target::Target;
 
 /// Ends a run whose server has hung.
 pub(crate) const TIMEOUT: Duration = Duration::from_secs(60);
@@ -23,9 +25,13 @@ const NOWHERE: ClientMessage = ClientMessage::Cursor { x: -1, y: -1 };
 
 pub(crate) struct Client {
     pub(crate) token: Token,
+    /// The length of all messages received, without WebSocket's framing.
+    pub(crate) bytes: usize,
+    /// Whether the last snapshot came with a guide.
+    pub(crate) has_guide: bool,
+    pub(crate) last_id: RequestId,
     socket: WebSocketStream<TcpStream>,
     replica: Option<Replica>,
-    last_id: RequestId,
 }
 
 pub(crate) struct Received {
@@ -41,26 +47,43 @@ impl Client {
         let config = WebSocketConfig::default().read_buffer_size(1024);
         let opened =
             client_async_with_config(format!("ws://{address}/ws?{relay_room}"), stream, Some(config)).await;
-        Self { token: Token::generate(), socket: opened.unwrap().0, replica: None, last_id: 0 }
+        Self {
+            token: Token::generate(),
+            bytes: 0,
+            has_guide: false,
+            socket: opened.unwrap().0,
+            replica: None,
+            last_id: 0,
+        }
     }
 
-    pub(crate) async fn creating(address: SocketAddr, game: Value) -> Self {
+    pub(crate) async fn creating(target: &Target, game: Value) -> Self {
         let create = ClientMessage::Create { game: serde_json::from_value(game).unwrap(), public: false };
-        Self::entering(address, Token::generate(), create).await
+        Self::entering(target, Token::generate(), create).await
     }
 
-    pub(crate) async fn joining(address: SocketAddr, room: &Snapshot, token: Token) -> Self {
-        Self::entering(address, token, ClientMessage::Join { room: room.room.to_string(), watch: false })
-            .await
+    pub(crate) async fn joining(target: &Target, room: &Snapshot, token: Token) -> Self {
+        Self::entering(target, token, ClientMessage::Join { room: room.room.to_string(), watch: false }).await
     }
 
-    async fn entering(address: SocketAddr, token: Token, entry: ClientMessage) -> Self {
-        let mut client = Self { token: token.clone(), ..Self::connect(address, 0).await };
+    async fn entering(target: &Target, token: Token, entry: ClientMessage) -> Self {
+        let mut client = Self { token: token.clone(), ..Self::connect(target.address, 0).await };
         client
             .must(ClientMessage::Hello { protocol: PROTOCOL, name: "player".into(), token: Some(token) })
             .await;
+        if let Some(preferences) = &target.preferences {
+            client.prefer(preferences.clone()).await;
+        }
         client.must(entry).await;
         client
+    }
+
+    /// Ignores a refusal, since release 1.0 does not know `prefer`.
+    async fn prefer(&mut self, mut message: Value) {
+        self.last_id += 1;
+        (message["type"], message["id"]) = (json!("prefer"), json!(self.last_id));
+        self.socket.send(message.to_string().into()).await.unwrap();
+        self.answer_to(self.last_id).await;
     }
 
     pub(crate) fn view(&self) -> &Snapshot {
@@ -85,10 +108,14 @@ impl Client {
             let Message::Text(text) = self.socket.next().await.unwrap().unwrap() else { continue };
             let Envelope { message, id } = serde_json::from_str(&text).unwrap();
             match &message {
-                ServerMessage::Snapshot(snapshot) => self.replica = Some(Replica::new(snapshot.clone())),
+                ServerMessage::Snapshot(snapshot) => {
+                    self.replica = Some(Replica::new(snapshot.clone()));
+                    self.has_guide = text.contains(r#""guide":"#);
+                }
                 ServerMessage::Diff(diff) => self.replica.as_mut().unwrap().apply(diff).unwrap(),
                 _ => {}
             }
+            self.bytes += text.len();
             return Received { id, message, bytes: text.len() };
         }
     }
@@ -105,7 +132,7 @@ impl Client {
     }
 
     /// Reads messages without applying them until `work` is done, and then catches up with the room. Returns
-    /// the number of messages and their hash.
+    /// the number of diffs and their hash.
     pub(crate) async fn skim_during(&mut self, work: impl Future) -> (usize, u64) {
         let (mut hasher, mut count) = (DefaultHasher::new(), 0);
         let (mut work, mut last) = (std::pin::pin!(work), None);
@@ -118,8 +145,11 @@ impl Client {
                 message = self.socket.next() => match message.unwrap().unwrap() {
                     Message::Text(text) if last.as_deref() == Some(&text) => return (count, hasher.finish()),
                     Message::Text(text) => {
-                        text.hash(&mut hasher);
-                        count += 1;
+                        self.bytes += text.len();
+                        if text.starts_with(r#"{"type":"diff""#) {
+                            text.hash(&mut hasher);
+                            count += 1;
+                        }
                     }
                     _ => {}
                 },
@@ -130,6 +160,10 @@ impl Client {
     pub(crate) async fn ask(&mut self, message: ClientMessage) -> ServerMessage {
         let id = self.queue(message).await;
         self.flush().await;
+        self.answer_to(id).await
+    }
+
+    async fn answer_to(&mut self, id: RequestId) -> ServerMessage {
         loop {
             let heard = tokio::time::timeout(TIMEOUT, self.hear()).await.unwrap();
             if heard.id == Some(id) {

@@ -10,7 +10,7 @@ use crate::client::{Client, assert_same_game};
 use crate::pair::{Pair, Schedule};
 use crate::script::Script;
 use crate::tally::Tally;
-use crate::target::Target;
+use crate::target::{RELAY_DATABASE, Target};
 
 /// How many rooms are being set up or checked at any time.
 const AT_ONCE: usize = 200;
@@ -29,12 +29,17 @@ impl Crowd {
     /// Sets up the rooms at staggered stages of their first round, so that round ends and checkpoints are
     /// spread evenly from the start.
     pub(crate) async fn gather(target: &Target, script: Script, rooms: usize) -> Self {
+        Self::gather_within(target, script, rooms, 4 * Script::ROUND).await
+    }
+
+    /// Like [`Crowd::gather`], with the stages spread over only `moves`.
+    pub(crate) async fn gather_within(target: &Target, script: Script, rooms: usize, moves: usize) -> Self {
         let turns = Semaphore::new(AT_ONCE);
         let seated = Barrier::new(rooms);
         let seat = async |number| {
             let turn = turns.acquire().await;
             let mut pair = Pair::seat(target, script, number).await;
-            pair.advance(4 + number % (4 * Script::ROUND)).await;
+            pair.advance(4 + number % moves).await;
             drop(turn);
             pair.listen_during(seated.wait()).await;
             pair
@@ -76,6 +81,14 @@ impl Crowd {
         stream::iter(&mut self.0).for_each_concurrent(AT_ONCE, check).await;
     }
 
+    /// Kills a relay, which must have stored every move that it answered.
+    pub(crate) fn check_relay(self, target: Target) {
+        let data = target.kill();
+        let database = rusqlite::Connection::open(data.path().join(RELAY_DATABASE)).unwrap();
+        let stored: i64 = database.query_row("SELECT count(*) FROM journal", [], |row| row.get(0)).unwrap();
+        assert_eq!(stored as usize, self.0.iter().map(|pair| pair.sent).sum::<usize>());
+    }
+
     /// Kills the server and starts it again. All players come back at once, and each must find the
     /// game as they last saw it. Returns how long that took from the kill.
     pub(crate) async fn check_after_kill(mut self, target: Target) -> Duration {
@@ -85,7 +98,7 @@ impl Crowd {
         let seats = seats.collect::<Vec<_>>();
         let target = Target::sapper_in(data, &["--no-rate-limits"]);
         let come_back = async |(seen, token)| {
-            let client = Client::joining(target.address, &seen, token).await;
+            let client = Client::joining(&target, &seen, token).await;
             assert_same_game(&seen, client.view());
             client
         };

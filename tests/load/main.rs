@@ -1,5 +1,5 @@
-//! Load tests of Sapper, with two relays as baselines: `cargo bench --bench load`, or add `-- steady idle` to
-//! pick cases. Under `cargo test` it runs briefly, only for its checks. It needs Linux.
+//! Load tests of Sapper, with two durable relays as baselines: `cargo bench --bench load`, or add
+//! `-- coop idle` to pick cases. Under `cargo test` it runs briefly, only for its checks. It needs Linux.
 #![expect(clippy::unwrap_used, clippy::panic, reason = "a benchmark fails by panicking")]
 
 #[path = "../benches/million.rs"]
@@ -20,12 +20,13 @@ use std::time::Duration;
 
 use crowd::Crowd;
 use script::Script;
+use serde_json::json;
 use target::Target;
 
 fn main() {
     let (flags, names): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|word| word.starts_with('-'));
     if flags == ["--be-the-relay"] {
-        return relay::run();
+        return relay::run(&names[0]);
     }
     // Use one thread, so that on two cores the server has the other.
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
@@ -38,13 +39,19 @@ fn main() {
 }
 
 async fn check_briefly() {
-    for target in [Target::floor(), Target::sapper()] {
-        let mut crowd = Crowd::gather(&target, Script::Duels(8), 20).await;
+    let guided = Target::sapper().preferring(json!({"guide": true}));
+    for (target, script) in
+        [(Target::floor(), Script::Coop), (Target::sapper(), Script::Coop), (guided, Script::Duels(8))]
+    {
+        let mut crowd = Crowd::gather(&target, script, 20).await;
+        assert_eq!(crowd.0[0].players[0].has_guide, target.preferences.is_some());
         for rate in [Some(1000.0), None] {
-            let run = crowd.play(&target, rate, Duration::from_secs(1)).await;
+            let run = crowd.play(&target, rate, Duration::from_millis(700)).await;
             assert!(run.tally.moves() > 0 && run.tally.refusals.get() == 0);
         }
-        if !target.is_relay {
+        if target.is_relay {
+            crowd.check_relay(target);
+        } else {
             crowd.check_replicas().await;
             crowd.check_after_kill(target).await;
         }

@@ -14,6 +14,7 @@ use crate::target::Target;
 
 pub(crate) struct Pair {
     pub(crate) players: [Client; 2],
+    pub(crate) sent: usize,
     steps: Peekable<Steps>,
     /// Refused steps, which are sent again before any new one.
     refused: VecDeque<Step>,
@@ -31,20 +32,25 @@ pub(crate) struct Schedule {
 impl Pair {
     pub(crate) async fn seat(target: &Target, script: Script, number: usize) -> Self {
         let players = if target.is_relay {
-            [Client::connect(target.address, number).await, Client::connect(target.address, number).await]
+            let host = Client::connect(target.address, number).await;
+            let mut guest = Client::connect(target.address, number).await;
+            // Both get every move with its id, and must not take the other's for their own.
+            guest.last_id = 100_000;
+            [host, guest]
         } else {
-            let host = Client::creating(target.address, script.settings()).await;
-            let guest = Client::joining(target.address, host.view(), Token::generate()).await;
+            let host = Client::creating(target, script.settings()).await;
+            let guest = Client::joining(target, host.view(), Token::generate()).await;
             let mut players = [host, guest];
             if let Some(door) = &target.other_node {
                 for player in &mut players {
-                    *player = Client::joining(door.address, player.view(), player.token.clone()).await;
+                    *player = Client::joining(door, player.view(), player.token.clone()).await;
                 }
             }
             players
         };
         Self {
             players,
+            sent: 0,
             steps: script.steps(number).peekable(),
             refused: VecDeque::new(),
             unanswered: VecDeque::new(),
@@ -109,6 +115,7 @@ impl Pair {
     async fn send(&mut self, since: Instant) {
         let step = self.refused.pop_front().or_else(|| self.steps.next()).unwrap();
         let id = self.players[step.seat].queue(ClientMessage::Act { action: step.action.clone() }).await;
+        self.sent += 1;
         self.unanswered.push_back((id, since, step));
     }
 

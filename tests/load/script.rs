@@ -23,6 +23,8 @@ pub(crate) enum Script {
     Duels(usize),
     /// One sweep that never ends, on a square board: flags are set and taken off.
     Flags(usize),
+    /// A co-op round on 8×8 that never ends: the players take turns to set a flag and take it off.
+    Coop,
 }
 
 pub(crate) type Steps = Box<dyn Iterator<Item = Step>>;
@@ -32,8 +34,11 @@ impl Script {
     pub(crate) const ROUND: usize = 68;
 
     pub(crate) fn settings(self) -> Value {
-        let (Self::Duels(side) | Self::Flags(side)) = self;
-        json!({"kind": "minesweeper", "mode": "duel", "width": side, "height": side, "mines": mines(side), "cascade": false})
+        let (mode, side) = match self {
+            Self::Duels(side) | Self::Flags(side) => ("duel", side),
+            Self::Coop => ("coop", 8),
+        };
+        json!({"kind": "minesweeper", "mode": mode, "width": side, "height": side, "mines": mines(side), "cascade": false})
     }
 
     pub(crate) fn steps(self, seed: usize) -> Steps {
@@ -42,6 +47,7 @@ impl Script {
             Self::Duels(side) => {
                 return Box::new((0..).flat_map(move |round| duel(side, round % 2, &mut rng)));
             }
+            Self::Coop => return Box::new(coop()),
             Self::Flags(side) => side,
         };
         let opening = [(0, Action::Fill), (0, Action::Seal), (1, Action::Ready)];
@@ -59,6 +65,20 @@ impl Script {
 
 fn mines(side: usize) -> usize {
     side * side * 10 / 64
+}
+
+/// The first cell is safe and does not cascade, so all the others stay hidden.
+fn coop() -> impl Iterator<Item = Step> {
+    let opening = Step { seat: 0, action: Action::Open { x: 0, y: 0 }, waits: true };
+    let marks = (0..).flat_map(|turn: usize| {
+        let Pos { x, y } = Size::new(8, 8).pos(1 + turn * 37 % 63);
+        [Mark::Flag, Mark::None].map(|mark| Step {
+            seat: turn % 2,
+            action: Action::Mark { x, y, mark },
+            waits: mark == Mark::Flag,
+        })
+    });
+    std::iter::once(opening).chain(marks)
 }
 
 fn duel(side: usize, layer: usize, rng: &mut ChaCha8Rng) -> Vec<Step> {

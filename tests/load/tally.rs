@@ -20,6 +20,10 @@ impl Tally {
         self.times.borrow_mut().push(time);
     }
 
+    pub(crate) fn add_moves(&self, other: Self) {
+        self.times.borrow_mut().extend(other.times.into_inner());
+    }
+
     pub(crate) fn count_message(&self, bytes: usize) {
         self.bytes.update(|sum| sum + bytes);
         self.longest_message.update(|longest| longest.max(bytes));

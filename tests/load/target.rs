@@ -8,9 +8,11 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
+use serde_json::Value;
 use tempfile::TempDir;
 
 const HERE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/load");
+pub(crate) const RELAY_DATABASE: &str = "relay.db";
 const MIB: f64 = (1 << 20) as f64;
 
 pub(crate) struct Target {
@@ -19,6 +21,8 @@ pub(crate) struct Target {
     pub(crate) is_relay: bool,
     /// A second node, which players connect to and which forwards them. Its CPU and memory count too.
     pub(crate) other_node: Option<Box<Self>>,
+    /// What every client asks for with `prefer`, before it enters a room.
+    pub(crate) preferences: Option<Value>,
     metrics: Option<SocketAddr>,
     child: Child,
     data: Option<TempDir>,
@@ -41,22 +45,28 @@ impl Target {
     }
 
     pub(crate) fn floor() -> Self {
-        Self::start(Command::new(std::env::current_exe().unwrap()).arg("--be-the-relay"), None)
+        Self::run_relay(Command::new(std::env::current_exe().unwrap()).arg("--be-the-relay"))
     }
 
     pub(crate) fn node() -> Self {
-        if !Path::new(HERE).join("node_modules").exists() {
+        if !Path::new(HERE).join("node_modules/better-sqlite3").exists() {
             let mut install = Command::new("npm");
             assert!(
                 install
-                    .args(["install", "--silent", "--no-package-lock"])
+                    .args(["install", "--loglevel=error", "--no-package-lock"])
                     .current_dir(HERE)
+                    .stdout(Stdio::null())
                     .status()
                     .unwrap()
                     .success()
             );
         }
-        Self::start(Command::new("node").arg("relay.js").current_dir(HERE), None)
+        Self::run_relay(Command::new("node").arg("relay.js").current_dir(HERE))
+    }
+
+    pub(crate) fn preferring(mut self, preferences: Value) -> Self {
+        self.preferences = Some(preferences);
+        self
     }
 
     /// Kills the server as `kill -9` does, and returns its data folder.
@@ -101,22 +111,27 @@ impl Target {
 
     fn run_sapper(mut command: Command, data: TempDir, flags: &[&str]) -> Self {
         command.args(["--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0", "--data"]).arg(data.path());
-        Self::start(command.args(flags).env("RUST_LOG", "error"), Some(data))
+        Self::start(command.args(flags).env("RUST_LOG", "error"), data, false)
     }
 
-    fn start(command: &mut Command, data: Option<TempDir>) -> Self {
+    fn run_relay(command: &mut Command) -> Self {
+        let data = tempfile::tempdir().unwrap();
+        Self::start(command.arg(data.path().join(RELAY_DATABASE)), data, true)
+    }
+
+    fn start(command: &mut Command, data: TempDir, is_relay: bool) -> Self {
         let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
         let lines = BufReader::new(child.stdout.take().unwrap()).lines();
         let mut addresses = lines.map(|line| line.unwrap().split('/').nth(2).unwrap().parse().unwrap());
         let address = addresses.next().unwrap();
-        let is_relay = data.is_none();
         Self {
             address,
             is_relay,
             other_node: None,
+            preferences: None,
             metrics: if is_relay { None } else { addresses.next() },
             child,
-            data,
+            data: Some(data),
         }
     }
 
@@ -131,7 +146,7 @@ impl Drop for Target {
     }
 }
 
-/// `SAPPER_SERVER` names another build, such as one to compare with.
+/// `SAPPER_SERVER` names another build by its absolute path, such as a release to compare with.
 fn server() -> OsString {
     std::env::var_os("SAPPER_SERVER").unwrap_or_else(|| env!("CARGO_BIN_EXE_server-under-test").into())
 }

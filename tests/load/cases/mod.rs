@@ -1,8 +1,10 @@
 //! The cases of the benchmark. Each prints its rows of one table.
 
 mod moves;
+mod peers;
 mod rooms;
 mod strain;
+mod watchers;
 
 use std::time::Duration;
 
@@ -26,19 +28,21 @@ pub(crate) async fn run(names: &[String]) {
         };
     }
     cases!(
-        moves::steady,
-        moves::peers,
+        peers::coop,
+        peers::duels,
+        peers::guide,
         moves::flat,
+        watchers::watchers,
+        strain::solver,
+        strain::races,
+        rooms::idle,
         moves::boards,
         moves::wide,
         moves::million,
         moves::hop,
-        rooms::idle,
-        rooms::watchers,
+        rooms::restart,
         rooms::snake,
         strain::overload,
-        strain::solver,
-        strain::races,
         strain::churn
     );
 }

@@ -10,7 +10,7 @@ use crate::target::Target;
 /// Plays, checks the replicas, and prints the row.
 async fn measure(case: &str, target: &Target, script: Script, rooms: usize, rate: Option<f64>) -> Run {
     let mut crowd = Crowd::gather(target, script, rooms).await;
-    let run = crowd.play(target, rate, MEASURED).await;
+    let run = crowd.play(target, rate, if rate.is_some() { MEASURED } else { MEASURED / 2 }).await;
     assert!(rate.is_none_or(|offered| run.rate > 0.95 * offered), "{case}: only {:.0} moves/s", run.rate);
     let Run { tally, rate, cpu_micros } = &run;
     assert_eq!(tally.refusals.get(), 0);
@@ -21,24 +21,17 @@ async fn measure(case: &str, target: &Target, script: Script, rooms: usize, rate
         tally.bytes.get() / tally.moves(),
         target.memory(),
     );
-    if !target.is_relay {
-        crowd.check_replicas().await;
-    }
+    crowd.check_replicas().await;
     run
 }
 
-pub(super) async fn steady() {
-    measure("Sapper, 1,000 rooms", &Target::sapper(), Script::Duels(8), ROOMS, Some(RATE)).await;
-}
-
-pub(super) async fn peers() {
-    measure("Bare axum relay", &Target::floor(), Script::Duels(8), ROOMS, Some(RATE)).await;
-    measure("Node `ws` relay", &Target::node(), Script::Duels(8), ROOMS, Some(RATE)).await;
-}
-
 pub(super) async fn flat() {
-    let run = measure("Flat out", &Target::sapper(), Script::Duels(8), ROOMS, None).await;
-    println!("| | {:.0} moves/s for each core used |", 1e6 / run.cpu_micros);
+    for (case, script) in
+        [("Co-op flags, flat out", Script::Coop), ("Whole duels, flat out", Script::Duels(8))]
+    {
+        let run = measure(case, &Target::sapper(), script, ROOMS, None).await;
+        println!("| | {:.0} moves/s for each core used |", 1e6 / run.cpu_micros);
+    }
 }
 
 /// Few rooms, so that each makes enough moves to write checkpoints.

@@ -1,11 +1,10 @@
-//! Rooms that are quiet, crowded, or run in real time.
+//! Rooms that are quiet, or run in real time.
 
 use std::time::Duration;
 
 use sapper_protocol::snake::Direction::{Down, Left, Right, Up};
 use sapper_protocol::{Action, ClientMessage, Details, Phase, ServerMessage, Token};
 use serde_json::json;
-use tokio::sync::{Barrier, Semaphore};
 use tokio::time::{Instant, sleep};
 
 use super::MEASURED;
@@ -16,6 +15,16 @@ use crate::tally::Tally;
 use crate::target::Target;
 
 pub(super) async fn idle() {
+    for (mode, script, moves) in [("co-op", Script::Coop, 20), ("duels", Script::Duels(8), 4 * Script::ROUND)]
+    {
+        let target = Target::sapper();
+        let mut crowd = Crowd::gather_within(&target, script, 5000, moves).await;
+        crowd.idle(Duration::from_secs(3)).await;
+        println!("| 10,000 idle players in {mode} | {:.0} MiB |", target.memory());
+    }
+}
+
+pub(super) async fn restart() {
     let target = Target::sapper();
     let mut crowd = Crowd::gather(&target, Script::Duels(8), 5000).await;
     let (time, cpu_before) = (Duration::from_secs(40), target.cpu());
@@ -28,55 +37,6 @@ pub(super) async fn idle() {
     );
 }
 
-/// The end of a round and the start of the next each send every watcher a snapshot with all members.
-pub(super) async fn watchers() {
-    watch_a_room("within a round", Script::Flags(8)).await;
-    watch_a_room("over six rounds", Script::Duels(8)).await;
-}
-
-/// With a replica for each of a thousand watchers, the load generator would be the bottleneck. So one watcher
-/// keeps a replica, and the others check that they all get the same bytes.
-async fn watch_a_room(case: &str, script: Script) {
-    let target = Target::sapper();
-    let mut crowd = Crowd::gather(&target, script, 1).await;
-    let room = crowd.0[0].players[0].view().clone();
-    let began = Instant::now();
-    let door = Semaphore::new(20);
-    let [arrived, settled, played, skimmed] = [(); 4].map(|()| Barrier::new(1000));
-    let watch = async |_| {
-        let turn = door.acquire().await;
-        let mut watcher = Client::joining(target.address, &room, Token::generate()).await;
-        drop(turn);
-        watcher.skim_during(arrived.wait()).await;
-        settled.wait().await;
-        let digest = watcher.skim_during(played.wait()).await;
-        skimmed.wait().await;
-        (digest, watcher)
-    };
-    let play = async {
-        let mut watcher = Client::joining(target.address, &room, Token::generate()).await;
-        watcher.listen_during(crowd.0[0].listen_during(arrived.wait())).await;
-        let gathering = began.elapsed();
-        watcher.listen_during(crowd.0[0].listen_during(settled.wait())).await;
-        let run = watcher.listen_during(crowd.play(&target, Some(10.0), 2 * MEASURED)).await;
-        crowd.0[0].come_to_rest().await;
-        played.wait().await;
-        skimmed.wait().await;
-        watcher.check_replica().await;
-        crowd.check_replicas().await;
-        (gathering, run)
-    };
-    let (watchers, (gathering, run)) = tokio::join!(all((1..1000).map(watch)), play);
-    let seen @ (messages, _) = watchers[0].0;
-    assert!(messages > run.tally.moves() * 9 / 10 && watchers.iter().all(|(digest, _)| *digest == seen));
-    println!(
-        "| One room, 1,000 watchers, 10 moves/s, {case} | The players' p50 {:.1} ms, p99 {:.1} ms; {:.1} µs of CPU a watcher and move; all are in after {gathering:.1?} |",
-        run.tally.percentile(50),
-        run.tally.percentile(99),
-        run.cpu_micros / 1000.0,
-    );
-}
-
 /// A round speeds up from 180 ms a tick to 70, so 520 rooms at the start tick as often as 200 at the end.
 pub(super) async fn snake() {
     for rooms in [200, 520] {
@@ -84,8 +44,8 @@ pub(super) async fn snake() {
         let lateness = Tally::default();
         let play = async |number: u32| {
             sleep(Duration::from_secs(1) * number / rooms).await;
-            let host = Client::creating(target.address, json!({"kind": "snake"})).await;
-            let guest = Client::joining(target.address, host.view(), Token::generate()).await;
+            let host = Client::creating(&target, json!({"kind": "snake"})).await;
+            let guest = Client::joining(&target, host.view(), Token::generate()).await;
             tokio::join!(circle(host, &lateness), circle(guest, &lateness))
         };
         let share_after_the_countdown = async {

@@ -48,7 +48,7 @@ pub(super) async fn overload() {
     );
 }
 
-/// Sixteen players ask again and again for a board that cannot be dealt, and 200 play tic-tac-toe
+/// Sixteen players ask again and again for a board that cannot be dealt, and 150 play tic-tac-toe
 /// against hard bots, which think for as long as they may.
 pub(super) async fn solver() {
     let target = Target::sapper();
@@ -57,11 +57,18 @@ pub(super) async fn solver() {
     let search = async |_| {
         let impossible =
             json!({"kind": "minesweeper", "width": 100, "height": 2, "mines": 1, "no_guess": true});
-        let mut player = Client::creating(target.address, impossible).await;
+        let mut player = Client::creating(&target, impossible).await;
         loop {
             let answer = player.ask(ClientMessage::Act { action: Action::Open { x: 50, y: 0 } }).await;
-            assert!(matches!(answer, ServerMessage::Error(Refusal { code: ErrorCode::BadSettings, .. })));
-            searches.update(|count| count + 1);
+            match answer {
+                ServerMessage::Error(Refusal { code: ErrorCode::BadSettings, .. }) => {
+                    searches.update(|count| count + 1);
+                }
+                ServerMessage::Error(Refusal { code: ErrorCode::RateLimited, .. }) => {
+                    sleep(Duration::from_millis(50)).await;
+                }
+                other => panic!("{other:?}"),
+            }
         }
     };
     let challenge = async |_| {
@@ -81,8 +88,8 @@ pub(super) async fn solver() {
             }
         }
     };
-    let strain = async { tokio::join!(all((0..16).map(search)), all((0..200).map(challenge))) };
-    play_beside("a saturated solver and 200 thinking bots", &target, strain).await;
+    let strain = async { tokio::join!(all((0..16).map(search)), all((0..150).map(challenge))) };
+    play_beside("a saturated solver and 150 thinking bots", &target, strain).await;
     println!(
         "| | Meanwhile {} searches are given up, and the bots answer {} moves |",
         searches.get(),
@@ -90,18 +97,25 @@ pub(super) async fn solver() {
     );
 }
 
-/// Each racer's move changes sixteen views, so this loads the rooms more than the solver.
+/// Each racer's move changes sixteen views, so this loads the rooms more than the solver. Each host
+/// stays connected, since bots rest in a deserted room.
 pub(super) async fn races() {
     let target = Target::sapper();
+    let updates = Cell::new(0);
     let race = async |_| {
         let settings = json!({"kind": "minesweeper", "mode": "race", "level": "expert"});
-        with_bots(&target, settings, 15).await.listen_during(std::future::pending::<()>()).await;
+        let mut host = with_bots(&target, settings, 15).await;
+        loop {
+            host.hear().await;
+            updates.update(|count| count + 1);
+        }
     };
     play_beside("ten races of 15 hard bots", &target, all((0..10).map(race))).await;
+    println!("| | Meanwhile the hosts get {} updates of their races |", updates.get());
 }
 
 async fn with_bots(target: &Target, settings: Value, bots: usize) -> Client {
-    let mut host = Client::creating(target.address, settings).await;
+    let mut host = Client::creating(target, settings).await;
     for _ in 0..bots {
         host.must(ClientMessage::AddBot { strength: Strength::Hard }).await;
     }
@@ -113,7 +127,7 @@ async fn play_beside(case: &str, target: &Target, strain: impl Future) {
     let mut crowd = Crowd::gather(target, Script::Duels(8), ROOMS).await;
     let play = async {
         crowd.idle(Duration::from_secs(6)).await;
-        crowd.play(target, Some(RATE), MEASURED).await
+        crowd.play(target, Some(RATE), MEASURED / 2).await
     };
     let run = tokio::select! {
         run = play => run,
