@@ -29,12 +29,15 @@ async fn no_answered_move_is_lost_to_a_kill_under_concurrent_play() {
     let kills = std::env::var("SAPPER_KILLS").map_or(5, |kills| kills.parse().unwrap());
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     let mut server = ServerProcess::start(&["--no-rate-limits"]).await;
-    let mut rooms = Vec::new();
-    for _ in 0..12 {
-        let settings = json!({"layout": vec![".".repeat(SIDE); SIDE], "cascade": false});
-        rooms.push((server.player("ann").await.create(settings).await, 0));
-    }
+    let (mut rooms, mut moves) = (Vec::new(), 0);
     for _ in 0..kills {
+        // A long run would clear the boards, so those that are half swept make way for new ones.
+        rooms.retain(|&(_, next)| next < SIDE * SIDE / 2);
+        while rooms.len() < 12 {
+            let settings = json!({"layout": vec![".".repeat(SIDE); SIDE], "cascade": false});
+            rooms.push((server.player("ann").await.create(settings).await, 0));
+        }
+        moves -= rooms.iter().map(|room| room.1).sum::<usize>();
         let answers = Arc::new(Semaphore::new(0));
         let sweeps: Vec<_> = rooms
             .drain(..)
@@ -52,10 +55,11 @@ async fn no_answered_move_is_lost_to_a_kill_under_concurrent_play() {
                 stored == answered || stored == answered + 1,
                 "{answered} were answered, {stored} stored"
             );
+            moves += stored;
             rooms.push((after, stored));
         }
     }
-    println!("{kills} kills, {} moves, none lost", rooms.iter().map(|room| room.1).sum::<usize>());
+    println!("{kills} kills, {moves} moves, none lost");
 }
 
 #[tokio::test]
