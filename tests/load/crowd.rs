@@ -1,5 +1,6 @@
 //! Many rooms at once.
 
+use std::path::Path;
 use std::time::Duration;
 
 use futures_util::stream::{self, FuturesUnordered, StreamExt};
@@ -91,12 +92,12 @@ impl Crowd {
 
     /// Kills the server and starts it again. All players come back at once, and each must find the
     /// game as they last saw it. Returns how long that took from the kill.
-    pub(crate) async fn check_after_kill(mut self, target: Target) -> Duration {
+    pub(crate) async fn check_after_kill(mut self, server: &Path, target: Target) -> Duration {
         stream::iter(&mut self.0).for_each_concurrent(AT_ONCE, Pair::come_to_rest).await;
         let (killed, data) = (Instant::now(), target.kill());
         let seats = self.0.into_iter().flat_map(|pair| pair.players).map(|it| (it.view().clone(), it.token));
         let seats = seats.collect::<Vec<_>>();
-        let target = Target::sapper_in(data, &["--no-rate-limits"]);
+        let target = Target::sapper_in(server, data, &["--no-rate-limits"]);
         let come_back = async |(seen, token)| {
             let client = Client::joining(&target, &seen, token).await;
             assert_same_game(&seen, client.view());

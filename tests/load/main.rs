@@ -16,12 +16,13 @@ mod script;
 mod tally;
 mod target;
 
+use std::path::Path;
 use std::time::Duration;
 
 use crowd::Crowd;
 use script::Script;
 use serde_json::json;
-use target::Target;
+use target::{BUILT_SERVER, Target};
 
 fn main() {
     let (flags, names): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|word| word.starts_with('-'));
@@ -39,9 +40,10 @@ fn main() {
 }
 
 async fn check_briefly() {
-    let guided = Target::sapper().preferring(json!({"guide": true}));
+    let server = Path::new(BUILT_SERVER);
+    let guided = Target::sapper(server).preferring(json!({"guide": true}));
     for (target, script) in
-        [(Target::floor(), Script::Coop), (Target::sapper(), Script::Coop), (guided, Script::Duels(8))]
+        [(Target::floor(), Script::Coop), (Target::sapper(server), Script::Coop), (guided, Script::Duels(8))]
     {
         let mut crowd = Crowd::gather(&target, script, 20).await;
         assert_eq!(crowd.0[0].players[0].has_guide, target.preferences.is_some());
@@ -53,7 +55,7 @@ async fn check_briefly() {
             crowd.check_relay(target);
         } else {
             crowd.check_replicas().await;
-            crowd.check_after_kill(target).await;
+            crowd.check_after_kill(server, target).await;
         }
     }
     println!("the load generator's replicas equal the server's views, also after a kill");

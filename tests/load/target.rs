@@ -1,16 +1,16 @@
 //! A server under load, as a process of its own that is watched through `/proc`.
 
-use std::ffi::OsString;
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpStream};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use serde_json::Value;
 use tempfile::TempDir;
 
+pub(crate) const BUILT_SERVER: &str = env!("CARGO_BIN_EXE_server-under-test");
 const HERE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/load");
 pub(crate) const RELAY_DATABASE: &str = "relay.db";
 const MIB: f64 = (1 << 20) as f64;
@@ -30,17 +30,17 @@ pub(crate) struct Target {
 
 impl Target {
     /// Starts Sapper with default durability and no per-address limits.
-    pub(crate) fn sapper() -> Self {
-        Self::sapper_in(tempfile::tempdir().unwrap(), &["--no-rate-limits"])
+    pub(crate) fn sapper(server: &Path) -> Self {
+        Self::sapper_in(server, tempfile::tempdir().unwrap(), &["--no-rate-limits"])
     }
 
-    pub(crate) fn sapper_in(data: TempDir, flags: &[&str]) -> Self {
-        Self::run_sapper(Command::new(server()), data, flags)
+    pub(crate) fn sapper_in(server: &Path, data: TempDir, flags: &[&str]) -> Self {
+        Self::run_sapper(Command::new(server), data, flags)
     }
 
-    pub(crate) fn sapper_on_one_core() -> Self {
+    pub(crate) fn sapper_on_one_core(server: &Path) -> Self {
         let mut pinned = Command::new("taskset");
-        pinned.args(["--cpu-list", "0"]).arg(server());
+        pinned.args(["--cpu-list", "0"]).arg(server);
         Self::run_sapper(pinned, tempfile::tempdir().unwrap(), &["--no-rate-limits"])
     }
 
@@ -146,9 +146,16 @@ impl Drop for Target {
     }
 }
 
-/// `SAPPER_SERVER` names another build by its absolute path, such as a release to compare with.
-fn server() -> OsString {
-    std::env::var_os("SAPPER_SERVER").unwrap_or_else(|| env!("CARGO_BIN_EXE_server-under-test").into())
+/// The programs to measure: this checkout's server, or those that `SAPPER_SERVER` lists. The paths are
+/// absolute, with colons between them.
+pub(crate) fn servers() -> Vec<PathBuf> {
+    let list = std::env::var_os("SAPPER_SERVER");
+    let servers: Vec<_> =
+        list.map_or_else(|| vec![BUILT_SERVER.into()], |list| std::env::split_paths(&list).collect());
+    for server in &servers {
+        assert!(server.is_file(), "SAPPER_SERVER: {server:?} is not a file");
+    }
+    servers
 }
 
 fn number_after(text: &str, label: &str) -> f64 {

@@ -1,78 +1,109 @@
 //! Sapper beside the two relays, at the default load.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use serde_json::json;
 
-use super::{RATE, ROOMS};
-use crate::crowd::{Crowd, Run};
+use super::{rate, rooms};
+use crate::crowd::{Crowd, Run, all};
 use crate::script::Script;
 use crate::target::Target;
 
 const RUNS: usize = 3;
+const RUN: Duration = Duration::from_secs(4);
 
-/// The server must not drop a connection that goes unread for two such runs.
-const RUN: Duration = Duration::from_secs(6);
-
-pub(super) async fn coop() {
-    compare("Co-op flags", Target::sapper(), Script::Coop).await;
+pub(super) async fn coop(servers: &[PathBuf]) {
+    compare(servers, Script::Coop, false).await;
 }
 
-pub(super) async fn duels() {
-    compare("Whole duels", Target::sapper(), Script::Duels(8)).await;
+pub(super) async fn duels(servers: &[PathBuf]) {
+    compare(servers, Script::Duels(8), false).await;
 }
 
-pub(super) async fn guide() {
-    let sapper = Target::sapper().preferring(json!({"guide": true}));
-    compare("Whole duels with a guide", sapper, Script::Duels(8)).await;
+/// Whole duels, with the `prefer` that the page sends.
+pub(super) async fn guide(servers: &[PathBuf]) {
+    compare(servers, Script::Duels(8), true).await;
 }
 
 struct Contender {
-    name: &'static str,
+    name: String,
     target: Target,
     crowd: Crowd,
     runs: Vec<Run>,
 }
 
-/// The servers take turns, so that a change in the machine's speed touches all three alike.
-async fn compare(case: &str, sapper: Target, script: Script) {
-    let enter = async |name, target| {
-        let crowd = Crowd::gather(&target, script, ROOMS).await;
-        Contender { name, target, crowd, runs: Vec::new() }
-    };
-    let mut floor = enter("the axum relay", Target::floor()).await;
-    let mut node = enter("the Node relay", Target::node()).await;
-    let mut sapper = enter("Sapper", sapper).await;
-    if sapper.target.preferences.is_some() && !sapper.crowd.0[0].players[0].has_guide {
-        return println!("| {case} | This server sends no guide |");
+/// The servers take turns, so that a change in the machine's speed touches them all alike.
+async fn compare(servers: &[PathBuf], script: Script, wants_guide: bool) {
+    let mut targets =
+        vec![("axum relay".to_owned(), Target::floor()), ("Node relay".to_owned(), Target::node())];
+    for server in servers {
+        let name = if servers.len() > 1 { server.display().to_string() } else { "Sapper".to_owned() };
+        let target = Target::sapper(server);
+        targets.push((name, if wants_guide { target.preferring(json!({"guide": true})) } else { target }));
     }
-    for _ in 0..RUNS {
-        for Contender { target, crowd, runs, .. } in [&mut sapper, &mut floor, &mut node] {
-            // Answer the pings that have piled up, outside the measurement.
-            crowd.idle(Duration::from_millis(200)).await;
-            runs.push(crowd.play(target, Some(RATE), RUN).await);
+    let mut contenders = Vec::new();
+    for (name, target) in targets {
+        if target.preferences.is_some() && !Crowd::gather(&target, script, 1).await.0[0].players[0].has_guide
+        {
+            println!("{name} sends no guide, and is left out.\n");
+            continue;
+        }
+        // A relay has no checkpoints to spread, so one round of stages is enough.
+        let stages = if target.is_relay { Script::ROUND } else { 4 * Script::ROUND };
+        let crowd = keep_alive(&mut contenders, Crowd::gather_within(&target, script, rooms(), stages)).await;
+        contenders.push(Contender { name, target, crowd, runs: Vec::new() });
+    }
+    for _ in 0..RUNS * contenders.len() {
+        let mut next = contenders.remove(0);
+        next.runs.push(keep_alive(&mut contenders, next.crowd.play(&next.target, Some(rate()), RUN)).await);
+        contenders.push(next);
+    }
+    print_table(&contenders);
+    while let Some(Contender { target, mut crowd, .. }) = contenders.pop() {
+        if target.is_relay {
+            crowd.check_relay(target);
+        } else {
+            keep_alive(&mut contenders, crowd.check_replicas()).await;
         }
     }
-    for Contender { name, target, runs, .. } in [&sapper, &floor, &node] {
+}
+
+/// Answers the waiting servers' pings until `work` is done, since Sapper drops a silent connection.
+async fn keep_alive<T>(waiting: &mut [Contender], work: impl Future<Output = T>) -> T {
+    let pairs = waiting.iter_mut().flat_map(|contender| &mut contender.crowd.0);
+    let listen = all(pairs.map(|pair| pair.listen_during(std::future::pending::<()>())));
+    let mut work = std::pin::pin!(work);
+    tokio::select! {
+        done = &mut work => done,
+        _ = listen => work.await,
+    }
+}
+
+/// A cell lists the runs in order, and a ratio compares runs of the same turn.
+fn print_table(contenders: &[Contender]) {
+    let [floor, node, ..] = contenders else { unreachable!() };
+    println!(
+        "| Server | CPU a move, µs | × Node | × axum | p50, ms | p99, ms | Moves/s | Bytes a move | MiB |"
+    );
+    println!("|---|---|---|---|---|---|---|---|---|");
+    for Contender { name, target, runs, .. } in contenders {
+        assert!(runs.iter().all(|run| run.tally.refusals.get() == 0), "{name} refused moves");
         let each = |decimals, figure: fn(&Run) -> f64| list(decimals, runs.iter().map(figure));
-        assert!(runs.iter().all(|run| run.tally.refusals.get() == 0));
+        let ratios = |relay: &Contender| {
+            list(2, runs.iter().zip(&relay.runs).map(|(own, other)| own.cpu_micros / other.cpu_micros))
+        };
         println!(
-            "| {case}: {name} | {} µs of CPU a move; p50 {} ms; p99 {} ms; {} moves/s; {} bytes a move; {:.0} MiB |",
+            "| {name} | {} | {} | {} | {} | {} | {} | {} | {:.0} |",
             each(1, |run| run.cpu_micros),
+            ratios(node),
+            ratios(floor),
             each(1, |run| run.tally.percentile(50)),
             each(1, |run| run.tally.percentile(99)),
             each(0, |run| run.rate),
             runs[0].tally.bytes.get() / runs[0].tally.moves(),
             target.memory(),
         );
-    }
-    let ratios = |relay: &Contender| {
-        list(2, sapper.runs.iter().zip(&relay.runs).map(|(own, other)| own.cpu_micros / other.cpu_micros))
-    };
-    println!("| {case}: Sapper's CPU | {} times Node's; {} times axum's |", ratios(&node), ratios(&floor));
-    sapper.crowd.check_replicas().await;
-    for relay in [floor, node] {
-        relay.crowd.check_relay(relay.target);
     }
 }
 

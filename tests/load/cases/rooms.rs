@@ -1,5 +1,6 @@
 //! Rooms that are quiet, or run in real time.
 
+use std::path::Path;
 use std::time::Duration;
 
 use sapper_protocol::snake::Direction::{Down, Left, Right, Up};
@@ -7,40 +8,40 @@ use sapper_protocol::{Action, ClientMessage, Details, Phase, ServerMessage, Toke
 use serde_json::json;
 use tokio::time::{Instant, sleep};
 
-use super::MEASURED;
+use super::{MEASURED, scaled};
 use crate::client::{Client, Received};
 use crate::crowd::{Crowd, all};
 use crate::script::Script;
 use crate::tally::Tally;
 use crate::target::Target;
 
-pub(super) async fn idle() {
+pub(super) async fn idle(server: &Path) {
     for (mode, script, moves) in [("co-op", Script::Coop, 20), ("duels", Script::Duels(8), 4 * Script::ROUND)]
     {
-        let target = Target::sapper();
-        let mut crowd = Crowd::gather_within(&target, script, 5000, moves).await;
+        let target = Target::sapper(server);
+        let mut crowd = Crowd::gather_within(&target, script, scaled(5000), moves).await;
         crowd.idle(Duration::from_secs(3)).await;
         println!("| 10,000 idle players in {mode} | {:.0} MiB |", target.memory());
     }
 }
 
-pub(super) async fn restart() {
-    let target = Target::sapper();
-    let mut crowd = Crowd::gather(&target, Script::Duels(8), 5000).await;
+pub(super) async fn restart(server: &Path) {
+    let target = Target::sapper(server);
+    let mut crowd = Crowd::gather(&target, Script::Duels(8), scaled(5000)).await;
     let (time, cpu_before) = (Duration::from_secs(40), target.cpu());
     crowd.idle(time).await;
     let share = 100.0 * (target.cpu() - cpu_before).div_duration_f64(time);
     println!("| 10,000 idle players in 5,000 rooms | {:.0} MiB; {share:.1}% of a core |", target.memory());
     println!(
         "| All of them come back after kill -9 | {:.1?} from the kill |",
-        crowd.check_after_kill(target).await
+        crowd.check_after_kill(server, target).await
     );
 }
 
 /// A round speeds up from 180 ms a tick to 70, so 520 rooms at the start tick as often as 200 at the end.
-pub(super) async fn snake() {
+pub(super) async fn snake(server: &Path) {
     for rooms in [200, 520] {
-        let target = Target::sapper_on_one_core();
+        let target = Target::sapper_on_one_core(server);
         let lateness = Tally::default();
         let play = async |number: u32| {
             sleep(Duration::from_secs(1) * number / rooms).await;

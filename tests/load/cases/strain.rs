@@ -1,13 +1,14 @@
 //! Overload tests and soak tests.
 
 use std::cell::Cell;
+use std::path::Path;
 use std::time::Duration;
 
 use sapper_protocol::{Action, ClientMessage, ErrorCode, Phase, Pos, Refusal, ServerMessage, Strength};
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep, sleep_until};
 
-use super::{MEASURED, RATE, ROOMS};
+use super::{MEASURED, rate, rooms, scaled};
 use crate::client::Client;
 use crate::crowd::{Crowd, all};
 use crate::pair::Pair;
@@ -16,9 +17,9 @@ use crate::target::Target;
 
 const MINUTE: Duration = Duration::from_secs(60);
 
-pub(super) async fn overload() {
-    let unlimited = Target::sapper();
-    let most = Crowd::gather(&unlimited, Script::Duels(8), ROOMS)
+pub(super) async fn overload(server: &Path) {
+    let unlimited = Target::sapper(server);
+    let most = Crowd::gather(&unlimited, Script::Duels(8), rooms())
         .await
         .play(&unlimited, None, MEASURED / 4)
         .await
@@ -28,8 +29,9 @@ pub(super) async fn overload() {
     // Raise the per-client limits, so that every refusal is caused by overload.
     let raised = ["connections-per-address", "rooms-per-minute", "messages-per-second", "message-burst"];
     let flags = raised.map(|limit| format!("--{limit}=100000"));
-    let target = Target::sapper_in(tempfile::tempdir().unwrap(), &flags.each_ref().map(String::as_str));
-    let mut crowd = Crowd::gather(&target, Script::Duels(8), ROOMS).await;
+    let target =
+        Target::sapper_in(server, tempfile::tempdir().unwrap(), &flags.each_ref().map(String::as_str));
+    let mut crowd = Crowd::gather(&target, Script::Duels(8), rooms()).await;
     let run = crowd.play(&target, Some(3.0 * most), MEASURED).await;
     let refused = run.tally.refusals.get() as f64 / MEASURED.as_secs_f64();
     assert!(refused > 0.0, "the server was not overloaded");
@@ -40,9 +42,9 @@ pub(super) async fn overload() {
         run.tally.last_refusal.borrow(),
         target.peak_memory(),
     );
-    let after = crowd.play(&target, Some(RATE), MEASURED / 4).await.tally;
+    let after = crowd.play(&target, Some(rate()), MEASURED / 4).await.tally;
     let (p99, refusals) = (after.percentile(99), after.refusals.get());
-    crowd.check_after_kill(target).await;
+    crowd.check_after_kill(server, target).await;
     println!(
         "| The 5 s after that, at 5,000 moves/s | p99 {p99:.1} ms; {refusals} refused; after a kill every player finds the game as last seen |"
     );
@@ -50,8 +52,8 @@ pub(super) async fn overload() {
 
 /// Sixteen players ask again and again for a board that cannot be dealt, and 150 play tic-tac-toe
 /// against hard bots, which think for as long as they may.
-pub(super) async fn solver() {
-    let target = Target::sapper();
+pub(super) async fn solver(server: &Path) {
+    let target = Target::sapper(server);
     let searches = Cell::new(0);
     let bot_moves = Cell::new(0);
     let search = async |_| {
@@ -88,7 +90,8 @@ pub(super) async fn solver() {
             }
         }
     };
-    let strain = async { tokio::join!(all((0..16).map(search)), all((0..150).map(challenge))) };
+    let strain =
+        async { tokio::join!(all((0..scaled(16)).map(search)), all((0..scaled(150)).map(challenge))) };
     play_beside("a saturated solver and 150 thinking bots", &target, strain).await;
     println!(
         "| | Meanwhile {} searches are given up, and the bots answer {} moves |",
@@ -99,8 +102,8 @@ pub(super) async fn solver() {
 
 /// Each racer's move changes sixteen views, so this loads the rooms more than the solver. Each host
 /// stays connected, since bots rest in a deserted room.
-pub(super) async fn races() {
-    let target = Target::sapper();
+pub(super) async fn races(server: &Path) {
+    let target = Target::sapper(server);
     let updates = Cell::new(0);
     let race = async |_| {
         let settings = json!({"kind": "minesweeper", "mode": "race", "level": "expert"});
@@ -110,7 +113,7 @@ pub(super) async fn races() {
             updates.update(|count| count + 1);
         }
     };
-    play_beside("ten races of 15 hard bots", &target, all((0..10).map(race))).await;
+    play_beside("ten races of 15 hard bots", &target, all((0..scaled(10)).map(race))).await;
     println!("| | Meanwhile the hosts get {} updates of their races |", updates.get());
 }
 
@@ -124,10 +127,10 @@ async fn with_bots(target: &Target, settings: Value, bots: usize) -> Client {
 }
 
 async fn play_beside(case: &str, target: &Target, strain: impl Future) {
-    let mut crowd = Crowd::gather(target, Script::Duels(8), ROOMS).await;
+    let mut crowd = Crowd::gather(target, Script::Duels(8), rooms()).await;
     let play = async {
         crowd.idle(Duration::from_secs(6)).await;
-        crowd.play(target, Some(RATE), MEASURED / 2).await
+        crowd.play(target, Some(rate()), MEASURED / 2).await
     };
     let run = tokio::select! {
         run = play => run,
@@ -144,8 +147,8 @@ async fn play_beside(case: &str, target: &Target, strain: impl Future) {
 }
 
 /// Fifty rooms a second are made, played for a while, and then left or just dropped.
-pub(super) async fn churn() {
-    let (target, began) = (Target::sapper(), Instant::now());
+pub(super) async fn churn(server: &Path) {
+    let (target, began) = (Target::sapper(server), Instant::now());
     sleep(Duration::from_secs(1)).await;
     let holdings = || (target.metric("tasks"), target.descriptors());
     let before = holdings();

@@ -1,5 +1,6 @@
 //! What an audience costs.
 
+use std::path::Path;
 use std::time::Duration;
 
 use sapper_protocol::Token;
@@ -7,6 +8,7 @@ use serde_json::json;
 use tokio::sync::{Barrier, Semaphore};
 use tokio::time::sleep;
 
+use super::scaled;
 use crate::client::Client;
 use crate::crowd::{Crowd, all};
 use crate::script::Script;
@@ -29,8 +31,8 @@ struct Cost {
     players: Tally,
 }
 
-pub(super) async fn watchers() {
-    let (few, many) = (measure(100).await, measure(1000).await);
+pub(super) async fn watchers(server: &Path) {
+    let (few, many) = (measure(server, scaled(100)).await, measure(server, scaled(1000)).await);
     println!(
         "| 1,000 watchers against 100 | {:.1} times the CPU; {:.1} times the bytes |",
         many.cpu.div_duration_f64(few.cpu),
@@ -38,10 +40,10 @@ pub(super) async fn watchers() {
     );
 }
 
-async fn measure(watchers: usize) -> Cost {
+async fn measure(server: &Path, watchers: usize) -> Cost {
     let mut cost = Cost::default();
     for _ in 0..RUNS {
-        watch_a_round(watchers, &mut cost).await;
+        watch_a_round(server, watchers, &mut cost).await;
     }
     println!(
         "| {watchers} watchers join and see one round | {} ms of CPU, {} of them to join; {:.2} MB sent; the players' p50 {:.1} ms, p99 {:.1} ms |",
@@ -56,8 +58,8 @@ async fn measure(watchers: usize) -> Cost {
 
 /// With a replica for each of a thousand watchers, the load generator would be the bottleneck. So one watcher
 /// keeps a replica, and the others check that they all get the same diffs.
-async fn watch_a_round(count: usize, cost: &mut Cost) {
-    let target = Target::sapper().preferring(json!({"watchers": "count"}));
+async fn watch_a_round(server: &Path, count: usize, cost: &mut Cost) {
+    let target = Target::sapper(server).preferring(json!({"watchers": "count"}));
     let mut crowd = Crowd::gather(&target, Script::Duels(8), 1).await;
     let room = crowd.0[0].players[0].view().clone();
     let players_bytes = |crowd: &Crowd| crowd.0[0].players.iter().map(|player| player.bytes).sum::<usize>();
