@@ -17,7 +17,7 @@ use crate::target::Target;
 
 /// One round has too few moves for a p99, and the kernel counts CPU time in steps of 10 ms.
 const RUNS: u32 = 3;
-const MOVES_A_SECOND: u32 = 10;
+const MOVES_A_SECOND: u32 = 20;
 
 /// Longer than the server holds back the news of arrivals.
 const SETTLING: Duration = Duration::from_millis(1500);
@@ -32,21 +32,39 @@ struct Cost {
 }
 
 pub(super) async fn watchers(server: &Path) {
-    let (few, many) = (measure(server, scaled(100)).await, measure(server, scaled(1000)).await);
+    let counting = || Target::sapper(server).preferring(json!({"watchers": "count"}));
+    if counts_watchers(&counting()).await {
+        compare("counted", counting).await;
+    } else {
+        println!("| Watchers, counted | Skipped: this server refuses or ignores `prefer` with `watchers` |");
+    }
+    compare("listed", || Target::sapper(server)).await;
+}
+
+/// An `ok` proves nothing, since a server passes over preferences that it does not know.
+async fn counts_watchers(target: &Target) -> bool {
+    let crowd = Crowd::gather(target, Script::Duels(8), 1).await;
+    let watcher = Client::joining(target, crowd.0[0].players[0].view(), Token::generate()).await;
+    !watcher.view().state.room.members.contains_key(&watcher.token.player())
+}
+
+async fn compare(kind: &str, start: impl Fn() -> Target) {
+    let few = measure(kind, &start, scaled(100)).await;
+    let many = measure(kind, &start, scaled(1000)).await;
     println!(
-        "| 1,000 watchers against 100 | {:.1} times the CPU; {:.1} times the bytes |",
+        "| 1,000 against 100, {kind} | {:.1} times the CPU; {:.1} times the bytes |",
         many.cpu.div_duration_f64(few.cpu),
         many.bytes as f64 / few.bytes as f64,
     );
 }
 
-async fn measure(server: &Path, watchers: usize) -> Cost {
+async fn measure(kind: &str, start: impl Fn() -> Target, watchers: usize) -> Cost {
     let mut cost = Cost::default();
     for _ in 0..RUNS {
-        watch_a_round(server, watchers, &mut cost).await;
+        watch_a_round(start(), watchers, &mut cost).await;
     }
     println!(
-        "| {watchers} watchers join and see one round | {} ms of CPU, {} of them to join; {:.2} MB sent; the players' p50 {:.1} ms, p99 {:.1} ms |",
+        "| {watchers} watchers, {kind}, join and see one round | {} ms of CPU, {} of them to join; {:.2} MB sent; the players' p50 {:.1} ms, p99 {:.1} ms |",
         (cost.cpu / RUNS).as_millis(),
         (cost.cpu_to_join / RUNS).as_millis(),
         cost.bytes as f64 / f64::from(RUNS) / 1e6,
@@ -58,8 +76,7 @@ async fn measure(server: &Path, watchers: usize) -> Cost {
 
 /// With a replica for each of a thousand watchers, the load generator would be the bottleneck. So one watcher
 /// keeps a replica, and the others check that they all get the same diffs.
-async fn watch_a_round(server: &Path, count: usize, cost: &mut Cost) {
-    let target = Target::sapper(server).preferring(json!({"watchers": "count"}));
+async fn watch_a_round(target: Target, count: usize, cost: &mut Cost) {
     let mut crowd = Crowd::gather(&target, Script::Duels(8), 1).await;
     let room = crowd.0[0].players[0].view().clone();
     let players_bytes = |crowd: &Crowd| crowd.0[0].players.iter().map(|player| player.bytes).sum::<usize>();
