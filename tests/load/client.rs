@@ -11,6 +11,7 @@ use sapper_protocol::{
 use serde_json::{Value, json};
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 
@@ -42,11 +43,18 @@ pub(crate) struct Received {
 
 impl Client {
     pub(crate) async fn connect(address: SocketAddr, relay_room: usize) -> Self {
+        Self::open(address, relay_room, None).await
+    }
+
+    async fn open(address: SocketAddr, relay_room: usize, forwarded_for: Option<&str>) -> Self {
+        let mut request = format!("ws://{address}/ws?{relay_room}").into_client_request().unwrap();
+        if let Some(user) = forwarded_for {
+            request.headers_mut().insert("x-forwarded-for", user.parse().unwrap());
+        }
         let stream = TcpStream::connect(address).await.unwrap();
         stream.set_nodelay(true).unwrap();
         let config = WebSocketConfig::default().read_buffer_size(1024);
-        let opened =
-            client_async_with_config(format!("ws://{address}/ws?{relay_room}"), stream, Some(config)).await;
+        let opened = client_async_with_config(request, stream, Some(config)).await;
         Self {
             token: Token::generate(),
             bytes: 0,
@@ -58,16 +66,25 @@ impl Client {
     }
 
     pub(crate) async fn creating(target: &Target, game: Value) -> Self {
-        let create = ClientMessage::Create { game: serde_json::from_value(game).unwrap(), public: false };
-        Self::entering(target, Token::generate(), create).await
+        Self::entering(target, None, Token::generate(), create(game)).await
+    }
+
+    pub(crate) async fn creating_as(target: &Target, forwarded_for: &str, game: Value) -> Self {
+        Self::entering(target, Some(forwarded_for), Token::generate(), create(game)).await
     }
 
     pub(crate) async fn joining(target: &Target, room: &Snapshot, token: Token) -> Self {
-        Self::entering(target, token, ClientMessage::Join { room: room.room.to_string(), watch: false }).await
+        Self::entering(target, None, token, ClientMessage::Join { room: room.room.to_string(), watch: false })
+            .await
     }
 
-    async fn entering(target: &Target, token: Token, entry: ClientMessage) -> Self {
-        let mut client = Self { token: token.clone(), ..Self::connect(target.address, 0).await };
+    async fn entering(
+        target: &Target,
+        forwarded_for: Option<&str>,
+        token: Token,
+        entry: ClientMessage,
+    ) -> Self {
+        let mut client = Self { token: token.clone(), ..Self::open(target.address, 0, forwarded_for).await };
         client
             .must(ClientMessage::Hello { protocol: PROTOCOL, name: "player".into(), token: Some(token) })
             .await;
@@ -194,6 +211,10 @@ impl Client {
         assert_same_game(&added_up, self.view());
         assert_eq!(added_up.state.room, self.view().state.room);
     }
+}
+
+fn create(game: Value) -> ClientMessage {
+    ClientMessage::Create { game: serde_json::from_value(game).unwrap(), public: false }
 }
 
 pub(crate) fn assert_same_game(one: &Snapshot, other: &Snapshot) {

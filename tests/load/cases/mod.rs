@@ -1,6 +1,7 @@
 //! The cases of the benchmark. Each prints one Markdown table.
 
 mod moves;
+mod neighbours;
 mod peers;
 mod rooms;
 mod strain;
@@ -52,8 +53,8 @@ async fn run_on(name: &str, server: &Path) {
     match name {
         "flat" => moves::flat(server).await,
         "watchers" => watchers::watchers(server).await,
-        "solver" => strain::solver(server).await,
-        "races" => strain::races(server).await,
+        "solver" => neighbours::solver(server).await,
+        "races" => neighbours::races(server).await,
         "idle" => rooms::idle(server).await,
         "boards" => moves::boards(server).await,
         "wide" => moves::wide(server).await,
