@@ -44,13 +44,16 @@ function commit() {
 }
 
 const server = new WebSocketServer({ host: "127.0.0.1", port: 0, backlog: 4096 });
-server.on("listening", () => console.log(`listening on http://127.0.0.1:${server.address().port}`));
-server.on("connection", (socket, { url }) => {
+server.on("listening", () => {
+  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+  console.log(`listening on http://127.0.0.1:${port}`);
+});
+server.on("connection", (socket, { url = "" }) => {
   const number = Number(url.split("?")[1]);
   const room = rooms.get(number) ?? { number, members: new Set() };
   rooms.set(number, room);
   room.members.add(socket);
-  socket.on("message", (body) => enqueue({ room, body }));
+  socket.on("message", (/** @type {Buffer} */ body) => enqueue({ room, body }));
   socket.on("close", () => room.members.delete(socket));
   socket.on("error", () => socket.terminate());
 });
