@@ -3,7 +3,7 @@
 import { byId } from "./dom.js";
 
 /**
- * @type {Record<"reconnecting" | "serverStopped" | "notSent" | "seatLost" | "personalLink" | "eraseQuestion" | "erased" | "about3bv" | "riskElsewhere" | "replayCut", string> & {
+ * @type {Record<"reconnecting" | "serverStopped" | "notSent" | "seatLost" | "personalLink" | "eraseQuestion" | "erased" | "spoilers" | "about3bv" | "riskElsewhere" | "replayCut", string> & {
  *   seal: Record<"neverMoved" | "unwitnessed" | "broken", Line>,
  *   blankDraft: import("./protocol.js").GameSettings,
  *   lesson: import("./protocol.js").GameSettings,

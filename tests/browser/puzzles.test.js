@@ -85,3 +85,12 @@ test("a late visitor to a duel can try its board before any mine is drawn", asyn
   await button(late, "Try this board").click();
   await cell(late, "a1", "empty").waitFor();
 });
+
+test("the editor writes its board as chat spoilers", async (t) => {
+  const { tab } = await world(t);
+  const page = await tab("/");
+  await page.locator("#draw").click();
+  await cell(page, "a1").click();
+  await button(page, "Copy for a chat").click();
+  assert.match(await page.getByLabel("The board as spoilers").inputValue(), /^\|\|💣\|\|/);
+});

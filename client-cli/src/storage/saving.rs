@@ -4,7 +4,8 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use sapper_games::minefield::Layout;
-use sapper_games::minefield::formats::{BoardFile, write_board};
+use sapper_games::minefield::formats::{BoardFile, Format, chat_warning, write_board};
+use sapper_guide::phrases::SPOILERS;
 use sapper_protocol::minesweeper::mine_rows;
 use sapper_protocol::{Phase, Replay, printable};
 
@@ -12,11 +13,22 @@ use crate::game::text;
 use crate::game::view::RoomView;
 use crate::storage::{board_file, replay_file};
 
+fn shown_board(view: &RoomView) -> Option<BoardFile> {
+    let layout = Layout::from_rows(&mine_rows(view.layout()?)).ok()?;
+    Some(BoardFile { start: view.start().and_then(|start| layout.size().cell(start)), layout })
+}
+
+/// The board as chat spoilers, and what to say about them.
+pub(crate) fn spoilers(view: &RoomView) -> Option<(String, String)> {
+    let spoilers = String::from_utf8(write_board(&shown_board(view)?, Format::Discord)).ok()?;
+    let advice = chat_warning(&spoilers).map_or(SPOILERS.into(), |warning| text::sentence(&warning));
+    Some((spoilers, advice))
+}
+
 pub(crate) fn board(view: &RoomView, path: Option<PathBuf>) -> String {
-    let Some(layout) = view.layout().and_then(|layout| Layout::from_rows(&mine_rows(layout)).ok()) else {
+    let Some(board) = shown_board(view) else {
         return "A board can be saved once its round is over, or by its layer.".into();
     };
-    let board = BoardFile { start: view.start().and_then(|start| layout.size().cell(start)), layout };
     let stage = if view.game().phase == Phase::Over { "" } else { "-draft" };
     let path =
         path.unwrap_or_else(|| format!("sapper-{}-{}{stage}.txt", view.code(), view.game().round).into());

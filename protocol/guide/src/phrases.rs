@@ -23,6 +23,9 @@ pub const RISK_ELSEWHERE: &str = "Risks are in percent. Away from the numbers it
 /// For a replay that was too long to keep whole.
 pub const REPLAY_CUT: &str = "The last moves were not kept.";
 
+/// Says what to do with a board that has been written as spoilers.
+pub const SPOILERS: &str =
+    "Paste it into Discord, or any chat with ||spoilers||. Your friend taps the cells to open them.";
 /// Confirms an erasure.
 pub const ERASE_QUESTION: &str = "Erase your name, chat, puzzles and records from this server? Others keep their games with you, without your name. This cannot be undone.";
 /// Follows an erasure.
@@ -73,6 +76,7 @@ pub fn for_page() -> Value {
         "personalLink": PERSONAL_LINK,
         "eraseQuestion": ERASE_QUESTION,
         "erased": ERASED,
+        "spoilers": SPOILERS,
         "seatLost": SEAT_LOST,
         "about3bv": ABOUT_3BV,
         "riskElsewhere": RISK_ELSEWHERE,

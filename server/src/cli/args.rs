@@ -42,7 +42,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "ADDR")]
     pub(super) metrics: Option<SocketAddr>,
     /// The form of the log on standard error; RUST_LOG sets its detail
-    #[arg(long, value_name = "FORMAT", default_value = "text")]
+    #[arg(long, value_name = "FORMAT", default_value = "text", ignore_case = true)]
     pub(super) log_format: LogFormat,
     #[command(flatten)]
     pub(super) config: Config,

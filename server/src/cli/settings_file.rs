@@ -55,11 +55,16 @@ fn setting(flags: &clap::Command, key: &str, value: Value) -> Result<(String, Ve
             Value::Boolean(switch) => switch.to_string(),
             other => return Err(format!("{key} cannot be of type {}", other.type_str())),
         };
-        let alone = clap::Arg::new("value").value_parser(flag.get_value_parser().clone());
+        let alone = clap::Arg::new("value").ignore_case(true).value_parser(flag.get_value_parser().clone());
         match clap::Command::new("").arg(alone).try_get_matches_from(["", "--", &text]) {
             Ok(_) => Ok(text),
             Err(error) => {
-                let why = std::error::Error::source(&error).map_or("see --help".into(), ToString::to_string);
+                let allowed: Vec<_> =
+                    flag.get_possible_values().iter().map(|it| it.get_name().to_owned()).collect();
+                let why = match std::error::Error::source(&error) {
+                    _ if !allowed.is_empty() => format!("write one of {}", allowed.join(", ")),
+                    cause => cause.map_or("see --help".into(), ToString::to_string),
+                };
                 Err(format!("{key} cannot be {text:?}: {why}"))
             }
         }

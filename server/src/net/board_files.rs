@@ -8,7 +8,7 @@ use axum::extract::{DefaultBodyLimit, Path, State};
 use axum::http::StatusCode;
 use axum::routing::post;
 use sapper_games::minefield::Layout;
-use sapper_games::minefield::formats::{BoardFile, Format, read_board, write_board};
+use sapper_games::minefield::formats::{BoardFile, Format, chat_warning, read_board, write_board};
 use sapper_protocol::Pos;
 use serde::{Deserialize, Serialize};
 
@@ -51,6 +51,10 @@ async fn write(Path(format): Path<String>, _: RateLimited, draft: Bytes) -> Resu
     let format = match format.as_str() {
         "file" if board.start.is_some() => Format::Tatham,
         "file" => Format::Grid,
+        "spoilers" => {
+            let text = String::from_utf8(write_board(&board, Format::Discord)).map_err(refuse)?;
+            return Ok(json(&serde_json::json!({"warning": chat_warning(&text), "text": text})).into());
+        }
         _ => return Err(refuse("there is no such format")),
     };
     Ok(write_board(&board, format))

@@ -17,9 +17,9 @@ export async function importAction(file) {
 }
 
 /**
- * The view's layout and start, as text.
+ * The view's layout and start, as text. For spoilers that is JSON, with their `text` and any `warning`.
  * @param {RoomView} view
- * @param {"file"} format
+ * @param {"file" | "spoilers"} format
  */
 export function writeBoard({ layout = [], width, height, minesweeper }, format) {
   const cells = layout.map((shown) => (shown === "*" ? "*" : ".")).join("");

@@ -112,7 +112,10 @@ export class Link {
     else this.#after(PING_AFTER_MS, () => this.#ping(ANSWER_WITHIN_MS));
     // During a rolling upgrade, an older node may refuse to send the guide. Reconnect to try another.
     if (message.id === PREFER_ID) return message.type === "error" ? this.#retry("answered") : undefined;
-    if (message.type === "error" && (!this.#isIn || ["replaced", "removed", "banned"].includes(message.code))) {
+    if (
+      message.type === "error" &&
+      (!this.#isIn || ["replaced", "removed", "banned"].includes(message.code))
+    ) {
       if (this.#hasBeenIn && TRANSIENT_ERRORS.includes(message.code)) return this.#retry("answered");
       this.#drop();
       return this.#listener.ended(message);

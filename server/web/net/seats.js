@@ -91,7 +91,11 @@ export function forgetIdentity() {
 /** @param {Identity} identity */
 function becomePlayer({ name, token }) {
   const before = newSeat();
-  remember("localStorage", "seats", savedSeats().filter((seat) => seat.token !== before.token));
+  remember(
+    "localStorage",
+    "seats",
+    savedSeats().filter((seat) => seat.token !== before.token),
+  );
   remember("localStorage", "token", token);
   keepName(name);
   Object.assign(unstored, { name, token });

@@ -76,7 +76,8 @@ export class Session {
     } else if (message.type === "chat") {
       showChat([message], false);
       unreadOf(room.view, [message]);
- if (message.from !== room.view.me && !isMuted(message.from)) room.notify(`${message.name}: ${message.text}`);
+      if (message.from !== room.view.me && !isMuted(message.from))
+        room.notify(`${message.name}: ${message.text}`);
     } else if (message.type === "history") {
       showChat(message.lines, true);
       const unread = unreadOf(room.view, message.lines);

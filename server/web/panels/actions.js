@@ -7,7 +7,7 @@
 import { ROOT, byId, make, setChildren } from "../dom.js";
 import { enter } from "../pages/entry.js";
 import { showSheet } from "../pages/sheet.js";
-import { askForBoard, saveBoard } from "./editor.js";
+import { askForBoard, saveBoard, showSpoilers } from "./editor.js";
 import { ask, askForFields } from "./questions.js";
 import { heading } from "../text.js";
 
@@ -41,6 +41,7 @@ const KEYS = {
   resize: "z",
   load: "o",
   save: ";",
+  copy_spoilers: "#",
   test_play: "n",
   explain: "=",
   step_back: "<",
@@ -90,6 +91,7 @@ async function carryOut(room, offer) {
   else if (request) room.request(request);
   else if (kind === "load") await askForBoard(room);
   else if (kind === "save") await saveBoard(room);
+  else if (kind === "copy_spoilers") await showSpoilers(room);
   else if (kind === "reveal") room.reveal();
   else if (kind === "invite") await room.copyLink();
   else if (kind === "copy_result") await room.copyResult();

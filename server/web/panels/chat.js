@@ -11,11 +11,12 @@ const LINES_KEPT = 500;
 const ROOMS_REMEMBERED = 50;
 const MUTED_REMEMBERED = 200;
 
-/** @type {Set<string>} */
-const muted = new Set([recall("localStorage", "muted") ?? []].flat());
+const muted = new Set([recall("localStorage", "muted") ?? []].flat().map(String));
 
 /** @param {string} player */
-export function isMuted(player) { return muted.has(player); }
+export function isMuted(player) {
+  return muted.has(player);
+}
 
 /** @param {string} player */
 export function toggleMute(player) {
@@ -41,7 +42,13 @@ export function listenToChat(room) {
 export function showChat(lines, isHistory) {
   const log = byId("chat-log");
   const rows = lines.map(({ from, name, text, aside }) => {
-    const row = make("p", { className: aside ? "quiet" : "", hidden: isMuted(from) }, make("bdi", {}, name), aside ? " (watching): " : ": ", make("span", { dir: "auto" }, text));
+    const row = make(
+      "p",
+      { className: aside ? "quiet" : "", hidden: isMuted(from) },
+      make("bdi", {}, name),
+      aside ? " (watching): " : ": ",
+      make("span", { dir: "auto" }, text),
+    );
     row.dataset.from = from;
     return row;
   });

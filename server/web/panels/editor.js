@@ -2,8 +2,10 @@
 
 /** @import { Room } from "../pages/room.js" */
 
-import { download, make } from "../dom.js";
+import { copy, download, make } from "../dom.js";
 import { importAction, writeBoard } from "../net/board-files.js";
+import { PHRASES } from "../phrases.js";
+import { sentence } from "../text.js";
 import { ask } from "./questions.js";
 
 /** @param {Room} room */
@@ -32,6 +34,20 @@ export function askForBoard(room) {
 /** @param {Room} room */
 export async function saveBoard({ view }) {
   download(`sapper-${view.room}-${view.state.round}.txt`, await writeBoard(view, "file"));
+}
+
+/** @param {Room} room */
+export async function showSpoilers({ view }) {
+  const { text, warning } = JSON.parse(await writeBoard(view, "spoilers"));
+  const field = make("textarea", {
+    value: text,
+    rows: 6,
+    readOnly: true,
+    ariaLabel: "The board as spoilers",
+    onfocus: () => field.select(),
+  });
+  const controls = [field, ...(warning ? [make("p", { className: "bad" }, sentence(warning))] : [])];
+  await ask(PHRASES.spoilers, "Copy", { controls, no: "Close", submit: () => copy(text) });
 }
 
 /**

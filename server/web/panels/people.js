@@ -72,8 +72,14 @@ function row(room, { player, name, status, seat, score, remove, can_mute: canMut
     const bar = make("progress", { max, value: opened, ariaLabel: `Opened by ${name}` });
     who.append(make("span", { className: "bar" }, bar, `${Math.floor((100 * opened) / max)}%`));
   }
-  const mute = () => { toggleMute(player); drawPeople(room); };
-  if (canMute && player !== room.view.me) item.append(Object.assign(button(isMuted(player) ? "Unmute" : "Mute", mute), { title: `Chat of ${name}` }));
+  const mute = () => {
+    toggleMute(player);
+    drawPeople(room);
+  };
+  if (canMute && player !== room.view.me)
+    item.append(
+      Object.assign(button(isMuted(player) ? "Unmute" : "Mute", mute), { title: `Chat of ${name}` }),
+    );
   if (remove) item.append(offerButton(room, remove));
 
   if (score !== undefined)

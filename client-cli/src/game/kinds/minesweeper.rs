@@ -16,7 +16,8 @@ const HELP: &str = "  c4           open it; while laying, lay or lift a mine
   pause        in solo, stop the clock; save FILE writes the board, once you may see it
 Laying:        start c4, fill, repair, undo, redo, clear, seal, unseal, puzzle (for a whole group)
 Trying it:     test, solve (then next, back, hardest, end), draft (back to it)
-The editor:    write WORDS, mirror, resize 20 12, load FILE, lock c4, repair, publish TITLE | MESSAGE
+The editor:    write WORDS, mirror, resize 20 12, load FILE, lock c4, repair, publish TITLE | MESSAGE,
+               spoilers (the board as text for a chat)
 After a round: publish, ranking, own (lay your own), try (a board that you missed), reveal
 The board: # hidden, F flag, ? mark, * mine, + unlocked mine, X a mine hit, ! wrong flag, S start, A and B found mines.";
 

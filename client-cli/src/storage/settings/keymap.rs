@@ -31,7 +31,7 @@ commands! {
     Redo "x"  Mirror "b"  Write "i"  Resize "z"  Load "o"  SaveDraft "o"  Lock "m"  Publish "!"  MakePuzzle "!"  Unseal "u"
     TestPlay "n"  Solve "="  StepBack "<"  StepOn "> space"  HardStep "b"  LastStep "e"
     LayOwn "b"  TryBoard "o"  Reveal "m"  Ranking "o"  LastReplay ";"  Restart "backspace f2"
-    SitOut "z"  GoOn "*"
+    SitOut "z"  GoOn "*"  CopySpoilers "#"
 }
 
 /// A key, normalised so that the keyboard layout and Caps Lock do not matter.

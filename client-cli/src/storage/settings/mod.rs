@@ -5,9 +5,11 @@ mod keymap;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use clap::ValueEnum;
 pub(crate) use keymap::{Command, Key, Keymap};
 use sapper_protocol::text_file;
-use serde::Deserialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
 
 use crate::address::ServerUrl;
 use crate::storage::home::{HomeError, write_private};
@@ -33,11 +35,15 @@ pub(crate) struct Settings {
     pub(crate) server: Option<ServerUrl>,
     #[serde(alias = "share-with")]
     pub(crate) share_with: Option<String>,
+    #[serde(deserialize_with = "choice")]
     pub(crate) theme: ThemeName,
-    #[serde(alias = "colors")]
+    #[serde(alias = "colors", deserialize_with = "choice")]
     pub(crate) colours: Colours,
+    #[serde(deserialize_with = "switch")]
     pub(crate) ascii: bool,
+    #[serde(deserialize_with = "switch")]
     pub(crate) timer: bool,
+    #[serde(deserialize_with = "switch")]
     pub(crate) bell: bool,
     keys: keymap::Rebindings,
     #[serde(skip)]
@@ -45,20 +51,17 @@ pub(crate) struct Settings {
 }
 
 /// The colour themes that a player can choose from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub(crate) enum ThemeName {
     #[default]
     Dark,
     Light,
-    #[serde(alias = "color-blind")]
     #[value(alias = "color-blind")]
     ColourBlind,
 }
 
 /// How many colours the terminal is taken to have.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Colours {
     #[default]
     Auto,
@@ -112,6 +115,22 @@ impl Settings {
             Keymap::new(&settings.keys).map_err(|(span, cause)| mistake(path, text, Some(span), &cause))?;
         Ok(Self { keymap, ..settings })
     }
+}
+
+/// Reads one of a few words, in any letter case.
+fn choice<'de, D: Deserializer<'de>, T: ValueEnum>(deserializer: D) -> Result<T, D::Error> {
+    let value = toml::Value::deserialize(deserializer)?;
+    value.as_str().and_then(|word| T::from_str(word, true).ok()).ok_or_else(|| {
+        let allowed = T::value_variants().iter().filter_map(T::to_possible_value);
+        let allowed: Vec<_> = allowed.map(|it| format!("{:?}", it.get_name())).collect();
+        D::Error::custom(format!("write one of {}", allowed.join(", ")))
+    })
+}
+
+fn switch<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {
+    toml::Value::deserialize(deserializer)?
+        .as_bool()
+        .ok_or_else(|| D::Error::custom("write true or false, without quotes"))
 }
 
 fn read_text(path: &Path) -> Result<String, SettingsError> {
@@ -179,5 +198,19 @@ mod tests {
         Settings::store(&path, "timer", false.into()).unwrap();
         let stored = std::fs::read_to_string(&path).unwrap();
         assert_eq!(stored, "# mine\ntheme = \"light\" # at night\ntimer = false\n[keys]\nflag = 'a'\n");
+    }
+
+    #[test]
+    fn a_choice_reads_in_any_case_and_a_wrong_one_lists_the_right_ones() {
+        let parse =
+            |text| Settings::parse(text, Path::new("settings.toml")).map_err(|error| error.to_string());
+        assert_eq!(parse("theme = 'LIGHT'").unwrap().theme, ThemeName::Light);
+        for wrong in ["\ntheme = 'pink'", "\ntheme = 3"] {
+            assert_eq!(
+                parse(wrong).unwrap_err(),
+                r#"settings.toml, line 2: write one of "dark", "light", "colour-blind""#
+            );
+        }
+        assert!(parse("bell = 'no'").unwrap_err().contains("true or false"));
     }
 }

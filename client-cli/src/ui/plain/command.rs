@@ -27,9 +27,10 @@ In a race:     sitout (keeps your seat), now (the host stops waiting)
   quit         keeps your seat";
 
 /// The commands that take whatever the guide offers.
-const OFFERS: [(&str, OfferKind); 18] = [
+const OFFERS: [(&str, OfferKind); 19] = [
     ("now", OfferKind::GoOn),
     ("report", OfferKind::Report),
+    ("spoilers", OfferKind::CopySpoilers),
     ("sitout", OfferKind::SitOut),
     ("answer", OfferKind::LayNext),
     ("restart", OfferKind::Restart),

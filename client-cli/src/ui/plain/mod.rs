@@ -144,6 +144,11 @@ impl Plain<'_> {
                 self.session.view.reveal();
                 return Ok(self.reporter.report(&self.session.view)?);
             }
+            TypedCommand::Offer(OfferKind::CopySpoilers, _)
+                if let Some((spoilers, advice)) = saving::spoilers(&self.session.view) =>
+            {
+                return Ok(say(spoilers + &advice)?);
+            }
             TypedCommand::Share => {
                 return Ok(self
                     .session

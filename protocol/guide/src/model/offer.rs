@@ -65,6 +65,7 @@ pub enum OfferKind {
     GoOn,
     Lock,
     Report,
+    CopySpoilers,
 }
 
 /// One thing that the player can do now.

@@ -14,8 +14,8 @@ use super::{App, Dialog, Effect, Prompt, Question};
 use crate::game::input::CellInput;
 use crate::game::view::RoomView;
 use crate::game::{kinds, text};
-use crate::storage::board_file;
 use crate::storage::settings::Command;
+use crate::storage::{board_file, saving};
 use crate::ui::menu::GameSetup;
 use crate::ui::tui::line_editor::Typed;
 use crate::ui::tui::walk::{Walker, World};
@@ -93,6 +93,12 @@ impl App {
             Command::Bomb => self.input_at_cursor(CellInput::Bomb, view)?,
             Command::Quit if view.guide().absence_warning.is_none() || view.is_lesson() => Effect::Quit,
             Command::Save | Command::SaveDraft => Effect::Save,
+            Command::CopySpoilers => {
+                let (spoilers, advice) = saving::spoilers(view)?;
+                self.notice =
+                    Some(format!("The board is on the clipboard, if your terminal allows that. {advice}"));
+                Effect::Copy(spoilers)
+            }
             Command::Reveal => Effect::Reveal,
             Command::Invite => self.share(view)?,
             Command::Restart => return None,

@@ -23,7 +23,7 @@ const ORDER: &[Command] = {
         Claim, Sit, TryBoard, LayOwn, Reveal, StepOn, StepBack, HardStep, LastStep, Open, Repair, Start, Rotate, Fill,
         Seal, Unseal, Undo, Redo, Write, Mirror, Resize, Clear, Ready, GoOn, SitOut, Bomb, Flag, TestPlay, Solve, Chord, Hint, Odds,
         Again, Ranking, Replay, LastReplay, Invite, Publish, MakePuzzle, Lock, Load, Pause, Bot, ChangeGame, Chat, View, Restart, Resign,
-        NextCell, Mark, Save, SaveDraft, People, Details, Help, Quit,
+        NextCell, Mark, Save, SaveDraft, CopySpoilers, People, Details, Help, Quit,
     ]
 };
 
@@ -60,6 +60,7 @@ pub(super) fn offer_of(command: Command, view: &RoomView) -> Option<&Offer> {
         Command::Save => OfferKind::Save,
         Command::SaveDraft if view.is_laying() => OfferKind::Save,
         Command::Solve => OfferKind::Explain,
+        Command::CopySpoilers => OfferKind::CopySpoilers,
         Command::Redo => OfferKind::Redo,
         Command::Mirror => OfferKind::Mirror,
         Command::Write => OfferKind::Write,

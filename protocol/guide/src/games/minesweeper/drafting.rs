@@ -196,6 +196,7 @@ fn editing(state: &State, view: &MemberView) -> Vec<Offer> {
     offers.extend([
         Offer::local(OfferKind::Load, "load board"),
         Offer::local(OfferKind::Save, "save board"),
+        Offer::local(OfferKind::CopySpoilers, "copy for a chat"),
         Offer::act(OfferKind::Clear, "clear", Action::Clear),
     ]);
     offers
