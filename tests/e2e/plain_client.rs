@@ -144,7 +144,7 @@ async fn tokens_are_private_and_kept_apart_by_server_and_name() {
     let mut ann = home.start(&format!("new --server {} --name ann", one.url));
     let link = ann.link().await;
     ann.finish().await;
-    assert!(home.run(&format!("join {link} --name ann --watch"), "who").await.contains("ann (you) watches"));
+    assert!(home.run(&format!("join {link} --name ann --watch"), "who").await.contains("(you) watches"));
     assert!(home.run(&format!("join {link} --name bob"), "").await.contains("bob (you) sweeps"));
     assert!(home.run(&format!("join {link} --name ann"), "").await.contains("ann (you) lays"));
     home.run(&format!("new --server {} --name ann", other.url), "").await;

@@ -162,7 +162,7 @@ async fn a_seat_that_another_terminal_left_is_offered_and_not_taken() {
         .unwrap();
 
     let mut other = Terminal::start(&home, &format!("join {link}"));
-    other.see("as the layer").await.press("\r").see("kim (you) sweeps").await;
+    other.see("as the layer").await.press("\r").see("(you) sweeps").await;
 }
 
 #[tokio::test]

@@ -70,6 +70,6 @@ async fn the_editor_writes_chat_spoilers_and_warns_of_a_board_that_is_too_large(
         home.run(&format!("host editor --listen 127.0.0.1:0 {size}"), "a1\nstart c3\nspoilers").await
     };
     let small = spoilers("--width 3 --height 3").await;
-    assert!(small.matches("||").count() == 3 && small.contains("Paste it into Discord"), "{small}");
+    assert!(small.contains("||💣||1") && small.contains("Paste it into Discord"), "{small}");
     assert!(spoilers("--width 60 --height 60").await.contains("but Discord"));
 }

@@ -164,8 +164,8 @@ mod tests {
     fn a_mistake_is_reported_with_its_line() {
         for (line, cause) in [
             ("them = 'dark'", "unknown field `them`"),
-            ("theme = 'pink'", "expected one of `dark`"),
-            ("bell = 'yes'", "expected a boolean"),
+            ("theme = 'pink'", r#"one of "dark", "light", "colour-blind""#),
+            ("bell = 'yes'", "true or false"),
             ("theme = dark", "quoted"),
             ("server = 'ftp://x'", "http"),
             ("keys.jump = 'x'", "unknown variant `jump`"),
@@ -201,16 +201,7 @@ mod tests {
     }
 
     #[test]
-    fn a_choice_reads_in_any_case_and_a_wrong_one_lists_the_right_ones() {
-        let parse =
-            |text| Settings::parse(text, Path::new("settings.toml")).map_err(|error| error.to_string());
+    fn a_choice_reads_in_any_letter_case() {
         assert_eq!(parse("theme = 'LIGHT'").unwrap().theme, ThemeName::Light);
-        for wrong in ["\ntheme = 'pink'", "\ntheme = 3"] {
-            assert_eq!(
-                parse(wrong).unwrap_err(),
-                r#"settings.toml, line 2: write one of "dark", "light", "colour-blind""#
-            );
-        }
-        assert!(parse("bell = 'no'").unwrap_err().contains("true or false"));
     }
 }

@@ -86,8 +86,10 @@ impl TestRoom {
         );
         let subscriber =
             Subscriber::new(connection_id, player.to_string(), Default::default(), preferences, outbox);
+        let data = self.room.data();
+        let expected = data.seat_of(player).map_or_else(|| data.access().check(player), |_| Ok(()));
         self.room.arrive(Arrival { subscriber, mode }, self.now);
-        assert_eq!(self.deliver(None), [Ok(())]);
+        assert_eq!(self.deliver(expected.is_err().then_some(player)), [expected]);
     }
 
     pub(crate) fn disconnect(&mut self, player: PlayerId) {
@@ -107,7 +109,7 @@ impl TestRoom {
             std::mem::take(&mut self.clients).into_iter().map(|(player, client)| (player, client.witness)),
         );
         self.enter(player, JoinMode::Watch);
-        self.request(player, Request::Chat("back".into())).unwrap();
+        self.ask_or_enter(player, Request::Chat("back".into()));
     }
 
     pub(crate) fn wait(&mut self, time: Millis) {
