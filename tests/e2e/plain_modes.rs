@@ -152,11 +152,11 @@ async fn the_settings_files_in_the_manual_are_taken() {
     let example = |page: &'static str| page.split("```toml").nth(1).unwrap().split("```").next().unwrap();
     let home = Home::new();
     let file = home.path().join("settings.toml");
-    std::fs::write(&file, example(include_str!("../../docs/terminal.md"))).unwrap();
+    std::fs::write(&file, example(include_str!("../../docs/reference/terminal.md"))).unwrap();
     assert!(home.run("play", "").await.contains("ann (you)"));
 
     let file = home.path().join("server.toml");
-    std::fs::write(&file, example(include_str!("../../docs/server.md"))).unwrap();
+    std::fs::write(&file, example(include_str!("../../docs/reference/server.md"))).unwrap();
     let server = ServerProcess::start(&["--config", file.to_str().unwrap()]).await;
     let invitation = home.run(&format!("new --server {}", server.url), "").await;
     assert!(invitation.contains("https://mines.example.org/r/"), "{invitation}");
