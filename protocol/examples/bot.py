@@ -34,6 +34,7 @@ def choose(field: dict[tuple[int, int], str]) -> dict[str, Any]:
 server, room = sys.argv[1].split("/r/")
 with connect(server.replace("http", "ws", 1) + "/ws") as socket:
     socket.send(json.dumps({"type": "hello", "protocol": 1, "name": "python"}))
+    socket.send(json.dumps({"type": "declare_bot"}))
     socket.send(json.dumps({"type": "join", "room": room, "id": 1}))
     state: dict[str, Any] = {}
     is_awaiting_reply = True

@@ -161,6 +161,9 @@ pub struct Preferences {
     /// Snapshots and diffs carry a `guide`: what Sapper's own page says and offers. Any release may change its shape.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub guide: bool,
+    /// The name that the server has stored for this player replaces that of `hello`, so all their devices agree.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stored_name: bool,
     /// Which watchers `members` lists.
     #[serde(default, skip_serializing_if = "WatcherList::is_all")]
     pub watchers: WatcherList,

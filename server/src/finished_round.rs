@@ -14,6 +14,8 @@ const NEVER_MS: Millis = i64::MAX as Millis;
 /// The limit of human speed, with room to spare: 20 clicks that count (3BV) a second, and 0.4 s in all.
 const LEAST_MS_PER_3BV: Millis = 50;
 const LEAST_MS: Millis = 400;
+/// A drawn board can be so plain that a few chords clear it, so this much of its 3BV may take no time.
+const SMALL_PUZZLE_3BV: Millis = 20;
 
 /// A round that has just ended. Its replay key and end time are assigned when it is stored.
 #[derive(Clone, Debug)]
@@ -25,11 +27,15 @@ pub(crate) struct FinishedRound {
 }
 
 impl FinishedRound {
-    /// Keeps a time that no person can reach off the leaderboards and the daily ranking.
+    /// Keeps a time that no person can reach off the leaderboards and the rankings.
     pub(crate) fn unrank_inhuman_times(&mut self) {
         for Performance { player, time_ms, bv3, .. } in &mut self.report.performances {
-            let least_ms = LEAST_MS.max(bv3.unwrap_or(0) as Millis * LEAST_MS_PER_3BV);
-            if self.report.puzzle.is_none() && time_ms.take_if(|time_ms| *time_ms < least_ms).is_some() {
+            let bv3 = bv3.unwrap_or(0) as Millis;
+            let least_ms = match self.report.puzzle {
+                Some(_) => bv3.saturating_sub(SMALL_PUZZLE_3BV) * LEAST_MS_PER_3BV,
+                None => LEAST_MS.max(bv3 * LEAST_MS_PER_3BV),
+            };
+            if time_ms.take_if(|time_ms| *time_ms < least_ms).is_some() {
                 self.report.daily.iter_mut().for_each(|entry| entry.first = false);
                 let own = self.replay.round.players.iter_mut().filter(|entrant| entrant.player == *player);
                 own.for_each(|entrant| entrant.feat += ", too fast to be ranked");

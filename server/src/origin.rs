@@ -3,15 +3,20 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::net::IpAddr;
-use std::sync::{LazyLock, Mutex};
+use std::sync::{Arc, LazyLock, Mutex, Weak};
 use std::time::Duration;
 
 use sapper_protocol::{ErrorCode, Refusal};
 use serde::{Deserialize, Serialize};
+use tokio::sync::Semaphore;
 
+use crate::load::LoadMonitor;
 use crate::token_bucket::TokenBucket;
 use crate::{Config, lock};
 
+/// It takes this many addresses to keep all bots busy.
+const SHARES_OF_BOTS: u32 = 4;
+const REPLAYS_SENT_AT_ONCE: usize = 16;
 const HOUR: Duration = Duration::from_secs(60 * 60);
 
 /// Stands for one client address. It is a hash under a key that is never stored, so it may be stored itself.
@@ -22,6 +27,50 @@ impl Origin {
     pub(crate) fn of(address: IpAddr) -> Self {
         static KEY: LazyLock<RandomState> = LazyLock::new(RandomState::new);
         Self((KEY.hash_one(address) >> 1).cast_signed())
+    }
+}
+
+/// A value for each origin, which lasts while anyone holds it.
+pub(crate) struct PerOrigin<T>(Mutex<HashMap<Origin, Weak<T>>>);
+
+impl<T> Default for PerOrigin<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T> PerOrigin<T> {
+    pub(crate) fn get_or(&self, origin: Origin, make: impl FnOnce() -> T) -> Arc<T> {
+        let mut all = lock(&self.0);
+        all.get(&origin).and_then(Weak::upgrade).unwrap_or_else(|| {
+            if all.len() == all.capacity() {
+                all.retain(|_, value| value.strong_count() > 0);
+            }
+            let value = Arc::new(make());
+            all.insert(origin, Arc::downgrade(&value));
+            value
+        })
+    }
+}
+
+/// What one origin may have under way, so that the rest is left for the others.
+pub(crate) struct Share {
+    pub(crate) load: LoadMonitor,
+    pub(crate) bot_slots: Arc<Semaphore>,
+    pub(crate) replay_parsing: Semaphore,
+    /// Each answer is copied for its connection, and stays in memory until the client has read it.
+    pub(crate) replay_sending: Arc<Semaphore>,
+}
+
+impl Share {
+    pub(crate) fn new(config: &Config) -> Self {
+        let bots = config.limits.max_bots.div_ceil(if config.no_rate_limits { 1 } else { SHARES_OF_BOTS });
+        Self {
+            load: LoadMonitor::new(config),
+            bot_slots: Semaphore::new(bots as usize).into(),
+            replay_parsing: Semaphore::new(1),
+            replay_sending: Semaphore::new(REPLAYS_SENT_AT_ONCE).into(),
+        }
     }
 }
 

@@ -1,9 +1,8 @@
 //! Worker pools for the solver and the bots, which keep CPU-heavy work off the async tasks.
 
-use std::collections::HashMap;
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock, Mutex, Weak};
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use sapper_games::Budget;
@@ -11,8 +10,7 @@ use tokio::runtime::{Builder, Handle, Runtime};
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, timeout_at};
 
-use crate::lock;
-use crate::origin::Origin;
+use crate::origin::{Origin, PerOrigin};
 
 /// The budget of every job's first try: about half a millisecond, which is enough for most.
 const FIRST_TRY_BUDGET: u64 = Budget::QUICK / 20;
@@ -59,7 +57,7 @@ pub(crate) struct Pool {
     first_try_threads: Arc<Semaphore>,
     first_try_workers: Arc<Semaphore>,
     slow_workers: [Arc<Semaphore>; SLOW_BUDGETS.len()],
-    turns: Mutex<HashMap<Origin, Weak<Turns>>>,
+    turns: PerOrigin<Turns>,
 }
 
 /// An origin's jobs queue here first, for each budget. Only a few go on to the shared queues, so origins take turns.
@@ -81,7 +79,7 @@ impl Default for Pool {
             first_try_threads: Semaphore::new(FIRST_TRY_THREADS).into(),
             first_try_workers: workers(),
             slow_workers: SLOW_BUDGETS.map(|_| workers()),
-            turns: Mutex::default(),
+            turns: PerOrigin::default(),
         }
     }
 }
@@ -132,15 +130,8 @@ impl Pool {
     }
 
     fn turns_of(&self, origin: Origin) -> Arc<Turns> {
-        let mut all = lock(&self.turns);
-        all.get(&origin).and_then(Weak::upgrade).unwrap_or_else(|| {
-            all.retain(|_, turns| turns.strong_count() > 0);
-            let turns = Arc::new(std::array::from_fn(|budget| {
-                Semaphore::new(*HALF_THE_CORES * if budget == 0 { FIRST_TRIES_EACH } else { 1 })
-            }));
-            all.insert(origin, Arc::downgrade(&turns));
-            turns
-        })
+        let queue = |budget| Semaphore::new(*HALF_THE_CORES * if budget == 0 { FIRST_TRIES_EACH } else { 1 });
+        self.turns.get_or(origin, || std::array::from_fn(queue))
     }
 }
 
@@ -170,11 +161,12 @@ fn at_low_priority<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static)
 
 #[cfg(test)]
 mod tests {
-    use std::sync::mpsc;
+    use std::sync::{Mutex, mpsc};
 
     use futures_util::FutureExt;
 
     use super::*;
+    use crate::lock;
 
     #[tokio::test]
     async fn quick_jobs_follow_each_other_without_waiting_for_their_tasks() {

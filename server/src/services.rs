@@ -1,6 +1,6 @@
 //! What all tasks of a server share.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use sapper_protocol::{ErrorCode, Refusal, RoomCode};
 use tokio::sync::{OnceCell, Semaphore};
@@ -10,7 +10,7 @@ use tokio_util::task::TaskTracker;
 use crate::clock::GameClock;
 use crate::load::LoadMonitor;
 use crate::metrics::Metrics;
-use crate::origin::StorageBudgets;
+use crate::origin::{Origin, PerOrigin, Share, StorageBudgets};
 use crate::pool::Pools;
 use crate::store::{Store, StoreError};
 use crate::{Config, PublicUrl, lock};
@@ -24,6 +24,7 @@ pub(crate) struct Services {
     pub(crate) pools: Pools,
     pub(crate) load: LoadMonitor,
     pub(crate) storage: StorageBudgets,
+    shares: PerOrigin<Share>,
     /// A bot holds one of these while it thinks about a move, and until it has made it.
     pub(crate) bot_slots: Semaphore,
     /// Tells this running server from any other.
@@ -39,11 +40,8 @@ pub(crate) struct Services {
 impl Services {
     pub(crate) fn new(store: Box<dyn Store>, config: Config) -> Self {
         Self {
-            load: LoadMonitor::new(if config.no_rate_limits {
-                u32::MAX
-            } else {
-                config.limits.max_moves_under_way
-            }),
+            load: LoadMonitor::new(&config),
+            shares: PerOrigin::default(),
             storage: StorageBudgets::new(&config),
             bot_slots: Semaphore::new(config.limits.max_bots as usize),
             config,
@@ -57,6 +55,10 @@ impl Services {
             tasks: TaskTracker::new(),
             stopping: CancellationToken::new(),
         }
+    }
+
+    pub(crate) fn share_of(&self, origin: Origin) -> Arc<Share> {
+        self.shares.get_or(origin, || Share::new(&self.config))
     }
 
     /// The address that goes into links.

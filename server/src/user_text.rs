@@ -48,7 +48,7 @@ pub(crate) fn clean_name(name: &str, player: PlayerId, most: u32) -> Result<Stri
     let is_bot_name =
         |bot| looks.strip_prefix(&outline(bot)).is_some_and(|number| number.chars().count() <= 2);
     Ok(if name.chars().all(|c| is_blank(c) || is_mark(c)) {
-        tagged("player", player)
+        tagged("player", player, 4)
     } else if ["easy bot", "medium bot", "hard bot"].into_iter().any(is_bot_name) {
         name + " (person)"
     } else {
@@ -57,14 +57,16 @@ pub(crate) fn clean_name(name: &str, player: PlayerId, most: u32) -> Result<Stri
 }
 
 /// Such as `ann #3f2a`.
-pub(crate) fn tagged(name: &str, player: PlayerId) -> String {
+pub(crate) fn tagged(name: &str, player: PlayerId, digits: usize) -> String {
     let id = player.to_string();
-    format!("{name} #{}", &id[id.len() - 4..])
+    format!("{name} #{}", &id[id.len() - digits..])
 }
 
 /// The skeleton of Unicode's report on security (UTS 39), without spaces and letter case.
 fn outline(name: &str) -> String {
-    skeleton(name).filter(|&c| !is_blank(c)).flat_map(char::to_lowercase).collect()
+    // Some letters have another skeleton in lower case. `i` goes with `I`, which looks like `l`.
+    let lower = skeleton(name).collect::<String>().to_lowercase().replace('i', "l");
+    skeleton(&lower).filter(|&c| !is_blank(c)).collect()
 }
 
 fn is_blank(c: char) -> bool {
@@ -109,7 +111,7 @@ mod tests {
 
     #[test]
     fn a_person_does_not_pass_for_a_bot() {
-        for typed in ["hard bot", "Hаrd  Bot", "medium bot 12"] {
+        for typed in ["hard bot", "Hаrd  Bot", "medium bot 12", "MEDIUM BOT"] {
             assert!(name(typed).ends_with(" (person)"), "{typed}");
         }
     }

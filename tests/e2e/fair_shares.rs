@@ -10,12 +10,8 @@ use tokio::time::sleep;
 use crate::support::{Connect, Player, ServerProcess, configured, duel, embedded, http_get, open};
 
 /// A race in play between ann and a bot that takes minutes over it.
-async fn race_with_bot(server: &impl Connect) -> Player {
-    let mut ann = server
-        .player("ann")
-        .await
-        .create(json!({"mode": "race", "width": 60, "height": 60, "mines": 500}))
-        .await;
+async fn race_with_bot(ann: Player) -> Player {
+    let mut ann = ann.create(json!({"mode": "race", "width": 60, "height": 60, "mines": 500})).await;
     ann.must(json!({"type": "add_bot", "strength": "hard"})).await;
     ann.act("ready").await;
     ann.until(|ann| {
@@ -32,7 +28,7 @@ async fn race_with_bot(server: &impl Connect) -> Player {
 #[tokio::test(start_paused = true)]
 async fn bots_rest_while_no_person_is_connected() {
     let (server, _folder) = embedded(Config::default());
-    let ann = race_with_bot(&server).await;
+    let ann = race_with_bot(server.player("ann").await).await;
     let (code, token) = (ann.code(), ann.token.clone());
     let visit = async || Player::hello(server.socket().await, "ann", token.clone()).await.join(&code).await;
     drop(ann);
@@ -46,7 +42,7 @@ async fn bots_rest_while_no_person_is_connected() {
 #[tokio::test(start_paused = true)]
 async fn bots_are_capped() {
     let (server, _folder) = embedded(configured(|config| config.limits.max_bots = 1));
-    let _ann = race_with_bot(&server).await;
+    let _ann = race_with_bot(server.player("ann").await).await;
     sleep(Duration::from_millis(1)).await;
     let mut bob = server.player("bob").await.create(json!({"kind": "tictactoe"})).await;
     assert_eq!(
@@ -55,12 +51,56 @@ async fn bots_are_capped() {
     );
 }
 
+async fn from_address(server: &impl Connect, address: &str) -> Player {
+    Player::hello(
+        server.socket_with(&[("x-forwarded-for", address)]).await.unwrap(),
+        "eve",
+        Token::generate(),
+    )
+    .await
+}
+
+#[tokio::test(start_paused = true)]
+async fn one_address_cannot_take_every_bot() {
+    let (server, _folder) = embedded(configured(|config| {
+        config.limits.max_bots = 4;
+        config.trusted_proxy = vec!["127.0.0.1/32".parse().unwrap()];
+    }));
+    let _eve = race_with_bot(from_address(&server, "192.0.2.1").await).await;
+    sleep(Duration::from_millis(1)).await;
+    for (address, refusal) in [("192.0.2.1", Some(ErrorCode::ServerFull)), ("192.0.2.2", None)] {
+        let mut host = from_address(&server, address).await.create(json!({"kind": "tictactoe"})).await;
+        assert_eq!(host.refusal(json!({"type": "add_bot", "strength": "easy"})).await, refusal);
+    }
+}
+
+#[tokio::test]
+async fn a_watchers_chat_uses_up_their_own_storage_and_not_the_hosts() {
+    let server = ServerProcess::start(&[
+        "--stored-megabytes-per-hour",
+        "1",
+        "--trusted-proxy",
+        "127.0.0.1",
+        "--max-chat-chars",
+        "15000",
+    ])
+    .await;
+    let (_ann, mut bob) = duel(&server).await;
+    let mut eve = from_address(&server, "192.0.2.1").await.join(&bob.code()).await;
+    let mut lines = 0;
+    while eve.refusal(json!({"type": "chat", "text": "x".repeat(15_000)})).await.is_none() {
+        lines += 1;
+    }
+    assert!(lines < 100, "{lines}");
+    bob.must(open(0, 0)).await;
+    duel(&server).await;
+}
+
 #[tokio::test]
 async fn an_address_that_has_used_up_its_storage_is_refused_and_others_are_not() {
     let server =
         ServerProcess::start(&["--stored-megabytes-per-hour", "1", "--trusted-proxy", "127.0.0.1"]).await;
-    let socket = server.socket_with(&[("x-forwarded-for", "192.0.2.1")]).await.unwrap();
-    let mut eve = Player::hello(socket, "eve", Token::generate()).await.create(json!({})).await;
+    let mut eve = from_address(&server, "192.0.2.1").await.create(json!({})).await;
     let configure = json!({"type": "configure", "game": {"kind": "minesweeper", "layout": vec![".".repeat(99) + "*"; 100]}});
     let mut refusal = None;
     for _ in 0..100 {

@@ -46,7 +46,8 @@ impl Connection {
             return Err(NetError::Unreadable("no welcome".into()));
         };
         if version.is_some() {
-            let message = ClientMessage::Prefer(Preferences { watchers: WatcherList::Few, guide: false });
+            let message =
+                ClientMessage::Prefer(Preferences { watchers: WatcherList::Few, ..Default::default() });
             wire.send(&Envelope { message, id: None }).await?;
         }
         Ok(Self { wire, route, name: name.into(), token, public_url, instance, is_old: version.is_none() })

@@ -1,10 +1,12 @@
 //! The commands that change what is stored of a player or a room, wherever that is.
 
+use std::collections::BTreeMap;
+
 use sapper_protocol::{PlayerId, PuzzleChange, RoomCode};
 
 use super::{Admin, AdminError, ERASED_NAME, Order};
 use crate::net::Kick;
-use crate::room::RoomOrder;
+use crate::room::{RoomOrder, RoomReport};
 use crate::store::Restriction;
 
 impl Admin<'_> {
@@ -18,14 +20,12 @@ impl Admin<'_> {
         let reports = self.order_rooms(&rooms, &RoomOrder::Rename { player, name: name.into() }).await?;
         self.store.rename_in_rounds(player, player, name).await?;
         self.order(Order::ForgetReplays).await?;
-        rooms
-            .into_iter()
-            .find(|code| !reports.contains_key(code))
-            .map_or(Ok(()), |code| Err(AdminError::Room(code)))
+        check_obeyed(&rooms, &reports)
     }
 
-    /// The others keep their games, with a nameless stand-in whose seat nobody can take.
-    pub(crate) async fn erase(self, player: PlayerId) -> Result<(), AdminError> {
+    /// The others keep their games, with a nameless stand-in whose seat nobody can take. Returns whether the
+    /// player was known at all.
+    pub(crate) async fn erase(self, player: PlayerId) -> Result<bool, AdminError> {
         let stand_in = PlayerId::from_number(rand::random_range(u64::from(u32::MAX)..u64::MAX));
         self.order(Order::Kick(player, Kick::Erased)).await?;
         // Rooms come first, since a round that ends meanwhile moves from there to the archive.
@@ -37,14 +37,11 @@ impl Admin<'_> {
         for code in self.store.puzzles_of(player).await? {
             self.store.archive.change_puzzle(code, PuzzleChange::Delete).await?;
         }
-        self.store.rename_in_rounds(player, stand_in, ERASED_NAME).await?;
+        let is_named = !self.store.archive.names([player].into()).await?.is_empty();
+        let rounds = self.store.rename_in_rounds(player, stand_in, ERASED_NAME).await?;
         self.store.delete_records(player).await?;
         self.order(Order::ForgetReplays).await?;
-        self.order(Order::Reload).await?;
-        rooms
-            .into_iter()
-            .find(|code| !reports.contains_key(code))
-            .map_or(Ok(()), |code| Err(AdminError::Room(code)))
+        check_obeyed(&rooms, &reports).map(|()| is_named || rounds > 0 || !rooms.is_empty())
     }
 
     /// Deletes the rooms. Their finished rounds stay.
@@ -55,4 +52,8 @@ impl Admin<'_> {
         self.order_rooms(codes, &RoomOrder::Close).await?;
         Ok(self.store.purge_journals().await?)
     }
+}
+
+fn check_obeyed(rooms: &[RoomCode], reports: &BTreeMap<RoomCode, RoomReport>) -> Result<(), AdminError> {
+    rooms.iter().find(|code| !reports.contains_key(code)).map_or(Ok(()), |&code| Err(AdminError::Room(code)))
 }

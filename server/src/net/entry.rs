@@ -103,7 +103,7 @@ pub(super) async fn drop_game(app: &AppState, client: &ClientInfo, room: &str) -
 }
 
 fn allow_new_room(app: &AppState, permit: &Permit) -> Result<(), Refusal> {
-    if app.services.load.is_too_high() {
+    if app.services.load.is_too_high(&app.services.share_of(permit.origin())) {
         return Err(
             ErrorCode::ServerFull.because("the server is overloaded, and makes no room just now; try later")
         );

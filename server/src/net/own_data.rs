@@ -30,7 +30,7 @@ pub(super) async fn erase(app: Arc<AppState>, player: PlayerId) -> Result<(), Re
             None => Nodes::Here(&app),
         };
         tracing::info!(%player, "a player erases their data");
-        Admin { store, nodes }.erase(player).await
+        Admin { store, nodes }.erase(player).await.map(drop)
     });
     let failed = |cause: String| {
         ErrorCode::Internal.because(format!("not everything was erased, so ask again: {cause}"))
@@ -62,6 +62,6 @@ pub(super) async fn report(
 
 pub(super) async fn declare_bot(app: &AppState, permit: &Permit, player: PlayerId) -> Result<(), Refusal> {
     permit.spend(Rate::Utilities)?;
-    let stored = app.services.store.admin().restrict(Restriction::Unrank, &player.to_string(), "bot").await;
+    let stored = app.services.store.admin().restrict(Restriction::Bot, &player.to_string(), "").await;
     stored.map_err(|error| app.services.refusal(&error, None))
 }

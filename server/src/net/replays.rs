@@ -56,6 +56,8 @@ impl ReplayCache {
             entry
         };
         let judge = async || {
+            let share = services.share_of(origin);
+            let _turn = share.replay_parsing.acquire().await;
             let _parsing = self.parsing.acquire().await;
             let refuse = |error| services.refusal(&error, None);
             let body =

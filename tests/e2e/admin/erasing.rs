@@ -8,7 +8,7 @@ use crate::puzzles::{attempt, publish};
 use crate::records::{begin_timed_round, clear};
 use crate::support::{Connect, Home, ROW, ServerProcess, open};
 
-on_both_stores!(flags: ["--no-rate-limits"], a_dump_holds_no_trace_of_an_erased_player);
+on_both_stores!(flags: ["--no-rate-limits"], a_dump_holds_no_trace_of_an_erased_player, erasures_at_once_bring_no_name_back);
 
 async fn a_dump_holds_no_trace_of_an_erased_player(server: ServerProcess) {
     // A best time, a puzzle of his own, and an attempt at another.
@@ -68,6 +68,23 @@ async fn a_dump_holds_no_trace_of_an_erased_player(server: ServerProcess) {
     }
     assert_eq!(records["recent"].as_array().unwrap().len(), 3);
     assert_eq!(ann.ask(json!({"type": "puzzle", "puzzle": puzzle})).await["entrants"], 0);
+}
+
+async fn erasures_at_once_bring_no_name_back(server: ServerProcess) {
+    let mut zed = server.player("Zebediah").await.create(json!({"mode": "coop"})).await;
+    let mut yan = server.player("Yannika").await.join(&zed.code()).await;
+    for _ in 0..40 {
+        zed.must(open(4, 4)).await;
+        zed.request(json!({"type": "act", "action": {"type": "resign"}})).await;
+        zed.act("again").await;
+        yan.act("again").await;
+    }
+    admin(&server, &format!("unrank {}", zed.id)).await;
+    let erase_yan = format!("erase {}", yan.id);
+    tokio::join!(zed.must(json!({"type": "erase_me"})), admin(&server, &erase_yan));
+    let dump = server.dump().await;
+    assert!(!dump.contains("Zebediah") && !dump.contains("Yannika"));
+    assert_eq!(admin(&server, "restrictions").await[0]["target"], json!(zed.id));
 }
 
 #[tokio::test]

@@ -31,7 +31,11 @@ pub(super) enum Command {
     /// List the latest admin commands
     Log,
     /// Give a player a name that they cannot change, also in old rounds and replays
-    Rename { player: PlayerId, name: String },
+    Rename {
+        #[arg(value_parser = person)]
+        player: PlayerId,
+        name: String,
+    },
     /// Disconnect a player, an address or a network, and refuse them from now on
     Ban { target: BanTarget },
     /// Undo a ban
@@ -55,7 +59,10 @@ pub(super) enum Command {
     /// Print all that is stored about a player
     Export { player: PlayerId },
     /// Erase a player's name, chat, puzzles and records. It cannot be undone
-    Erase { player: PlayerId },
+    Erase {
+        #[arg(value_parser = person)]
+        player: PlayerId,
+    },
 }
 
 impl Command {
@@ -82,4 +89,12 @@ impl Command {
             Self::Erase { player } => format!("erase {player}"),
         }
     }
+}
+
+/// Bots and the author of the starter puzzles have small numbers for ids, and are the same in every room.
+fn person(text: &str) -> Result<PlayerId, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|&player| player > PlayerId::from_number(u64::MAX))
+        .ok_or("give a person's id from `admin find`")
 }

@@ -39,7 +39,7 @@ pub(super) async fn run(
         Command::Reports => return table(&["kind", "target", "name", "reporters"], store.reports().await?),
         Command::Restrictions => {
             let mut rows = Vec::new();
-            for kind in [Restriction::Ban, Restriction::Name, Restriction::Unrank] {
+            for kind in [Restriction::Ban, Restriction::Name, Restriction::Unrank, Restriction::Bot] {
                 rows.extend(
                     store.restrictions(kind).await?.into_iter().map(|(target, value)| (kind, target, value)),
                 );
@@ -97,9 +97,18 @@ pub(super) async fn run(
             store.archive.change_puzzle(code, PuzzleChange::Delete).await?;
             store.dismiss_reports(&code.to_string()).await.map(|_| format!("removed {code}"))?
         }
-        Command::Dismiss { ref target } if store.dismiss_reports(target).await? => "dismissed".into(),
+        Command::Dismiss { ref target }
+            if store
+                .dismiss_reports(
+                    &target.parse::<RoomCode>().map_or(target.to_lowercase(), |code| code.to_string()),
+                )
+                .await? =>
+        {
+            "dismissed".into()
+        }
         Command::Dismiss { .. } => return Err(CommandError::Missing("report about that".into())),
-        Command::Erase { player } => admin.erase(player).await.map(|()| format!("erased {player}"))?,
+        Command::Erase { player } if admin.erase(player).await? => format!("erased {player}"),
+        Command::Erase { player } => format!("nothing was stored about {player}; check the id"),
     };
     Ok(Output::Done(done))
 }

@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 
+use std::fs::File;
 use std::path::Path;
 
 pub(super) use args::AdminArgs;
@@ -45,6 +46,8 @@ pub(super) async fn run_on_folder(
     folder: &Path,
     config: &Config,
 ) -> Result<String, CommandError> {
+    // Commands take turns, or one would take the other for a running server. Windows cannot lock a folder.
+    let _turn = File::open(folder).and_then(|folder| folder.lock().map(|()| folder));
     let (store, is_in_use) = Sqlite::open_for_admin(folder)?;
     if !is_in_use {
         return run_alone(args, store, config).await;

@@ -1,7 +1,7 @@
 //! Who a session's player is: the `hello`, their name, and what is stored of them.
 
 use sapper_protocol::{
-    ClientMessage, Envelope, ErrorCode, PROTOCOL, PlayerId, Refusal, ServerMessage, Token,
+    ClientMessage, Envelope, ErrorCode, PROTOCOL, PlayerId, Preferences, Refusal, ServerMessage, Token,
 };
 use tokio_util::sync::CancellationToken;
 
@@ -65,11 +65,23 @@ impl Session<'_> {
         ))
     }
 
+    pub(super) async fn prefer(&mut self, client: &mut ClientInfo, preferences: Preferences) {
+        // The rooms make one view for each kind of preferences, and the name is nothing to them.
+        client.preferences = Preferences { stored_name: false, ..preferences };
+        if preferences.stored_name {
+            // A failing store must not keep a player from their seat.
+            let stored =
+                self.app.services.store.archive().names([client.player].into()).await.unwrap_or_default();
+            stored.into_values().for_each(|name| client.name = name);
+        }
+    }
+
     pub(super) async fn set_name(&mut self, client: &mut ClientInfo, name: &str) -> Result<(), Refusal> {
         if self.app.restrictions().await.forced_name(client.player).is_some() {
             return Err(ErrorCode::NotAllowed.because("the operator of this server has set your name"));
         }
-        client.name = self.clean_name(name, client.player)?;
+        let tag = if client.name.ends_with(BOT_TAG) { BOT_TAG } else { "" };
+        client.name = self.clean_name(name, client.player)? + tag;
         let services = &self.app.services;
         services
             .store

@@ -1,5 +1,5 @@
 //! One client's WebSocket session. It has one request in flight at a time, which bounds every queue
-//! behind it. Only a move may overtake a look-up, so that a slow one never stalls the game.
+//! behind it. Only a move or a ping may overtake a look-up, so that a slow one never stalls the game.
 //!
 //! Rare branches are boxed, since a future always takes the memory of its largest branch.
 
@@ -12,8 +12,9 @@ use std::time::Duration;
 
 use axum::extract::ws::WebSocket;
 use futures_util::FutureExt;
-use futures_util::future::{BoxFuture, Fuse, FusedFuture};
+use futures_util::future::{BoxFuture, Fuse, FusedFuture, OptionFuture};
 use sapper_protocol::{ClientMessage, Envelope, ErrorCode, PlayerId, Refusal, RequestId, ServerMessage};
+use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
@@ -22,6 +23,7 @@ use super::membership::{Membership, MembershipEvent};
 use super::sessions::Registration;
 use super::{AppState, entry, lookups};
 use crate::load::InFlight;
+use crate::origin::Share;
 use crate::puzzles::{self, PuzzleTexts};
 use crate::room::{ClientInfo, Frame, Mail, Request, frame};
 use crate::socket::{CloseReason, Incoming, Socket, SocketEvent};
@@ -51,10 +53,11 @@ struct Session<'a> {
     socket: Socket,
     app: &'a Arc<AppState>,
     permit: &'a Permit,
+    share: Arc<Share>,
     membership: Membership,
     pending: Option<Pending<'a>>,
     /// The look-up that is under way.
-    lookup: Fuse<BoxFuture<'a, (Option<RequestId>, Reply)>>,
+    lookup: Fuse<BoxFuture<'a, (Option<RequestId>, Reply, Option<OwnedSemaphorePermit>)>>,
     overload_bucket: TokenBucket,
     is_tunnelled: bool,
     /// Whether the archive has been given this connection's name.
@@ -71,6 +74,7 @@ pub(super) async fn run(socket: Box<WebSocket>, app: &Arc<AppState>, permit: &Pe
         socket: Socket::new(socket, (!services.config.no_rate_limits).then_some(&services.config.limits)),
         app,
         permit,
+        share: services.share_of(permit.origin()),
         membership: Membership::default(),
         pending: None,
         lookup: Fuse::terminated(),
@@ -116,7 +120,7 @@ impl Session<'_> {
                     MembershipEvent::Stopped(cause) => Box::pin(self.await_return(cause, &client)).await?,
                     MembershipEvent::Lost => return Err(CloseReason::RoomLost),
                 },
-                (id, reply) = &mut self.lookup => self.reply(id, reply).await?,
+                (id, reply, _turn) = &mut self.lookup => self.reply(id, reply).await?,
                 heard = self.socket.listen(self.pending.is_none()) => match heard? {
                     SocketEvent::Message(message) => self.handle(message, &mut client).await?,
                     SocketEvent::Silence => self.socket.keep_alive().await?,
@@ -128,6 +132,9 @@ impl Session<'_> {
     async fn handle(&mut self, incoming: Incoming, client: &mut ClientInfo) -> Result<(), CloseReason> {
         let Envelope { message, id } = incoming.decode();
         self.app.services.metrics.messages.inc();
+        if matches!(message, Ok(ClientMessage::Ping)) {
+            return self.reply(id, Ok(None)).await;
+        }
         let mut puzzle_texts = None;
         let request = message.and_then(|message| match message {
             ClientMessage::Publish { title, message, public } => {
@@ -139,7 +146,7 @@ impl Session<'_> {
         if !matches!(request, Ok(Ok(Request::Act(_) | Request::Cursor(_) | Request::Chat(_))))
             && !self.lookup.is_terminated()
         {
-            let (earlier, reply) = (&mut self.lookup).await;
+            let (earlier, reply, _turn) = (&mut self.lookup).await;
             self.reply(earlier, reply).await?;
         }
         let reply = match request {
@@ -168,7 +175,7 @@ impl Session<'_> {
         }
         let connection = self.membership.connection()?;
         let is_silent = id.is_none() && matches!(request, Request::Cursor(_));
-        if self.app.services.load.is_too_high() {
+        if self.app.services.load.is_too_high(&self.share) {
             if is_silent {
                 return Ok(());
             } else if !self.overload_bucket.spend() {
@@ -181,7 +188,7 @@ impl Session<'_> {
             is_silent,
             is_leaving,
             puzzle_texts,
-            _counted: self.app.services.load.count(),
+            _counted: self.app.services.load.count(self.share.clone()),
         });
         connection.ask(request);
         Ok(())
@@ -207,11 +214,10 @@ impl Session<'_> {
         };
         let entered = match message {
             ClientMessage::Hello { .. } => return Err(ErrorCode::BadMessage.because("hello comes only once")),
-            ClientMessage::Ping => return Ok(None),
             ClientMessage::DeclareBot => return self.declare_bot(client).await.map(|()| None),
             ClientMessage::EraseMe => return self.erase(client.player).await.map(|()| None),
             ClientMessage::Prefer(preferences) => {
-                client.preferences = preferences;
+                self.prefer(client, preferences).await;
                 return Ok(None);
             }
             ClientMessage::Create { game, public } => entry::create(app, permit, client, &game, public).await,
@@ -219,8 +225,13 @@ impl Session<'_> {
             ClientMessage::Join { room, watch } => entry::join(app, permit, client, &room, watch).await,
             question => {
                 let (client, room) = (client.clone(), self.membership.code());
+                let turns = matches!(question, ClientMessage::Replay { .. })
+                    .then(|| self.share.replay_sending.clone());
                 self.lookup = async move {
-                    (id, lookups::answer(app, permit, question, &client, room).await.map(Some))
+                    let turn = OptionFuture::from(turns.map(|turns| turns.acquire_owned()))
+                        .await
+                        .and_then(Result::ok);
+                    (id, lookups::answer(app, permit, question, &client, room).await.map(Some), turn)
                 }
                 .boxed()
                 .fuse();

@@ -13,7 +13,7 @@ use crate::origin::Origin;
 use crate::room::live::{Request, Room};
 use crate::services::Services;
 
-/// While the server is overloaded, bots wait this long before they look at the board.
+/// While the server is overloaded or their host may store no more, bots wait this long before they look at the board.
 const OVERLOAD_PAUSE: Duration = Duration::from_secs(1);
 
 type Stage = (u32, Phase);
@@ -92,11 +92,13 @@ impl<'a> Bots<'a> {
 
 fn take_turn(bot: Bot, view: Snapshot, origin: Origin, services: &Services) -> BoxStream<'_, BotEvent> {
     let think = async move {
-        let slot = services.bot_slots.acquire().await;
-        while services.load.is_too_high() {
+        let share = services.share_of(origin);
+        let own_slot = share.bot_slots.clone().acquire_owned().await;
+        while services.load.is_too_high(&share) || services.storage.check(origin).is_err() {
             sleep(OVERLOAD_PAUSE).await;
         }
-        let thinking = services.load.count();
+        let slot = services.bot_slots.acquire().await;
+        let thinking = services.load.count(share.clone());
         let decision =
             services.pools.bots.run(origin, move |budget| decide(bot, &view, &mut rand::rng(), budget)).await;
         drop(thinking);
@@ -109,7 +111,7 @@ fn take_turn(bot: Bot, view: Snapshot, origin: Origin, services: &Services) -> B
         };
         let rest = async move {
             sleep(Duration::from_millis(pause_ms)).await;
-            drop(slot);
+            drop((slot, own_slot, share));
             let done = BotEvent::Done { has_moved: last.is_some() };
             stream::iter(last.map(BotEvent::Request).into_iter().chain([done]))
         };

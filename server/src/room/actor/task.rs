@@ -14,6 +14,7 @@ use super::connection::Command;
 use super::inbox::Inbox;
 use super::jobs::{FinishedJob, Jobs};
 use crate::finished_round::FinishedRound;
+use crate::origin::Origin;
 use crate::room::live::{Batch, Request, Room, RoomOrder, no_such_room};
 use crate::room::publish::mail::{Mail, Outbox};
 use crate::room::publish::subscribers::ConnectionId;
@@ -23,6 +24,9 @@ use crate::store::{JournalEntry, Lease, LobbyEntry, RoomUpdate, StoreError};
 
 /// The most commands in one batch, so that a flood of them cannot keep the task from yielding.
 const BATCH: usize = 64;
+
+/// A round's records are kept for good, so they count for some twenty times their size.
+const ROUND_CHARGE: usize = 16_000;
 
 /// A loaded room with its I/O: the inbox, the running jobs and the write in flight.
 struct RoomActor<'a> {
@@ -151,15 +155,17 @@ impl<'a> RoomActor<'a> {
 
     /// Refuses what would cost a server that is at one of its limits.
     fn check_limits(&self, player: PlayerId, request: &Request) -> Result<(), Refusal> {
-        let Services { bot_slots, storage, config, .. } = self.services;
+        let Services { bot_slots, storage, .. } = self.services;
+        let Some(origin) = self.room.origin_of(player) else { return Ok(()) };
+        let are_bots_busy = || {
+            bot_slots.available_permits() == 0
+                || self.services.share_of(origin).bot_slots.available_permits() == 0
+        };
         match request {
             Request::Cursor(_) | Request::Leave => Ok(()),
-            _ if request.adds_bot() && bot_slots.available_permits() == 0 => Err(ErrorCode::ServerFull
-                .because(format!(
-                    "all {} bots of this server are playing; try later",
-                    config.limits.max_bots
-                ))),
-            _ => self.room.origin_of(player).map_or(Ok(()), |origin| storage.check(origin)),
+            _ if request.adds_bot() && are_bots_busy() => Err(ErrorCode::ServerFull
+                .because("too many bots are playing, on this server or for your address; try later")),
+            _ => storage.check(origin),
         }
     }
 
@@ -176,11 +182,20 @@ impl<'a> RoomActor<'a> {
             Command::Arrive(arrival) => self.room.arrive(*arrival, now),
             Command::Disconnect(connection_id) => self.room.disconnect(connection_id, now),
             Command::Request(connection_id, request) => {
+                let origin = self.room.origin_of(connection_id.player);
                 match self.check_limits(connection_id.player, &request) {
                     Ok(()) => self.jobs.extend(self.room.request(connection_id, request, now)),
                     Err(refusal) => self.room.answer(connection_id, Err(refusal)),
                 }
+                self.charge(origin, 0);
             }
+        }
+    }
+
+    /// Charges what the journal has grown by, and `more`, to `origin` or else to the host.
+    fn charge(&mut self, origin: Option<Origin>, more: usize) {
+        if let bytes @ 1.. = self.room.take_new_bytes() + more {
+            self.services.storage.charge(origin.unwrap_or(self.room.origin()), bytes);
         }
     }
 
@@ -214,20 +229,18 @@ impl<'a> RoomActor<'a> {
         if !self.lease.is_live() {
             return Err(StoreError::Unavailable);
         }
-        let Services { store, clock, storage, config, .. } = self.services;
+        let Services { store, clock, config, .. } = self.services;
         let now = clock.now();
         let Batch { entries, summary, lobby_entry, mut finished, mail } = self.room.take_batch(now);
         if !config.no_rate_limits {
             finished.iter_mut().for_each(FinishedRound::unrank_inhuman_times);
         }
         let origin = self.room.origin();
-        let append = (!entries.is_empty()).then(|| {
-            let rounds: Vec<_> =
-                finished.into_iter().map(|round| round.into_archived(origin, clock.wall_ms())).collect();
-            let replays = rounds.iter().map(|round| round.replay.len());
-            storage.charge(origin, entries.iter().map(|entry| entry.body.len()).chain(replays).sum());
-            store.append(self.code, RoomUpdate { entries, summary, rounds }, now)
-        });
+        let rounds: Vec<_> =
+            finished.into_iter().map(|round| round.into_archived(origin, clock.wall_ms())).collect();
+        self.charge(None, rounds.iter().map(|round| round.replay.len() + ROUND_CHARGE).sum());
+        let append = (!entries.is_empty())
+            .then(|| store.append(self.code, RoomUpdate { entries, summary, rounds }, now));
         self.append_began = append.is_some().then(Instant::now);
         let post = lobby_entry.filter(|entry| entry.as_ref() != self.lobby_entry.as_deref()).map(|entry| {
             self.lobby_entry = entry.clone().map(Box::new);

@@ -76,6 +76,7 @@ impl TestRoom {
         // Ann does not ask for the guide, so that rooms have members with and without it.
         let preferences = Preferences {
             guide: player != ANN,
+            stored_name: false,
             watchers: if player == BOB { WatcherList::Few } else { WatcherList::All },
         };
         let witness =

@@ -52,7 +52,9 @@ impl Room {
             return Err(not_allowed("only the host can do that"));
         }
         match request {
-            HostRequest::Remove(other) => self.remove(player, other, now),
+            HostRequest::Remove(other) => {
+                self.remove(player, other, "the host removed you from the room", now)
+            }
             HostRequest::Ban(other) => self.ban(player, other, now),
             HostRequest::Unban(other) => self.change_access(|access| drop(access.banned.remove(&other)), now),
             HostRequest::Lock(is_locked) => {
@@ -74,7 +76,7 @@ impl Room {
         rules.clock().is_some() && rules.phase() != Phase::Over
     }
 
-    fn remove(&mut self, host: PlayerId, other: PlayerId, now: Millis) -> Result<(), Refusal> {
+    fn remove(&mut self, host: PlayerId, other: PlayerId, why: &str, now: Millis) -> Result<(), Refusal> {
         let is_seated = self.data().seat_of(other).is_some();
         let rules = self.data().rules();
         if other == host || !(is_seated || self.subscribers.is_online(other)) {
@@ -90,11 +92,7 @@ impl Room {
                 |access| access.admitted.iter_mut().for_each(|all| all.retain(|&it| it != other)),
                 now,
             )?;
-            self.remove_member(
-                other,
-                Mail::Evicted(ErrorCode::Removed.because("the host removed you from the room")),
-                now,
-            )
+            self.remove_member(other, Mail::Evicted(ErrorCode::Removed.because(why)), now)
         }
     }
 
@@ -105,7 +103,7 @@ impl Room {
         let seat = self.data().seat_of(other);
         let name = seat.map_or_else(|| self.subscribers.name_of(other), |seat| &seat.name).to_owned();
         let is_person = !self.data().is_bot(other);
-        self.remove(host, other, now)?;
+        self.remove(host, other, "the host removed you, and keeps you out of this room", now)?;
         self.change_access(|access| access.banned.extend(is_person.then_some((other, name))), now)
     }
 

@@ -18,8 +18,12 @@ impl Room {
 
     pub(crate) fn arrive(&mut self, Arrival { mut subscriber, mode }: Arrival, now: Millis) {
         let player = subscriber.player();
-        if self.is_name_taken(&subscriber) {
-            subscriber.name = tagged(&subscriber.name, player);
+        let wanted = subscriber.name.clone();
+        for digits in [4, 8, 32] {
+            if !self.is_name_taken(&subscriber) {
+                break;
+            }
+            subscriber.name = tagged(&wanted, player, digits);
             subscriber.appearance = Appearance::of(&subscriber.name);
         }
         let replaced = ErrorCode::Replaced.because("you entered this room somewhere else");
@@ -33,7 +37,6 @@ impl Room {
             return self.subscribers.turn_away(subscriber.outbox, refusal);
         }
         if self.is_deserted() {
-            self.origin = subscriber.origin;
             self.touch(now);
         }
         self.subscribers.admit(subscriber, Mail::Evicted(replaced));

@@ -58,7 +58,7 @@ pub(crate) struct Room {
     changes: Changes,
     /// When the number of watchers is next sent, if it has changed in a crowd.
     count_due_ms: Option<Millis>,
-    /// Where the last request came from. The room's jobs and writes count against it.
+    /// Where the host was last connected from. Bots, timers and replays count against it.
     origin: Origin,
     is_lobby_entry_stale: bool,
     has_news_for_bots: bool,
@@ -131,6 +131,10 @@ impl Room {
         self.origin
     }
 
+    pub(crate) fn take_new_bytes(&mut self) -> usize {
+        self.journal.take_new_bytes()
+    }
+
     pub(crate) fn origin_of(&self, player: PlayerId) -> Option<Origin> {
         self.subscribers.get(player).map(|it| it.origin)
     }
@@ -184,10 +188,8 @@ impl Room {
         now: Millis,
     ) -> Option<PendingMove> {
         let player = connection_id.player;
-        match self.subscribers.get(player) {
-            Some(subscriber) if subscriber.connection_id == connection_id => self.origin = subscriber.origin,
-            _ if self.data().is_bot(player) => {}
-            _ => return None,
+        if !self.subscribers.holds(connection_id) && !self.data().is_bot(player) {
+            return None;
         }
         let is_accompanied = || {
             self.data().seats().iter().any(|seat| {
@@ -279,7 +281,13 @@ impl Room {
         {
             Ok(MoveStatus::Needs(job)) => {
                 let name = self.subscribers.name_of(player).into();
-                return Some(PendingMove { connection_id, action, job, name, origin: self.origin });
+                return Some(PendingMove {
+                    connection_id,
+                    action,
+                    job,
+                    name,
+                    origin: self.origin_of(player).unwrap_or(self.origin),
+                });
             }
             Ok(MoveStatus::Done) => {
                 self.changes.game.movers.push(player);

@@ -51,6 +51,7 @@ impl Room {
     /// Notes a change that may show anywhere in anyone's view.
     pub(super) fn touch(&mut self, now: Millis) {
         self.host = self.acting_host(now);
+        self.origin = self.host.and_then(|host| self.origin_of(host)).unwrap_or(self.origin);
         self.changes.room = true;
         self.changes.game.is_general = true;
     }

@@ -53,6 +53,8 @@ pub(crate) struct Journal {
     data: RoomData,
     events_since_checkpoint: usize,
     bytes_since_checkpoint: usize,
+    /// What has been added since [`Journal::take_new_bytes`].
+    new_bytes: usize,
     unstored: Vec<JournalEntry>,
     /// How many of the `unstored` entries need no write of their own, and can wait for the next.
     deferred: usize,
@@ -79,6 +81,7 @@ impl Journal {
             bytes_since_checkpoint: events.iter().map(|entry| entry.body.len()).sum(),
             unstored: Vec::new(),
             deferred: 0,
+            new_bytes: 0,
             finished: Vec::new(),
         })
     }
@@ -93,7 +96,7 @@ impl Journal {
         if progress == MoveStatus::Done {
             let entry = write(&Timed { at: now, event }, false, &self.data);
             self.bytes_since_checkpoint += entry.body.len();
-            self.unstored.push(entry);
+            self.push(entry);
             self.events_since_checkpoint += 1;
             if self.events_since_checkpoint
                 >= EVENTS_PER_CHECKPOINT.max(self.data.replay_bytes() / REPLAY_BYTES_PER_EVENT)
@@ -112,8 +115,17 @@ impl Journal {
         outcome
     }
 
+    pub(crate) fn take_new_bytes(&mut self) -> usize {
+        std::mem::take(&mut self.new_bytes)
+    }
+
+    fn push(&mut self, entry: JournalEntry) {
+        self.new_bytes += entry.body.len();
+        self.unstored.push(entry);
+    }
+
     fn add_checkpoint(&mut self) {
-        self.unstored.push(checkpoint(&self.data));
+        self.push(checkpoint(&self.data));
         self.events_since_checkpoint = 0;
         self.bytes_since_checkpoint = 0;
     }

@@ -58,33 +58,39 @@ impl AdminStore<'_> {
         Ok(tables)
     }
 
-    /// Shows `player` as `shown` under `name` in every finished round and replay.
+    /// Shows `player` as `shown` under `name` in every finished round and replay. Returns the number of rounds.
     pub(crate) async fn rename_in_rounds(
         self,
         player: PlayerId,
         shown: PlayerId,
         name: &str,
-    ) -> Result<(), StoreError> {
-        for (id, replay, mut summary) in self.rounds_naming(player).await? {
-            let mut statements = Vec::new();
-            for entrant in summary.players.iter_mut().filter(|entrant| entrant.player == player) {
-                // A replay names its players once, in its copy of the summary. Replacing text spares parsing it.
-                let before = format!(r#""player":"{player}","name":{}"#, json(&entrant.name));
-                let after = format!(r#""player":"{shown}","name":{}"#, json(&name));
-                statements.push(statement!(
+    ) -> Result<usize, StoreError> {
+        let rounds = self.rounds_naming(player).await?;
+        for (id, replay, summary) in &rounds {
+            let Some(entrant) = summary.players.iter().find(|entrant| entrant.player == player) else {
+                continue;
+            };
+            // Replacing the text in place keeps what another erasure does to the same round meanwhile.
+            let before = format!(r#""player":"{player}","name":{}"#, json(&entrant.name));
+            let after = format!(r#""player":"{shown}","name":{}"#, json(&name));
+            let statements = vec![
+                statement!(
                     "UPDATE replays SET body = replace(body, $2, $3) WHERE id = $1",
                     replay,
                     before,
                     after
-                ));
-                entrant.player = shown;
-                entrant.name = name.into();
-            }
-            statements.push(statement!("UPDATE rounds SET summary = $2 WHERE id = $1", id, json(&summary)));
+                ),
+                statement!(
+                    "UPDATE rounds SET summary = replace(summary, $2, $3) WHERE id = $1",
+                    id,
+                    before,
+                    after
+                ),
+            ];
             self.archive.0.transact(statements).await?;
         }
         let sql = "UPDATE rivalries SET rival = $2, name = $3 WHERE rival = $1 AND player IN (SELECT rival FROM rivalries WHERE player = $1)";
-        self.archive.0.transact(vec![statement!(sql, player, shown, name)]).await.map(drop)
+        self.archive.0.transact(vec![statement!(sql, player, shown, name)]).await.map(|_| rounds.len())
     }
 
     pub(crate) async fn rename_in_lists(self, player: PlayerId, name: &str) -> Result<(), StoreError> {
@@ -104,7 +110,7 @@ impl AdminStore<'_> {
         self.archive.set_name(player, name).await
     }
 
-    /// Deletes the player's own rows. Only a ban stays.
+    /// Deletes the player's own rows. The operator's decisions and the reports of others stay, under the id.
     pub(crate) async fn delete_records(self, player: PlayerId) -> Result<(), StoreError> {
         let recount = [
             format!(
@@ -119,12 +125,7 @@ impl AdminStore<'_> {
         ];
         let own = ["plays", "results", "tallies", "rivalries", "players"]
             .map(|table| format!("DELETE FROM {table} WHERE player = $1"));
-        let others = [
-            OWN_TRIES,
-            OWN_ATTEMPTS,
-            "reports WHERE reporter = $1 OR target = $1",
-            "restrictions WHERE kind IN ('name', 'unrank') AND target = $1",
-        ];
+        let others = [OWN_TRIES, OWN_ATTEMPTS, "reports WHERE reporter = $1"];
         let all = recount.into_iter().chain(own).chain(others.map(|rows| format!("DELETE FROM {rows}")));
         self.archive.0.transact(all.map(|sql| statement!(sql, player)).collect()).await.map(drop)
     }

@@ -15,6 +15,8 @@ pub(crate) enum Restriction {
     /// The player cannot choose their name.
     Name,
     Unrank,
+    /// The player has said that it is a program, and so is not ranked either.
+    Bot,
 }
 
 impl AdminStore<'_> {
@@ -44,8 +46,7 @@ impl AdminStore<'_> {
         self,
         player: PlayerId,
     ) -> Result<Vec<(Restriction, String)>, StoreError> {
-        let sql =
-            "SELECT kind, value FROM restrictions WHERE kind IN ('ban', 'name', 'unrank') AND target = $1";
+        let sql = "SELECT kind, value FROM restrictions WHERE kind IN ('ban', 'name', 'unrank', 'bot') AND target = $1";
         self.archive.0.query(statement!(sql, player)).await?.all()
     }
 }

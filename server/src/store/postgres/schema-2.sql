@@ -82,7 +82,8 @@ CREATE TABLE replay_usage (
     origin bigint PRIMARY KEY,
     bytes bigint NOT NULL
 );
-INSERT INTO replay_sizes SELECT 0, id, octet_length(body) FROM replays;
+-- Older replays have no origin. As one share they would be the heaviest, and go first.
+INSERT INTO replay_sizes SELECT -1 - id % 61, id, octet_length(body) FROM replays;
 INSERT INTO replay_usage SELECT origin, sum(bytes) FROM replay_sizes GROUP BY origin;
 
 CREATE TABLE restrictions (
@@ -92,7 +93,7 @@ CREATE TABLE restrictions (
     PRIMARY KEY (kind, target)
 );
 
-CREATE VIEW unranked AS SELECT target FROM restrictions WHERE kind = 'unrank';
+CREATE VIEW unranked AS SELECT target FROM restrictions WHERE kind IN ('unrank', 'bot');
 
 CREATE TABLE reports (
     target text NOT NULL,

@@ -86,7 +86,8 @@ CREATE TABLE replay_usage (
     origin INTEGER PRIMARY KEY,
     bytes INTEGER NOT NULL
 ) STRICT;
-INSERT INTO replay_sizes SELECT 0, id, octet_length(body) FROM replays;
+-- Older replays have no origin. As one share they would be the heaviest, and go first.
+INSERT INTO replay_sizes SELECT -1 - id % 61, id, octet_length(body) FROM replays;
 INSERT INTO replay_usage SELECT origin, sum(bytes) FROM replay_sizes GROUP BY origin;
 
 -- What the operator has decided about a player or a network: `ban`, `name` (which is `value`) or `unrank`.
@@ -97,7 +98,7 @@ CREATE TABLE restrictions (
     PRIMARY KEY (kind, target)
 ) STRICT, WITHOUT ROWID;
 
-CREATE VIEW unranked AS SELECT target FROM restrictions WHERE kind = 'unrank';
+CREATE VIEW unranked AS SELECT target FROM restrictions WHERE kind IN ('unrank', 'bot');
 
 CREATE TABLE reports (
     target TEXT NOT NULL,

@@ -25,7 +25,7 @@ impl RoomData {
     pub(crate) fn replace_player(&mut self, player: PlayerId, stand_in: PlayerId) -> serde_json::Result<()> {
         let banned = self.access.banned.clone();
         // Each game keeps ids in places of its own, and its JSON reaches them all.
-        *self = serde_json::from_str(&json(self).replace(&player.to_string(), &stand_in.to_string()))?;
+        *self = serde_json::from_str(&json(self).replace(&json(&player), &json(&stand_in)))?;
         self.access.banned = banned;
         Ok(())
     }
