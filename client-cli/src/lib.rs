@@ -68,7 +68,7 @@ fn run(Args { subcommand, options }: Args) -> Result<(), Error> {
                 let stop = sapper_server::stop_signal(matches!(frontend, Frontend::Screen(_)))?;
                 unless_stopped(stop, frontend.replay(playback)).await.map(|_| Vec::new())
             }
-            Some(Subcommand::Identity(command)) => ui::identity::run(command, &client).await,
+            Some(Subcommand::Identity(command)) => ui::identity::run(command, &mut client).await,
             Some(Subcommand::Puzzles { link, server }) => {
                 let page = puzzles_page(link.as_deref(), server, &client)?;
                 play(&mut client, Start::Menu(page), wants_plain).await

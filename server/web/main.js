@@ -115,7 +115,10 @@ function explain({ code, message }) {
   } else if (code === "no_such_puzzle") {
     tell("No such puzzle", sentence(message));
   } else if (code === "replaced") {
-    tell("Open somewhere else", "You entered this room in another tab, and the game goes on there.");
+    tell(
+      "Open somewhere else",
+      "You entered this room in another tab or on another device, and the game goes on there.",
+    );
   } else {
     tell(code === "removed" ? "You are out of the room" : "That did not work", sentence(message));
   }

@@ -117,7 +117,7 @@ async fn my_games_say_whose_move_it_is_and_how_the_friend_did() {
     let feats: Vec<_> = game.last.as_ref().unwrap().players.iter().map(|it| (&it.feat[..], it.won)).collect();
     assert_eq!(
         (game.waits_for_me, feats),
-        (true, vec![("laid the mines", true), ("opened 33% and hit a mine", false)])
+        (true, vec![("laid the mines", true), ("opened 1 cell and hit a mine", false)])
     );
     let records: Records = ann.look_up(json!({"type": "records"}), "").await;
     assert!(records.rivals.iter().map(|it| (&it.name[..], it.won, it.lost)).eq([("bob", 1, 0)]));

@@ -93,7 +93,10 @@ async fn rooms_are_listed_matched_and_found_again() {
     bob.expect("Type ready").await;
     bob.enter("ready\nb1\nagain").await.expect("Waiting for ann").await;
     let games = home.run("games", "").await;
-    assert!(games.contains("It is your move") && games.contains("bob opened 25% and hit a mine"), "{games}");
+    assert!(
+        games.contains("It is your move") && games.contains("bob opened 0 cells and hit a mine"),
+        "{games}"
+    );
 }
 
 #[tokio::test]

@@ -35,7 +35,10 @@ pub(crate) fn notes(view: &RoomView) -> Vec<String> {
     }
     if let Some(news) = tunnel_news(view).filter(|_| {
         view.game().phase != Phase::Playing
-            || !matches!(&view.sharing, Some(Sharing { tunnel: TunnelStatus::Up { .. }, .. }))
+            || !matches!(
+                &view.sharing,
+                Some(Sharing { tunnel: TunnelStatus::Up { has_moved: false, .. }, .. })
+            )
     }) {
         notes.insert(0, news);
     }
@@ -117,6 +120,9 @@ pub(crate) fn tunnel_news(view: &RoomView) -> Option<String> {
         TunnelStatus::Starting { carrier } => {
             format!("Opening a tunnel. The game's traffic will pass through {carrier}.")
         }
+        TunnelStatus::Up { has_moved: true, .. } => {
+            "The tunnel is back under a new link. The old one is dead, so send this one.".into()
+        }
         TunnelStatus::Up { carrier, .. } => {
             format!("The link leads through {carrier}, while Sapper runs here.")
         }
@@ -134,7 +140,7 @@ pub(crate) fn title(view: &RoomView) -> String {
 pub(crate) fn summary(view: &RoomView) -> String {
     let others = view.guide().roster.iter().filter(|entry| entry.player != view.me && entry.seat.is_some());
     let opponent: String = others.map(|entry| format!(", with {}", entry.name)).collect();
-    let part = if view.game().role == Role::Layer { ", as the layer" } else { "" };
+    let part = if view.game().role == Role::Layer && !view.is_drawing() { ", as the layer" } else { "" };
     title(view) + &opponent + part
 }
 

@@ -14,7 +14,7 @@ use crate::error::Error;
 use crate::net::NetError;
 
 /// Returns the lines to print.
-pub(crate) async fn run(command: IdentityCommand, client: &Client) -> Result<Vec<String>, Error> {
+pub(crate) async fn run(command: IdentityCommand, client: &mut Client) -> Result<Vec<String>, Error> {
     match command {
         IdentityCommand::Export { server, earlier } => {
             export(&client.server_or_usual(server.server)?, earlier, client)
@@ -34,8 +34,8 @@ pub(crate) async fn run(command: IdentityCommand, client: &Client) -> Result<Vec
         IdentityCommand::Erase { server, yes } => {
             erase(&client.server_or_usual(server.server)?, yes, client).await
         }
-        IdentityCommand::Import { link } if link == "-" => import(&read_line()?, client),
-        IdentityCommand::Import { link } => import(&link, client),
+        IdentityCommand::Import { link } if link == "-" => import(&read_line()?, client).await,
+        IdentityCommand::Import { link } => import(&link, client).await,
     }
 }
 
@@ -68,7 +68,7 @@ async fn erase(server: &ServerUrl, is_confirmed: bool, client: &Client) -> Resul
     Ok(vec![ERASED.into()])
 }
 
-fn import(link: &str, client: &Client) -> Result<Vec<String>, Error> {
+async fn import(link: &str, client: &mut Client) -> Result<Vec<String>, Error> {
     let (server, token) = link.split_once("#me=").ok_or(Error::NotPersonal)?;
     let server: ServerUrl = server.parse()?;
     let token: Token =
@@ -88,9 +88,16 @@ fn import(link: &str, client: &Client) -> Result<Vec<String>, Error> {
     }
     client.home.import_token(&location, &name, &token)?;
     client.home.keep_last_server(&server)?;
+    // Otherwise the next game here would rename the player to this machine's login name.
+    if client.settings.name.is_none()
+        && let Ok([ServerMessage::Profile { name: Some(known) }]) =
+            client.look_up(Some(&server), [ClientMessage::Profile]).await.as_deref()
+    {
+        client.rename(known).await?;
+    }
     let done = format!(
         "You are now that player on {server}, under the name {}. `sapper games` lists your games.",
-        printable(&name)
+        printable(&client.name())
     );
     let way_back = replaces
         .then(|| format!("The earlier one is kept: sapper identity export --earlier --server {server}"));

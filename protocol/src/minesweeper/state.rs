@@ -96,6 +96,8 @@ pub struct State {
     pub path: Option<PathStep>,
     /// In a duel, until the next sweep begins: the sweep of the round before.
     pub last_sweep: Option<Sweep>,
+    /// With it: who got the point, if that round ended a pair.
+    pub last_point: Option<PlayerId>,
     /// The round is a lesson.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub lesson: bool,

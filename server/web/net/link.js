@@ -122,7 +122,9 @@ export class Link {
     }
     if (message.type === "welcome") {
       this.#seat.token = message.token;
-      this.#socket?.send(JSON.stringify({ type: "prefer", guide: true, watchers: "few", id: PREFER_ID }));
+      this.#socket?.send(
+        JSON.stringify({ type: "prefer", guide: true, watchers: "few", stored_name: true, id: PREFER_ID }),
+      );
       this.#socket?.send(JSON.stringify(this.#entry));
     } else if (message.type === "snapshot") {
       // Rejoin with `watch`: it returns us to our seat, but takes no new one if we have lost it.

@@ -19,6 +19,7 @@ export async function importIdentity() {
 /** @param {(error: Error) => void} showError */
 export function setUpIdentity(showError) {
   setText(byId("own-name"), newSeat().name);
+  adoptStoredName().catch(() => {});
   byId("rename").onclick = async () => {
     const name = await askForName(
       "What should others call you? You keep your games and records.",
@@ -34,6 +35,13 @@ export function setUpIdentity(showError) {
     return make("button", { className: "plain link", onclick }, `Switch back to ${name}`);
   });
   byId("earlier").replaceChildren(...earlier);
+}
+
+/** The player may have changed it on another device. */
+async function adoptStoredName() {
+  const profile = await lookUp({ type: "profile" });
+  if (profile.type === "profile" && profile.name) keepName(profile.name);
+  setText(byId("own-name"), newSeat().name);
 }
 
 /** @param {string} token */

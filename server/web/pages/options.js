@@ -37,7 +37,8 @@ export function askForGame(start, room) {
   byId("listing").hidden = Boolean(room);
   // One game's board seldom suits another.
   chooser().onchange = () => {
-    form().reset();
+    for (const name of ["level", "width", "height", "mines"])
+      /** @type {HTMLInputElement} */ (form().elements.namedItem(name)).value = "";
     showFields();
   };
   form().onchange = showFields;

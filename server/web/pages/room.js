@@ -251,7 +251,11 @@ export class Room {
     if (guide.is_my_move && drawn?.isMyMove === false) play("call");
     showAttention(guide, drawn?.isMyMove === false);
     if (isNewStage) this.#beginStage();
-    if (state.role !== "watcher" && (state.starts_ms || (isNewStage && state.phase === "playing")))
+    if (isNewStage && drawn && state.phase !== "over" && !byId("chat").contains(document.activeElement))
+      scrollTo(0, 0);
+    byId("notice").dataset.lead = guide.lead ?? this.sheet?.lines[0]?.text ?? "";
+    const isPlaying = state.role !== "watcher" && !guide.shows_scoreboard;
+    if (isPlaying && (state.starts_ms || (isNewStage && state.phase === "playing")))
       for (const id of ["replay", "help", "lesson"]) /** @type {HTMLDialogElement} */ (byId(id)).close();
     if (hint && `${hint}` !== drawn?.hint) this.#goTo(view.cell(hint));
     this.drawCursors();
@@ -264,7 +268,7 @@ export class Room {
     setText(byId("score"), guide.shows_scoreboard ? "" : (guide.score ?? ""));
     byId("room").classList.toggle("solitary", !guide.invitation);
     setHelp(guide.rules, this.game);
-    if (view.hasTool("flag") && state.clock) markPrimed();
+    if (view.hasTool("flag") && state.clock && !guide.primer) markPrimed();
     setChildren(byId("primer"), primerCard(guide.primer));
     setText(byId("invite-title"), `${guide.invitation}: ${view.room}`);
     drawPeople(this);

@@ -27,8 +27,7 @@ export class Session {
   #welcome;
   /** @type {number | undefined} */
   #leaving;
-  /** The name to go back to if the server refuses a new one. @type {string | undefined} */
-  #formerName;
+
   /** The moves that were under way when the connection was lost. @type {Action[]} */
   #unanswered = [];
   #seat;
@@ -59,8 +58,6 @@ export class Session {
       this.#welcome = message;
       setPublicUrl(message.public_url);
 
-      if (this.#formerName) keepName(this.#seat.name);
-      this.#formerName = undefined;
       // Save the token before taking the seat, so that a reload in between cannot lock us out of it.
       if (this.#seat.room) keep(this.#seat);
     } else if (message.type === "snapshot") {
@@ -127,7 +124,10 @@ export class Session {
       else history.replaceState(null, "", address);
       showInvite(view.room);
       const leave = () => (this.#leaving = this.#room?.request({ type: "leave" }));
-      this.#room = new Room(view, this.#link, { rename: (name) => this.#rename(name), leave });
+      this.#room = new Room(view, this.#link, {
+        rename: (name) => void this.#rename(name).catch((error) => this.#room?.showError(error.message)),
+        leave,
+      });
       if (this.#options.then) this.#room.request(this.#options.then);
     }
     view.seenRound = earlier?.seenRound ?? 0;
@@ -146,11 +146,12 @@ export class Session {
   }
 
   /**
-   * A name is given in `hello`, so a new one takes a new connection.
+   * A room learns the name on entry, so a new one takes a new connection.
    * @param {string} name
    */
-  #rename(name) {
-    [this.#formerName, this.#seat.name] = [this.#seat.name, name];
+  async #rename(name) {
+    await this.#room?.ask({ type: "set_name", name });
+    keepName((this.#seat.name = name));
     this.#link.reconnect();
   }
 
@@ -167,11 +168,6 @@ export class Session {
 
   /** @param {Ending} ending */
   #end(ending) {
-    if (this.#formerName && ending.code === "bad_message") {
-      [this.#seat.name, this.#formerName] = [this.#formerName, undefined];
-      this.#room?.showError(ending.message);
-      return this.#link.reconnect();
-    }
     this.#link.close();
     cancelQuestion();
     if (this.#room) this.#room.hasEnded = true;

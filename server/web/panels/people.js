@@ -24,7 +24,7 @@ export function drawPeople(room) {
   setChildren(byId("people"), rows);
   byId("viewport").hidden = guide.shows_scoreboard;
   byId("scoreboard").hidden = !guide.shows_scoreboard;
-  const racers = roster.filter(({ seat }) => guide.shows_scoreboard && seat !== undefined);
+  const racers = roster.filter(({ seat, score }) => guide.shows_scoreboard && (seat ?? score) !== undefined);
   setChildren(
     byId("scoreboard"),
     racers.map((entry) => row(room, { ...entry, remove: undefined, can_mute: false })),

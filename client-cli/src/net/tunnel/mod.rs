@@ -4,7 +4,7 @@ mod program;
 
 use std::io;
 use std::net::Ipv4Addr;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use futures_util::StreamExt;
@@ -40,6 +40,8 @@ pub(crate) enum TunnelStatus {
     Up {
         url: ServerUrl,
         carrier: String,
+        /// It had another address at first.
+        has_moved: bool,
     },
     Restarting,
     /// It never came up. This holds the cause and the way out, as a clause.
@@ -73,6 +75,7 @@ impl Tunnel {
             server,
             program,
             port,
+            first_url: OnceLock::new(),
             status: self.status.clone(),
         };
         *self.task.lock().unwrap_or_else(PoisonError::into_inner) =
@@ -93,6 +96,7 @@ struct Supervisor {
     instance: String,
     program: Program,
     port: u16,
+    first_url: OnceLock<ServerUrl>,
     status: watch::Sender<TunnelStatus>,
 }
 
@@ -123,7 +127,7 @@ impl Supervisor {
         let mut probes = FuturesUnordered::new();
         let mut deadline = Some(Instant::now() + ADDRESS_TIMEOUT);
         let mut unread = Vec::new();
-        let mut last_line = String::new();
+        let mut last_line = String::from("it printed nothing");
         loop {
             tokio::select! {
                 read = output.read_buf(&mut unread) => if read? == 0 { break },
@@ -188,6 +192,10 @@ impl Supervisor {
 
     fn announce(&self, url: ServerUrl) {
         self.server.set_tunnel_url(url.to_string().parse().ok());
-        self.status.send_replace(TunnelStatus::Up { url, carrier: printable(&self.program.carrier) });
+        self.status.send_replace(TunnelStatus::Up {
+            has_moved: *self.first_url.get_or_init(|| url.clone()) != url,
+            url,
+            carrier: printable(&self.program.carrier),
+        });
     }
 }

@@ -82,12 +82,6 @@ impl Menu {
                 rows.extend(offers.map(|offer| take(format!("  {}", capitalised(&offer.label)), offer)));
                 let report = row.offers.iter().find(|offer| offer.kind == OfferKind::Report);
                 reports.extend(report.map(|offer| (line, offer.clone())));
-                rows.extend(
-                    row.offers
-                        .iter()
-                        .skip(1)
-                        .map(|offer| take(format!("  {}", capitalised(&offer.label)), offer)),
-                );
             }
         }
         if !reports.is_empty() {

@@ -24,6 +24,16 @@ pub(crate) trait GameGuide {
     /// `None` leaves it to the room, which has words for waiting, a turn, a draw and a resignation.
     fn headline(&self, view: &MemberView) -> Option<Line>;
 
+    /// Whom the headline names, if it announces more than the round: a duel's point, or the end of a series.
+    fn overall_winners(&self, _view: &MemberView) -> Option<Vec<PlayerId>> {
+        None
+    }
+
+    /// The one note that answers what the player has just done.
+    fn lead(&self, _view: &MemberView) -> Option<String> {
+        None
+    }
+
     fn rules(&self) -> Vec<&'static str>;
 
     fn primer(&self, _view: &MemberView) -> Vec<String> {
@@ -101,12 +111,10 @@ pub(crate) struct Traits {
     pub(crate) sits_out: bool,
     /// The viewer's sweep has ended, and giving up would change nothing.
     pub(crate) is_done: bool,
-    /// Present where the round ends a duel's pair: who got its point.
-    pub(crate) point_winner: Option<Option<PlayerId>>,
+    /// Every place scores, so not winning is no loss.
+    pub(crate) is_for_points: bool,
     /// What resigning costs, if that is more than the round.
     pub(crate) resign_question: Option<&'static str>,
-    /// The score outlasts a change of board.
-    pub(crate) keeps_score: bool,
     pub(crate) series_round: Option<u32>,
     pub(crate) shows_scoreboard: bool,
     /// Leaving deletes a draft.

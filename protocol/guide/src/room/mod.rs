@@ -34,6 +34,7 @@ pub fn guide(view: &MemberView) -> Option<Guide> {
         round: (!traits.is_solitary).then_some(traits.series_round.unwrap_or(view.game.round)),
         headline: status::headline(view, game),
         notes: absence.into_iter().chain(status::rematch(view)).chain(game.notes(view)).collect(),
+        lead: game.lead(view),
         roster: roster::roster(view, game),
         watching: roster::watching(view),
         score: roster::score(view, traits),

@@ -136,7 +136,7 @@ fn change_game(view: &MemberView, traits: Traits) -> Offer {
     let has_score = view.game.scores.iter().flatten().any(|(_, &points)| points > 0);
     let costs = [
         is_laid.then_some("What has been laid is lost."),
-        has_score.then_some(if traits.keeps_score {
+        has_score.then_some(if traits.is_for_points {
             "The points stay, if it is still a race that everyone finishes."
         } else {
             "The score starts over."

@@ -18,7 +18,8 @@ pub(super) fn headline(view: &MemberView, game: &dyn GameGuide) -> Line {
     let line = game.headline(view).unwrap_or_else(|| usual_headline(view).into());
     match view.game.result.as_ref().zip(view.me.filter(|_| view.is_seated())) {
         Some((result, me)) => {
-            Line { tone: result_tone(view, game.traits(view), &result.winners, me), ..line }
+            let winners = game.overall_winners(view).unwrap_or_else(|| result.winners.clone());
+            Line { tone: result_tone(view, game.traits(view), &winners, me), ..line }
         }
         _ if view.has_turn() => Line { tone: Tone::Good, ..line },
         _ => line,
@@ -27,13 +28,14 @@ pub(super) fn headline(view: &MemberView, game: &dyn GameGuide) -> Line {
 
 /// Only a player's own loss is bad news. A draw is none, and neither is a round that they did not play.
 fn result_tone(view: &MemberView, traits: Traits, winners: &[PlayerId], me: PlayerId) -> Tone {
-    let winners = traits.point_winner.as_ref().map_or(winners, Option::as_slice);
     let is_contest = !traits.is_solitary && !traits.is_cooperative;
-    if !view.took_part(me) || traits.sits_out {
-        Tone::Neutral
-    } else if winners.contains(&me) {
+    if winners.contains(&me) {
         Tone::Good
-    } else if winners.is_empty() == is_contest {
+    } else if !view.took_part(me)
+        || traits.sits_out
+        || traits.is_for_points
+        || winners.is_empty() == is_contest
+    {
         Tone::Neutral
     } else {
         Tone::Bad

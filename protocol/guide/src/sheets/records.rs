@@ -68,8 +68,10 @@ pub(super) fn history(history: &Rounds, reader: Reader) -> Sheet {
     );
     let oldest_first = || latest.iter().rev();
     let plots = [
-        plot("Time in seconds", oldest_first().map(|win| win.time_ms as f64 / 1000.0).collect()),
-        plot("3BV/s", oldest_first().filter_map(speed).collect()),
+        plot("Time", oldest_first().map(|win| win.time_ms as f64).collect(), |time| {
+            hundredths(time as Millis)
+        }),
+        plot("3BV/s", oldest_first().filter_map(speed).collect(), |speed| format!("{speed:.2}")),
     ];
     let mut offers = paging(*page, *more, |page| ClientMessage::Rounds { category: category.clone(), page });
     offers.push(open("your records", ClientMessage::Records));
@@ -111,11 +113,11 @@ fn speed(win: &TimedWin) -> Option<f64> {
 }
 
 /// `None` for fewer than two values.
-fn plot(name: &str, values: Vec<f64>) -> Option<Plot> {
+fn plot(name: &str, values: Vec<f64>, show: fn(f64) -> String) -> Option<Plot> {
     let least = values.iter().copied().reduce(f64::min)?;
     let most = values.iter().copied().reduce(f64::max).filter(|_| values.len() > 1)?;
     Some(Plot {
-        caption: format!("{name}, from {least:.2} to {most:.2}, the oldest on the left"),
+        caption: format!("{name}, the oldest on the left (lowest {}, highest {})", show(least), show(most)),
         bars: values.iter().map(|value| (100.0 * value / most).round() as u8).collect(),
     })
 }

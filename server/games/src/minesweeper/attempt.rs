@@ -1,7 +1,7 @@
 //! One try at one board: its moves, its clock, its hints and its end. Every mode is built on this.
 
 use sapper_protocol::minesweeper::{Hint, Review, RoundRules, State, Stats, Timing, cell, deed};
-use sapper_protocol::{Action, Board, Clock, Millis, Outcome, PlayerId, Pos, Refusal, Size};
+use sapper_protocol::{Action, Board, Clock, Millis, Outcome, PlayerId, Pos, Refusal, Size, count};
 use serde::{Deserialize, Serialize};
 
 use super::field::Field;
@@ -54,6 +54,14 @@ pub(super) struct Attempt {
 struct Survived {
     moves: u32,
     mines: usize,
+}
+
+/// How to say how far a sweep got.
+#[derive(Clone, Copy)]
+pub(super) enum Measure {
+    Percent,
+    /// For sweeps of different boards, whose starts open more or less for free.
+    OwnCells,
 }
 
 impl Attempt {
@@ -304,15 +312,25 @@ impl Attempt {
 
     /// The player's result, once the attempt has ended.
     pub(super) fn performance(&self, player: PlayerId) -> Performance {
-        self.performance_with(self.outcome, player)
+        self.performance_with(self.outcome, Measure::Percent, player)
     }
 
-    pub(super) fn performance_with(&self, outcome: Option<Outcome>, player: PlayerId) -> Performance {
+    pub(super) fn performance_with(
+        &self,
+        outcome: Option<Outcome>,
+        measure: Measure,
+        player: PlayerId,
+    ) -> Performance {
         let time_ms = self.time_ms();
         let opened = self.field.opened();
-        let percent = 100 * opened / self.layout.as_ref().map_or(1, Layout::safe_cells);
+        let progress = match measure {
+            Measure::Percent => {
+                format!("{}%", 100 * opened / self.layout.as_ref().map_or(1, Layout::safe_cells))
+            }
+            Measure::OwnCells => count(opened - self.head_start(), "cell"),
+        };
         let is_cleared = outcome == Some(Outcome::Cleared);
-        let deed = deed(outcome.unwrap_or(Outcome::Unfinished), &format!("{percent}%"), time_ms);
+        let deed = deed(outcome.unwrap_or(Outcome::Unfinished), &progress, time_ms);
         Performance {
             player,
             text: if self.hinted { deed + ", with hints" } else { deed },

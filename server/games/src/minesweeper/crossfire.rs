@@ -5,6 +5,7 @@ use sapper_protocol::minesweeper::{FIELD, LAYOUT, RIVAL, RIVAL_LAYOUT, State};
 use sapper_protocol::{Action, Board, Clock, Millis, Phase, PlayerId, Pos, Refusal, Role};
 use serde::{Deserialize, Serialize};
 
+use super::attempt::Measure;
 use super::draft::Draft;
 use super::race_round::Racer;
 use super::seal::Seal;
@@ -215,6 +216,6 @@ impl Rules for Crossfire {
     }
 
     fn report(&self) -> Option<RoundReport> {
-        Some(self.config.report(false, self.series.race()?.performances()))
+        Some(self.config.report(false, self.series.race()?.performances(Measure::OwnCells)))
     }
 }

@@ -6,7 +6,7 @@ use sapper_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::attempt::Attempt;
+use super::attempt::{Attempt, Measure};
 use super::draft::Draft;
 use super::moves::Move;
 use super::score::Score;
@@ -31,6 +31,8 @@ pub struct Duel {
     score: Score,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     last_sweep: Option<Sweep>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    last_point: Option<PlayerId>,
 }
 
 /// The state of one round of a duel, from laying to the rematch vote.
@@ -72,6 +74,7 @@ impl Duel {
             round,
             score: Score::default(),
             last_sweep: None,
+            last_point: None,
         }
     }
 
@@ -134,6 +137,7 @@ impl Duel {
     fn begin_next_round(&mut self) {
         self.score.keep_for(self.players());
         self.last_sweep = self.score.sweeps().last().copied();
+        self.last_point = self.score.pair_winner();
         self.number = self.number.saturating_add(1);
         self.config.given = None;
         std::mem::swap(&mut self.layer, &mut self.sweeper);
@@ -303,6 +307,7 @@ impl Rules for Duel {
         details.commitment = seal.as_ref().map(|seal| seal.commitment.clone());
         details.sweeps = self.score.sweeps().to_vec();
         details.last_sweep = self.last_sweep.filter(|_| matches!(phase, Phase::Laying | Phase::Waiting));
+        details.last_point = details.last_sweep.and(self.last_point);
         details.pair_winner = self.score.pair_winner();
 
         let result = attempt.outcome().map(|outcome| RoundResult {
@@ -325,8 +330,10 @@ impl Rules for Duel {
 
     fn report(&self) -> Option<RoundReport> {
         let DuelRound { attempt, swept_by, laid_by, .. } = &self.round;
-        let performances =
-            [attempt.performance((*swept_by)?), Performance::plain((*laid_by)?, "laid the mines")];
+        let performances = [
+            attempt.performance_with(attempt.outcome(), Measure::OwnCells, (*swept_by)?),
+            Performance::plain((*laid_by)?, "laid the mines"),
+        ];
         let staked = performances.map(|it| Performance { stake: self.score.stake(it.player), ..it });
         Some(self.config.report(false, staked.into()))
     }

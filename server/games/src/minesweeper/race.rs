@@ -8,6 +8,7 @@ use sapper_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
+use super::attempt::Measure;
 use super::race_round::{RaceRound, Racer};
 use super::series::RaceSeries;
 use super::task::Task;
@@ -71,7 +72,7 @@ impl Rules for Race {
     }
 
     fn sit(&mut self, player: PlayerId) {
-        self.series.rounds.seats.sit(player);
+        self.series.sit(player);
     }
 
     fn leave(&mut self, player: PlayerId, now: Millis) {
@@ -202,6 +203,6 @@ impl Rules for Race {
     }
 
     fn report(&self) -> Option<RoundReport> {
-        Some(self.config.report(self.is_given(), self.series.race()?.performances()))
+        Some(self.config.report(self.is_given(), self.series.race()?.performances(Measure::Percent)))
     }
 }

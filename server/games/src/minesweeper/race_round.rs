@@ -9,7 +9,7 @@ use sapper_protocol::{Action, Clock, Millis, Outcome, Phase, PlayerId, Pos, Refu
 use serde::{Deserialize, Serialize};
 
 use super::ModeConfig;
-use super::attempt::Attempt;
+use super::attempt::{Attempt, Measure};
 use super::moves::Move;
 use super::task::Task;
 use crate::minefield::Layout;
@@ -236,9 +236,9 @@ impl RaceRound {
         self.racers.iter().map(|racer| racer.attempt.replay_source(Some(racer.player))).collect()
     }
 
-    pub(super) fn performances(&self) -> Vec<Performance> {
+    pub(super) fn performances(&self, measure: Measure) -> Vec<Performance> {
         let performance = |racer: &Racer| {
-            let performance = racer.attempt.performance_with(racer.outcome(), racer.player);
+            let performance = racer.attempt.performance_with(racer.outcome(), measure, racer.player);
             Performance {
                 rank_key: self.racers.iter().filter(|other| other.rank_key() > racer.rank_key()).count()
                     as u64,

@@ -1,5 +1,7 @@
 //! Consecutive race rounds between the same seats: who is ready, the countdown, and the score.
 
+use std::collections::BTreeMap;
+
 use sapper_protocol::{Action, Clock, GameState, Millis, Phase, PlayerId, Refusal};
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +12,9 @@ use crate::refusals::{IS_OVER, NOT_BEGUN, not_allowed};
 use crate::rounds::Rounds;
 use crate::seats::Countdown;
 use crate::{JobOutput, MoveStatus, ReplaySource};
+
+/// Any number of people may pass through a series without an end.
+const MAX_KEPT_POINTS: usize = 128;
 
 /// The round cycle that race and crossfire share: ready, countdown, [`RaceRound`] and rematch.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,6 +30,9 @@ pub(super) struct RaceSeries {
     /// The host has said to begin without those who are not ready.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     is_hurried: bool,
+    /// The points of those who have lost their seats during a series, for when they come back.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    kept_points: BTreeMap<PlayerId, u32>,
 }
 
 /// How far a series for points has got.
@@ -53,6 +61,7 @@ impl RaceSeries {
             race: None,
             points,
             is_hurried: false,
+            kept_points: BTreeMap::new(),
         }
     }
 
@@ -75,12 +84,10 @@ impl RaceSeries {
             (&mut self.points, earlier.points.filter(|points| !points.is_complete()))
         {
             own.finished = before.finished.min(own.length.map_or(u32::MAX, |length| length - 1));
-            earlier
-                .rounds
-                .seats
-                .wins()
-                .into_iter()
-                .for_each(|(player, points)| self.rounds.seats.add_points(player, points));
+            for (player, points) in earlier.rounds.seats.wins().into_iter().chain(earlier.kept_points.clone())
+            {
+                self.add_points(player, points);
+            }
         }
     }
 
@@ -119,9 +126,24 @@ impl RaceSeries {
         self.countdown.ends_ms().is_some()
     }
 
+    pub(super) fn sit(&mut self, player: PlayerId) {
+        self.rounds.seats.sit(player);
+        self.rounds.seats.add_points(player, self.kept_points.remove(&player).unwrap_or(0));
+    }
+
+    fn add_points(&mut self, player: PlayerId, points: u32) {
+        if self.rounds.seats.players().any(|seated| seated == player) {
+            self.rounds.seats.add_points(player, points);
+        } else if points > 0 && self.gives_points() && self.kept_points.len() < MAX_KEPT_POINTS {
+            *self.kept_points.entry(player).or_default() += points;
+        }
+    }
+
     pub(super) fn leave(&mut self, player: PlayerId, now: Millis) {
         self.advance(|race| race.resign(player, now));
+        let points = self.rounds.seats.wins().remove(&player).unwrap_or(0);
         self.rounds.seats.leave(player);
+        self.add_points(player, points);
     }
 
     /// Handles a move in the running race, or else a `ready` or `again` vote.
@@ -158,6 +180,7 @@ impl RaceSeries {
         if let Some(points) = self.points.as_mut().filter(|points| points.is_complete()) {
             points.finished = 0;
             self.rounds.seats.clear_wins();
+            self.kept_points.clear();
         }
         true
     }
@@ -235,7 +258,9 @@ impl RaceSeries {
         match &mut self.points {
             Some(series) => {
                 series.finished += 1;
-                race.points().for_each(|(player, points)| self.rounds.seats.add_points(player, points));
+                for (player, points) in race.points().collect::<Vec<_>>() {
+                    self.add_points(player, points);
+                }
             }
             None => self.rounds.seats.count_wins(&result.winners),
         }

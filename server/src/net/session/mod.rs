@@ -38,6 +38,9 @@ const OVERLOAD_RATE: u32 = 5;
 
 type Reply = Result<Option<Frame>, Refusal>;
 
+/// The answer to a look-up, with any permit that is held until it has been sent.
+type Found = (Option<RequestId>, Reply, Option<OwnedSemaphorePermit>);
+
 /// The request that the room has yet to answer.
 struct Pending<'a> {
     id: Option<RequestId>,
@@ -57,7 +60,7 @@ struct Session<'a> {
     membership: Membership,
     pending: Option<Pending<'a>>,
     /// The look-up that is under way.
-    lookup: Fuse<BoxFuture<'a, (Option<RequestId>, Reply, Option<OwnedSemaphorePermit>)>>,
+    lookup: Fuse<BoxFuture<'a, Found>>,
     overload_bucket: TokenBucket,
     is_tunnelled: bool,
     /// Whether the archive has been given this connection's name.

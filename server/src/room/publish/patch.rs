@@ -39,7 +39,7 @@ impl Members {
         compare!(self, old, new, minesweeper::State {
             mode mines mines_left rules start suggested_start verdict repair hint hinted swept_by stats review
             difficulty commitment check_again sweeps pair_winner paused given lives_left frozen_until_ms out
-            standings rival bombs last_move daily puzzle ranked unlocked mirrored test_play path last_sweep
+            standings rival bombs last_move daily puzzle ranked unlocked mirrored test_play path last_sweep last_point
             lesson wrong_flags own_outcome head_starts sitting_out series_round timing
         } except { progress });
         self.map("progress", old.progress.as_ref(), new.progress.as_ref());

@@ -39,6 +39,14 @@ impl ResultCheck {
             let own = stored.round.players.iter().find(|entrant| entrant.player == player);
             let has_won = match &client.view().state.game.details {
                 Details::Minesweeper(state) if state.sweeps.len() == 2 => state.pair_winner == Some(player),
+                Details::Minesweeper(state)
+                    if state.series_round.is_some() && state.series_round == state.rules.rounds =>
+                {
+                    let scores = test.room.data().participants();
+                    scores
+                        .get(&player)
+                        .is_some_and(|own| scores.values().all(|other| other.score <= own.score))
+                }
                 _ => own.is_some_and(|own| own.won),
             };
             assert_eq!(headline.tone == Tone::Good, has_won && is_seated, "{text}");
@@ -112,6 +120,9 @@ fn the_point_goes_to_whoever_opened_more_beyond_the_start() {
             play(&mut test, ANN, open(&[2, 1]));
             assert_told(&test, BOB, "The point goes to ann (you 0 : 1 ann). ann hit a mine");
             assert_eq!([ANN, BOB].map(|it| test.clients[&it].guide.headline.tone), [Tone::Good, Tone::Bad]);
+            assert!(json!(test.replays[0].round).to_string().contains("opened 0 cells and hit a mine"));
+            [ANN, BOB].into_iter().for_each(|player| play(&mut test, player, [Action::Again]));
+            assert_told(&test, BOB, "The point went to ann.");
         } else {
             play(&mut test, BOB, stingy.into_iter().chain([Action::Ready]));
             play(&mut test, ANN, [Action::Ready]);
@@ -204,6 +215,16 @@ fn a_hint_voids_every_racers_time_and_says_so() {
 }
 
 #[test]
+fn the_points_of_a_series_wait_for_a_racer_who_comes_back() {
+    let mut test = race(json!({"rounds": 3}));
+    play(&mut test, BOB, open(&[0, 2, 4, 6]));
+    test.request(BOB, Request::Leave).unwrap();
+    play(&mut test, ANN, [Action::GoOn]);
+    test.enter(BOB, JoinMode::Play);
+    assert_eq!(points(&test), [1, 3, 1]);
+}
+
+#[test]
 fn a_series_gives_points_for_places_and_keeps_them_when_the_board_changes() {
     let mut test = race(json!({"rounds": 2}));
     play(&mut test, BOB, open(&[0, 2, 4, 6]));
@@ -229,6 +250,7 @@ fn a_series_gives_points_for_places_and_keeps_them_when_the_board_changes() {
     play(&mut test, DEE, open(&[1]));
     assert_eq!(points(&test), [1, 3, 4, 1]);
     assert_told(&test, ANN, "The series goes to eve, with 4 points.");
+    assert_eq!([EVE, DEE].map(|it| test.clients[&it].guide.headline.tone), [Tone::Good, Tone::Neutral]);
 
     [BOB, EVE, DEE].into_iter().for_each(|player| play(&mut test, player, [Action::Again]));
     assert_eq!((points(&test), test.clients[&ANN].view().state.game.starts_ms.is_some()), (vec![0; 4], true));

@@ -115,6 +115,7 @@ pub(super) fn pair(state: &State, view: &MemberView) -> Option<String> {
         ([_], _) if view.is_in(Phase::Over) => {
             "No point yet: it goes to the better sweep of this round and the next.".into()
         }
+        ([first], _) if !view.room.members.contains_key(&first.player) => return None,
         ([first], _) => format!("To beat for the point: {} ({}).", result(first), view.who(first.player)),
         ([first, second], Some(winner)) => {
             let (better, worse) = if first.player == winner { (first, second) } else { (second, first) };
@@ -126,11 +127,16 @@ pub(super) fn pair(state: &State, view: &MemberView) -> Option<String> {
 }
 
 /// For a player who comes back to find that the next round has begun.
-pub(super) fn last_round(sweep: Sweep, view: &MemberView) -> String {
+pub(super) fn last_round(state: &State, view: &MemberView) -> Option<String> {
+    let sweep = state.last_sweep.filter(|sweep| view.room.members.contains_key(&sweep.player))?;
+    let point = state
+        .last_point
+        .map(|winner| format!("The point went to {}. ", view.who(winner)))
+        .unwrap_or_default();
     let deed = match sweep {
         Sweep { conceded: true, .. } => "won by resignation".into(),
         Sweep { cleared: true, .. } => format!("cleared the board in {}", duration(sweep.time_ms)),
         _ => format!("opened {} and did not clear the board", count(sweep.own_cells(), "cell")),
     };
-    format!("Last round {} {deed}.", view.who(sweep.player))
+    Some(format!("{point}Last round {} {deed}.", view.who(sweep.player)))
 }

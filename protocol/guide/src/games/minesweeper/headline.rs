@@ -76,6 +76,9 @@ fn playing(state: &State, view: &MemberView) -> Option<Line> {
 
 fn watching(state: &State, view: &MemberView) -> String {
     match state.mode {
+        Mode::Race if !view.is_seated() => {
+            "The race is on, and you are watching. A seat may be free once it is over.".into()
+        }
         Mode::Race => "The race is on. The board stays hidden until it is over.".into(),
         Mode::Crossfire => "Each is sweeping the other's board.".into(),
         Mode::Puzzle => "A puzzle is being swept, and stays hidden from watchers.".into(),

@@ -77,15 +77,31 @@ impl GameGuide for State {
         advice(self, view).map(|(text, _)| text.into()).or_else(|| headline::headline(self, view))
     }
 
+    fn overall_winners(&self, view: &MemberView) -> Option<Vec<PlayerId>> {
+        let of_pair = (self.sweeps.len() == 2).then(|| Vec::from_iter(self.pair_winner));
+        of_pair.or_else(|| Some(race::series_winners(self, view)?.0))
+    }
+
+    fn lead(&self, view: &MemberView) -> Option<String> {
+        notes::lead(self, view)
+    }
+
     fn rules(&self) -> Vec<&'static str> {
         help::rules(self.mode)
     }
 
     fn primer(&self, view: &MemberView) -> Vec<String> {
-        let is_ahead =
-            view.game.role == Role::Sweeper && view.game.clock.is_none() && !view.is_in(Phase::Over);
+        // Co-op has no moment before its clock at which everyone is there.
+        let is_ahead = (view.game.clock.is_none() || self.mode == Mode::Coop) && !view.is_in(Phase::Over);
         let layer = || view.names_of_players(|member| member.role == Role::Layer).pop();
-        if is_ahead && !self.lesson { help::primer(layer().as_deref()) } else { Vec::new() }
+        match self.mode {
+            _ if !is_ahead || self.lesson || race::sits_out(self, view) => Vec::new(),
+            Mode::Flags if view.is_seated() => {
+                help::rules(Mode::Flags).into_iter().take(2).map(String::from).collect()
+            }
+            _ if view.game.role == Role::Sweeper => help::primer(layer().as_deref()),
+            _ => Vec::new(),
+        }
     }
 
     fn lesson(&self, view: &MemberView) -> Option<LessonStep> {
@@ -129,6 +145,7 @@ impl GameGuide for State {
             (Role::Layer, Phase::Over) => "laid",
             (Role::Layer, _) => "lays",
             (Role::Sweeper, Phase::Over) => "swept",
+            (Role::Sweeper, _) if race::has_cleared(self, view, player) => "has cleared it",
             (Role::Sweeper, _) if self.out && view.is_me(player) => "is out",
             (Role::Sweeper, _) => "sweeps",
             _ => return None,
@@ -148,7 +165,6 @@ impl GameGuide for State {
             is_out: self.out,
             sits_out: race::sits_out(self, view),
             is_done: matches!(self.own_outcome, Some(Outcome::Cleared | Outcome::Resigned)),
-            point_winner: (self.sweeps.len() == 2).then_some(self.pair_winner),
             resign_question: (self.mode == Mode::Duel && view.game.role == Role::Layer).then(|| {
                 match self.sweeps.first() {
                     Some(first) if first.conceded => {
@@ -157,7 +173,7 @@ impl GameGuide for State {
                     _ => "Give up? That beats any sweep, so you lose the point of this pair of rounds.",
                 }
             }),
-            keeps_score: self.rules.everyone_finishes,
+            is_for_points: self.rules.everyone_finishes,
             series_round: self.series_round,
             shows_scoreboard: race::shows_scoreboard(self, view),
             withholds_replay: matches!(self.mode, Mode::Daily | Mode::Puzzle) && view.board(LAYOUT).is_none(),

@@ -9,10 +9,29 @@ use super::{analysis, ending, help, race};
 use crate::model::{Line, Note, Tone};
 use crate::view::MemberView;
 
+pub(super) fn lead(state: &State, view: &MemberView) -> Option<String> {
+    state
+        .hint
+        .as_ref()
+        .map(analysis::hint)
+        .or_else(|| wrong_flags(state, view))
+        .or_else(|| review(state, view))
+}
+
+fn wrong_flags(state: &State, view: &MemberView) -> Option<String> {
+    (!state.wrong_flags.is_empty() && !race::shows_scoreboard(state, view))
+        .then(|| analysis::wrong_flags(&state.wrong_flags))
+}
+
+fn review(state: &State, view: &MemberView) -> Option<String> {
+    let review = state.review.as_ref().filter(|_| !race::shows_scoreboard(state, view))?;
+    analysis::review(review, view.board(FIELD).is_some_and(|field| field.cells().contains(&cell::EXPLODED)))
+}
+
 pub(super) fn notes(state: &State, view: &MemberView) -> Vec<Note> {
     let is_chosen = state.given && state.mode != Mode::Solo && !view.is_in(Phase::Over);
     let is_practice = state.daily.as_ref().is_some_and(|entry| !entry.first);
-    let has_exploded = || view.board(FIELD).is_some_and(|field| field.cells().contains(&cell::EXPLODED));
+
     let verdict = state.verdict.as_ref().filter(|_| view.is_in(Phase::Laying) && !is_previewing(state));
     let mut verdict = verdict.into_iter().flat_map(|verdict| analysis::verdict(verdict, state.mines));
     let is_inviting = state.mode == Mode::Duel
@@ -25,7 +44,7 @@ pub(super) fn notes(state: &State, view: &MemberView) -> Vec<Note> {
  (state.ranked == Some(false) && view.is_in(Phase::Playing)).then(|| Note::text("This attempt is not ranked.")),
         is_chosen.then(|| Note::text("The host chose this board, and may know it.")),
         is_practice.then(|| Note::text("You have seen this board before, so this attempt is not ranked.")),
-        state.last_sweep.filter(|_| !is_previewing(state)).map(|sweep| Note::text(ending::last_round(sweep, view))),
+        ending::last_round(state, view).filter(|_| !is_previewing(state)).map(Note::text),
 race::series(state, view).filter(|_| state.series_round < state.rules.rounds || !view.is_in(Phase::Over)).map(Note::text),
 rules(state, view).map(Note::text),
 untimed(state, view).map(|why| Note::text(format!("This time sets no record, since {why}."))),
@@ -35,8 +54,8 @@ untimed(state, view).map(|why| Note::text(format!("This time sets no record, sin
         verdict.next(),
         state.repair.as_ref().map(|repair| Note::text(analysis::repair(repair))),
         verdict.next(),
-        (!state.wrong_flags.is_empty()).then(|| Note::text(analysis::wrong_flags(&state.wrong_flags))),
-        state.review.as_ref().and_then(|review| analysis::review(review, has_exploded())).map(Note::text),
+        wrong_flags(state, view).map(Note::text),
+        review(state, view).map(Note::text),
         ending::pair(state, view).map(Note::text),
         state.stats.map(|stats| analysis::stats(stats, sweep_ms(state, view), state.hinted)),
         state.difficulty.map(|difficulty| analysis::meter("Difficulty", difficulty, state.mines)),

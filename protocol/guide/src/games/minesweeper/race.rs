@@ -1,7 +1,7 @@
 //! What is particular to a race: sitting out, not waiting, and a series for points.
 
 use sapper_protocol::minesweeper::{Mode, State};
-use sapper_protocol::{Action, Outcome, Phase, count};
+use sapper_protocol::{Action, Outcome, Phase, PlayerId, count};
 
 use super::size;
 use crate::model::{Line, Offer, OfferKind, Tone};
@@ -39,16 +39,26 @@ pub(super) fn waiting_for_others(state: &State, view: &MemberView) -> Line {
     }
 }
 
-pub(super) fn series(state: &State, view: &MemberView) -> Option<String> {
+pub(super) fn has_cleared(state: &State, view: &MemberView, player: PlayerId) -> bool {
+    let opened = state.progress.as_ref().and_then(|progress| progress.get(&player));
+    opened.is_some_and(|opened| opened + state.mines >= size(view).area())
+}
+
+/// Once the series is over: who has most points, and how many.
+pub(super) fn series_winners(state: &State, view: &MemberView) -> Option<(Vec<PlayerId>, u32)> {
     let (round, rounds) = state.series_round.zip(state.rules.rounds)?;
-    if round < rounds || !view.is_in(Phase::Over) {
-        return Some(format!("Round {round} of {rounds}."));
-    }
     let scores = view.scores();
-    let most = scores.iter().map(|score| score.1).max()?;
-    let leaders: Vec<_> =
-        scores.iter().filter(|score| score.1 == most).map(|score| view.who(score.0)).collect();
-    Some(format!("The series goes to {}, with {}.", list(&leaders), count(most as usize, "point")))
+    let most =
+        scores.iter().map(|score| score.1).max().filter(|_| round >= rounds && view.is_in(Phase::Over))?;
+    Some((scores.iter().filter(|score| score.1 == most).map(|score| score.0).collect(), most))
+}
+
+pub(super) fn series(state: &State, view: &MemberView) -> Option<String> {
+    let Some((winners, points)) = series_winners(state, view) else {
+        return Some(format!("Round {} of {}.", state.series_round?, state.rules.rounds?));
+    };
+    let winners: Vec<_> = winners.into_iter().map(|player| view.who(player)).collect();
+    Some(format!("The series goes to {}, with {}.", list(&winners), count(points as usize, "point")))
 }
 
 pub(super) fn offers(state: &State, view: &MemberView) -> Vec<Offer> {
@@ -56,8 +66,7 @@ pub(super) fn offers(state: &State, view: &MemberView) -> Vec<Offer> {
         return Vec::new();
     };
     if view.is_in(Phase::Playing) {
-        let safe_cells = size(view).area().saturating_sub(state.mines);
-        let has_finisher = state.progress.iter().flatten().any(|(_, &opened)| opened >= safe_cells);
+        let has_finisher = state.progress.iter().flatten().any(|(&racer, _)| has_cleared(state, view, racer));
         let end = Offer::act(OfferKind::GoOn, "end the round", Action::GoOn).confirmed(
             "End the round now? Whoever is still sweeping is placed by their open cells.",
             "end it",
