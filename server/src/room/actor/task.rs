@@ -121,26 +121,29 @@ impl<'a> RoomActor<'a> {
             let idle_time = idle_time + deadline.map_or(Duration::ZERO, |deadline| deadline - Instant::now());
             let is_idle = self.room.is_deserted() && self.write.is_terminated();
             tokio::select! {
-            Some(command) = self.inbox.receive() => {
-                self.handle(command);
-                self.handle_queued();
-            }
-            Some(asked) = OptionFuture::from(self.bots.as_mut().map(|bots| bots.next())) => {
-                if let Some((player, request)) = asked {
-                    self.handle(Command::Request(ConnectionId { player, recency: 0, id: 0 }, request));
+                Some(command) = self.inbox.receive() => {
+                    self.handle(command);
+                    self.handle_queued();
+                }
+                Some(asked) = OptionFuture::from(self.bots.as_mut().map(|bots| bots.next())) => {
+                    if let Some((player, request)) = asked {
+                        self.handle(Command::Request(ConnectionId { player, recency: 0, id: 0 }, request));
+                    }
+                }
+                done = self.jobs.next() => self.handle_job(done),
+                written = &mut self.write => {
+                    self.end_write(written)?;
+                    deliver(std::mem::take(&mut self.awaiting_write));
+                }
+                () = self.lease.end(), if self.write.is_terminated() => {}
+                // Deadlines wait for the write. Otherwise snakes would move on unseen while the store stalls.
+                () = at(deadline), if self.write.is_terminated() => self.room.pass_time(clock.now()),
+                () = loaded.idle.wait_idle(idle_time), if is_idle => {
+                    if self.inbox.retire() {
+                        return Ok(());
+                    }
                 }
             }
-            done = self.jobs.next() => self.handle_job(done),
-            written = &mut self.write => {
-                self.end_write(written)?;
-                deliver(std::mem::take(&mut self.awaiting_write));
-            }
-            () = self.lease.end(), if self.write.is_terminated() => {}
-            // Deadlines wait for the write. Otherwise snakes would move on unseen while the store stalls.
-            () = at(deadline), if self.write.is_terminated() => self.room.pass_time(clock.now()),
-            () = loaded.idle.wait_idle(idle_time), if is_idle => {
-                if self.inbox.retire() {
-                    return Ok(()); } } }
         }
         self.inbox.set_stop_reason(no_such_room(self.code));
         Ok(())
