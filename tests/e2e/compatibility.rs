@@ -1,8 +1,8 @@
 //! Compatibility with the messages and databases of earlier releases. Their fixtures are never changed.
 //!
 //! In a conversation, `ann > {…}` is sent, and `ann < {…}` must be received before the next is sent. Extra
-//! messages and fields are allowed. `wait` lets four seconds pass. To record a new conversation, write its
-//! `>` lines and run this with `SAPPER_RECORD=FILE`.
+//! messages and fields are allowed. `ROOM` and `PUZZLE` stand for the latest codes received, and `wait` lets
+//! four seconds pass. To record a new conversation, write its `>` lines and run this with `SAPPER_RECORD=FILE`.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -13,22 +13,39 @@ use futures_util::{FutureExt, SinkExt, StreamExt};
 use sapper_protocol::Replay;
 use sapper_server::store::{Postgres, Sqlite};
 use sapper_server::{Config, Server};
-use serde_json::Value;
+use serde_json::{Map, Value};
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::support::{Connect, Database, Home, Socket, embedded, soon};
+use crate::support::{Connect, Database, Home, Socket, configured, embedded, soon};
+
+const RELEASES: [&str; 2] = ["1.0", "1.1"];
 
 /// Keys whose values may differ: they depend on chance, the clock or the solver's choices, or are display
 /// text.
-const FREE_KEYS: [&str; 11] =
-    ["room", "key", "salt", "commitment", "seq", "difficulty", "best", "message", "title", "feat", "clues"];
+const FREE_KEYS: [&str; 13] = [
+    "room",
+    "puzzle",
+    "key",
+    "salt",
+    "commitment",
+    "seq",
+    "difficulty",
+    "best",
+    "message",
+    "title",
+    "feat",
+    "clues",
+    "version",
+];
 
 /// Whether the value may differ from the recording. A verdict's `steps` and the daily's `line` may, but not a
-/// replay's `steps` or a `line` of marks.
-fn is_free(key: &str, recorded: &Value) -> bool {
-    key.ends_with("_ms")
-        || FREE_KEYS.contains(&key)
-        || (matches!(key, "steps" | "line") && !recorded.is_array())
+/// replay's `steps`, a `line` of marks, or what a puzzle's author wrote.
+fn is_free(key: &str, recorded: &Map<String, Value>) -> bool {
+    match key {
+        "steps" | "line" => !recorded[key].is_array(),
+        "title" | "message" if recorded.contains_key("author") => false,
+        _ => key.ends_with("_ms") || FREE_KEYS.contains(&key),
+    }
 }
 
 fn fixture(name: &str) -> PathBuf {
@@ -37,10 +54,10 @@ fn fixture(name: &str) -> PathBuf {
 
 fn covers(heard: &Value, recorded: &Value) -> bool {
     match (heard, recorded) {
-        (Value::Object(heard), Value::Object(recorded)) => recorded.iter().all(|(key, recorded)| {
+        (Value::Object(heard), Value::Object(fields)) => fields.iter().all(|(key, recorded)| {
             let is_alike = |heard| std::mem::discriminant(heard) == std::mem::discriminant(recorded);
             heard.get(key).is_some_and(|heard| {
-                if is_free(key, recorded) { is_alike(heard) } else { covers(heard, recorded) }
+                if is_free(key, fields) { is_alike(heard) } else { covers(heard, recorded) }
             })
         }),
         (Value::Array(heard), Value::Array(recorded)) => {
@@ -54,8 +71,8 @@ fn covers(heard: &Value, recorded: &Value) -> bool {
 #[derive(Default)]
 struct Conversation {
     sockets: BTreeMap<String, Socket>,
-    /// The room code that replaces the placeholder `ROOM`.
     last_room: String,
+    last_puzzle: String,
 }
 
 impl Conversation {
@@ -78,7 +95,7 @@ impl Conversation {
         if !self.sockets.contains_key(who) {
             self.sockets.insert(who.into(), server.socket().await);
         }
-        let message = message.replace("ROOM", &self.last_room);
+        let message = message.replace("ROOM", &self.last_room).replace("PUZZLE", &self.last_puzzle);
         self.sockets.get_mut(who).unwrap().send(message.into()).await.unwrap();
     }
 
@@ -99,21 +116,27 @@ impl Conversation {
             if let Message::Text(text) = self.sockets.get_mut(who)?.next().await?.ok()? {
                 let heard: Value = serde_json::from_str(&text).unwrap();
                 self.last_room = heard["room"].as_str().unwrap_or(&self.last_room).into();
+                self.last_puzzle = heard["puzzle"].as_str().unwrap_or(&self.last_puzzle).into();
                 return Some(heard);
             }
         }
     }
 }
 
-fn server_on_stored_games() -> (Server, tempfile::TempDir) {
+/// Puzzles expire by the calendar, and the fixtures only get older.
+fn keeping_puzzles() -> Config {
+    configured(|config| config.limits.keep_puzzle_days = u32::MAX)
+}
+
+fn server_on_database_of(release: &str) -> (Server, tempfile::TempDir) {
     let folder = tempfile::tempdir().unwrap();
-    fs::copy(fixture("1.0/sapper.db"), folder.path().join("sapper.db")).unwrap();
-    (Server::start(Sqlite::open(folder.path()).unwrap(), Config::default()), folder)
+    fs::copy(fixture(release).join("sapper.db"), folder.path().join("sapper.db")).unwrap();
+    (Server::start(Sqlite::open(folder.path()).unwrap(), keeping_puzzles()), folder)
 }
 
 async fn record(name: &str) {
     let (server, _folder) =
-        if name.contains("stored") { server_on_stored_games() } else { embedded(Config::default()) };
+        name.strip_suffix("/stored.txt").map_or_else(|| embedded(Config::default()), server_on_database_of);
     let mut conversation = Conversation::default();
     let mut lines = Vec::new();
     for line in fs::read_to_string(fixture(name)).unwrap().lines() {
@@ -132,32 +155,32 @@ async fn record(name: &str) {
 }
 
 #[tokio::test(start_paused = true)]
-async fn the_conversations_of_1_0_go_as_recorded() {
+async fn the_conversations_of_each_release_go_as_recorded() {
     if let Ok(name) = std::env::var("SAPPER_RECORD") {
         return record(&name).await;
     }
-    for name in ["duel", "modes", "games", "errors"] {
-        Conversation::check(&embedded(Config::default()).0, &format!("1.0/{name}.txt")).await;
+    for name in ["1.0/duel", "1.0/modes", "1.0/games", "1.0/errors", "1.1/puzzles", "1.1/people"] {
+        Conversation::check(&embedded(Config::default()).0, &format!("{name}.txt")).await;
     }
 }
 
 #[tokio::test]
-async fn an_embedded_database_of_1_0_opens_whole() {
-    Conversation::check(&server_on_stored_games().0, "1.0/stored.txt").await;
+async fn an_embedded_database_of_each_release_opens_whole() {
+    for release in RELEASES {
+        Conversation::check(&server_on_database_of(release).0, &format!("{release}/stored.txt")).await;
+    }
 }
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
-async fn a_postgresql_database_of_1_0_opens_whole() {
-    let database = Database::start();
-    database
-        .sql()
-        .await
-        .batch_execute(&fs::read_to_string(fixture("1.0/postgres.sql")).unwrap())
-        .await
-        .unwrap();
-    let store = Postgres::connect(&database.url.parse().unwrap(), |_| String::new()).await.unwrap();
-    Conversation::check(&Server::start(store, Config::default()), "1.0/stored.txt").await;
+async fn a_postgresql_database_of_each_release_opens_whole() {
+    for release in RELEASES {
+        let database = Database::start();
+        let dump = fs::read_to_string(fixture(release).join("postgres.sql")).unwrap();
+        database.sql().await.batch_execute(&dump).await.unwrap();
+        let store = Postgres::connect(&database.url.parse().unwrap(), |_| String::new()).await.unwrap();
+        Conversation::check(&Server::start(store, keeping_puzzles()), &format!("{release}/stored.txt")).await;
+    }
 }
 
 #[tokio::test]
@@ -170,13 +193,32 @@ async fn a_replay_file_of_1_0_opens_whole() {
     assert!(home.run(&format!("replay {}", file.display()), "doubt").await.contains("a forced guess"));
 }
 
+fn home_of(release: &str) -> Home {
+    let home = Home::new();
+    let copied = std::process::Command::new("cp")
+        .arg("-R")
+        .arg(fixture(release).join("home/."))
+        .arg(home.path())
+        .status();
+    assert!(copied.unwrap().success());
+    home
+}
+
 #[tokio::test]
 async fn a_clients_home_of_1_0_keeps_its_game_its_records_and_its_settings() {
-    let home = Home::new();
-    let copied =
-        std::process::Command::new("cp").arg("-R").arg(fixture("1.0/home/.")).arg(home.path()).status();
-    assert!(copied.unwrap().success());
+    let home = home_of("1.0");
     let resumed = home.run("resume", "who").await;
     assert!(resumed.contains("1 F 2 # # # #") && resumed.contains("zoe"), "{resumed}");
     assert!(home.run("records", "").await.contains("zoe cleared it"));
+}
+
+#[tokio::test]
+async fn a_clients_home_of_1_1_keeps_its_draft_its_identities_and_its_new_name() {
+    let home = home_of("1.1");
+    let resumed = home.run("resume", "who").await;
+    assert!(resumed.contains("2  . * * . .") && resumed.contains("Zoe B"), "{resumed}");
+    let export = "identity export --server http://127.0.0.1:7901";
+    assert!(home.run(export, "").await.contains("#me=bbbbbbbbbbbb4bbb8bbbbbbbbbbbbbbb"));
+    let earlier = home.run(&format!("{export} --earlier"), "").await;
+    assert!(earlier.contains("#me=720215639e684f04a6670e714844cd8a"), "{earlier}");
 }

@@ -22,6 +22,11 @@ fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures").join(name)
 }
 
+/// The files of that name from every release, as one text.
+fn of_all_releases(name: &str, separator: &str) -> String {
+    ["1.0", "1.1"].map(|release| fs::read_to_string(fixture(release).join(name)).unwrap()).join(separator)
+}
+
 fn write_entry(JournalEntry { format, is_checkpoint, body }: &JournalEntry) -> String {
     format!("< {format} {} {body}\n", if *is_checkpoint { "checkpoint" } else { "event" })
 }
@@ -75,12 +80,12 @@ fn assert_covers(now: &Value, recorded: &Value, path: &str) {
 /// Replaying the events after a checkpoint must give the next one, which shows that no stored field
 /// has changed its name or meaning.
 #[test]
-fn the_records_of_1_0_add_up() {
+fn the_records_of_each_release_add_up() {
     if let Ok(path) = std::env::var("SAPPER_RECORD").map(|name| fixture(&name)) {
         let rooms: Vec<_> = fs::read_to_string(&path).unwrap().split("\n\n").map(record_room).collect();
         return fs::write(path, rooms.join("\n")).unwrap();
     }
-    for room in fs::read_to_string(fixture("1.0/records.txt")).unwrap().split("\n\n") {
+    for room in of_all_releases("records.txt", "\n").split("\n\n") {
         let entries: Vec<JournalEntry> = room.lines().filter_map(read_entry).collect();
         let checkpoints: Vec<usize> = (0..entries.len()).filter(|&at| entries[at].is_checkpoint).collect();
         assert!(checkpoints.len() > 2 && checkpoints.ends_with(&[entries.len() - 1]), "{room}");
@@ -94,11 +99,11 @@ fn the_records_of_1_0_add_up() {
 }
 
 #[test]
-fn the_messages_between_nodes_of_1_0_are_read_and_written_alike() {
+fn the_messages_between_nodes_of_each_release_are_read_and_written_alike() {
     fn written_again<T: Serialize + DeserializeOwned>(json: &str) -> Value {
         serde_json::to_value(serde_json::from_str::<T>(json).unwrap()).unwrap()
     }
-    for line in fs::read_to_string(fixture("1.0/hop.txt")).unwrap().lines() {
+    for line in of_all_releases("hop.txt", "").lines() {
         let (kind, json) = line.split_once(' ').unwrap();
         let again = match kind {
             "knock" => written_again::<JoinRequest>(json),
