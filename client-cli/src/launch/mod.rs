@@ -106,7 +106,8 @@ impl Plan {
     pub(crate) fn ambiguous_seats(&self, client: &Client) -> Vec<SavedSeat> {
         let Self::Join { server, room, join_as: JoinAs::Return } = self else { return Vec::new() };
         let mut seats = client.home.resumable_seats();
-        seats.retain(|seat| seat.is_of(&client.remote(server.clone()), &client.name(), *room));
+        let location = client.remote(server.clone());
+        seats.retain(|seat| client.home.is_seat_of(seat, &location, &client.name(), *room));
         let is_clear =
             seats.iter().any(SavedSeat::is_of_this_terminal) || (client.is_named && seats.len() == 1);
         if is_clear { Vec::new() } else { seats }
@@ -211,4 +212,26 @@ async fn running_daily_on(server: &ServerUrl, client: &Client) -> Result<Option<
 fn saved_seat_for(offer: &Offer, client: &Client) -> Option<SavedSeat> {
     let Some(ClientMessage::Join { room, .. }) = &offer.request else { return None };
     client.home.resumable_seats().into_iter().find(|seat| seat.room.to_string() == *room)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::storage::home::Home;
+
+    #[test]
+    fn a_seat_that_another_terminal_left_is_asked_about_also_after_a_rename() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut client = Client::in_home(Home::in_folder(folder.path()));
+        let plan = Plan::from_link("http://127.0.0.1:7878/r/K7QM2XHD").unwrap();
+        let Plan::Join { server, room, .. } = plan.clone() else { unreachable!() };
+        client.home.leave_seat_of_another_terminal(client.remote(server), &client.name(), room);
+        assert_eq!(plan.ambiguous_seats(&client).len(), 1);
+
+        client.home.rename(&client.name(), "renamed").unwrap();
+        client.settings.name = Some("renamed".into());
+        assert_eq!(plan.ambiguous_seats(&client).len(), 1);
+        client.settings.name = Some("a friend".into());
+        assert!(plan.ambiguous_seats(&client).is_empty());
+    }
 }

@@ -75,6 +75,17 @@ impl Home {
         seats.into_iter().map(|(seat, _)| seat).collect()
     }
 
+    /// Whether `name` left `seat` in that room, also under an earlier name.
+    pub(crate) fn is_seat_of(
+        &self,
+        seat: &SavedSeat,
+        location: &ServerLocation,
+        name: &str,
+        room: RoomCode,
+    ) -> bool {
+        seat.room == room && key(&seat.location) == key(location) && self.is_same_player(&seat.name, name)
+    }
+
     /// Locks the first identity of `name` that has no seat in `room`. With `may_return`, an identity that has
     /// a saved seat there is tried first.
     pub(crate) fn take_seat(
@@ -87,7 +98,7 @@ impl Home {
         let seats = self
             .seats()
             .into_iter()
-            .filter(|seat| seat.is_of(location, &seat.name, room) && self.is_same_player(&seat.name, name));
+            .filter(|seat| self.is_seat_of(seat, location, name, room));
         let seated: Vec<u32> = seats.map(|seat| seat.identity).collect();
         let earlier = seated.iter().copied().filter(|_| may_return);
         let mut identities = earlier.chain((0..).filter(|identity| !seated.contains(identity)));
@@ -124,10 +135,6 @@ impl Home {
 }
 
 impl SavedSeat {
-    pub(crate) fn is_of(&self, location: &ServerLocation, name: &str, room: RoomCode) -> bool {
-        self.room == room && self.name == name && key(&self.location) == key(location)
-    }
-
     pub(crate) fn is_of_this_terminal(&self) -> bool {
         self.terminal == terminal()
     }
@@ -194,4 +201,14 @@ fn terminal() -> u32 {
     return std::os::unix::process::parent_id();
     #[cfg(not(unix))]
     0
+}
+
+#[cfg(test)]
+impl Home {
+    pub(crate) fn leave_seat_of_another_terminal(&self, location: ServerLocation, name: &str, room: RoomCode) {
+        let file = self.take_seat(&location, name, room, false).unwrap();
+        file.save(location, room, Token::generate(), String::new()).unwrap();
+        let seat = SavedSeat { terminal: terminal() + 1, ..read_seat(&file.path).unwrap() };
+        fs::write(&file.path, serde_json::to_vec(&seat).unwrap()).unwrap();
+    }
 }
