@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 pub(super) use dialog::{Dialog, Question};
 pub(super) use prompt::Prompt;
-use sapper_guide::Offer;
+use sapper_guide::{Offer, OfferKind};
 
 use sapper_protocol::minesweeper::cell;
 use sapper_protocol::{Action, ClientMessage, Phase, Pos};
@@ -194,8 +194,7 @@ impl App {
             self.appearance.has_timer && game.clock.is_some_and(|clock| clock.stopped_ms.is_none());
         let counted_to = [
             view.guide().headline.countdown.as_ref().map(|countdown| countdown.until_ms),
-            view.room().claim.map(|claim| claim.from_ms),
-            view.room().unused_seat.map(|claim| claim.from_ms),
+            view.guide().offer(OfferKind::Claim).and_then(|offer| offer.from_ms),
         ];
         let seconds = counted_to
             .into_iter()

@@ -298,6 +298,13 @@ fn without_colour_every_state_and_cursor_differs() {
 }
 
 #[test]
+fn the_countdown_to_a_claim_runs_until_the_last_absent_player_is_due() {
+    let claims = [json!({"against": ANN, "from_ms": 0}), json!({"against": ANN, "from_ms": 60_000})];
+    let waiting = view(json!({"claim": claims[0], "claims": claims}), &[(FIELD, &["##"])]);
+    assert!(app(&waiting).next_change(&waiting).is_some());
+}
+
+#[test]
 fn an_idle_screen_asks_for_no_frame_but_the_clocks() {
     let running = view(json!({"clock": {"started_ms": 0}}), &[(FIELD, &["##"])]);
     let mut app = app(&running);
