@@ -46,3 +46,12 @@ test("a puzzle's page explains the game before its button starts the clock", asy
   await button(page, "Begin").waitFor();
   assert.equal(await page.locator(".primer").count(), 0);
 });
+
+test("a first-timer in the flags mode is not told to set flags", async (t) => {
+  const { hosted, tab } = await world(t);
+  const [, path] = await hosted("flags");
+  const page = await tab(path, { ...PHONE, isNewcomer: true });
+  await see(page.locator(".primer"), /^Tap a cell to open it\.$/);
+  await button(page, "Help").tap();
+  await see(page.locator("#help"), /^Tap a cell to open it\.$/);
+});

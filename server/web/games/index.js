@@ -18,11 +18,11 @@
  *   Placement preview.
  */
 import { battleship } from "./battleship.js";
-import { minesweeper } from "./minesweeper.js";
+import { flags, minesweeper } from "./minesweeper.js";
 import { snake } from "./snake.js";
 import { tictactoe } from "./tictactoe.js";
 
-const GAMES = new Map(Object.entries({ battleship, minesweeper, snake, tictactoe }));
+const GAMES = new Map(Object.entries({ battleship, flags, minesweeper, snake, tictactoe }));
 
 /** @param {string} name a game's kind, or a mode of Minesweeper */
 export function gameNamed(name) {

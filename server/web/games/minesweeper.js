@@ -15,7 +15,7 @@ export const minesweeper = {
   help: {
     touch: "Tap a cell to open it. Hold your finger on it to set a flag.",
     mouse: "Click a cell to open it. Right-click it to set a flag.",
-    keys: "Arrows, w a s d or h j k l move. Space opens, f flags, m marks, t sets the start, b throws a bomb, and / goes to the chat.",
+    keys: "Arrows, w a s d or h j k l move. Space opens, f flags, m marks, t sets the start, and / goes to the chat.",
   },
   tile: tileOver,
   tiles: ({ view, showsOdds }, board) =>
@@ -24,6 +24,19 @@ export const minesweeper = {
       : tilesOf(view, showsOdds),
   highlights: ({ minesweeper: state }) => (state?.last_move ? [state.last_move] : []),
   action: ({ view }, input, cell) => actionFor(input, cell, view),
+};
+
+/**
+ * The mode in which players hunt for the mines. Nobody sets a flag in it.
+ * @type {Game}
+ */
+export const flags = {
+  ...minesweeper,
+  help: {
+    touch: "Tap a cell to open it.",
+    mouse: "Click a cell to open it.",
+    keys: "Arrows, w a s d or h j k l move. Space opens, b throws a bomb, and / goes to the chat.",
+  },
 };
 
 /**

@@ -137,7 +137,7 @@ export class Room {
   }
 
   get game() {
-    return gameNamed(this.view.state.kind);
+    return gameNamed(this.view.minesweeper?.mode ?? this.view.state.kind);
   }
 
   /** @param {Action} action */
@@ -269,7 +269,7 @@ export class Room {
     byId("room").classList.toggle("solitary", !guide.invitation);
     setHelp(guide.rules, this.game);
     if (view.hasTool("flag") && state.clock && !guide.primer) markPrimed();
-    setChildren(byId("primer"), primerCard(guide.primer));
+    setChildren(byId("primer"), primerCard(guide.primer, this.game));
     setText(byId("invite-title"), `${guide.invitation}: ${view.room}`);
     drawPeople(this);
     this.#tick();

@@ -35,9 +35,10 @@ export function markPrimed() {
 
 /**
  * @param {string[] | undefined} lines
+ * @param {Game} game
  * @returns {HTMLElement[]} nothing for someone who has played here before
  */
-export function primerCard(lines) {
+export function primerCard(lines, game = minesweeper) {
   if (!lines || hasRead) return [];
   const onclick = (/** @type {Event} */ { target }) => {
     markPrimed();
@@ -45,11 +46,6 @@ export function primerCard(lines) {
   };
   const buttons = make("div", { className: "row" }, lessonButton(), make("button", { onclick }, "Got it"));
   return [
-    make(
-      "div",
-      { className: "card primer" },
-      ...[...lines, minesweeper.help[device()]].map(paragraph),
-      buttons,
-    ),
+    make("div", { className: "card primer" }, ...[...lines, game.help[device()]].map(paragraph), buttons),
   ];
 }
