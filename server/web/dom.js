@@ -24,6 +24,18 @@ export function make(tag, properties, ...children) {
 }
 
 /**
+ * A read-only field whose text is selected on focus, for copying by hand.
+ * @param {"input" | "textarea"} tag
+ * @param {string} value
+ * @param {string} ariaLabel
+ */
+export function selectableField(tag, value, ariaLabel) {
+  const field = make(tag, { value, ariaLabel, readOnly: true });
+  field.onfocus = () => field.select();
+  return field;
+}
+
+/**
  * Leaves an unchanged text alone, so that a screen reader does not say it again.
  * @param {HTMLElement} element
  * @param {string} text

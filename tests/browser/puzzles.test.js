@@ -93,4 +93,7 @@ test("the editor writes its board as chat spoilers", async (t) => {
   await cell(page, "a1").click();
   await button(page, "Copy for a chat").click();
   assert.match(await page.getByLabel("The board as spoilers").inputValue(), /^\|\|💣\|\|/);
+  await page.evaluate(() => (document.execCommand = () => false));
+  await page.getByRole("dialog").getByRole("button", { name: "Copy" }).click();
+  await see(page, "This browser refuses to copy");
 });

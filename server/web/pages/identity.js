@@ -1,11 +1,12 @@
 // The player's name, their personal link for other devices, and the export and erasure of their data.
 
-import { ROOT, byId, copy, download, make, setText } from "../dom.js";
+import { ROOT, byId, download, make, selectableField, setText } from "../dom.js";
 import { lookUp } from "../net/lookup.js";
 import { earlierIdentities, forgetIdentity, keepName, newSeat, switchIdentity } from "../net/seats.js";
 import { linkTo } from "../panels/invite.js";
-import { ask, askForName } from "../panels/questions.js";
+import { ask, askForName, offerToCopy } from "../panels/questions.js";
 import { PHRASES } from "../phrases.js";
+import { sentence } from "../text.js";
 
 /** Takes the secret out of the address, and switches to it if the player agrees. */
 export async function importIdentity() {
@@ -54,12 +55,7 @@ async function offerSwitch(token) {
 
 async function showPersonalLink() {
   const link = linkTo(`/#me=${newSeat().token}`);
-  const field = make("input", {
-    value: link,
-    readOnly: true,
-    ariaLabel: "Your personal link",
-    onfocus: () => field.select(),
-  });
+  const field = selectableField("input", link, "Your personal link");
   // The secret goes in the body, which no log holds.
   const code = await fetch(new URL("qr.svg", ROOT), { method: "POST", body: link });
   const src = `data:image/svg+xml,${encodeURIComponent(await code.text())}`;
@@ -70,11 +66,7 @@ async function showPersonalLink() {
     width: 200,
     height: 200,
   });
-  await ask(PHRASES.personalLink, "Copy", {
-    controls: [field, image],
-    no: "Close",
-    submit: () => copy(link),
-  });
+  await offerToCopy(PHRASES.personalLink, link, [field, image]);
 }
 
 async function showOwnData() {
@@ -82,7 +74,7 @@ async function showOwnData() {
     const answer = await lookUp({ type: "export_me" });
     if (answer.type === "export") download("sapper-data.json", JSON.stringify(answer.data, null, 2));
   };
-  const onclick = () => save().catch((error) => setText(byId("dialog-error"), error.message));
+  const onclick = () => save().catch((error) => setText(byId("dialog-error"), sentence(error.message)));
   const controls = [make("button", { type: "button", onclick }, "Download all of it")];
   const question = "This server keeps your name, your chat, your puzzles and your records.";
   if (!(await ask(question, "Erase it…", { controls, no: "Close" }))) return;

@@ -5,7 +5,7 @@
 /** @import { Received } from "../net/link.js" */
 /** @typedef {{ show: (request: ClientMessage) => Promise<unknown>, refresh: () => Promise<unknown>, error: HTMLElement }} Frame Where a sheet is shown. */
 
-import { ROOT, byId, copy, make, setText, showSection } from "../dom.js";
+import { ROOT, byId, copy, make, selectableField, setText, showSection } from "../dom.js";
 import { lookUp } from "../net/lookup.js";
 import { primerCard } from "../panels/help.js";
 import { linkTo } from "../panels/invite.js";
@@ -67,12 +67,7 @@ export function shareLine({ text, path }) {
 
 /** @param {Share} share */
 function drawShare(share) {
-  const field = make("input", {
-    value: shareLine(share),
-    readOnly: true,
-    ariaLabel: "To paste to your friends",
-    onfocus: () => field.select(),
-  });
+  const field = selectableField("input", shareLine(share), "To paste to your friends");
   const onclick = async () => setText(button, (await copy(field.value)) ? "Copied" : "Select it, and copy");
   const button = make("button", { className: share.text ? "" : "primary", onclick }, heading(share.label));
   return make("div", { className: "row share" }, field, button);

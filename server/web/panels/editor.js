@@ -2,11 +2,11 @@
 
 /** @import { Room } from "../pages/room.js" */
 
-import { copy, download, make } from "../dom.js";
+import { download, make, selectableField } from "../dom.js";
 import { importAction, writeBoard } from "../net/board-files.js";
 import { PHRASES } from "../phrases.js";
 import { sentence } from "../text.js";
-import { ask } from "./questions.js";
+import { ask, offerToCopy } from "./questions.js";
 
 /** @param {Room} room */
 export function listenToPaste(room) {
@@ -39,15 +39,9 @@ export async function saveBoard({ view }) {
 /** @param {Room} room */
 export async function showSpoilers({ view }) {
   const { text, warning } = JSON.parse(await writeBoard(view, "spoilers"));
-  const field = make("textarea", {
-    value: text,
-    rows: 6,
-    readOnly: true,
-    ariaLabel: "The board as spoilers",
-    onfocus: () => field.select(),
-  });
+  const field = Object.assign(selectableField("textarea", text, "The board as spoilers"), { rows: 6 });
   const controls = [field, ...(warning ? [make("p", { className: "bad" }, sentence(warning))] : [])];
-  await ask(PHRASES.spoilers, "Copy", { controls, no: "Close", submit: () => copy(text) });
+  await offerToCopy(PHRASES.spoilers, text, controls);
 }
 
 /**

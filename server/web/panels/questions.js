@@ -3,7 +3,7 @@
 /** @import { Field, Offer } from "../guide.js" */
 /** @import { ClientMessage } from "../protocol.js" */
 
-import { byId, make, setText } from "../dom.js";
+import { byId, copy, make, setText } from "../dom.js";
 import { heading, sentence } from "../text.js";
 
 const dialog = () => /** @type {HTMLDialogElement} */ (byId("dialog"));
@@ -36,6 +36,18 @@ export function ask(question, yes, { controls = [], submit, no = "Cancel" } = {}
   dialog().returnValue = "";
   dialog().showModal();
   return new Promise((resolve) => (dialog().onclose = () => resolve(dialog().returnValue === "yes")));
+}
+
+/**
+ * @param {string} question
+ * @param {string} text
+ * @param {HTMLElement[]} controls They must show the text, in case the browser refuses.
+ */
+export function offerToCopy(question, text, controls) {
+  const submit = async () => {
+    if (!(await copy(text))) throw new Error("this browser refuses to copy; select the text, and copy it");
+  };
+  return ask(question, "Copy", { controls, no: "Close", submit });
 }
 
 export function cancelQuestion() {
