@@ -3,7 +3,8 @@
 import { byId } from "./dom.js";
 
 /**
- * @type {Record<"reconnecting" | "serverStopped" | "notSent" | "seatLost" | "personalLink" | "eraseQuestion" | "erased" | "spoilers" | "about3bv" | "riskElsewhere" | "replayCut", string> & {
+ * @type {Record<"reconnecting" | "serverStopped" | "notSent" | "seatLost" | "personalLink" | "eraseQuestion" | "erased" | "spoilers" | "about3bv" | "riskElsewhere" | "replayCut" | "timePasses" | "roundEnds" | "nameQuestion" | "noRooms" | "pasteRefused", string> & {
+ *   bombReach: number,
  *   seal: Record<"neverMoved" | "unwitnessed" | "broken", Line>,
  *   blankDraft: import("./protocol.js").GameSettings,
  *   lesson: import("./protocol.js").GameSettings,

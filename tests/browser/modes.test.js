@@ -167,7 +167,7 @@ test("the host turns a public duel into crossfire, which a quick match finds", a
   terminal.type("again");
   await see(page, "tess wants to play again");
   const home = await sapper.tab("/", { beside: page });
-  await see(home, "Your move");
+  await see(home, "It is your move");
   await see(home, "tess opened 1 cell");
 });
 

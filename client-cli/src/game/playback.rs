@@ -149,8 +149,8 @@ impl Playback {
         let deed = match step.action.as_ref().and_then(Action::cell) {
             Some(cell) => format!("{name} {verb} {cell}{judgement}"),
             None if step.by.is_some() && step.action.is_none() => format!("{name} moves{judgement}"),
-            None if self.made < self.replay.steps.len() => "time passes".into(),
-            None => "the round ends".into(),
+            None if self.made < self.replay.steps.len() => phrases::TIME_PASSES.into(),
+            None => phrases::ROUND_ENDS.into(),
         };
         format!("{} of {}, {}: {deed}.", self.made, self.replay.steps.len(), duration(step.at_ms))
     }

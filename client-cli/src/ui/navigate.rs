@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use sapper_guide::{Offer, OfferKind, drop_game};
+use sapper_guide::{Offer, OfferKind, drop_game, phrases};
 use sapper_protocol::{ClientMessage, ServerMessage};
 
 use crate::client::{Account, Client};
@@ -92,7 +92,7 @@ async fn follow(
         }
 
         Some(MenuAction::AskForName) => {
-            let name = ask("What should others call you? You keep your games and records.").await?;
+            let name = ask(phrases::NAME_QUESTION).await?;
             frontend.wait_for(client.rename(&name)).await?;
         }
         Some(MenuAction::Drop(seat)) if is_confirmed(&drop_game(seat.room.to_string()), frontend).await? => {

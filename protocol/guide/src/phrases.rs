@@ -22,7 +22,21 @@ pub const ABOUT_3BV: &str = "3BV is the fewest clicks that clear the board witho
 pub const RISK_ELSEWHERE: &str = "Risks are in percent. Away from the numbers it is";
 /// For a replay that was too long to keep whole.
 pub const REPLAY_CUT: &str = "The last moves were not kept.";
+/// For a step of a replay that no player made.
+pub const TIME_PASSES: &str = "time passes";
+/// The same for its last step.
+pub const ROUND_ENDS: &str = "the round ends";
 
+/// Asks for a new name.
+pub const NAME_QUESTION: &str = "What should others call you? You keep your games and records.";
+/// For an empty list of the player's games.
+pub const NO_GAMES: &str = "You have no game to go back to.";
+/// Marks a game in that list.
+pub const YOUR_MOVE: &str = "It is your move.";
+/// For an empty list of public rooms.
+pub const NO_ROOMS: &str = "No public room is open.";
+/// Stands before the reason why the editor cannot read a paste.
+pub const PASTE_REFUSED: &str = "what was pasted is no board";
 /// Says what to do with a board that has been written as spoilers.
 pub const SPOILERS: &str =
     "Paste it into Discord, or any chat with ||spoilers||. Your friend taps the cells to open them.";
@@ -34,7 +48,7 @@ pub const ERASED: &str = "Your data has been erased from this server.";
 pub const PERSONAL_LINK: &str = "Whoever opens this link plays as you, with your seats, your drafts and your records. Open it on your other device, and send it to nobody else.";
 
 /// Such as `ann, bob and eve`.
-pub fn list(items: &[String]) -> String {
+pub(crate) fn list(items: &[String]) -> String {
     match items.split_last() {
         Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
         _ => items.concat(),
@@ -81,6 +95,12 @@ pub fn for_page() -> Value {
         "about3bv": ABOUT_3BV,
         "riskElsewhere": RISK_ELSEWHERE,
         "replayCut": REPLAY_CUT,
+        "timePasses": TIME_PASSES,
+        "roundEnds": ROUND_ENDS,
+        "nameQuestion": NAME_QUESTION,
+        "noRooms": NO_ROOMS,
+        "pasteRefused": PASTE_REFUSED,
+        "bombReach": sapper_protocol::minesweeper::BOMB_REACH,
         "lesson": crate::lesson(),
         "rules": crate::games::minesweeper::help::rules(sapper_protocol::minesweeper::Mode::Duel),
         "blankDraft": GameSettings::Minesweeper(crate::blank_draft()),

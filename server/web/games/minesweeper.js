@@ -6,9 +6,8 @@
 /** @import { CellInput, Game } from "./index.js" */
 
 import { MARKS, isNumber } from "../net/room-view.js";
+import { PHRASES } from "../phrases.js";
 import { tileOver, tilesOf } from "./minesweeper-tiles.js";
-
-const BOMB_REACH = 2;
 
 /** @type {Game} */
 export const minesweeper = {
@@ -105,7 +104,7 @@ export function pressedBy(cell, view) {
 export function bombedBy(cell, view) {
   const [x, y] = view.pos(cell);
   const isNear = (/** @type {number[]} */ [otherX, otherY]) =>
-    Math.max(Math.abs(otherX - x), Math.abs(otherY - y)) <= BOMB_REACH;
+    Math.max(Math.abs(otherX - x), Math.abs(otherY - y)) <= PHRASES.bombReach;
   return view.field.flatMap((shown, other) => (shown === "#" && isNear(view.pos(other)) ? [other] : []));
 }
 

@@ -21,9 +21,7 @@ export async function importAction(file) {
  * @param {RoomView} view
  * @param {"file" | "spoilers"} format
  */
-export function writeBoard({ layout = [], width, height, minesweeper }, format) {
-  const cells = layout.map((shown) => (shown === "*" ? "*" : ".")).join("");
-  const rows = Array.from({ length: height }, (_, y) => cells.slice(y * width, (y + 1) * width));
+export function writeBoard({ mineRows: rows, minesweeper }, format) {
   return post(`boards/write/${format}`, JSON.stringify({ rows, start: minesweeper?.start }));
 }
 

@@ -16,6 +16,9 @@ import { ROOT } from "../dom.js";
 
 export const SOCKET_URL = new URL("ws", ROOT).href.replace(/^http/, "ws");
 
+/** @param {Seat} seat */
+export const hello = ({ name, token }) => JSON.stringify({ type: "hello", protocol: 1, name, token });
+
 const PING_AFTER_MS = 10_000;
 const ANSWER_WITHIN_MS = 10_000;
 const ANSWER_AFTER_WAKING_MS = 3_000;
@@ -93,8 +96,7 @@ export class Link {
   reconnect() {
     this.#drop();
     const socket = (this.#socket = new WebSocket(SOCKET_URL));
-    const { name, token } = this.#seat;
-    socket.onopen = () => socket.send(JSON.stringify({ type: "hello", protocol: 1, name, token }));
+    socket.onopen = () => socket.send(hello(this.#seat));
     socket.onmessage = ({ data }) => this.#hear(JSON.parse(data));
     socket.onclose = ({ code }) => this.#retry(code === GOING_AWAY ? "stopped" : "silent");
     this.#after(ANSWER_WITHIN_MS, () => this.#retry());

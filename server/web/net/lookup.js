@@ -5,7 +5,7 @@
 /** @import { Seat } from "./seats.js" */
 
 import { setPublicUrl } from "../panels/invite.js";
-import { SOCKET_URL } from "./link.js";
+import { SOCKET_URL, hello } from "./link.js";
 import { currentSeat } from "./seats.js";
 
 const TIMEOUT_MS = 10_000;
@@ -16,11 +16,11 @@ const TIMEOUT_MS = 10_000;
  * @param {Seat} seat
  * @returns {Promise<Received>} It rejects with the cause, as a clause.
  */
-export function lookUp(request, { name, token } = currentSeat()) {
+export function lookUp(request, seat = currentSeat()) {
   const socket = new WebSocket(SOCKET_URL);
   const timer = setTimeout(() => socket.close(), TIMEOUT_MS);
   return new Promise((resolve, reject) => {
-    socket.onopen = () => socket.send(JSON.stringify({ type: "hello", protocol: 1, name, token }));
+    socket.onopen = () => socket.send(hello(seat));
     socket.onclose = () => reject(new Error("the server does not answer"));
     socket.onmessage = ({ data }) => {
       /** @type {Received} */

@@ -92,6 +92,12 @@ export class RoomView {
     return this.boards.layout;
   }
 
+  /** The layout as rows of `*` and `.`, without any other mark. */
+  get mineRows() {
+    const cells = (this.layout ?? []).map((shown) => (shown === "*" ? "*" : ".")).join("");
+    return Array.from({ length: this.height }, (_, y) => cells.slice(y * this.width, (y + 1) * this.width));
+  }
+
   /** @param {ToolKind} kind */
   hasTool(kind) {
     return this.guide.tools.some((tool) => tool.kind === kind);

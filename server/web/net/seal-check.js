@@ -32,10 +32,8 @@ export class SealWitness {
     const applies = seen?.board === boardOf(view) && (seen.isBinding || seen.commitment === commitment);
     const promised = applies ? seen.commitment : commitment;
     if (!result || !promised) return undefined;
-    const mines = (view.layout ?? []).map((shown) => (shown === "*" ? "*" : ".")).join("");
-    const rows = Array.from({ length: view.height }, (_, y) =>
-      mines.slice(y * view.width, (y + 1) * view.width),
-    );
+    const rows = view.mineRows;
+    const mines = rows.join("");
     const hash = sha256([result.salt, rows.join("/"), ...(start ? [start.join(",")] : [])].join(":"));
     const isExplained = view.field.every((shown, cell) =>
       isNumber(shown)

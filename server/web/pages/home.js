@@ -14,6 +14,7 @@ import { drawSection, sheetOf, showSheet } from "./sheet.js";
 import { openReplayFile } from "./replay-file.js";
 import { showReplay } from "./replay.js";
 import { newSeat, savedSeats } from "../net/seats.js";
+import { PHRASES } from "../phrases.js";
 import { heading, list, sentence } from "../text.js";
 
 const GAMES_LISTED = 5;
@@ -92,7 +93,7 @@ async function refresh() {
   const rows = rooms.rooms.map((room) => row(room, room.free_seat ? "A seat is free." : "You would watch."));
   setChildren(
     byId("rooms"),
-    rows.length ? rows : [make("li", { className: "quiet" }, "No public room is open.")],
+    rows.length ? rows : [make("li", { className: "quiet" }, PHRASES.noRooms)],
   );
 }
 

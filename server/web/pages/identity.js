@@ -22,10 +22,7 @@ export function setUpIdentity(showError) {
   setText(byId("own-name"), newSeat().name);
   adoptStoredName().catch(() => {});
   byId("rename").onclick = async () => {
-    const name = await askForName(
-      "What should others call you? You keep your games and records.",
-      newSeat().name,
-    );
+    const name = await askForName(PHRASES.nameQuestion, newSeat().name);
     if (name) await lookUp({ type: "set_name", name }).then(() => keepName(name), showError);
     setText(byId("own-name"), newSeat().name);
   };

@@ -157,7 +157,7 @@ class Viewer {
   /** @param {Step} step */
   #tell({ by, action, judged }) {
     if (!action || !("x" in action))
-      return this.#made === this.#replay.steps.length ? "the round ends." : "time passes.";
+      return `${this.#made === this.#replay.steps.length ? PHRASES.roundEnds : PHRASES.timePasses}.`;
     const verb = PHRASES.verbs[action.type === "mark" ? action.mark : action.type] ?? "plays";
     const judgement =
       action.type === "mark" && judged === "safe" ? undefined : PHRASES.judgements[judged ?? ""];

@@ -13,7 +13,7 @@ export function listenToPaste(room) {
   addEventListener("paste", ({ clipboardData, target }) => {
     if (!room.view.hasTool("lock") || (target instanceof Element && target.closest("dialog, input"))) return;
     const board = clipboardData?.files[0] ?? new Blob([clipboardData?.getData("text") ?? ""]);
-    load(room, board).catch((error) => room.showError(`what was pasted is no board: ${error.message}`));
+    load(room, board).catch((error) => room.showError(`${PHRASES.pasteRefused}: ${error.message}`));
   });
 }
 

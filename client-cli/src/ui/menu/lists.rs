@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use sapper_guide::{Section, Sheet, ago};
+use sapper_guide::{Section, Sheet, ago, phrases};
 use sapper_protocol::{ClientMessage, MyGame, ServerMessage, printable};
 
 use super::{GameSetup, Menu, MenuAction, Page, Purpose, Row};
@@ -34,7 +34,7 @@ pub(super) async fn rooms(client: &Client, server: &ServerUrl) -> Result<Menu, E
         return Ok(Menu::new("This server lists no rooms", rows));
     };
     if rooms.is_empty() {
-        rows.push(Row::text("No public room is open."));
+        rows.push(Row::text(phrases::NO_ROOMS));
     }
     rows.extend(rooms.into_iter().map(|listing| {
         let seat = if listing.free_seat { "seat free" } else { "to watch" };
@@ -79,7 +79,7 @@ pub(super) async fn my_games(client: &Client) -> Menu {
     let elsewhere = games_begun_elsewhere(client, &seats).await;
 
     let mut rows = Vec::from_iter(
-        (games.is_empty() && elsewhere.is_empty()).then(|| Row::text("You have no game to go back to.")),
+        (games.is_empty() && elsewhere.is_empty()).then(|| Row::text(phrases::NO_GAMES)),
     );
     for (game, mut seat) in games {
         if let Some(game) = &game {
@@ -87,7 +87,7 @@ pub(super) async fn my_games(client: &Client) -> Menu {
         }
         let reader = reader(seat.token.player());
         rows.push(Row::resume(seat));
-        rows.extend(game.iter().filter(|game| game.waits_for_me).map(|_| Row::text("  It is your move.")));
+        rows.extend(game.iter().filter(|game| game.waits_for_me).map(|_| Row::text(format!("  {}", phrases::YOUR_MOVE))));
         let last = game.and_then(|game| game.last);
         rows.extend(last.map(|last| {
             Row::text(format!("  {}: {}.", ago(last.ended_ms, reader), sapper_guide::results(&last)))
@@ -112,7 +112,7 @@ async fn games_begun_elsewhere(client: &Client, seats: &[SavedSeat]) -> Vec<Row>
             "Join {}: {}{}",
             listing.title,
             listing.players.join(", "),
-            if *waits_for_me { ". It is your move." } else { "" }
+            if *waits_for_me { format!(". {}", phrases::YOUR_MOVE) } else { String::new() }
         );
         Row::play(
             printable(&label),

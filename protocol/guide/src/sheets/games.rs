@@ -2,9 +2,9 @@
 
 use sapper_protocol::{ClientMessage, MyGame, RoundSummary, printable};
 
-use super::paging;
+use super::{go_on, paging};
 use crate::model::{Line, Offer, OfferKind, Row, Section, Sheet, Tone};
-use crate::phrases::list;
+use crate::phrases::{NO_GAMES, YOUR_MOVE, list};
 
 /// Such as `bob cleared it in 42.3 s; ann laid the mines`.
 pub fn results(round: &RoundSummary) -> String {
@@ -25,7 +25,7 @@ pub(super) fn sheet(games: &[MyGame], page: u32, has_more: bool) -> Sheet {
     Sheet {
         title: "Your games".into(),
         lines: Vec::from_iter(
-            games.is_empty().then(|| Line::new("You have no game to go back to.", Tone::Quiet)),
+            games.is_empty().then(|| Line::new(NO_GAMES, Tone::Quiet)),
         ),
         offers: paging(page, has_more, |page| ClientMessage::MoreGames { page: page.unwrap_or(0) }),
         sections: Vec::from_iter(Section::of("", &["Game", "News"], games.iter().map(row))),
@@ -37,12 +37,11 @@ fn row(MyGame { listing, waits_for_me, last }: &MyGame) -> Row {
     let players =
         if listing.players.len() > 1 { format!(": {}", list(&listing.players)) } else { String::new() };
     let news = [
-        waits_for_me.then(|| "Your move.".into()),
+        waits_for_me.then(|| YOUR_MOVE.into()),
         last.as_ref().map(|last| format!("Last round: {}.", results(last))),
     ];
-    let join = ClientMessage::Join { room: listing.room.to_string(), watch: false };
     Row::new(
         [listing.title.clone() + &players, news.into_iter().flatten().collect::<Vec<String>>().join(" ")],
-        [Offer::request(OfferKind::Begin, "go on", join), drop_game(listing.room.to_string())],
+        [go_on(listing.room), drop_game(listing.room.to_string())],
     )
 }

@@ -8,7 +8,7 @@ mod records;
 
 pub use games::{drop_game, results};
 pub use puzzle::{blank_draft, puzzle_facts, puzzle_title};
-use sapper_protocol::{ClientMessage, Millis, PlayerId, ServerMessage, count, printable};
+use sapper_protocol::{ClientMessage, Millis, PlayerId, RoomCode, ServerMessage, count, printable};
 
 use crate::model::{Offer, OfferKind, Sheet};
 
@@ -60,6 +60,10 @@ fn open(label: &str, request: ClientMessage) -> Offer {
     Offer::request(OfferKind::Open, label, request)
 }
 
+fn go_on(room: RoomCode) -> Offer {
+    Offer::request(OfferKind::Begin, "go on", ClientMessage::Join { room: room.to_string(), watch: false })
+}
+
 fn replay(key: &str) -> Offer {
     Offer::request(OfferKind::Replay, "replay", ClientMessage::Replay { key: Some(key.into()), round: None })
 }
@@ -71,6 +75,6 @@ fn paging(page: u32, has_more: bool, request: impl Fn(Option<u32>) -> ClientMess
     turns
         .into_iter()
         .filter(|turn| turn.1.is_some())
-        .map(|(label, to)| Offer::request(OfferKind::Open, label, request(to)))
+        .map(|(label, to)| open(label, request(to)))
         .collect()
 }

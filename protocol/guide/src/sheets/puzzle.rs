@@ -7,7 +7,7 @@ use sapper_protocol::{
 };
 
 use super::rankings::ranking;
-use super::{DAY_MS, Reader, paging, replay};
+use super::{DAY_MS, Reader, go_on, paging, replay};
 use crate::analysis;
 use crate::games::minesweeper::help::primer;
 use crate::model::{Line, Offer, OfferKind, Picture, Row, Section, Share, Sheet, Tone};
@@ -173,9 +173,8 @@ fn player_offers(puzzle: &Puzzle) -> Vec<Offer> {
     let begin = |label| Offer::create(OfferKind::Begin, label, settings).and_ready();
     match puzzle.room {
         Some(room) => {
-            let back = ClientMessage::Join { room: room.to_string(), watch: false };
             vec![
-                Offer::request(OfferKind::Begin, "go on", back).primary_if(true),
+                go_on(room).primary_if(true),
                 begin("start afresh, unranked").confirmed(
                     "Start afresh? The attempt that is running is then not ranked either.",
                     "start afresh",

@@ -2,7 +2,7 @@
 
 use sapper_protocol::{ClientMessage, PuzzleList, PuzzleListing, count};
 
-use super::paging;
+use super::{open, paging};
 use super::puzzle::{blank_draft, grade, name};
 use crate::model::{Line, Offer, OfferKind, Row, Section, Sheet, Tone};
 
@@ -17,7 +17,7 @@ pub(super) fn sheet(list: PuzzleList, page: u32, puzzles: &[PuzzleListing], has_
     };
     let others = LISTS.into_iter().filter(|other| other.0 != list);
     let others = others.map(|(list, label)| {
-        Offer::request(OfferKind::Open, label, ClientMessage::Puzzles { list, page: None })
+        open(label, ClientMessage::Puzzles { list, page: None })
     });
     let draw =
         Offer::create(OfferKind::LayOwn, "draw a puzzle", blank_draft()).primary_if(puzzles.is_empty());
@@ -50,9 +50,9 @@ fn row(list: PuzzleList, listing: &PuzzleListing) -> Row {
     if listing.closed {
         state += ", closed";
     }
-    let open = ClientMessage::Puzzle { puzzle: listing.puzzle.to_string(), page: None };
+    let page = ClientMessage::Puzzle { puzzle: listing.puzzle.to_string(), page: None };
     Row::new(
         [name(listing) + &by, format!("{}, {}", listing.size, grade(listing)), state],
-        [Offer::request(OfferKind::Open, "open", open)],
+        [open("open", page)],
     )
 }

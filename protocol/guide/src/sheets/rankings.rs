@@ -3,7 +3,7 @@
 use sapper_protocol::minesweeper::{Mode, Settings};
 use sapper_protocol::{ClientMessage, Daily, Place, Ranking, ReportKind, printable};
 
-use super::{DAY_MS, Reader, open, replay};
+use super::{DAY_MS, Reader, go_on, open, replay};
 use crate::model::{Line, Offer, OfferKind, Row, Section, Share, Sheet};
 
 /// `first_rank` is that of the first of `places`.
@@ -64,11 +64,7 @@ fn next_attempt(daily: &Daily) -> Option<String> {
 
 fn daily_entry(daily: &Daily) -> Offer {
     match daily.room {
-        Some(room) => Offer::request(
-            OfferKind::Begin,
-            "go on",
-            ClientMessage::Join { room: room.to_string(), watch: false },
-        ),
+        Some(room) => go_on(room),
         None => Offer::create(
             OfferKind::Begin,
             "play it",

@@ -24,7 +24,7 @@ pub(crate) fn decide(bot: Bot, view: &Snapshot, state: &State, rng: &mut dyn Rng
     Some(Decision::Move { pause_ms: 800, cursor: None, action })
 }
 
-/// How many shots the strongest bot takes to sink a random fleet.
+/// How many shots the strongest bot takes to sink a random fleet. The benchmark measures its strength by this.
 pub fn self_play(rng: &mut dyn Rng) -> usize {
     let mut fleet = FleetBoard::of(random_fleet(&[], rng));
     let shoot = || fleet.fire(aim(fleet.board(false), &fleet.afloat(), Strength::Hard, rng)?).ok();

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use crossterm::event::{Event, KeyEvent, MouseEvent, MouseEventKind};
 use sapper_games::minefield::formats;
+use sapper_guide::phrases;
 use sapper_protocol::minesweeper::cell;
 use sapper_protocol::snake::Direction;
 use sapper_protocol::{Action, Pos, printable};
@@ -48,7 +49,7 @@ impl App {
             Event::Paste(text) if view.is_drawing() => match formats::read_board(text.as_bytes()) {
                 Ok(board) => Some(board_file::import(&board).into()),
                 Err(error) => {
-                    self.show_error(&printable(&format!("what was pasted is no board: {error}")));
+                    self.show_error(&printable(&format!("{}: {error}", phrases::PASTE_REFUSED)));
                     None
                 }
             },
