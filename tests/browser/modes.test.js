@@ -46,7 +46,7 @@ test("a race counts down, freezes at a mine, ranks, and can be replayed and save
   await see(page, "You are frozen");
   await see(page, "Be the first");
   for (const name of ["c1", "e1", "g1"]) await cell(page, name).click();
-  await see(page, "tess opened 1 cell");
+  await see(page, "tess opened 50%");
   await terminal.expect(/cleared the board first/);
 
   await button(page, "Replay").click();
@@ -168,7 +168,7 @@ test("the host turns a public duel into crossfire, which a quick match finds", a
   await see(page, "tess wants to play again");
   const home = await sapper.tab("/", { beside: page });
   await see(home, "It is your move");
-  await see(home, "tess opened 1 cell");
+  await see(home, "tess opened 50%");
 });
 
 test("in crossfire the page says what is left to do once the rival is out", async (t) => {
