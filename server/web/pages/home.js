@@ -91,10 +91,7 @@ async function refresh() {
   const rooms = await lookUp({ type: "rooms" }).catch(() => undefined);
   if (rooms?.type !== "rooms") return;
   const rows = rooms.rooms.map((room) => row(room, room.free_seat ? "A seat is free." : "You would watch."));
-  setChildren(
-    byId("rooms"),
-    rows.length ? rows : [make("li", { className: "quiet" }, PHRASES.noRooms)],
-  );
+  setChildren(byId("rooms"), rows.length ? rows : [make("li", { className: "quiet" }, PHRASES.noRooms)]);
 }
 
 async function drawPuzzles() {

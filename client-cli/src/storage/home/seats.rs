@@ -95,10 +95,7 @@ impl Home {
         room: RoomCode,
         may_return: bool,
     ) -> Result<SeatFile, HomeError> {
-        let seats = self
-            .seats()
-            .into_iter()
-            .filter(|seat| self.is_seat_of(seat, location, name, room));
+        let seats = self.seats().into_iter().filter(|seat| self.is_seat_of(seat, location, name, room));
         let seated: Vec<u32> = seats.map(|seat| seat.identity).collect();
         let earlier = seated.iter().copied().filter(|_| may_return);
         let mut identities = earlier.chain((0..).filter(|identity| !seated.contains(identity)));
@@ -205,7 +202,12 @@ fn terminal() -> u32 {
 
 #[cfg(test)]
 impl Home {
-    pub(crate) fn leave_seat_of_another_terminal(&self, location: ServerLocation, name: &str, room: RoomCode) {
+    pub(crate) fn leave_seat_of_another_terminal(
+        &self,
+        location: ServerLocation,
+        name: &str,
+        room: RoomCode,
+    ) {
         let file = self.take_seat(&location, name, room, false).unwrap();
         file.save(location, room, Token::generate(), String::new()).unwrap();
         let seat = SavedSeat { terminal: terminal() + 1, ..read_seat(&file.path).unwrap() };

@@ -78,16 +78,19 @@ pub(super) async fn my_games(client: &Client) -> Menu {
     });
     let elsewhere = games_begun_elsewhere(client, &seats).await;
 
-    let mut rows = Vec::from_iter(
-        (games.is_empty() && elsewhere.is_empty()).then(|| Row::text(phrases::NO_GAMES)),
-    );
+    let mut rows =
+        Vec::from_iter((games.is_empty() && elsewhere.is_empty()).then(|| Row::text(phrases::NO_GAMES)));
     for (game, mut seat) in games {
         if let Some(game) = &game {
             seat.summary = format!("{}: {}", game.listing.title, game.listing.players.join(", "));
         }
         let reader = reader(seat.token.player());
         rows.push(Row::resume(seat));
-        rows.extend(game.iter().filter(|game| game.waits_for_me).map(|_| Row::text(format!("  {}", phrases::YOUR_MOVE))));
+        rows.extend(
+            game.iter()
+                .filter(|game| game.waits_for_me)
+                .map(|_| Row::text(format!("  {}", phrases::YOUR_MOVE))),
+        );
         let last = game.and_then(|game| game.last);
         rows.extend(last.map(|last| {
             Row::text(format!("  {}: {}.", ago(last.ended_ms, reader), sapper_guide::results(&last)))

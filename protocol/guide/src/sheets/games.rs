@@ -24,9 +24,7 @@ pub fn drop_game(room: String) -> Offer {
 pub(super) fn sheet(games: &[MyGame], page: u32, has_more: bool) -> Sheet {
     Sheet {
         title: "Your games".into(),
-        lines: Vec::from_iter(
-            games.is_empty().then(|| Line::new(NO_GAMES, Tone::Quiet)),
-        ),
+        lines: Vec::from_iter(games.is_empty().then(|| Line::new(NO_GAMES, Tone::Quiet))),
         offers: paging(page, has_more, |page| ClientMessage::MoreGames { page: page.unwrap_or(0) }),
         sections: Vec::from_iter(Section::of("", &["Game", "News"], games.iter().map(row))),
         ..Sheet::default()

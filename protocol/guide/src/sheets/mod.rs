@@ -72,9 +72,5 @@ fn replay(key: &str) -> Offer {
 fn paging(page: u32, has_more: bool, request: impl Fn(Option<u32>) -> ClientMessage) -> Vec<Offer> {
     let turns =
         [("previous page", page.checked_sub(1)), ("next page", page.checked_add(1).filter(|_| has_more))];
-    turns
-        .into_iter()
-        .filter(|turn| turn.1.is_some())
-        .map(|(label, to)| open(label, request(to)))
-        .collect()
+    turns.into_iter().filter(|turn| turn.1.is_some()).map(|(label, to)| open(label, request(to))).collect()
 }

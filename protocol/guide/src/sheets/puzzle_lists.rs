@@ -2,8 +2,8 @@
 
 use sapper_protocol::{ClientMessage, PuzzleList, PuzzleListing, count};
 
-use super::{open, paging};
 use super::puzzle::{blank_draft, grade, name};
+use super::{open, paging};
 use crate::model::{Line, Offer, OfferKind, Row, Section, Sheet, Tone};
 
 const LISTS: [(PuzzleList, &str); 3] =
@@ -16,9 +16,7 @@ pub(super) fn sheet(list: PuzzleList, page: u32, puzzles: &[PuzzleListing], has_
         PuzzleList::Popular => ("Most played puzzles", "No puzzle is listed."),
     };
     let others = LISTS.into_iter().filter(|other| other.0 != list);
-    let others = others.map(|(list, label)| {
-        open(label, ClientMessage::Puzzles { list, page: None })
-    });
+    let others = others.map(|(list, label)| open(label, ClientMessage::Puzzles { list, page: None }));
     let draw =
         Offer::create(OfferKind::LayOwn, "draw a puzzle", blank_draft()).primary_if(puzzles.is_empty());
     Sheet {
