@@ -38,6 +38,19 @@ test("a drag paints, is undone in one step, and the draft is saved with its star
   assert.equal(await page.getByLabel("The words").inputValue(), "ж");
 });
 
+test("a puzzle's page does not linger under the board once the attempt has begun", async (t) => {
+  const page = await (await world(t)).tab("/p/SMYRE222");
+  await button(page, "Begin").waitFor();
+  const opened = page.waitForEvent("websocket");
+  const answered = opened.then((socket) =>
+    socket.waitForEvent("framereceived", ({ payload }) => payload.includes('"type":"puzzle"')),
+  );
+  await button(page, "Begin").click();
+  await answered;
+  await see(page, "Open every cell");
+  assert.equal(await page.locator("#notice").getAttribute("data-lead"), "");
+});
+
 test("a puzzle that is published on a phone is lost, tried again and cleared from its link", async (t) => {
   const sapper = await world(t);
   const ann = await draft(sapper, PHONE);
@@ -59,6 +72,7 @@ test("a puzzle that is published on a phone is lost, tried again and cleared fro
   await see(bob, "This attempt is not ranked");
   for (const name of ["e3", "e2", "e1"]) await cell(bob, name).click();
   await see(bob.locator("#sheet"), "says: Happy birthday");
+  assert.equal(await bob.locator("#notice.bad").count(), 0, "the message is not drawn as an error");
   await assertAccessible(bob);
   await button(bob.locator("#sheet"), "Lay one back").click();
   await see(bob, "Draw a picture in mines");

@@ -143,7 +143,9 @@ impl Session {
             answer @ (ServerMessage::Daily(_) | ServerMessage::Puzzle(_) | ServerMessage::Rounds(_))
                 if id.is_none() =>
             {
-                self.view.sheet = sheet_of(&answer, self.view.me);
+                // The round may have begun while the answer was on its way.
+                let is_wanted = self.view.guide().look_up.is_some();
+                self.view.sheet = sheet_of(&answer, self.view.me).filter(|_| is_wanted);
                 self.sheet_expires = self
                     .view
                     .sheet

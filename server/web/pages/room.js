@@ -145,7 +145,8 @@ export class Room {
     this.request({ type: "act", action });
   }
 
-  /** @param {number} cell */ point(cell) {
+  /** @param {number} cell */
+  point(cell) {
     this.board.moveTo(cell);
     this.#drawGhost();
     if (this.#cursorTimer) return;
@@ -216,9 +217,10 @@ export class Room {
    * @param {string} text
    * @param {string} mood
    * @param {boolean} stays whether it waits for the player's next move
-   */ notify(text, mood = "", stays = false) {
+   */
+  notify(text, mood = "", stays = false) {
     setText(byId("notice"), text);
-    byId("notice").className = mood;
+    byId("notice").className = text && mood;
     clearTimeout(this.#noticeTimer);
     if (text && !stays) this.#noticeTimer = setTimeout(() => this.notify(""), NOTICE_MS);
   }
@@ -323,7 +325,10 @@ export class Room {
    * @param {boolean} isNews whether the round has just ended, so that a cleared puzzle's reward is shown at once
    */
   async #lookUp(question, isNews) {
-    this.sheet = sheetOf(await this.ask(question));
+    const answer = await this.ask(question);
+    // The round may have begun while the answer was on its way.
+    if (!this.view.guide.look_up) return;
+    this.sheet = sheetOf(answer);
     clearTimeout(this.#sheetTimer);
     if (this.sheet.expires_in_ms)
       this.#sheetTimer = setTimeout(() => this.#beginStage(), this.sheet.expires_in_ms);
@@ -332,7 +337,8 @@ export class Room {
       await showSheet(question);
   }
 
-  /** @param {number} cell */ #goTo(cell) {
+  /** @param {number} cell */
+  #goTo(cell) {
     this.point(cell);
     this.board.centre(cell);
   }
