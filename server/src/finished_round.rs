@@ -50,6 +50,7 @@ impl FinishedRound {
         replay.round.ended_ms = wall_ms;
         let players = &replay.round.players;
         let has_bots = players.iter().any(|entrant| entrant.bot.is_some());
+        let first_person = players.iter().find(|entrant| entrant.bot.is_none()).map(|entrant| entrant.player);
         let result = |Performance { player, time_ms, rank_key, bv3, stake, .. }: &Performance| {
             let entrant = players.iter().find(|entrant| entrant.player == *player)?.clone();
             Some(PlayerResult {
@@ -72,7 +73,7 @@ impl FinishedRound {
             ranked_on: report.daily.filter(|entry| entry.first && wall_ms < opens_ms).map(|entry| entry.day),
             results: report.performances.iter().filter_map(result).collect(),
             opens_ms,
-            origin: origin.0,
+            origin: origin.with_player(first_person),
             puzzle: report.puzzle.map(|attempt| attempt.code),
             mine_hit: report.puzzle.and_then(|attempt| attempt.mine_hit?.try_into().ok()),
             replay: json(&replay),

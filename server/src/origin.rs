@@ -6,7 +6,7 @@ use std::net::IpAddr;
 use std::sync::{Arc, LazyLock, Mutex, Weak};
 use std::time::Duration;
 
-use sapper_protocol::{ErrorCode, Refusal};
+use sapper_protocol::{ErrorCode, PlayerId, Refusal};
 use serde::{Deserialize, Serialize};
 use tokio::sync::Semaphore;
 
@@ -19,14 +19,23 @@ const SHARES_OF_BOTS: u32 = 4;
 const REPLAYS_SENT_AT_ONCE: usize = 16;
 const HOUR: Duration = Duration::from_secs(60 * 60);
 
+static KEY: LazyLock<RandomState> = LazyLock::new(RandomState::new);
+
 /// Stands for one client address. It is a hash under a key that is never stored, so it may be stored itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Origin(pub(crate) i64);
 
 impl Origin {
+    /// Every origin is below this, which leaves the upper bits of an `i64` for [`Origin::with_player`].
+    pub(crate) const RANGE: i64 = 1 << 47;
+
     pub(crate) fn of(address: IpAddr) -> Self {
-        static KEY: LazyLock<RandomState> = LazyLock::new(RandomState::new);
-        Self((KEY.hash_one(address) >> 1).cast_signed())
+        Self((KEY.hash_one(address) >> 1).cast_signed() % Self::RANGE)
+    }
+
+    /// Stands for one player at this origin. Modulo [`Origin::RANGE`], it is the origin again.
+    pub(crate) fn with_player(self, player: Option<PlayerId>) -> i64 {
+        self.0 % Self::RANGE + i64::from(KEY.hash_one(player) as u16) * Self::RANGE
     }
 }
 

@@ -140,3 +140,24 @@ async fn health_checks_and_qr_codes_are_rationed() {
         assert_eq!(statuses, [usual, usual, 429]);
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_heavy_player_does_not_push_out_the_replays_of_another_at_the_same_address() {
+    let (server, _folder) = embedded(configured(|config| config.limits.replay_megabytes = 1));
+    let mut players = Vec::new();
+    for (name, rounds) in [("ann", 1), ("heavy", 60)] {
+        let board = json!({"mode": "solo", "width": 100, "height": 100, "mines": 2000});
+        let mut player = server.player(name).await.create(board).await;
+        for _ in 0..rounds {
+            player.must(open(50, 50)).await;
+            player.act("resign").await;
+            player.act("again").await;
+        }
+        players.push(player);
+    }
+    let first = || json!({"type": "replay", "round": 1});
+    // The clock is paused, so this skips past the server's next maintenance.
+    sleep(Duration::from_secs(15)).await;
+    assert_eq!(players[1].refusal(first()).await, Some(ErrorCode::NoSuchReplay));
+    assert_eq!(players[0].refusal(first()).await, None);
+}

@@ -12,6 +12,7 @@ on_both!(
     second_place_beats_third,
     the_oldest_replays_go_first_and_their_records_stay,
     the_heaviest_origin_loses_its_replays_first,
+    the_heaviest_player_at_the_heaviest_address_loses_replays_first,
     a_day_has_one_board_and_a_player_one_first_attempt,
     a_players_rooms_are_listed_until_they_leave_or_the_room_expires,
 );
@@ -145,6 +146,19 @@ async fn the_heaviest_origin_loses_its_replays_first(storage: &Storage) {
         kept.extend(store.archive().replay_body(&format!("key{number}")).await.unwrap().map(|_| number));
     }
     assert_eq!(kept, [1, 2, 7, 8, 9]);
+}
+
+async fn the_heaviest_player_at_the_heaviest_address_loses_replays_first(storage: &Storage) {
+    let store = store(storage).await;
+    // Address 1 has the heaviest player of all, but the three players at address 2 have more together.
+    let owners = [(1, 0), (1, 0), (1, 0), (1, 0), (2, 1), (2, 2), (2, 2), (2, 2), (2, 3), (2, 3)];
+    let rounds = (1..).zip(owners).map(|(number, (address, player))| ArchivedRound {
+        origin: address + (player << 47),
+        ..round(number, &[(ANN, Some(9))])
+    });
+    finish(&*store, code('A'), rounds.collect::<Vec<_>>()).await;
+    assert_eq!(store.archive().trim_replays(90).await, Ok(1));
+    assert_eq!(store.archive().replay_body("key6").await, Ok(None));
 }
 
 async fn a_day_has_one_board_and_a_player_one_first_attempt(storage: &Storage) {

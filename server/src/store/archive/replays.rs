@@ -3,6 +3,7 @@
 use sapper_protocol::{Millis, RoomCode};
 
 use super::Archive;
+use crate::origin::Origin;
 use crate::store::StoreError;
 use crate::store::sql::statement;
 
@@ -57,22 +58,41 @@ impl Archive<'_> {
         Ok(self.0.query(statement!(sql, key)).await?.first()?.map(|(body,)| body))
     }
 
-    /// Deletes some replays if their total size exceeds `bytes`, and returns how many. It always takes the oldest
-    /// of the origin that has most, so that one heavy user cannot push out the replays of others.
+    /// Deletes some replays if their total size exceeds `bytes`, and returns how many. It takes the oldest
+    /// of the heaviest player at the heaviest address, so that one user cannot push out the replays of others.
     pub async fn trim_replays(self, bytes: u64) -> Result<usize, StoreError> {
         let mut trimmed = 0;
         for _ in 0..ORIGINS_TRIMMED_AT_ONCE {
-            let sql = "SELECT origin, bytes, (SELECT CAST(sum(bytes) AS bigint) FROM replay_usage) FROM replay_usage ORDER BY bytes DESC LIMIT 2";
+            let sql = format!(
+                "SELECT origin % {}, CAST(sum(bytes) AS bigint), (SELECT CAST(sum(bytes) AS bigint) FROM replay_usage)
+                FROM replay_usage GROUP BY 1 ORDER BY 2 DESC LIMIT 2",
+                Origin::RANGE
+            );
             let heaviest: Vec<(i64, u64, u64)> = self.0.query(statement!(sql)).await?.all()?;
-            let Some(&(origin, own, total)) = heaviest.first().filter(|it| it.2 > bytes) else { break };
-            // Going a tenth below the next origin spares two equally heavy ones from taking turns replay by replay.
-            let lead = own - heaviest.get(1).map_or(0, |next| next.1 - next.1 / 10);
-            match self.trim_origin(origin, lead.min(total - bytes)).await? {
+            let Some(&(address, own, total)) = heaviest.first().filter(|it| it.2 > bytes) else { break };
+            let excess = lead(own, heaviest.get(1).map(|next| next.1)).min(total - bytes);
+            match self.trim_address(address, excess).await? {
                 0 => break,
                 count => trimmed += count,
             }
         }
         Ok(trimmed)
+    }
+
+    async fn trim_address(self, address: i64, bytes: u64) -> Result<usize, StoreError> {
+        let sql = format!(
+            "SELECT origin, bytes FROM replay_usage WHERE origin % {} = $1 ORDER BY bytes DESC LIMIT 2",
+            Origin::RANGE
+        );
+        let players: Vec<(i64, u64)> = self.0.query(statement!(sql, address)).await?.all()?;
+        // The heaviest player may have only the newest replay, which stays. Then it is the next one's turn.
+        for (rank, &(origin, own)) in players.iter().enumerate() {
+            let excess = lead(own, players.get(rank + 1).map(|next| next.1)).min(bytes);
+            if let count @ 1.. = self.trim_origin(origin, excess).await? {
+                return Ok(count);
+            }
+        }
+        Ok(0)
     }
 
     async fn trim_origin(self, origin: i64, bytes: u64) -> Result<usize, StoreError> {
@@ -105,4 +125,10 @@ impl Archive<'_> {
         ];
         self.0.transact(statements).await.map(|_| doomed.len())
     }
+}
+
+/// How many bytes to take from the heaviest user. Going a tenth below the next one spares two equally heavy
+/// users from taking turns replay by replay.
+fn lead(own: u64, next: Option<u64>) -> u64 {
+    own - next.map_or(0, |next| next - next / 10)
 }

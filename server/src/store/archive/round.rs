@@ -20,7 +20,8 @@ pub struct ArchivedRound {
     pub results: Vec<PlayerResult>,
     /// The replay, as JSON.
     pub replay: String,
-    /// Stands for the address whose share of the replays it counts against.
+    /// Whose share of the replays it counts against. The lower 47 bits stand for an address, and the rest for
+    /// a player there.
     pub origin: i64,
     /// The Unix time from which the replay may be viewed.
     pub opens_ms: Millis,
