@@ -136,7 +136,7 @@ impl Plan {
                 let offer = puzzle_entry(client, &account, code).await?;
                 return Box::pin(Self::Offered(account, offer.into()).launch(client)).await;
             }
-            Self::Offered(_, offer) if let Some(seat) = saved_seat_for(&offer, client) => {
+            Self::Offered(account, offer) if let Some(seat) = saved_seat_for(&offer, &account, client) => {
                 return Box::pin(Self::Resume(seat, ReachArgs::default()).launch(client)).await;
             }
             Self::Offered(account, offer) => {
@@ -209,9 +209,11 @@ async fn running_daily_on(server: &ServerUrl, client: &Client) -> Result<Option<
     })
 }
 
-fn saved_seat_for(offer: &Offer, client: &Client) -> Option<SavedSeat> {
+fn saved_seat_for(offer: &Offer, account: &Account, client: &Client) -> Option<SavedSeat> {
     let Some(ClientMessage::Join { room, .. }) = &offer.request else { return None };
-    client.home.resumable_seats().into_iter().find(|seat| seat.room.to_string() == *room)
+    let is_own =
+        |seat: &SavedSeat| seat.room.to_string() == *room && account.token.as_ref() == Some(&seat.token);
+    client.home.resumable_seats().into_iter().find(is_own)
 }
 
 #[cfg(test)]
@@ -233,5 +235,22 @@ mod tests {
         assert_eq!(plan.ambiguous_seats(&client).len(), 1);
         client.settings.name = Some("a friend".into());
         assert!(plan.ambiguous_seats(&client).is_empty());
+    }
+
+    #[test]
+    fn going_on_with_a_game_never_takes_the_seat_of_another_player_of_this_home() {
+        let folder = tempfile::tempdir().unwrap();
+        let client = Client::in_home(Home::in_folder(folder.path()));
+        let mut account = client.account(Some(&"127.0.0.1:7878".parse().unwrap())).unwrap();
+        client.home.leave_seat_of_another_terminal(
+            account.location.clone(),
+            "ann",
+            "K7QM2XHD".parse().unwrap(),
+        );
+        let join = ClientMessage::Join { room: "K7QM2XHD".into(), watch: false };
+        let offer = Offer { request: Some(join), ..sapper_guide::drop_game(String::new()) };
+        assert!(saved_seat_for(&offer, &account, &client).is_none());
+        account.token = client.home.resumable_seats().pop().map(|seat| seat.token);
+        assert!(saved_seat_for(&offer, &account, &client).is_some());
     }
 }

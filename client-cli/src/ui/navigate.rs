@@ -70,7 +70,7 @@ async fn follow(
         frontend.ask(question).await?.filter(|text| !text.is_empty()).ok_or(Error::Cancelled)
     };
     match choice {
-        Some(MenuAction::Play(plan)) => return frontend.wait_for(plan.launch(client)).await.map(Some),
+        Some(MenuAction::Play(plan)) => return play(*plan, trail, client, frontend).await,
         Some(MenuAction::AskForLink) => {
             return join(&ask("Paste the invite link:").await?, trail, client, frontend).await;
         }
@@ -171,6 +171,16 @@ async fn join(
         trail.push((Page::of_puzzle(client, server, *code)?, 0));
         return Ok(None);
     }
+    play(plan, trail, client, frontend).await
+}
+
+/// Launches `plan`, unless the player must first say whose seat they take.
+async fn play(
+    plan: Plan,
+    trail: &mut Trail,
+    client: &Client,
+    frontend: &mut Frontend,
+) -> Result<Option<ActiveGame>, Error> {
     if plan.ambiguous_seats(client).is_empty() {
         return frontend.wait_for(plan.launch(client)).await.map(Some);
     }
