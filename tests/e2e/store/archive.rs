@@ -12,6 +12,7 @@ on_both!(
     second_place_beats_third,
     the_oldest_replays_go_first_and_their_records_stay,
     the_heaviest_origin_loses_its_replays_first,
+    trimming_keeps_up_with_many_small_players_and_takes_no_more_than_it_must,
     the_heaviest_player_at_the_heaviest_address_loses_replays_first,
     a_day_has_one_board_and_a_player_one_first_attempt,
     a_players_rooms_are_listed_until_they_leave_or_the_room_expires,
@@ -159,6 +160,16 @@ async fn the_heaviest_player_at_the_heaviest_address_loses_replays_first(storage
     finish(&*store, code('A'), rounds.collect::<Vec<_>>()).await;
     assert_eq!(store.archive().trim_replays(90).await, Ok(1));
     assert_eq!(store.archive().replay_body("key6").await, Ok(None));
+}
+
+async fn trimming_keeps_up_with_many_small_players_and_takes_no_more_than_it_must(storage: &Storage) {
+    let store = store(storage).await;
+    let of_own_player =
+        |number| ArchivedRound { origin: i64::from(number) << 47, ..round(number, &[(ANN, Some(9))]) };
+    finish(&*store, code('A'), (1..=90).map(of_own_player).collect::<Vec<_>>()).await;
+    assert_eq!(store.archive().trim_replays(890).await, Ok(1));
+    assert_eq!(store.archive().trim_replays(100).await, Ok(79));
+    assert_eq!(store.archive().trim_replays(100).await, Ok(0));
 }
 
 async fn a_day_has_one_board_and_a_player_one_first_attempt(storage: &Storage) {

@@ -9,6 +9,7 @@ mod puzzles;
 mod records;
 mod replays;
 mod round;
+mod trim;
 
 pub use first_tries::{BoardAttempt, FirstTries};
 pub use puzzles::NewPuzzle;
