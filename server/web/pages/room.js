@@ -176,7 +176,8 @@ export class Room {
   async copyResult() {
     // Others may have finished since, and changed the rank.
     await this.#lookUp(/** @type {ClientMessage} */ (this.view.guide.look_up), false);
-    const isCopied = this.sheet?.share && (await copy(shareLine(this.sheet.share)));
+    if (!this.sheet?.share) return;
+    const isCopied = await copy(shareLine(this.sheet.share));
     this.notify(isCopied ? "Your result is copied." : "This browser allows no copying.");
   }
 
@@ -334,7 +335,7 @@ export class Room {
       this.#sheetTimer = setTimeout(() => this.#beginStage(), this.sheet.expires_in_ms);
     this.draw();
     if (isNews && this.view.state.result?.outcome === "cleared" && this.sheet.picture)
-      await showSheet(question);
+      await showSheet(question, "sheet", this.sheet);
   }
 
   /** @param {number} cell */

@@ -18,9 +18,10 @@ import { showReplay } from "./replay.js";
  * Shows the answer to `request` in a dialog, or as the whole page.
  * @param {ClientMessage} request
  * @param {"sheet" | "page"} place
+ * @param {Sheet} [answer] if it has come already
  */
-export async function showSheet(request, place = "sheet") {
-  const sheet = sheetOf(await lookUp(request));
+export async function showSheet(request, place = "sheet", answer) {
+  const sheet = answer ?? sheetOf(await lookUp(request));
   /** @type {Frame} */
   const frame = {
     show: (next) => showSheet(next, place),
