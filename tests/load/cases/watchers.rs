@@ -104,6 +104,8 @@ async fn watch_a_round(target: Target, count: usize, cost: &mut Cost) {
         cost.cpu_to_join += target.cpu() - cpu_before;
         let round = Duration::from_secs(Script::ROUND as u64) / MOVES_A_SECOND;
         let run = watcher.listen_during(crowd.play(&target, Some(MOVES_A_SECOND.into()), round)).await;
+        // A server that has fallen behind the schedule must still pay for the whole round.
+        watcher.listen_during(crowd.0[0].advance(Script::ROUND.saturating_sub(run.tally.moves()))).await;
         crowd.0[0].come_to_rest().await;
         played.wait().await;
         skimmed.wait().await;
