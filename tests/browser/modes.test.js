@@ -168,7 +168,7 @@ test("the host turns a public duel into crossfire, which a quick match finds", a
   await see(page, "tess wants to play again");
   const home = await sapper.tab("/", { beside: page });
   await see(home, "It is your move");
-  await see(home, "tess opened 50%");
+  await see(home, "tess opened 1 cell");
 });
 
 test("in crossfire the page says what is left to do once the rival is out", async (t) => {
