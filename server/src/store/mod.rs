@@ -178,7 +178,7 @@ pub trait Store: Send + Sync + 'static {
     /// The servers that use this store.
     fn cluster(&self) -> &dyn Cluster;
 
-    /// Stores only the game clock. It is a real write, so it also serves as a health check.
+    /// Stores the game clock. It is a real write, so it also serves as a health check.
     async fn mark_time(&self, now: Millis) -> Result<(), StoreError>;
 
     /// Deletes a batch of the rooms that were last written before `before`, and returns how many.

@@ -21,6 +21,7 @@ macro_rules! on_both {
 }
 
 mod archive;
+mod heads;
 mod postgres;
 mod rooms;
 mod sqlite;

@@ -1,7 +1,7 @@
 //! The embedded store: one SQLite file in a data folder.
 
 mod add_round;
-
+mod heads;
 mod open;
 mod queries;
 mod reader;
@@ -100,21 +100,24 @@ impl Store for Sqlite {
         summary: RoomSummary,
         now: Millis,
     ) -> Result<bool, StoreError> {
-        self.writer.write(now, move |db| queries::create(db, room, &checkpoint, &summary, now)).await
+        self.writer
+            .write(now, move |db, heads| queries::create(db, heads, room, &checkpoint, &summary, now))
+            .await
     }
 
     async fn append(&self, room: RoomCode, mut change: RoomUpdate, now: Millis) -> Result<(), StoreError> {
         if let Some(archive) = &self.shared_archive {
             for round in std::mem::take(&mut change.rounds) {
-                archive.write(0, move |db| add_round::insert(db, room, &round)).await?;
+                archive.write(0, move |db, _| add_round::insert(db, room, &round)).await?;
             }
         }
-        let found = self.writer.write(now, move |db| queries::append(db, room, &change, now)).await?;
+        let found =
+            self.writer.write(now, move |db, heads| queries::append(db, heads, room, &change, now)).await?;
         found.then_some(()).ok_or(StoreError::NoSuchRoom)
     }
 
     async fn load(&self, room: RoomCode) -> Result<Vec<JournalEntry>, StoreError> {
-        self.writer.read(move |db| queries::load(db, room)).await?.ok_or(StoreError::NoSuchRoom)
+        self.writer.read(move |db, heads| queries::load(db, heads, room)).await?.ok_or(StoreError::NoSuchRoom)
     }
 
     async fn rooms_of(
@@ -146,12 +149,13 @@ impl Store for Sqlite {
     }
 
     async fn mark_time(&self, now: Millis) -> Result<(), StoreError> {
-        self.writer.write(now, |_| Ok(())).await
+        // This runs every few seconds and at a stop, so it keeps the tail short on a quiet server too.
+        self.writer.write(now, |db, heads| heads.save(db)).await
     }
 
     async fn expire(&self, before: Millis) -> Result<usize, StoreError> {
-        let forgotten = self.writer.write(before, move |db| queries::forget_rooms(db, before)).await?;
-        self.writer.write(before, queries::sweep).await.map(|()| forgotten)
+        let forgotten = self.writer.write(before, move |db, _| queries::forget_rooms(db, before)).await?;
+        self.writer.write(before, |db, _| queries::sweep(db)).await.map(|()| forgotten)
     }
 
     async fn close(&self) {

@@ -9,6 +9,7 @@ use rusqlite::{Connection, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 use sapper_protocol::Millis;
 
+use super::heads::Heads;
 use super::queries;
 
 const DATABASE_FILE: &str = "sapper.db";
@@ -59,6 +60,7 @@ pub enum OpenError {
 pub(in crate::store) struct Database {
     pub(in crate::store) connection: Connection,
     pub(super) path: PathBuf,
+    pub(super) heads: Heads,
     /// Dropped last, so that the folder stays locked until the connection has closed.
     _lock: Option<File>,
 }
@@ -77,7 +79,12 @@ pub(in crate::store) fn open_existing(folder: &Path) -> Result<(Database, Millis
 pub(super) fn open_shared(folder: &Path) -> Result<Database, OpenError> {
     let lock = lock_file(folder)?;
     lock.lock().map_err(io_error(folder))?;
-    Ok(Database { connection: connect(folder, SCHEMA, 0)?, path: folder.join(DATABASE_FILE), _lock: None })
+    Ok(Database {
+        connection: connect(folder, SCHEMA, 0)?,
+        path: folder.join(DATABASE_FILE),
+        heads: Heads::default(),
+        _lock: None,
+    })
 }
 
 /// Opens a database beside the server that holds it, and so must not migrate it.
@@ -93,14 +100,17 @@ pub(super) fn attach(folder: &Path) -> Result<Database, OpenError> {
         });
     }
     connection.execute_batch(PRAGMAS).map_err(sql_error(&path))?;
-    Ok(Database { connection, path, _lock: None })
+    Ok(Database { connection, path, heads: Heads::default(), _lock: None })
 }
 
 fn open_with(folder: &Path, schema: &[M]) -> Result<(Database, Millis), OpenError> {
     let lock = hold(folder)?;
     let connection = connect(folder, schema, CHECKED_WHOLE_BYTES)?;
     let clock_ms = queries::clock(&connection).map_err(sql_error(&folder.join(DATABASE_FILE)))?;
-    Ok((Database { connection, path: folder.join(DATABASE_FILE), _lock: Some(lock) }, clock_ms))
+    Ok((
+        Database { connection, path: folder.join(DATABASE_FILE), heads: Heads::default(), _lock: Some(lock) },
+        clock_ms,
+    ))
 }
 
 fn connect(folder: &Path, schema: &[M], checked_whole_bytes: u64) -> Result<Connection, OpenError> {

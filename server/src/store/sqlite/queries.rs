@@ -1,23 +1,16 @@
 //! The SQL behind each operation on rooms.
 
-use rusqlite::{Connection, OptionalExtension, Result};
+use rusqlite::{Connection, Result};
 use sapper_protocol::{Millis, RoomCode};
 
 use super::add_round;
-
+use super::heads::{Heads, RoomRow};
 use crate::json;
 use crate::store::{EXPIRED_AT_ONCE, JournalEntry, RoomSummary, RoomUpdate, hour};
 
 /// After every this many new entries, [`sweep`] scans twice as many for dead ones. That keeps the
 /// journal within about twice its live size.
 const SWEEP_AFTER: i64 = 128;
-
-/// A row of `rooms`. `head` is the id of the room's newest journal entry.
-struct RoomRow {
-    id: i64,
-    head: i64,
-    active_hour: i64,
-}
 
 pub(super) fn clock(db: &Connection) -> Result<Millis> {
     db.query_row("SELECT now_ms FROM clock", [], |row| row.get(0)).map(i64::cast_unsigned)
@@ -31,27 +24,48 @@ pub(super) fn advance_clock(db: &Connection, now: Millis) -> Result<()> {
 /// `false` if the code is taken.
 pub(super) fn create(
     db: &Connection,
+    heads: &mut Heads,
     code: RoomCode,
     checkpoint: &JournalEntry,
     summary: &RoomSummary,
     now: Millis,
 ) -> Result<bool> {
-    if find(db, code)?.is_some() {
+    if heads.find(db, code)?.is_some() {
         return Ok(false);
     }
     let sql = "INSERT INTO rooms (code, head, active_hour) VALUES (?, 0, ?)";
     let id = db.prepare_cached(sql)?.insert((code.to_string(), hour(now)))?;
-    write_entries(db, id, 0, std::slice::from_ref(checkpoint))?;
+    heads.forget_id(id);
+    write_entries(
+        db,
+        heads,
+        code,
+        RoomRow { id, head: 0, active_hour: hour(now) },
+        std::slice::from_ref(checkpoint),
+    )?;
     write_summary(db, id, summary, now).map(|()| true)
 }
 
-/// `false` if there is no such room.
-pub(super) fn append(db: &Connection, code: RoomCode, change: &RoomUpdate, now: Millis) -> Result<bool> {
+/// `false` if there is no such room. An update without a summary may still be accepted just after an admin
+/// has deleted the room. It counts as made before the deletion, and [`sweep`] removes it.
+pub(super) fn append(
+    db: &Connection,
+    heads: &mut Heads,
+    code: RoomCode,
+    change: &RoomUpdate,
+    now: Millis,
+) -> Result<bool> {
     let RoomUpdate { entries, summary, rounds } = change;
-    let Some(room) = find(db, code)? else { return Ok(false) };
-    write_entries(db, room.id, room.head, entries)?;
-    if room.active_hour != hour(now) {
-        db.prepare_cached("UPDATE rooms SET active_hour = ? WHERE id = ?")?.execute([hour(now), room.id])?;
+    let active_hour = hour(now);
+    let room = match heads.cached(db, code)? {
+        Some(room) if summary.is_some() || room.active_hour != active_hour => heads.find(db, code)?,
+        room => room,
+    };
+    let Some(room) = room else { return Ok(false) };
+    write_entries(db, heads, code, RoomRow { active_hour, ..room }, entries)?;
+    if room.active_hour != active_hour {
+        db.prepare_cached("UPDATE rooms SET active_hour = ? WHERE id = ?")?
+            .execute([active_hour, room.id])?;
     }
     if let Some(summary) = summary {
         write_summary(db, room.id, summary, now)?;
@@ -60,8 +74,8 @@ pub(super) fn append(db: &Connection, code: RoomCode, change: &RoomUpdate, now: 
     Ok(true)
 }
 
-pub(super) fn load(db: &Connection, code: RoomCode) -> Result<Option<Vec<JournalEntry>>> {
-    let Some(room) = find(db, code)? else { return Ok(None) };
+pub(super) fn load(db: &Connection, heads: &mut Heads, code: RoomCode) -> Result<Option<Vec<JournalEntry>>> {
+    let Some(room) = heads.find(db, code)? else { return Ok(None) };
     // Comparing the ids ends the recursion even if corruption has made a cycle.
     let sql = "
         WITH RECURSIVE chain AS (
@@ -97,13 +111,6 @@ pub(super) fn sweep(db: &Connection) -> Result<()> {
     db.prepare_cached("UPDATE clock SET swept_to = ?")?.execute([to.unwrap_or(0)]).map(drop)
 }
 
-fn find(db: &Connection, code: RoomCode) -> Result<Option<RoomRow>> {
-    let read =
-        |row: &rusqlite::Row| Ok(RoomRow { id: row.get(0)?, head: row.get(1)?, active_hour: row.get(2)? });
-    let sql = "SELECT id, head, active_hour FROM rooms WHERE code = ?";
-    db.prepare_cached(sql)?.query_row([code.to_string()], read).optional()
-}
-
 /// Writes the room's summary. Rows of `seats` that are unchanged are not rewritten.
 fn write_summary(db: &Connection, room: i64, summary: &RoomSummary, now: Millis) -> Result<()> {
     let people = json(&summary.people());
@@ -124,16 +131,22 @@ fn write_summary(db: &Connection, room: i64, summary: &RoomSummary, now: Millis)
         .map(drop)
 }
 
-fn write_entries(db: &Connection, room: i64, mut head: i64, entries: &[JournalEntry]) -> Result<()> {
+fn write_entries(
+    db: &Connection,
+    heads: &mut Heads,
+    code: RoomCode,
+    mut room: RoomRow,
+    entries: &[JournalEntry],
+) -> Result<()> {
     let sql = "INSERT INTO journal (room, previous, format, is_checkpoint, body) VALUES (?, ?, ?, ?, ?)";
-    let mut base = None;
     let mut is_sweep_due = false;
     for JournalEntry { format, is_checkpoint, body } in entries {
-        head = db.prepare_cached(sql)?.insert((room, head, format, is_checkpoint, body))?;
-        base = is_checkpoint.then_some(head).or(base);
-        is_sweep_due |= head % SWEEP_AFTER == 0;
+        room.head = db.prepare_cached(sql)?.insert((room.id, room.head, format, is_checkpoint, body))?;
+        heads.advance(db, code, room)?;
+        if *is_checkpoint {
+            db.prepare_cached("UPDATE rooms SET base = ? WHERE id = ?")?.execute([room.head, room.id])?;
+        }
+        is_sweep_due |= room.head % SWEEP_AFTER == 0;
     }
-    db.prepare_cached("UPDATE rooms SET head = ?, base = coalesce(?, base) WHERE id = ?")?
-        .execute((head, base, room))?;
     if is_sweep_due { sweep(db) } else { Ok(()) }
 }

@@ -18,7 +18,8 @@ CREATE TABLE journal (
     body TEXT NOT NULL
 ) STRICT;
 
--- `head` is the room's last entry. `active_hour` is coarse so that few moves change its index.
+-- `head` is the room's last entry, as of `clock.heads_saved_to`.
+-- `active_hour` is coarse so that few moves change its index.
 CREATE TABLE rooms (
     id INTEGER PRIMARY KEY,
     code TEXT NOT NULL UNIQUE,

@@ -14,7 +14,7 @@ FROM (SELECT room, max(id) AS id FROM journal WHERE is_checkpoint GROUP BY room)
 ALTER TABLE clock ADD COLUMN swept_to INTEGER NOT NULL DEFAULT 0;
 
 -- What lists show of a room, so that it need not be loaded for them. It is kept out of `rooms`,
--- whose rows change with every move and so are best small. `awaited` is a JSON array of players.
+-- whose rows change often and so are best small. `awaited` is a JSON array of players.
 CREATE TABLE cards (
     room INTEGER PRIMARY KEY REFERENCES rooms ON DELETE CASCADE,
     listing TEXT NOT NULL,

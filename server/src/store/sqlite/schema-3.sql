@@ -54,6 +54,10 @@ CREATE TABLE players (
     name TEXT NOT NULL
 ) STRICT, WITHOUT ROWID;
 
+-- `rooms.head` is exact up to this journal id. If a room has later entries, the newest is its true head.
+ALTER TABLE clock ADD COLUMN heads_saved_to INTEGER NOT NULL DEFAULT 0;
+UPDATE clock SET heads_saved_to = (SELECT coalesce(max(id), 0) FROM journal);
+
 -- When a time limit falls due, by the game clock.
 ALTER TABLE cards ADD COLUMN due_ms INTEGER;
 CREATE INDEX cards_by_due_time ON cards (due_ms) WHERE due_ms IS NOT NULL;

@@ -20,7 +20,7 @@ impl Sql for Writer {
     }
 
     async fn transact(&self, statements: Vec<Statement>) -> Result<Rows, StoreError> {
-        self.write(0, move |db| statements.iter().try_fold(Rows::default(), |_, next| run(db, next))).await
+        self.write(0, move |db, _| statements.iter().try_fold(Rows::default(), |_, next| run(db, next))).await
     }
 }
 

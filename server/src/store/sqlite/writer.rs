@@ -6,6 +6,7 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::task::spawn_blocking;
 use tokio::time::{Instant, sleep_until};
 
+use super::heads::Heads;
 use super::open::Database;
 use super::queries;
 use super::reader::Reader;
@@ -17,7 +18,7 @@ const QUEUE: usize = 4096;
 /// A type-erased [`Query`].
 trait Call: Send {
     /// Runs the query. It may be called again after a rollback.
-    fn run(&mut self, connection: &Connection) -> rusqlite::Result<()>;
+    fn run(&mut self, connection: &Connection, heads: &mut Heads) -> rusqlite::Result<()>;
 
     fn answer(self: Box<Self>, outcome: Result<(), StoreError>);
 }
@@ -29,9 +30,9 @@ struct Query<F, T> {
     caller: oneshot::Sender<Result<T, StoreError>>,
 }
 
-impl<F: Fn(&Connection) -> rusqlite::Result<T> + Send, T: Send> Call for Query<F, T> {
-    fn run(&mut self, connection: &Connection) -> rusqlite::Result<()> {
-        (self.query)(connection).map(|value| self.value = Some(value))
+impl<F: Fn(&Connection, &mut Heads) -> rusqlite::Result<T> + Send, T: Send> Call for Query<F, T> {
+    fn run(&mut self, connection: &Connection, heads: &mut Heads) -> rusqlite::Result<()> {
+        (self.query)(connection, heads).map(|value| self.value = Some(value))
     }
 
     fn answer(self: Box<Self>, outcome: Result<(), StoreError>) {
@@ -67,7 +68,7 @@ impl Writer {
     pub(super) async fn write<T: Send + 'static>(
         &self,
         now: Millis,
-        query: impl Fn(&Connection) -> rusqlite::Result<T> + Send + 'static,
+        query: impl Fn(&Connection, &mut Heads) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T, StoreError> {
         self.submit(query, |call| Operation::Write(now, call)).await
     }
@@ -75,7 +76,7 @@ impl Writer {
     /// Runs `query` after the writes that came before it.
     pub(super) async fn read<T: Send + 'static>(
         &self,
-        query: impl Fn(&Connection) -> rusqlite::Result<T> + Send + 'static,
+        query: impl Fn(&Connection, &mut Heads) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T, StoreError> {
         self.submit(query, Operation::Read).await
     }
@@ -90,7 +91,7 @@ impl Writer {
 
     async fn submit<T: Send + 'static>(
         &self,
-        query: impl Fn(&Connection) -> rusqlite::Result<T> + Send + 'static,
+        query: impl Fn(&Connection, &mut Heads) -> rusqlite::Result<T> + Send + 'static,
         operation: impl FnOnce(Box<dyn Call>) -> Operation,
     ) -> Result<T, StoreError> {
         let (caller, outcome) = oneshot::channel();
@@ -135,29 +136,32 @@ fn run(mut database: Database, batch: Vec<Operation>) -> (Option<Database>, Outc
             Operation::Close => stays_open = false,
         }
     }
-    let connection = &mut database.connection;
-    let together = if writes.is_empty() { Ok(()) } else { commit(connection, &mut writes, latest) };
+    let together = if writes.is_empty() { Ok(()) } else { commit(&mut database, &mut writes, latest) };
     // On corruption, retry each write alone, so that one damaged room does not fail the others.
     let are_suspect = together == Err(StoreError::Damaged) && writes.len() > 1;
     let mut outcomes = Outcomes::with_capacity(writes.len() + reads.len());
     for mut call in writes {
         let outcome = if are_suspect {
-            commit(connection, std::slice::from_mut(&mut call), latest)
+            commit(&mut database, std::slice::from_mut(&mut call), latest)
         } else {
             together.clone()
         };
         outcomes.push((call, outcome));
     }
     for mut call in reads {
-        let outcome = call.run(connection).map_err(StoreError::from);
+        let outcome = call.run(&database.connection, &mut database.heads).map_err(StoreError::from);
         outcomes.push((call, outcome));
     }
     (stays_open.then_some(database), outcomes)
 }
 
-fn commit(connection: &mut Connection, writes: &mut [Box<dyn Call>], now: Millis) -> Result<(), StoreError> {
-    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    writes.iter_mut().try_for_each(|write| write.run(&transaction))?;
+fn commit(database: &mut Database, writes: &mut [Box<dyn Call>], now: Millis) -> Result<(), StoreError> {
+    let transaction = database.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    // Taken out, so that a rollback discards the cache too.
+    let mut heads = std::mem::take(&mut database.heads);
+    writes.iter_mut().try_for_each(|write| write.run(&transaction, &mut heads))?;
     queries::advance_clock(&transaction, now)?;
-    Ok(transaction.commit()?)
+    transaction.commit()?;
+    database.heads = heads;
+    Ok(())
 }
