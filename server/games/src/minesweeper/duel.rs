@@ -316,10 +316,8 @@ impl Rules for Duel {
             salt: seal.as_ref().map(|seal| seal.salt.clone()),
         });
         let preview = draft.preview_field().filter(|_| role == Role::Layer);
-        let mut boards = vec![(FIELD, preview.unwrap_or(attempt.field().board()))];
-        if knows_mines {
-            boards.push((LAYOUT, draft.layout().board()));
-        }
+        let field = (FIELD, preview.unwrap_or(attempt.field().board()));
+        let boards = if knows_mines { vec![field, (LAYOUT, draft.layout().board())] } else { vec![field] };
         let scores = Some(self.score.of(self.players()));
         View { state: GameState { scores, result, ..game_state(self, details, role) }, boards }
     }

@@ -28,7 +28,7 @@ impl Room {
         self.changes.watchers |= seat.is_none();
         self.subscribers.get_mut(from).into_iter().for_each(|it| it.spoke_ms = now);
         let line = ChatLine { from, name, text, aside };
-        self.journal.apply(&Event::Said(line.clone()), now)?;
+        self.journal_mut().apply(&Event::Said(line.clone()), now)?;
         let data = self.journal.data();
         self.subscribers
             .broadcast(&frame(&ServerMessage::Chat(line)), |player| !aside || data.seat_of(player).is_none());

@@ -65,7 +65,7 @@ impl Room {
             HostRequest::AddBot(strength) => self.reseat(&Event::Sat(self.data().new_bot(strength)?), now),
             HostRequest::Configure(settings) => self.configure(player, &settings, now),
             HostRequest::SetPublic(is_public) => {
-                self.journal.apply(&Event::SetPublic(is_public), now).map(drop)
+                self.journal_mut().apply(&Event::SetPublic(is_public), now).map(drop)
             }
         }
     }

@@ -61,8 +61,9 @@ impl Room {
 
     fn note_presence(&mut self, player: PlayerId, now: Millis) {
         let data = self.journal.data();
-        self.last_seen
-            .retain(|&player, _| data.seat_of(player).is_some() && !self.subscribers.is_online(player));
+        let is_away = |player| data.seat_of(player).is_some() && !self.subscribers.is_online(player);
+        // `retain` would keep the memory of a map that becomes empty, as most do.
+        self.last_seen = std::mem::take(&mut self.last_seen).into_iter().filter(|it| is_away(it.0)).collect();
         if data.seat_of(player).is_some() { self.touch(now) } else { self.changes.watchers = true }
     }
 
@@ -91,7 +92,7 @@ impl Room {
             if phase != Phase::Playing {
                 self.reseat(&Event::Left(player), now)?;
             } else if self.data().rules().phase() == phase {
-                self.journal.apply(
+                self.journal_mut().apply(
                     &Event::Acted { player, action: Action::Resign, output: None, is_claimed: true },
                     now,
                 )?;
@@ -109,7 +110,7 @@ impl Room {
 
     /// Applies an event that changes who is seated.
     pub(super) fn reseat(&mut self, event: &Event, now: Millis) -> Result<(), Refusal> {
-        self.journal.apply(event, now).map(|_| self.touch(now))
+        self.journal_mut().apply(event, now).map(|_| self.touch(now))
     }
 
     /// When a watcher may take the seat of someone who only looked in, such as from a chat program's browser.
@@ -147,10 +148,12 @@ impl Room {
         match (self.data().seat_of(seated.player), mode) {
             (Some(seat), _) if seat.name == seated.name => Ok(()),
             (None, JoinMode::OwnSeatOnly) => Err(no_such_room(self.code)),
-            (Some(_), _) => self.journal.apply(&Event::Sat(seated), now).map(drop),
+            (Some(_), _) => self.journal_mut().apply(&Event::Sat(seated), now).map(drop),
             (None, _) if let Err(refusal) = self.data().access().check(seated.player) => Err(refusal),
-            (None, JoinMode::Play) if has_free_seat => self.journal.apply(&Event::Sat(seated), now).map(drop),
-            (None, JoinMode::PlayOnly) => self.journal.apply(&Event::Sat(seated), now).map(drop),
+            (None, JoinMode::Play) if has_free_seat => {
+                self.journal_mut().apply(&Event::Sat(seated), now).map(drop)
+            }
+            (None, JoinMode::PlayOnly) => self.journal_mut().apply(&Event::Sat(seated), now).map(drop),
             _ if self.members() < self.max_members || self.subscribers.is_online(seated.player) => Ok(()),
             _ => Err(ErrorCode::ServerFull.because(format!("a room holds {} people", self.max_members))),
         }

@@ -245,7 +245,7 @@ impl Room {
                     output: Some(JobOutput::Reply(None)),
                     is_claimed: false,
                 };
-                let reply = self.journal.apply(&event, now).map(|_| message.as_deref().map(frame));
+                let reply = self.journal_mut().apply(&event, now).map(|_| message.as_deref().map(frame));
                 self.changes.game.movers.push(player);
                 self.subscribers.reply(player, Reply::Other(reply.into()));
                 None
@@ -276,7 +276,7 @@ impl Room {
     ) -> Option<PendingMove> {
         let player = connection_id.player;
         match self
-            .journal
+            .journal_mut()
             .apply(&Event::Acted { player, action: action.clone(), output, is_claimed: false }, now)
         {
             Ok(MoveStatus::Needs(job)) => {
@@ -308,8 +308,14 @@ impl Room {
         Ok(Publication { room: self.code, board, witnesses })
     }
 
+    /// The one way to change the room's data, so that no change is missing from a diff.
+    fn journal_mut(&mut self) -> &mut Journal {
+        self.subscribers.before_change(self.journal.data().rules());
+        &mut self.journal
+    }
+
     fn apply_own_event(&mut self, event: &Event, now: Millis) {
-        self.changes.game.is_general |= self.journal.apply(event, now).is_ok();
+        self.changes.game.is_general |= self.journal_mut().apply(event, now).is_ok();
     }
 }
 

@@ -49,11 +49,13 @@ impl Room {
             RoomOrder::Look => {
                 return Ok(RoomReport { chat: self.data().chat().history(false), ..self.report() });
             }
-            RoomOrder::Rename { player, name } => self.journal.rewrite(|data| data.rename(*player, name)),
+            RoomOrder::Rename { player, name } => {
+                self.journal_mut().rewrite(|data| data.rename(*player, name))
+            }
             &RoomOrder::Erase { player, stand_in } => {
                 let erased = ErrorCode::Removed.because("your data has been erased");
                 self.subscribers.dismiss(player, Some(Mail::Evicted(erased)));
-                self.journal.rewrite(|data| {
+                self.journal_mut().rewrite(|data| {
                     data.remove_chat(|line| line.from == player);
                     data.rename(player, ERASED_NAME);
                     data.replace_player(player, stand_in)
@@ -62,7 +64,7 @@ impl Room {
                 self.last_seen.extend(self.data().seat_of(stand_in).map(|_| (stand_in, now)));
             }
             RoomOrder::RemoveChat(text) => {
-                self.journal.rewrite(|data| data.remove_chat(|line| line.text.contains(text)))
+                self.journal_mut().rewrite(|data| data.remove_chat(|line| line.text.contains(text)))
             }
             RoomOrder::Close => {
                 let closed = ErrorCode::Removed.because("this room has been closed");

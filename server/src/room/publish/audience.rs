@@ -89,7 +89,7 @@ impl Audience {
         *is_read = true;
         let room = RoomPart { code, state: &self.state, patch: &self.patch, now };
         if is_new {
-            Some(snapshot.get_or_insert_with(|| feed.snapshot(room)).clone())
+            Some(snapshot.get_or_insert_with(|| feed.snapshot(data.rules(), room)).clone())
         } else {
             update.clone()
         }

@@ -32,7 +32,8 @@ pub(super) struct RoomPart<'a> {
 pub(super) struct Feed {
     viewer: Option<PlayerId>,
     seq: u64,
-    state: GameState,
+    /// `None` while it equals the game's present view. See [`Feed::forget_state`].
+    state: Option<GameState>,
     boards: Vec<(&'static str, Board)>,
     guide: Option<Box<GuideFeed>>,
 }
@@ -43,17 +44,28 @@ impl Feed {
         Self {
             viewer,
             seq: 0,
-            boards: owned_boards(&view),
-            state: view.state,
+            boards: owned_boards(&view.boards),
+            state: Some(view.state),
             guide: wants_guide.then(Box::default),
         }
     }
 
-    pub(super) fn snapshot(&mut self, room: RoomPart) -> Frame {
+    /// Frees the state, which is most of the feed's memory. [`Feed::recall_state`] must be called before the
+    /// game next changes.
+    pub(super) fn forget_state(&mut self) {
+        self.state = None;
+    }
+
+    pub(super) fn recall_state(&mut self, rules: &dyn Rules) -> &mut GameState {
+        self.state.get_or_insert_with(|| rules.view(self.viewer).state)
+    }
+
+    pub(super) fn snapshot(&mut self, rules: &dyn Rules, room: RoomPart) -> Frame {
+        let game = self.recall_state(rules).clone();
         let snapshot = frame(&ServerMessage::Snapshot(Snapshot {
             room: room.code,
             seq: self.seq,
-            state: State { game: self.state.clone(), room: room.state.clone(), now_ms: room.now },
+            state: State { game, room: room.state.clone(), now_ms: room.now },
             boards: self.boards.iter().map(|(name, board)| ((*name).to_owned(), board.clone())).collect(),
         }));
         self.with_guide(snapshot, room, GuideFeed::add_to_snapshot)
@@ -61,17 +73,17 @@ impl Feed {
 
     /// The message that brings the viewer up to date, unless nothing has changed for them.
     pub(super) fn update(&mut self, rules: &dyn Rules, room: RoomPart) -> Option<Frame> {
-        let view = rules.view(self.viewer);
+        let View { state, boards } = rules.view(self.viewer);
+        let kind = discriminant(&state.details);
+        let old = self.state.replace(state);
+        let is_same_game = old.as_ref().is_none_or(|old| discriminant(&old.details) == kind);
         let shapes = self.boards.iter().map(|(name, board)| (name, board.size()));
-        let is_same_game = discriminant(&self.state.details) == discriminant(&view.state.details);
-        if !is_same_game || !shapes.eq(view.boards.iter().map(|(name, board)| (name, board.size()))) {
+        if !is_same_game || !shapes.eq(boards.iter().map(|(name, board)| (name, board.size()))) {
             self.seq += 1;
-            self.boards = owned_boards(&view);
-            self.state = view.state;
-            return Some(self.snapshot(room));
+            self.boards = owned_boards(&boards);
+            return Some(self.snapshot(rules, room));
         }
-        let old = std::mem::replace(&mut self.state, view.state);
-        self.diff(room, &view.boards, |patch, new| patch.game(&old, new))
+        self.diff(room, &boards, |patch, new| old.iter().for_each(|old| patch.game(old, new)))
     }
 
     /// Like [`Feed::update`], for a player who is shown only the `public` patch of the others' moves.
@@ -81,7 +93,7 @@ impl Feed {
         public: &Members,
         room: RoomPart,
     ) -> Option<Frame> {
-        rules.update_public_part(&mut self.state);
+        rules.update_public_part(self.recall_state(rules));
         self.diff(room, &[], |patch, _| patch.0.extend(&public.0))
     }
 
@@ -97,7 +109,7 @@ impl Feed {
             diff.push("seq", &(self.seq + 1));
             let empty = diff.0.len();
             diff.open("state", b'{');
-            patch_game(diff, &self.state);
+            patch_game(diff, self.state.as_ref()?);
             diff.0.extend(&room.patch.0);
             diff.close_unless_empty(empty, b'}');
 
@@ -112,7 +124,7 @@ impl Feed {
             }
             diff.close_unless_empty(start, b'}');
             *diff.0[empty..].last_mut()? = b'}';
-            Some(Frame::from(String::from_utf8_lossy(&diff.0).into_owned()))
+            String::from_utf8(diff.0.clone()).ok().map(Frame::from)
         })?;
         self.seq += 1;
         Some(self.with_guide(diff, room, GuideFeed::add_to_diff))
@@ -124,16 +136,12 @@ impl Feed {
         room: RoomPart,
         add: fn(&mut GuideFeed, &Frame, &MemberView) -> Frame,
     ) -> Frame {
-        let Some(guide) = &mut self.guide else { return frame };
+        let (Some(guide), Some(game)) = (&mut self.guide, &self.state) else { return frame };
         let boards = self.boards.iter().map(|(name, board)| (*name, board)).collect();
-        add(
-            guide,
-            &frame,
-            &MemberView { me: self.viewer, code: room.code, game: &self.state, room: room.state, boards },
-        )
+        add(guide, &frame, &MemberView { me: self.viewer, code: room.code, game, room: room.state, boards })
     }
 }
 
-fn owned_boards(view: &View) -> Vec<(&'static str, Board)> {
-    view.boards.iter().map(|&(name, board)| (name, board.clone())).collect()
+fn owned_boards(boards: &[(&'static str, &Board)]) -> Vec<(&'static str, Board)> {
+    boards.iter().map(|&(name, board)| (name, board.clone())).collect()
 }

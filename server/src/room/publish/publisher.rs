@@ -9,6 +9,9 @@ use super::patch::Members;
 use super::subscribers::{Reply, Source, Subscribers};
 use crate::room::state::data::RoomData;
 
+/// Up to this many seats, their views are rebuilt before each batch, which saves keeping them in memory.
+const FEW_SEATS: usize = 2;
+
 /// What has happened to the game since the last flush.
 #[derive(Default)]
 pub(crate) struct GameChanges {
@@ -77,11 +80,16 @@ impl Publisher {
                 (Source::Own(feed), _) => feed.update(rules, room),
                 (source, _) => {
                     let mut feed = Feed::new(Some(player), rules, subscriber.preferences.guide);
-                    let snapshot = feed.snapshot(room);
+                    let snapshot = feed.snapshot(rules, room);
                     *source = Source::Own(feed.into());
                     Some(snapshot)
                 }
             };
+            if let Source::Own(feed) = &mut subscriber.source
+                && data.seats().len() <= FEW_SEATS
+            {
+                feed.forget_state();
+            }
             let mails = match subscriber.reply.take() {
                 Some(Reply::View) => [None, Some(Mail::Reply(Ok(update)))],
                 Some(Reply::Other(reply)) => [update.map(Mail::News), Some(Mail::Reply(*reply))],

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use sapper_games::Rules;
 use sapper_protocol::{Millis, PlayerId, Preferences, Refusal};
 
 use super::feed::Feed;
@@ -128,6 +129,15 @@ impl Subscribers {
             self.connected.reserve_exact(1);
         }
         self.connected.insert(index, subscriber);
+    }
+
+    /// Must precede every change to the game, since the next diffs start from what it shows now.
+    pub(crate) fn before_change(&mut self, rules: &dyn Rules) {
+        for subscriber in &mut self.connected {
+            if let Source::Own(feed) = &mut subscriber.source {
+                feed.recall_state(rules);
+            }
+        }
     }
 
     pub(crate) fn hold(&mut self, outbox: Outbox, mail: Mail) {
