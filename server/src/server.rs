@@ -98,7 +98,8 @@ impl Server {
         let services = &*self.app.services;
         let Services { store, tasks, stopping, .. } = services;
         stopping.cancel();
-        tasks.close();
+        self.app.sessions.end_all();
+        services.abort_tasks();
         let close = async {
             services.mark_time().await.unwrap_or_else(|error| services.report(&error, None));
             store.close().await;

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use sapper_protocol::{ErrorCode, Refusal, RoomCode};
 use tokio::sync::{OnceCell, Semaphore};
+use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -35,6 +36,8 @@ pub(crate) struct Services {
     pub(crate) starters: OnceCell<()>,
     pub(crate) tasks: TaskTracker,
     pub(crate) stopping: CancellationToken,
+    /// The tasks to abort at shutdown. Watching `stopping` instead would take a lock at every poll.
+    running: Mutex<JoinSet<()>>,
 }
 
 impl Services {
@@ -53,6 +56,7 @@ impl Services {
             tunnel_url: Mutex::default(),
             starters: OnceCell::new(),
             tasks: TaskTracker::new(),
+            running: Mutex::default(),
             stopping: CancellationToken::new(),
         }
     }
@@ -68,8 +72,17 @@ impl Services {
 
     /// Runs `task` until it ends or the server stops.
     pub(crate) fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
-        // Boxed, since the wrapper future would otherwise take three times the task's size.
-        self.tasks.spawn(self.stopping.child_token().run_until_cancelled_owned(Box::pin(task)));
+        let mut running = lock(&self.running);
+        while running.try_join_next().is_some() {}
+        if !self.stopping.is_cancelled() {
+            running.spawn(self.tasks.track_future(task));
+        }
+    }
+
+    /// Aborts every task that [`Services::spawn`] has started. `stopping` must be cancelled first.
+    pub(crate) fn abort_tasks(&self) {
+        self.tasks.close();
+        lock(&self.running).abort_all();
     }
 
     /// Stops the game clock if the store is failing, and resumes it otherwise. Returns `written` unchanged.

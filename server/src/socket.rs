@@ -145,7 +145,7 @@ impl Socket {
 
     /// All recipients share one frame, so a reply's request id is spliced in here.
     pub(crate) async fn send(&mut self, frame: Frame, id: Option<RequestId>) -> Result<(), CloseReason> {
-        let frame = id.map_or(frame.clone(), |id| frame.with_field("id", &id.to_string()));
+        let frame = id.map(|id| frame.with_field("id", &id.to_string())).unwrap_or(frame);
         self.write(Message::Text(frame.0)).await
     }
 

@@ -144,12 +144,13 @@ async fn upgrade(
     let slot = peer.slot;
     let awaited_at_shutdown = app.services.tasks.token();
     upgrade.read_buffer_size(READ_BUFFER_BYTES).max_message_size(most).max_frame_size(most).on_upgrade(
-        move |socket| {
+        async move |socket| {
             let socket = Box::new(socket);
-            async move {
+            // A task of its own, since axum's would hold the handshake's memory for as long as the session.
+            tokio::spawn(async move {
                 session::run(socket, &app, &permit, peer.is_tunnel).await;
                 drop((slot, awaited_at_shutdown));
-            }
+            });
         },
     )
 }

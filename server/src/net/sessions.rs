@@ -5,9 +5,9 @@ use std::net::IpAddr;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use futures_util::future::AbortHandle;
 use sapper_protocol::{ErrorCode, PlayerId, Refusal, RoomCode};
 use serde::{Deserialize, Serialize};
-use tokio_util::sync::CancellationToken;
 
 use crate::lock;
 
@@ -47,7 +47,7 @@ pub(super) fn banned() -> Refusal {
 
 struct Entry {
     who: Connected,
-    end: CancellationToken,
+    end: AbortHandle,
     kick: Option<Kick>,
     /// It is erasing its own player, and awaits the answer.
     is_spared: bool,
@@ -67,8 +67,8 @@ pub(super) struct Registration<'a> {
 }
 
 impl Sessions {
-    /// A kick cancels `end`.
-    pub(super) fn register(&self, who: Connected, end: CancellationToken) -> Registration<'_> {
+    /// A kick aborts `end`.
+    pub(super) fn register(&self, who: Connected, end: AbortHandle) -> Registration<'_> {
         let id = self.next_id.fetch_add(1, Ordering::Relaxed);
         lock(&self.entries).insert(id, Entry { who, end, kick: None, is_spared: false }.into());
         Registration { sessions: self, id }
@@ -78,11 +78,15 @@ impl Sessions {
         lock(&self.entries).values().map(|entry| entry.who.clone()).collect()
     }
 
+    pub(crate) fn end_all(&self) {
+        lock(&self.entries).values().for_each(|entry| entry.end.abort());
+    }
+
     pub(crate) fn kick(&self, kick: Kick, applies: impl Fn(&Connected) -> bool) {
         for entry in lock(&self.entries).values_mut().filter(|entry| applies(&entry.who)) {
             if !(kick == Kick::Erased && std::mem::take(&mut entry.is_spared)) {
                 entry.kick.get_or_insert(kick);
-                entry.end.cancel();
+                entry.end.abort();
             }
         }
     }

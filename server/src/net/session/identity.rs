@@ -1,9 +1,12 @@
 //! Who a session's player is: the `hello`, their name, and what is stored of them.
 
+use std::time::Duration;
+
+use futures_util::future::AbortHandle;
 use sapper_protocol::{
     ClientMessage, Envelope, ErrorCode, PROTOCOL, PlayerId, Preferences, Refusal, ServerMessage, Token,
 };
-use tokio_util::sync::CancellationToken;
+use tokio::time::timeout;
 
 use super::Session;
 use crate::net::limiter::Rate;
@@ -16,8 +19,20 @@ use crate::user_text::clean_name;
 const BOT_TAG: &str = " (bot)";
 
 impl Session<'_> {
-    /// An operator ends the session by cancelling `end`.
-    pub(super) async fn greet(&mut self, end: CancellationToken) -> Result<ClientInfo, CloseReason> {
+    /// Waits for the `hello`. From then on, a kick or the server's stop ends the session by aborting `end`.
+    pub(super) async fn greet(&mut self, end: AbortHandle) -> Result<ClientInfo, CloseReason> {
+        let services = &self.app.services;
+        let time_limit = Duration::from_secs(services.config.limits.hello_seconds.into());
+        match services.stopping.run_until_cancelled(timeout(time_limit, self.answer_hello(end))).await {
+            // The stop may have come just before the session was registered.
+            Some(greeted) if !services.stopping.is_cancelled() => {
+                greeted.map_err(|_| CloseReason::NoHello)?
+            }
+            _ => Err(CloseReason::Stopping),
+        }
+    }
+
+    async fn answer_hello(&mut self, end: AbortHandle) -> Result<ClientInfo, CloseReason> {
         let Envelope { message, id } = loop {
             match self.socket.listen(true).await? {
                 SocketEvent::Message(message) => break message.decode(),
@@ -43,7 +58,7 @@ impl Session<'_> {
     async fn identify(
         &mut self,
         message: Result<ClientMessage, Refusal>,
-        end: CancellationToken,
+        end: AbortHandle,
     ) -> Result<(ClientInfo, Token), Refusal> {
         let ClientMessage::Hello { name, token, .. } = message? else {
             return Err(ErrorCode::BadMessage.because("say hello first"));

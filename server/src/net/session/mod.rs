@@ -1,7 +1,7 @@
 //! One client's WebSocket session. It has one request in flight at a time, which bounds every queue
 //! behind it. Only a move or a ping may overtake a look-up, so that a slow one never stalls the game.
 //!
-//! Rare branches are boxed, since a future always takes the memory of its largest branch.
+//! The handlers are boxed, since an idle session would otherwise hold the memory of the largest.
 
 mod identity;
 
@@ -12,11 +12,10 @@ use std::time::Duration;
 
 use axum::extract::ws::WebSocket;
 use futures_util::FutureExt;
-use futures_util::future::{BoxFuture, Fuse, FusedFuture, OptionFuture};
+use futures_util::future::{AbortHandle, Abortable, BoxFuture, Fuse, FusedFuture, OptionFuture};
 use sapper_protocol::{ClientMessage, Envelope, ErrorCode, PlayerId, Refusal, RequestId, ServerMessage};
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::timeout;
-use tokio_util::sync::CancellationToken;
 
 use super::limiter::{Permit, Rate};
 use super::membership::{Membership, MembershipEvent};
@@ -89,13 +88,13 @@ pub(super) async fn run(socket: Box<WebSocket>, app: &Arc<AppState>, permit: &Pe
         overload_bucket: TokenBucket::new(OVERLOAD_RATE, Duration::from_secs(1), 2 * OVERLOAD_RATE),
     };
     services.metrics.connections.inc();
-    let cancel = services.stopping.child_token();
-    let outcome = cancel.run_until_cancelled(pin!(session.serve_requests(&cancel))).await;
+    let (end, ending) = AbortHandle::new_pair();
+    let outcome = Abortable::new(pin!(session.serve_requests(end)), ending).await;
     let kick = session.registration.take().and_then(|registration| registration.kick());
     let end = match (outcome, kick) {
         (_, Some(kick)) if kick.refusal().is_some() => CloseReason::Kicked,
         (_, Some(_)) => CloseReason::Renamed,
-        (Some(Err(end)), _) if !services.stopping.is_cancelled() => end,
+        (Ok(Err(end)), _) if !services.stopping.is_cancelled() => end,
         _ => CloseReason::Stopping,
     };
     services.metrics.connections.dec();
@@ -110,23 +109,20 @@ pub(super) async fn run(socket: Box<WebSocket>, app: &Arc<AppState>, permit: &Pe
 }
 
 impl Session<'_> {
-    async fn serve_requests(&mut self, end: &CancellationToken) -> Result<Infallible, CloseReason> {
-        let time_limit = Duration::from_secs(self.app.services.config.limits.hello_seconds.into());
-        let mut client = Box::pin(timeout(time_limit, self.greet(end.clone())))
-            .await
-            .map_err(|_| CloseReason::NoHello)??;
+    async fn serve_requests(&mut self, end: AbortHandle) -> Result<Infallible, CloseReason> {
+        let mut client = Box::pin(self.greet(end)).await?;
         loop {
             tokio::select! {
                 biased;
                 event = self.membership.next(&self.app.rooms, &client) => match event {
-                    MembershipEvent::Mail(mail) => self.forward(mail, &client).await?,
+                    MembershipEvent::Mail(mail) => Box::pin(self.forward(mail, &client)).await?,
                     MembershipEvent::Stopped(cause) => Box::pin(self.await_return(cause, &client)).await?,
                     MembershipEvent::Lost => return Err(CloseReason::RoomLost),
                 },
-                (id, reply, _turn) = &mut self.lookup => self.reply(id, reply).await?,
+                (id, reply, _turn) = &mut self.lookup => Box::pin(self.reply(id, reply)).await?,
                 heard = self.socket.listen(self.pending.is_none()) => match heard? {
-                    SocketEvent::Message(message) => self.handle(message, &mut client).await?,
-                    SocketEvent::Silence => self.socket.keep_alive().await?,
+                    SocketEvent::Message(message) => Box::pin(self.handle(message, &mut client)).await?,
+                    SocketEvent::Silence => Box::pin(self.socket.keep_alive()).await?,
                 },
             }
         }
