@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use sapper_guide::Guide;
 use sapper_protocol::{Details, GameState, RoomState, minesweeper, patch_between, value_difference};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -12,16 +13,16 @@ pub(super) struct Members(pub(super) Vec<u8>);
 
 /// Compares each field. It names them all, so a new field does not compile until it is listed.
 macro_rules! compare {
-    ($patch:ident, $old:ident, $new:ident, $type:path { $($field:ident)+ } except { $($other:ident)* }) => {
+    ($patch:ident . $add:ident, $old:ident, $new:ident, $type:path { $($field:ident)+ } except { $($other:ident)* }) => {
         let $type { $($field,)+ $($other: _,)* } = $old;
-        $($patch.value(stringify!($field), $field, &$new.$field);)+
+        $($patch.$add(stringify!($field), $field, &$new.$field);)+
     };
 }
 
 impl Members {
     /// The two must be of the same kind of game.
     pub(super) fn game(&mut self, old: &GameState, new: &GameState) {
-        compare!(self, old, new, GameState { phase round role turn starts_ms clock scores result } except { details });
+        compare!(self.value, old, new, GameState { phase round role turn starts_ms clock scores result } except { details });
         match (&old.details, &new.details) {
             (Details::Minesweeper(old), Details::Minesweeper(new)) => self.minesweeper(old, new),
             (old, new) => patch_between(old, new).iter().for_each(|(key, value)| self.push(key, value)),
@@ -29,14 +30,23 @@ impl Members {
     }
 
     pub(super) fn room(&mut self, old: &RoomState, new: &RoomState) {
-        compare!(self, old, new, RoomState { host claim claims unused_seat free_seat public watchers locked } except { members participants banned });
+        compare!(self.value, old, new, RoomState { host claim claims unused_seat free_seat public watchers locked } except { members participants banned });
         self.map("members", Some(&old.members), Some(&new.members));
         self.optional_map("participants", [&old.participants, &new.participants]);
         self.optional_map("banned", [&old.banned, &new.banned]);
     }
 
+    pub(super) fn guide(&mut self, old: &Guide, new: &Guide) {
+        compare!(self.field, old, new, Guide {
+            title round headline notes lead roster watching score time_limit_ms boards captions tools needs_start
+            blocked offers room_offers is_my_move chat_notice invitation mines look_up concealed rules
+            shows_scoreboard lesson
+        } except { primer shows_link absence_warning });
+        self.value("primer", &old.primer, &new.primer);
+    }
+
     fn minesweeper(&mut self, old: &minesweeper::State, new: &minesweeper::State) {
-        compare!(self, old, new, minesweeper::State {
+        compare!(self.value, old, new, minesweeper::State {
             mode mines mines_left rules start suggested_start verdict repair hint hinted swept_by stats review
             difficulty commitment check_again sweeps pair_winner paused given lives_left frozen_until_ms out
             standings rival bombs last_move daily puzzle ranked unlocked mirrored test_play path last_sweep last_point
@@ -45,20 +55,30 @@ impl Members {
         self.map("progress", old.progress.as_ref(), new.progress.as_ref());
     }
 
-    /// Adds a field that has changed. The state leaves out a plain `false` and an empty list.
+    /// Adds a field that has changed.
+    fn field<T: Serialize + PartialEq>(&mut self, key: &str, old: &T, new: &T) {
+        if old != new {
+            self.change(key, old, json!(new));
+        }
+    }
+
+    /// Like [`Members::field`], for a field that is left out while it is a plain `false` or an empty list.
     fn value<T: Serialize + PartialEq + 'static>(&mut self, key: &str, old: &T, new: &T) {
         if old == new {
             return;
         }
         let is_plain_false = (new as &dyn std::any::Any).downcast_ref() == Some(&false);
-        match json!(new) {
-            Value::Object(new) if let Value::Object(old) = json!(old) => {
-                self.push(key, &value_difference(old, new))
-            }
-            new if is_plain_false || new.as_array().is_some_and(Vec::is_empty) => {
-                self.push(key, &Value::Null)
-            }
-            new => self.push(key, &new),
+        let new = json!(new);
+        let is_left_out = is_plain_false || new.as_array().is_some_and(Vec::is_empty);
+        self.change(key, old, if is_left_out { Value::Null } else { new });
+    }
+
+    /// Values that differ only in fields that are never sent add nothing.
+    fn change(&mut self, key: &str, old: &impl Serialize, new: Value) {
+        match (json!(old), new) {
+            (old, new) if old == new => {}
+            (Value::Object(old), Value::Object(new)) => self.push(key, &value_difference(old, new)),
+            (_, new) => self.push(key, &new),
         }
     }
 
