@@ -78,6 +78,31 @@ test("a race counts down, freezes at a mine, ranks, and can be replayed and save
   await assertAccessible(home);
 });
 
+test("a replay that arrives late does not cover the next round", async (t) => {
+  const sapper = await world(t);
+  const [terminal, path] = await sapper.hosted(`coop --lives 1 ${BOARD}`);
+  const page = await sapper.tab("/");
+  let holdReplay;
+  const held = new Promise((resolve) => (holdReplay = resolve));
+  await page.routeWebSocket(/ws$/, (socket) =>
+    socket.connectToServer().onMessage((message) => {
+      if (message.startsWith('{"type":"replay"')) holdReplay(() => socket.send(message));
+      else socket.send(message);
+    }),
+  );
+  await page.goto(new URL(path, page.url()).href);
+  await cell(page, "b1").click();
+  await button(page, "Replay").click();
+  const deliver = await held;
+  await button(page, "Play again").click();
+  terminal.type("again");
+  await see(page, "Open every cell");
+  deliver();
+  terminal.type("flag d1");
+  await cell(page, "d1", "flag").waitFor();
+  assert.equal(await page.locator("#replay[open]").count(), 0);
+});
+
 test("leaving says what it costs as things stand, and a double click opens one replay", async (t) => {
   const sapper = await world(t);
   const [terminal, path] = await sapper.hosted(`flags ${BOARD}`);

@@ -159,6 +159,12 @@ export class RoomView {
     return (this.minesweeper?.frozen_until_ms ?? 0) > this.nowMs;
   }
 
+  /** Whether this player has a board to play on, now or after a countdown. */
+  get isPlaying() {
+    const { role, phase, starts_ms: starts } = this.state;
+    return role !== "watcher" && !this.guide.shows_scoreboard && (phase === "playing" || Boolean(starts));
+  }
+
   /** The server's clock, extrapolated from the last snapshot. */
   get nowMs() {
     return this.state.now_ms + (this.stoppedAt ?? performance.now()) - this.snapshotAt;

@@ -257,8 +257,7 @@ export class Room {
     if (isNewStage && drawn && state.phase !== "over" && !byId("chat").contains(document.activeElement))
       scrollTo(0, 0);
     byId("notice").dataset.lead = guide.lead ?? this.sheet?.lines[0]?.text ?? "";
-    const isPlaying = state.role !== "watcher" && !guide.shows_scoreboard;
-    if (isPlaying && (state.starts_ms || (isNewStage && state.phase === "playing")))
+    if (view.isPlaying && (state.starts_ms || isNewStage))
       for (const id of ["replay", "help", "lesson"]) /** @type {HTMLDialogElement} */ (byId(id)).close();
     if (hint && `${hint}` !== drawn?.hint) this.#goTo(view.cell(hint));
     this.drawCursors();

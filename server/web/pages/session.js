@@ -85,7 +85,8 @@ export class Session {
           true,
         );
     } else if (message.type === "replay") {
-      showReplay(message.replay);
+      // On a slow network, the next round may have begun since it was asked for.
+      if (!room.view.isPlaying) showReplay(message.replay);
     } else if (message.type === "odds") {
       room.view.odds = message.probabilities;
       room.draw();
