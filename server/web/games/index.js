@@ -8,6 +8,7 @@
 /**
  * @typedef {object} Game
  * @property {Record<"touch" | "mouse" | "keys", string>} help How to make a move with each device.
+ * @property {boolean} [hasLesson] Whether its help offers the lesson.
  * @property {(shown: string, under?: string) => Tile} tile A cell's tile. `under` is what it hides, if known.
  * @property {(room: Room, board: string) => (cell: number) => Tile} [tiles] Overrides `tile` during play.
  * @property {(view: RoomView, board: string) => Pos[]} [highlights]

@@ -16,6 +16,7 @@ export const minesweeper = {
     mouse: "Click a cell to open it. Right-click it to set a flag.",
     keys: "Arrows, w a s d or h j k l move. Space opens, f flags, m marks, t sets the start, and / goes to the chat.",
   },
+  hasLesson: true,
   tile: tileOver,
   tiles: ({ view, showsOdds }, board) =>
     board === "rival"

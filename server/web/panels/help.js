@@ -3,7 +3,7 @@
 /** @import { Game } from "../games/index.js" */
 
 import { byId, make } from "../dom.js";
-import { flags, minesweeper } from "../games/minesweeper.js";
+import { minesweeper } from "../games/minesweeper.js";
 import { showLesson } from "../pages/lesson.js";
 import { PHRASES } from "../phrases.js";
 import { recall, remember } from "../storage.js";
@@ -22,9 +22,7 @@ const lessonButton = () => make("button", { onclick: showLesson }, "Learn in a m
 export function setHelp(rules = PHRASES.rules, game = minesweeper) {
   byId("help-button").onclick = () => {
     const texts = [...rules, game.help[device()], ...(device() === "mouse" ? [game.help.keys] : [])];
-    const lesson = [minesweeper, flags].includes(game)
-      ? [make("div", { className: "row" }, lessonButton())]
-      : [];
+    const lesson = game.hasLesson ? [make("div", { className: "row" }, lessonButton())] : [];
     byId("help-body").replaceChildren(...texts.map(paragraph), ...lesson);
     /** @type {HTMLDialogElement} */ (byId("help")).showModal();
   };
