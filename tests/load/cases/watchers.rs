@@ -35,6 +35,7 @@ pub(super) async fn watchers(server: &Path) {
     let counting = || Target::sapper(server).preferring(json!({"watchers": "count"}));
     if counts_watchers(&counting()).await {
         compare("counted", counting).await;
+        compare("a few named", || Target::sapper(server).preferring(json!({"watchers": "few"}))).await;
     } else {
         println!("| Watchers, counted | Skipped: this server refuses or ignores `prefer` with `watchers` |");
     }
