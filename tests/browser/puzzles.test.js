@@ -51,6 +51,13 @@ test("a puzzle's page does not linger under the board once the attempt has begun
   assert.equal(await page.locator("#notice").getAttribute("data-lead"), "");
 });
 
+test("a title that could be a row of the loaded board is named", async (t) => {
+  const ann = await draft(await world(t), PHONE);
+  await submit(ann, "Load board", { "Or paste": "Hello\n*....\n....." });
+  await cell(ann, "a3").waitFor({ state: "detached" });
+  await see(ann, "Line 1 was skipped; if it is a row");
+});
+
 test("a puzzle that is published on a phone is lost, tried again and cleared from its link", async (t) => {
   const sapper = await world(t);
   const ann = await draft(sapper, PHONE);

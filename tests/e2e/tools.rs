@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::Home;
+use crate::support::{Home, Terminal};
 
 async fn json_of(home: &Home, arguments: &str, input: &str) -> Value {
     serde_json::from_str(&home.run(&format!("{arguments} --json"), input).await).unwrap()
@@ -72,4 +72,20 @@ async fn the_editor_writes_chat_spoilers_and_warns_of_a_board_that_is_too_large(
     let small = spoilers("--width 3 --height 3").await;
     assert!(small.contains("||💣||1") && small.contains("Paste it into Discord"), "{small}");
     assert!(spoilers("--width 60 --height 60").await.contains("but Discord"));
+}
+
+#[tokio::test]
+async fn a_title_that_could_be_a_row_is_named_wherever_a_board_is_read() {
+    const TITLED: &str = "Hello\n*....\n.....";
+    const WARNING: &str = "ine 1 was skipped; if it is a row";
+    let home = Home::new();
+    let file = home.path().join("board.txt").display().to_string();
+    std::fs::write(&file, TITLED).unwrap();
+    Terminal::start(&home, &format!("analyze {file}")).see(WARNING).await.see("5x2").await;
+    Terminal::start(&home, &format!("play --board {file}")).see("open/chord").await.see(WARNING).await;
+
+    let editor = "host editor --listen 127.0.0.1:0";
+    assert!(home.run(editor, &format!("load {file}")).await.contains(WARNING));
+    let paste = format!("\x1b[200~{TITLED}\x1b[201~");
+    Terminal::start(&home, editor).see("quit").await.press(&paste).see("5x2").await.see(WARNING).await;
 }

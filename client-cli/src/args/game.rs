@@ -113,7 +113,8 @@ impl GameArgs {
         if self.bot.len() >= chosen.seats() {
             return Err(GameArgsError::NoSeatForBot(chosen.name(), chosen.seats() - 1));
         }
-        let board = self.board.map(|source| board_file::read_board(&source, self.start)).transpose()?;
+        let (board, warning) =
+            self.board.map(|source| board_file::read_board(&source, self.start)).transpose()?.unzip();
         let flags = Settings {
             no_guess: self.no_guess.then_some(true),
             hints: self.hints.then_some(true),
@@ -151,7 +152,7 @@ impl GameArgs {
         if has_strays {
             return Err(GameArgsError::StrayFlag(game.name()));
         }
-        Ok(NewRoom { bots: self.bot, is_public: self.public, ..game.into() })
+        Ok(NewRoom { bots: self.bot, is_public: self.public, warning: warning.flatten(), ..game.into() })
     }
 }
 

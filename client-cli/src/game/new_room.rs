@@ -10,12 +10,14 @@ pub(crate) struct NewRoom {
     pub(crate) game: GameSettings,
     pub(crate) bots: Vec<Strength>,
     pub(crate) is_public: bool,
+    /// About the file that its board was read from.
+    pub(crate) warning: Option<String>,
 }
 
 impl From<GameSettings> for NewRoom {
     fn from(game: GameSettings) -> Self {
         let game = if game == Mode::Editor.into() { GameSettings::Minesweeper(blank_draft()) } else { game };
-        Self { game, bots: Vec::new(), is_public: false }
+        Self { game, bots: Vec::new(), is_public: false, warning: None }
     }
 }
 

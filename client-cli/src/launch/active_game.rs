@@ -152,7 +152,7 @@ async fn connect(
     let mut connection = Connection::open(backend.route.clone(), name, token).await?;
 
     let snapshot = match entry {
-        EntryRequest::Create(NewRoom { game, bots, is_public }) => {
+        EntryRequest::Create(NewRoom { game, bots, is_public, .. }) => {
             let created =
                 connection.enter(ClientMessage::Create { game: game.clone(), public: *is_public }).await?;
             for &strength in bots {

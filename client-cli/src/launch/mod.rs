@@ -101,6 +101,11 @@ impl Plan {
         }
     }
 
+    pub(crate) fn warning(&self) -> Option<&str> {
+        let (Self::Play(room) | Self::Host { room, .. } | Self::New { room, .. }) = self else { return None };
+        room.warning.as_deref()
+    }
+
     /// Seats that other terminals left in the room to join, if we cannot tell whether this is one of those
     /// players or their friend. The player must be asked, since a wrong guess could show a sweeper the mines.
     pub(crate) fn ambiguous_seats(&self, client: &Client) -> Vec<SavedSeat> {

@@ -23,19 +23,26 @@ pub(crate) enum BoardFileError {
     Replay,
 }
 
+/// A board, and a warning if a line that was skipped could be one of its rows.
+pub(crate) type Reading = (BoardFile, Option<String>);
+
 /// `source` is a path, `-` for standard input, or an ID or link itself. `start` overrides the board's start.
-pub(crate) fn read_board(source: &Path, start: Option<Pos>) -> Result<BoardFile, BoardFileError> {
-    let mut board = read(source, formats::read_board)?;
+/// A warning is also printed on standard error.
+pub(crate) fn read_board(source: &Path, start: Option<Pos>) -> Result<Reading, BoardFileError> {
+    let (mut board, warning) = read(source, formats::read_board_with_warning)?;
     if let Some(start) = start {
         let cell = board.layout.size().cell(start).filter(|&cell| !board.layout.is_mine(cell));
         board.start = Some(cell.ok_or(BoardFileError::Start(start))?);
     }
-    Ok(board)
+    if let Some(warning) = &warning {
+        let _ = writeln!(io::stderr(), "sapper: {warning}");
+    }
+    Ok((board, warning))
 }
 
-/// Like [`read_board`], during a game, when standard input is in use.
-pub(crate) fn read_typed(source: &Path) -> Result<BoardFile, BoardFileError> {
-    read_board(if source == Path::new("-") { Path::new("./-") } else { source }, None)
+/// Reads a board during a game, when standard input and the screen are in use.
+pub(crate) fn read_typed(source: &Path) -> Result<Reading, BoardFileError> {
+    read(if source == Path::new("-") { Path::new("./-") } else { source }, formats::read_board_with_warning)
 }
 
 pub(crate) fn read_position(source: &Path) -> Result<VisibleBoard, BoardFileError> {

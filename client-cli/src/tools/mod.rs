@@ -23,7 +23,7 @@ pub(crate) fn run(tool: ToolCommand) -> Result<(), Error> {
     let out = &mut io::BufWriter::new(io::stdout().lock());
     match tool {
         ToolCommand::Analyze { board, json } => {
-            analyze::run(&board_file::read_board(&board.board, board.start)?, json, out)?
+            analyze::run(&board_file::read_board(&board.board, board.start)?.0, json, out)?
         }
         ToolCommand::Odds { position, json } => odds::run(&board_file::read_position(&position)?, json, out)?,
         ToolCommand::Generate(args) => generate::run(args, out)?,
@@ -36,7 +36,7 @@ pub(crate) fn run(tool: ToolCommand) -> Result<(), Error> {
         }
         ToolCommand::Man => manual::write(out)?,
         ToolCommand::Convert { board, output, format, json } => {
-            let board = board_file::read_board(&board.board, board.start)?;
+            let (board, _) = board_file::read_board(&board.board, board.start)?;
             let usual = || board_file::format_for(&output.clone().unwrap_or_default(), &board);
             let format = format.map_or_else(usual, |name| name.format(json));
             let content = write_board(&board, format);

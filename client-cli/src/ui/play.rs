@@ -10,6 +10,7 @@ use super::menu::Page;
 use super::navigate::{Outcome, navigate};
 use crate::client::Client;
 use crate::error::Error;
+use crate::game::text;
 use crate::launch::{ActiveGame, Plan};
 
 /// What the command line asks for.
@@ -33,6 +34,11 @@ pub(crate) async fn play(client: &mut Client, start: Start, wants_plain: bool) -
     let is_screen = matches!(frontend, Frontend::Screen(_));
     let mut stop = std::pin::pin!(sapper_server::stop_signal(is_screen)?);
     let menu = if let (Start::Menu(page), true) = (&start, is_screen) { Some(page.clone()) } else { None };
+    // The full screen hides what was printed on standard error.
+    let mut notice = match &start {
+        Start::Game(plan) if is_screen => plan.warning().map(text::sentence),
+        _ => None,
+    };
     let mut next = Some(start);
     let mut farewell = Vec::new();
     let played = async {
@@ -40,7 +46,8 @@ pub(crate) async fn play(client: &mut Client, start: Start, wants_plain: bool) -
             && let Some(mut game) =
                 unless_stopped(&mut stop, launch(client, start, &mut frontend)).await?.flatten()
         {
-            let played = unless_stopped(&mut stop, play_on(&mut game, client, &mut frontend)).await;
+            let played =
+                unless_stopped(&mut stop, play_on(&mut game, client, &mut frontend, notice.take())).await;
             farewell = game.finish().await?;
             client.stop_hosting().await;
             next = played?.and(menu.clone().map(Start::Menu));
@@ -79,8 +86,12 @@ async fn launch(
 }
 
 /// Plays `game` until the player quits. An offer that leads to another game puts that in its place.
-async fn play_on(game: &mut ActiveGame, client: &mut Client, frontend: &mut Frontend) -> Result<(), Error> {
-    let mut notice = None;
+async fn play_on(
+    game: &mut ActiveGame,
+    client: &mut Client,
+    frontend: &mut Frontend,
+    mut notice: Option<String>,
+) -> Result<(), Error> {
     loop {
         let outcome = match frontend.play(&mut game.session, &client.settings, notice.take()).await? {
             Exit::Quit => return Ok(()),

@@ -8,7 +8,9 @@ use axum::extract::{DefaultBodyLimit, Path, State};
 use axum::http::StatusCode;
 use axum::routing::post;
 use sapper_games::minefield::Layout;
-use sapper_games::minefield::formats::{BoardFile, Format, chat_warning, read_board, write_board};
+use sapper_games::minefield::formats::{
+    BoardFile, Format, chat_warning, read_board_with_warning, write_board,
+};
 use sapper_protocol::Pos;
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +28,9 @@ struct Draft {
     rows: Layout,
     #[serde(skip_serializing_if = "Option::is_none")]
     start: Option<Pos>,
+    /// About the file that it was read from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    warning: Option<String>,
 }
 
 pub(super) fn routes() -> Router<Arc<AppState>> {
@@ -40,13 +45,18 @@ async fn read(
     RateLimited(origin): RateLimited,
     file: Bytes,
 ) -> Result<String, Refused> {
-    let BoardFile { layout, start } =
-        app.services.pools.replays.run(origin, move |_| read_board(&file)).await.map_err(refuse)?;
-    Ok(json(&Draft { start: start.map(|start| layout.size().pos(start)), rows: layout }))
+    let (BoardFile { layout, start }, warning) = app
+        .services
+        .pools
+        .replays
+        .run(origin, move |_| read_board_with_warning(&file))
+        .await
+        .map_err(refuse)?;
+    Ok(json(&Draft { start: start.map(|start| layout.size().pos(start)), rows: layout, warning }))
 }
 
 async fn write(Path(format): Path<String>, _: RateLimited, draft: Bytes) -> Result<Vec<u8>, Refused> {
-    let Draft { rows: layout, start } = serde_json::from_slice(&draft).map_err(refuse)?;
+    let Draft { rows: layout, start, .. } = serde_json::from_slice(&draft).map_err(refuse)?;
     let board = BoardFile { start: start.and_then(|start| layout.size().cell(start)), layout };
     let format = match format.as_str() {
         "file" if board.start.is_some() => Format::Tatham,

@@ -9,11 +9,12 @@ const MAX_BYTES = 1 << 20;
 
 /**
  * @param {Blob} file
- * @returns {Promise<Action>} It rejects with the cause, as a clause.
+ * @returns {Promise<{ action: Action, warning?: string }>} It rejects with the cause, as a clause.
  */
-export async function importAction(file) {
+export async function readBoard(file) {
   if (file.size > MAX_BYTES) throw new Error("that is longer than 1 MiB, so it is no board");
-  return { type: "import", ...JSON.parse(await post("boards/read", file)) };
+  const { warning, ...board } = JSON.parse(await post("boards/read", file));
+  return { action: { type: "import", ...board }, warning };
 }
 
 /**

@@ -3,7 +3,7 @@
 /** @import { Room } from "../pages/room.js" */
 
 import { download, make, selectableField } from "../dom.js";
-import { importAction, writeBoard } from "../net/board-files.js";
+import { readBoard, writeBoard } from "../net/board-files.js";
 import { PHRASES } from "../phrases.js";
 import { sentence } from "../text.js";
 import { ask, offerToCopy } from "./questions.js";
@@ -49,5 +49,7 @@ export async function showSpoilers({ view }) {
  * @param {Blob} board
  */
 async function load(room, board) {
-  await room.ask({ type: "act", action: await importAction(board) });
+  const { action, warning } = await readBoard(board);
+  await room.ask({ type: "act", action });
+  if (warning) room.notify(sentence(warning), "bad", true);
 }

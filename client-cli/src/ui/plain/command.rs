@@ -217,7 +217,7 @@ fn game(flags: &str) -> Result<GameSettings, String> {
         }
         Ok(args) if args.reads_input() => Err("a board cannot come from the input here".into()),
         Ok(args) => match args.into_room(Mode::Duel).map_err(|error| error.to_string())? {
-            NewRoom { game, bots, is_public: false } if bots.is_empty() => Ok(game),
+            NewRoom { game, bots, is_public: false, .. } if bots.is_empty() => Ok(game),
             _ => Err("bot and public are commands of their own".into()),
         },
         Err(error) => Err(args::cause(&error)),

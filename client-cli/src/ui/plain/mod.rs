@@ -183,7 +183,10 @@ impl Plain<'_> {
                 None => Err("that cannot be done just now".into()),
             },
             TypedCommand::Load(path) => match board_file::read_typed(&path) {
-                Ok(board) => Ok(ClientMessage::Act { action: board_file::import(&board) }),
+                Ok((board, warning)) => {
+                    warning.iter().try_for_each(|warning| say(text::sentence(warning)))?;
+                    Ok(ClientMessage::Act { action: board_file::import(&board) })
+                }
                 Err(error) => Err(printable(&error.to_string())),
             },
             TypedCommand::Pause => {

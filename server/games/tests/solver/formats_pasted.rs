@@ -1,6 +1,9 @@
 //! Grids with something around them: tables, labels, titles and notes.
 
-use sapper_games::minefield::formats::read_board;
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
+use rand::seq::IndexedRandom;
+use sapper_games::minefield::formats::{read_board, read_board_with_warning};
 use sapper_protocol::Pos;
 
 use crate::formats::{assert_refused, rows};
@@ -77,6 +80,51 @@ fn a_title_as_wide_as_the_board_is_still_a_title() {
             Ok("*.../...."),
             "{title}"
         );
+    }
+}
+
+#[test]
+fn a_skipped_line_that_could_be_a_row_is_named() {
+    let warning = |text: &str| read_board_with_warning(text.as_bytes()).unwrap().1.unwrap_or_default();
+    for row in [
+        "abcde",
+        "Hello",
+        "bomb",
+        "MINES",
+        "safe mine safe safe safe",
+        "yes,no,no,no,yes",
+        "Поле!",
+        "Ann: *....",
+        "..*.. last row",
+        "-----",
+        "mine,,mine,,",
+    ] {
+        assert!(warning(&format!("{row}\n*....\n.....")).starts_with("line 1 was skipped"), "{row}");
+        assert!(warning(&format!("*....\n.....\n\n{row}")).starts_with("line 4 was skipped"), "{row}");
+    }
+    assert!(warning("Hello\n*....\n.....\nHello").starts_with("lines 1 and 4 were skipped"));
+    assert!(warning("Hello\n||💣||1️⃣0️⃣0️⃣0️⃣\n1️⃣1️⃣0️⃣0️⃣0️⃣").starts_with("line 1 was skipped"));
+    for title in ["A board for Ann", "Ann", "=====", "```txt", "a b c d e", "5x2"] {
+        assert_eq!(warning(&format!("{title}\n*....\n.....")), "", "{title}");
+    }
+}
+
+/// Whatever an edge row is spelled with, it is read, refused or named.
+#[test]
+fn no_line_as_wide_as_the_board_goes_without_a_word() {
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    let signs: Vec<char> = "abemoxyzFHSé*.?#19".chars().collect();
+    for _ in 0..5000 {
+        let row: Vec<String> = (0..6).map(|_| signs.choose(&mut rng).unwrap().to_string()).collect();
+        let row = row.join(["", " ", ","].choose(&mut rng).unwrap());
+        let cells: String = (0..6).map(|_| *['*', '.', '-'].choose(&mut rng).unwrap()).collect();
+        let rows = [row, format!("Ann: {cells}"), format!("{cells} was the row"), cells];
+        let row = rows.choose(&mut rng).unwrap();
+        for text in [format!("{row}\n*.....\n......"), format!("*.....\n......\n{row}")] {
+            if let Ok((board, None)) = read_board_with_warning(text.as_bytes()) {
+                assert_eq!(board.layout.size().height, 3, "{text}");
+            }
+        }
     }
 }
 

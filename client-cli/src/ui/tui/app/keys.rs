@@ -15,8 +15,8 @@ use super::{App, Dialog, Effect, Prompt, Question};
 use crate::game::input::CellInput;
 use crate::game::view::RoomView;
 use crate::game::{kinds, text};
+use crate::storage::saving;
 use crate::storage::settings::Command;
-use crate::storage::{board_file, saving};
 use crate::ui::menu::GameSetup;
 use crate::ui::tui::line_editor::Typed;
 use crate::ui::tui::walk::{Walker, World};
@@ -40,19 +40,22 @@ impl App {
         match event {
             Event::Key(key) => {
                 self.notice = None;
+                self.import_warning = None;
                 self.anchor = None;
                 match self.dialog.take() {
                     Some(dialog) => self.answer(dialog, key, view),
                     None => self.press(key, view),
                 }
             }
-            Event::Paste(text) if view.is_drawing() => match formats::read_board(text.as_bytes()) {
-                Ok(board) => Some(board_file::import(&board).into()),
-                Err(error) => {
-                    self.show_error(&printable(&format!("{}: {error}", phrases::PASTE_REFUSED)));
-                    None
+            Event::Paste(text) if view.is_drawing() => {
+                match formats::read_board_with_warning(text.as_bytes()) {
+                    Ok(reading) => Some(self.import(reading)),
+                    Err(error) => {
+                        self.show_error(&printable(&format!("{}: {error}", phrases::PASTE_REFUSED)));
+                        None
+                    }
                 }
-            },
+            }
             Event::Mouse(mouse) if self.dialog.is_none() => self.click(mouse, view),
             Event::Mouse(MouseEvent { kind: MouseEventKind::Up(_), .. }) => self.dialog.take().and(None),
             _ => None,

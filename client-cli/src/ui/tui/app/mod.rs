@@ -34,6 +34,8 @@ pub(super) struct App {
     /// Where the board was last drawn.
     pub(super) viewport: Viewport,
     pub(super) notice: Option<String>,
+    /// Shown again once the board has arrived, since a board of another size begins a new stage.
+    import_warning: Option<String>,
     pub(super) dialog: Option<Dialog>,
     pub(super) prompt: Option<(Prompt, LineEditor)>,
     /// `Some` in the first-person view, where the cursor is the cell that the walker faces.
@@ -89,6 +91,7 @@ impl App {
             cursor: first_cell(view),
             viewport: Viewport::default(),
             notice: None,
+            import_warning: None,
             dialog: None,
             prompt: None,
             walker: None,
@@ -222,7 +225,7 @@ impl App {
             self.dialog = None;
         }
         self.ended_at = is_over.then(Instant::now);
-        self.notice = None;
+        self.notice = self.import_warning.take();
         self.overlays.shows_odds = false;
         self.odds_asked_at = None;
         if !is_over || view.field().get(self.cursor).is_none() {

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::{App, Effect};
 use crate::game::cell_name::read_cell;
+use crate::game::text;
 use crate::game::view::RoomView;
 use crate::storage::board_file;
 use crate::ui::tui::line_editor::LineEditor;
@@ -46,7 +47,7 @@ impl App {
             _ if text.is_empty() => {}
             (Prompt::Chat, _) => return Some(Effect::Send(ClientMessage::Chat { text })),
             (Prompt::Load, _) => match board_file::read_typed(Path::new(text.trim_matches(['"', '\'']))) {
-                Ok(board) => return Some(board_file::import(&board).into()),
+                Ok(reading) => return Some(self.import(reading)),
                 Err(error) => self.show_error(&sapper_protocol::printable(&error.to_string())),
             },
             (_, Ok(pos)) if view.field().get(pos).is_some() => self.go_to(pos, view),
@@ -54,6 +55,12 @@ impl App {
             (_, Err(why)) => self.show_error(why),
         }
         None
+    }
+
+    pub(super) fn import(&mut self, (board, warning): board_file::Reading) -> Effect {
+        self.import_warning = warning.as_deref().map(text::sentence);
+        self.notice.clone_from(&self.import_warning);
+        board_file::import(&board).into()
     }
 
     fn fill(&mut self, offer: Box<Offer>, mut values: Vec<Value>, typed: &str) -> Option<Effect> {

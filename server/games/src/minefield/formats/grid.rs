@@ -1,8 +1,10 @@
 //! A grid of characters, as people type one or a spreadsheet saves it.
 
+use std::ops::RangeInclusive;
+
 use sapper_protocol::Size;
 
-use super::prose::rows_among;
+use super::prose::{resembles_row, rows_among};
 use super::text::{Line, dimensions, is_delimiter, is_separator};
 use super::{BoardFile, FormatError, chat, labels, table};
 use crate::minefield::Layout;
@@ -16,6 +18,9 @@ pub(super) const START: char = 'S';
 /// Stands for an empty field between two delimiters.
 const BLANK: char = ' ';
 
+/// A board, and the numbers of the lines from its first row to its last.
+type Grid = (BoardFile, RangeInclusive<usize>);
+
 /// The cells read from one line of text.
 struct Row<'a> {
     line: &'a Line<'a>,
@@ -26,8 +31,9 @@ pub(super) fn is_cell(c: char) -> bool {
     MINES.contains(c) || SAFE.contains(c) || matches!(c, '1'..='8')
 }
 
-/// Reads a grid, which may be laid out as a table, written in emoji, or labelled.
-pub(super) fn read(lines: &[Line]) -> Result<BoardFile, FormatError> {
+/// Reads a grid, which may be laid out as a table, written in emoji, or labelled. It sets `skipped` to the
+/// numbers of the lines that it has left out, though they resemble rows.
+pub(super) fn read(lines: &[Line], skipped: &mut Vec<usize>) -> Result<BoardFile, FormatError> {
     fn rewritten<'a>(lines: &[Line<'a>], edits: &'a Option<Vec<(Line, String)>>) -> Vec<Line<'a>> {
         match edits {
             Some(edits) => edits.iter().map(|(line, text)| line.with(text)).collect(),
@@ -37,11 +43,15 @@ pub(super) fn read(lines: &[Line]) -> Result<BoardFile, FormatError> {
     let flattened = table::flatten(lines)?;
     let lines = rewritten(lines, &flattened);
     let translated = chat::translate(&lines)?;
-    read_plain(&labels::strip(&rewritten(&lines, &translated)))
+    let lines = labels::strip(&rewritten(&lines, &translated));
+    let (board, used) = read_plain(rows_among(&lines, is_cell))?;
+    let width = board.layout.size().width;
+    let is_doubtful = |line: &&Line| !used.contains(&line.number) && resembles_row(line, width, is_cell);
+    *skipped = lines.iter().filter(is_doubtful).map(|line| line.number).collect();
+    Ok(board)
 }
 
-fn read_plain(lines: &[Line]) -> Result<BoardFile, FormatError> {
-    let lines = rows_among(lines, is_cell);
+fn read_plain(lines: &[Line]) -> Result<Grid, FormatError> {
     let whole = read_rows(lines);
     // A first line such as `8x8` or `8x8x10` is a title, but `1x1` may be a row of cells.
     let size_in =
@@ -51,8 +61,8 @@ fn read_plain(lines: &[Line]) -> Result<BoardFile, FormatError> {
         return whole;
     };
     match read_rows(&lines[1..]) {
-        Ok(board) if board.layout.size() == Size::new(width, height) => Ok(board),
-        Ok(BoardFile { layout, .. }) => {
+        Ok(grid) if grid.0.layout.size() == Size::new(width, height) => Ok(grid),
+        Ok((BoardFile { layout, .. }, _)) => {
             whole.or(Err(FormatError::new(format!("the board below is {}", layout.size())).at(first)))
         }
         Err(error) => whole.or(Err(error)),
@@ -84,7 +94,7 @@ fn check_alone(rows: &[Row]) -> Result<(), FormatError> {
     }
 }
 
-fn read_rows(lines: &[Line]) -> Result<BoardFile, FormatError> {
+fn read_rows(lines: &[Line]) -> Result<Grid, FormatError> {
     let mut rows = lines.iter().map(split).collect::<Result<Vec<_>, _>>()?;
     drop_frame(&mut rows);
     check_alone(&rows)?;
@@ -120,7 +130,7 @@ fn read_rows(lines: &[Line]) -> Result<BoardFile, FormatError> {
         _ => false,
     };
     let Some((cell, &c)) = cells.iter().enumerate().find(is_wrong) else {
-        return Ok(BoardFile { layout, start });
+        return Ok((BoardFile { layout, start }, first.line.number..=rows[size.height - 1].line.number));
     };
     let cause = match c {
         BLANK => "is empty, though other safe cells are written out".to_owned(),

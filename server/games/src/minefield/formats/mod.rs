@@ -81,12 +81,18 @@ impl From<LayoutError> for FormatError {
     }
 }
 
-/// Reads a board in any of the formats.
+/// Reads a board in any of the formats. To show a board to its owner, use [`read_board_with_warning`].
 pub fn read_board(bytes: &[u8]) -> Result<BoardFile, FormatError> {
+    read_board_with_warning(bytes).map(|(board, _)| board)
+}
+
+/// Like [`read_board`]. The warning names the lines that were skipped as titles, notes or frames, but could be rows.
+pub fn read_board_with_warning(bytes: &[u8]) -> Result<(BoardFile, Option<String>), FormatError> {
+    let mut skipped = Vec::new();
     let board = match text::decode(bytes)?.filter(|_| !mbf::is_whole(bytes)) {
         Some(text) => {
             let lines = text::lines(&text);
-            read_text(&lines).map_err(|error| blame_analysis_link(error, &lines))?
+            read_text(&lines, &mut skipped).map_err(|error| blame_analysis_link(error, &lines))?
         }
         None if mbf::is_whole(bytes) => startless(mbf::read(bytes)?),
         None => startless(match replay::read(bytes) {
@@ -101,8 +107,18 @@ pub fn read_board(bytes: &[u8]) -> Result<BoardFile, FormatError> {
         Some(start) if board.layout.is_mine(start) => {
             Err(FormatError::new(format!("the start, {}, holds a mine", board.layout.size().pos(start))))
         }
-        _ => Ok(board),
+        _ => Ok((board, warn_of_skipped(&skipped))),
     }
+}
+
+fn warn_of_skipped(lines: &[usize]) -> Option<String> {
+    let (which, what) = match lines {
+        [] => return None,
+        [only] => (format!("line {only} was"), "it is a row"),
+        [first, last] => (format!("lines {first} and {last} were"), "they are rows"),
+        [first, rest @ ..] => (format!("line {first} and {} more were", rest.len()), "they are rows"),
+    };
+    Some(format!("{which} skipped; if {what} of the board, write * for mines and . for safe cells"))
 }
 
 /// Reads a game in progress from `.mine` text. Flags are not trusted, and count as hidden cells.
@@ -146,15 +162,15 @@ fn blame_analysis_link(error: FormatError, lines: &[Line]) -> FormatError {
     suspects.find_map(query::refuse_analysis).unwrap_or(error)
 }
 
-fn read_text(lines: &[Line]) -> Result<BoardFile, FormatError> {
+fn read_text(lines: &[Line], skipped: &mut Vec<usize>) -> Result<BoardFile, FormatError> {
     if let Some(saved) = tatham::read_save(lines) {
         return saved;
     }
     if metasweeper::is_present(lines) {
-        return metasweeper::read(lines);
+        return metasweeper::read(lines, skipped);
     }
     if let Some(board) = rawvf::find_board(lines) {
-        return rawvf::read(lines, board).map(startless);
+        return rawvf::read(lines, board, skipped).map(startless);
     }
     let read_id = |line: &Line| {
         let board = tatham::read(line.text)
@@ -168,7 +184,7 @@ fn read_text(lines: &[Line]) -> Result<BoardFile, FormatError> {
             Err(FormatError { line: Some(line), cause: "a second board; give one at a time".into() })
         }
         _ if mine::is_present(lines) => mine::read_layout(lines).map(startless),
-        _ => match (mbf::read_hex(lines), grid::read(lines)) {
+        _ => match (mbf::read_hex(lines), grid::read(lines, skipped)) {
             (Some(Ok(layout)), Ok(_)) if lines.len() == 1 && lines[0].text.contains(' ') => {
                 Ok(startless(layout))
             }

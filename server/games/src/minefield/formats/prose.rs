@@ -22,19 +22,35 @@ pub(super) fn rows_among<'a, 'b>(lines: &'b [Line<'a>], is_cell: impl Fn(char) -
     &lines[first..end]
 }
 
+/// Whether a line that was left out of a board of this `width` could still be one of its rows. That is so
+/// if it has a sign, a word or a field for each column, or if it holds a row of cells among other text.
+pub(super) fn resembles_row(line: &Line, width: usize, is_cell: impl Fn(char) -> bool) -> bool {
+    let has_row = line.text.split(|c| !is_cell(c) && !is_separator(c)).any(|run| marks(run) >= width);
+    let counts = [words(line.text).count(), line.whole.split(is_delimiter).count()];
+    !is_decoration(line) && (has_row || is_as_wide(line, width) || counts.contains(&width))
+}
+
 /// Whether a line has the shape of a row, whatever its letters. `width` is that of the undoubted rows.
 fn could_be_row(line: &Line, width: Option<usize>) -> bool {
     let marks = marks(line.text);
     let count = words(line.text).count();
-    if is_fence(line.text) || lettered_columns(line.text).is_some_and(|columns| columns > 1) {
+    if is_decoration(line) {
         false
     } else if count == marks && (count > 1 || line.whole.contains(is_delimiter)) {
         width == Some(marks) || !reads_as_words(line.text)
     } else {
-        // A row with wrong letters may also be a cell short or long.
-        let slack = usize::from(count == 1 && marks > 2);
-        width.is_none_or(|width| width.abs_diff(marks) <= slack) && !reads_as_words(line.text)
+        width.is_none_or(|width| is_as_wide(line, width)) && !reads_as_words(line.text)
     }
+}
+
+/// A row with wrong letters may also be a cell short or long.
+fn is_as_wide(line: &Line, width: usize) -> bool {
+    let marks = marks(line.text);
+    width.abs_diff(marks) <= usize::from(words(line.text).count() == 1 && marks > 2)
+}
+
+fn is_decoration(line: &Line) -> bool {
+    is_fence(line.text) || lettered_columns(line.text).is_some_and(|columns| columns > 1)
 }
 
 /// Words have vowels and varied letters, while a row repeats a few signs.
@@ -78,7 +94,7 @@ fn is_prose(line: &Line, neighbour: Option<&Line>, is_cell: &impl Fn(char) -> bo
     let words = words(line.text);
     let lone_cells = words.clone().filter(|word| word.len() == 1 && word.chars().all(is_cell)).count();
     let is_spaced_row = lone_cells >= 2 && 2 * lone_cells > words.count();
-    let is_as_wide = neighbour.is_some_and(|next| count(next, is_cell) == marks);
-    let is_tight_row = 2 * cells >= marks && !line.text.contains(' ') && is_as_wide;
+    let fits_neighbour = neighbour.is_some_and(|next| count(next, is_cell) == marks);
+    let is_tight_row = 2 * cells >= marks && !line.text.contains(' ') && fits_neighbour;
     is_fence(line.text) || (has_words && !is_spaced_row && !is_tight_row)
 }

@@ -10,10 +10,11 @@ pub(super) fn find_board(lines: &[Line]) -> Option<usize> {
     value_of(&lines[..board], "height").map(|_| board)
 }
 
-pub(super) fn read(lines: &[Line], board: usize) -> Result<Layout, FormatError> {
+pub(super) fn read(lines: &[Line], board: usize, skipped: &mut Vec<usize>) -> Result<Layout, FormatError> {
     let rows = lines[board + 1..].iter().take_while(|line| !line.text.contains(':'));
     let height = value_of(&lines[..board], "height").and_then(|(_, value)| value.parse().ok());
-    let layout = grid::read(&rows.take(height.unwrap_or(usize::MAX)).copied().collect::<Vec<_>>())?.layout;
+    let layout =
+        grid::read(&rows.take(height.unwrap_or(usize::MAX)).copied().collect::<Vec<_>>(), skipped)?.layout;
     let size = layout.size();
     check_stated(
         &lines[..board],
