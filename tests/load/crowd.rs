@@ -26,6 +26,20 @@ pub(crate) struct Run {
     pub(crate) cpu_micros: f64,
 }
 
+impl Run {
+    /// Joins runs of equal length and rate into one.
+    pub(crate) fn join(runs: impl Iterator<Item = Self>) -> Option<Self> {
+        let runs = Vec::from_iter(runs);
+        let mean = |figure: fn(&Self) -> f64| runs.iter().map(figure).sum::<f64>() / runs.len() as f64;
+        let (rate, cpu_micros) = (mean(|run| run.rate), mean(|run| run.cpu_micros));
+        let tally = runs.into_iter().map(|run| run.tally).reduce(|sum, next| {
+            sum.add(next);
+            sum
+        })?;
+        Some(Self { tally, rate, cpu_micros })
+    }
+}
+
 impl Crowd {
     /// Sets up the rooms at staggered stages of their first round, so that round ends and checkpoints are
     /// spread evenly from the start.

@@ -20,7 +20,10 @@ impl Tally {
         self.times.borrow_mut().push(time);
     }
 
-    pub(crate) fn add_moves(&self, other: Self) {
+    pub(crate) fn add(&self, other: Self) {
+        self.bytes.update(|sum| sum + other.bytes.get());
+        self.refusals.update(|sum| sum + other.refusals.get());
+        self.longest_message.update(|longest| longest.max(other.longest_message.get()));
         self.times.borrow_mut().extend(other.times.into_inner());
     }
 

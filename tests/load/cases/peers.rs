@@ -11,7 +11,10 @@ use crate::script::Script;
 use crate::target::Target;
 
 const RUNS: usize = 3;
-const RUN: Duration = Duration::from_secs(4);
+
+/// A run is made of this many turns. The machine's speed changes within seconds, so each turn is short.
+const TURNS: usize = 5;
+const TURN: Duration = Duration::from_secs(1);
 
 pub(super) async fn coop(servers: &[PathBuf]) {
     compare(servers, Script::Coop, false).await;
@@ -54,10 +57,14 @@ async fn compare(servers: &[PathBuf], script: Script, wants_guide: bool) {
         let crowd = keep_alive(&mut contenders, Crowd::gather_within(&target, script, rooms(), stages)).await;
         contenders.push(Contender { name, target, crowd, runs: Vec::new() });
     }
-    for _ in 0..RUNS * contenders.len() {
+    for _ in 0..RUNS * TURNS * contenders.len() {
         let mut next = contenders.remove(0);
-        next.runs.push(keep_alive(&mut contenders, next.crowd.play(&next.target, Some(rate()), RUN)).await);
+        next.runs.push(keep_alive(&mut contenders, next.crowd.play(&next.target, Some(rate()), TURN)).await);
         contenders.push(next);
+    }
+    for Contender { runs, .. } in &mut contenders {
+        let mut turns = std::mem::take(runs).into_iter();
+        runs.extend(std::iter::from_fn(|| Run::join(turns.by_ref().take(TURNS))));
     }
     print_table(&contenders);
     while let Some(Contender { target, mut crowd, .. }) = contenders.pop() {
@@ -80,7 +87,7 @@ async fn keep_alive<T>(waiting: &mut [Contender], work: impl Future<Output = T>)
     }
 }
 
-/// A cell lists the runs in order, and a ratio compares runs of the same turn.
+/// A cell lists the runs in order, and a ratio compares runs that took turns.
 fn print_table(contenders: &[Contender]) {
     let [floor, node, ..] = contenders else { unreachable!() };
     println!(

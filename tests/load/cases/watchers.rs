@@ -121,5 +121,5 @@ async fn watch_a_round(target: Target, count: usize, cost: &mut Cost) {
     let seen @ (diffs, _) = watchers[0].0;
     assert!(diffs > tally.moves() * 8 / 10 && watchers.iter().all(|(digest, _)| *digest == seen));
     cost.bytes += watchers.iter().map(|(_, watcher)| watcher.bytes).sum::<usize>();
-    cost.players.add_moves(tally);
+    cost.players.add(tally);
 }
