@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import test from "node:test";
-import { PHONE, button, world } from "./support.js";
+import { PHONE, button, cell, see, world } from "./support.js";
 
 const PHONES = [
   [320, 568],
@@ -102,3 +102,34 @@ for (const [game, fields] of Object.entries(GAMES)) {
     assert.deepEqual(found, []);
   });
 }
+
+test("a long warning is shown whole, and does not move the board", async (t) => {
+  const page = await (await world(t)).tab("/", PHONE);
+  await page.locator("#draw").click();
+  const load = async (title) => {
+    await button(page, "Load board").click();
+    await page.getByLabel("Or paste").fill(`${title}*....${"\n.....".repeat(14)}`);
+    await page.locator("#dialog-yes").click();
+    await cell(page, "a15").waitFor();
+  };
+  const measure = async () => {
+    const found = [];
+    for (const [width, height] of [...PHONES, ...LAPTOPS]) {
+      await page.setViewportSize({ width, height });
+      found.push(
+        await page.evaluate(async () => {
+          await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+          const [notice, stage] = ["notice", "stage"].map((id) => document.getElementById(id));
+          const isCut = notice.textContent !== "" && notice.scrollHeight > notice.clientHeight + 2;
+          return { width: innerWidth, isCut, top: stage.offsetTop, height: stage.offsetHeight };
+        }),
+      );
+    }
+    return found;
+  };
+  await load("");
+  const before = await measure();
+  await load("Hello\n");
+  await see(page, "Line 1 was skipped");
+  assert.deepEqual(await measure(), before);
+});

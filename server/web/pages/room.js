@@ -25,6 +25,7 @@ import { shareLine, sheetOf, showSheet } from "./sheet.js";
 import { listenToKeys } from "../board/keyboard.js";
 
 import { showAttention } from "../panels/attention.js";
+import { showNotice } from "../panels/notice.js";
 import { drawNotes } from "../panels/notes.js";
 import { drawPeople } from "../panels/people.js";
 import { listenToPointer } from "../board/pointer.js";
@@ -34,7 +35,6 @@ import { heading, lineAt, minutes, sentence } from "../text.js";
 
 /** Throttles cursor updates, since a mouse crosses cells faster than is worth sending. */
 const CURSOR_INTERVAL_MS = 40;
-const NOTICE_MS = 6000;
 
 /** The game screen: it draws the view, and turns the player's input into requests. */
 export class Room {
@@ -61,7 +61,6 @@ export class Room {
   #drawn;
   #cursorTimer = 0;
   #clockTimer = 0;
-  #noticeTimer = 0;
   #sheetTimer = 0;
 
   /**
@@ -170,7 +169,7 @@ export class Room {
   }
 
   async copyLink() {
-    this.notify((await copyInvite()) ? "The link is copied." : "The link is selected, for you to copy.");
+    showNotice((await copyInvite()) ? "The link is copied." : "The link is selected, for you to copy.");
   }
 
   async copyResult() {
@@ -178,7 +177,7 @@ export class Room {
     await this.#lookUp(/** @type {ClientMessage} */ (this.view.guide.look_up), false);
     if (!this.sheet?.share) return;
     const isCopied = await copy(shareLine(this.sheet.share));
-    this.notify(isCopied ? "Your result is copied." : "This browser allows no copying.");
+    showNotice(isCopied ? "Your result is copied." : "This browser allows no copying.");
   }
 
   /** @param {string} cost what the change would lose */
@@ -211,19 +210,7 @@ export class Room {
 
   /** @param {string} clause */
   showError(clause) {
-    this.notify(clause && sentence(clause), "bad");
-  }
-
-  /**
-   * @param {string} text
-   * @param {string} mood
-   * @param {boolean} stays whether it waits for the player's next move
-   */
-  notify(text, mood = "", stays = false) {
-    setText(byId("notice"), text);
-    byId("notice").className = text && mood;
-    clearTimeout(this.#noticeTimer);
-    if (text && !stays) this.#noticeTimer = setTimeout(() => this.notify(""), NOTICE_MS);
+    showNotice(clause && sentence(clause), "bad");
   }
 
   draw() {

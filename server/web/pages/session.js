@@ -7,6 +7,7 @@
 
 import { isMuted, showChat, unreadOf } from "../panels/chat.js";
 import { ROOT, byId } from "../dom.js";
+import { showNotice } from "../panels/notice.js";
 import { cancelQuestion } from "../panels/questions.js";
 import { PHRASES } from "../phrases.js";
 import { setPublicUrl, showInvite } from "../panels/invite.js";
@@ -74,12 +75,12 @@ export class Session {
       showChat([message], false);
       unreadOf(room.view, [message]);
       if (message.from !== room.view.me && !isMuted(message.from))
-        room.notify(`${message.name}: ${message.text}`);
+        showNotice(`${message.name}: ${message.text}`);
     } else if (message.type === "history") {
       showChat(message.lines, true);
       const unread = unreadOf(room.view, message.lines);
       if (unread.length)
-        room.notify(
+        showNotice(
           `${count(unread.length, "unread message")}. ${unread.at(-1)?.name}: ${unread.at(-1)?.text}`,
           "",
           true,
@@ -143,7 +144,7 @@ export class Session {
         `${action.type === "mark" && action.mark === "flag" ? "flag" : action.type} ${cellName(view.pos(view.cellsOf(action)[0]))}`,
     );
     if (lost.length && earlier?.state.round === view.state.round && !view.state.result)
-      this.#room.notify(`Connected again. Not made: ${named.join(", ")}.`, "bad", true);
+      showNotice(`Connected again. Not made: ${named.join(", ")}.`, "bad", true);
   }
 
   /**

@@ -6,6 +6,7 @@ import { download, make, selectableField } from "../dom.js";
 import { readBoard, writeBoard } from "../net/board-files.js";
 import { PHRASES } from "../phrases.js";
 import { sentence } from "../text.js";
+import { showNotice } from "./notice.js";
 import { ask, offerToCopy } from "./questions.js";
 
 /** @param {Room} room */
@@ -51,5 +52,5 @@ export async function showSpoilers({ view }) {
 async function load(room, board) {
   const { action, warning } = await readBoard(board);
   await room.ask({ type: "act", action });
-  if (warning) room.notify(sentence(warning), "bad", true);
+  if (warning) showNotice(sentence(warning), "bad", true);
 }
