@@ -205,11 +205,17 @@ impl Client {
 
     /// Checks that the diffs have added up to what a fresh `join` gets.
     pub(crate) async fn check_replica(&mut self) {
+        let added_up = self.check_game().await;
+        assert_eq!(added_up.state.room, self.view().state.room);
+    }
+
+    /// Like [`Client::check_replica`], but leaves the members out. Returns what the diffs added up to.
+    pub(crate) async fn check_game(&mut self) -> Snapshot {
         self.catch_up().await;
         let added_up = self.view().clone();
         self.must(ClientMessage::Join { room: added_up.room.to_string(), watch: true }).await;
         assert_same_game(&added_up, self.view());
-        assert_eq!(added_up.state.room, self.view().state.room);
+        added_up
     }
 }
 

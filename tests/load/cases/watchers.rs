@@ -113,8 +113,9 @@ async fn watch_a_round(target: Target, count: usize, cost: &mut Cost) {
         cost.cpu += target.cpu() - cpu_before;
         cost.bytes += watcher.bytes + players_bytes(&crowd) - bytes_before;
         assert_eq!(crowd.0[0].players[0].view().state.game.round, room.state.game.round + 1);
-        watcher.check_replica().await;
         crowd.check_replicas().await;
+        // Joining again sends a watcher to the end of the list, so a player's snapshot has the members to expect.
+        assert_eq!(watcher.check_game().await.state.room, crowd.0[0].players[0].view().state.room);
         run.tally
     };
     let (watchers, tally) = tokio::join!(all((1..count).map(watch)), play);
