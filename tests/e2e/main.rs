@@ -36,6 +36,7 @@ mod keeping_out;
 mod limits;
 mod lists;
 mod modes;
+mod old_server;
 mod operating;
 mod plain_client;
 mod plain_modes;

@@ -2,7 +2,7 @@
 
 use futures_util::{SinkExt, StreamExt};
 use sapper_protocol::{
-    ClientMessage, DEAD_AFTER, Envelope, PING_AFTER, PROTOCOL, Preferences, Refusal, RoomCode, ServerMessage,
+    ClientMessage, DEAD_AFTER, Envelope, PING_AFTER, PROTOCOL, Preferences, RoomCode, ServerMessage,
     Snapshot, Token, WatcherList,
 };
 use tokio::time::{Instant, timeout_at};
@@ -10,6 +10,7 @@ use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
 use super::dial::Socket;
+use super::old_server::explain_old_server;
 use super::{NetError, Route};
 use crate::address::ServerUrl;
 
@@ -89,18 +90,6 @@ impl Connection {
     /// Safe to cancel.
     pub(super) async fn receive(&mut self) -> Result<Envelope<ServerMessage>, NetError> {
         self.wire.receive().await
-    }
-}
-
-/// A server of release 1.0 refuses what it lacks as a mistake in the request.
-pub(super) fn explain_old_server(refusal: Refusal) -> Refusal {
-    let lacks = ["unknown variant", "unknown field", "mode is solo"]
-        .iter()
-        .any(|words| refusal.message.contains(words));
-    if lacks {
-        refusal.code.because("this server runs Sapper 1.0, which lacks that; its operator can upgrade it")
-    } else {
-        refusal
     }
 }
 

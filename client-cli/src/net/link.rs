@@ -8,7 +8,7 @@ use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep};
 
-use super::connection::explain_old_server;
+use super::old_server::explain_old_server;
 use super::{Connection, NetError};
 
 const QUEUE: usize = 256;

@@ -5,6 +5,7 @@ mod dial;
 pub(crate) mod hosting;
 mod interfaces;
 mod link;
+mod old_server;
 mod session;
 pub(crate) mod tunnel;
 
