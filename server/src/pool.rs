@@ -15,7 +15,7 @@ use crate::origin::{Origin, PerOrigin};
 /// The budget of every job's first try: about half a millisecond, which is enough for most.
 const FIRST_TRY_BUDGET: u64 = Budget::QUICK / 20;
 
-/// The budgets of the retries, which run at low priority.
+/// The budgets of the retries, which run at low priority unless the job is urgent.
 const SLOW_BUDGETS: [u64; 3] = [Budget::QUICK, Budget::FULL / 4, Budget::FULL];
 
 /// Per pool. The total stays well under Tokio's 512 blocking threads, which the store needs too.
@@ -27,6 +27,9 @@ const QUEUE_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// How many first tries one origin may have in the shared queue.
 const FIRST_TRIES_EACH: usize = 8;
+
+/// How many of one origin's jobs can be urgent at a time.
+const URGENT_JOBS_EACH: usize = 4;
 
 static HALF_THE_CORES: LazyLock<usize> =
     LazyLock::new(|| std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(2)));
@@ -42,11 +45,17 @@ static BACKGROUND: LazyLock<Option<Runtime>> = LazyLock::new(|| {
 });
 
 /// One pool for each kind of work, so that no move queues behind many bots or a long replay.
-#[derive(Default)]
 pub(crate) struct Pools {
     pub(crate) moves: Pool,
     pub(crate) bots: Pool,
     pub(crate) replays: Pool,
+}
+
+impl Default for Pools {
+    fn default() -> Self {
+        let moves = Pool { urgent_workers: Some(Semaphore::new(*HALF_THE_CORES).into()), ..Pool::default() };
+        Self { moves, bots: Pool::default(), replays: Pool::default() }
+    }
 }
 
 /// Runs work with growing budgets. Each budget has its own workers, and only work that exhausts one
@@ -57,6 +66,9 @@ pub(crate) struct Pool {
     first_try_threads: Arc<Semaphore>,
     first_try_workers: Arc<Semaphore>,
     slow_workers: [Arc<Semaphore>; SLOW_BUDGETS.len()],
+    /// These run the first retry of an origin that has few jobs, at normal priority. On a busy
+    /// machine, a low-priority thread can take a second over ten milliseconds of work.
+    urgent_workers: Option<Arc<Semaphore>>,
     turns: PerOrigin<Turns>,
 }
 
@@ -79,6 +91,7 @@ impl Default for Pool {
             first_try_threads: Semaphore::new(FIRST_TRY_THREADS).into(),
             first_try_workers: workers(),
             slow_workers: SLOW_BUDGETS.map(|_| workers()),
+            urgent_workers: None,
             turns: PerOrigin::default(),
         }
     }
@@ -99,6 +112,9 @@ impl Pool {
             move || (work(&mut budget), budget.was_short())
         };
         let turns = self.turns_of(origin);
+        // Each of the origin's jobs holds one reference.
+        let mut urgent_workers =
+            self.urgent_workers.as_ref().filter(|_| Arc::strong_count(&turns) <= URGENT_JOBS_EACH);
         let turn = turns[0].acquire().await;
         let thread = self.first_try_threads.clone().acquire_owned().await;
         let mut first_try = attempt(FIRST_TRY_BUDGET);
@@ -115,14 +131,19 @@ impl Pool {
             if !was_short {
                 break;
             }
-            let queued = async { (turn.acquire().await, workers.clone().acquire_owned().await) };
+            let urgent = urgent_workers.take();
+            let queued =
+                async { (turn.acquire().await, urgent.unwrap_or(workers).clone().acquire_owned().await) };
             let worker = match gives_up {
                 None => Ok(queued.await),
                 Some(deadline) => timeout_at(deadline, queued).await,
             };
             if let Ok((_turn, worker)) = worker {
-                let slow_try = attempt(units);
-                (result, was_short) = on_thread(worker, || at_low_priority(slow_try)).await;
+                let retry = attempt(units);
+                (result, was_short) = match urgent {
+                    Some(_) => on_thread(worker, retry).await,
+                    None => on_thread(worker, || at_low_priority(retry)).await,
+                };
             }
             gives_up.get_or_insert_with(|| Instant::now() + QUEUE_TIMEOUT);
         }
@@ -183,6 +204,34 @@ mod tests {
         for _ in &jobs {
             done.recv_timeout(Duration::from_secs(30)).unwrap();
         }
+    }
+
+    #[cfg(target_os = "linux")]
+    #[tokio::test]
+    async fn only_the_first_few_moves_of_an_origin_retry_at_normal_priority() {
+        use sapper_games::minefield::{Layout, judge};
+
+        let niceness = || rustix::process::getpriority_process(None).unwrap();
+        let niceness_of_retry = async |pool: &Pool, origin| {
+            let has_tried = AtomicBool::new(false);
+            let work = move |budget: &mut Budget| {
+                if !has_tried.swap(true, Ordering::Relaxed) {
+                    *budget = Budget::new(0);
+                    judge(&Layout::from_rows(&["....", ".*..", "...*"]).unwrap(), 3, budget);
+                    assert!(budget.was_short());
+                }
+                niceness()
+            };
+            pool.run(Origin(origin), work).await
+        };
+        let pools = Pools::default();
+        let moves = [1, 1, 1, 1, 1, 1, 2].map(|origin| niceness_of_retry(&pools.moves, origin));
+        let normal = niceness();
+        assert_eq!(
+            futures_util::future::join_all(moves).await,
+            [normal, normal, normal, normal, 19, 19, normal]
+        );
+        assert_eq!(niceness_of_retry(&pools.bots, 3).await, 19);
     }
 
     #[tokio::test]
