@@ -1,6 +1,6 @@
 //! Errors that end the program. Each message names the cause and, where there is one, the fix.
 
-use std::io;
+use std::io::{self, Write};
 
 use sapper_games::minefield::{DealError, Unsolved};
 use sapper_games::minesweeper::SettingsError;
@@ -71,4 +71,9 @@ impl Error {
     pub(crate) fn sentence(&self) -> String {
         crate::game::text::sentence(&sapper_protocol::printable(&self.to_string()))
     }
+}
+
+/// Prints an error or a warning on standard error. It is sanitised, since it may quote a server or a file.
+pub(crate) fn report(problem: &str) {
+    let _ = writeln!(io::stderr(), "sapper: {}", sapper_protocol::printable(problem));
 }

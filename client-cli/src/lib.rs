@@ -22,7 +22,7 @@ use args::{Args, List, Subcommand, UsualServer};
 use clap::Parser;
 use clap::error::ErrorKind;
 use client::Client;
-use error::Error;
+use error::{Error, report};
 use launch::Plan;
 use ui::frontend::Frontend;
 use ui::menu::Page;
@@ -31,7 +31,7 @@ use ui::play::{Start, play, unless_stopped};
 /// Runs `sapper` as the command line says.
 pub fn main() -> ExitCode {
     let show_error = |cause: &str, code| {
-        let _ = writeln!(io::stderr(), "sapper: {}", sapper_protocol::printable(cause));
+        report(cause);
         ExitCode::from(code)
     };
     match Args::try_parse().map(run) {

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 pub(crate) use game::{GameArgs, GameArgsError};
 use sapper_protocol::GameSettings;
 use sapper_server::PublicUrl;
-pub(crate) use tool::{GenerateArgs, SelfplayArgs, ToolCommand};
+pub(crate) use tool::{BoardArgs, GenerateArgs, SelfplayArgs, ToolCommand};
 
 use crate::address::ServerUrl;
 use crate::storage::settings::ThemeName;

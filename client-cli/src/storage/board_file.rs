@@ -27,15 +27,11 @@ pub(crate) enum BoardFileError {
 pub(crate) type Reading = (BoardFile, Option<String>);
 
 /// `source` is a path, `-` for standard input, or an ID or link itself. `start` overrides the board's start.
-/// A warning is also printed on standard error.
 pub(crate) fn read_board(source: &Path, start: Option<Pos>) -> Result<Reading, BoardFileError> {
     let (mut board, warning) = read(source, formats::read_board_with_warning)?;
     if let Some(start) = start {
         let cell = board.layout.size().cell(start).filter(|&cell| !board.layout.is_mine(cell));
         board.start = Some(cell.ok_or(BoardFileError::Start(start))?);
-    }
-    if let Some(warning) = &warning {
-        let _ = writeln!(io::stderr(), "sapper: {warning}");
     }
     Ok((board, warning))
 }

@@ -12,7 +12,7 @@ use sapper_protocol::minesweeper::Settings;
 
 use super::{generators, progress, text_of, warn_of_chat_limits};
 use crate::args::GenerateArgs;
-use crate::error::Error;
+use crate::error::{Error, report};
 
 /// How many random starts to try for each board. On a narrow board, some allow no fair layout.
 const STARTS_TRIED: usize = 30;
@@ -42,10 +42,7 @@ pub(super) fn run(args: GenerateArgs, out: &mut impl Write) -> Result<(), Error>
         && !args.json
         && !matches!(format, Format::Tatham | Format::TathamMasked | Format::Discord)
     {
-        writeln!(
-            std::io::stderr(),
-            "sapper: this format drops the start, from which alone a board needs no guess"
-        )?;
+        report("this format drops the start, and a board needs no guess only from its start");
     }
     let bar = progress(args.count, "boards");
     let at_once = CELLS_AT_ONCE / size.area();
@@ -56,7 +53,7 @@ pub(super) fn run(args: GenerateArgs, out: &mut impl Write) -> Result<(), Error>
         bar.suspend(|| {
             for board in boards {
                 let content = write_board(&board, format);
-                warn_of_chat_limits(&content, format)?;
+                warn_of_chat_limits(&content, format);
                 match format {
                     _ if args.json => {
                         let start = board.start.map(|start| size.pos(start));

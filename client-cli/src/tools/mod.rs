@@ -13,18 +13,16 @@ use clap::CommandFactory;
 use indicatif::{ProgressBar, ProgressStyle};
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
-use sapper_games::minefield::formats::{Format, chat_warning, write_board};
+use sapper_games::minefield::formats::{BoardFile, Format, chat_warning, write_board};
 
-use crate::args::{Args, ToolCommand};
-use crate::error::Error;
+use crate::args::{Args, BoardArgs, ToolCommand};
+use crate::error::{Error, report};
 use crate::storage::board_file;
 
 pub(crate) fn run(tool: ToolCommand) -> Result<(), Error> {
     let out = &mut io::BufWriter::new(io::stdout().lock());
     match tool {
-        ToolCommand::Analyze { board, json } => {
-            analyze::run(&board_file::read_board(&board.board, board.start)?.0, json, out)?
-        }
+        ToolCommand::Analyze { board, json } => analyze::run(&read_board(&board)?, json, out)?,
         ToolCommand::Odds { position, json } => odds::run(&board_file::read_position(&position)?, json, out)?,
         ToolCommand::Generate(args) => generate::run(args, out)?,
         ToolCommand::Selfplay(args) => selfplay::run(args, out)?,
@@ -36,11 +34,11 @@ pub(crate) fn run(tool: ToolCommand) -> Result<(), Error> {
         }
         ToolCommand::Man => manual::write(out)?,
         ToolCommand::Convert { board, output, format, json } => {
-            let (board, _) = board_file::read_board(&board.board, board.start)?;
+            let board = read_board(&board)?;
             let usual = || board_file::format_for(&output.clone().unwrap_or_default(), &board);
             let format = format.map_or_else(usual, |name| name.format(json));
             let content = write_board(&board, format);
-            warn_of_chat_limits(&content, format)?;
+            warn_of_chat_limits(&content, format);
             match output {
                 Some(path) => board_file::write_new(&path, &content)?,
                 None if json => writeln!(out, "{}", serde_json::json!({"board": text_of(&content)}))?,
@@ -51,13 +49,20 @@ pub(crate) fn run(tool: ToolCommand) -> Result<(), Error> {
     Ok(out.flush()?)
 }
 
-fn warn_of_chat_limits(content: &[u8], format: Format) -> io::Result<()> {
+fn read_board(args: &BoardArgs) -> Result<BoardFile, Error> {
+    let (board, warning) = board_file::read_board(&args.board, args.start)?;
+    if let Some(warning) = warning {
+        report(&warning);
+    }
+    Ok(board)
+}
+
+fn warn_of_chat_limits(content: &[u8], format: Format) {
     if format == Format::Discord
         && let Some(warning) = chat_warning(&text_of(content))
     {
-        writeln!(io::stderr(), "sapper: {warning}")?;
+        report(&warning);
     }
-    Ok(())
 }
 
 fn text_of(content: &[u8]) -> String {

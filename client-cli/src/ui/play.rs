@@ -9,7 +9,7 @@ use super::frontend::Frontend;
 use super::menu::Page;
 use super::navigate::{Outcome, navigate};
 use crate::client::Client;
-use crate::error::Error;
+use crate::error::{Error, report};
 use crate::game::text;
 use crate::launch::{ActiveGame, Plan};
 
@@ -34,11 +34,14 @@ pub(crate) async fn play(client: &mut Client, start: Start, wants_plain: bool) -
     let is_screen = matches!(frontend, Frontend::Screen(_));
     let mut stop = std::pin::pin!(sapper_server::stop_signal(is_screen)?);
     let menu = if let (Start::Menu(page), true) = (&start, is_screen) { Some(page.clone()) } else { None };
-    // The full screen hides what was printed on standard error.
-    let mut notice = match &start {
-        Start::Game(plan) if is_screen => plan.warning().map(text::sentence),
-        _ => None,
-    };
+    let warning = if let Start::Game(plan) = &start { plan.warning() } else { None };
+    let mut notice = None;
+    match warning {
+        // The full screen would hide standard error.
+        Some(warning) if is_screen => notice = Some(text::sentence(warning)),
+        Some(warning) => report(warning),
+        None => {}
+    }
     let mut next = Some(start);
     let mut farewell = Vec::new();
     let played = async {
