@@ -29,20 +29,17 @@ pub(super) struct Heads {
 }
 
 impl Heads {
-    /// The room's row, without a query if it is cached. The room may have been deleted since then.
-    pub(super) fn cached(&mut self, db: &Connection, code: RoomCode) -> Result<Option<RoomRow>> {
-        match self.unsaved.get(&code) {
-            Some(&row) => Ok(Some(row)),
-            None => self.find(db, code),
-        }
+    /// The room's row, if it is cached. The room may have been deleted since then.
+    pub(super) fn cached(&self, code: RoomCode) -> Option<RoomRow> {
+        self.unsaved.get(&code).copied()
     }
 
-    /// Like [`Heads::cached`], but checks in the table that the room still exists.
+    /// The room's row, if the table still has the room.
     pub(super) fn find(&mut self, db: &Connection, code: RoomCode) -> Result<Option<RoomRow>> {
         self.recover(db)?;
         let sql = "SELECT id, head, active_hour FROM rooms WHERE code = ?";
         let stored = db.prepare_cached(sql)?.query_row([code.to_string()], room_row).optional()?;
-        Ok(stored.map(|stored| self.unsaved.get(&code).copied().unwrap_or(stored)))
+        Ok(stored.map(|stored| self.cached(code).unwrap_or(stored)))
     }
 
     /// Forgets a deleted room whose id SQLite has given to a new one.

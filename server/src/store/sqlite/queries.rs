@@ -57,9 +57,9 @@ pub(super) fn append(
 ) -> Result<bool> {
     let RoomUpdate { entries, summary, rounds } = change;
     let active_hour = hour(now);
-    let room = match heads.cached(db, code)? {
-        Some(room) if summary.is_some() || room.active_hour != active_hour => heads.find(db, code)?,
-        room => room,
+    let room = match heads.cached(code) {
+        Some(room) if summary.is_none() && room.active_hour == active_hour => Some(room),
+        _ => heads.find(db, code)?,
     };
     let Some(room) = room else { return Ok(false) };
     write_entries(db, heads, code, RoomRow { active_hour, ..room }, entries)?;
