@@ -27,6 +27,11 @@ pub(crate) struct Run {
 }
 
 impl Run {
+    /// Whether the server answered the moves about as fast as they were offered.
+    pub(crate) fn kept_up_with(&self, offered: f64) -> bool {
+        self.rate > 0.95 * offered
+    }
+
     /// Joins runs of equal length and rate into one.
     pub(crate) fn join(runs: impl Iterator<Item = Self>) -> Option<Self> {
         let runs = Vec::from_iter(runs);

@@ -12,7 +12,7 @@ use crate::target::Target;
 async fn measure(case: &str, target: &Target, script: Script, rooms: usize, rate: Option<f64>) -> Run {
     let mut crowd = Crowd::gather(target, script, rooms).await;
     let run = crowd.play(target, rate, if rate.is_some() { MEASURED } else { MEASURED / 2 }).await;
-    assert!(rate.is_none_or(|offered| run.rate > 0.95 * offered), "{case}: only {:.0} moves/s", run.rate);
+    assert!(rate.is_none_or(|offered| run.kept_up_with(offered)), "{case}: only {:.0} moves/s", run.rate);
     let Run { tally, rate, cpu_micros } = &run;
     assert_eq!(tally.refusals.get(), 0);
     println!(

@@ -96,7 +96,7 @@ fn print_table(contenders: &[Contender]) {
     println!("|---|---|---|---|---|---|---|---|---|");
     for Contender { name, target, runs, .. } in contenders {
         assert!(runs.iter().all(|run| run.tally.refusals.get() == 0), "{name} refused moves");
-        assert!(runs.iter().all(|run| run.rate > 0.95 * rate()), "{name} fell behind the schedule");
+        assert!(runs.iter().all(|run| run.kept_up_with(rate())), "{name} fell behind the schedule");
         let each = |decimals, figure: fn(&Run) -> f64| list(decimals, runs.iter().map(figure));
         let ratios = |relay: &Contender| {
             list(2, runs.iter().zip(&relay.runs).map(|(own, other)| own.cpu_micros / other.cpu_micros))
