@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import test from "node:test";
-import { PHONE, button, cell, see, world } from "./support.js";
+import { PHONE, button, cell, see, submit, world } from "./support.js";
 
 const PHONES = [
   [320, 568],
@@ -107,9 +107,7 @@ test("a long warning is shown whole, and does not move the board", async (t) => 
   const page = await (await world(t)).tab("/", PHONE);
   await page.locator("#draw").click();
   const load = async (title) => {
-    await button(page, "Load board").click();
-    await page.getByLabel("Or paste").fill(`${title}*....${"\n.....".repeat(14)}`);
-    await page.locator("#dialog-yes").click();
+    await submit(page, "Load board", { "Or paste": `${title}*....${"\n.....".repeat(14)}` });
     await cell(page, "a15").waitFor();
   };
   const measure = async () => {

@@ -3,19 +3,13 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { PHONE, assertAccessible, button, cell, see, world } from "./support.js";
+import { PHONE, assertAccessible, button, cell, see, submit, world } from "./support.js";
 
 async function draft(sapper, options) {
   const page = await sapper.tab("/", options);
   await page.locator("#draw").click();
   await see(page, "Draw a picture in mines");
   return page;
-}
-
-async function submit(page, offer, values) {
-  await button(page, offer).click();
-  for (const [label, value] of Object.entries(values)) await page.getByLabel(label).fill(value);
-  await page.locator("#dialog-yes").click();
 }
 
 test("a drag paints, is undone in one step, and the draft is saved with its start", async (t) => {

@@ -161,6 +161,13 @@ export const cell = (page, name, state = "") =>
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
 export const see = (page, text) => page.getByText(text).filter({ visible: true }).first().waitFor();
 
+/** Takes the offer, fills in its dialog by the fields' labels, and confirms. */
+export async function submit(page, offer, values) {
+  await button(page, offer).click();
+  for (const [label, value] of Object.entries(values)) await page.getByLabel(label).fill(value);
+  await page.locator("#dialog-yes").click();
+}
+
 export async function assertAccessible(page) {
   await page.evaluate(axe.source);
   await page.evaluate(() =>
