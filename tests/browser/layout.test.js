@@ -131,3 +131,42 @@ test("a long warning is shown whole, and does not move the board", async (t) => 
   await see(page, "Line 1 was skipped");
   assert.deepEqual(await measure(), before);
 });
+
+test("the review of a loss is shown whole, and its labels leave the clues readable", async (t) => {
+  const { hosted, tab } = await world(t);
+  const [terminal, path] = await hosted("duel --board 8x8:0,0,u000000000000005a");
+  terminal.type("seal");
+  const page = await tab(path, PHONE);
+  await button(page, "Ready").click();
+  await cell(page, "a1", "empty").waitFor();
+  await cell(page, "b8").click();
+  await page.locator("#board .clue").first().waitFor();
+
+  for (const [width, height] of PHONES) {
+    await page.setViewportSize({ width, height });
+    await page.evaluate(() => scrollTo(0, 0));
+    assert.deepEqual(await page.evaluate(faults), [], `${width}x${height}`);
+    const seen = await page.evaluate(() => {
+      const notice = document.getElementById("notice");
+      const whole = Object.assign(notice.cloneNode(), { textContent: notice.dataset.lead });
+      whole.style.height = "auto";
+      whole.style.width = `${notice.clientWidth}px`;
+      document.getElementById("room").append(whole);
+      const isCut = whole.clientHeight > notice.clientHeight + 2;
+      whole.remove();
+
+      const clue = document.querySelector("#board .clue");
+      const digit = document.createRange();
+      digit.selectNodeContents(clue);
+      const { top, height } = digit.getBoundingClientRect();
+      // A digit is about 0.75 em tall, and sits in the middle of its line.
+      const digitTop = top + height / 2 - 0.375 * parseFloat(getComputedStyle(clue).fontSize);
+      const labelBottom =
+        clue.getBoundingClientRect().top +
+        clue.clientTop +
+        parseFloat(getComputedStyle(clue, "::after").height);
+      return { isCut, isCovered: labelBottom > digitTop };
+    });
+    assert.deepEqual(seen, { isCut: false, isCovered: false }, `${width}x${height}`);
+  }
+});

@@ -272,6 +272,7 @@ export class Room {
     const { boards, captions, tools } = view.guide;
     const isAnimated = Boolean(view.minesweeper) && !view.hasTool("lay");
     byId("room").dataset.game = view.state.kind;
+    byId("room").dataset.phase = view.state.phase;
     board.element.ariaLabel = view.minesweeper ? "Minefield" : "Board";
     board.draw(view, tilesOf(this, boards[0]), isAnimated);
     this.#zoom.fit(view);
