@@ -131,7 +131,7 @@ async fn take_open_orders(app: &AppState) -> Result<(), StoreError> {
 async fn obey(app: &AppState, order: Order) -> Result<Reply, StoreError> {
     let mut reply = Reply::default();
     match order {
-        Order::Log(command) => tracing::info!(command, "admin command"),
+        Order::Log(command) => app.access_log.admin_command(&command),
         Order::ListConnections => reply.connections = app.sessions.list(),
         Order::Reload => app.reload_restrictions().await?,
         Order::Kick(player, kick) => app.sessions.kick(kick, |session| session.player == player),

@@ -1,9 +1,10 @@
-//! Logs who enters a room and who is refused. A flood of refusals cannot flood the log.
+//! Logs who enters a room, who is refused, and what admins do. A flood of refusals cannot flood the log.
 
 use std::net::IpAddr;
 use std::sync::Mutex;
 use std::time::Duration;
 
+use ipnet::IpNet;
 use sapper_protocol::{PlayerId, RoomCode};
 
 use crate::token_bucket::TokenBucket;
@@ -26,6 +27,15 @@ impl AccessLog {
 
     pub(super) fn entered(&self, player: PlayerId, address: IpAddr, room: Option<RoomCode>) {
         tracing::info!(%player, address = self.has_addresses.then(|| display(address)), room = room.map(display), "entered a room");
+    }
+
+    /// `command` is a verb and its target, which may be a network.
+    pub(crate) fn admin_command(&self, command: &str) {
+        let command = match command.split_once(' ') {
+            Some((verb, target)) if !self.has_addresses && target.parse::<IpNet>().is_ok() => verb,
+            _ => command,
+        };
+        tracing::info!(command, "admin command");
     }
 
     pub(super) fn refused(&self, player: Option<PlayerId>, address: IpAddr, why: impl std::fmt::Debug) {

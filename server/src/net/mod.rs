@@ -40,7 +40,7 @@ pub(crate) struct AppState {
     pub(crate) rooms: Arc<RoomRouter>,
     pub(crate) replays: ReplayCache,
     pub(crate) sessions: Sessions,
-    access_log: AccessLog,
+    pub(crate) access_log: AccessLog,
     /// `None` until they have been read from the store.
     restrictions: Mutex<Option<Arc<Restrictions>>>,
     /// Held while they are read, so that an older reading never replaces a newer one.

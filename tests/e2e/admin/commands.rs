@@ -147,5 +147,11 @@ async fn the_log_names_player_and_address_unless_told_not_to() {
                 [true, flags.is_empty()]
             );
         }
+        for verb in ["ban", "unban"] {
+            admin(&server, &format!("{verb} 192.0.2.7")).await;
+            let log = server.log();
+            let line = log.lines().rfind(|line| line.contains("admin command")).unwrap();
+            assert_eq!([line.contains(verb), line.contains("192.0.2.7")], [true, flags.is_empty()]);
+        }
     }
 }
