@@ -2,12 +2,15 @@
 //! the running servers, so it sends those an [`Order`].
 
 mod export;
+mod logged;
+
 mod orders;
 mod restrictions;
 mod rewrite;
 
 use std::time::SystemTime;
 
+pub(crate) use logged::{LoggedCommand, LoggedTarget};
 pub(crate) use orders::{Nodes, Order, take_orders};
 pub(crate) use restrictions::{BanTarget, Restrictions};
 use sapper_protocol::{Millis, RoomCode};

@@ -9,7 +9,7 @@ use sapper_protocol::{Millis, PlayerId, RoomCode};
 use serde::{Deserialize, Serialize};
 use tokio::time::{Instant, sleep};
 
-use super::{Admin, AdminError, wall_ms};
+use super::{Admin, AdminError, LoggedCommand, wall_ms};
 use crate::json;
 use crate::net::{AppState, Connected, Kick};
 use crate::room::{RoomOrder, RoomReport};
@@ -28,7 +28,7 @@ const ROOMS_AT_ONCE: usize = 100;
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Order {
     /// Writes an admin command to the log.
-    Log(String),
+    Log(LoggedCommand),
     ListConnections,
     /// Reads the restrictions anew, and disconnects whoever is now banned.
     Reload,

@@ -4,9 +4,9 @@ use std::net::IpAddr;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use ipnet::IpNet;
 use sapper_protocol::{PlayerId, RoomCode};
 
+use crate::admin::{LoggedCommand, LoggedTarget};
 use crate::token_bucket::TokenBucket;
 use crate::{Config, lock};
 
@@ -29,11 +29,10 @@ impl AccessLog {
         tracing::info!(%player, address = self.has_addresses.then(|| display(address)), room = room.map(display), "entered a room");
     }
 
-    /// `command` is a verb and its target, which may be a network.
-    pub(crate) fn admin_command(&self, command: &str) {
-        let command = match command.split_once(' ') {
-            Some((verb, target)) if !self.has_addresses && target.parse::<IpNet>().is_ok() => verb,
-            _ => command,
+    pub(crate) fn admin_command(&self, command: &LoggedCommand) {
+        let command = match command.target {
+            Some(LoggedTarget::Network(_)) if !self.has_addresses => command.verb.clone(),
+            _ => command.to_string(),
         };
         tracing::info!(command, "admin command");
     }

@@ -1,8 +1,10 @@
 //! The commands of `sapper-server admin`.
 
-use sapper_protocol::{PlayerId, RoomCode};
+use std::fmt::Display;
 
-use crate::admin::BanTarget;
+use sapper_protocol::{PlayerId, RoomCode, printable};
+
+use crate::admin::{BanTarget, LoggedCommand, LoggedTarget};
 
 #[derive(Debug, clap::Args)]
 pub(in crate::cli) struct AdminArgs {
@@ -66,28 +68,33 @@ pub(super) enum Command {
 }
 
 impl Command {
-    /// The command for the log. It leaves out the names and chat that are searched for, since those may be erased.
-    pub(super) fn for_log(&self) -> String {
-        match self {
-            Self::Rooms => "rooms".into(),
-            Self::Who => "who".into(),
-            Self::Find { .. } => "find".into(),
-            Self::Chat { code } => format!("chat {code}"),
-            Self::Reports => "reports".into(),
-            Self::Restrictions => "restrictions".into(),
-            Self::Log => "log".into(),
-            Self::Rename { player, .. } => format!("rename {player}"),
-            Self::Ban { target } => format!("ban {target}"),
-            Self::Unban { target } => format!("unban {target}"),
-            Self::Unrank { player } => format!("unrank {player}"),
-            Self::Pardon { player } => format!("pardon {player}"),
-            Self::Close { code } => format!("close {code}"),
-            Self::RemoveChat { code, .. } => format!("remove-chat {code}"),
-            Self::RemovePuzzle { code } => format!("remove-puzzle {code}"),
-            Self::Dismiss { target } => format!("dismiss {}", sapper_protocol::printable(target)),
-            Self::Export { player } => format!("export {player}"),
-            Self::Erase { player } => format!("erase {player}"),
-        }
+    pub(super) fn for_log(&self) -> LoggedCommand {
+        let id = |target: &dyn Display| Some(LoggedTarget::Id(target.to_string()));
+        let banned = |target: &BanTarget| match target {
+            BanTarget::Player(player) => id(player),
+            BanTarget::Network(network) => Some(LoggedTarget::Network(network.to_string())),
+        };
+        let (verb, target) = match self {
+            Self::Rooms => ("rooms", None),
+            Self::Who => ("who", None),
+            Self::Find { .. } => ("find", None),
+            Self::Chat { code } => ("chat", id(code)),
+            Self::Reports => ("reports", None),
+            Self::Restrictions => ("restrictions", None),
+            Self::Log => ("log", None),
+            Self::Rename { player, .. } => ("rename", id(player)),
+            Self::Ban { target } => ("ban", banned(target)),
+            Self::Unban { target } => ("unban", banned(target)),
+            Self::Unrank { player } => ("unrank", id(player)),
+            Self::Pardon { player } => ("pardon", id(player)),
+            Self::Close { code } => ("close", id(code)),
+            Self::RemoveChat { code, .. } => ("remove-chat", id(code)),
+            Self::RemovePuzzle { code } => ("remove-puzzle", id(code)),
+            Self::Dismiss { target } => ("dismiss", id(&printable(target))),
+            Self::Export { player } => ("export", id(player)),
+            Self::Erase { player } => ("erase", id(player)),
+        };
+        LoggedCommand { verb: verb.into(), target }
     }
 }
 

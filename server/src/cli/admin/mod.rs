@@ -85,11 +85,10 @@ async fn run_alone(args: &AdminArgs, store: impl Store, config: &Config) -> Resu
 }
 
 async fn run(args: &AdminArgs, admin: Admin<'_>, config: &Config) -> Result<String, CommandError> {
-    admin.store.log_command(&args.command.for_log(), wall_ms()).await?;
-    let (logged, output) = tokio::join!(
-        admin.order(Order::Log(args.command.for_log())),
-        commands::run(&args.command, admin, config)
-    );
+    let for_log = args.command.for_log();
+    admin.store.log_command(&for_log.to_string(), wall_ms()).await?;
+    let (logged, output) =
+        tokio::join!(admin.order(Order::Log(for_log)), commands::run(&args.command, admin, config));
     let output = output?;
     logged?;
     Ok(match (output, args.json) {
