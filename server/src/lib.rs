@@ -1,6 +1,6 @@
 //! Sapper's server, as a library: a [`Server`] is handed its [`store::Store`] and its listeners.
 //!
-//! A move travels one way: socket, room, rules, store, each member's view, sockets.
+//! Each room is an actor. It applies a move, waits for the store to commit it, and then tells its members.
 //!
 //! ```
 //! use sapper_server::store::Sqlite;

@@ -150,8 +150,7 @@ impl Rules for Race {
         self.series.awaited()
     }
 
-    /// A racer who has hit a mine can be claimed against too. Otherwise the missing claim would reveal that
-    /// they are out.
+    /// This list is public, and who has hit a mine is secret. So racers who are out stay on the list.
     fn claimable(&self) -> Vec<PlayerId> {
         self.series.running_race().map_or_else(|| self.awaited(), RaceRound::contenders)
     }

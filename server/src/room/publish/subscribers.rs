@@ -17,7 +17,7 @@ pub(crate) struct ConnectionId {
     /// Orders a player's connections: the most recent one gets the seat. A rejoin after the room
     /// stops keeps the same value.
     pub(crate) recency: u64,
-    /// Distinguishes a rejoin from the earlier connection, whose disconnect may arrive late.
+    /// New for every join, so that a late disconnect cannot remove the connection that replaced it.
     pub(crate) id: u64,
 }
 
