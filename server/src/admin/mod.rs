@@ -3,7 +3,6 @@
 
 mod export;
 mod logged;
-
 mod orders;
 mod restrictions;
 mod rewrite;
