@@ -14,6 +14,7 @@ on_both_stores!(
     a_ban_disconnects_and_lasts_until_it_is_undone,
     an_abusive_name_leaves_every_list_and_cannot_come_back,
     rooms_chat_and_puzzles_can_be_removed,
+    reports_are_dismissed_by_id_or_code_and_by_nothing_else,
     a_stopped_server_takes_commands_too,
 );
 
@@ -84,6 +85,23 @@ async fn rooms_chat_and_puzzles_can_be_removed(server: ServerProcess) {
     let (_, puzzle) = publish(&server, json!({})).await;
     admin(&server, &format!("remove-puzzle {puzzle}")).await;
     assert_eq!(ann.refusal(json!({"type": "puzzle", "puzzle": puzzle})).await, Some(ErrorCode::NoSuchPuzzle));
+}
+
+async fn reports_are_dismissed_by_id_or_code_and_by_nothing_else(server: ServerProcess) {
+    let (mut ann, bob) = duel(&server).await;
+    let (player, room) = (bob.id.to_string(), ann.code());
+    ann.must(json!({"type": "report", "kind": "player", "target": player})).await;
+    ann.must(json!({"type": "report", "kind": "room", "target": room})).await;
+    for (target, left) in [(player.to_uppercase(), 1), (room.to_lowercase(), 0)] {
+        admin(&server, &format!("dismiss {target}")).await;
+        assert_eq!(admin(&server, "reports").await.as_array().unwrap().len(), left);
+    }
+    assert!(server.run(&["admin", "dismiss", &room]).await.unwrap_err().contains("there is no report"));
+
+    // Free text could put an address or a name in the logs, where no erasure would find it.
+    let refusal = server.run(&["admin", "dismiss", "192.0.2.7"]).await.unwrap_err();
+    assert!(!server.log().contains("192.0.2.7") && !server.dump().await.contains("192.0.2.7"));
+    assert!(refusal.contains("admin reports"), "{refusal}");
 }
 
 async fn a_stopped_server_takes_commands_too(mut server: ServerProcess) {

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use sapper_protocol::{PlayerId, RoomCode, printable};
+use sapper_protocol::{PlayerId, RoomCode};
 
 use crate::admin::{BanTarget, LoggedCommand, LoggedTarget};
 
@@ -57,7 +57,10 @@ pub(super) enum Command {
     /// Delete a puzzle, with its ranking and its replays
     RemovePuzzle { code: RoomCode },
     /// Delete the reports about a player, a puzzle or a room
-    Dismiss { target: String },
+    Dismiss {
+        #[arg(value_parser = report_target)]
+        target: String,
+    },
     /// Print all that is stored about a player
     Export { player: PlayerId },
     /// Erase a player's name, chat, puzzles and records. It cannot be undone
@@ -90,7 +93,7 @@ impl Command {
             Self::Close { code } => ("close", id(code)),
             Self::RemoveChat { code, .. } => ("remove-chat", id(code)),
             Self::RemovePuzzle { code } => ("remove-puzzle", id(code)),
-            Self::Dismiss { target } => ("dismiss", id(&printable(target))),
+            Self::Dismiss { target } => ("dismiss", id(target)),
             Self::Export { player } => ("export", id(player)),
             Self::Erase { player } => ("erase", id(player)),
         };
@@ -104,4 +107,11 @@ fn person(text: &str) -> Result<PlayerId, &'static str> {
         .ok()
         .filter(|&player| player > PlayerId::from_number(u64::MAX))
         .ok_or("give a person's id from `admin find`")
+}
+
+/// An id or a code, spelled as the store spells it.
+fn report_target(text: &str) -> Result<String, &'static str> {
+    let player = text.parse::<PlayerId>().map(|player| player.to_string());
+    let target = player.or_else(|_| text.parse::<RoomCode>().map(|code| code.to_string()));
+    target.map_err(|_| "give a player's id or a code from `admin reports`")
 }

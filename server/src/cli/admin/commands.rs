@@ -97,15 +97,7 @@ pub(super) async fn run(
             store.archive.change_puzzle(code, PuzzleChange::Delete).await?;
             store.dismiss_reports(&code.to_string()).await.map(|_| format!("removed {code}"))?
         }
-        Command::Dismiss { ref target }
-            if store
-                .dismiss_reports(
-                    &target.parse::<RoomCode>().map_or(target.to_lowercase(), |code| code.to_string()),
-                )
-                .await? =>
-        {
-            "dismissed".into()
-        }
+        Command::Dismiss { ref target } if store.dismiss_reports(target).await? => "dismissed".into(),
         Command::Dismiss { .. } => return Err(CommandError::Missing("report about that".into())),
         Command::Erase { player } if admin.erase(player).await? => format!("erased {player}"),
         Command::Erase { player } => format!("nothing was stored about {player}; check the id"),
