@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
+use std::num::{IntErrorKind, ParseIntError};
 use std::path::{Path, PathBuf};
 
 use sapper_protocol::text_file;
@@ -29,8 +30,10 @@ pub(super) fn read(
         let line = text_file::line_at(&text, offset);
         SettingsFileError::Mistake { path: path.into(), line, cause: sapper_protocol::printable(&cause) }
     };
-    let data: BTreeMap<Spanned<String>, Value> = toml::from_str(&text)
-        .map_err(|error| mistake(error.span().map_or(0, |span| span.start), error.message().to_owned()))?;
+    let data: BTreeMap<Spanned<String>, Value> = toml::from_str(&text).map_err(|error| {
+        let offset = error.span().map_or(0, |span| span.start);
+        mistake(offset, text_file::explain_toml(&text, offset, error.message()).to_owned())
+    })?;
     let checked = |(key, value): (Spanned<String>, Value)| {
         setting(flags, key.get_ref(), value).map_err(|cause| mistake(key.span().start, cause))
     };
@@ -63,6 +66,13 @@ fn setting(flags: &clap::Command, key: &str, value: Value) -> Result<(String, Ve
                     flag.get_possible_values().iter().map(|it| it.get_name().to_owned()).collect();
                 let why = match std::error::Error::source(&error) {
                     _ if !allowed.is_empty() => format!("write one of {}", allowed.join(", ")),
+                    Some(cause)
+                        if cause
+                            .downcast_ref::<ParseIntError>()
+                            .is_some_and(|it| *it.kind() == IntErrorKind::InvalidDigit) =>
+                    {
+                        "write a whole number, in digits only".into()
+                    }
                     cause => cause.map_or("see --help".into(), ToString::to_string),
                 };
                 Err(format!("{key} cannot be {text:?}: {why}"))

@@ -97,9 +97,9 @@ impl Settings {
     /// Changes one value in the file, and leaves the rest of it as the player wrote it.
     pub(crate) fn store(path: &Path, key: &str, value: toml_edit::Value) -> Result<(), SettingsError> {
         let text = read_text(path)?;
-        let mut document: toml_edit::DocumentMut = text
-            .parse()
-            .map_err(|error: toml_edit::TomlError| mistake(path, &text, error.span(), error.message()))?;
+        let mut document: toml_edit::DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| {
+            toml_mistake(path, &text, error.span(), error.message())
+        })?;
         let key = if key == "colours" && document.contains_key("colors") { "colors" } else { key };
         let comments = document.get(key).and_then(|old| old.as_value()).map(|old| old.decor().clone());
         let mut value = value;
@@ -110,7 +110,7 @@ impl Settings {
 
     fn parse(text: &str, path: &Path) -> Result<Self, SettingsError> {
         let settings: Self =
-            toml::from_str(text).map_err(|error| mistake(path, text, error.span(), error.message()))?;
+            toml::from_str(text).map_err(|error| toml_mistake(path, text, error.span(), error.message()))?;
         let keymap =
             Keymap::new(&settings.keys).map_err(|(span, cause)| mistake(path, text, Some(span), &cause))?;
         Ok(Self { keymap, ..settings })
@@ -152,6 +152,16 @@ fn mistake(path: &Path, text: &str, span: Option<std::ops::Range<usize>>, cause:
     SettingsError::Mistake { path: path.into(), line, cause: cause.into() }
 }
 
+fn toml_mistake(
+    path: &Path,
+    text: &str,
+    span: Option<std::ops::Range<usize>>,
+    message: &str,
+) -> SettingsError {
+    let cause = span.as_ref().map_or(message, |span| text_file::explain_toml(text, span.start, message));
+    mistake(path, text, span, cause)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -166,7 +176,9 @@ mod tests {
             ("them = 'dark'", "unknown field `them`"),
             ("theme = 'pink'", r#"one of "dark", "light", "colour-blind""#),
             ("bell = 'yes'", "true or false"),
-            ("theme = dark", "quoted"),
+            ("theme = dark", "put text in quotes"),
+            ("colours = full", "put text in quotes"),
+            ("bell = no", "true or false"),
             ("server = 'ftp://x'", "http"),
             ("keys.jump = 'x'", "unknown variant `jump`"),
             ("keys.flag = 'ctrl+x'", "is not a key"),
