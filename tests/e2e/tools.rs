@@ -67,10 +67,10 @@ async fn bad_input_gets_one_line() {
 async fn the_editor_writes_chat_spoilers_and_warns_of_a_board_that_is_too_large() {
     let home = Home::new();
     let spoilers = async |size| {
-        home.run(&format!("host editor --listen 127.0.0.1:0 {size}"), "a1\nstart c3\nspoilers").await
+        home.run(&format!("host editor --listen 127.0.0.1:0 {size}"), "a1\nstart b2\nspoilers").await
     };
     let small = spoilers("--width 3 --height 3").await;
-    assert!(small.contains("||💣||1") && small.contains("Paste it into Discord"), "{small}");
+    assert!(small.contains("||💣||||1") && small.contains("Paste it into Discord"), "{small}");
     assert!(spoilers("--width 60 --height 60").await.contains("but Discord"));
 }
 

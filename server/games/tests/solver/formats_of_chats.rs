@@ -62,12 +62,24 @@ fn a_broken_message_gets_the_cause_and_the_place() {
 
 #[test]
 fn a_warning_names_the_limit_that_is_passed() {
-    let warning = |width, height, start| {
-        chat_warning(&spoilers(&BoardFile { layout: Layout::empty(Size::new(width, height)), start }))
+    // The mine is beside the start, so only the start is uncovered.
+    let warning = |width, height| {
+        let mut layout = Layout::empty(Size::new(width, height));
+        layout.set(1, true);
+        chat_warning(&spoilers(&BoardFile { layout, start: Some(0) }))
     };
-    assert_eq!(warning(11, 9, None), None);
-    assert_eq!(warning(10, 10, Some(0)), None);
-    assert!(warning(10, 10, None).unwrap().contains("100 spoilers, but Discord shows only 99"));
-    assert!(warning(20, 10, Some(0)).unwrap().contains("200 emoji"));
-    assert!(warning(30, 16, None).unwrap().contains("characters, but Discord takes only 2000"));
+    assert_eq!(warning(10, 10), None);
+    assert!(warning(17, 6).unwrap().contains("101 spoilers, but Discord shows only 99"));
+    assert!(warning(30, 16).unwrap().contains("characters, but Discord takes only 2000"));
+    let open = BoardFile { layout: Layout::empty(Size::new(20, 10)), start: Some(0) };
+    assert!(chat_warning(&spoilers(&open)).unwrap().contains("200 emoji"));
+}
+
+#[test]
+fn a_warning_says_that_a_board_has_no_start_or_nothing_to_play() {
+    let warning = |grid: &str| chat_warning(&spoilers(&read_board(grid.as_bytes()).unwrap())).unwrap();
+    assert!(warning("..*").starts_with("no start is set"));
+    assert!(warning("S.*").contains("nothing to play"));
+    let both = warning(&"..........\n".repeat(10));
+    assert!(both.contains("100 spoilers") && both.contains("no start is set"), "{both}");
 }

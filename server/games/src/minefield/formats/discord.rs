@@ -40,17 +40,28 @@ fn opened_by(layout: &Layout, start: Option<usize>) -> Vec<bool> {
     is_open
 }
 
-/// A clause that names the limit of Discord which `text` passes, if it passes one. `text` is a board in
+/// Says in a clause or two why `text` would play badly, if it would. `text` is a board in
 /// [`Format::Discord`](super::Format::Discord).
 pub fn chat_warning(text: &str) -> Option<String> {
-    [
+    let spoilers = text.matches(SPOILER).count() / 2;
+    let cells = text.matches([MINE, KEYCAP]).count();
+    let limits = [
         (text.trim_end().chars().count(), MAX_CHARACTERS, "characters", "takes"),
-        (text.matches(SPOILER).count() / 2, MAX_SPOILERS, "spoilers", "shows"),
-        (text.matches([MINE, KEYCAP]).count(), MAX_EMOJI, "emoji", "shows"),
-    ]
-    .into_iter()
-    .find(|(count, limit, ..)| count > limit)
-    .map(|(count, limit, things, verb)| {
+        (spoilers, MAX_SPOILERS, "spoilers", "shows"),
+        (cells, MAX_EMOJI, "emoji", "shows"),
+    ];
+    let passed = limits.into_iter().find(|(count, limit, ..)| count > limit);
+    let passed = passed.map(|(count, limit, things, verb)| {
         format!("this board has {count} {things}, but Discord {verb} only {limit} in one message")
-    })
+    });
+    let flaw = if spoilers == cells {
+        Some("no start is set, so every cell is covered and the first tap is a guess")
+    } else {
+        (spoilers == text.matches(MINE).count())
+            .then_some("the start opens every safe cell, so there is nothing to play")
+    };
+    passed
+        .into_iter()
+        .chain(flaw.map(String::from))
+        .reduce(|first, second| format!("{first}; also, {second}"))
 }
