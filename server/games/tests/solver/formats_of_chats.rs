@@ -52,11 +52,19 @@ fn every_bots_spelling_reads_the_same() {
 }
 
 #[test]
+fn plain_digits_keep_their_start_too() {
+    for message in ["0 1 ||X||\n0 1 ||1||", "0 0\n1 1\n||X|| ||1||"] {
+        assert_eq!(read_board(message.as_bytes()).unwrap().start, Some(0), "{message}");
+    }
+}
+
+#[test]
 fn a_broken_message_gets_the_cause_and_the_place() {
     assert_refused("||:one:||||:boom:||\n||:cat:||||:dog:||", "line 2: cell 1 is \":cat:\"");
     assert_refused("🐱🐱\n1️⃣💣", "line 1: cell 1 is \"🐱\"");
     assert_refused("||2️⃣||||💣||", "line 1: cell 1 shows 2");
     assert_refused("||0️⃣||||1️⃣||", "no mine is marked");
+    assert_refused("⬜⬜\n⬜⬛", "line 2: this row has a second kind of square, but no mine is marked");
     assert_refused("1️⃣💣1️⃣\n1️⃣1️⃣1️⃣ and so on", "line 2: cell 4");
 }
 

@@ -21,9 +21,85 @@ fn a_tables_rule_is_no_row() {
         "|A|B|C|\n|-|-|-|\n|.|*|.|\n|.|.|*|",
         "My board\n\n| |a|b|c|\n|-|-|-|-|\n|1|.|*|.|\n|2|.|.|*|",
         "|1️⃣|💣|2️⃣|\n|:-:|:-:|:-:|\n|1️⃣|2️⃣|💣|",
+        "|:one:|:bomb:|:two:|\n|-|-|-|\n|:one:|:two:|:bomb:|",
+        "My mini-board | easy\n\n|.|*|.|\n|-|-|-|\n|.|.|*|",
+        "Ann | 2024-05-01\n|.|*|.|\n|-|-|-|\n|.|.|*|\nby Ann | 2024-05-01",
     ] {
         assert_eq!(rows(table.as_bytes()).as_deref(), Ok(".*./..*"), "{table}");
     }
+}
+
+#[test]
+fn an_empty_box_is_a_safe_cell() {
+    for boxes in [
+        "| |1|*|1| |\n| |1|1|1| |\n| | | | | |",
+        "|   |   | * |   |   |\n|   |   |   |   |   |\n|   |   |   |   |   |",
+        "| |a|b|c|d|e|\n|1| | |x| | |\n|2| | | | | |\n|3| | | | | |",
+        "[ ][ ][x][ ][ ]\n[ ][ ][ ][ ][ ]\n[ ] [ ] [ ] [ ] [ ]",
+        "|| ||||1||||X||||1|||| ||\n|| ||||1||||1||||1|||| ||\n|| |||| |||| |||| |||| ||",
+    ] {
+        assert_eq!(rows(boxes.as_bytes()).as_deref(), Ok("..*../...../....."), "{boxes}");
+    }
+    assert_refused("|  *  |\n|     |\n|*    |", "line 1: these spaces could be safe cells");
+}
+
+#[test]
+fn the_rows_of_a_board_may_share_a_line() {
+    for line in [r#"[".*.","..*"]"#, "[[0, 1, 0], [0, 0, 1]]", ".*. ..*", ".*.;..*", "My board\n.*. | ..*"] {
+        assert_eq!(rows(line.as_bytes()).as_deref(), Ok(".*./..*"), "{line}");
+    }
+    for one_row in [".*.", ". * .", "[0, 1, 0]", "[ ][x][ ]", "0.0,1.0,0.0", "1,-1,1"] {
+        assert_eq!(rows(one_row.as_bytes()).as_deref(), Ok(".*."), "{one_row}");
+    }
+    assert_refused(".*. ..", "line 1: this row has 2 cells");
+}
+
+#[test]
+fn minus_one_is_a_mine() {
+    for grid in
+        ["1,-1,2\n1,2,-1", "[[ 0 -1  0]\n [ 0  0 -1]]", "0.0,-1.0,0.0\n0.0,0.0,-1.0", "[[1,-1,2],[1,2,-1]]"]
+    {
+        assert_eq!(rows(grid.as_bytes()).as_deref(), Ok(".*./..*"), "{grid}");
+    }
+    assert_eq!(rows(b"-1\n--").as_deref(), Ok(".*/.."));
+}
+
+#[test]
+fn the_marks_of_a_list_or_a_quote_are_no_cells() {
+    for text in
+        ["- .*.\n- ..*", "Rows:\n* .*.\n* ..*", "> .*.\n> ..*", "> 1️⃣||💣||||2️⃣||\n> 1️⃣||2️⃣||||💣|| (edited)"]
+    {
+        assert_eq!(rows(text.as_bytes()).as_deref(), Ok(".*./..*"), "{text}");
+    }
+    assert_eq!(rows(b"* . .\n* . .").as_deref(), Ok("*../*.."));
+    assert_eq!(rows(b"* ..\n...").as_deref(), Ok("*../..."));
+}
+
+#[test]
+fn a_grid_beside_an_id_must_be_the_same_board() {
+    assert_refused("*..\n...\nfrom 3x2:u44", "line 3: a second board");
+    for text in [".*.\n..*\nfrom 3x2:u44", "-----\n3x2:u44\n-----"] {
+        assert_eq!(rows(text.as_bytes()).as_deref(), Ok(".*./..*"), "{text}");
+    }
+}
+
+#[test]
+fn an_id_may_stand_in_a_sentence_or_in_markup() {
+    for text in [
+        "`3x2:0,0,u44`",
+        "Try 3x2:0,0,u44.",
+        "**3x2:u44**",
+        "(3x2:u44)!",
+        "<https://puzzles.example/#3x2:u44>",
+    ] {
+        assert_eq!(rows(text.as_bytes()).as_deref(), Ok(".*./..*"), "{text}");
+    }
+}
+
+#[test]
+fn a_picture_or_an_archive_is_refused_by_its_name() {
+    assert_refused(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "PNG files cannot be read");
+    assert_refused([&b"PK\x03\x04"[..], &[0; 200]].concat(), "ZIP files cannot be read");
 }
 
 #[test]
@@ -35,6 +111,8 @@ fn dashes_between_bars_stay_cells_where_no_table_is_meant() {
 #[test]
 fn a_table_that_could_mean_two_boards_is_refused() {
     assert_refused("|-|*|\n|-|-|\n|*|-|", "line 2: this could be a table's rule");
+    assert_refused("Ann | easy\n|-|*|\n|-|-|\n|*|-|", "line 3: this could be a table's rule");
+    assert_refused("|A|B|\n|-|-|\n|*|-|", "line 2: this could be a table's rule");
     assert_refused("| | |\n|-|-|\n|x| |", "line 1: this could be an empty heading");
     assert_refused("|.|*|\n|-|-|\n|.|.|\n\n|*|.|\n|-|-|\n|.|.|", "line 5: this looks like a second board");
 }
@@ -98,13 +176,19 @@ fn a_skipped_line_that_could_be_a_row_is_named() {
         "..*.. last row",
         "-----",
         "mine,,mine,,",
+        "F F F . .  # flagged",
+        "F F F . . (the top row)",
+        "..*. is the last row",
+        "FFFFFFFF",
     ] {
         assert!(warning(&format!("{row}\n*....\n.....")).starts_with("line 1 was skipped"), "{row}");
         assert!(warning(&format!("*....\n.....\n\n{row}")).starts_with("line 4 was skipped"), "{row}");
     }
     assert!(warning("Hello\n*....\n.....\nHello").starts_with("lines 1 and 4 were skipped"));
     assert!(warning("Hello\n||💣||1️⃣0️⃣0️⃣0️⃣\n1️⃣1️⃣0️⃣0️⃣0️⃣").starts_with("line 1 was skipped"));
-    for title in ["A board for Ann", "Ann", "=====", "```txt", "a b c d e", "5x2"] {
+    assert!(warning("*........\n.........\nFFFFFFF").starts_with("line 3 was skipped"));
+    assert_eq!(warning("  a b c d e\n1 * . . . .\n2 . . . . S\n5x2, 1 mine, 3BV 2, 1 opening."), "");
+    for title in ["A board for Ann", "Level 2 of 2024", "Ann", "=====", "```txt", "a b c d e", "5x2"] {
         assert_eq!(warning(&format!("{title}\n*....\n.....")), "", "{title}");
     }
 }

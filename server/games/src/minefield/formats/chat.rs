@@ -2,7 +2,7 @@
 
 use super::FormatError;
 use super::grid::{START, is_cell};
-use super::text::{Line, is_separator};
+use super::text::{Line, is_separator, marks};
 
 pub(super) const SPOILER: &str = "||";
 
@@ -38,10 +38,14 @@ impl Sign<'_> {
 }
 
 /// The lines with their emoji as plain cells, and an uncovered cell as the start. `None` if no line is a row
-/// of emoji.
+/// of emoji or spoilers.
 pub(super) fn translate<'a>(lines: &[Line<'a>]) -> Result<Option<Vec<(Line<'a>, String)>>, FormatError> {
     let is_chat_row = |line: &Line| {
-        (line.text.contains("||`") || signs(line.text).any(|sign| sign.is_emoji))
+        let hides_mine = |sign: &Sign| sign.is_covered && sign.cell() == Some('*');
+        // In a table, two bars in a row are an empty cell.
+        let has_only_spoilers = line.text.split(SPOILER).all(|part| !part.contains('|'));
+        (line.text.contains("||`")
+            || signs(line.text).any(|sign| sign.is_emoji || (has_only_spoilers && hides_mine(&sign))))
             && signs(line.text).filter(|sign| sign.cell().is_some()).count() * 2 > signs(line.text).count()
             && is_row(line)
     };
@@ -66,6 +70,9 @@ pub(super) fn translate<'a>(lines: &[Line<'a>]) -> Result<Option<Vec<(Line<'a>, 
     if let Some(&(index, ..)) = has("12345678").filter(|_| !has_mines) {
         return Err(FormatError::new("this row has numbers, but no mine is marked").at(&lines[index]));
     }
+    if !has_mines {
+        refuse_picture(lines)?;
+    }
     // Every zero of an opening opens the same cells, so the first will do.
     let uncovered =
         |wanted: &str| cells.iter().position(|&(_, cell, covered)| !covered && wanted.contains(cell));
@@ -81,6 +88,18 @@ pub(super) fn translate<'a>(lines: &[Line<'a>]) -> Result<Option<Vec<(Line<'a>, 
     Ok(Some(texts))
 }
 
+/// Squares of two colours and no mine are a picture, in which either colour could be the mines.
+fn refuse_picture(lines: &[Line]) -> Result<(), FormatError> {
+    let rows = lines.iter().filter(|line| is_row(line));
+    let mut squares = rows
+        .flat_map(|line| signs(line.text).filter(|sign| sign.is_emoji).map(move |sign| (line, sign.text)));
+    let Some((_, first)) = squares.next() else { return Ok(()) };
+    let cause = "this row has a second kind of square, but no mine is marked; write 💣 for mines";
+    squares
+        .find(|(_, square)| *square != first)
+        .map_or(Ok(()), |(line, _)| Err(FormatError::new(cause).at(line)))
+}
+
 /// Whether the line is meant as a row. A title may have an emoji or a spoiler too, but is mostly letters.
 fn is_row(line: &Line) -> bool {
     let count = |wanted: fn(&Sign) -> bool| signs(line.text).filter(wanted).count();
@@ -88,7 +107,8 @@ fn is_row(line: &Line) -> bool {
         count(|sign| !sign.is_emoji && sign.text.chars().all(char::is_alphabetic) && sign.cell().is_none());
     let numbers = count(|sign| sign.is_emoji && sign.cell().is_some_and(|cell| cell != '*'));
     let spoilers = line.text.split(SPOILER).skip(1).step_by(2).filter(|hidden| !hidden.is_empty()).count();
-    numbers > 2 || spoilers > 2 || count(|sign| sign.is_emoji).max(spoilers) > letters
+    let is_digits = marks(line.text) > 0 && line.text.chars().all(|c| c.is_ascii_digit() || is_separator(c));
+    is_digits || numbers > 2 || spoilers > 2 || count(|sign| sign.is_emoji).max(spoilers) > letters
 }
 
 fn signs(text: &str) -> impl Iterator<Item = Sign<'_>> {

@@ -5,8 +5,9 @@ use std::ops::RangeInclusive;
 use sapper_protocol::Size;
 
 use super::prose::{resembles_row, rows_among};
-use super::text::{Line, dimensions, is_delimiter, is_separator};
-use super::{BoardFile, FormatError, chat, labels, table};
+use super::row::{self, BLANK, Row};
+use super::text::{Line, dimensions};
+use super::{BoardFile, FormatError, chat, labels, markup, table};
 use crate::minefield::Layout;
 
 pub(super) const MINES: &str = "*xXmM";
@@ -15,17 +16,8 @@ const SAFE: &str = ".0oO-_·";
 /// Marks the safe cell that is opened first.
 pub(super) const START: char = 'S';
 
-/// Stands for an empty field between two delimiters.
-const BLANK: char = ' ';
-
 /// A board, and the numbers of the lines from its first row to its last.
 type Grid = (BoardFile, RangeInclusive<usize>);
-
-/// The cells read from one line of text.
-struct Row<'a> {
-    line: &'a Line<'a>,
-    cells: Vec<char>,
-}
 
 pub(super) fn is_cell(c: char) -> bool {
     MINES.contains(c) || SAFE.contains(c) || matches!(c, '1'..='8')
@@ -40,8 +32,10 @@ pub(super) fn read(lines: &[Line], skipped: &mut Vec<usize>) -> Result<BoardFile
             None => lines.to_vec(),
         }
     }
-    let flattened = table::flatten(lines)?;
-    let lines = rewritten(lines, &flattened);
+    let bare = Some(markup::strip(lines));
+    let lines = rewritten(lines, &bare);
+    let flattened = table::flatten(&lines)?;
+    let lines = rewritten(&lines, &flattened);
     let translated = chat::translate(&lines)?;
     let lines = labels::strip(&rewritten(&lines, &translated));
     let (board, used) = read_plain(rows_among(&lines, is_cell))?;
@@ -88,22 +82,22 @@ fn check_alone(rows: &[Row]) -> Result<(), FormatError> {
     match blocks[..] {
         [first, second, ..] if is_board(first) && blocks.iter().all(|block| block.len() == first.len()) => {
             let cause = "this looks like a second board; give one at a time, without a blank line in it";
-            Err(FormatError::new(cause).at(second[0].line))
+            Err(FormatError::new(cause).at(&second[0].line))
         }
         _ => Ok(()),
     }
 }
 
 fn read_rows(lines: &[Line]) -> Result<Grid, FormatError> {
-    let mut rows = lines.iter().map(split).collect::<Result<Vec<_>, _>>()?;
+    let mut rows = row::read(lines)?;
     drop_frame(&mut rows);
     check_alone(&rows)?;
     // If safe cells are written out, blanks at a row's ends are spreadsheet padding. If not, blanks are the
     // safe cells.
-    let has_gap = rows.iter().any(|row| trimmed(&row.cells).contains(&BLANK));
+    let has_gap = rows.iter().any(|row| row.trimmed().contains(&BLANK));
     let names_safe_cells = rows.iter().flat_map(|row| &row.cells).any(|&c| SAFE.contains(c));
     if names_safe_cells && !has_gap {
-        rows.iter_mut().for_each(|row| row.cells = trimmed(&row.cells).to_vec());
+        rows.iter_mut().for_each(|row| row.cells = row.trimmed().to_vec());
         rows.retain(|row| !row.cells.is_empty());
     }
     let first = rows
@@ -113,7 +107,7 @@ fn read_rows(lines: &[Line]) -> Result<Grid, FormatError> {
     Layout::check_size(size)?;
     if let Some(row) = rows.iter().find(|row| row.cells.len() != size.width) {
         let cause = format!("this row has {} cells, but the first has {}", row.cells.len(), size.width);
-        return Err(FormatError::new(cause).at(row.line));
+        return Err(FormatError::new(cause).at(&row.line));
     }
 
     let cells: Vec<char> = rows.iter().flat_map(|row| &row.cells).copied().collect();
@@ -141,34 +135,5 @@ fn read_rows(lines: &[Line]) -> Result<Grid, FormatError> {
             char::from(layout.board()[cell])
         ),
     };
-    Err(FormatError::new(format!("cell {} {cause}", cell % size.width + 1)).at(rows[cell / size.width].line))
-}
-
-fn split<'a>(line: &'a Line) -> Result<Row<'a>, FormatError> {
-    let mut cells = Vec::new();
-    for field in line.whole.split(is_delimiter) {
-        // Data frames write 0 and 1 as 0.0 and 1.0.
-        let is_number = |digit: &&str| digit.len() == 1 && field.len() < line.whole.len();
-        let field = field.trim().strip_suffix(".0").filter(is_number).unwrap_or(field);
-        let before = cells.len();
-        for c in field.chars().filter(|&c| !is_separator(c)) {
-            if !is_cell(c) && c != START {
-                let cause = format!(
-                    "cell {} is {c:?}, which is neither a mine (* x M) nor safe (. 0 o - _)",
-                    cells.len() + 1
-                );
-                return Err(FormatError::new(cause).at(line));
-            }
-            cells.push(c);
-        }
-        if cells.len() == before {
-            cells.push(BLANK);
-        }
-    }
-    Ok(Row { line, cells })
-}
-
-fn trimmed(cells: &[char]) -> &[char] {
-    let first = cells.iter().position(|&c| c != BLANK).unwrap_or(cells.len());
-    &cells[first..cells.iter().rposition(|&c| c != BLANK).map_or(first, |last| last + 1)]
+    Err(FormatError::new(format!("cell {} {cause}", cell % size.width + 1)).at(&rows[cell / size.width].line))
 }

@@ -2,6 +2,7 @@
 
 use sapper_protocol::Pos;
 
+use super::prose::reads_as_words;
 use super::text::{Line, is_delimiter, is_separator, marks, words};
 
 const ALPHABET: usize = 26;
@@ -31,8 +32,11 @@ pub(super) fn strip<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
         words(line.text).count() + ALPHABET == columns && words(line.text).enumerate().all(is_first_letter)
     });
     let rows = lines[at + 1..].iter().zip(1..);
-    stripped
-        .extend(rows.map(|(line, number)| after_number(line, number).map_or(*line, |row| line.with(row))));
+    stripped.extend(rows.filter_map(|(line, number)| match after_number(line, number) {
+        Some(row) => Some(line.with(row)),
+        // Rows have numbers here, so a sentence without one is certainly a note.
+        None => (!reads_as_words(line.text)).then_some(*line),
+    }));
     stripped
 }
 

@@ -6,6 +6,7 @@ mod chat;
 mod discord;
 mod grid;
 mod labels;
+mod markup;
 mod mbf;
 mod metasweeper;
 mod mine;
@@ -13,6 +14,7 @@ mod prose;
 mod query;
 mod rawvf;
 mod replay;
+mod row;
 mod table;
 mod tatham;
 mod text;
@@ -97,7 +99,9 @@ pub fn read_board_with_warning(bytes: &[u8]) -> Result<(BoardFile, Option<String
         None if mbf::is_whole(bytes) => startless(mbf::read(bytes)?),
         None => startless(match replay::read(bytes) {
             Some(replay) => replay?,
-            None => mbf::read(bytes).map_err(|error| text::refuse_controls(bytes).unwrap_or(error))?,
+            None => mbf::read(bytes).map_err(|error| {
+                refuse_by_kind(bytes).or_else(|| text::refuse_controls(bytes)).unwrap_or(error)
+            })?,
         }),
     };
     match board.start {
@@ -109,6 +113,12 @@ pub fn read_board_with_warning(bytes: &[u8]) -> Result<(BoardFile, Option<String
         }
         _ => Ok((board, warn_of_skipped(&skipped))),
     }
+}
+
+/// Names a picture, a spreadsheet or another well-known kind of binary file.
+fn refuse_by_kind(bytes: &[u8]) -> Option<FormatError> {
+    let kind = infer::get(bytes)?.extension().to_uppercase();
+    Some(FormatError::new(format!("{kind} files cannot be read; save the board as plain text or CSV")))
 }
 
 fn warn_of_skipped(lines: &[usize]) -> Option<String> {
@@ -177,12 +187,13 @@ fn read_text(lines: &[Line], skipped: &mut Vec<usize>) -> Result<BoardFile, Form
             .or_else(|| Some(query::read(line.text, lines.len() == 1)?.map(startless)))?;
         Some((line.number, board.map_err(|error| error.at(line))))
     };
+    let second_board =
+        |line| Err(FormatError { line: Some(line), cause: "a second board; give one at a time".into() });
     let mut ids = lines.iter().filter_map(read_id);
     match (ids.next(), ids.next()) {
+        (Some((line, Ok(board))), None) if has_other_grid(lines, line, &board.layout) => second_board(line),
         (Some((_, board)), None) => board,
-        (_, Some((line, _))) => {
-            Err(FormatError { line: Some(line), cause: "a second board; give one at a time".into() })
-        }
+        (_, Some((line, _))) => second_board(line),
         _ if mine::is_present(lines) => mine::read_layout(lines).map(startless),
         _ => match (mbf::read_hex(lines), grid::read(lines, skipped)) {
             (Some(Ok(layout)), Ok(_)) if lines.len() == 1 && lines[0].text.contains(' ') => {
@@ -196,4 +207,12 @@ fn read_text(lines: &[Line], skipped: &mut Vec<usize>) -> Result<BoardFile, Form
             (None, Err(error)) => Err(error),
         },
     }
+}
+
+/// Whether the lines around an ID show another board. A frame has only one kind of cell, so it is none.
+fn has_other_grid(lines: &[Line], id_line: usize, layout: &Layout) -> bool {
+    let others: Vec<Line> = lines.iter().copied().filter(|line| line.number != id_line).collect();
+    grid::read(&others, &mut Vec::new()).is_ok_and(|BoardFile { layout: other, .. }| {
+        other.size().height > 1 && other.mines() > 0 && other.safe_cells() > 0 && other != *layout
+    })
 }

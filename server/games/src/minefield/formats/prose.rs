@@ -23,11 +23,23 @@ pub(super) fn rows_among<'a, 'b>(lines: &'b [Line<'a>], is_cell: impl Fn(char) -
 }
 
 /// Whether a line that was left out of a board of this `width` could still be one of its rows. That is so
-/// if it has a sign, a word or a field for each column, or if it holds a row of cells among other text.
+/// if it has a sign, a word or a field for each column, or if it holds most of a row among other text.
 pub(super) fn resembles_row(line: &Line, width: usize, is_cell: impl Fn(char) -> bool) -> bool {
     let has_row = line.text.split(|c| !is_cell(c) && !is_separator(c)).any(|run| marks(run) >= width);
     let counts = [words(line.text).count(), line.whole.split(is_delimiter).count()];
-    !is_decoration(line) && (has_row || is_as_wide(line, width) || counts.contains(&width))
+    !is_decoration(line)
+        && (has_row || has_most_of_a_row(line, width) || is_as_wide(line, width) || counts.contains(&width))
+}
+
+/// Whether more than half a row stands in the line, as single signs or as one word that repeats a few signs.
+fn has_most_of_a_row(line: &Line, width: usize) -> bool {
+    let words: Vec<&str> = words(line.text).collect();
+    words.chunk_by(|left, right| marks(left) == 1 && marks(right) == 1).any(|run| {
+        let signs = || run.iter().flat_map(|word| word.chars());
+        let length = signs().count();
+        let repeats = 2 * signs().collect::<BTreeSet<_>>().len() <= length;
+        length > 2.max(width / 2) && (run.len() > 1 || repeats)
+    })
 }
 
 /// Whether a line has the shape of a row, whatever its letters. `width` is that of the undoubted rows.
@@ -54,7 +66,7 @@ fn is_decoration(line: &Line) -> bool {
 }
 
 /// Words have vowels and varied letters, while a row repeats a few signs.
-fn reads_as_words(text: &str) -> bool {
+pub(super) fn reads_as_words(text: &str) -> bool {
     let letters = || text.chars().filter(|c| c.is_alphabetic()).flat_map(char::to_lowercase);
     let kinds = letters().collect::<BTreeSet<_>>().len();
     let has_vowel = letters().any(|c| "aeiouy".contains(c) || !c.is_ascii());

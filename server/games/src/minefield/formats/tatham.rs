@@ -16,7 +16,9 @@ pub(super) fn read(line: &str) -> Option<Result<BoardFile, FormatError>> {
         let parameters = line[..at].rsplit(|c: char| !c.is_ascii_alphanumeric()).next()?;
         let size = parameters.split(|c: char| c != 'x' && !c.is_ascii_digit()).next()?;
         let is_description = line[at + 1..].starts_with(|c: char| c.is_ascii_digit() || "umr".contains(c));
-        let description = line[at + 1..].trim_matches(is_separator);
+        // A sentence or Markdown may close after the ID.
+        let description =
+            line[at + 1..].trim_matches(is_separator).trim_end_matches(|c| ".!?`*)>".contains(c));
         let square = || {
             let [side] = dimensions(size)?;
             is_square_id(side, kind, description, at == parameters.len()).then_some([side, side])
