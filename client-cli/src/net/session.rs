@@ -99,12 +99,15 @@ impl Session {
     pub(crate) async fn next(&mut self) -> Result<Update, NetError> {
         let tunnel_news = OptionFuture::from(self.host.as_mut().map(|(_, status)| status.changed()));
         let event = tokio::select! {
-         event = self.link.events.recv() => event,
-         Some(()) = OptionFuture::from(self.sheet_expires.map(sleep_until)) => {
+            event = self.link.events.recv() => event,
+            Some(()) = OptionFuture::from(self.sheet_expires.map(sleep_until)) => {
                 self.look_up_again();
                 return Ok(Update::default());
             }
-            Some(Ok(())) = tunnel_news => { self.follow_tunnel(); return Ok(Update::default()); }
+            Some(Ok(())) = tunnel_news => {
+                self.follow_tunnel();
+                return Ok(Update::default());
+            }
         };
         let Envelope { message, id } = match event {
             Some(Event::Received(heard)) => heard,

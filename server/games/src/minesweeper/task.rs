@@ -61,16 +61,26 @@ impl Task {
                     .map_err(|error| ErrorCode::BadSettings.because(error.to_string()))?,
                 None,
             ),
-            Self::DealAhead(order) | Self::FetchShared(order, ..) => JobOutput::Dealt(order.deal(rng, budget)),
+            Self::DealAhead(order) | Self::FetchShared(order, ..) => {
+                JobOutput::Dealt(order.deal(rng, budget))
+            }
             &Self::Scatter(size, mines) => JobOutput::Dealt(DealtBoard::scattered(size, mines, rng)),
             Self::Fill(fill) => board(fill.any(rng), fill.start),
             Self::FillFair(fill) => setup(fill.fair(rng, budget)),
             Self::Repair(draft) => setup(repair(draft, rng, budget).map_err(|_| {
                 ErrorCode::UnfairLayout.because("found no repair; lift some mines and fill again")
             })?),
-            Self::MakePictureFair(picture) => setup(picture.make_fair(rng, budget).map_err(|_| ErrorCode::UnfairLayout.because("found no way to make it fair and keep the picture; unlock some mines, or leave more room around them"))?),
-Self::Explain(draft, step) => { let (step, field) = path_step(&draft.layout, draft.start, *step, budget).map_err(unsolved)?; JobOutput::PathStep(step, field) }
-Self::SuggestStart(layout) => JobOutput::Start(layout.size().pos(best_start(layout, budget).0)),
+            Self::MakePictureFair(picture) => setup(picture.make_fair(rng, budget).map_err(|_| {
+                ErrorCode::UnfairLayout.because(
+                    "found no way to make it fair and keep the picture; unlock some mines, \
+                     or leave more room around them",
+                )
+            })?),
+            Self::Explain(draft, step) => {
+                let (step, field) = path_step(&draft.layout, draft.start, *step, budget).map_err(unsolved)?;
+                JobOutput::PathStep(step, field)
+            }
+            Self::SuggestStart(layout) => JobOutput::Start(layout.size().pos(best_start(layout, budget).0)),
             Self::Judge(draft) => JobOutput::Verdict(judge(&draft.layout, draft.start, budget)),
             Self::Salt => JobOutput::Salt(hex::encode(rng.random::<[u8; 16]>())),
             Self::SaltIfFair(draft) => {
