@@ -7,7 +7,7 @@ mod status;
 use sapper_protocol::{Phase, Role};
 
 use crate::games;
-use crate::model::{Guide, Tool};
+use crate::model::{Guide, Note, Tool};
 use crate::view::MemberView;
 
 /// What to tell and offer the member whose view this is. `None` for a game from a newer server.
@@ -29,12 +29,18 @@ pub fn guide(view: &MemberView) -> Option<Guide> {
             .players()
             .iter()
             .any(|&(player, member)| member.ready && member.bot.is_none() && !view.sits_out(player));
+    let departure = status::departure(view);
+    let rematch = status::rematch(view);
+    // A bot always wants another round, so that is no news.
+    let is_rematch_news = is_asked_again || !view.is_awaited();
+    let lead = [departure.clone(), rematch.clone().filter(|_| is_rematch_news), game.lead(view)];
+    let of_room = [absence, departure.map(Note::text), rematch.map(Note::text)];
     Some(Guide {
         title: game.title(view),
         round: (!traits.is_solitary).then_some(traits.series_round.unwrap_or(view.game.round)),
         headline: status::headline(view, game),
-        notes: absence.into_iter().chain(status::rematch(view)).chain(game.notes(view)).collect(),
-        lead: game.lead(view),
+        notes: of_room.into_iter().flatten().chain(game.notes(view)).collect(),
+        lead: lead.into_iter().flatten().reduce(|first, second| format!("{first} {second}")),
         roster: roster::roster(view, game),
         watching: roster::watching(view),
         score: roster::score(view, traits),

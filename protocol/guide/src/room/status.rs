@@ -104,7 +104,7 @@ pub(super) fn absence(view: &MemberView, traits: Traits) -> Option<Note> {
     }))
 }
 
-pub(super) fn rematch(view: &MemberView) -> Option<Note> {
+pub(super) fn rematch(view: &MemberView) -> Option<String> {
     if !view.is_in(Phase::Over) {
         return None;
     }
@@ -115,14 +115,25 @@ pub(super) fn rematch(view: &MemberView) -> Option<Note> {
         .map(|(player, _)| view.name(player))
         .collect();
     let others = view.names_of_players(|member| !member.ready);
-    Some(Note::text(match (&eager[..], &others[..]) {
+    Some(match (&eager[..], &others[..]) {
         ([], _) => return None,
         _ if view.is_awaited() || !view.is_seated() => {
             format!("{} {} to play again.", list(&eager), if eager.len() > 1 { "want" } else { "wants" })
         }
         (_, []) => "Waiting for another player to play again.".into(),
         _ => format!("Waiting for {} to play again.", list(&others)),
-    }))
+    })
+}
+
+/// Tells the last seated player, once the round is over, that the others have left.
+pub(super) fn departure(view: &MemberView) -> Option<String> {
+    if !view.is_in(Phase::Over) || !view.is_seated() || view.players().len() > 1 {
+        return None;
+    }
+    let gone = view.room.participants.keys().filter(|player| !view.room.members.contains_key(player));
+    let gone: Vec<_> = gone.map(|&player| view.name(player)).collect();
+    let verb = if gone.len() > 1 { "have" } else { "has" };
+    (!gone.is_empty()).then(|| format!("{} {verb} left.", list(&gone)))
 }
 
 pub(super) fn blocked(view: &MemberView) -> Option<&'static str> {

@@ -80,6 +80,26 @@ fn a_seal_is_forgotten_when_the_game_changes() {
     assert_eq!(test.clients[&ANN].guide.headline.text, "You gave up.");
 }
 
+/// A phone shows the lead under the board, and the other notes only after scrolling.
+#[test]
+fn the_lead_says_what_the_next_step_depends_on() {
+    let lead =
+        |test: &TestRoom, player| with_names(test.clients[&player].guide.lead.clone().unwrap_or_default());
+    let mut test = new_room(json!({"mode": "duel", "layout": ["*.*"], "fair": false, "start": [1, 0]}));
+    assert!(lead(&test, ANN).starts_with("Fair: "), "{}", lead(&test, ANN));
+    test.enter(BOB, JoinMode::Play);
+    test.request(ANN, Request::Act(Action::Seal)).unwrap();
+    test.request(BOB, Request::Act(Action::Ready)).unwrap();
+    assert!(lead(&test, BOB).starts_with("No point yet"), "{}", lead(&test, BOB));
+
+    test.request(ANN, Request::Act(Action::Again)).unwrap();
+    assert!(lead(&test, BOB).starts_with("ann wants to play again. No point yet"));
+    assert!(lead(&test, ANN).starts_with("Waiting for bob to play again."));
+    test.request(BOB, Request::Leave).unwrap();
+    assert!(lead(&test, ANN).starts_with("bob has left."), "{}", lead(&test, ANN));
+    assert_eq!(with_names(test.clients[&ANN].guide.notes[0].at(0)), "bob has left.");
+}
+
 fn act(test: &mut TestRoom, player: PlayerId, actions: [Action; 2]) {
     for action in actions {
         test.request(player, Request::Act(action)).unwrap();

@@ -9,6 +9,9 @@ use super::{analysis, ending, help, race};
 use crate::model::{Line, Note, Tone};
 use crate::view::MemberView;
 
+const ONE_FRIEND: &str =
+    "This link is for one friend, who then lays a board for you. For everyone in a group, make it a puzzle.";
+
 pub(super) fn lead(state: &State, view: &MemberView) -> Option<String> {
     state
         .hint
@@ -16,6 +19,17 @@ pub(super) fn lead(state: &State, view: &MemberView) -> Option<String> {
         .map(analysis::hint)
         .or_else(|| wrong_flags(state, view))
         .or_else(|| review(state, view))
+        .or_else(|| ending::pair(state, view).filter(|_| view.is_in(Phase::Over)))
+        .or_else(|| match verdict(state, view).next()? {
+            Note::Meter { label, grade, .. } => Some(format!("{label}: {grade}.")),
+            note => Some(note.at(0)),
+        })
+}
+
+/// The verdict on the draft, and then its details.
+fn verdict(state: &State, view: &MemberView) -> impl Iterator<Item = Note> {
+    let verdict = state.verdict.as_ref().filter(|_| view.is_in(Phase::Laying) && !is_previewing(state));
+    verdict.into_iter().flat_map(|verdict| analysis::verdict(verdict, state.mines))
 }
 
 fn wrong_flags(state: &State, view: &MemberView) -> Option<String> {
@@ -31,26 +45,30 @@ fn review(state: &State, view: &MemberView) -> Option<String> {
 pub(super) fn notes(state: &State, view: &MemberView) -> Vec<Note> {
     let is_chosen = state.given && state.mode != Mode::Solo && !view.is_in(Phase::Over);
     let is_practice = state.daily.as_ref().is_some_and(|entry| !entry.first);
-
-    let verdict = state.verdict.as_ref().filter(|_| view.is_in(Phase::Laying) && !is_previewing(state));
-    let mut verdict = verdict.into_iter().flat_map(|verdict| analysis::verdict(verdict, state.mines));
+    let is_mid_series = state.series_round < state.rules.rounds || !view.is_in(Phase::Over);
+    let mut verdict = verdict(state, view);
     let is_inviting = state.mode == Mode::Duel
         && view.game.role == Role::Layer
         && view.room.free_seat
         && !view.is_in(Phase::Over)
         && !is_previewing(state);
     let notes = [
- is_late_visitor(state, view).then(|| Note::text("You are watching, because a duel has two seats and both are taken.")),
- (state.ranked == Some(false) && view.is_in(Phase::Playing)).then(|| Note::text("This attempt is not ranked.")),
+        is_late_visitor(state, view)
+            .then(|| Note::text("You are watching, because a duel has two seats and both are taken.")),
+        (state.ranked == Some(false) && view.is_in(Phase::Playing))
+            .then(|| Note::text("This attempt is not ranked.")),
         is_chosen.then(|| Note::text("The host chose this board, and may know it.")),
         is_practice.then(|| Note::text("You have seen this board before, so this attempt is not ranked.")),
         ending::last_round(state, view).filter(|_| !is_previewing(state)).map(Note::text),
-race::series(state, view).filter(|_| state.series_round < state.rules.rounds || !view.is_in(Phase::Over)).map(Note::text),
-rules(state, view).map(Note::text),
-untimed(state, view).map(|why| Note::text(format!("This time sets no record, since {why}."))),
+        race::series(state, view).filter(|_| is_mid_series).map(Note::text),
+        rules(state, view).map(Note::text),
+        untimed(state, view).map(|why| Note::text(format!("This time sets no record, since {why}."))),
         ending::standings(state, view),
         state.hint.as_ref().map(|hint| Note::text(analysis::hint(hint))),
-        state.suggested_start.filter(|_| state.mode != Mode::Editor).map(|start| Note::text(format!("A good start is {start}. Choose it or another, or fill."))),
+        state
+            .suggested_start
+            .filter(|_| state.mode != Mode::Editor)
+            .map(|start| Note::text(format!("A good start is {start}. Choose it or another, or fill."))),
         verdict.next(),
         state.repair.as_ref().map(|repair| Note::text(analysis::repair(repair))),
         verdict.next(),
@@ -59,9 +77,10 @@ untimed(state, view).map(|why| Note::text(format!("This time sets no record, sin
         ending::pair(state, view).map(Note::text),
         state.stats.map(|stats| analysis::stats(stats, sweep_ms(state, view), state.hinted)),
         state.difficulty.map(|difficulty| analysis::meter("Difficulty", difficulty, state.mines)),
- (!state.unlocked.is_empty() && !is_previewing(state)).then(|| Note::text("The paler mines are unlocked: making it fair may move them.")),
- term(state, view).map(|text| Note::Line(Line::new(text, Tone::Quiet))),
-        is_inviting.then(|| Note::Line(Line::new("This link is for one friend, who then lays a board for you. For everyone in a group, make it a puzzle.", Tone::Quiet))),
+        (!state.unlocked.is_empty() && !is_previewing(state))
+            .then(|| Note::text("The paler mines are unlocked: making it fair may move them.")),
+        term(state, view).map(|text| Note::Line(Line::new(text, Tone::Quiet))),
+        is_inviting.then(|| Note::Line(Line::new(ONE_FRIEND, Tone::Quiet))),
     ];
     notes.into_iter().flatten().collect()
 }
