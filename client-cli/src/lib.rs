@@ -70,7 +70,7 @@ fn run(Args { subcommand, options }: Args) -> Result<(), Error> {
             }
             Some(Subcommand::Identity(command)) => ui::identity::run(command, &mut client).await,
             Some(Subcommand::Puzzles { link, server }) => {
-                let page = puzzles_page(link.as_deref(), server, &client)?;
+                let page = puzzles_page(link.as_deref(), server, &client).await?;
                 play(&mut client, Start::Menu(page), wants_plain).await
             }
             Some(Subcommand::Game(command)) => {
@@ -98,9 +98,12 @@ fn page_of(list: List, client: &Client) -> Result<Page, Error> {
     })
 }
 
-fn puzzles_page(link: Option<&str>, server: Option<ServerUrl>, client: &Client) -> Result<Page, Error> {
+async fn puzzles_page(link: Option<&str>, server: Option<ServerUrl>, client: &Client) -> Result<Page, Error> {
     match link.map(|link| read_invite(link, None)).transpose()? {
-        Some((server, Target::Puzzle(code))) => Page::of_puzzle(client, &server, code),
+        Some((server, Target::Puzzle(code))) => {
+            let server = (!client.has_published(code).await).then_some(&server);
+            Ok(Page::of_puzzle(client.account(server)?, code))
+        }
         Some(_) => Err(AddressError::NotPuzzle.into()),
         None => Page::of_puzzles(client, server.or(client.settings.server.clone()).as_ref()),
     }

@@ -74,10 +74,14 @@ test("a puzzle that is published on a phone is lost, tried again and cleared fro
   for (const name of ["e3", "e2", "e1"]) await cell(bob, name).click();
   await see(bob.locator("#sheet"), "says: Happy birthday");
   assert.equal(await bob.locator("#notice.bad").count(), 0, "the message is not drawn as an error");
+  const picture = await bob.locator("#sheet .picture").boundingBox();
+  assert(picture.y < (await button(bob.locator("#sheet"), "Copy my result").boundingBox()).y);
   await assertAccessible(bob);
   await button(bob.locator("#sheet"), "Lay one back").click();
   await see(bob, "Draw a picture in mines");
 
+  await button(ann, "Refresh").click();
+  await see(ann, "1 player has cleared it");
   await ann.reload();
   assert.equal(await ann.locator(".picture .death").textContent(), "1");
   await button(ann, "Replay").first().click();
@@ -108,7 +112,12 @@ test("the editor writes its board as chat spoilers", async (t) => {
   await cell(page, "a1").click();
   await button(page, "Copy for a chat").click();
   assert.match(await page.getByLabel("The board as spoilers").inputValue(), /^\|\|💣\|\|/);
+  await see(page, "No start is set");
+  const copy = page.getByRole("dialog").getByRole("button", { name: "Copy" });
+  await copy.click();
+  await see(page, "The board is copied");
+  await button(page, "Copy for a chat").click();
   await page.evaluate(() => (document.execCommand = () => false));
-  await page.getByRole("dialog").getByRole("button", { name: "Copy" }).click();
+  await copy.click();
   await see(page, "This browser refuses to copy");
 });

@@ -49,6 +49,7 @@ mod store;
 mod support;
 mod terminal_client;
 mod terminal_manners;
+mod terminal_puzzles;
 mod timers;
 mod tools;
 mod tunnels;

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use sapper_guide::Sheet;
-use sapper_protocol::{ClientMessage, PlayerId, ServerMessage, Token, printable};
+use sapper_protocol::{ClientMessage, PlayerId, RoomCode, ServerMessage, Token, printable};
 use tokio::sync::Mutex;
 
 use crate::address::ServerUrl;
@@ -97,6 +97,14 @@ impl Client {
         questions: [ClientMessage; N],
     ) -> Result<Vec<ServerMessage>, Error> {
         Ok(self.ask(&self.account(server)?, questions).await?.messages)
+    }
+
+    /// Whether the player published this puzzle on this machine. Its link would reach it as a remote server,
+    /// where the player has another identity.
+    pub(crate) async fn has_published(&self, code: RoomCode) -> bool {
+        let answers =
+            self.look_up(None, [ClientMessage::Puzzle { puzzle: code.to_string(), page: None }]).await;
+        matches!(answers.as_deref(), Ok([ServerMessage::Puzzle(puzzle)]) if puzzle.report.is_some())
     }
 
     /// Changes the player's name, and keeps their seats and records.

@@ -123,7 +123,8 @@ async fn take(
     client: &Client,
     frontend: &mut Frontend,
 ) -> Result<Option<ActiveGame>, Error> {
-    if !is_confirmed(&offer, frontend).await? {
+    // The menu loads its page again after every choice, so a refresh needs nothing more.
+    if offer.kind == OfferKind::Refresh || !is_confirmed(&offer, frontend).await? {
         return Ok(None);
     }
     match offer.request.clone().ok_or(Error::Cancelled)? {
@@ -168,7 +169,7 @@ async fn join(
 ) -> Result<Option<ActiveGame>, Error> {
     let plan = Plan::from_link(link)?;
     if let Plan::Puzzle { server, code } = &plan {
-        trail.push((Page::of_puzzle(client, server, *code)?, 0));
+        trail.push((Page::of_puzzle(client.account(Some(server))?, *code), 0));
         return Ok(None);
     }
     play(plan, trail, client, frontend).await

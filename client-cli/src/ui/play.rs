@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 
 use sapper_guide::Offer;
-use sapper_protocol::ClientMessage;
+use sapper_protocol::RoomCode;
 
 use super::frontend::Frontend;
 use super::menu::Page;
@@ -22,8 +22,8 @@ pub(crate) enum Start {
 /// Why a frontend stops showing a room.
 pub(crate) enum Exit {
     Quit,
-    /// To show the answer to this look-up.
-    LookUp(ClientMessage),
+    /// To show this puzzle's page.
+    ShowPuzzle(RoomCode),
     /// To take this offer, which makes another room.
     Enter(Box<Offer>),
 }
@@ -74,7 +74,7 @@ async fn launch(
     let page = match start {
         Start::Menu(page) => page,
         Start::Game(Plan::Puzzle { server, code }) if matches!(frontend, Frontend::Screen(_)) => {
-            Page::of_puzzle(client, &server, code)?
+            Page::of_puzzle(client.account(Some(&server))?, code)
         }
         // A script cannot be asked, and gets its latest seat back.
         Start::Game(plan) if !io::stdin().is_terminal() || plan.ambiguous_seats(client).is_empty() => {
@@ -98,8 +98,9 @@ async fn play_on(
     loop {
         let outcome = match frontend.play(&mut game.session, &client.settings, notice.take()).await? {
             Exit::Quit => return Ok(()),
-            Exit::LookUp(question) => {
-                navigate(Page::Sheet(game.account(), question.into()), true, client, frontend).await
+            Exit::ShowPuzzle(code) => {
+                notice = text::way_to_results(&game.session.view, code);
+                navigate(Page::of_puzzle(game.account(), code), true, client, frontend).await
             }
             Exit::Enter(offer) => frontend
                 .wait_for(Plan::Offered(game.account(), offer).launch(client))
@@ -107,7 +108,10 @@ async fn play_on(
                 .map(|next| Outcome::Game(next.into())),
         };
         match outcome {
-            Ok(Outcome::Game(next)) => drop(std::mem::replace(game, *next).finish().await?),
+            Ok(Outcome::Game(next)) => {
+                notice = None;
+                std::mem::replace(game, *next).finish().await?;
+            }
             Ok(Outcome::Quit) => return Ok(()),
             Ok(Outcome::Back) | Err(Error::Cancelled) => {}
             Err(error @ Error::Terminal(_)) => return Err(error),

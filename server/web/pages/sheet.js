@@ -46,8 +46,14 @@ export function sheetOf({ guide }) {
  * @param {Frame} frame
  */
 function drawSheet({ lines, primer, picture, plots = [], share, offers, sections }, frame) {
+  const paragraphs = lines.map(({ text, tone }) => make("p", { className: tone, dir: "auto" }, sizes(text)));
+  const figure = picture ? [drawPicture(picture)] : [];
+  // The picture is the reward of someone who has a result to share. Its author needs the link first.
+  const isReward = Boolean(share?.text);
   return [
-    ...lines.map(({ text, tone }) => make("p", { className: tone, dir: "auto" }, sizes(text))),
+    ...paragraphs.slice(0, 1),
+    ...(isReward ? figure : []),
+    ...paragraphs.slice(1),
     ...primerCard(primer),
     ...(share ? [drawShare(share)] : []),
     make(
@@ -55,7 +61,7 @@ function drawSheet({ lines, primer, picture, plots = [], share, offers, sections
       { className: "row" },
       ...offers.map((offer) => offerButton(offer, offer.is_primary ? "primary" : "", frame)),
     ),
-    ...(picture ? [drawPicture(picture)] : []),
+    ...(isReward ? [] : figure),
     ...plots.map(drawPlot),
     ...sections.map((section) => drawSection(section, frame)),
   ];
@@ -182,6 +188,7 @@ async function take(offer, frame) {
   const request = /** @type {ClientMessage} */ (offer.request);
   if (confirm && !(await ask(confirm.text, heading(confirm.yes)))) return;
   try {
+    if (kind === "refresh") return await frame.refresh();
     if (["create", "join", "quick_match"].includes(request.type)) return await enter(offer);
     if (kind === "open") return await frame.show(request);
     const answer = await lookUp(request);

@@ -42,7 +42,7 @@ export async function showSpoilers({ view }) {
   const { text, warning } = JSON.parse(await writeBoard(view, "spoilers"));
   const field = Object.assign(selectableField("textarea", text, "The board as spoilers"), { rows: 6 });
   const controls = [field, ...(warning ? [make("p", { className: "bad" }, sentence(warning))] : [])];
-  await offerToCopy(PHRASES.spoilers, text, controls);
+  if (await offerToCopy(PHRASES.spoilers, text, controls)) showNotice("The board is copied.");
 }
 
 /**

@@ -14,11 +14,8 @@ use crate::storage::home::ServerLocation;
 const TEXT_WIDTH: usize = 74;
 
 impl Page {
-    pub(crate) fn of_puzzle(client: &Client, server: &ServerUrl, code: RoomCode) -> Result<Self, Error> {
-        Ok(Self::Sheet(
-            client.account(Some(server))?,
-            ClientMessage::Puzzle { puzzle: code.to_string(), page: None }.into(),
-        ))
+    pub(crate) fn of_puzzle(account: Account, code: RoomCode) -> Self {
+        Self::Sheet(account, ClientMessage::Puzzle { puzzle: code.to_string(), page: None }.into())
     }
 
     /// The puzzles of `server`, or of this machine.

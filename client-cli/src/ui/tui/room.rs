@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use sapper_guide::Offer;
 use sapper_protocol::ClientMessage;
 use tokio::time::{Instant, sleep, sleep_until};
 
@@ -53,38 +54,50 @@ impl Tui {
                 ((view.is_sweeping() || view.has_turn()) && view.outage().is_none()).then_some(app.cursor);
             let tick = app.next_change(view);
             tokio::select! {
-                            event = self.next_event() => match app.handle(&event?.ok_or(Error::Cancelled)?, &session.view) {
-                                Some(Effect::Quit) => break,
-                    Some(Effect::Take(offer)) if matches!(offer.request, Some(ClientMessage::Create { .. })) => {
-                        return Ok(Exit::Enter(offer));
+                event = self.next_event() => {
+                    match app.handle(&event?.ok_or(Error::Cancelled)?, &session.view) {
+                        Some(Effect::Quit) => break,
+                        Some(Effect::Take(offer)) if makes_room(&offer) => return Ok(Exit::Enter(offer)),
+                        Some(effect) => self.perform(effect, &mut app, session)?,
+                        None => {}
                     }
-                                Some(effect) => self.perform(effect, &mut app, session)?,
-                                None => {}
-                            },
-                            update = session.next() => {
-                                let mut update = update?;
-                                if let Some((code, _)) = update.puzzle {
-                        return Ok(Exit::LookUp(ClientMessage::Puzzle { puzzle: code.to_string(), page: None }));
+                }
+                update = session.next() => {
+                    let update = update?;
+                    if let Some((code, _)) = update.puzzle {
+                        return Ok(Exit::ShowPuzzle(code));
                     }
-                    if let Some(replay) = update.replay.take() {
-                                    self.watch(Playback::new(*replay)?.kept_on(session.view.server.as_ref()), Some(session)).await?;
-                                    update = Update::default();
-                                }
-                                app.follow(&update, &session.view);
-                    if let Some(line) = text::result_line(&session.view).filter(|_| app.is_copying_result) {
-                        app.is_copying_result = false;
-                        self.copy(&line)?;
+                    self.follow(update, &mut app, session).await?;
+                }
+                () = sleep_until(next_share), if cursor != shared_cursor => {
+                    if let Some(cursor) = cursor {
+                        session.point_at(cursor);
                     }
-                            }
-                            () = sleep_until(next_share), if cursor != shared_cursor => {
-                                if let Some(cursor) = cursor { session.point_at(cursor); }
-            shared_cursor = cursor;
-            next_share = Instant::now() + CURSOR_INTERVAL;
-                            }
-                            () = sleep(tick.unwrap_or_default()), if tick.is_some() => {}
+                    shared_cursor = cursor;
+                    next_share = Instant::now() + CURSOR_INTERVAL;
+                }
+                () = sleep(tick.unwrap_or_default()), if tick.is_some() => {}
             }
         }
         Ok(Exit::Quit)
+    }
+
+    async fn follow(
+        &mut self,
+        mut update: Update,
+        app: &mut App,
+        session: &mut Session,
+    ) -> Result<(), Error> {
+        if let Some(replay) = update.replay.take() {
+            self.watch(Playback::new(*replay)?.kept_on(session.view.server.as_ref()), Some(session)).await?;
+            update = Update::default();
+        }
+        app.follow(&update, &session.view);
+        if let Some(line) = text::result_line(&session.view).filter(|_| app.is_copying_result) {
+            app.is_copying_result = false;
+            self.copy(&line)?;
+        }
+        Ok(())
     }
 
     fn perform(&mut self, effect: Effect, app: &mut App, session: &mut Session) -> Result<(), Error> {
@@ -114,4 +127,8 @@ impl Tui {
         }
         Ok(())
     }
+}
+
+fn makes_room(offer: &Offer) -> bool {
+    matches!(offer.request, Some(ClientMessage::Create { .. }))
 }

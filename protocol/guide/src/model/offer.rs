@@ -66,6 +66,7 @@ pub enum OfferKind {
     Lock,
     Report,
     CopySpoilers,
+    Refresh,
 }
 
 /// One thing that the player can do now.

@@ -210,5 +210,10 @@ fn author_offers(listing: &PuzzleListing) -> Vec<Offer> {
         "Delete this puzzle, with its ranking and its replays? Its link stops working.",
         "delete it",
     );
-    [Some(listed), (!listing.closed).then_some(close), Some(delete)].into_iter().flatten().collect()
+    let refresh = Offer::local(OfferKind::Refresh, "refresh");
+    let is_open = !listing.closed;
+    [is_open.then_some(refresh), Some(listed), is_open.then_some(close), Some(delete)]
+        .into_iter()
+        .flatten()
+        .collect()
 }

@@ -1,0 +1,22 @@
+//! The author of a puzzle, in the terminal.
+
+use crate::support::{Home, Terminal};
+
+#[tokio::test]
+async fn the_author_of_a_hosted_puzzle_can_follow_its_results() {
+    let home = Home::new();
+    let mut ann = Terminal::start(&home, "host editor --listen 127.0.0.1:0 --board 5x4:0,0,u10001");
+    ann.see("Publish it when").await.resize(120, 50).await.press("!").see("Title").await.press("Hi\r\r\r");
+    let page = ann.see("Nobody has cleared it").await.see("Refresh").await.text();
+    let link = page.split_whitespace().find(|word| word.contains("/p/")).unwrap();
+
+    let friend = Home::new().run(&format!("join {link} --name bob"), "ready\ne3\ne2\ne1").await;
+    assert!(friend.contains("cleared the board"), "{friend}");
+    ann.press("j\r").see("1 player has cleared it").await;
+    ann.press("\x1b").see(&format!("sapper puzzles {link}")).await;
+
+    let own_page = home.run(&format!("puzzles {link}"), "").await;
+    assert!(own_page.contains("Close and reveal") && own_page.contains("bob"), "{own_page}");
+    let others_page = home.run(&format!("puzzles {link} --name cat"), "").await;
+    assert!(others_page.contains("Your first attempt is ranked"), "{others_page}");
+}
