@@ -51,7 +51,7 @@ pub fn line_at(text: &str, offset: usize) -> usize {
 pub fn explain_toml<'a>(text: &str, offset: usize, message: &'a str) -> &'a str {
     let is_bare_word = text.split_at_checked(offset).is_some_and(|(before, value)| {
         let word = value.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
-        before.trim_end().ends_with('=') && !matches!(word, "" | "true" | "false")
+        before.trim_end_matches([' ', '\t']).ends_with('=') && !matches!(word, "" | "true" | "false")
     });
     if is_bare_word { "put text in quotes, and write a switch as true or false" } else { message }
 }

@@ -191,6 +191,11 @@ mod tests {
     }
 
     #[test]
+    fn a_key_under_a_banner_is_not_taken_for_a_value() {
+        assert!(parse("# === Looks ===\nthem = 'dark'").unwrap_err().contains("unknown field `them`"));
+    }
+
+    #[test]
     fn a_key_that_is_rebound_loses_its_usual_meaning() {
         let keymap = parse("[keys]\nflag = ['A', 'tab']\nfill = 'a'\ndetails = []").unwrap().keymap;
         assert_eq!(keymap.keys(Command::Flag), [Key::Char('a'), Key::Tab]);
