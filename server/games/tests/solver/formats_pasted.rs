@@ -45,11 +45,25 @@ fn an_empty_box_is_a_safe_cell() {
 
 #[test]
 fn the_rows_of_a_board_may_share_a_line() {
-    for line in [r#"[".*.","..*"]"#, "[[0, 1, 0], [0, 0, 1]]", ".*. ..*", ".*.;..*", "My board\n.*. | ..*"] {
+    for line in [
+        r#"[".*.","..*"]"#,
+        "[[0, 1, 0], [0, 0, 1]]",
+        ".*. ..*",
+        ".*.;..*",
+        "My board\n.*. | ..*",
+        r#"[["","*",""],[" "," ","*"]]"#,
+        "[0 1 0; 0 0 1]",
+        "0,1,0;0,0,1",
+        r#"[". * .",". . *"]"#,
+        ". * . | . . *",
+    ] {
         assert_eq!(rows(line.as_bytes()).as_deref(), Ok(".*./..*"), "{line}");
     }
     for one_row in [".*.", ". * .", "[0, 1, 0]", "[ ][x][ ]", "0.0,1.0,0.0", "1,-1,1"] {
         assert_eq!(rows(one_row.as_bytes()).as_deref(), Ok(".*."), "{one_row}");
+    }
+    for wrapped in ["[[0,1],[0,0],\n [1,0],[0,0]]", "[\".*\",\"..\",\n \"*.\",\"..\"]"] {
+        assert_eq!(rows(wrapped.as_bytes()).as_deref(), Ok(".*/../*./.."), "{wrapped}");
     }
     assert_refused(".*. ..", "line 1: this row has 2 cells");
 }
@@ -65,21 +79,52 @@ fn minus_one_is_a_mine() {
 }
 
 #[test]
+fn a_float_is_one_cell() {
+    for grid in [
+        "[[0. 1. 0.]\n [0. 0. 1.]]",
+        "[[ 0., -1.,  0.],\n [ 0.,  0., -1.]]",
+        "0.0 1.0 0.0\n0.0 0.0 1.0",
+        "0.00,1.00,0.00\n0.00,0.00,1.00",
+        "| 0.0 | 1.0 | 0.0 |\n| 0.0 | 0.0 | 1.0 |",
+        "0.00e+00 1.00e+00 0.00e+00\n0.00e+00 0.00e+00 1.00e+00",
+    ] {
+        assert_eq!(rows(grid.as_bytes()).as_deref(), Ok(".*./..*"), "{grid}");
+    }
+    assert_eq!(rows(b"0.0\n1.0").as_deref(), Ok(".../*.."));
+}
+
+#[test]
 fn the_marks_of_a_list_or_a_quote_are_no_cells() {
-    for text in
-        ["- .*.\n- ..*", "Rows:\n* .*.\n* ..*", "> .*.\n> ..*", "> 1️⃣||💣||||2️⃣||\n> 1️⃣||2️⃣||||💣|| (edited)"]
-    {
+    for text in [
+        "- .*.\n- ..*",
+        "Rows:\n* .*.\n* ..*",
+        "> .*.\n> ..*",
+        "> My board\n>\n>.*.\n> > ..*",
+        "> - .*.\n> - ..*",
+        "board:\n  - [0, 1, 0]\n  - [0, 0, 1]",
+        "* ⬜ 💣 ⬜\n* ⬜ ⬜ 💣",
+        "- [ ] [x] [ ]\n- [ ] [ ] [x]",
+        "• . * .\n• . . *",
+        "> 1️⃣||💣||||2️⃣||\n> 1️⃣||2️⃣||||💣|| (edited)",
+    ] {
         assert_eq!(rows(text.as_bytes()).as_deref(), Ok(".*./..*"), "{text}");
     }
-    assert_eq!(rows(b"* . .\n* . .").as_deref(), Ok("*../*.."));
+    for column_of_mines in ["* . .\n* . .", "* | . | .\n* | . | .", "* . .;\n* . .;", "* 2 0\n* 2 0"] {
+        assert_eq!(rows(column_of_mines.as_bytes()).as_deref(), Ok("*../*.."), "{column_of_mines}");
+    }
     assert_eq!(rows(b"* ..\n...").as_deref(), Ok("*../..."));
 }
 
 #[test]
-fn a_grid_beside_an_id_must_be_the_same_board() {
-    assert_refused("*..\n...\nfrom 3x2:u44", "line 3: a second board");
-    for text in [".*.\n..*\nfrom 3x2:u44", "-----\n3x2:u44\n-----"] {
-        assert_eq!(rows(text.as_bytes()).as_deref(), Ok(".*./..*"), "{text}");
+fn a_grid_beside_an_id_is_named() {
+    let warning = |text: &str| {
+        let (board, warning) = read_board_with_warning(text.as_bytes()).unwrap();
+        assert_eq!(board.layout.rows(), [".*.", "..*"], "{text}");
+        warning.unwrap_or_default()
+    };
+    assert!(warning("*..\n...\nfrom 3x2:u44").contains("the grid beside it was skipped"));
+    for text in ["3x2:u44\n1--\n1--", "*****\n3x2:u44\n-----"] {
+        assert_eq!(warning(text), "");
     }
 }
 
@@ -187,6 +232,10 @@ fn a_skipped_line_that_could_be_a_row_is_named() {
     assert!(warning("Hello\n*....\n.....\nHello").starts_with("lines 1 and 4 were skipped"));
     assert!(warning("Hello\n||💣||1️⃣0️⃣0️⃣0️⃣\n1️⃣1️⃣0️⃣0️⃣0️⃣").starts_with("line 1 was skipped"));
     assert!(warning("*........\n.........\nFFFFFFF").starts_with("line 3 was skipped"));
+    assert!(warning("  a b c\n1 . * .\n  . . *  <- new row").starts_with("line 3 was skipped"));
+    for title in ["Here's a 9 x 9 board", "Puzzle 1 - 9 x 9", "===== My board ====="] {
+        assert_eq!(warning(&format!("{title}\n*........\n.........")), "", "{title}");
+    }
     assert_eq!(warning("  a b c d e\n1 * . . . .\n2 . . . . S\n5x2, 1 mine, 3BV 2, 1 opening."), "");
     for title in ["A board for Ann", "Level 2 of 2024", "Ann", "=====", "```txt", "a b c d e", "5x2"] {
         assert_eq!(warning(&format!("{title}\n*....\n.....")), "", "{title}");

@@ -76,7 +76,9 @@ pub(super) fn translate<'a>(lines: &[Line<'a>]) -> Result<Option<Vec<(Line<'a>, 
     // Every zero of an opening opens the same cells, so the first will do.
     let uncovered =
         |wanted: &str| cells.iter().position(|&(_, cell, covered)| !covered && wanted.contains(cell));
-    let is_playable = !has_mines || cells.iter().any(|&(.., is_covered)| is_covered);
+    // A spoiler that spans lines hides the whole board.
+    let is_one_spoiler = lines.iter().any(|line| line.text.matches(SPOILER).count() % 2 == 1);
+    let is_playable = !is_one_spoiler && (!has_mines || cells.iter().any(|&(.., is_covered)| is_covered));
     let start =
         uncovered("S").or_else(|| uncovered("0")).or_else(|| uncovered("12345678")).filter(|_| is_playable);
 

@@ -3,7 +3,7 @@
 use sapper_protocol::Pos;
 
 use super::prose::reads_as_words;
-use super::text::{Line, is_delimiter, is_separator, marks, words};
+use super::text::{Line, dimensions, is_delimiter, is_separator, marks, words};
 
 const ALPHABET: usize = 26;
 
@@ -31,12 +31,17 @@ pub(super) fn strip<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
         let is_first_letter = |(lap, word): (usize, &str)| word == Pos::column_name(lap / ALPHABET);
         words(line.text).count() + ALPHABET == columns && words(line.text).enumerate().all(is_first_letter)
     });
-    let rows = lines[at + 1..].iter().zip(1..);
-    stripped.extend(rows.filter_map(|(line, number)| match after_number(line, number) {
-        Some(row) => Some(line.with(row)),
-        // Rows have numbers here, so a sentence without one is certainly a note.
-        None => (!reads_as_words(line.text)).then_some(*line),
-    }));
+    // `sapper analyze` ends with sentences, of which the first begins with the size.
+    let states_size = |line: &Line| {
+        let size: Option<[usize; 2]> = words(line.text).next().and_then(dimensions);
+        size.is_some_and(|[width, _]| width == columns)
+    };
+    let below = &lines[at + 1..];
+    let (rows, summary) = below.split_at(below.iter().position(states_size).unwrap_or(below.len()));
+    let rows = rows.iter().zip(1..);
+    stripped
+        .extend(rows.map(|(line, number)| after_number(line, number).map_or(*line, |row| line.with(row))));
+    stripped.extend(summary.iter().filter(|line| !reads_as_words(line.text)));
     stripped
 }
 

@@ -15,11 +15,13 @@ mod query;
 mod rawvf;
 mod replay;
 mod row;
+mod skipped;
 mod table;
 mod tatham;
 mod text;
 
 pub use discord::chat_warning;
+use skipped::Skipped;
 use text::Line;
 
 use super::{Layout, LayoutError, VisibleBoard};
@@ -90,7 +92,7 @@ pub fn read_board(bytes: &[u8]) -> Result<BoardFile, FormatError> {
 
 /// Like [`read_board`]. The warning names the lines that were skipped as titles, notes or frames, but could be rows.
 pub fn read_board_with_warning(bytes: &[u8]) -> Result<(BoardFile, Option<String>), FormatError> {
-    let mut skipped = Vec::new();
+    let mut skipped = Skipped::default();
     let board = match text::decode(bytes)?.filter(|_| !mbf::is_whole(bytes)) {
         Some(text) => {
             let lines = text::lines(&text);
@@ -111,7 +113,7 @@ pub fn read_board_with_warning(bytes: &[u8]) -> Result<(BoardFile, Option<String
         Some(start) if board.layout.is_mine(start) => {
             Err(FormatError::new(format!("the start, {}, holds a mine", board.layout.size().pos(start))))
         }
-        _ => Ok((board, warn_of_skipped(&skipped))),
+        _ => Ok((board, skipped.warning())),
     }
 }
 
@@ -119,16 +121,6 @@ pub fn read_board_with_warning(bytes: &[u8]) -> Result<(BoardFile, Option<String
 fn refuse_by_kind(bytes: &[u8]) -> Option<FormatError> {
     let kind = infer::get(bytes)?.extension().to_uppercase();
     Some(FormatError::new(format!("{kind} files cannot be read; save the board as plain text or CSV")))
-}
-
-fn warn_of_skipped(lines: &[usize]) -> Option<String> {
-    let (which, what) = match lines {
-        [] => return None,
-        [only] => (format!("line {only} was"), "it is a row"),
-        [first, last] => (format!("lines {first} and {last} were"), "they are rows"),
-        [first, rest @ ..] => (format!("line {first} and {} more were", rest.len()), "they are rows"),
-    };
-    Some(format!("{which} skipped; if {what} of the board, write * for mines and . for safe cells"))
 }
 
 /// Reads a game in progress from `.mine` text. Flags are not trusted, and count as hidden cells.
@@ -172,30 +164,32 @@ fn blame_analysis_link(error: FormatError, lines: &[Line]) -> FormatError {
     suspects.find_map(query::refuse_analysis).unwrap_or(error)
 }
 
-fn read_text(lines: &[Line], skipped: &mut Vec<usize>) -> Result<BoardFile, FormatError> {
+fn read_text(lines: &[Line], skipped: &mut Skipped) -> Result<BoardFile, FormatError> {
     if let Some(saved) = tatham::read_save(lines) {
         return saved;
     }
     if metasweeper::is_present(lines) {
-        return metasweeper::read(lines, skipped);
+        return metasweeper::read(lines, &mut skipped.lines);
     }
     if let Some(board) = rawvf::find_board(lines) {
-        return rawvf::read(lines, board, skipped).map(startless);
+        return rawvf::read(lines, board, &mut skipped.lines).map(startless);
     }
     let read_id = |line: &Line| {
         let board = tatham::read(line.text)
             .or_else(|| Some(query::read(line.text, lines.len() == 1)?.map(startless)))?;
         Some((line.number, board.map_err(|error| error.at(line))))
     };
-    let second_board =
-        |line| Err(FormatError { line: Some(line), cause: "a second board; give one at a time".into() });
     let mut ids = lines.iter().filter_map(read_id);
     match (ids.next(), ids.next()) {
-        (Some((line, Ok(board))), None) if has_other_grid(lines, line, &board.layout) => second_board(line),
-        (Some((_, board)), None) => board,
-        (_, Some((line, _))) => second_board(line),
+        (Some((_, board)), None) => {
+            skipped.beside_id = lines.iter().any(|line| grid::is_row_with_mine(line.text));
+            board
+        }
+        (_, Some((line, _))) => {
+            Err(FormatError { line: Some(line), cause: "a second board; give one at a time".into() })
+        }
         _ if mine::is_present(lines) => mine::read_layout(lines).map(startless),
-        _ => match (mbf::read_hex(lines), grid::read(lines, skipped)) {
+        _ => match (mbf::read_hex(lines), grid::read(lines, &mut skipped.lines)) {
             (Some(Ok(layout)), Ok(_)) if lines.len() == 1 && lines[0].text.contains(' ') => {
                 Ok(startless(layout))
             }
@@ -207,12 +201,4 @@ fn read_text(lines: &[Line], skipped: &mut Vec<usize>) -> Result<BoardFile, Form
             (None, Err(error)) => Err(error),
         },
     }
-}
-
-/// Whether the lines around an ID show another board. A frame has only one kind of cell, so it is none.
-fn has_other_grid(lines: &[Line], id_line: usize, layout: &Layout) -> bool {
-    let others: Vec<Line> = lines.iter().copied().filter(|line| line.number != id_line).collect();
-    grid::read(&others, &mut Vec::new()).is_ok_and(|BoardFile { layout: other, .. }| {
-        other.size().height > 1 && other.mines() > 0 && other.safe_cells() > 0 && other != *layout
-    })
 }

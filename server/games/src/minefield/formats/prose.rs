@@ -31,14 +31,14 @@ pub(super) fn resembles_row(line: &Line, width: usize, is_cell: impl Fn(char) ->
         && (has_row || has_most_of_a_row(line, width) || is_as_wide(line, width) || counts.contains(&width))
 }
 
-/// Whether more than half a row stands in the line, as single signs or as one word that repeats a few signs.
+/// Whether three quarters of a row stand in the line: a few signs that repeat, spaced or in one word.
 fn has_most_of_a_row(line: &Line, width: usize) -> bool {
     let words: Vec<&str> = words(line.text).collect();
     words.chunk_by(|left, right| marks(left) == 1 && marks(right) == 1).any(|run| {
         let signs = || run.iter().flat_map(|word| word.chars());
         let length = signs().count();
         let repeats = 2 * signs().collect::<BTreeSet<_>>().len() <= length;
-        length > 2.max(width / 2) && (run.len() > 1 || repeats)
+        repeats && length > 2 && 4 * length >= 3 * width
     })
 }
 

@@ -21,28 +21,45 @@ impl Row<'_> {
     }
 }
 
-/// One row for each line. A single line may hold all the rows, as a JSON array does.
+/// One row for each line, except that rows may share a line, as they do in JSON.
 pub(super) fn read<'a>(lines: &[Line<'a>]) -> Result<Vec<Row<'a>>, FormatError> {
-    let [line] = lines else { return lines.iter().copied().map(split).collect() };
-    let arrays = line.text.split(']').map(|array| array.trim_matches(is_separator));
-    let arrays: Vec<&str> = arrays.filter(|array| !array.is_empty()).collect();
-    let parts = if arrays.len() > 1 { arrays } else { words(line.text).collect() };
-    if parts.len() > 1 && parts.iter().all(|part| marks(part) > 1 && number(part).is_none()) {
-        parts.into_iter().map(|part| split(line.with(part))).collect()
-    } else {
-        Ok(vec![split(*line)?])
+    let arrays: Vec<Line> = lines.iter().flat_map(|line| divide(line, ']').unwrap_or(vec![*line])).collect();
+    let rows_of = |line: &Line<'a>| {
+        let separators = match arrays.len() {
+            1 => ";|,\t ",
+            _ if line.text.contains('"') => ",",
+            _ => "",
+        };
+        let mut divisions = separators.chars().filter_map(|separator| divide(line, separator));
+        divisions.find(|parts| parts.len() > 1).unwrap_or(vec![*line])
+    };
+    arrays.iter().flat_map(rows_of).map(split).collect()
+}
+
+/// The parts of `line` between `separator`s, if each has several cells.
+fn divide<'a>(line: &Line<'a>, separator: char) -> Option<Vec<Line<'a>>> {
+    if !line.text.contains(separator) {
+        return None;
     }
+    let inside_array = |part: &'a str| match part.rsplit_once('[') {
+        Some((before, inside)) if marks(before) == 0 => Some(inside),
+        _ => (marks(part) > 0).then_some(part),
+    };
+    let as_row = |part: &'a str| {
+        let is_number = number(part.trim_matches(is_separator)).is_some() && !part.contains(is_delimiter);
+        Some(line.with(part)).filter(|&row| !is_number && split(row).is_ok_and(|row| row.cells.len() > 1))
+    };
+    let parts: Option<Vec<Line>> = line.text.split(separator).filter_map(inside_array).map(as_row).collect();
+    parts.filter(|parts| !parts.is_empty())
 }
 
 fn split(line: Line) -> Result<Row, FormatError> {
-    let is_delimited = line.whole.contains(is_delimiter);
-    let has_many_words = words(line.text).nth(1).is_some();
+    // Alone on its line, `-1` or `1.0` is a row of cells.
+    let has_numbers = line.whole.contains(is_delimiter) || words(line.text).nth(1).is_some();
     let mut cells = Vec::new();
     for field in line.whole.split(is_delimiter) {
         let before = cells.len();
-        // Without a delimiter, `-1` and `1.0` may just be cells in a row.
-        let may_be_number = |word: &str| is_delimited || (has_many_words && word.starts_with("-1"));
-        let signs = words(field).map(|word| number(word).filter(|_| may_be_number(word)).unwrap_or(word));
+        let signs = words(field).map(|word| number(word).filter(|_| has_numbers).unwrap_or(word));
         for c in signs.flat_map(str::chars) {
             if !is_cell(c) && c != START {
                 let cause = format!(
@@ -60,11 +77,13 @@ fn split(line: Line) -> Result<Row, FormatError> {
     Ok(Row { line, cells })
 }
 
-/// The cell that a number of several characters stands for. Programs write -1 for a mine, and data frames
-/// write 1 as 1.0.
+/// The cell that a number stands for. Programs write -1 for a mine, and may write 1 as `1.`, `1.0` or `1.00e+00`.
 fn number(word: &str) -> Option<&str> {
-    match word {
-        "-1" | "-1.0" => Some("*"),
-        _ => word.strip_suffix(".0").filter(|digit| digit.len() == 1),
+    let (whole, fraction) = word.split_once('.').unwrap_or((word, ""));
+    let is_whole = fraction.trim_end_matches("e+00").bytes().all(|digit| digit == b'0');
+    match whole.as_bytes() {
+        b"-1" if is_whole => Some("*"),
+        [b'0'..=b'9'] if is_whole => Some(whole),
+        _ => None,
     }
 }
