@@ -24,7 +24,8 @@ async fn four_rounds_are_played_by_post_with_a_change_of_device() {
 
     let link = bob.run(&format!("identity export --name bob --server {}", server.url), "").await;
     phone.run("identity import - --name bob", link.trim()).await;
-    assert!(phone.run("games --name bob", "").await.contains("It is your move"));
+    let games = phone.run("games --name bob", "").await;
+    assert!(games.contains("It is your move") && games.contains("ann opened 0 cells and gave up"), "{games}");
     assert!(phone.run(&format!("{join} --name bob"), turn).await.contains("Round 3"));
     assert!(ann.run("resume", "ready\nresign").await.contains("Round 4"));
     assert!(!server.log().contains(link.trim().rsplit('=').next().unwrap()));

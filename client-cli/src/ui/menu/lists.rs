@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 use sapper_guide::{Section, Sheet, ago, phrases};
-use sapper_protocol::{ClientMessage, MyGame, ServerMessage, printable};
+use sapper_protocol::{ClientMessage, MyGame, PlayerId, ServerMessage, Token, printable};
 
 use super::{GameSetup, Menu, MenuAction, Page, Purpose, Row};
 use crate::address::ServerUrl;
@@ -84,17 +84,9 @@ pub(super) async fn my_games(client: &Client) -> Menu {
         if let Some(game) = &game {
             seat.summary = format!("{}: {}", game.listing.title, game.listing.players.join(", "));
         }
-        let reader = reader(seat.token.player());
+        let me = seat.token.player();
         rows.push(Row::resume(seat));
-        rows.extend(
-            game.iter()
-                .filter(|game| game.waits_for_me)
-                .map(|_| Row::text(format!("  {}", phrases::YOUR_MOVE))),
-        );
-        let last = game.and_then(|game| game.last);
-        rows.extend(last.map(|last| {
-            Row::text(format!("  {}: {}.", ago(last.ended_ms, reader), sapper_guide::results(&last)))
-        }));
+        rows.extend(game.iter().flat_map(|game| news_of(game, me)));
     }
     rows.extend(elsewhere);
     rows.extend((!seats.is_empty()).then(|| Row::new("Drop a game", MenuAction::Open(Page::DropGame))));
@@ -110,24 +102,29 @@ async fn games_begun_elsewhere(client: &Client, seats: &[SavedSeat]) -> Vec<Row>
     };
     let mut games = games_on_server(client, &account).await;
     games.retain(|game| seats.iter().all(|seat| seat.room != game.listing.room));
-    let row = |MyGame { listing, waits_for_me, .. }: &MyGame| {
-        let label = format!(
-            "Join {}: {}{}",
-            listing.title,
-            listing.players.join(", "),
-            if *waits_for_me { format!(". {}", phrases::YOUR_MOVE) } else { String::new() }
-        );
-        Row::play(
-            printable(&label),
-            Plan::Join { server: server.clone(), room: listing.room, join_as: JoinAs::Return },
-        )
-        .with_command(server.invite_link(listing.room))
+    let me = account.token.as_ref().map(Token::player);
+    let rows = |game: &MyGame| {
+        let MyGame { listing, .. } = game;
+        let label = printable(&format!("Join {}: {}", listing.title, listing.players.join(", ")));
+        let plan = Plan::Join { server: server.clone(), room: listing.room, join_as: JoinAs::Return };
+        let join = Row::play(label, plan).with_command(server.invite_link(listing.room));
+        [join].into_iter().chain(me.into_iter().flat_map(|me| news_of(game, me))).collect::<Vec<_>>()
     };
     let all = Row::new(
         format!("All my games on {}", server.host()),
         MenuAction::Open(Page::Sheet(account, ClientMessage::MyGames.into())),
     );
-    games.iter().map(row).chain((!games.is_empty()).then_some(all)).collect()
+    games.iter().flat_map(rows).chain((!games.is_empty()).then_some(all)).collect()
+}
+
+/// The lines under a game: whether it is the player's move, and how its last round went.
+fn news_of(game: &MyGame, me: PlayerId) -> impl Iterator<Item = Row> {
+    let last = game
+        .last
+        .as_ref()
+        .map(|last| format!("{}: {}.", ago(last.ended_ms, reader(me)), sapper_guide::results(last)));
+    let lines = game.waits_for_me.then(|| phrases::YOUR_MOVE.to_owned()).into_iter().chain(last);
+    lines.map(|line| Row::text(format!("  {line}")))
 }
 
 pub(super) fn droppable_games(client: &Client) -> Menu {
