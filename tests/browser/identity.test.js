@@ -24,11 +24,19 @@ test("a personal link asks, carries the seats over, and leaves no secret in the 
   phone.on("request", (request) => requested.push(request.url()));
   await see(phone, "Play as Annika in this browser?");
   assert.equal(phone.url(), `${url}/`);
-  await button(phone, "Switch").click();
-  await see(phone, "Switch back to");
+  await button(phone, "Yes").click();
+  await see(phone, "You play as Annika");
+  assert.equal(await phone.locator("#earlier button").count(), 0);
   await phone.locator("#recent a").click();
   await see(phone, "(you) lays");
   assert(!requested.join().includes(link.split("=")[1]));
+
+  const visitor = await tab("/");
+  await see(visitor, "You play as");
+  await visitor.goto("about:blank");
+  await visitor.goto(link);
+  await button(visitor, "Switch").click();
+  await see(visitor, "Switch back to");
 });
 
 test("a second tab can continue the game in place of the first", async (t) => {

@@ -72,6 +72,11 @@ export function earlierIdentities() {
   return Array.isArray(earlier) ? earlier : [];
 }
 
+/** Whether this browser has been here before. It must be asked before `newSeat` makes up an identity. */
+export function hasIdentity() {
+  return typeof recall("localStorage", "token") === "string";
+}
+
 /** @param {Identity} identity */
 export function switchIdentity({ name, token }) {
   const before = newSeat();
@@ -89,7 +94,7 @@ export function forgetIdentity() {
 }
 
 /** @param {Identity} identity */
-function becomePlayer({ name, token }) {
+export function becomePlayer({ name, token }) {
   const before = newSeat();
   remember(
     "localStorage",

@@ -2,7 +2,15 @@
 
 import { ROOT, byId, download, make, selectableField, setText } from "../dom.js";
 import { lookUp } from "../net/lookup.js";
-import { earlierIdentities, forgetIdentity, keepName, newSeat, switchIdentity } from "../net/seats.js";
+import {
+  becomePlayer,
+  earlierIdentities,
+  forgetIdentity,
+  hasIdentity,
+  keepName,
+  newSeat,
+  switchIdentity,
+} from "../net/seats.js";
 import { linkTo } from "../panels/invite.js";
 import { ask, askForName, offerToCopy } from "../panels/questions.js";
 import { PHRASES } from "../phrases.js";
@@ -14,7 +22,8 @@ export async function importIdentity() {
   const token = location.hash.match(/^#me=([\da-f]{32})/i)?.[1];
   history.replaceState(null, "", location.pathname);
   if (!token) throw new Error("that personal link is cut short; copy the whole of it");
-  if (token !== newSeat().token) await offerSwitch(token);
+  const isFirstVisit = !hasIdentity();
+  if (token !== newSeat().token) await offerSwitch(token, isFirstVisit);
 }
 
 /** @param {(error: Error) => void} showError */
@@ -42,12 +51,18 @@ async function adoptStoredName() {
   setText(byId("own-name"), newSeat().name);
 }
 
-/** @param {string} token */
-async function offerSwitch(token) {
+/**
+ * @param {string} token
+ * @param {boolean} isFirstVisit if so, there is no player to keep
+ */
+async function offerSwitch(token, isFirstVisit = false) {
   const profile = await lookUp({ type: "profile" }, { name: "guest", token });
   const name = (profile.type === "profile" && profile.name) || newSeat().name;
-  const question = `Play as ${name} in this browser? Say yes only to your own link. The player that you are now is kept, and the home page can switch back.`;
-  if (await ask(question, "Switch")) switchIdentity({ name, token });
+  const question = `Play as ${name} in this browser? Say yes only to your own link.`;
+  const wayBack = "The player that you are now is kept, and the home page can switch back.";
+  if (isFirstVisit) {
+    if (await ask(question, "Yes")) becomePlayer({ name, token });
+  } else if (await ask(`${question} ${wayBack}`, "Switch")) switchIdentity({ name, token });
 }
 
 async function showPersonalLink() {
