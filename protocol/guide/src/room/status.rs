@@ -125,9 +125,9 @@ pub(super) fn rematch(view: &MemberView) -> Option<String> {
     })
 }
 
-/// Tells the last seated player, once the round is over, that the others have left.
+/// Says after a round who has left, if that leaves nobody to play against.
 pub(super) fn departure(view: &MemberView) -> Option<String> {
-    if !view.is_in(Phase::Over) || !view.is_seated() || view.players().len() > 1 {
+    if !view.is_in(Phase::Over) || view.players().len() > 1 {
         return None;
     }
     let gone = view.room.participants.keys().filter(|player| !view.room.members.contains_key(player));

@@ -95,9 +95,10 @@ fn the_lead_says_what_the_next_step_depends_on() {
     test.request(ANN, Request::Act(Action::Again)).unwrap();
     assert!(lead(&test, BOB).starts_with("ann wants to play again. No point yet"));
     assert!(lead(&test, ANN).starts_with("Waiting for bob to play again."));
+    test.enter(EVE, JoinMode::Watch);
     test.request(BOB, Request::Leave).unwrap();
     assert!(lead(&test, ANN).starts_with("bob has left."), "{}", lead(&test, ANN));
-    assert_eq!(with_names(test.clients[&ANN].guide.notes[0].at(0)), "bob has left.");
+    assert_eq!(with_names(test.clients[&EVE].guide.notes[0].at(0)), "bob has left.");
 }
 
 fn act(test: &mut TestRoom, player: PlayerId, actions: [Action; 2]) {
