@@ -101,8 +101,7 @@ fn page_of(list: List, client: &Client) -> Result<Page, Error> {
 async fn puzzles_page(link: Option<&str>, server: Option<ServerUrl>, client: &Client) -> Result<Page, Error> {
     match link.map(|link| read_invite(link, None)).transpose()? {
         Some((server, Target::Puzzle(code))) => {
-            let server = (!client.has_published(code).await).then_some(&server);
-            Ok(Page::of_puzzle(client.account(server)?, code))
+            Ok(Page::of_puzzle(client.account_for_puzzle(&server, code).await?, code))
         }
         Some(_) => Err(AddressError::NotPuzzle.into()),
         None => Page::of_puzzles(client, server.or(client.settings.server.clone()).as_ref()),

@@ -2,6 +2,8 @@
 
 use crate::support::{Home, Terminal};
 
+const END: &str = "\x1b[F";
+
 #[tokio::test]
 async fn the_author_of_a_hosted_puzzle_can_follow_its_results() {
     let home = Home::new();
@@ -12,11 +14,16 @@ async fn the_author_of_a_hosted_puzzle_can_follow_its_results() {
 
     let friend = Home::new().run(&format!("join {link} --name bob"), "ready\ne3\ne2\ne1").await;
     assert!(friend.contains("cleared the board"), "{friend}");
-    ann.press("j\r").see("1 player has cleared it").await;
+    ann.resize(80, 24).await.press("j\r").see("Best first attempt: bob cleared it").await;
+    ann.press(END).see("Every attempt").await;
     ann.press("\x1b").see(&format!("sapper puzzles {link}")).await;
 
     let own_page = home.run(&format!("puzzles {link}"), "").await;
     assert!(own_page.contains("Close and reveal") && own_page.contains("bob"), "{own_page}");
+    assert!(own_page.contains(link) && !own_page.contains("Host it"), "{own_page}");
     let others_page = home.run(&format!("puzzles {link} --name cat"), "").await;
     assert!(others_page.contains("Your first attempt is ranked"), "{others_page}");
+
+    assert_eq!(ann.press("\x03").exit_code().await, 0);
+    assert!(home.run(&format!("puzzles {link}"), "").await.contains("Host it, to get a link"));
 }

@@ -99,12 +99,21 @@ impl Client {
         Ok(self.ask(&self.account(server)?, questions).await?.messages)
     }
 
-    /// Whether the player published this puzzle on this machine. Its link would reach it as a remote server,
-    /// where the player has another identity.
-    pub(crate) async fn has_published(&self, code: RoomCode) -> bool {
+    /// The player who follows a link to a puzzle on `server`. The link of a puzzle that they published on this
+    /// machine looks remote too, but there they would have another identity, and not be its author.
+    pub(crate) async fn account_for_puzzle(
+        &self,
+        server: &ServerUrl,
+        code: RoomCode,
+    ) -> Result<Account, Error> {
+        let local = self.account(None)?;
         let answers =
-            self.look_up(None, [ClientMessage::Puzzle { puzzle: code.to_string(), page: None }]).await;
-        matches!(answers.as_deref(), Ok([ServerMessage::Puzzle(puzzle)]) if puzzle.report.is_some())
+            self.ask(&local, [ClientMessage::Puzzle { puzzle: code.to_string(), page: None }]).await;
+        let is_author = |answers: Answers| matches!(&answers.messages[..], [ServerMessage::Puzzle(puzzle)] if puzzle.report.is_some());
+        if !answers.is_ok_and(is_author) {
+            return self.account(Some(server));
+        }
+        Ok(Account { location: self.home.hosted_now(server.port()).unwrap_or(local.location), ..local })
     }
 
     /// Changes the player's name, and keeps their seats and records.

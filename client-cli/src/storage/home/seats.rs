@@ -55,6 +55,13 @@ impl Home {
         self.seats().into_iter().filter(|seat| matches!(self.retake_seat(seat), Ok(Some(_)))).collect()
     }
 
+    /// The server on `port`, if a running process with this home hosts it.
+    pub(crate) fn hosted_now(&self, port: u16) -> Option<ServerLocation> {
+        let is_on_port = |seat: &SavedSeat| matches!(seat.location, ServerLocation::Hosted { listen, .. } if listen.port() == port);
+        let mut seats = self.seats().into_iter().filter(is_on_port);
+        seats.find(|seat| matches!(self.retake_seat(seat), Ok(None))).map(|seat| seat.location)
+    }
+
     /// Forgets the seats that this home has saved on a server, once another player takes `name` there.
     pub(crate) fn forget_seats(&self, token: &Token) {
         for seat in self.seats().iter().filter(|seat| seat.token == *token) {

@@ -121,8 +121,10 @@ impl<'a> Chooser<'a> {
             {
                 Up => self.step(-1),
                 Down => self.step(1),
-                Top | RowStart => (0..page).for_each(|_| self.step(-1)),
-                Bottom | RowEnd => (0..page).for_each(|_| self.step(1)),
+                Top => (0..page).for_each(|_| self.step(-1)),
+                Bottom => (0..page).for_each(|_| self.step(1)),
+                RowStart => self.menu.rows.iter().for_each(|_| self.step(-1)),
+                RowEnd => self.menu.rows.iter().for_each(|_| self.step(1)),
                 Quit => return Some(Pick::Quit),
                 Left if !is_value => return self.menu.has_parent.then_some(Pick::Back),
                 Right if !is_value => {}

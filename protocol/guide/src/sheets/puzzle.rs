@@ -101,6 +101,7 @@ fn standing(puzzle: &Puzzle) -> String {
         _ if puzzle.report.is_some() && puzzle.listing.closed => {
             "You have closed it, so everyone can see the mines.".into()
         }
+        _ if let Some(progress) = progress(puzzle) => progress,
         _ if puzzle.report.is_some() => {
             "Send the link to as many friends as you like. Each sweeps a copy, whenever they want.".into()
         }
@@ -113,6 +114,18 @@ fn standing(puzzle: &Puzzle) -> String {
         None if puzzle.ranked => "Your first attempt is ranked. After a loss you can try again.".into(),
         None => "You have seen this board before, so you are not ranked.".into(),
     }
+}
+
+/// What the author wants to know first, once someone has played. On a small screen the lists are far below.
+fn progress(puzzle: &Puzzle) -> Option<String> {
+    let trying = puzzle.report.as_ref().filter(|_| puzzle.page == 0)?.trying.len();
+    let best = puzzle
+        .places
+        .first()
+        .map(|best| printable(&format!("Best first attempt: {} {}.", best.name, best.feat)));
+    let or_more = if trying == PUZZLE_PAGE_ROWS as usize { " or more" } else { "" };
+    let trying = (trying > 0).then(|| format!("Still trying: {}{or_more}.", count(trying, "player")));
+    best.into_iter().chain(trying).reduce(|best, trying| format!("{best} {trying}"))
 }
 
 fn expiry(report: &AuthorReport, reader: Reader) -> Line {
