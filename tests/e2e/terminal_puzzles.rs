@@ -14,7 +14,13 @@ async fn the_author_of_a_hosted_puzzle_can_follow_its_results() {
 
     let friend = Home::new().run(&format!("join {link} --name bob"), "ready\ne3\ne2\ne1").await;
     assert!(friend.contains("cleared the board"), "{friend}");
-    ann.resize(80, 24).await.press("j\r").see("Best first attempt: bob cleared it").await;
+    ann.resize(80, 24)
+        .await
+        .press("j\r")
+        .see("Best first attempt: bob cleared it")
+        .await
+        .see("> Refresh")
+        .await;
     ann.press(END).see("Every attempt").await;
     ann.press("\x1b").see(&format!("sapper puzzles {link}")).await;
 

@@ -29,7 +29,7 @@ pub(crate) async fn navigate(
 ) -> Result<Outcome, Error> {
     let mut trail = vec![(root, 0)];
     let mut error_text = None;
-    while let Some((page, mut chosen)) = trail.pop() {
+    while let Some((page, choice)) = trail.pop() {
         let mut menu = match frontend.wait_for(page.open(client)).await {
             Ok(menu) => {
                 Menu { error_text: error_text.take(), has_parent: has_parent || !trail.is_empty(), ..menu }
@@ -40,8 +40,11 @@ pub(crate) async fn navigate(
                 continue;
             }
         };
+        let choices: Vec<usize> =
+            (0..menu.rows.len()).filter(|&row| menu.rows[row].choice.is_some()).collect();
+        let mut chosen = choices.get(choice).or(choices.last()).copied().unwrap_or(0);
         let pick = frontend.choose(&menu, &mut chosen).await?;
-        trail.push((page, chosen));
+        trail.push((page, choices.partition_point(|&row| row < chosen)));
         let outcome = match pick {
             Pick::Quit => return Ok(Outcome::Quit),
             Pick::Back => Ok(trail.pop().and(None)),
@@ -58,6 +61,8 @@ pub(crate) async fn navigate(
     Ok(Outcome::Back)
 }
 
+/// The open pages, each with the number of its selected choice. A row's number would not do, since the text
+/// between the choices may change when a page is loaded again.
 type Trail = Vec<(Page, usize)>;
 
 async fn follow(
