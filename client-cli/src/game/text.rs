@@ -1,7 +1,7 @@
 //! Text for both frontends: the guide's sentences, and those that only this client can add.
 
 use sapper_guide::{Note, SealCheck, Tone};
-use sapper_protocol::{ChatLine, Phase, Role, RoomCode, printable};
+use sapper_protocol::{ChatLine, Phase, Role, printable};
 use unicode_width::UnicodeWidthStr;
 
 use crate::address::Reach;
@@ -154,12 +154,6 @@ pub(crate) fn capitalised(clause: &str) -> String {
     let first_word = clause.split(' ').next().unwrap_or_default();
     let capitals = usize::from(!first_word.contains(|c: char| c.is_ascii_digit()));
     clause.chars().take(capitals).flat_map(char::to_uppercase).chain(clause.chars().skip(capitals)).collect()
-}
-
-/// How an author who is back in the editor gets to the page of the puzzle that they have just published.
-pub(crate) fn way_to_results(view: &RoomView, puzzle: RoomCode) -> Option<String> {
-    let link = view.server.as_ref().map(|server| format!(" {server}/p/{puzzle}")).unwrap_or_default();
-    view.is_drawing().then(|| format!("Published. For its results, run: sapper puzzles{link}"))
 }
 
 #[cfg(test)]

@@ -83,6 +83,18 @@ impl ActiveGame {
         }
     }
 
+    /// How an author who is back in the editor gets to the page of the puzzle that they have just published.
+    pub(crate) fn way_to_results(&self, puzzle: RoomCode) -> Option<String> {
+        let view = &self.session.view;
+        // The author's identity is filed under the address that was dialled, which may not be the public one.
+        let server = match &self.backend.location {
+            ServerLocation::Remote { server, .. } => Some(server),
+            _ => view.server.as_ref(),
+        };
+        let link = server.map(|server| format!(" {server}/p/{puzzle}")).unwrap_or_default();
+        view.is_drawing().then(|| format!("Published. For its results, run: sapper puzzles{link}"))
+    }
+
     /// Stops any server of our own, and returns what to tell the player.
     pub(crate) async fn finish(self) -> Result<Vec<String>, Error> {
         let view = &self.session.view;

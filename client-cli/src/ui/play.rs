@@ -99,7 +99,7 @@ async fn play_on(
         let outcome = match frontend.play(&mut game.session, &client.settings, notice.take()).await? {
             Exit::Quit => return Ok(()),
             Exit::ShowPuzzle(code) => {
-                notice = text::way_to_results(&game.session.view, code);
+                notice = game.way_to_results(code);
                 navigate(Page::of_puzzle(game.account(), code), true, client, frontend).await
             }
             Exit::Enter(offer) => frontend

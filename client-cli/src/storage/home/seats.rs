@@ -55,11 +55,14 @@ impl Home {
         self.seats().into_iter().filter(|seat| matches!(self.retake_seat(seat), Ok(Some(_)))).collect()
     }
 
-    /// The server on `port`, if a running process with this home hosts it.
+    /// A server that a running process hosts for a game with a seat in this home. One on `port` is preferred.
     pub(crate) fn hosted_now(&self, port: u16) -> Option<ServerLocation> {
-        let is_on_port = |seat: &SavedSeat| matches!(seat.location, ServerLocation::Hosted { listen, .. } if listen.port() == port);
-        let mut seats = self.seats().into_iter().filter(is_on_port);
-        seats.find(|seat| matches!(self.retake_seat(seat), Ok(None))).map(|seat| seat.location)
+        let in_use = self.seats().into_iter().filter(|seat| matches!(self.retake_seat(seat), Ok(None)));
+        let hosted = in_use.filter_map(|seat| match seat.location {
+            ServerLocation::Hosted { listen, .. } => Some((listen.port() == port, seat.location)),
+            _ => None,
+        });
+        hosted.max_by_key(|(is_on_port, _)| *is_on_port).map(|(_, location)| location)
     }
 
     /// Forgets the seats that this home has saved on a server, once another player takes `name` there.
