@@ -37,6 +37,12 @@ test("a personal link asks, carries the seats over, and leaves no secret in the 
   await visitor.goto(link);
   await button(visitor, "Switch").click();
   await see(visitor, "Switch back to");
+
+  const undecided = await tab(link);
+  await see(undecided, "Play as Annika in this browser?");
+  await see(await tab("/", { beside: undecided }), "You play as");
+  await button(undecided, "Yes").click();
+  await see(undecided, "Switch back to");
 });
 
 test("a second tab can continue the game in place of the first", async (t) => {

@@ -72,18 +72,18 @@ export function earlierIdentities() {
   return Array.isArray(earlier) ? earlier : [];
 }
 
-/** Whether this browser has been here before. It must be asked before `newSeat` makes up an identity. */
+/** Whether this browser is a player yet. The first call of `newSeat` makes it one. */
 export function hasIdentity() {
   return typeof recall("localStorage", "token") === "string";
 }
 
 /** @param {Identity} identity */
 export function switchIdentity({ name, token }) {
-  const before = newSeat();
+  const before = hasIdentity() ? [newSeat()] : [];
   remember(
     "localStorage",
     "earlier",
-    [before, ...earlierIdentities()].filter((other) => other.token !== token),
+    [...before, ...earlierIdentities()].filter((other) => other.token !== token),
   );
   becomePlayer({ name, token });
 }
@@ -94,7 +94,7 @@ export function forgetIdentity() {
 }
 
 /** @param {Identity} identity */
-export function becomePlayer({ name, token }) {
+function becomePlayer({ name, token }) {
   const before = newSeat();
   remember(
     "localStorage",

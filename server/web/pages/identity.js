@@ -3,7 +3,6 @@
 import { ROOT, byId, download, make, selectableField, setText } from "../dom.js";
 import { lookUp } from "../net/lookup.js";
 import {
-  becomePlayer,
   earlierIdentities,
   forgetIdentity,
   hasIdentity,
@@ -22,8 +21,7 @@ export async function importIdentity() {
   const token = location.hash.match(/^#me=([\da-f]{32})/i)?.[1];
   history.replaceState(null, "", location.pathname);
   if (!token) throw new Error("that personal link is cut short; copy the whole of it");
-  const isFirstVisit = !hasIdentity();
-  if (token !== newSeat().token) await offerSwitch(token, isFirstVisit);
+  if (!hasIdentity() || token !== newSeat().token) await offerSwitch(token);
 }
 
 /** @param {(error: Error) => void} showError */
@@ -51,18 +49,14 @@ async function adoptStoredName() {
   setText(byId("own-name"), newSeat().name);
 }
 
-/**
- * @param {string} token
- * @param {boolean} isFirstVisit if so, there is no player to keep
- */
-async function offerSwitch(token, isFirstVisit = false) {
+/** @param {string} token */
+async function offerSwitch(token) {
   const profile = await lookUp({ type: "profile" }, { name: "guest", token });
   const name = (profile.type === "profile" && profile.name) || newSeat().name;
   const question = `Play as ${name} in this browser? Say yes only to your own link.`;
   const wayBack = "The player that you are now is kept, and the home page can switch back.";
-  if (isFirstVisit) {
-    if (await ask(question, "Yes")) becomePlayer({ name, token });
-  } else if (await ask(`${question} ${wayBack}`, "Switch")) switchIdentity({ name, token });
+  const agrees = hasIdentity() ? ask(`${question} ${wayBack}`, "Switch") : ask(question, "Yes");
+  if (await agrees) switchIdentity({ name, token });
 }
 
 async function showPersonalLink() {
