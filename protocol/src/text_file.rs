@@ -53,7 +53,11 @@ pub fn explain_toml<'a>(text: &str, offset: usize, message: &'a str) -> &'a str 
         let word = value.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
         before.trim_end_matches([' ', '\t']).ends_with('=') && !matches!(word, "" | "true" | "false")
     });
-    if is_bare_word { "put text in quotes, and write a switch as true or false" } else { message }
+    if is_bare_word {
+        "write text in quotes, a number in digits, and a switch as true or false"
+    } else {
+        message
+    }
 }
 
 #[cfg(test)]

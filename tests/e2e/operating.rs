@@ -115,7 +115,7 @@ async fn a_mistake_in_the_settings_file_is_named_with_its_line() {
         (&b"max-room = 1"[..], "not a setting"),
         (b"max-rooms = 0", "cannot be \"0\""),
         (b"max-rooms = 'many'", "write a whole number"),
-        (b"log-format = text", "put text in quotes"),
+        (b"log-format = text", "write text in quotes"),
         (b"keep-days =", ""),
         (b"data = 'Zo\xeb'", "save the file as UTF-8"),
     ] {
