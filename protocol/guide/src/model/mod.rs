@@ -28,7 +28,7 @@ pub struct Guide {
     pub headline: Line,
     /// What else is worth knowing, the most pressing first.
     pub notes: Vec<Note>,
-    /// The most pressing of the notes, for a screen on which they are out of sight.
+    /// A few of the notes as one text, for a screen on which they are out of sight.
     pub lead: Option<String>,
     /// The players by seat, and then some of the watchers.
     pub roster: Vec<RosterEntry>,

@@ -32,7 +32,7 @@ pub fn guide(view: &MemberView) -> Option<Guide> {
     let departure = status::departure(view);
     let rematch = status::rematch(view);
     // A bot always wants another round, so that is no news.
-    let is_rematch_news = is_asked_again || !view.is_awaited();
+    let is_rematch_news = is_asked_again || (view.is_seated() && !view.is_awaited());
     let lead = [departure.clone(), rematch.clone().filter(|_| is_rematch_news), game.lead(view)];
     let of_room = [absence, departure.map(Note::text), rematch.map(Note::text)];
     Some(Guide {
