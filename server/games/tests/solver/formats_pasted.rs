@@ -84,6 +84,7 @@ fn a_float_is_one_cell() {
         "[[0. 1. 0.]\n [0. 0. 1.]]",
         "[[ 0., -1.,  0.],\n [ 0.,  0., -1.]]",
         "0.0 1.0 0.0\n0.0 0.0 1.0",
+        "0E+00,1E+00,0\n0,0,1.00E+00",
         "0.00,1.00,0.00\n0.00,0.00,1.00",
         "| 0.0 | 1.0 | 0.0 |\n| 0.0 | 0.0 | 1.0 |",
         "0.00e+00 1.00e+00 0.00e+00\n0.00e+00 0.00e+00 1.00e+00",
@@ -122,8 +123,13 @@ fn a_grid_beside_an_id_is_named() {
         assert_eq!(board.layout.rows(), [".*.", "..*"], "{text}");
         warning.unwrap_or_default()
     };
-    assert!(warning("*..\n...\nfrom 3x2:u44").contains("the grid beside it was skipped"));
-    for text in ["3x2:u44\n1--\n1--", "*****\n3x2:u44\n-----"] {
+    for grid in ["*..\n...", "100\n000", "x,,\n,,", "> 💣⬜⬜\n> ⬜⬜⬜"] {
+        assert!(
+            warning(&format!("{grid}\nfrom 3x2:u44")).contains("the grid beside it was skipped"),
+            "{grid}"
+        );
+    }
+    for text in ["2024-05-01\n3x2:u44", "*****\n3x2:u44\n-----"] {
         assert_eq!(warning(text), "");
     }
 }
@@ -145,6 +151,10 @@ fn an_id_may_stand_in_a_sentence_or_in_markup() {
 fn a_picture_or_an_archive_is_refused_by_its_name() {
     assert_refused(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "PNG files cannot be read");
     assert_refused([&b"PK\x03\x04"[..], &[0; 200]].concat(), "ZIP files cannot be read");
+    assert_refused(
+        [&b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"[..], &[0; 600]].concat(),
+        "Office files cannot be read",
+    );
 }
 
 #[test]

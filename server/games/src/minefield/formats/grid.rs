@@ -6,7 +6,7 @@ use sapper_protocol::Size;
 
 use super::prose::{resembles_row, rows_among};
 use super::row::{self, BLANK, Row};
-use super::text::{Line, dimensions, is_separator};
+use super::text::{Line, dimensions};
 use super::{BoardFile, FormatError, chat, labels, markup, table};
 use crate::minefield::Layout;
 
@@ -21,12 +21,6 @@ type Grid = (BoardFile, RangeInclusive<usize>);
 
 pub(super) fn is_cell(c: char) -> bool {
     MINES.contains(c) || SAFE.contains(c) || matches!(c, '1'..='8')
-}
-
-/// Whether the text is nothing but cells, both mines and safe ones.
-pub(super) fn is_row_with_mine(text: &str) -> bool {
-    let signs = || text.chars().filter(|&c| !is_separator(c));
-    signs().all(is_cell) && signs().any(|c| MINES.contains(c)) && signs().any(|c| SAFE.contains(c))
 }
 
 /// Reads a grid, which may be laid out as a table, written in emoji, or labelled. It sets `skipped` to the

@@ -119,7 +119,13 @@ pub fn read_board_with_warning(bytes: &[u8]) -> Result<(BoardFile, Option<String
 
 /// Names a picture, a spreadsheet or another well-known kind of binary file.
 fn refuse_by_kind(bytes: &[u8]) -> Option<FormatError> {
-    let kind = infer::get(bytes)?.extension().to_uppercase();
+    let kind = infer::get(bytes)?;
+    // Old Word and Excel files begin alike.
+    let kind = if kind.matcher_type() == infer::MatcherType::Doc {
+        "Office".into()
+    } else {
+        kind.extension().to_uppercase()
+    };
     Some(FormatError::new(format!("{kind} files cannot be read; save the board as plain text or CSV")))
 }
 
@@ -182,7 +188,7 @@ fn read_text(lines: &[Line], skipped: &mut Skipped) -> Result<BoardFile, FormatE
     let mut ids = lines.iter().filter_map(read_id);
     match (ids.next(), ids.next()) {
         (Some((_, board)), None) => {
-            skipped.beside_id = lines.iter().any(|line| grid::is_row_with_mine(line.text));
+            skipped.beside_id = prose::has_rows(lines, grid::is_cell);
             board
         }
         (_, Some((line, _))) => {

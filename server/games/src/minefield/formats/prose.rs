@@ -31,6 +31,16 @@ pub(super) fn resembles_row(line: &Line, width: usize, is_cell: impl Fn(char) ->
         && (has_row || has_most_of_a_row(line, width) || is_as_wide(line, width) || counts.contains(&width))
 }
 
+/// Whether several lines have no words, and are more than a frame that repeats one sign.
+pub(super) fn has_rows(lines: &[Line], is_cell: impl Fn(char) -> bool) -> bool {
+    let wordless = || lines.iter().filter(|line| line.text.chars().all(|c| is_cell(c) || !c.is_alphabetic()));
+    let is_varied = |line: &Line| {
+        let mut signs = line.text.chars().filter(|c| !c.is_whitespace());
+        signs.next().is_some_and(|first| signs.any(|sign| sign != first))
+    };
+    wordless().count() > 1 && wordless().any(is_varied)
+}
+
 /// Whether three quarters of a row stand in the line: a few signs that repeat, spaced or in one word.
 fn has_most_of_a_row(line: &Line, width: usize) -> bool {
     let words: Vec<&str> = words(line.text).collect();

@@ -79,8 +79,9 @@ fn split(line: Line) -> Result<Row, FormatError> {
 
 /// The cell that a number stands for. Programs write -1 for a mine, and may write 1 as `1.`, `1.0` or `1.00e+00`.
 fn number(word: &str) -> Option<&str> {
-    let (whole, fraction) = word.split_once('.').unwrap_or((word, ""));
-    let is_whole = fraction.trim_end_matches("e+00").bytes().all(|digit| digit == b'0');
+    let digits = word.trim_end_matches("e+00").trim_end_matches("E+00");
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let is_whole = fraction.bytes().all(|digit| digit == b'0');
     match whole.as_bytes() {
         b"-1" if is_whole => Some("*"),
         [b'0'..=b'9'] if is_whole => Some(whole),
