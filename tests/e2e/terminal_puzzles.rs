@@ -27,8 +27,9 @@ async fn the_author_of_a_hosted_puzzle_can_follow_its_results() {
     let own_page = home.run(&format!("puzzles {link}"), "").await;
     assert!(own_page.contains("Close and reveal") && own_page.contains("bob"), "{own_page}");
     assert!(own_page.contains(link) && !own_page.contains("Host it"), "{own_page}");
+    // A tunnel's link names another port.
     let code = link.rsplit('/').next().unwrap();
-    assert!(home.run(&format!("puzzles https://tunnel.invalid/p/{code}"), "").await.contains(link));
+    assert!(home.run(&format!("puzzles http://127.0.0.1:1/p/{code}"), "").await.contains(link));
     let others_page = home.run(&format!("puzzles {link} --name cat"), "").await;
     assert!(others_page.contains("Your first attempt is ranked"), "{others_page}");
 
