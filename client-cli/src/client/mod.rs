@@ -109,8 +109,9 @@ impl Client {
         let local = self.account(None)?;
         let answers =
             self.ask(&local, [ClientMessage::Puzzle { puzzle: code.to_string(), page: None }]).await;
-        let is_author = |answers: Answers| matches!(&answers.messages[..], [ServerMessage::Puzzle(puzzle)] if puzzle.report.is_some());
-        if !answers.is_ok_and(is_author) {
+        let answer = answers.ok().and_then(|mut answers| answers.messages.pop());
+        // Only the author is sent a report.
+        if !matches!(answer, Some(ServerMessage::Puzzle(puzzle)) if puzzle.report.is_some()) {
             return self.account(Some(server));
         }
         Ok(Account { location: self.home.hosted_now(server.port()).unwrap_or(local.location), ..local })
