@@ -1,7 +1,7 @@
 //! Boards as chats show them: an emoji or a shortcode for each cell, hidden between spoiler marks.
 
 use super::FormatError;
-use super::grid::{START, is_cell};
+use super::grid::{START, is_cell_or_start};
 use super::text::{Line, is_separator, marks};
 
 pub(super) const SPOILER: &str = "||";
@@ -32,7 +32,7 @@ impl Sign<'_> {
             Some(number) => Some(char::from(b'0' + number as u8)),
             None if MINES.split(' ').any(is_name) => Some('*'),
             None if BLANKS.split(' ').any(is_name) => Some('0'),
-            None => self.text.parse().ok().filter(|&c| is_cell(c) || c == START),
+            None => self.text.parse().ok().filter(|&c| is_cell_or_start(c)),
         }
     }
 }

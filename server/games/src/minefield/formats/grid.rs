@@ -23,21 +23,25 @@ pub(super) fn is_cell(c: char) -> bool {
     MINES.contains(c) || SAFE.contains(c) || matches!(c, '1'..='8')
 }
 
+pub(super) fn is_cell_or_start(c: char) -> bool {
+    is_cell(c) || c == START
+}
+
 /// Reads a grid, which may be laid out as a table, written in emoji, or labelled. It sets `skipped` to the
 /// numbers of the lines that it has left out, though they resemble rows.
 pub(super) fn read(lines: &[Line], skipped: &mut Vec<usize>) -> Result<BoardFile, FormatError> {
-    fn rewritten<'a>(lines: &[Line<'a>], edits: &'a Option<Vec<(Line, String)>>) -> Vec<Line<'a>> {
+    fn rewritten<'a>(lines: &[Line<'a>], edits: Option<&'a [(Line, String)]>) -> Vec<Line<'a>> {
         match edits {
             Some(edits) => edits.iter().map(|(line, text)| line.with(text)).collect(),
             None => lines.to_vec(),
         }
     }
-    let bare = Some(markup::strip(lines));
-    let lines = rewritten(lines, &bare);
+    let bare = markup::strip(lines);
+    let lines = rewritten(lines, Some(&bare));
     let flattened = table::flatten(&lines)?;
-    let lines = rewritten(&lines, &flattened);
+    let lines = rewritten(&lines, flattened.as_deref());
     let translated = chat::translate(&lines)?;
-    let lines = labels::strip(&rewritten(&lines, &translated));
+    let lines = labels::strip(&rewritten(&lines, translated.as_deref()));
     let (board, used) = read_plain(rows_among(&lines, is_cell))?;
     let width = board.layout.size().width;
     let is_doubtful = |line: &&Line| !used.contains(&line.number) && resembles_row(line, width, is_cell);

@@ -1,6 +1,6 @@
 //! The marks that Markdown and chats add to a pasted grid: quotes, bullets and checkboxes.
 
-use super::grid::{START, is_cell};
+use super::grid::{is_cell, is_cell_or_start};
 use super::prose::rows_among;
 use super::text::{Line, is_separator, marks};
 
@@ -27,7 +27,7 @@ fn unquote<'a>(line: &Line<'a>) -> Option<Line<'a>> {
 /// `-` and `*` are cells too. They count as bullets only if the cells after them are set apart in another way.
 fn after_bullet(text: &str) -> Option<&str> {
     let item = text.strip_prefix(['-', '*', '+', '•'])?.strip_prefix(' ')?.trim_start();
-    let is_lone_cell = |word: &str| word.parse().is_ok_and(|c| is_cell(c) || c == START);
+    let is_lone_cell = |word: &str| word.parse().is_ok_and(is_cell_or_start);
     let continues_row = item.starts_with(['|', ',', ';'])
         || item.trim_end_matches(is_separator).split_whitespace().all(is_lone_cell);
     (text.starts_with(['+', '•']) || (marks(item) > 0 && !continues_row)).then_some(item)

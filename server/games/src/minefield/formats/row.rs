@@ -1,7 +1,7 @@
 //! Splits a grid's lines into rows of cells.
 
 use super::FormatError;
-use super::grid::{START, is_cell};
+use super::grid::is_cell_or_start;
 use super::text::{Line, is_delimiter, is_separator, marks, words};
 
 /// Stands for an empty field between two delimiters.
@@ -23,17 +23,31 @@ impl Row<'_> {
 
 /// One row for each line, except that rows may share a line, as they do in JSON.
 pub(super) fn read<'a>(lines: &[Line<'a>]) -> Result<Vec<Row<'a>>, FormatError> {
-    let arrays: Vec<Line> = lines.iter().flat_map(|line| divide(line, ']').unwrap_or(vec![*line])).collect();
-    let rows_of = |line: &Line<'a>| {
+    let arrays = divide_each(lines, |line| divide(line, ']'));
+    let rows = divide_each(&arrays, |line| {
         let separators = match arrays.len() {
             1 => ";|,\t ",
             _ if line.text.contains('"') => ",",
             _ => "",
         };
-        let mut divisions = separators.chars().filter_map(|separator| divide(line, separator));
-        divisions.find(|parts| parts.len() > 1).unwrap_or(vec![*line])
-    };
-    arrays.iter().flat_map(rows_of).map(split).collect()
+        separators.chars().filter_map(|separator| divide(line, separator)).find(|parts| parts.len() > 1)
+    });
+    rows.into_iter().map(split).collect()
+}
+
+/// Replaces each line with its parts, if it has any.
+fn divide_each<'a>(
+    lines: &[Line<'a>],
+    parts_of: impl Fn(&Line<'a>) -> Option<Vec<Line<'a>>>,
+) -> Vec<Line<'a>> {
+    let mut divided = Vec::with_capacity(lines.len());
+    for line in lines {
+        match parts_of(line) {
+            Some(parts) => divided.extend(parts),
+            None => divided.push(*line),
+        }
+    }
+    divided
 }
 
 /// The parts of `line` between `separator`s, if each has several cells.
@@ -61,7 +75,7 @@ fn split(line: Line) -> Result<Row, FormatError> {
         let before = cells.len();
         let signs = words(field).map(|word| number(word).filter(|_| has_numbers).unwrap_or(word));
         for c in signs.flat_map(str::chars) {
-            if !is_cell(c) && c != START {
+            if !is_cell_or_start(c) {
                 let cause = format!(
                     "cell {} is {c:?}, which is neither a mine (* x M) nor safe (. 0 o - _)",
                     cells.len() + 1

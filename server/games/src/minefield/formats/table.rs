@@ -2,7 +2,7 @@
 
 use super::FormatError;
 use super::chat::SPOILER;
-use super::grid::{MINES, START, is_cell};
+use super::grid::{MINES, is_cell_or_start};
 use super::text::{Line, marks};
 
 /// The lines of a text that have bars.
@@ -96,7 +96,7 @@ fn has_only_mines(field: &str) -> bool {
 }
 
 fn has_other_letters(text: &str) -> bool {
-    text.chars().any(|c| c.is_alphabetic() && !is_cell(c) && c != START)
+    text.chars().any(|c| c.is_alphabetic() && !is_cell_or_start(c))
 }
 
 fn fields(text: &str) -> impl Iterator<Item = &str> {
