@@ -55,6 +55,11 @@ pub(crate) fn list(items: &[String]) -> String {
     }
 }
 
+/// Joins the sentences that apply into one text. `None` if none applies.
+pub(crate) fn paragraph(sentences: impl IntoIterator<Item = Option<String>>) -> Option<String> {
+    sentences.into_iter().flatten().reduce(|text, sentence| format!("{text} {sentence}"))
+}
+
 /// What a move in a replay does to its cell.
 pub fn verb(action: &Action) -> &'static str {
     match action {

@@ -6,7 +6,7 @@ use sapper_protocol::{
     printable,
 };
 
-use crate::phrases::list;
+use crate::phrases::{list, paragraph};
 
 /// What one member knows of a room.
 #[derive(Clone, Debug)]
@@ -111,6 +111,11 @@ impl<'a> MemberView<'a> {
         self.room.participants.is_empty() || self.room.participants.contains_key(&player)
     }
 
+    /// Those who played in this round and are gone.
+    pub(crate) fn leavers(&self) -> impl Iterator<Item = PlayerId> {
+        self.room.participants.keys().copied().filter(|player| !self.room.members.contains_key(player))
+    }
+
     pub(crate) fn sits_out(&self, player: PlayerId) -> bool {
         matches!(&self.game.details, Details::Minesweeper(state) if state.sitting_out.contains(&player))
     }
@@ -172,7 +177,7 @@ impl<'a> MemberView<'a> {
         let board = has_laid.then(|| format!("The board that {} laid is destroyed.", self.who(player)));
         let listing =
             (!member.online).then(|| format!("This game also disappears from {}'s list.", self.name(player)));
-        board.into_iter().chain(listing).reduce(|board, listing| format!("{board} {listing}"))
+        paragraph([board, listing])
     }
 
     /// The other player of two, while they are offline.

@@ -8,6 +8,7 @@ use sapper_protocol::{Phase, Role};
 
 use crate::games;
 use crate::model::{Guide, Note, Tool};
+use crate::phrases::paragraph;
 use crate::view::MemberView;
 
 /// What to tell and offer the member whose view this is. `None` for a game from a newer server.
@@ -33,14 +34,14 @@ pub fn guide(view: &MemberView) -> Option<Guide> {
     let rematch = status::rematch(view);
     // A bot always wants another round, so that is no news.
     let is_rematch_news = is_asked_again || (view.is_seated() && !view.is_awaited());
-    let lead = [departure.clone(), rematch.clone().filter(|_| is_rematch_news), game.lead(view)];
+    let lead = paragraph([departure.clone(), rematch.clone().filter(|_| is_rematch_news), game.lead(view)]);
     let of_room = [absence, departure.map(Note::text), rematch.map(Note::text)];
     Some(Guide {
         title: game.title(view),
         round: (!traits.is_solitary).then_some(traits.series_round.unwrap_or(view.game.round)),
         headline: status::headline(view, game),
         notes: of_room.into_iter().flatten().chain(game.notes(view)).collect(),
-        lead: lead.into_iter().flatten().reduce(|first, second| format!("{first} {second}")),
+        lead,
         roster: roster::roster(view, game),
         watching: roster::watching(view),
         score: roster::score(view, traits),

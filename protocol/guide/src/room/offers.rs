@@ -5,7 +5,7 @@ use sapper_protocol::{Action, ClientMessage, Phase, ReportKind, Role, Strength};
 use super::status::{absent_players, claim, claim_label};
 use crate::games::{GameGuide, Traits};
 use crate::model::{Choice, Offer, OfferKind};
-use crate::phrases::list;
+use crate::phrases::{list, paragraph};
 use crate::view::MemberView;
 
 pub(super) fn for_round(view: &MemberView, game: &dyn GameGuide) -> Vec<Offer> {
@@ -71,10 +71,7 @@ fn claim_offer(view: &MemberView, traits: Traits) -> Option<Offer> {
     } else {
         let absent = absent_players(view);
         let names = list(&absent.iter().map(|&player| view.name(player)).collect::<Vec<_>>());
-        let losses = absent
-            .iter()
-            .filter_map(|&player| view.loss_of(player))
-            .reduce(|all, loss| format!("{all} {loss}"));
+        let losses = paragraph(absent.iter().map(|&player| view.loss_of(player)));
         offer.confirmed(format!("Take {names} out of the game?"), "go on").losing(losses)
     })
 }

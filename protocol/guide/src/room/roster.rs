@@ -33,11 +33,9 @@ pub(super) fn roster(view: &MemberView, game: &dyn GameGuide) -> Vec<RosterEntry
 
 /// Those who played in this round and are gone. Their share of it still counts.
 fn leavers(view: &MemberView) -> impl Iterator<Item = RosterEntry> {
-    let is_listed = |player| {
-        view.room.members.contains_key(player) || (view.is_host() && view.room.banned.contains_key(player))
-    };
-    let gone = view.room.participants.keys().filter(move |player| !is_listed(player));
-    gone.take(WATCHERS_LISTED).map(|&player| outsider(player, view.name(player), "has left"))
+    let is_listed_as_banned = |player: &PlayerId| view.is_host() && view.room.banned.contains_key(player);
+    let gone = view.leavers().filter(move |player| !is_listed_as_banned(player));
+    gone.take(WATCHERS_LISTED).map(|player| outsider(player, view.name(player), "has left"))
 }
 
 fn banned(view: &MemberView) -> impl Iterator<Item = RosterEntry> {

@@ -130,8 +130,7 @@ pub(super) fn departure(view: &MemberView) -> Option<String> {
     if !view.is_in(Phase::Over) || view.players().len() > 1 {
         return None;
     }
-    let gone = view.room.participants.keys().filter(|player| !view.room.members.contains_key(player));
-    let gone: Vec<_> = gone.map(|&player| view.name(player)).collect();
+    let gone: Vec<_> = view.leavers().map(|player| view.name(player)).collect();
     let verb = if gone.len() > 1 { "have" } else { "has" };
     (!gone.is_empty()).then(|| format!("{} {verb} left.", list(&gone)))
 }

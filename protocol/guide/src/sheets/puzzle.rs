@@ -11,6 +11,7 @@ use super::{DAY_MS, Reader, go_on, paging, replay};
 use crate::analysis;
 use crate::games::minesweeper::help::primer;
 use crate::model::{Line, Offer, OfferKind, Picture, Row, Section, Share, Sheet, Tone};
+use crate::phrases::paragraph;
 
 /// The settings of a new editor. Its size is odd, so that a mirrored picture has a middle.
 pub fn blank_draft() -> Settings {
@@ -125,7 +126,7 @@ fn progress(puzzle: &Puzzle) -> Option<String> {
         .map(|best| printable(&format!("Best first attempt: {} {}.", best.name, best.feat)));
     let or_more = if trying == PUZZLE_PAGE_ROWS as usize { " or more" } else { "" };
     let trying = (trying > 0).then(|| format!("Still trying: {}{or_more}.", count(trying, "player")));
-    best.into_iter().chain(trying).reduce(|best, trying| format!("{best} {trying}"))
+    paragraph([best, trying])
 }
 
 fn expiry(report: &AuthorReport, reader: Reader) -> Line {

@@ -7,6 +7,7 @@ use super::drafting::is_previewing;
 use super::offers::{has_bots, is_late_visitor};
 use super::{analysis, ending, help, race};
 use crate::model::{Line, Note, Tone};
+use crate::phrases::paragraph;
 use crate::view::MemberView;
 
 const ONE_FRIEND: &str =
@@ -117,7 +118,7 @@ fn rules(state: &State, view: &MemberView) -> Option<String> {
         None => "A mine puts you out.".into(),
     });
     let limit = state.rules.time_limit_ms.map(|limit| format!("The time limit is {}.", duration(limit)));
-    mine.into_iter().chain(limit).reduce(|mine, limit| format!("{mine} {limit}"))
+    paragraph([mine, limit])
 }
 
 /// A racer's sweep may have ended before the round did.
