@@ -106,14 +106,13 @@ impl Client {
         server: &ServerUrl,
         code: RoomCode,
     ) -> Result<Account, Error> {
-        let local = self.account(None)?;
         let answers =
-            self.ask(&local, [ClientMessage::Puzzle { puzzle: code.to_string(), page: None }]).await;
-        let answer = answers.ok().and_then(|mut answers| answers.messages.pop());
+            self.look_up(None, [ClientMessage::Puzzle { puzzle: code.to_string(), page: None }]).await;
         // Only the author is sent a report.
-        if !matches!(answer, Some(ServerMessage::Puzzle(puzzle)) if puzzle.report.is_some()) {
+        if !matches!(answers.as_deref(), Ok([ServerMessage::Puzzle(puzzle)]) if puzzle.report.is_some()) {
             return self.account(Some(server));
         }
+        let local = self.account(None)?;
         Ok(Account { location: self.home.hosted_now(server.port()).unwrap_or(local.location), ..local })
     }
 
